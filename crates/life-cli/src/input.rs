@@ -1,0 +1,124 @@
+//! The records of a tool's operands, one at a time.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::vec;
+
+use anyhow::{Result, anyhow, bail};
+use life_core::format::{Fault, ReadError, ReadOptions, Reader};
+use life_core::{Pattern, RuleError};
+
+use crate::lookup;
+use crate::output::Output;
+use crate::report::{Usage, warn};
+use crate::rule_args::RuleArgs;
+
+/// The operands of a tool that reads patterns, and the flags that change what they mean.
+#[derive(Debug, clap::Args)]
+pub struct InputArgs {
+    /// Files in any format, names of built-in patterns, or apgcodes; none, or -, is standard input
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<PathBuf>,
+
+    #[command(flatten)]
+    rule: RuleArgs,
+}
+
+impl InputArgs {
+    /// The records of all the operands. `output` is sent on before every wait for more input.
+    pub fn records(self, output: &Output) -> Result<Records> {
+        let options = self.rule.options()?;
+        let operands = match self.patterns {
+            none if none.is_empty() && io::stdin().is_terminal() => bail!(Usage::NoInput),
+            none if none.is_empty() => vec!["-".into()],
+            operands => operands,
+        };
+        Ok(Records { operands: operands.into_iter(), options, output: output.clone(), current: None })
+    }
+}
+
+/// A pattern, and where it came from.
+#[derive(Debug)]
+pub struct Record {
+    /// The pattern.
+    pub pattern: Pattern,
+    /// The name of its input, for messages.
+    pub origin: Arc<str>,
+}
+
+/// An iterator over records. It prints warnings as it goes.
+pub struct Records {
+    operands: vec::IntoIter<PathBuf>,
+    options: ReadOptions,
+    output: Output,
+    current: Option<OpenInput>,
+}
+
+struct OpenInput {
+    reader: Reader<'static>,
+    origin: Arc<str>,
+    owes_a_record: bool,
+}
+
+impl Records {
+    fn read(&mut self) -> Result<Option<Record>> {
+        loop {
+            let Some(input) = &mut self.current else {
+                let Some(operand) = self.operands.next() else { return Ok(None) };
+                let lookup::Found { name, mut bytes, is_stream } = lookup::find(&operand)?;
+                if is_stream {
+                    bytes = Box::new(CatchUpFirst { bytes, output: self.output.clone() });
+                }
+                let reader =
+                    Reader::new(bytes, self.options.clone()).map_err(|error| located(&name, &error))?;
+                self.current = Some(OpenInput { reader, origin: name.into(), owes_a_record: !is_stream });
+                continue;
+            };
+            let record = input.reader.next();
+            for warning in input.reader.warnings() {
+                warn(format_args!("{}:{}: {}", input.origin, warning.line, warning.message));
+            }
+            match record {
+                Some(Ok(pattern)) => {
+                    input.owes_a_record = false;
+                    return Ok(Some(Record { pattern, origin: input.origin.clone() }));
+                }
+                Some(Err(error)) => return Err(located(&input.origin, &error)),
+                None if input.owes_a_record => {
+                    bail!("{}: the file is empty; it holds no pattern", input.origin)
+                }
+                None => self.current = None,
+            }
+        }
+    }
+}
+
+impl Iterator for Records {
+    type Item = Result<Record>;
+
+    fn next(&mut self) -> Option<Result<Record>> {
+        self.read().transpose()
+    }
+}
+
+fn located(origin: &str, error: &ReadError) -> anyhow::Error {
+    let cure = match &error.fault {
+        Fault::Rule(RuleError::Unknown { nearest, .. }) if nearest.is_empty() => "; --rule replaces it",
+        _ => "",
+    };
+    anyhow!("{origin}:{}: {}{cure}", error.line, error.fault)
+}
+
+/// Lets results be buffered while input is plentiful, and never holds one back while it is not.
+struct CatchUpFirst {
+    bytes: Box<dyn Read>,
+    output: Output,
+}
+
+impl Read for CatchUpFirst {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.output.catch_up();
+        self.bytes.read(buffer)
+    }
+}

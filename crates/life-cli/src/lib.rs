@@ -1,0 +1,21 @@
+//! What every life-tools command shares, so that a flag or a failure means the same in all of them.
+//!
+//! This crate serves the commands of life-tools and changes with them. Programs should build on
+//! `life-core` and `life-draw`.
+
+mod input;
+mod lookup;
+mod number;
+mod output;
+mod progress;
+mod report;
+mod rule_args;
+mod table;
+
+pub use input::{InputArgs, Record, Records};
+pub use number::{Count, parse_fraction, parse_rect, parse_sides, parse_size};
+pub use output::{Output, OutputArgs};
+pub use progress::Progress;
+pub use report::{run, usage_error, warn};
+pub use rule_args::{RuleArgs, parse_rule};
+pub use table::{Table, TableFormat, Value};

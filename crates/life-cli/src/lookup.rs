@@ -1,0 +1,60 @@
+//! From an operand to its bytes.
+
+use std::env;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use life_core::format::is_apgcode;
+use life_core::text::{name_key, nearest};
+
+pub(crate) struct Found {
+    /// What to call it in messages.
+    pub(crate) name: String,
+    pub(crate) bytes: Box<dyn Read>,
+    /// A stream may rightly hold no record, and a read from it may wait.
+    pub(crate) is_stream: bool,
+}
+
+/// Tries the current folder, `$LIFE_PATH` and the built-in library, each with and without `.rle`.
+pub(crate) fn find(operand: &Path) -> Result<Found> {
+    if operand == "-" {
+        return Ok(Found { name: "<stdin>".into(), bytes: Box::new(io::stdin()), is_stream: true });
+    }
+    let name = operand.to_string_lossy().into_owned();
+    if name.contains(path::is_separator) {
+        return open(operand);
+    }
+
+    let life_path = env::var_os("LIFE_PATH").unwrap_or_default();
+    for folder in [PathBuf::new()].into_iter().chain(env::split_paths(&life_path)) {
+        for path in [folder.join(operand), folder.join(operand).with_added_extension("rle")] {
+            if path.exists() && !path.is_dir() {
+                return open(&path);
+            }
+        }
+    }
+
+    let stem = name.strip_suffix(".rle").unwrap_or(&name);
+    let key = name_key(stem);
+    let text = match life_patterns::all().find(|(built_in, _)| name_key(built_in) == key) {
+        Some((_, rle)) => rle.to_owned(),
+        None if is_apgcode(&name) => name.clone(),
+        None if operand.is_dir() => return open(operand),
+        None => match &nearest(stem, life_patterns::all().map(|(name, _)| name))[..] {
+            [] => bail!("{name}: no such file or built-in pattern; `life-parse --list patterns` names them"),
+            names => bail!("{name}: no such file or built-in pattern; did you mean {}?", names.join(" or ")),
+        },
+    };
+    Ok(Found { name, bytes: Box::new(Cursor::new(text)), is_stream: false })
+}
+
+fn open(path: &Path) -> Result<Found> {
+    let name = path.display().to_string();
+    if path.is_dir() {
+        bail!("{name}: this is a folder; name the files in it, as in {}", path.join("*.rle").display());
+    }
+    let file = File::open(path).with_context(|| name.clone())?;
+    Ok(Found { name, bytes: Box::new(file), is_stream: !path.is_file() })
+}

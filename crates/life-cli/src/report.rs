@@ -1,0 +1,63 @@
+//! Errors, warnings and exit codes: 0 for success, 1 for bad input or a failed run, 2 for bad usage.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::OnceLock;
+
+use clap::{FromArgMatches, Parser};
+use life_core::text::printable;
+use thiserror::Error;
+
+use crate::output;
+
+static TOOL: OnceLock<String> = OnceLock::new();
+
+#[derive(Debug, Error)]
+pub(crate) enum Usage {
+    /// The user may not know what the tool is, so gets its help.
+    #[error("no input")]
+    NoInput,
+    #[error("{0}")]
+    Wrong(String),
+}
+
+/// A mistake in the flags that only shows after clap has parsed them.
+pub fn usage_error(message: impl Display) -> anyhow::Error {
+    Usage::Wrong(message.to_string()).into()
+}
+
+/// The whole of a tool's `main`: parses the flags, runs `tool` and reports how it ended.
+pub fn run<A: Parser>(tool: fn(A) -> anyhow::Result<()>) -> ExitCode {
+    let command = A::command();
+    TOOL.get_or_init(|| command.get_name().to_owned());
+    let args = FromArgMatches::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let Err(error) = tool(args) else { return ExitCode::SUCCESS };
+    match error.downcast_ref() {
+        Some(Usage::NoInput) => {
+            let _ = write!(io::stderr(), "{}", A::command().render_help());
+            ExitCode::from(2)
+        }
+        Some(Usage::Wrong(message)) => {
+            say(message);
+            ExitCode::from(2)
+        }
+        // Whoever was reading has all that they want, as with `| head`.
+        None if output::pipe_was_closed() => ExitCode::SUCCESS,
+        None => {
+            say(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints a warning on standard error.
+pub fn warn(message: impl Display) {
+    say(format_args!("warning: {message}"));
+}
+
+fn say(message: impl Display) {
+    let tool = TOOL.get().map_or("life-tools", String::as_str);
+    // One write keeps the lines of a pipeline's tools apart. If it fails there is nobody to tell.
+    let _ = io::stderr().write_all(format!("{tool}: {}\n", printable(&message.to_string())).as_bytes());
+}

@@ -1,0 +1,102 @@
+//! Running patterns. An engine takes a transition, a grid and cells, and knows nothing of files,
+//! names or how a rule is spelled.
+
+mod reference;
+mod tiles;
+mod workers;
+
+use std::num::NonZeroUsize;
+
+use crate::cells::Cells;
+use crate::limits::LimitError;
+use crate::pattern::{Notes, Pattern};
+use crate::rule::Rule;
+use reference::Reference;
+use tiles::Tiles;
+use workers::Workers;
+
+trait Engine: Send {
+    fn step(&mut self, generations: u64) -> Result<(), LimitError>;
+
+    fn cells(&self) -> Result<Cells, LimitError>;
+}
+
+/// The way to compute generations. All of them give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// The fastest one for the job.
+    #[default]
+    Auto,
+    /// Bit-sliced SIMD that skips what does not change, on several threads.
+    Tiles,
+    /// Two arrays and a double loop: slow, and plainly right.
+    Reference,
+}
+
+/// Starts universes on one kind of engine. They share its threads, which begin only when needed.
+#[derive(Clone, Debug, Default)]
+pub struct Runner {
+    kind: EngineKind,
+    workers: Workers,
+}
+
+impl Runner {
+    /// Uses this engine and not the automatic choice.
+    #[must_use]
+    pub fn engine(self, kind: EngineKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Uses at most this many threads and not one for each core.
+    #[must_use]
+    pub fn threads(self, count: NonZeroUsize) -> Self {
+        Self { workers: Workers::new(count), ..self }
+    }
+
+    /// A universe that holds `pattern`.
+    pub fn start(&self, pattern: Pattern) -> Result<Universe, LimitError> {
+        let Pattern { cells, rule, generation, notes } = pattern;
+        let (transition, grid) = (rule.transition(), rule.grid());
+        let engine: Box<dyn Engine> = match self.kind {
+            EngineKind::Reference => Box::new(Reference::new(transition, grid, &cells)?),
+            EngineKind::Auto | EngineKind::Tiles => {
+                Box::new(Tiles::new(transition, grid, &cells, self.workers.clone()))
+            }
+        };
+        Ok(Universe { engine, rule, generation, notes })
+    }
+}
+
+/// A pattern that is being run.
+pub struct Universe {
+    engine: Box<dyn Engine>,
+    rule: Rule,
+    generation: u64,
+    notes: Notes,
+}
+
+impl Universe {
+    /// Goes forward by exactly this many generations. Multiples of 4 are the fastest.
+    ///
+    /// After an error the universe may be at any generation on the way, and should be dropped.
+    pub fn step(&mut self, generations: u64) -> Result<(), LimitError> {
+        self.generation = self.generation.checked_add(generations).ok_or(LimitError::Generation)?;
+        self.engine.step(generations)
+    }
+
+    /// The generation reached.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The pattern as it is now, with the name and comments that it started with.
+    pub fn pattern(&self) -> Result<Pattern, LimitError> {
+        Ok(Pattern {
+            cells: self.engine.cells()?,
+            rule: self.rule.clone(),
+            generation: self.generation,
+            notes: self.notes.clone(),
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! A rule as logic gates, so that one instruction works on as many cells as a vector has bits.
+//!
+//! A vector holds one stretch of a row in each lane, a cell to a bit. Numbers are *bit-sliced*: a
+//! count from 0 to 3 for every cell is two vectors, one of low bits and one of high bits.
+//!
+//! The total of a 3x3 block is the sum of three row sums, and each row sum serves three rows of
+//! results. Results are made two rows at a time, because they share the sum of the middle pair:
+//!
+//! ```text
+//!   a  ─┐
+//!   b  ─┼─ next b  ─┐
+//!   c  ─┘           ├─ next c
+//!   d  ─────────────┘
+//! ```
+
+use fearless_simd::{Simd, SimdInt};
+
+use crate::rule::Totalistic;
+
+/// A row, and for each cell the number of live cells among itself and the two beside it.
+#[derive(Clone, Copy)]
+pub(super) struct Row<V> {
+    pub(super) cells: V,
+    pub(super) low: V,
+    pub(super) high: V,
+}
+
+impl<V> Row<V> {
+    /// The cell at each end of a lane lacks a neighbour, so it comes out wrong.
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(cells: V) -> Self
+    where
+        V: SimdInt<S>,
+    {
+        let (low, high) = add3(cells + cells, cells >> 1, cells);
+        Self { cells, low, high }
+    }
+}
+
+/// A full adder: the sum and the carry.
+#[inline(always)]
+fn add3<S: Simd, V: SimdInt<S>>(a: V, b: V, c: V) -> (V, V) {
+    let odd = a ^ b;
+    (odd ^ c, (a & b) | (odd & c))
+}
+
+pub(super) trait Circuit: Copy + Send + Sync {
+    /// The next generation of the middle two of four rows.
+    fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4]) -> [V; 2];
+}
+
+/// B3/S23 in 12 gates a row. It never forms the total: it only has to tell 3 and 4 from the rest.
+#[derive(Clone, Copy)]
+pub(super) struct Conway;
+
+impl Conway {
+    /// `odd`, `q` and `r` are three bits that say enough about the sum of the two middle rows.
+    #[inline(always)]
+    fn finish<S: Simd, V: SimdInt<S>>([odd, q, r]: [V; 3], outer: Row<V>, cells: V) -> V {
+        let total_is_odd = outer.low ^ odd;
+        let k = outer.low & total_is_odd;
+        (total_is_odd | cells) & !(q ^ k ^ outer.high) & (r ^ (outer.high & k))
+    }
+}
+
+impl Circuit for Conway {
+    #[inline(always)]
+    fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4]) -> [V; 2] {
+        let t = (b.low | c.low) ^ b.high;
+        let middle = [b.low ^ c.low, t ^ c.high, (b.high ^ c.high) | t];
+        [Self::finish(middle, a, b.cells), Self::finish(middle, d, c.cells)]
+    }
+}
+
+/// Any Life-like rule, as data.
+///
+/// For each total of the 3x3 block, the next state is one of four functions of the cell: never,
+/// if dead, if alive, always. So the rule is a polynomial over XOR in the bits of the total, with
+/// those functions as its coefficients. A coefficient is then a load from a table of four and no
+/// gate at all, which halves the cost of a tree of multiplexers.
+///
+/// `EIGHTS` is false for the many rules that treat totals 8 and 9 as they do 0 and 1.
+#[derive(Clone, Copy)]
+pub(super) struct Polynomial<const EIGHTS: bool> {
+    /// Entry `i` goes with the product of the total's bits that are set in `i`.
+    /// Its bit 0 is its value for a dead cell, and its bit 1 for a live one.
+    coefficients: [u8; 10],
+}
+
+impl Polynomial<true> {
+    pub(super) fn new(rule: Totalistic) -> Self {
+        let mut coefficients: [u8; 10] = std::array::from_fn(|total| {
+            // No live cell has a total of 0 and no dead one 9: these copy their twins, 8 and 1.
+            let if_dead = rule.next(false, if total == 9 { 1 } else { total });
+            let if_alive = rule.next(true, if total == 0 { 7 } else { total - 1 });
+            u8::from(if_dead) | u8::from(if_alive) << 1
+        });
+        // From values to coefficients: the Möbius transform.
+        for bit in [1, 2, 4, 8] {
+            for total in (0..10).filter(|total| total & bit != 0) {
+                coefficients[total] ^= coefficients[total ^ bit];
+            }
+        }
+        Self { coefficients }
+    }
+
+    /// The same rule in fewer gates, if it has no use for the total's highest bit.
+    pub(super) fn without_eights(self) -> Option<Polynomial<false>> {
+        let coefficients = self.coefficients;
+        (coefficients[8..] == [0, 0]).then_some(Polynomial { coefficients })
+    }
+}
+
+impl<const EIGHTS: bool> Polynomial<EIGHTS> {
+    #[inline(always)]
+    fn finish<S: Simd, V: SimdInt<S>>(self, middle: [V; 3], outer: Row<V>, cells: V) -> V {
+        let ones = middle[0] ^ outer.low;
+        let (twos, carry) = add3(middle[1], outer.high, middle[0] & outer.low);
+        let (fours, eights) = (middle[2] ^ carry, middle[2] & carry);
+
+        let functions = [cells & !cells, !cells, cells, cells | !cells];
+        let term = |i: usize| functions[usize::from(self.coefficients[i] & 3)];
+        let below_four = term(0) ^ (ones & term(1)) ^ (twos & (term(2) ^ (ones & term(3))));
+        let from_four = term(4) ^ (ones & term(5)) ^ (twos & (term(6) ^ (ones & term(7))));
+        let next = below_four ^ (fours & from_four);
+        if EIGHTS { next ^ (eights & (term(8) ^ (ones & term(9)))) } else { next }
+    }
+}
+
+impl<const EIGHTS: bool> Circuit for Polynomial<EIGHTS> {
+    #[inline(always)]
+    fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4]) -> [V; 2] {
+        let (twos, fours) = add3(b.high, c.high, b.low & c.low);
+        let middle = [b.low ^ c.low, twos, fours];
+        [self.finish(middle, a, b.cells), self.finish(middle, d, c.cells)]
+    }
+}

@@ -1,0 +1,300 @@
+//! The store for sparse patterns: small tiles where there is life, asleep unless something changed.
+//!
+//! A tile's next state depends only on its window. If the window is what it was a pass ago, the
+//! result will be what it was too, which is what the tile holds now. So a tile runs only when a cell
+//! of its window changed in the last pass. A pass is four generations, so still lifes and
+//! oscillators of period 2 and 4 cost nothing.
+//!
+//! Tiles live in an arena and point to their neighbours by index. Index 0 is a tile that is always
+//! empty and stands for every missing one. A hash map is used only to link a new tile in.
+
+use std::mem;
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Pass;
+use super::axis::{Axis, MARGIN};
+use super::circuit::Circuit;
+use super::tile::{self, Around, MIDDLE, Rim, SIDE, Tile};
+use crate::cells::{Builder, Cells, low_bits};
+use crate::limits::LimitError;
+use crate::rule::Grid;
+
+/// The tiles that one thread takes at a time.
+const BATCH: usize = 128;
+
+/// An arena this small is not worth sweeping.
+const SMALL_ARENA: usize = 256;
+
+/// The index of a tile in the arena.
+type Id = u32;
+
+const MISSING: Id = 0;
+
+/// A tile's row and column, so that places sort in reading order.
+type Place = (i64, i64);
+
+#[derive(Clone, Copy, Default)]
+struct Links {
+    /// The 3x3 block of tiles, with this one in the middle.
+    around: [Id; 9],
+    on_rim: bool,
+    is_awake: bool,
+}
+
+pub(super) struct Sparse {
+    columns: Axis<{ SIDE as i64 }>,
+    rows: Axis<{ SIDE as i64 }>,
+    tiles: Vec<Tile>,
+    links: Vec<Links>,
+    places: Vec<Place>,
+    ids: FxHashMap<Place, Id>,
+    /// The tiles to run in the next pass.
+    awake: Vec<Id>,
+    /// The generations in the last pass. Sleep holds only for more passes of that length.
+    stride: usize,
+    /// The size of the arena at which it is next swept.
+    sweep_at: usize,
+    // Space for one pass, kept to be used again: the tiles that ran, and what came of each.
+    ran: Vec<Id>,
+    results: Vec<Tile>,
+    reaches: Vec<Around>,
+}
+
+impl Sparse {
+    pub(super) fn new(grid: Grid, cells: &Cells) -> Self {
+        let [columns, rows] = Axis::pair(grid);
+        let mut sparse = Self::empty(columns, rows);
+        for &word in cells.words() {
+            let row = rows.piece_at(word.y);
+            let (y, height) = ((word.y - rows.span(row).start) as usize, rows.size(row));
+            columns.cut(word, |column, bits| {
+                let id = sparse.tile_at((row, column));
+                sparse.tiles[id as usize].add_to_row(y, height, bits as u32);
+            });
+        }
+        sparse.plan_sweep();
+        sparse
+    }
+
+    fn empty(columns: Axis<{ SIDE as i64 }>, rows: Axis<{ SIDE as i64 }>) -> Self {
+        Self {
+            columns,
+            rows,
+            tiles: vec![Tile::default()],
+            links: vec![Links::default()],
+            places: vec![Place::default()],
+            ids: FxHashMap::default(),
+            awake: Vec::new(),
+            stride: 0,
+            sweep_at: SMALL_ARENA,
+            ran: Vec::new(),
+            results: Vec::new(),
+            reaches: Vec::new(),
+        }
+    }
+
+    pub(super) fn cells(&self) -> Result<Cells, LimitError> {
+        let live = self.in_reading_order(|id| !self.tiles[id].is_empty());
+        let mut cells = Builder::default();
+        for band in live.chunk_by(|&a, &b| self.places[a].0 == self.places[b].0) {
+            for (row, y) in self.rows.span(self.places[band[0]].0).enumerate() {
+                for &id in band {
+                    cells.put(self.columns.span(self.places[id].1).start, y, self.tiles[id].row(row).into());
+                }
+            }
+        }
+        cells.finish()
+    }
+
+    /// The number of tiles in the arena.
+    pub(super) fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// The number of tiles that the next pass will run.
+    pub(super) fn awake(&self) -> usize {
+        if self.stride == 0 { self.ids.len() } else { self.awake.len() }
+    }
+
+    /// Whether more passes of this length would change nothing.
+    pub(super) fn is_settled(&self, stride: usize) -> bool {
+        self.stride == stride && self.awake.is_empty()
+    }
+
+    /// The columns and rows that the tiles cover.
+    pub(super) fn extent(&self) -> Option<[Range<i64>; 2]> {
+        let places = self.places[1..].iter();
+        let (rows, columns) = (places.clone().map(|place| place.0), places.map(|place| place.1));
+        Some([
+            self.columns.span(columns.clone().min()?).start..self.columns.span(columns.max()?).end,
+            self.rows.span(rows.clone().min()?).start..self.rows.span(rows.max()?).end,
+        ])
+    }
+
+    pub(super) fn advance<C: Circuit>(&mut self, pass: Pass<C>) {
+        if mem::replace(&mut self.stride, pass.generations) != pass.generations {
+            self.wake_all();
+        }
+        mem::swap(&mut self.awake, &mut self.ran);
+        self.awake.clear();
+        let (ran, mut results, mut reaches) =
+            (mem::take(&mut self.ran), mem::take(&mut self.results), mem::take(&mut self.reaches));
+        if results.len() < ran.len() {
+            results.resize(ran.len(), Tile::default());
+            reaches.resize(ran.len(), 0);
+        }
+
+        let level: Level = pass.level;
+        let run = |ids: &[Id], results: &mut [Tile], reaches: &mut [Around]| {
+            dispatch!(level, simd => run_tiles(simd, self, pass, ids, results, reaches));
+        };
+        if pass.threaded {
+            (ran.par_chunks(BATCH), results.par_chunks_mut(BATCH), reaches.par_chunks_mut(BATCH))
+                .into_par_iter()
+                .for_each(|(ids, results, reaches)| run(ids, results, reaches));
+        } else {
+            run(&ran, &mut results, &mut reaches);
+        }
+
+        for (&id, result) in ran.iter().zip(&results) {
+            self.tiles[id as usize] = *result;
+            self.links[id as usize].is_awake = false;
+        }
+        for (&id, &reach) in ran.iter().zip(&reaches) {
+            self.wake_around(id, reach);
+        }
+        (self.ran, self.results, self.reaches) = (ran, results, reaches);
+        if self.tiles.len() >= self.sweep_at {
+            self.sweep();
+        }
+    }
+
+    #[inline(always)]
+    fn wake_around(&mut self, id: Id, mut reach: Around) {
+        while reach != 0 {
+            let direction = reach.trailing_zeros() as usize;
+            reach &= reach - 1;
+            match self.links[id as usize].around[direction] {
+                MISSING => self.wake_missing(id, direction),
+                neighbour => self.wake(neighbour),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, id: Id) {
+        if !mem::replace(&mut self.links[id as usize].is_awake, true) {
+            self.awake.push(id);
+        }
+    }
+
+    #[cold]
+    fn wake_missing(&mut self, id: Id, direction: usize) {
+        if let Some(place) = self.beside(self.places[id as usize], direction) {
+            let neighbour = self.tile_at(place);
+            self.wake(neighbour);
+        }
+    }
+
+    /// Wakes every tile that has a live cell in its window.
+    fn wake_all(&mut self) {
+        for id in 1..self.tiles.len() {
+            let (row, column) = self.places[id];
+            let (width, height) = (self.columns.size(column), self.rows.size(row));
+            self.wake_around(id as Id, self.tiles[id].reach_of_changes(&Tile::default(), width, height));
+        }
+    }
+
+    fn beside(&self, (row, column): Place, direction: usize) -> Option<Place> {
+        let (down, right) = (direction as i64 / 3 - 1, direction as i64 % 3 - 1);
+        self.rows.beside(row, down).zip(self.columns.beside(column, right))
+    }
+
+    /// The tile at a place, made and linked to its neighbours if it was missing.
+    fn tile_at(&mut self, place: Place) -> Id {
+        let id = *self.ids.entry(place).or_insert(self.tiles.len() as Id);
+        if id as usize == self.tiles.len() {
+            let on_rim = !(self.rows.is_regular(place.0) && self.columns.is_regular(place.1));
+            self.tiles.push(Tile::default());
+            self.links.push(Links { on_rim, ..Links::default() });
+            self.places.push(place);
+            for direction in 0..9 {
+                if let Some(&other) = self.beside(place, direction).and_then(|place| self.ids.get(&place)) {
+                    self.links[id as usize].around[direction] = other;
+                    self.links[other as usize].around[8 - direction] = id;
+                }
+            }
+        }
+        id
+    }
+
+    /// Frees the tiles that are empty and asleep, by copying the others to a new arena. They go in
+    /// reading order, which brings neighbours together in memory.
+    fn sweep(&mut self) {
+        let mut swept = Self { stride: self.stride, ..Self::empty(self.columns, self.rows) };
+        for old in self.in_reading_order(|id| self.links[id].is_awake || !self.tiles[id].is_empty()) {
+            let new = swept.tile_at(self.places[old]);
+            swept.tiles[new as usize] = self.tiles[old];
+            if self.links[old].is_awake {
+                swept.wake(new);
+            }
+        }
+        swept.plan_sweep();
+        *self = swept;
+    }
+
+    fn plan_sweep(&mut self) {
+        self.sweep_at = 2 * self.tiles.len() + SMALL_ARENA;
+    }
+
+    fn in_reading_order(&self, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut ids: Vec<_> = (1..self.tiles.len()).filter(|&id| wanted(id)).collect();
+        ids.sort_unstable_by_key(|&id| self.places[id]);
+        ids
+    }
+
+    fn rim(&self, id: Id) -> Rim {
+        let (row, column) = self.places[id as usize];
+        let open = |axis: Axis<{ SIDE as i64 }>, piece: i64| {
+            let before = if axis.beside(piece, -1).is_some() { 0 } else { MARGIN };
+            let until = if axis.beside(piece, 1).is_some() { 32 } else { MARGIN + axis.size(piece) };
+            (low_bits(until as u64) & !low_bits(before as u64)) as u32
+        };
+        Rim {
+            width: self.columns.size(column),
+            height: self.rows.size(row),
+            west_width: self.columns.beside(column, -1).map_or(SIDE, |west| self.columns.size(west)),
+            open_columns: open(self.columns, column),
+            open_rows: open(self.rows, row),
+        }
+    }
+}
+
+#[simd]
+fn run_tiles<S: Simd, C: Circuit>(
+    simd: S,
+    sparse: &Sparse,
+    pass: Pass<C>,
+    ids: &[Id],
+    results: &mut [Tile],
+    reaches: &mut [Around],
+) {
+    for ((&id, next), reach) in ids.iter().zip(results).zip(reaches) {
+        let links = &sparse.links[id as usize];
+        let mut around = [&sparse.tiles[0]; 9];
+        for (tile, &id) in around.iter_mut().zip(&links.around) {
+            *tile = &sparse.tiles[id as usize];
+        }
+        debug_assert_eq!(links.around[MIDDLE], id);
+        *reach = if links.on_rim {
+            tile::advance_rim(simd, pass.circuit, pass.generations, around, sparse.rim(id), next)
+        } else {
+            tile::advance(simd, pass.circuit, pass.generations, around, next)
+        };
+    }
+}

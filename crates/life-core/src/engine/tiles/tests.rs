@@ -1,0 +1,176 @@
+//! Holds every path of the engine to the reference engine.
+
+use std::num::NonZeroUsize;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::engine::reference::Reference;
+use crate::{Point, Rule, Size, Soups};
+
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best, Level::baseline()];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    levels
+        .extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}
+
+fn rules() -> impl Strategy<Value = Totalistic> {
+    let any =
+        (0_u16..256, 0_u16..512).prop_map(|(birth, survival)| Totalistic { birth: birth << 1, survival });
+    // Most random rules boil for ever. Without B1 and B2 they settle, which tests sleep.
+    let calm = any.clone().prop_map(|rule| Totalistic { birth: rule.birth & !0b110, ..rule });
+    prop_oneof![Just(Totalistic::CONWAY), any, calm]
+}
+
+/// Tiny lengths, and those within a margin of a multiple of a tile or a strip.
+fn sides() -> impl Strategy<Value = u64> {
+    prop_oneof![1_u64..=9, 20_u64..=29, 44_u64..=61, 68_u64..=77, 108_u64..=117]
+}
+
+fn soup(width: u64, height: u64, density: f64, seed: u64, corner: Point) -> Cells {
+    let soups = Soups::new(Rule::default(), Size::new(width, height).unwrap(), density, seed).unwrap();
+    soups.soup(0).unwrap().cells.moved(Point::default(), corner).unwrap()
+}
+
+fn boards() -> impl Strategy<Value = (Grid, Cells)> {
+    let fill = (prop_oneof![Just(0.08), Just(0.4), Just(0.9)], any::<u64>());
+    (0..3, sides(), sides(), fill, (-70_i64..70, -70_i64..70)).prop_map(
+        |(kind, width, height, (density, seed), (x, y))| {
+            let size = Size::new(width, height).unwrap();
+            let grid = [Grid::Infinite, Grid::Plane(size), Grid::Torus(size)][kind as usize];
+            let corner = grid.bounds().map_or(Point::new(x, y), |rect| rect.corner());
+            (grid, soup(width, height, density, seed, corner))
+        },
+    )
+}
+
+fn engine(rule: Totalistic, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
+    let workers = Workers::new(NonZeroUsize::new(threads).unwrap());
+    Tiles { worth_threads: 0, ..Tiles::new(Transition::Totalistic(rule), grid, cells, workers) }
+}
+
+/// An engine that starts in the store asked for, and stays there for a burst.
+fn engine_in(
+    dense: bool,
+    level: Level,
+    rule: Totalistic,
+    grid: Grid,
+    cells: &Cells,
+    threads: usize,
+) -> Tiles {
+    let store = match board_for(grid, cells) {
+        Some(board) if dense => Store::dense(level, grid, board, cells),
+        _ => Store::Sparse(Box::new(Sparse::new(grid, cells))),
+    };
+    Tiles { level, store, until_review: BURST, ..engine(rule, grid, cells, threads) }
+}
+
+fn reference(rule: Totalistic, grid: Grid, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+    history(&mut Reference::new(Transition::Totalistic(rule), grid, cells).unwrap(), steps)
+}
+
+fn history(engine: &mut impl Engine, steps: &[u64]) -> Vec<Cells> {
+    steps.iter().map(|&step| engine.step(step).and_then(|()| engine.cells()).unwrap()).collect()
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Default::default() }
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    #[test]
+    fn both_stores_agree_with_the_reference_at_every_simd_level(
+        rule in rules(),
+        (grid, cells) in boards(),
+        steps in prop::collection::vec(0_u64..16, 1..4),
+        threads in 1_usize..=3,
+    ) {
+        let want = reference(rule, grid, &cells, &steps);
+        for level in levels() {
+            for dense in [false, true] {
+                let got = history(&mut engine_in(dense, level, rule, grid, &cells, threads), &steps);
+                prop_assert!(got == want, "dense: {dense}, {level:?}");
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    #[test]
+    fn long_runs_that_change_store_agree_with_the_reference(
+        rule in rules(),
+        (grid, cells) in boards(),
+        steps in prop::collection::vec(30_u64..90, 3),
+        dense in any::<bool>(),
+        threads in 1_usize..=3,
+    ) {
+        let got = history(&mut engine_in(dense, Level::new(), rule, grid, &cells, threads), &steps);
+        prop_assert!(got == reference(rule, grid, &cells, &steps));
+    }
+}
+
+fn is_dense(engine: &Tiles) -> bool {
+    matches!(engine.store, Store::Dense(_))
+}
+
+fn glider(x: i64, y: i64) -> impl Iterator<Item = Point> {
+    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().map(move |(dx, dy)| Point::new(x + dx, y + dy))
+}
+
+#[test]
+fn a_board_grows_at_the_speed_of_light_and_loses_nothing() {
+    let (rule, cells) =
+        (Totalistic { birth: 0b1010_1010, survival: 0b11 }, soup(40, 30, 0.5, 1, Point::default()));
+    let mut engine = engine(rule, Grid::Infinite, &cells, 3);
+    assert!(!is_dense(&engine));
+    let steps = [150, 1, 149];
+    assert!(history(&mut engine, &steps) == reference(rule, Grid::Infinite, &cells, &steps));
+    assert!(is_dense(&engine));
+}
+
+#[test]
+fn a_soup_starts_dense_and_its_ash_falls_asleep() {
+    let size = Size::new(150, 130).unwrap();
+    let (grid, cells) = (Grid::Plane(size), soup(150, 130, 0.5, 2, size.centred().corner()));
+    let mut engine = engine(Totalistic::CONWAY, grid, &cells, 1);
+    assert!(is_dense(&engine));
+    let want = reference(Totalistic::CONWAY, grid, &cells, &[5000]);
+    assert!(history(&mut engine, &[5000]) == want);
+    assert_eq!(engine.store.cost(), 0);
+    assert!(history(&mut engine, &[10_u64.pow(18)]) == want);
+}
+
+#[test]
+fn threads_share_many_tiles() {
+    let cells = soup(500, 400, 0.3, 3, Point::new(-7, 9));
+    let mut engine = engine_in(false, Level::new(), Totalistic::CONWAY, Grid::Infinite, &cells, 4);
+    assert!(history(&mut engine, &[14]) == reference(Totalistic::CONWAY, Grid::Infinite, &cells, &[14]));
+}
+
+#[test]
+fn far_gliders_cost_a_few_tiles_however_far_they_fly() {
+    const FAR: i64 = 10_i64.pow(12);
+    let at =
+        |moved| Cells::from_points(glider(moved, moved).chain(glider(FAR + moved, moved - FAR))).unwrap();
+    let mut engine = engine(Totalistic::CONWAY, Grid::Infinite, &at(0), 1);
+    assert_eq!(history(&mut engine, &[200_000]), [at(50_000)]);
+    assert!(matches!(&engine.store, Store::Sparse(sparse) if sparse.len() < 300));
+}
+
+#[test]
+fn a_glider_crosses_the_corner_of_a_vast_torus() {
+    const HALF: i64 = 10_i64.pow(15) + 1;
+    let grid = Grid::Torus(Size::new(2 * HALF as u64, 2 * HALF as u64).unwrap());
+    let at = |place| Cells::from_points(glider(place, place)).unwrap();
+    let mut engine = engine(Totalistic::CONWAY, grid, &at(HALF - 50), 1);
+    assert_eq!(history(&mut engine, &[400]), [at(50 - HALF)]);
+}

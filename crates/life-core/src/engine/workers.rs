@@ -1,0 +1,33 @@
+//! A pool of threads that costs nothing until there is enough work to share.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, OnceLock};
+use std::thread;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// More threads than this only wait for each other, and take long to start.
+const MAX_THREADS: usize = 256;
+
+/// The default is one thread for each core. Clones share the pool.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Workers {
+    count: Option<NonZeroUsize>,
+    pool: Arc<OnceLock<Option<ThreadPool>>>,
+}
+
+impl Workers {
+    pub(super) fn new(count: NonZeroUsize) -> Self {
+        Self { count: Some(count), pool: Arc::default() }
+    }
+
+    /// `None` if the work is to stay on the calling thread: one was asked for, or no more are to be had.
+    pub(super) fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let count = self.count.or_else(|| thread::available_parallelism().ok())?.get();
+            let builder = ThreadPoolBuilder::new().num_threads(count.min(MAX_THREADS));
+            (count > 1).then(|| builder.build().ok())?
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+}

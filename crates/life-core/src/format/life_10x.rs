@@ -1,0 +1,144 @@
+//! Life 1.05, pictures at positions, and Life 1.06, a list of coordinates.
+//!
+//! ```text
+//! #Life 1.05        #Life 1.06
+//! #N                1 0
+//! #P 0 0            2 1
+//! .*                0 2
+//! ..*               1 2
+//! ***               2 2
+//! ```
+
+use std::io::{self, Write};
+
+use nom::character::complete::{i64 as integer, space1};
+use nom::combinator::all_consuming;
+use nom::sequence::separated_pair;
+use nom::{IResult, Parser};
+
+use super::error::{AtLine, Fault, ReadError};
+use super::picture::Alphabet;
+use super::plaintext;
+use super::source::{Draft, Source};
+use crate::cells::{Builder, Word};
+use crate::geometry::Point;
+use crate::pattern::{Notes, Pattern};
+use crate::text::excerpt;
+
+const STARS: Alphabet =
+    Alphabet { dead: b".", live: b"*Oo", expected: "`.` for a dead cell or `*` for a live one" };
+
+// The limits of the published format.
+const MAX_DESCRIPTION_LINES: usize = 22;
+const MAX_LINE: usize = 80;
+
+/// `x y`
+pub(super) fn pair(text: &str) -> Option<Point> {
+    let parsed: IResult<_, _> = all_consuming(separated_pair(integer, space1, integer)).parse(text.trim());
+    parsed.ok().map(|(_, (x, y))| Point::new(x, y))
+}
+
+fn expect_pair(text: &str) -> Result<Point, Fault> {
+    pair(text).ok_or_else(|| {
+        Fault::Syntax(format!("expected two integers, x and y, but found `{}`", excerpt(text)))
+    })
+}
+
+pub(super) fn read_105(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+    read(source, |line, next_row, cells| {
+        STARS.read_row(line.trim_end(), line.len() - line.trim_start().len(), *next_row, cells)?;
+        next_row.y = next_row.y.saturating_add(1);
+        Ok(())
+    })
+}
+
+pub(super) fn read_106(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+    read(source, |line, _, cells| Ok(cells.put_run(expect_pair(line)?, 1)?))
+}
+
+/// Reads the `#` lines, which the two formats share. `data` gets each other line, and the place
+/// that the last `#P` line set.
+fn read(
+    source: &mut Source<'_>,
+    data: impl Fn(&str, &mut Point, &mut Builder) -> Result<(), Fault>,
+) -> Result<Pattern, ReadError> {
+    let (mut draft, mut rule, mut block) = (Draft::default(), source.default_rule(), Point::default());
+    let mut is_first_line = true;
+    while let Some(line) = source.lines.next()? {
+        let (number, text) = (line.number, line.text.trim());
+        let (mark, rest) = text.split_at_checked(2).unwrap_or((text, ""));
+        let is_word = rest.starts_with(char::is_alphabetic);
+        match mark {
+            "" => {}
+            "#L" if rest.starts_with("ife 1.") => {
+                if !is_first_line {
+                    source.lines.step_back();
+                    break;
+                }
+            }
+            "#N" if rest.is_empty() => rule = source.default_rule(),
+            "#P" | "#R" | "#r" if rest.is_empty() => {}
+            "#P" if !is_word => block = expect_pair(rest).at(number)?,
+            "#R" | "#r" if !is_word || rest.contains('/') => {
+                let text = rest.trim().to_owned();
+                rule = source.rule(&text, number)?;
+            }
+            "#D" | "#C" => plaintext::read_comment(rest, &mut draft.notes),
+            _ if text.starts_with('#') => super::rle::read_note(text, &mut draft.notes),
+            _ => data(&line.text, &mut block, &mut draft.cells).at(number)?,
+        }
+        is_first_line = false;
+    }
+    source.finish(draft, rule)
+}
+
+/// The notes as `#D` lines of any number and length.
+fn description(notes: &Notes) -> impl Iterator<Item = String> {
+    let name = notes.name.iter().map(|name| format!("#D Name: {name}"));
+    let author = notes.author.iter().map(|author| format!("#D Author: {author}"));
+    name.chain(author).chain(notes.comments.iter().map(|comment| format!("#D {comment}")))
+}
+
+/// Whether Life 1.05 has room for these notes.
+pub(super) fn holds_notes(notes: &Notes) -> bool {
+    description(notes)
+        .enumerate()
+        .all(|(index, line)| index < MAX_DESCRIPTION_LINES && line.chars().count() <= MAX_LINE)
+}
+
+pub(super) fn write_105(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "#Life 1.05")?;
+    for line in description(&pattern.notes).take(MAX_DESCRIPTION_LINES) {
+        writeln!(out, "{}", line.chars().take(MAX_LINE).collect::<String>().trim_end())?;
+    }
+    match pattern.rule() {
+        rule if rule.is_life() => writeln!(out, "#N")?,
+        rule => writeln!(out, "#R {}", rule.survival_first())?,
+    }
+
+    // Blocks are one word wide, counted from the pattern's left edge, and end at a long gap.
+    const LONGEST_GAP: i64 = 16;
+    let Some(bounds) = pattern.cells().bounds() else { return Ok(()) };
+    let left = bounds.corner().x;
+    let mut shifted = Builder::default();
+    pattern.cells().words().iter().for_each(|word| shifted.put(word.x - left, word.y, word.bits));
+    let mut words = shifted.into_words();
+    words.sort_unstable_by_key(|word| (word.x, word.y));
+    for block in words.chunk_by(|above, below| above.x == below.x && below.y - above.y <= LONGEST_GAP) {
+        let mut y = block[0].y;
+        writeln!(out, "#P {} {y}", left + block[0].x)?;
+        for &Word { y: row, bits, .. } in block {
+            (y..row).try_for_each(|_| writeln!(out, "."))?;
+            let picture: String =
+                (0..=bits.ilog2()).map(|x| if bits >> x & 1 == 1 { '*' } else { '.' }).collect();
+            writeln!(out, "{picture}")?;
+            y = row + 1;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write_106(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    pattern.cells().points().try_for_each(|Point { x, y }| writeln!(out, "{x} {y}"))
+}

@@ -1,0 +1,144 @@
+//! From bytes to clean, numbered lines, with as much look-ahead as is asked for and no more.
+
+use std::collections::VecDeque;
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::mem;
+
+use super::decode::Bytes;
+use super::error::{Fault, ReadError};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Line {
+    pub(super) number: u64,
+    pub(super) text: String,
+}
+
+pub(super) struct Lines<'a> {
+    input: BufReader<Bytes<'a>>,
+    /// The last line ended in CR, so an LF that comes next belongs to it.
+    after_cr: bool,
+    /// A terminal reports the end once, and would wait again if asked twice.
+    at_end: bool,
+    count: u64,
+    ahead: VecDeque<Line>,
+    current: Line,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(input: Bytes<'a>) -> Self {
+        let input = BufReader::with_capacity(1 << 16, input);
+        Self {
+            input,
+            after_cr: false,
+            at_end: false,
+            count: 0,
+            ahead: VecDeque::new(),
+            current: Line::default(),
+        }
+    }
+
+    pub(super) fn next(&mut self) -> Result<Option<&Line>, ReadError> {
+        let line = match self.ahead.pop_front() {
+            Some(line) => Some(line),
+            None => {
+                let space = mem::take(&mut self.current.text);
+                self.read(space)?
+            }
+        };
+        Ok(line.map(|line| {
+            self.current = line;
+            &self.current
+        }))
+    }
+
+    /// The line that `next` will give after `skipped` others.
+    pub(super) fn peek(&mut self, skipped: usize) -> Result<Option<&Line>, ReadError> {
+        while self.ahead.len() <= skipped
+            && let Some(line) = self.read(String::new())?
+        {
+            self.ahead.push_back(line);
+        }
+        Ok(self.ahead.get(skipped))
+    }
+
+    /// The first answer that `test` gives for the lines ahead, which stay unread.
+    pub(super) fn find_ahead<T>(
+        &mut self,
+        mut test: impl FnMut(&Line) -> Option<T>,
+    ) -> Result<Option<T>, ReadError> {
+        let mut skipped = 0;
+        while let Some(line) = self.peek(skipped)? {
+            if let Some(answer) = test(line) {
+                return Ok(Some(answer));
+            }
+            skipped += 1;
+        }
+        Ok(None)
+    }
+
+    /// Makes `line` the next one.
+    pub(super) fn put_back(&mut self, line: Line) {
+        self.ahead.push_front(line);
+    }
+
+    /// Makes the line that `next` just gave the next one again.
+    pub(super) fn step_back(&mut self) {
+        self.ahead.push_front(self.current.clone());
+    }
+
+    /// The number of the line that `next` last gave.
+    pub(super) fn number(&self) -> u64 {
+        self.current.number
+    }
+
+    fn read(&mut self, space: String) -> Result<Option<Line>, ReadError> {
+        let number = self.count + 1;
+        let mut bytes = space.into_bytes();
+        bytes.clear();
+        while !self.at_end {
+            let available = match self.input.fill_buf() {
+                Ok(available) => available,
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Err(error) => return Err(Fault::from(error).at(number)),
+            };
+            if mem::take(&mut self.after_cr) && available.first() == Some(&b'\n') {
+                self.input.consume(1);
+                continue;
+            }
+            let end = memchr::memchr3(b'\n', b'\r', 0, available);
+            let (length, mark) = (end.unwrap_or(available.len()), end.map(|end| available[end]));
+            self.at_end = available.is_empty();
+            bytes.extend_from_slice(&available[..length]);
+            self.input.consume(length + usize::from(mark.is_some()));
+            match mark {
+                None => {}
+                Some(0) => {
+                    let cause = "a NUL byte: this is a binary file, or UTF-16 with no byte order mark";
+                    return Err(Fault::Format(cause.into()).at(number));
+                }
+                Some(mark) => {
+                    self.after_cr = mark == b'\r';
+                    break;
+                }
+            }
+        }
+        if self.at_end && bytes.is_empty() {
+            return Ok(None);
+        }
+        self.count = number;
+        // DOS ends a file with Ctrl-Z.
+        while bytes.pop_if(|last| *last == 0x1a).is_some() {}
+        Ok(Some(Line { number, text: clean(bytes) }))
+    }
+}
+
+/// Reads what is not UTF-8 as Latin-1, and undoes what web pages and editors add unseen.
+fn clean(bytes: Vec<u8>) -> String {
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        let chunks = error.as_bytes().utf8_chunks();
+        chunks
+            .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from)))
+            .collect()
+    });
+    if text.is_ascii() { text } else { text.replace('\u{a0}', " ").replace(['\u{feff}', '\u{200b}'], "") }
+}

@@ -1,0 +1,44 @@
+//! Reading and writing pattern files.
+//!
+//! A [`Reader`] takes any format in any common encoding and tells them apart by content. A
+//! [`Writer`] writes one [`Format`]. Both work a record at a time.
+//!
+//! ```
+//! use life_core::format::{Format, ReadOptions, Reader, Writer};
+//!
+//! let mut rle = Vec::new();
+//! let mut writer = Writer::new(Format::Rle);
+//! for pattern in Reader::new(&b"!Name: glider\n.O\n..O\nOOO\n"[..], ReadOptions::default())? {
+//!     writer.write(&pattern?, &mut rle)?;
+//! }
+//! assert_eq!(rle, b"#CXRLE Pos=0,0\n#N glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// From bytes to a record, in order.
+mod decode;
+mod detect;
+mod lines;
+mod source;
+
+// One module a format.
+mod apgcode;
+mod life_10x;
+mod matrix;
+mod plaintext;
+mod rle;
+
+mod error;
+mod picture;
+mod reader;
+mod writer;
+
+pub use apgcode::is_apgcode;
+pub use error::{Fault, ReadError, Warning, WriteError};
+pub use plaintext::caption;
+pub use reader::Reader;
+pub use source::ReadOptions;
+pub use writer::{Format, Writer};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,188 @@
+//! From runs to cells.
+//!
+//! Cells gather in one word until the cursor leaves it. Nearly every byte of a large file is a
+//! digit, `b` or `o` that stays within the word, and those go through a loop that never branches on
+//! which of them it has: in a soup that branch would be a coin toss. The rest take the general path.
+
+use crate::cells::{Builder, low_bits};
+use crate::format::error::Fault;
+use crate::format::source::check_state;
+use crate::geometry::Point;
+use crate::limits::{LimitError, MAX_COORDINATE};
+use crate::rule::Rule;
+
+/// The states that each of `A` to `X` can stand for, and so the worth of each of `p` to `y`.
+const LETTERS: u16 = 24;
+
+/// What a byte does in the fast loop. The masks are all ones or all zeros.
+#[derive(Clone, Copy)]
+struct Effect {
+    digit: u8,
+    counts: i8,
+    is_live: i8,
+}
+
+/// Any other byte is a digit so large that it stops the loop.
+const EFFECTS: [Effect; 256] = {
+    let mut effects = [Effect { digit: 64, counts: -1, is_live: 0 }; 256];
+    effects[b'b' as usize] = Effect { digit: 0, counts: 0, is_live: 0 };
+    effects[b'o' as usize] = Effect { digit: 0, counts: 0, is_live: -1 };
+    let mut digit = 0;
+    while digit < 10 {
+        effects[(b'0' + digit) as usize].digit = digit;
+        digit += 1;
+    }
+    effects
+};
+
+pub(super) struct Decoder<'a> {
+    rule: &'a Rule,
+    cells: Builder,
+    left: i64,
+    cursor: Point,
+    /// The cells so far of the word that the cursor is in.
+    word: u64,
+    count: Option<u64>,
+    /// One of `p` to `y`, until it is known whether a capital follows.
+    prefix: Option<u8>,
+}
+
+impl<'a> Decoder<'a> {
+    pub(super) fn new(start: Point, rule: &'a Rule) -> Self {
+        Self {
+            rule,
+            cells: Builder::default(),
+            left: start.x,
+            cursor: start,
+            word: 0,
+            count: None,
+            prefix: None,
+        }
+    }
+
+    /// Reads `line` from the byte `from` on. If it holds the closing `!`, gives what follows that.
+    pub(super) fn feed<'l>(&mut self, line: &'l str, from: usize) -> Result<Option<&'l str>, Fault> {
+        let (bytes, mut at) = (line.as_bytes(), from);
+        loop {
+            if self.prefix.is_none() && self.count.is_none_or(|count| (1..64).contains(&count)) {
+                at += self.feed_within_word(&bytes[at..]);
+            }
+            match bytes.get(at) {
+                None => return Ok(None),
+                Some(b' ' | b'\t' | b'\x0b' | b'\x0c') => {}
+                Some(&letter @ b'A'..=b'X') => self.capital(letter)?,
+                Some(&byte) => {
+                    self.settle_prefix()?;
+                    match byte {
+                        b'0'..=b'9' => self.digit(byte - b'0')?,
+                        b'b' | b'.' => self.run(false)?,
+                        b'o' => self.run(true)?,
+                        b'p'..=b'y' => self.prefix = Some(byte),
+                        b'$' => self.end_row()?,
+                        b'!' => {
+                            self.count = None;
+                            return Ok(Some(&line[at + 1..]));
+                        }
+                        _ => return Err(Fault::stray(line, at, "a count, `b`, `o`, `$` or `!`")),
+                    }
+                }
+            }
+            at += 1;
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<Builder, Fault> {
+        self.settle_prefix()?;
+        if let Some(count) = self.count {
+            return Err(Fault::Syntax(format!("the pattern ends on the count {count}, so it is cut short")));
+        }
+        self.flush_word();
+        Ok(self.cells)
+    }
+
+    /// The fast loop. Gives the number of bytes that it took.
+    #[inline]
+    fn feed_within_word(&mut self, bytes: &[u8]) -> usize {
+        let (mut count, mut bit, mut word) = (self.count.unwrap_or(0), self.cursor.x as u64 & 63, self.word);
+        let mut taken = 0;
+        for &byte in bytes {
+            let Effect { digit, counts, is_live } = EFFECTS[usize::from(byte)];
+            let length = count.max(1) & !(counts as u64);
+            let next_count = (count * 10 + u64::from(digit)) & counts as u64;
+            let next_bit = bit + length;
+            // The second test finds a count that starts with 0.
+            if next_bit | next_count >= 64 || next_count | length == 0 {
+                break;
+            }
+            word |= ((1 << next_bit) - (1 << bit)) & is_live as u64;
+            (count, bit) = (next_count, next_bit);
+            taken += 1;
+        }
+        (self.count, self.word) = ((count > 0).then_some(count), word);
+        self.cursor.x = self.cursor.x & !63 | bit as i64;
+        taken
+    }
+
+    fn digit(&mut self, digit: u8) -> Result<(), Fault> {
+        let count = self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add(digit.into()));
+        self.count = count.filter(|&count| count <= 2 * MAX_COORDINATE as u64 + 1);
+        match self.count {
+            Some(_) => Ok(()),
+            None => Err(Fault::Syntax("a run's count is too large: the limit is 2 x 10^18".into())),
+        }
+    }
+
+    /// Uses up the count, and gives the coordinate that it leads to from `from`.
+    fn advance(&mut self, from: i64) -> Result<i64, Fault> {
+        match self.count.take().unwrap_or(1) as i64 {
+            0 => Err(Fault::Syntax("a run's count is 0".into())),
+            count if from + count > MAX_COORDINATE + 1 => Err(LimitError::Coordinate.into()),
+            count => Ok(from + count),
+        }
+    }
+
+    fn run(&mut self, is_live: bool) -> Result<(), Fault> {
+        let Point { x, y } = self.cursor;
+        let (end, word_start) = (self.advance(x)?, x & !63);
+        if is_live {
+            self.word |= low_bits((end - word_start) as u64) & !low_bits((x - word_start) as u64);
+        }
+        if end & !63 != word_start {
+            self.flush_word();
+            if is_live {
+                let whole_words = (end & !63) - (word_start + 64);
+                if whole_words > 0 {
+                    self.cells.put_run(Point::new(word_start + 64, y), whole_words as u64)?;
+                }
+                self.word = low_bits(end as u64 & 63);
+            }
+        }
+        self.cursor.x = end;
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> Result<(), Fault> {
+        self.flush_word();
+        self.cursor = Point::new(self.left, self.advance(self.cursor.y)?);
+        Ok(())
+    }
+
+    fn capital(&mut self, letter: u8) -> Result<(), Fault> {
+        let prefix = self.prefix.take();
+        let state =
+            prefix.map_or(0, |prefix| LETTERS * u16::from(prefix - b'o')) + u16::from(letter - b'A') + 1;
+        let written =
+            || format!("`{}`", prefix.into_iter().chain([letter]).map(char::from).collect::<String>());
+        check_state(self.rule, state, written)?;
+        self.run(true)
+    }
+
+    /// With no capital after it, a prefix is a live cell: files use `x` and `y` to mark groups.
+    fn settle_prefix(&mut self) -> Result<(), Fault> {
+        self.prefix.take().map_or(Ok(()), |_| self.run(true))
+    }
+
+    fn flush_word(&mut self) {
+        self.cells.put(self.cursor.x & !63, self.cursor.y, std::mem::take(&mut self.word));
+    }
+}

@@ -1,0 +1,148 @@
+//! From a pattern to RLE, with Golly's line breaks.
+//!
+//! The ends of all the runs in a word are the set bits of `word ^ (word << 1)`. Each costs one count
+//! of trailing zeros, one look-up of its text and one store.
+
+use std::io::{self, Write};
+
+use super::header::Extension;
+use crate::cells::Word;
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+
+const MAX_LINE: usize = 70;
+
+/// Text is passed on once there is this much.
+const CHUNK: usize = 1 << 15;
+
+/// More than one word can add: 64 short runs and a few long ones.
+const SLACK: usize = 512;
+
+/// The text of each run of fewer than 100 cells, dead and live: up to three bytes, then their number.
+const SHORT_RUNS: [[[u8; 4]; 2]; 100] = {
+    const fn text(count: u8, symbol: u8) -> [u8; 4] {
+        match count {
+            0 => [0; 4],
+            1 => [symbol, 0, 0, 1],
+            2..10 => [b'0' + count, symbol, 0, 2],
+            _ => [b'0' + count / 10, b'0' + count % 10, symbol, 3],
+        }
+    }
+    let mut runs = [[[0; 4]; 2]; 100];
+    let mut count = 0;
+    while count < 100 {
+        runs[count as usize] = [text(count, b'b'), text(count, b'o')];
+        count += 1;
+    }
+    runs
+};
+
+/// Holds the buffer, so that a stream of small records allocates once.
+#[derive(Debug, Default)]
+pub(in crate::format) struct Encoder {
+    buffer: Vec<u8>,
+}
+
+impl Encoder {
+    pub(in crate::format) fn write(&mut self, pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+        let bounds = pattern.cells().bounds();
+        let corner = bounds.map(Rect::corner).unwrap_or_default();
+        write_header(pattern, out)?;
+
+        self.buffer.resize(CHUNK + SLACK, 0);
+        let mut text = Text { buffer: &mut self.buffer, length: 0, column: 0 };
+        let mut y = corner.y;
+        for row in pattern.cells().words().chunk_by(|a, b| a.y == b.y) {
+            text.put((row[0].y - y) as u64, b'$');
+            y = row[0].y;
+            let mut run_start = corner.x;
+            for stretch in row.chunk_by(|a, b| a.x + 64 == b.x) {
+                let mut is_live = false;
+                for &word in stretch {
+                    text.put_word(word, &mut run_start, &mut is_live);
+                    if text.length >= CHUNK {
+                        text.pass_on(out)?;
+                    }
+                }
+                if is_live {
+                    let end = stretch[stretch.len() - 1].x + 64;
+                    text.put((end - run_start) as u64, b'o');
+                    run_start = end;
+                }
+            }
+        }
+        text.put(1, b'!');
+        text.pass_on(out)?;
+        out.write_all(b"\n")
+    }
+}
+
+fn write_header(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    let bounds = pattern.cells().bounds();
+    write!(out, "{} Pos={}", Extension::MARK, bounds.map(Rect::corner).unwrap_or_default())?;
+    match pattern.generation() {
+        0 => writeln!(out)?,
+        generation => writeln!(out, " Gen={generation}")?,
+    }
+    let name = pattern.name().map(|name| ("#N", name));
+    let author = pattern.author().map(|author| ("#O", author));
+    for (mark, text) in name.into_iter().chain(author).chain(pattern.comments().map(|text| ("#C", text))) {
+        writeln!(out, "{mark}{}{text}", if text.is_empty() { "" } else { " " })?;
+    }
+    let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.size().width(), bounds.size().height()));
+    writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule())
+}
+
+struct Text<'a> {
+    buffer: &'a mut [u8],
+    length: usize,
+    column: usize,
+}
+
+impl Text<'_> {
+    /// Writes the runs that end within `word`. The one before them began at `run_start`.
+    #[inline(always)]
+    fn put_word(&mut self, word: Word, run_start: &mut i64, is_live: &mut bool) {
+        let mut ends = word.bits ^ (word.bits << 1 | u64::from(*is_live));
+        while ends != 0 {
+            let end = word.x + i64::from(ends.trailing_zeros());
+            let count = (end - *run_start) as u64;
+            match usize::try_from(count).ok().and_then(|count| SHORT_RUNS.get(count)) {
+                Some(texts) => {
+                    let text = texts[usize::from(*is_live)];
+                    self.put_bytes(&text, text[3].into());
+                }
+                None => self.put(count, if *is_live { b'o' } else { b'b' }),
+            }
+            (*run_start, *is_live) = (end, !*is_live);
+            ends &= ends - 1;
+        }
+    }
+
+    /// Writes a run of any length, or nothing for a count of 0.
+    #[inline(always)]
+    fn put(&mut self, count: u64, symbol: u8) {
+        let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
+        let (mut text, mut rest) = ([symbol; 24], count);
+        for digit in text[..digits].iter_mut().rev() {
+            (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
+        }
+        self.put_bytes(&text, digits + usize::from(count > 0));
+    }
+
+    /// Copies all of `text`, which is one store, but keeps only `length` bytes.
+    #[inline(always)]
+    fn put_bytes<const N: usize>(&mut self, text: &[u8; N], length: usize) {
+        if self.column + length > MAX_LINE {
+            self.buffer[self.length] = b'\n';
+            (self.length, self.column) = (self.length + 1, 0);
+        }
+        self.buffer[self.length..][..N].copy_from_slice(text);
+        self.length += length;
+        self.column += length;
+    }
+
+    fn pass_on(&mut self, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(&self.buffer[..std::mem::take(&mut self.length)])
+    }
+}

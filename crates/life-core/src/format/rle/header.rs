@@ -1,0 +1,134 @@
+//! The lines of an RLE record that are not runs: the header, and those that start with `#`.
+
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{char, digit1, i64 as integer, space0};
+use nom::combinator::{all_consuming, opt, value};
+use nom::sequence::{preceded, separated_pair};
+use nom::{IResult, Parser};
+
+use crate::format::error::Fault;
+use crate::geometry::{Point, Size};
+use crate::limits::LimitError;
+use crate::pattern::Notes;
+use crate::rule;
+use crate::text::{excerpt, strip_prefix_any_case};
+
+/// A line without the indent, `>` marks and `[code]` tag that mail and forums put before it.
+pub(in crate::format) fn unquote(line: &str) -> &str {
+    let quoting = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count();
+    let line = &line[quoting..];
+    strip_prefix_any_case(line, "[code]").map_or(line, str::trim_start)
+}
+
+/// Whether `text` holds nothing but the runs of a two-state pattern.
+pub(in crate::format) fn is_plain_runs(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b' ' | b'\t'))
+}
+
+/// `x = 3, y = 3, rule = B3/S23`
+pub(super) struct Header<'a> {
+    /// Only a hint: real files give 0, too little and too much.
+    pub(super) size: Option<Size>,
+    pub(super) rule: Option<&'a str>,
+    /// The rest of the line, which holds runs if a web page took out the line ends.
+    pub(super) runs: &'a str,
+}
+
+/// `word =`, after an optional comma.
+fn key<'a>(word: &'static str) -> impl Parser<&'a str, Output = (), Error = nom::error::Error<&'a str>> {
+    value((), (space0, opt(char(',')), space0, tag_no_case(word), space0, char('='), space0))
+}
+
+/// Whether a line starts with `x =`, as no line of runs can.
+pub(in crate::format) fn starts_like_header(line: &str) -> bool {
+    line.starts_with(['x', 'X']) && line[1..].trim_start().starts_with('=')
+}
+
+/// Whether a line among prose is a header, or the start of one. "x = 5 is the place" is not.
+pub(in crate::format) fn is_header(line: &str) -> bool {
+    starts_like_header(line)
+        && (key("x"), opt(digit1), space0, opt(char(',')), space0)
+            .parse(line)
+            .is_ok_and(|(rest, _)| rest.is_empty() || rest == "y" || key("y").parse(rest).is_ok())
+}
+
+impl<'a> Header<'a> {
+    pub(super) fn parse(line: &'a str) -> Result<Self, Fault> {
+        let malformed = || {
+            Fault::Syntax(format!(
+                "expected a header like `x = 3, y = 3, rule = B3/S23`, but found `{}`",
+                excerpt(line)
+            ))
+        };
+        let (rest, (width, height)) =
+            (preceded(key("x"), digit1), preceded(key("y"), digit1)).parse(line).map_err(|_| malformed())?;
+        let size =
+            width.parse().ok().zip(height.parse().ok()).and_then(|(width, height)| Size::new(width, height));
+
+        let Ok((rest, ())) = key("rule").parse(rest) else {
+            // A rule that is misplaced or has no `=` must not pass as another program's field.
+            if rest.to_ascii_lowercase().contains("rule") || rest.contains('/') {
+                return Err(malformed());
+            }
+            return Ok(Self { size, rule: None, runs: without_extra_fields(rest) });
+        };
+        let first_word = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
+        let (rule, rest) = match first_word {
+            (_, more) if !more.is_empty() && rule::is_name(rest.trim_end()) => (rest.trim_end(), ""),
+            (word, rest) => word.strip_suffix(',').map_or((word, rest), |rule| (rule, "")),
+        };
+        Ok(Self { size, rule: Some(rule), runs: without_extra_fields(rest) })
+    }
+}
+
+/// Other programs add fields of their own after a comma.
+fn without_extra_fields(rest: &str) -> &str {
+    if rest.trim_start().starts_with(',') { "" } else { rest }
+}
+
+/// `#CXRLE Pos=-2,3 Gen=7`
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extension {
+    pub(super) position: Option<Point>,
+    pub(super) generation: u64,
+}
+
+impl Extension {
+    pub(super) const MARK: &'static str = "#CXRLE";
+
+    /// Takes in the pairs that follow the mark.
+    pub(super) fn read(&mut self, pairs: &str) -> Result<(), Fault> {
+        for pair in pairs.split_ascii_whitespace() {
+            let malformed = |form| Fault::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
+            let (key, text) = pair.split_once('=').unwrap_or((pair, ""));
+            if key.eq_ignore_ascii_case("Pos") {
+                let parsed: IResult<_, _> =
+                    all_consuming(separated_pair(integer, char(','), integer)).parse(text);
+                let (_, (x, y)) =
+                    parsed.map_err(|_| malformed("Pos=X,Y with integers between -10^18 and 10^18"))?;
+                self.position = Some(Point::new(x, y));
+                if !Point::new(x, y).is_within_limits() {
+                    return Err(LimitError::Coordinate.into());
+                }
+            } else if key.eq_ignore_ascii_case("Gen") {
+                if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
+                    return Err(malformed("Gen=N with a whole number"));
+                }
+                self.generation = text.parse().map_err(|_| LimitError::Generation)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reads a line that starts with `#` as a name, an author or a comment.
+pub(in crate::format) fn read_note(line: &str, notes: &mut Notes) {
+    let (mark, rest) = line.split_at_checked(2).unwrap_or((line, ""));
+    match mark {
+        "#N" => notes.add_name(rest),
+        "#O" => notes.add_author(rest),
+        "#C" if line.starts_with(Extension::MARK) => notes.add_comment(line),
+        "#C" | "#c" | "#D" => notes.add_comment(rest),
+        _ => notes.add_comment(&line[1..]),
+    }
+}

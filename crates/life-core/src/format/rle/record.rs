@@ -1,0 +1,193 @@
+//! Reads one RLE record: finds where it starts among prose and other records, and where it ends.
+
+use super::decoder::Decoder;
+use super::header::{Extension, Header, is_header, is_plain_runs, read_note, starts_like_header, unquote};
+use crate::format::detect::refuse_unsupported;
+use crate::format::error::{AtLine, ReadError};
+use crate::format::lines::Line;
+use crate::format::source::{Draft, Source};
+use crate::geometry::{Point, Rect, Size};
+use crate::pattern::{Notes, Pattern};
+use crate::rule::Grid;
+
+/// What the `#` lines before a header say.
+#[derive(Default)]
+struct Preamble {
+    notes: Notes,
+    extension: Extension,
+    /// The line of the last `#CXRLE` that counted.
+    extension_line: Option<u64>,
+    /// A `#r` rule, and its line.
+    rule: Option<(String, u64)>,
+    /// A `#CXRLE` from here on is only a comment, as it is in Golly.
+    is_too_late: bool,
+}
+
+impl Preamble {
+    /// Takes in one `#` line. Gives a warning if it is a `#CXRLE` that comes too late.
+    fn read(
+        &mut self,
+        text: &str,
+        number: u64,
+        is_first_record: bool,
+    ) -> Result<Option<&'static str>, ReadError> {
+        if let Some(pairs) = text.strip_prefix(Extension::MARK) {
+            if self.is_too_late {
+                read_note(text, &mut self.notes);
+                return Ok(Some("#CXRLE counts only as a record's first line, so this one is a comment"));
+            }
+            if !is_first_record {
+                // The comments so far trailed the record before.
+                self.notes = Notes::default();
+            }
+            self.extension.read(pairs).at(number)?;
+            self.extension_line = Some(number);
+            return Ok(None);
+        }
+        match rule_line(text) {
+            Some(rule) => self.rule = Some((rule.to_owned(), number)),
+            None => read_note(text, &mut self.notes),
+        }
+        self.is_too_late |= is_first_record || self.extension_line.is_some() || self.notes.name.is_some();
+        Ok(None)
+    }
+}
+
+/// The rule of a line such as `#r 23/3`.
+fn rule_line(text: &str) -> Option<&str> {
+    text.strip_prefix("#r").filter(|rest| rest.starts_with([' ', '\t'])).map(str::trim)
+}
+
+/// Reads the next record that has a header, if there is one.
+pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result<Option<Pattern>, ReadError> {
+    let mut preamble = Preamble::default();
+    // Where the text is known to be RLE, a broken header is an error and not prose.
+    let mut among_prose = !is_first;
+    while let Some(line) = source.lines.next()? {
+        let (number, text) = (line.number, unquote(&line.text).trim_end());
+        refuse_unsupported(line)?;
+        let warning = if !is_first && looks_like_pattern(text) {
+            Some("skipped what looks like another pattern: after `!`, only RLE with a header is read")
+        } else if text.starts_with('#') {
+            preamble.read(text, number, is_first)?
+        } else if starts_like_header(text)
+            && (!among_prose || preamble.extension_line.is_some() || is_header(text))
+        {
+            let line = line.clone();
+            return read_from_header(source, preamble, &line).map(Some);
+        } else {
+            among_prose |= !text.is_empty();
+            preamble.is_too_late &= text.is_empty();
+            None
+        };
+        if let Some(warning) = warning {
+            source.warn(number, warning);
+        }
+    }
+    if let Some(number) = preamble.extension_line {
+        source.warn(number, "no pattern follows this #CXRLE line; the input may be cut short");
+    }
+    Ok(None)
+}
+
+fn looks_like_pattern(text: &str) -> bool {
+    text.starts_with("!Name")
+        || text.starts_with("#Life 1.")
+        || text.strip_suffix('!').is_some_and(|runs| runs.contains('$') && is_plain_runs(runs))
+}
+
+/// Reads a record of runs with no header.
+pub(in crate::format) fn read_bare(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+    let mut preamble = Preamble::default();
+    while let Some(line) = source.lines.next()? {
+        let (number, text) = (line.number, unquote(&line.text).trim_end());
+        if text.starts_with('#') {
+            if let Some(warning) = preamble.read(text, number, true)? {
+                source.warn(number, warning);
+            }
+        } else if !text.is_empty() {
+            source.lines.step_back();
+            break;
+        }
+    }
+    read_body(source, preamble, None)
+}
+
+fn read_from_header(
+    source: &mut Source<'_>,
+    mut preamble: Preamble,
+    line: &Line,
+) -> Result<Pattern, ReadError> {
+    let text = unquote(&line.text).trim_end();
+    let header = Header::parse(text).at(line.number)?;
+    if let Some(rule) = header.rule {
+        preamble.rule = Some((rule.to_owned(), line.number));
+    }
+    if !header.runs.is_empty() {
+        // Blanks in the place of the header keep the columns of any error right.
+        let blanks = line.text.trim_end().len() - header.runs.len();
+        source.lines.put_back(Line { number: line.number, text: " ".repeat(blanks) + header.runs });
+    }
+    read_body(source, preamble, header.size)
+}
+
+/// Where the runs start: at `Pos`, or else centred on a bounded grid if the header says they fit.
+fn start(position: Option<Point>, size: Option<Size>, grid: Grid) -> Point {
+    let on_grid = |grid: Size| size.filter(|size| size.fits_in(grid)).unwrap_or(grid).centred().corner();
+    position.or(grid.size().map(on_grid)).unwrap_or_default()
+}
+
+fn read_body(source: &mut Source<'_>, preamble: Preamble, size: Option<Size>) -> Result<Pattern, ReadError> {
+    let Preamble { mut notes, extension, rule: mut rule_text, .. } = preamble;
+    // `#r` may also stand between the header and the runs, as long as no cell has been placed.
+    if rule_text.is_none() {
+        let found = source.lines.find_ahead(|line| match unquote(&line.text).trim_end() {
+            text if text.is_empty() || text.starts_with('#') => {
+                Some(Some((rule_line(text)?.to_owned(), line.number)))
+            }
+            _ => Some(None),
+        });
+        rule_text = found?.flatten();
+    }
+    let rule = match &rule_text {
+        Some((text, number)) => source.rule(text, *number)?,
+        None => source.default_rule(),
+    };
+    let start = start(extension.position, size, rule.grid());
+    let mut decoder = Decoder::new(start, &rule);
+
+    // `#` lines since the last runs. If a header comes next they are that record's, and not this one's.
+    let mut pending: Vec<Line> = Vec::new();
+    let (mut last_runs, mut is_closed) = (source.lines.number(), false);
+    while !is_closed && let Some(line) = source.lines.next()? {
+        let text = unquote(&line.text);
+        if text.starts_with('#') {
+            pending.push(line.clone());
+        } else if starts_like_header(text) || text.starts_with("[/code]") || text.starts_with("```") {
+            source.lines.step_back();
+            break;
+        } else if !text.is_empty() {
+            for note in pending.drain(..) {
+                let text = unquote(&note.text);
+                if rule_line(text).is_none() || rule_text.as_ref().is_none_or(|rule| rule.1 != note.number) {
+                    read_note(text, &mut notes);
+                }
+            }
+            last_runs = line.number;
+            let after_end = decoder.feed(&line.text, line.text.len() - text.len()).at(line.number)?;
+            is_closed = after_end.is_some();
+            // `cat` joins a file with no last line end to the next one.
+            if let Some(rest) = after_end.filter(|rest| !rest.is_empty()) {
+                let rest = Line { number: line.number, text: rest.to_owned() };
+                source.lines.put_back(rest);
+            }
+        }
+    }
+    let cells = decoder.finish().at(last_runs)?;
+    if !is_closed {
+        source.warn(last_runs, "the pattern has no closing `!`; the input may be cut short");
+        pending.into_iter().rev().for_each(|line| source.lines.put_back(line));
+    }
+    let frame = size.and_then(|size| Rect::new(start, size));
+    source.finish(Draft { cells, generation: extension.generation, notes, frame }, rule)
+}

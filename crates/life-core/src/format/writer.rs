@@ -1,0 +1,84 @@
+//! Writes records in one format, and knows what each format cannot hold.
+
+use std::io::Write;
+
+use super::error::WriteError;
+use super::{life_10x, matrix, plaintext, rle};
+use crate::geometry::Point;
+use crate::pattern::Pattern;
+use crate::rule::Grid;
+
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Golly's extended RLE, which holds everything. It is the stream between the tools.
+    #[default]
+    Rle,
+    /// A picture in `.` and `O`, the `.cells` format.
+    Plaintext,
+    /// Pictures in `.` and `*`, each at its own position.
+    Life105,
+    /// A list of coordinates.
+    Life106,
+    /// A matrix of states, with commas between.
+    Csv,
+}
+
+impl Format {
+    /// The parts of `pattern` that would not come back if it were written and read again, by name.
+    pub fn losses(self, pattern: &Pattern) -> Vec<&'static str> {
+        let (rule, notes) = (pattern.rule(), &pattern.notes);
+        let corner = pattern.cells().bounds().map_or(Point::default(), |bounds| bounds.corner());
+        let is_bounded = rule.grid() != Grid::Infinite;
+        let has_comments = notes.author.is_some() || !notes.comments.is_empty();
+        let (rule_lost, grid_lost, position_lost, name_lost, comments_lost) = match self {
+            Self::Rle => return Vec::new(),
+            Self::Plaintext => (true, is_bounded, is_bounded || corner != Point::default(), false, false),
+            Self::Life105 => (false, is_bounded, false, false, !life_10x::holds_notes(notes)),
+            Self::Life106 => (true, is_bounded, false, true, true),
+            Self::Csv => (true, !matches!(rule.grid(), Grid::Plane(_)), !is_bounded, true, true),
+        };
+        let parts = [
+            ("rule", rule_lost && !rule.is_life()),
+            ("grid", grid_lost),
+            ("position", position_lost),
+            ("generation", pattern.generation() != 0),
+            ("name", name_lost && notes.name.is_some()),
+            ("comments", comments_lost && has_comments),
+        ];
+        parts.into_iter().filter_map(|(part, lost)| lost.then_some(part)).collect()
+    }
+
+    /// Whether several records in one file are read back as several.
+    pub fn holds_many(self) -> bool {
+        self != Self::Csv
+    }
+}
+
+/// Writes the records of one output.
+#[derive(Debug)]
+pub struct Writer {
+    format: Format,
+    is_first: bool,
+    rle: rle::Encoder,
+}
+
+impl Writer {
+    /// A writer that has written nothing yet.
+    pub fn new(format: Format) -> Self {
+        Self { format, is_first: true, rle: rle::Encoder::default() }
+    }
+
+    /// Writes one record, in many small pieces: `out` should be buffered.
+    pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
+        let is_first = std::mem::take(&mut self.is_first);
+        match self.format {
+            Format::Rle => Ok(self.rle.write(pattern, &mut out)?),
+            Format::Plaintext => plaintext::write(pattern, is_first, &mut out),
+            Format::Life105 => Ok(life_10x::write_105(pattern, &mut out)?),
+            Format::Life106 => Ok(life_10x::write_106(pattern, &mut out)?),
+            Format::Csv => matrix::write(pattern, is_first, &mut out),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! How large things may be, and the error for going past that.
+
+use thiserror::Error;
+
+/// No cell lies further than this from the origin. Any two coordinates can then be added or
+/// subtracted in an `i64`.
+pub(crate) const MAX_COORDINATE: i64 = 10_i64.pow(18) - 1;
+
+/// The most 64-cell words in one pattern: a full square of 65,536 cells a side.
+pub(crate) const MAX_WORDS: usize = 1 << 26;
+
+/// The most cells in a box that is stored or written cell by cell, dead ones too.
+pub(crate) const MAX_BOX_CELLS: u128 = 1 << 30;
+
+/// A pattern or a run went past one of the library's limits.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LimitError {
+    /// A cell is too far from the origin.
+    #[error("the pattern is too large: coordinates must stay between -10^18 and 10^18")]
+    Coordinate,
+    /// There are too many live cells to hold.
+    #[error("the pattern is too large: the limit is 2^32 cells, counted in occupied rows of 64")]
+    Cells,
+    /// The generation number does not fit in 64 bits.
+    #[error("generations past 64 bits (2^64 - 1) are not supported yet")]
+    Generation,
+    /// The reference engine would need too large an array.
+    #[error("the reference engine holds at most 2^30 cells, dead ones too; use the tiles engine")]
+    ReferenceArea,
+}

@@ -1,0 +1,90 @@
+//! One record of the stream.
+
+use crate::cells::Cells;
+use crate::rule::Rule;
+use crate::text::printable;
+
+/// Cells, with all that is needed to go on running them and what their file said about them.
+///
+/// No cell lies outside the rule's grid. The name, author and comments are each one line with no
+/// control characters, so they can be printed as they are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    pub(crate) cells: Cells,
+    pub(crate) rule: Rule,
+    pub(crate) generation: u64,
+    pub(crate) notes: Notes,
+}
+
+impl Pattern {
+    /// A nameless pattern at generation 0. `None` if a cell is outside the rule's grid.
+    pub fn new(cells: Cells, rule: Rule) -> Option<Self> {
+        let fits = rule.grid().holds(&cells);
+        fits.then(|| Self { cells, rule, generation: 0, notes: Notes::default() })
+    }
+
+    /// The cells.
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    /// The rule, which includes the grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The generation that the cells are at.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The name.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
+    }
+
+    /// Who made or found the pattern, and when.
+    pub fn author(&self) -> Option<&str> {
+        self.notes.author.as_deref()
+    }
+
+    /// The lines of comment.
+    pub fn comments(&self) -> impl Iterator<Item = &str> {
+        self.notes.comments.iter().map(String::as_str)
+    }
+}
+
+/// The words that travel with a pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes {
+    pub(crate) name: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) comments: Vec<String>,
+}
+
+impl Notes {
+    /// The first name stands; a later one is kept as a comment.
+    pub(crate) fn add_name(&mut self, text: &str) {
+        Self::add_once(&mut self.name, &mut self.comments, text);
+    }
+
+    /// The first author stands; a later one is kept as a comment.
+    pub(crate) fn add_author(&mut self, text: &str) {
+        Self::add_once(&mut self.author, &mut self.comments, text);
+    }
+
+    pub(crate) fn add_comment(&mut self, text: &str) {
+        // Comments hold small drawings and tables, so only the blank after the mark is dropped.
+        let text = text.strip_prefix(' ').unwrap_or(text).trim_end();
+        let indent = text.len() - text.trim_start_matches(' ').len();
+        self.comments.push(" ".repeat(indent) + &printable(text));
+    }
+
+    fn add_once(slot: &mut Option<String>, comments: &mut Vec<String>, text: &str) {
+        match printable(text) {
+            text if text.is_empty() => {}
+            text if slot.is_none() => *slot = Some(text),
+            text => comments.push(text),
+        }
+    }
+}

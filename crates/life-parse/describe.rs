@@ -1,0 +1,83 @@
+//! The reports of `life-parse`: `--info`, `--explain` and `--list`.
+
+use std::io::Write;
+
+use anyhow::Result;
+use life_cli::{Output, Records, Table, TableFormat, Value};
+use life_core::{NamedRule, Pattern, Rule};
+
+pub(crate) fn records(records: Records, format: TableFormat, output: &Output) -> Result<()> {
+    let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height"];
+    let mut table = Table::new(format, keys, output);
+    table.make_room_for(&[20, 8, 0, 0, 6, 6].map(|width| "-".repeat(width).into()));
+    for record in records {
+        let pattern = record?.pattern;
+        let corner = pattern.cells().bounds().map(|bounds| bounds.corner());
+        let (width, height) = size(&pattern);
+        table.row(&[
+            pattern.name().into(),
+            pattern.rule().to_string().into(),
+            pattern.generation().into(),
+            pattern.cells().population().into(),
+            corner.map(|corner| corner.x).into(),
+            corner.map(|corner| corner.y).into(),
+            width.into(),
+            height.into(),
+        ])?;
+    }
+    Ok(table.finish()?)
+}
+
+pub(crate) fn rule(rule: &Rule, format: Option<TableFormat>, output: &Output) -> Result<()> {
+    let facts = rule.explain();
+    if let Some(format) = format {
+        let (keys, row): (Vec<_>, _) = facts.into_iter().map(|(key, text)| (key, text.into())).unzip();
+        return whole_table(format, keys, &[row], output);
+    }
+    for (heading, text) in facts {
+        writeln!(output.clone(), "{:12}{text}", format!("{heading}:"))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn library(format: TableFormat, output: &Output) -> Result<()> {
+    let mut rows = Vec::new();
+    for (name, rle) in life_patterns::all() {
+        let pattern: Pattern = rle.parse()?;
+        let (width, height) = size(&pattern);
+        rows.push(vec![
+            name.into(),
+            pattern.rule().to_string().into(),
+            pattern.cells().population().into(),
+            width.into(),
+            height.into(),
+            pattern.comments().next().into(),
+        ]);
+    }
+    whole_table(format, ["name", "rule", "population", "width", "height", "description"], &rows, output)
+}
+
+pub(crate) fn named_rules(format: TableFormat, output: &Output) -> Result<()> {
+    let row = |NamedRule { name, rule, .. }| {
+        let character = rule.character().map(|character| character.to_string());
+        vec![name.into(), rule.to_string().into(), rule.family().into(), character.into()]
+    };
+    let rows: Vec<_> = life_core::named_rules().into_iter().map(row).collect();
+    whole_table(format, ["name", "rule", "family", "character"], &rows, output)
+}
+
+fn size(pattern: &Pattern) -> (u64, u64) {
+    pattern.cells().bounds().map_or((0, 0), |bounds| (bounds.size().width(), bounds.size().height()))
+}
+
+fn whole_table(
+    format: TableFormat,
+    keys: impl IntoIterator<Item = &'static str>,
+    rows: &[Vec<Value>],
+    output: &Output,
+) -> Result<()> {
+    let mut table = Table::new(format, keys, output);
+    rows.iter().for_each(|row| table.make_room_for(row));
+    rows.iter().try_for_each(|row| table.row(row))?;
+    Ok(table.finish()?)
+}

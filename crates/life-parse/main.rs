@@ -1,0 +1,132 @@
+//! `life-parse`: reads patterns in any format, and writes them in one or describes them.
+
+mod describe;
+
+use std::collections::HashSet;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::{ArgGroup, Parser, ValueEnum};
+use life_cli::{InputArgs, Output, OutputArgs, Record, Records, TableFormat, warn};
+use life_core::format::{Format, Writer};
+
+/// Read patterns in any format; convert them, or say what they are
+///
+/// Reads RLE, plaintext (.cells), Life 1.05 and 1.06, apgcodes and spreadsheet matrices, packed
+/// with gzip or not, and tells them apart by content.
+#[derive(Parser)]
+#[command(name = "life-parse", version, before_help = EXAMPLES)]
+#[command(group = ArgGroup::new("report").conflicts_with("to"))]
+struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// The format to write [default: from the ending of -o, or else rle]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<To>,
+
+    /// Print each pattern's name, rule, generation, population, position and size
+    #[arg(long, group = "report")]
+    info: bool,
+
+    /// Say in words what a rule does
+    #[arg(long, value_name = "RULE", group = "report", conflicts_with_all = ["patterns", "rule", "grid"])]
+    explain: Option<String>,
+
+    /// List the built-in patterns or the named rules
+    #[arg(long, value_name = "WHAT", group = "report", conflicts_with_all = ["patterns", "rule", "grid"])]
+    list: Option<List>,
+
+    /// The form of the table for --info, --list or --explain [default: tsv]
+    #[arg(long, requires = "report")]
+    format: Option<TableFormat>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life-parse glider.rle | life-step -n 4 | life-render
+  life-parse gosper-gun --to cells
+  life-parse --info --format json glider acorn xq4_6frc
+  life-parse --explain highlife";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum To {
+    /// Golly's extended RLE, which loses nothing
+    Rle,
+    /// A picture in . and O
+    Cells,
+    /// Life 1.05: pictures in . and * at their positions
+    Life105,
+    /// Life 1.06: a list of coordinates
+    Life106,
+    /// A matrix of 0 and 1
+    Csv,
+    #[value(hide = true)]
+    Mc,
+    #[value(hide = true)]
+    Mcl,
+    #[value(hide = true)]
+    Apgcode,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum List {
+    Patterns,
+    Rules,
+}
+
+fn main() -> ExitCode {
+    life_cli::run(parse)
+}
+
+fn parse(args: Args) -> Result<()> {
+    let output = args.output.open()?;
+    let table = args.format.unwrap_or_default();
+    match (&args.explain, args.list) {
+        (Some(rule), _) => describe::rule(life_cli::parse_rule(rule)?.rule(), args.format, &output)?,
+        (_, Some(List::Patterns)) => describe::library(table, &output)?,
+        (_, Some(List::Rules)) => describe::named_rules(table, &output)?,
+        _ if args.info => describe::records(args.input.records(&output)?, table, &output)?,
+        _ => {
+            let format = format(args.to, &args.output)?;
+            convert(args.input.records(&output)?, format, output.clone())?;
+        }
+    }
+    output.finish()
+}
+
+fn format(to: Option<To>, output: &OutputArgs) -> Result<Format> {
+    let from_ending = || match output.extension()?.as_str() {
+        "lif" | "life" => Some(To::Life105),
+        ending => To::from_str(ending, true).ok(),
+    };
+    Ok(match to.or_else(from_ending).unwrap_or(To::Rle) {
+        To::Rle => Format::Rle,
+        To::Cells => Format::Plaintext,
+        To::Life105 => Format::Life105,
+        To::Life106 => Format::Life106,
+        To::Csv => Format::Csv,
+        To::Mc | To::Mcl | To::Apgcode => bail!("writing macrocell, MCell and apgcodes is not supported yet"),
+    })
+}
+
+fn convert(records: Records, format: Format, mut output: Output) -> Result<()> {
+    let mut writer = Writer::new(format);
+    let mut already_said = HashSet::new();
+    for (index, record) in records.enumerate() {
+        let Record { pattern, origin } = record?;
+        writer.write(&pattern, &mut output).with_context(|| origin.clone())?;
+        let mut losses = format.losses(&pattern);
+        losses.retain(|&loss| already_said.insert(loss));
+        if !losses.is_empty() {
+            warn(format_args!("{origin}: this format does not keep the {}", losses.join(", ")));
+        }
+        if index == 1 && !format.holds_many() {
+            warn("this format holds one pattern, so these will be read back as one, with blank rows between");
+        }
+    }
+    Ok(())
+}

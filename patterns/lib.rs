@@ -1,0 +1,12 @@
+//! The built-in pattern library: the `.rle` files beside this one, compiled in.
+
+static PATTERNS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
+
+/// The name and the RLE text of every pattern, in alphabetical order.
+///
+/// ```
+/// assert!(life_patterns::all().any(|(name, rle)| name == "glider" && rle.ends_with("bo$2bo$3o!\n")));
+/// ```
+pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    PATTERNS.iter().copied()
+}
