@@ -79,28 +79,46 @@ impl Dense {
         self.before = mem::replace(&mut self.now, next);
     }
 
-    /// The number of empty cells between the live ones and the nearest edge, up to `most`.
-    pub(super) fn clearance(&self, most: usize) -> usize {
-        let board = self.columns.cells();
-        let mut clearance = most as i64;
-        for (span, strip) in self.strips() {
-            if (span.start - board.start).min(board.end - span.end) < clearance {
-                let used = strip.words[self.own_words()].iter().fold(0, |all, word| all | word);
-                let used = (used & own_columns(strip.width)) >> MARGIN;
-                if used != 0 {
-                    let left = span.start + i64::from(used.trailing_zeros());
-                    let right = span.start + i64::from(used.ilog2());
-                    clearance = clearance.min(left - board.start).min(board.end - 1 - right);
-                }
-            }
-        }
-        let height = (self.rows.end - self.rows.start) as usize;
-        let is_used = |row: usize| {
+    /// Makes sure of at least `room` empty cells, at most a strip's worth, inside every edge. The
+    /// board must be a whole number of strips wide, so that it can grow with no bit being shifted.
+    pub(super) fn keep_clear(&mut self, room: usize) {
+        let (height, last_strip) = (self.height(), self.columns.pieces() - 1);
+        let row_is_used = |row| {
             let home = self.fold.home(row);
-            self.strips().any(|(_, strip)| strip.words[home] & own_columns(strip.width) != 0)
+            self.strips().any(|(_, strip)| strip.words[home] & own_columns(WIDTH) != 0)
         };
-        let clearance = (clearance as usize).min(height);
-        (0..clearance).find(|&row| is_used(row) || is_used(height - 1 - row)).unwrap_or(clearance)
+        let is_used = |strip, columns: u64| self.strip(strip).words[self.own_words()].iter().any(|word| word & columns != 0);
+        let growth = [
+            is_used(0, own_columns(room)),
+            is_used(last_strip, own_columns(room) << (WIDTH - room)),
+            (0..room).any(row_is_used),
+            (height - room..height).any(row_is_used),
+        ];
+        if !growth.contains(&true) {
+            return;
+        }
+
+        let [left, right, top, bottom] = growth.map(|grows| i64::from(grows) * WIDTH as i64);
+        let [columns, rows] = self.extent();
+        self.columns = Axis::new(columns.start - left..columns.end + right, Ends::Walled);
+        self.rows = rows.start - top..rows.end + bottom;
+        let fold = Fold::new(self.height(), Ends::Walled, self.fold.lanes);
+        let moves: Vec<_> = (0..height).map(|row| (self.fold.home(row), fold.home(row + top as usize))).collect();
+        let mut grown = mem::take(&mut self.before);
+        grown.clear();
+        grown.resize(self.columns.pieces() as usize * fold.words(), 0);
+        let strips = grown.chunks_exact_mut(fold.words()).skip(left as usize / WIDTH);
+        for (new, old) in strips.zip(self.now.chunks_exact(self.fold.words())) {
+            moves.iter().for_each(|&(from, to)| new[to] = old[from]);
+            fold.refresh_margins(new);
+        }
+        self.before = mem::replace(&mut self.now, grown);
+        self.before.clear();
+        self.fold = fold;
+    }
+
+    fn height(&self) -> usize {
+        (self.rows.end - self.rows.start) as usize
     }
 
     /// About how many tiles the sparse store would have awake, going by the last pass, if any.

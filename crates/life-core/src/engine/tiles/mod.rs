@@ -38,16 +38,13 @@ use dense::Dense;
 use sparse::Sparse;
 
 /// The generations between two looks at the choice of store.
-const BURST: u64 = 64;
+const BURST: u64 = 48;
 
 /// The dense store runs this many cells in the time that the sparse one runs a tile.
 const TILE_COST: u128 = 1600;
 
 /// A pass that costs fewer cells than this is over before a second thread could help.
 const WORTH_THREADS: u128 = 600_000;
-
-/// Room to grow on each side of a dense board on the infinite plane.
-const PADDING: i64 = 64;
 
 /// The columns and rows of a rectangle. Unlike a `Rect`, it may reach past the limit on coordinates.
 type Extent = [Range<i64>; 2];
@@ -114,37 +111,24 @@ impl Tiles {
         Ok(())
     }
 
-    /// Moves to a better store if there is one, and says how long it may run.
+    /// Moves to the other store if that is better, and makes ready for a burst.
     fn review(&mut self) -> Result<(), LimitError> {
-        let (busy, outgrown) = match &self.store {
-            Store::Sparse(sparse) => {
-                // The extent takes a walk over every tile, which a few gliders do not justify.
-                let worth_a_look = sparse.awake() * 8 >= sparse.len();
-                let board =
-                    worth_a_look.then(|| sparse.extent()).flatten().map(|live| board(self.grid, live));
-                (sparse.awake(), board.is_some_and(|board| prefers_dense(&board, sparse.awake())))
-            }
-            Store::Dense(dense) => match dense.busy_tiles() {
-                Some(busy) => {
-                    let gone_quiet = busy as u128 * TILE_COST < dense_cost(&dense.extent()) * 3 / 4;
-                    (busy, gone_quiet || self.safe_generations() < BURST / 4)
-                }
-                None => (0, false),
-            },
+        let busy = match &self.store {
+            // The extent takes a walk over every tile, which a few gliders do not justify.
+            Store::Sparse(sparse) => Some(sparse.awake()).filter(|&busy| {
+                busy * 8 >= sparse.len() && sparse.extent().is_some_and(|live| prefers_dense(&board(self.grid, live), busy))
+            }),
+            Store::Dense(dense) => dense.busy_tiles().filter(|&busy| prefers_sparse(&dense.extent(), busy)),
         };
-        if outgrown {
+        if let Some(busy) = busy {
             self.store = Store::new(self.level, self.grid, &self.cells()?, busy);
         }
-        self.until_review = self.safe_generations();
-        Ok(())
-    }
-
-    /// A burst, or less if by then a cell could have crossed the edge of a dense board.
-    fn safe_generations(&self) -> u64 {
-        match &self.store {
-            Store::Dense(dense) if self.grid == Grid::Infinite => dense.clearance(BURST as usize) as u64,
-            _ => BURST,
+        if let (Store::Dense(dense), Grid::Infinite) = (&mut self.store, self.grid) {
+            // Nothing is faster than one cell a generation.
+            dense.keep_clear(BURST as usize);
         }
+        self.until_review = BURST;
+        Ok(())
     }
 }
 
@@ -202,10 +186,15 @@ impl Store {
     }
 }
 
-/// The rectangle that a dense store would hold, for live cells within `live`.
+/// The rectangle that a dense store would hold, for live cells within `live`. On the infinite plane
+/// it has room for a burst on every side, and whole strips.
 fn board(grid: Grid, live: Extent) -> Extent {
     match grid {
-        Grid::Infinite => live.map(|side| side.start - PADDING..side.end + PADDING),
+        Grid::Infinite => live.map(|side| {
+            let length = ((side.end - side.start) as u64 + 2 * BURST).next_multiple_of(strip::WIDTH as u64);
+            let start = side.start - BURST as i64;
+            start..start + length as i64
+        }),
         _ => Axis::<1>::pair(grid).map(Axis::cells),
     }
 }
@@ -225,6 +214,10 @@ fn dense_cost([columns, rows]: &Extent) -> u128 {
 /// Moving costs time, so the dense store must be clearly cheaper, as it must be clearly dearer to leave.
 fn prefers_dense(board: &Extent, busy: usize) -> bool {
     busy as u128 * TILE_COST > dense_cost(board) * 5 / 4
+}
+
+fn prefers_sparse(board: &Extent, busy: usize) -> bool {
+    busy as u128 * TILE_COST < dense_cost(board) * 3 / 4
 }
 
 #[cfg(test)]

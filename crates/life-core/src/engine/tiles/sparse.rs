@@ -11,7 +11,7 @@
 use std::mem;
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -19,16 +19,16 @@ use rustc_hash::FxHashMap;
 use super::Pass;
 use super::axis::{Axis, MARGIN};
 use super::circuit::Circuit;
-use super::tile::{self, Around, MIDDLE, Rim, SIDE, Tile};
+use super::tile::{self, Around, Rim, SIDE, Tile};
 use crate::cells::{Builder, Cells, low_bits};
 use crate::limits::LimitError;
 use crate::rule::Grid;
 
-/// The tiles that one thread takes at a time.
-const BATCH: usize = 128;
+/// The tiles that are run together, which must fit in the first-level cache.
+const BATCH: usize = 64;
 
 /// An arena this small is not worth sweeping.
-const SMALL_ARENA: usize = 256;
+const SMALL_ARENA: usize = 1024;
 
 /// The index of a tile in the arena.
 type Id = u32;
@@ -141,7 +141,6 @@ impl Sparse {
             self.wake_all();
         }
         mem::swap(&mut self.awake, &mut self.ran);
-        self.awake.clear();
         let (ran, mut results, mut reaches) =
             (mem::take(&mut self.ran), mem::take(&mut self.results), mem::take(&mut self.reaches));
         if results.len() < ran.len() {
@@ -149,52 +148,33 @@ impl Sparse {
             reaches.resize(ran.len(), 0);
         }
 
-        let level: Level = pass.level;
         let run = |ids: &[Id], results: &mut [Tile], reaches: &mut [Around]| {
-            dispatch!(level, simd => run_tiles(simd, self, pass, ids, results, reaches));
+            dispatch!(pass.level, simd => run_tiles(simd, self, pass, ids, results, reaches));
         };
         if pass.threaded {
             (ran.par_chunks(BATCH), results.par_chunks_mut(BATCH), reaches.par_chunks_mut(BATCH))
                 .into_par_iter()
                 .for_each(|(ids, results, reaches)| run(ids, results, reaches));
         } else {
-            run(&ran, &mut results, &mut reaches);
+            let batches = ran.chunks(BATCH).zip(results.chunks_mut(BATCH)).zip(reaches.chunks_mut(BATCH));
+            batches.for_each(|((ids, results), reaches)| run(ids, results, reaches));
         }
 
-        for (&id, result) in ran.iter().zip(&results) {
-            self.tiles[id as usize] = *result;
-            self.links[id as usize].is_awake = false;
-        }
-        for (&id, &reach) in ran.iter().zip(&reaches) {
-            self.wake_around(id, reach);
-        }
+        dispatch!(pass.level, simd => commit(simd, self, &ran, &results, &reaches));
         (self.ran, self.results, self.reaches) = (ran, results, reaches);
         if self.tiles.len() >= self.sweep_at {
             self.sweep();
         }
     }
 
-    #[inline(always)]
-    fn wake_around(&mut self, id: Id, mut reach: Around) {
-        while reach != 0 {
-            let direction = reach.trailing_zeros() as usize;
-            reach &= reach - 1;
-            match self.links[id as usize].around[direction] {
-                MISSING => self.wake_missing(id, direction),
-                neighbour => self.wake(neighbour),
-            }
-        }
-    }
-
-    #[inline(always)]
     fn wake(&mut self, id: Id) {
         if !mem::replace(&mut self.links[id as usize].is_awake, true) {
             self.awake.push(id);
         }
     }
 
-    #[cold]
-    fn wake_missing(&mut self, id: Id, direction: usize) {
+    /// Wakes one of the block of tiles around `id`, which is made if it is missing.
+    fn wake_beside(&mut self, id: Id, direction: usize) {
         if let Some(place) = self.beside(self.places[id as usize], direction) {
             let neighbour = self.tile_at(place);
             self.wake(neighbour);
@@ -206,7 +186,9 @@ impl Sparse {
         for id in 1..self.tiles.len() {
             let (row, column) = self.places[id];
             let (width, height) = (self.columns.size(column), self.rows.size(row));
-            self.wake_around(id as Id, self.tiles[id].reach_of_changes(&Tile::default(), width, height));
+            for direction in directions(self.tiles[id].reach_of_changes(&Tile::default(), width, height)) {
+                self.wake_beside(id as Id, direction);
+            }
         }
     }
 
@@ -258,6 +240,15 @@ impl Sparse {
         ids
     }
 
+    #[inline(always)]
+    fn around(&self, links: &Links) -> [&Tile; 9] {
+        let mut around = [&self.tiles[MISSING as usize]; 9];
+        for (tile, &id) in around.iter_mut().zip(&links.around) {
+            *tile = &self.tiles[id as usize];
+        }
+        around
+    }
+
     fn rim(&self, id: Id) -> Rim {
         let (row, column) = self.places[id as usize];
         let open = |axis: Axis<{ SIDE as i64 }>, piece: i64| {
@@ -275,6 +266,10 @@ impl Sparse {
     }
 }
 
+/// Runs one pass of the tiles `ids` into `results`.
+///
+/// Each step is done for all the tiles before the next begins. One tile's generations form a chain in
+/// which the processor mostly waits; side by side, the chains of different tiles overlap.
 #[simd]
 fn run_tiles<S: Simd, C: Circuit>(
     simd: S,
@@ -284,17 +279,72 @@ fn run_tiles<S: Simd, C: Circuit>(
     results: &mut [Tile],
     reaches: &mut [Around],
 ) {
-    for ((&id, next), reach) in ids.iter().zip(results).zip(reaches) {
+    let mut rims = Vec::new();
+    for (index, (&id, window)) in ids.iter().zip(&mut *results).enumerate() {
         let links = &sparse.links[id as usize];
-        let mut around = [&sparse.tiles[0]; 9];
-        for (tile, &id) in around.iter_mut().zip(&links.around) {
-            *tile = &sparse.tiles[id as usize];
-        }
-        debug_assert_eq!(links.around[MIDDLE], id);
-        *reach = if links.on_rim {
-            tile::advance_rim(simd, pass.circuit, pass.generations, around, sparse.rim(id), next)
+        if links.on_rim {
+            let rim = sparse.rim(id);
+            rim.gather(sparse.around(links), window);
+            rims.push((index, rim));
         } else {
-            tile::advance(simd, pass.circuit, pass.generations, around, next)
+            tile::gather(simd, sparse.around(links), window);
+        }
+    }
+    for _ in 0..pass.generations {
+        for window in &mut results[..ids.len()] {
+            tile::step(simd, pass.circuit, window);
+        }
+        for &(index, rim) in &rims {
+            rim.enforce_walls(simd, &mut results[index]);
+        }
+    }
+    for ((&id, window), reach) in ids.iter().zip(results).zip(reaches) {
+        let old = &sparse.tiles[id as usize];
+        *reach = if !rims.is_empty() && sparse.links[id as usize].on_rim {
+            sparse.rim(id).trim(window, old)
+        } else {
+            tile::trim(simd, window, old)
         };
     }
+}
+
+/// Stores the results of a pass, and wakes the tiles that can see a change.
+#[simd]
+fn commit<S: Simd>(_: S, sparse: &mut Sparse, ran: &[Id], results: &[Tile], reaches: &[Around]) {
+    let (tiles, links) = (&mut sparse.tiles[..], &mut sparse.links[..]);
+    for &id in ran {
+        links[id as usize].is_awake = false;
+    }
+    // Whether a neighbour is awake already is a coin toss, so it is always written and seldom counted.
+    sparse.awake.resize(links.len().min(9 * ran.len()) + 1, MISSING);
+    let (awake, mut count) = (&mut sparse.awake[..], 0);
+    let mut missing = Vec::new();
+    for ((&id, result), &reach) in ran.iter().zip(results).zip(reaches) {
+        if reach == 0 {
+            continue;
+        }
+        tiles[id as usize] = *result;
+        for direction in directions(reach) {
+            match links[id as usize].around[direction] {
+                MISSING => missing.push((id, direction)),
+                neighbour => {
+                    awake[count] = neighbour;
+                    count += usize::from(!mem::replace(&mut links[neighbour as usize].is_awake, true));
+                }
+            }
+        }
+    }
+    sparse.awake.truncate(count);
+    for (id, direction) in missing {
+        sparse.wake_beside(id, direction);
+    }
+}
+
+#[inline(always)]
+fn directions(mut around: Around) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let direction = around.trailing_zeros() as usize;
+        around &= around.wrapping_sub(1);
+        (direction < 9).then_some(direction)
+    })
 }

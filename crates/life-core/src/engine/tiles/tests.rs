@@ -163,7 +163,7 @@ fn far_gliders_cost_a_few_tiles_however_far_they_fly() {
         |moved| Cells::from_points(glider(moved, moved).chain(glider(FAR + moved, moved - FAR))).unwrap();
     let mut engine = engine(Totalistic::CONWAY, Grid::Infinite, &at(0), 1);
     assert_eq!(history(&mut engine, &[200_000]), [at(50_000)]);
-    assert!(matches!(&engine.store, Store::Sparse(sparse) if sparse.len() < 300));
+    assert!(matches!(&engine.store, Store::Sparse(sparse) if sparse.len() < 1100));
 }
 
 #[test]

@@ -36,9 +36,6 @@ const EAST_COLUMNS: u32 = 0x0f00_0000;
 /// A set of the nine tiles of a 3x3 block: bit `3 * row + column`, from the north-west.
 pub(super) type Around = u16;
 
-/// The number of the middle tile in a 3x3 block.
-pub(super) const MIDDLE: usize = 4;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
 pub(super) struct Tile([[u32; 8]; 4]);
@@ -104,73 +101,81 @@ impl Tile {
     }
 }
 
-/// Runs the middle one of nine full tiles into `next`, and says which tiles must look again.
+/// A tile with its margins, while it runs. It has a tile's layout, and becomes one in place.
+pub(super) type Window = Tile;
+
+/// Makes the window of the middle one of nine full tiles.
 #[inline(always)]
-pub(super) fn advance<S: Simd, C: Circuit>(
-    simd: S,
-    circuit: C,
-    generations: usize,
-    around: [&Tile; 9],
-    next: &mut Tile,
-) -> Around {
-    let mut window = [u32x8::splat(simd, 0); 4];
-    for (index, rows) in window.iter_mut().enumerate() {
-        *rows = column(simd, around, 0, index) >> SIDE as u32
+pub(super) fn gather<S: Simd>(simd: S, around: [&Tile; 9], window: &mut Window) {
+    for (index, stored) in window.0.iter_mut().enumerate() {
+        let rows = column(simd, around, 0, index) >> SIDE as u32
             | column(simd, around, 1, index)
             | column(simd, around, 2, index) << SIDE as u32;
+        rows.store_slice(stored);
     }
-    for _ in 0..generations {
-        window = generation(circuit, window);
+}
+
+/// Runs a window for one generation.
+#[inline(always)]
+pub(super) fn step<S: Simd, C: Circuit>(simd: S, circuit: C, window: &mut Window) {
+    let [a, b] = [Row::new(window.vector(simd, 0)), Row::new(window.vector(simd, 1))];
+    let [c, d] = [Row::new(window.vector(simd, 2)), Row::new(window.vector(simd, 3))];
+    // Only the sums of the outer rows are read, so their cells need not move.
+    let above = Row { low: d.low.shift_elements_right::<1>(0), high: d.high.shift_elements_right::<1>(0), ..d };
+    let below = Row { low: a.low.shift_elements_left::<1>(0), high: a.high.shift_elements_left::<1>(0), ..a };
+    let [first, second] = circuit.next([above, a, b, c]);
+    let [third, fourth] = circuit.next([b, c, d, below]);
+    for (rows, stored) in [first, second, third, fourth].into_iter().zip(&mut window.0) {
+        rows.store_slice(stored);
     }
+}
+
+/// Cuts a window down to the full tile in its middle, which was `old`. Says which tiles must look again.
+#[inline(always)]
+pub(super) fn trim<S: Simd>(simd: S, window: &mut Window, old: &Tile) -> Around {
     let mut changed = u32x8::splat(simd, 0);
-    for (index, rows) in window.into_iter().enumerate() {
-        let rows = rows & OWN_COLUMNS;
-        changed |= rows ^ around[MIDDLE].vector(simd, index);
+    for index in 0..4 {
+        let rows = window.vector(simd, index) & OWN_COLUMNS;
+        changed |= rows ^ old.vector(simd, index);
         let r = rows.to_array();
-        u32x8::load_array(simd, [r[6], r[1], r[2], r[3], r[4], r[5], r[6], r[1]])
-            .store_slice(&mut next.0[index]);
+        u32x8::load_array(simd, [r[6], r[1], r[2], r[3], r[4], r[5], r[6], r[1]]).store_slice(&mut window.0[index]);
     }
     reach(changed & WEST_COLUMNS) | reach(changed) << 1 | reach(changed & EAST_COLUMNS) << 2
 }
 
-/// The same for a tile on the rim, which is fetched and stored a row at a time.
-#[inline(always)]
-pub(super) fn advance_rim<S: Simd, C: Circuit>(
-    simd: S,
-    circuit: C,
-    generations: usize,
-    around: [&Tile; 9],
-    rim: Rim,
-    next: &mut Tile,
-) -> Around {
-    let (mut rows, mut open) = (Tile::default(), Tile::default());
-    for row in (0..rim.height + 2 * MARGIN).filter(|row| rim.open_rows >> row & 1 == 1) {
-        let (band, source) = match row {
-            ..MARGIN => (0, row),
-            _ if row < MARGIN + rim.height => (3, row),
-            _ => (6, row - rim.height + SIDE),
-        };
-        let [west, middle, east] = [0, 1, 2].map(|column| around[band + column].window_row(source));
-        *rows.window_row_mut(row) = west >> rim.west_width | middle | east << rim.width;
-        *open.window_row_mut(row) = rim.open_columns;
-    }
-
-    let mut window = [rows.vector(simd, 0), rows.vector(simd, 1), rows.vector(simd, 2), rows.vector(simd, 3)];
-    for _ in 0..generations {
-        window = generation(circuit, window);
-        for (index, rows) in window.iter_mut().enumerate() {
-            *rows &= open.vector(simd, index);
+/// The same steps for tiles of odd sizes, a row at a time.
+impl Rim {
+    pub(super) fn gather(self, around: [&Tile; 9], window: &mut Window) {
+        *window = Window::default();
+        for row in 0..self.height + 2 * MARGIN {
+            let (band, source) = match row {
+                ..MARGIN => (0, row),
+                _ if row < MARGIN + self.height => (3, row),
+                _ => (6, row - self.height + SIDE),
+            };
+            let [west, middle, east] = [0, 1, 2].map(|column| around[band + column].window_row(source));
+            *window.window_row_mut(row) = west >> self.west_width | middle | east << self.width;
         }
     }
 
-    for (vector, stored) in window.into_iter().zip(&mut rows.0) {
-        vector.store_slice(stored);
+    /// Kills what was born beyond a wall.
+    #[inline(always)]
+    pub(super) fn enforce_walls<S: Simd>(self, simd: S, window: &mut Window) {
+        let row_bits = u32x8::from_fn(simd, |lane| 1 << (4 * lane));
+        for index in 0..4 {
+            let is_walled = (row_bits << index as u32 & self.open_rows).simd_eq(0);
+            let rows = window.vector(simd, index) & self.open_columns;
+            is_walled.select(u32x8::splat(simd, 0), rows).store_slice(&mut window.0[index]);
+        }
     }
-    *next = Tile::default();
-    for y in 0..rim.height {
-        next.add_to_row(y, rim.height, rows.row(y) & low_bits(rim.width as u64) as u32);
+
+    pub(super) fn trim(self, window: &mut Window, old: &Tile) -> Around {
+        let rows = std::mem::take(window);
+        for y in 0..self.height {
+            window.add_to_row(y, self.height, rows.row(y) & low_bits(self.width as u64) as u32);
+        }
+        window.reach_of_changes(old, self.width, self.height)
     }
-    next.reach_of_changes(around[MIDDLE], rim.width, rim.height)
 }
 
 /// One vector of the window, from one column of three tiles.
@@ -183,21 +188,17 @@ fn column<S: Simd>(simd: S, around: [&Tile; 9], column: usize, index: usize) -> 
     lanes.simd_eq(0).select(north, lanes.simd_eq(7).select(south, own))
 }
 
-#[inline(always)]
-fn generation<S: Simd, C: Circuit>(circuit: C, window: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
-    let [a, b, c, d] = [Row::new(window[0]), Row::new(window[1]), Row::new(window[2]), Row::new(window[3])];
-    // Only the sums of the outer rows are read, so their cells need not move.
-    let above =
-        Row { low: d.low.rotate_elements_right::<1>(), high: d.high.rotate_elements_right::<1>(), ..d };
-    let below = Row { low: a.low.rotate_elements_left::<1>(), high: a.high.rotate_elements_left::<1>(), ..a };
-    let [first, second] = circuit.next([above, a, b, c]);
-    let [third, fourth] = circuit.next([b, c, d, below]);
-    [first, second, third, fourth]
-}
-
 /// The western column of an [`Around`]: whether the first, any and the last own lane is not 0.
 #[inline(always)]
 fn reach<S: Simd>(changed: u32x8<S>) -> Around {
-    let lanes = !changed.simd_eq(0).to_bitmask() as Around & 0b0111_1110;
-    lanes >> 1 & 1 | Around::from(lanes != 0) << 3 | lanes & 1 << 6
+    const BY_QUIET_LANES: [u8; 256] = {
+        let (mut table, mut quiet) = ([0; 256], 0);
+        while quiet < 256 {
+            let lanes = !(quiet as u8) & 0b0111_1110;
+            table[quiet] = lanes >> 1 & 1 | ((lanes != 0) as u8) << 3 | lanes & 1 << 6;
+            quiet += 1;
+        }
+        table
+    };
+    BY_QUIET_LANES[usize::from(changed.simd_eq(0).to_bitmask() as u8)].into()
 }
