@@ -44,9 +44,24 @@ fn add3<S: Simd, V: SimdInt<S>>(a: V, b: V, c: V) -> (V, V) {
     (odd ^ c, (a & b) | (odd & c))
 }
 
+/// Space for a circuit's tables, one for each row of results. A loop makes it once, so that the
+/// entries that never change are stored once.
+pub(super) struct Scratch<V>([[V; 4]; 2]);
+
+impl<V> Scratch<V> {
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(simd: S) -> Self
+    where
+        V: SimdInt<S>,
+    {
+        let none = V::splat(simd, Default::default());
+        Self([[none, none, none, !none]; 2])
+    }
+}
+
 pub(super) trait Circuit: Copy + Send + Sync {
     /// The next generation of the middle two of four rows.
-    fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4]) -> [V; 2];
+    fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2];
 }
 
 /// B3/S23 in 12 gates a row. It never forms the total: it only has to tell 3 and 4 from the rest.
@@ -65,7 +80,7 @@ impl Conway {
 
 impl Circuit for Conway {
     #[inline(always)]
-    fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4]) -> [V; 2] {
+    fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4], _: &mut Scratch<V>) -> [V; 2] {
         let t = (b.low | c.low) ^ b.high;
         let middle = [b.low ^ c.low, t ^ c.high, (b.high ^ c.high) | t];
         [Self::finish(middle, a, b.cells), Self::finish(middle, d, c.cells)]
@@ -112,26 +127,38 @@ impl Polynomial<true> {
 }
 
 impl<const EIGHTS: bool> Polynomial<EIGHTS> {
+    /// The middle rows add up to `odd` and 0 to 3 pairs: 1 or 3 if `one_pair`, 1 or 2 if `some_pairs`.
     #[inline(always)]
-    fn finish<S: Simd, V: SimdInt<S>>(self, middle: [V; 3], outer: Row<V>, cells: V) -> V {
-        let ones = middle[0] ^ outer.low;
-        let (twos, carry) = add3(middle[1], outer.high, middle[0] & outer.low);
-        let (fours, eights) = (middle[2] ^ carry, middle[2] & carry);
+    fn finish<S: Simd, V: SimdInt<S>>(
+        self,
+        [odd, one_pair, some_pairs]: [V; 3],
+        outer: Row<V>,
+        functions: &[V; 4],
+    ) -> V {
+        let (ones, carry) = (odd ^ outer.low, odd & outer.low);
+        let uneven = one_pair ^ outer.high;
+        let twos = uneven ^ carry;
+        let fours = (uneven & (one_pair ^ carry)) ^ some_pairs;
 
-        let functions = [cells & !cells, !cells, cells, cells | !cells];
         let term = |i: usize| functions[usize::from(self.coefficients[i] & 3)];
         let below_four = term(0) ^ (ones & term(1)) ^ (twos & (term(2) ^ (ones & term(3))));
         let from_four = term(4) ^ (ones & term(5)) ^ (twos & (term(6) ^ (ones & term(7))));
         let next = below_four ^ (fours & from_four);
-        if EIGHTS { next ^ (eights & (term(8) ^ (ones & term(9)))) } else { next }
+        if !EIGHTS {
+            return next;
+        }
+        let eights = (one_pair ^ some_pairs) & !fours;
+        next ^ (eights & (term(8) ^ (ones & term(9))))
     }
 }
 
 impl<const EIGHTS: bool> Circuit for Polynomial<EIGHTS> {
     #[inline(always)]
-    fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4]) -> [V; 2] {
-        let (twos, fours) = add3(b.high, c.high, b.low & c.low);
-        let middle = [b.low ^ c.low, twos, fours];
-        [self.finish(middle, a, b.cells), self.finish(middle, d, c.cells)]
+    fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
+        let Scratch([upper, lower]) = scratch;
+        (upper[1], upper[2], lower[1], lower[2]) = (!b.cells, b.cells, !c.cells, c.cells);
+        let (carry, uneven) = (b.low & c.low, b.high ^ c.high);
+        let middle = [b.low ^ c.low, uneven ^ carry, uneven | (b.high ^ carry)];
+        [self.finish(middle, a, upper), self.finish(middle, d, lower)]
     }
 }

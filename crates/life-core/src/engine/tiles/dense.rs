@@ -87,7 +87,9 @@ impl Dense {
             let home = self.fold.home(row);
             self.strips().any(|(_, strip)| strip.words[home] & own_columns(WIDTH) != 0)
         };
-        let is_used = |strip, columns: u64| self.strip(strip).words[self.own_words()].iter().any(|word| word & columns != 0);
+        let is_used = |strip, columns: u64| {
+            self.strip(strip).words[self.own_words()].iter().any(|word| word & columns != 0)
+        };
         let growth = [
             is_used(0, own_columns(room)),
             is_used(last_strip, own_columns(room) << (WIDTH - room)),
@@ -103,7 +105,8 @@ impl Dense {
         self.columns = Axis::new(columns.start - left..columns.end + right, Ends::Walled);
         self.rows = rows.start - top..rows.end + bottom;
         let fold = Fold::new(self.height(), Ends::Walled, self.fold.lanes);
-        let moves: Vec<_> = (0..height).map(|row| (self.fold.home(row), fold.home(row + top as usize))).collect();
+        let moves: Vec<_> =
+            (0..height).map(|row| (self.fold.home(row), fold.home(row + top as usize))).collect();
         let mut grown = mem::take(&mut self.before);
         grown.clear();
         grown.resize(self.columns.pieces() as usize * fold.words(), 0);
@@ -127,7 +130,8 @@ impl Dense {
         let (lanes, words) = (self.fold.lanes, self.fold.words());
         // Each sample is a patch about as large as a tile's window: half a strip, 32 rows.
         let (mut samples, mut busy) = (0, 0);
-        for (now, before) in self.now.chunks_exact(words).zip(self.before.chunks_exact(words)).step_by(3) {
+        let step = (self.columns.pieces() as usize).isqrt();
+        for (now, before) in self.now.chunks_exact(words).zip(self.before.chunks_exact(words)).step_by(step) {
             let (now, before) = (&now[self.own_words()], &before[self.own_words()]);
             for (now, before) in now.chunks(WINDOW * lanes).zip(before.chunks(WINDOW * lanes)) {
                 for lane in 0..lanes {

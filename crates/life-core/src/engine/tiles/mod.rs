@@ -14,11 +14,12 @@
 //!
 //! This module runs them in bursts and, between bursts, moves the cells to whichever is cheaper.
 //! The dense store is used only while much of its rectangle is changing, so memory follows the live
-//! area in both.
+//! area in both. Spaceships that have escaped from the sparse store are left to [`flight`].
 
 mod axis;
 mod circuit;
 mod dense;
+mod flight;
 mod sparse;
 mod strip;
 mod tile;
@@ -41,7 +42,10 @@ use sparse::Sparse;
 const BURST: u64 = 48;
 
 /// The dense store runs this many cells in the time that the sparse one runs a tile.
-const TILE_COST: u128 = 1600;
+const TILE_COST: u128 = 2000;
+
+/// Moving the cells to the other store takes about as long as this many bursts.
+const MOVE_COST: u128 = 2;
 
 /// A pass that costs fewer cells than this is over before a second thread could help.
 const WORTH_THREADS: u128 = 600_000;
@@ -75,6 +79,8 @@ pub(super) struct Tiles {
     store: Store,
     /// The generations left until the store is next looked at.
     until_review: u64,
+    /// What the other store would have saved on a pass, summed over the latest reviews.
+    wasted: u128,
 }
 
 impl Tiles {
@@ -82,14 +88,25 @@ impl Tiles {
         let Transition::Totalistic(rule) = transition;
         let level = Level::new();
         // Nothing has run yet, so guess that every occupied word is busy.
-        let guess = cells.words().len() * 64 / (tile::SIDE * tile::SIDE);
-        let store = Store::new(level, grid, cells, guess);
-        Self { rule, grid, level, workers, worth_threads: WORTH_THREADS, store, until_review: 0 }
+        let sparse_cost = (cells.words().len() * 64 / (tile::SIDE * tile::SIDE)) as u128 * TILE_COST;
+        let dense = extent_of(cells).is_some_and(|live| dense_cost(&board(grid, live)) < sparse_cost);
+        let store = Store::new(dense, level, grid, cells);
+        Self { rule, grid, level, workers, worth_threads: WORTH_THREADS, store, until_review: 0, wasted: 0 }
     }
 
     fn run<C: Circuit>(&mut self, circuit: C, mut generations: u64) -> Result<(), LimitError> {
         let stride = Axis::<1>::pair(self.grid).map(Axis::stride).into_iter().fold(MARGIN, usize::min);
+        // Ships are looked for when this many generations are left, and ever less often while there are none.
+        let (mut next_flight, mut patience) = (generations, flight::LEG * MARGIN as u64);
         while generations > 0 {
+            if let (Store::Sparse(sparse), Grid::Infinite) = (&mut self.store, self.grid)
+                && (flight::LEG * MARGIN as u64..=next_flight).contains(&generations)
+            {
+                let pass = Pass { circuit, level: self.level, generations: MARGIN, threaded: false };
+                generations -= flight::run(sparse, pass, generations / MARGIN as u64)? * MARGIN as u64;
+                next_flight = generations.saturating_sub(patience);
+                patience = patience.saturating_add(patience / 4);
+            }
             if matches!(&self.store, Store::Sparse(sparse) if sparse.is_settled(stride)) {
                 generations %= stride as u64;
             }
@@ -111,17 +128,21 @@ impl Tiles {
         Ok(())
     }
 
-    /// Moves to the other store if that is better, and makes ready for a burst.
+    /// Makes ready for a burst. It moves to the other store once staying has wasted as much time as a
+    /// move takes, so moves can never be most of the work.
     fn review(&mut self) -> Result<(), LimitError> {
-        let busy = match &self.store {
+        let cost = self.store.cost();
+        let other_cost = match &self.store {
             // The extent takes a walk over every tile, which a few gliders do not justify.
-            Store::Sparse(sparse) => Some(sparse.awake()).filter(|&busy| {
-                busy * 8 >= sparse.len() && sparse.extent().is_some_and(|live| prefers_dense(&board(self.grid, live), busy))
-            }),
-            Store::Dense(dense) => dense.busy_tiles().filter(|&busy| prefers_sparse(&dense.extent(), busy)),
+            Store::Sparse(sparse) if sparse.awake() * 8 < sparse.len() => None,
+            Store::Sparse(sparse) => sparse.extent().map(|live| dense_cost(&board(self.grid, live))),
+            Store::Dense(dense) => dense.busy_tiles().map(|busy| busy as u128 * TILE_COST),
         };
-        if let Some(busy) = busy {
-            self.store = Store::new(self.level, self.grid, &self.cells()?, busy);
+        self.wasted = other_cost.map_or(0, |other| (self.wasted + cost).saturating_sub(other));
+        if self.wasted > MOVE_COST * cost {
+            self.store =
+                Store::new(matches!(self.store, Store::Sparse(_)), self.level, self.grid, &self.cells()?);
+            self.wasted = 0;
         }
         if let (Store::Dense(dense), Grid::Infinite) = (&mut self.store, self.grid) {
             // Nothing is faster than one cell a generation.
@@ -153,17 +174,12 @@ impl Engine for Tiles {
 }
 
 impl Store {
-    /// The cheaper store for these cells, if `busy` tiles' worth of them are changing.
-    fn new(level: Level, grid: Grid, cells: &Cells, busy: usize) -> Self {
-        match board_for(grid, cells) {
-            Some(board) if prefers_dense(&board, busy) => Self::dense(level, grid, board, cells),
+    fn new(dense: bool, level: Level, grid: Grid, cells: &Cells) -> Self {
+        let ends = if matches!(grid, Grid::Torus(_)) { Ends::Joined } else { Ends::Walled };
+        match extent_of(cells) {
+            Some(live) if dense => Self::Dense(Box::new(Dense::new(level, board(grid, live), ends, cells))),
             _ => Self::Sparse(Box::new(Sparse::new(grid, cells))),
         }
-    }
-
-    fn dense(level: Level, grid: Grid, board: Extent, cells: &Cells) -> Self {
-        let ends = if matches!(grid, Grid::Torus(_)) { Ends::Joined } else { Ends::Walled };
-        Self::Dense(Box::new(Dense::new(level, board, ends, cells)))
     }
 
     /// The time that the next pass will take, in cells of the dense store.
@@ -199,9 +215,12 @@ fn board(grid: Grid, live: Extent) -> Extent {
     }
 }
 
-fn board_for(grid: Grid, cells: &Cells) -> Option<Extent> {
-    let (first, last) = cells.bounds().map(|rect| (rect.corner(), rect.last()))?;
-    Some(board(grid, [first.x..last.x + 1, first.y..last.y + 1]))
+fn extent_of(cells: &Cells) -> Option<Extent> {
+    cells.bounds().map(|rect| [rect.corner().x..rect.last().x + 1, rect.corner().y..rect.last().y + 1])
+}
+
+fn union(a: Extent, b: Extent) -> Extent {
+    [0, 1].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
 }
 
 /// The cells that a dense pass computes, with the waste at the edges of strips.
@@ -209,15 +228,6 @@ fn dense_cost([columns, rows]: &Extent) -> u128 {
     const ROWS_OF_OVERHEAD: u128 = 64;
     let width = ((columns.end - columns.start) as u128).next_multiple_of(strip::WIDTH as u128);
     width * ((rows.end - rows.start) as u128 + ROWS_OF_OVERHEAD)
-}
-
-/// Moving costs time, so the dense store must be clearly cheaper, as it must be clearly dearer to leave.
-fn prefers_dense(board: &Extent, busy: usize) -> bool {
-    busy as u128 * TILE_COST > dense_cost(board) * 5 / 4
-}
-
-fn prefers_sparse(board: &Extent, busy: usize) -> bool {
-    busy as u128 * TILE_COST < dense_cost(board) * 3 / 4
 }
 
 #[cfg(test)]

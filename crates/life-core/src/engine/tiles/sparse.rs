@@ -9,17 +9,16 @@
 //! empty and stands for every missing one. A hash map is used only to link a new tile in.
 
 use std::mem;
-use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Pass;
 use super::axis::{Axis, MARGIN};
-use super::circuit::Circuit;
+use super::circuit::{Circuit, Scratch};
 use super::tile::{self, Around, Rim, SIDE, Tile};
+use super::{Extent, Pass, union};
 use crate::cells::{Builder, Cells, low_bits};
 use crate::limits::LimitError;
 use crate::rule::Grid;
@@ -46,6 +45,20 @@ struct Links {
     is_awake: bool,
 }
 
+/// Tiles with live cells, with an empty tile or more between them and any others. It names them by
+/// index, so it is good only until the next pass.
+pub(super) struct Island {
+    ids: Vec<usize>,
+    pub(super) extent: Extent,
+    pub(super) is_awake: bool,
+}
+
+impl Island {
+    pub(super) fn len(&self) -> usize {
+        self.ids.len()
+    }
+}
+
 pub(super) struct Sparse {
     columns: Axis<{ SIDE as i64 }>,
     rows: Axis<{ SIDE as i64 }>,
@@ -69,14 +82,7 @@ impl Sparse {
     pub(super) fn new(grid: Grid, cells: &Cells) -> Self {
         let [columns, rows] = Axis::pair(grid);
         let mut sparse = Self::empty(columns, rows);
-        for &word in cells.words() {
-            let row = rows.piece_at(word.y);
-            let (y, height) = ((word.y - rows.span(row).start) as usize, rows.size(row));
-            columns.cut(word, |column, bits| {
-                let id = sparse.tile_at((row, column));
-                sparse.tiles[id as usize].add_to_row(y, height, bits as u32);
-            });
-        }
+        sparse.add(cells);
         sparse.plan_sweep();
         sparse
     }
@@ -98,8 +104,60 @@ impl Sparse {
         }
     }
 
+    pub(super) fn add(&mut self, cells: &Cells) {
+        let (columns, rows) = (self.columns, self.rows);
+        for &word in cells.words() {
+            let row = rows.piece_at(word.y);
+            let (y, height) = ((word.y - rows.span(row).start) as usize, rows.size(row));
+            columns.cut(word, |column, bits| {
+                let id = self.tile_at((row, column));
+                self.tiles[id as usize].add_to_row(y, height, bits as u32);
+                // Before the first pass there is no sleep to disturb.
+                if self.stride != 0 {
+                    self.wake_all_that_see(id);
+                }
+            });
+        }
+    }
+
+    pub(super) fn remove(&mut self, island: &Island) {
+        for &id in &island.ids {
+            self.wake_all_that_see(id as Id);
+            self.tiles[id] = Tile::default();
+        }
+    }
+
+    /// The tiles with live cells, in groups that touch.
+    pub(super) fn islands(&self) -> Vec<Island> {
+        let mut is_left: Vec<_> = self.tiles.iter().map(|tile| !tile.is_empty()).collect();
+        let mut islands = Vec::new();
+        for first in 1..is_left.len() {
+            if !mem::take(&mut is_left[first]) {
+                continue;
+            }
+            let mut island = Island { ids: vec![first], extent: self.extent_of(first), is_awake: false };
+            let mut visited = 0;
+            while let Some(&id) = island.ids.get(visited) {
+                let around = self.links[id].around.map(|id| id as usize);
+                island.ids.extend(around.into_iter().filter(|&other| mem::take(&mut is_left[other])));
+                island.extent = union(island.extent, self.extent_of(id));
+                island.is_awake |= self.links[id].is_awake || self.stride == 0;
+                visited += 1;
+            }
+            islands.push(island);
+        }
+        islands
+    }
+
     pub(super) fn cells(&self) -> Result<Cells, LimitError> {
-        let live = self.in_reading_order(|id| !self.tiles[id].is_empty());
+        self.cells_in(&self.in_reading_order((1..self.tiles.len()).filter(|&id| !self.tiles[id].is_empty())))
+    }
+
+    pub(super) fn cells_of(&self, island: &Island) -> Result<Cells, LimitError> {
+        self.cells_in(&self.in_reading_order(island.ids.iter().copied()))
+    }
+
+    fn cells_in(&self, live: &[usize]) -> Result<Cells, LimitError> {
         let mut cells = Builder::default();
         for band in live.chunk_by(|&a, &b| self.places[a].0 == self.places[b].0) {
             for (row, y) in self.rows.span(self.places[band[0]].0).enumerate() {
@@ -127,18 +185,17 @@ impl Sparse {
     }
 
     /// The columns and rows that the tiles cover.
-    pub(super) fn extent(&self) -> Option<[Range<i64>; 2]> {
-        let places = self.places[1..].iter();
-        let (rows, columns) = (places.clone().map(|place| place.0), places.map(|place| place.1));
-        Some([
-            self.columns.span(columns.clone().min()?).start..self.columns.span(columns.max()?).end,
-            self.rows.span(rows.clone().min()?).start..self.rows.span(rows.max()?).end,
-        ])
+    pub(super) fn extent(&self) -> Option<Extent> {
+        (1..self.tiles.len()).map(|id| self.extent_of(id)).reduce(union)
+    }
+
+    fn extent_of(&self, id: usize) -> Extent {
+        [self.columns.span(self.places[id].1), self.rows.span(self.places[id].0)]
     }
 
     pub(super) fn advance<C: Circuit>(&mut self, pass: Pass<C>) {
         if mem::replace(&mut self.stride, pass.generations) != pass.generations {
-            self.wake_all();
+            (1..self.tiles.len() as Id).for_each(|id| self.wake_all_that_see(id));
         }
         mem::swap(&mut self.awake, &mut self.ran);
         let (ran, mut results, mut reaches) =
@@ -181,14 +238,13 @@ impl Sparse {
         }
     }
 
-    /// Wakes every tile that has a live cell in its window.
-    fn wake_all(&mut self) {
-        for id in 1..self.tiles.len() {
-            let (row, column) = self.places[id];
-            let (width, height) = (self.columns.size(column), self.rows.size(row));
-            for direction in directions(self.tiles[id].reach_of_changes(&Tile::default(), width, height)) {
-                self.wake_beside(id as Id, direction);
-            }
+    /// Wakes the tiles whose windows hold a live cell of this one.
+    fn wake_all_that_see(&mut self, id: Id) {
+        let (row, column) = self.places[id as usize];
+        let (width, height) = (self.columns.size(column), self.rows.size(row));
+        for direction in directions(self.tiles[id as usize].reach_of_changes(&Tile::default(), width, height))
+        {
+            self.wake_beside(id, direction);
         }
     }
 
@@ -219,7 +275,8 @@ impl Sparse {
     /// reading order, which brings neighbours together in memory.
     fn sweep(&mut self) {
         let mut swept = Self { stride: self.stride, ..Self::empty(self.columns, self.rows) };
-        for old in self.in_reading_order(|id| self.links[id].is_awake || !self.tiles[id].is_empty()) {
+        let kept = (1..self.tiles.len()).filter(|&id| self.links[id].is_awake || !self.tiles[id].is_empty());
+        for old in self.in_reading_order(kept) {
             let new = swept.tile_at(self.places[old]);
             swept.tiles[new as usize] = self.tiles[old];
             if self.links[old].is_awake {
@@ -234,8 +291,8 @@ impl Sparse {
         self.sweep_at = 2 * self.tiles.len() + SMALL_ARENA;
     }
 
-    fn in_reading_order(&self, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        let mut ids: Vec<_> = (1..self.tiles.len()).filter(|&id| wanted(id)).collect();
+    fn in_reading_order(&self, ids: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut ids: Vec<_> = ids.collect();
         ids.sort_unstable_by_key(|&id| self.places[id]);
         ids
     }
@@ -290,9 +347,10 @@ fn run_tiles<S: Simd, C: Circuit>(
             tile::gather(simd, sparse.around(links), window);
         }
     }
+    let mut scratch = Scratch::new(simd);
     for _ in 0..pass.generations {
         for window in &mut results[..ids.len()] {
-            tile::step(simd, pass.circuit, window);
+            tile::step(simd, pass.circuit, &mut scratch, window);
         }
         for &(index, rim) in &rims {
             rim.enforce_walls(simd, &mut results[index]);

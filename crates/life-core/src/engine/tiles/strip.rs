@@ -19,7 +19,7 @@ use fearless_simd_macros::simd;
 
 use super::Pass;
 use super::axis::{Ends, MARGIN};
-use super::circuit::{Circuit, Row};
+use super::circuit::{Circuit, Row, Scratch};
 use crate::cells::low_bits;
 
 /// The columns of a full strip.
@@ -141,7 +141,7 @@ pub(super) fn advance<S: Simd, C: Circuit>(
 /// rows, from the vector about to be overwritten and its offset.
 #[inline(always)]
 fn generation<S: Simd, C: Circuit>(
-    _: S,
+    simd: S,
     circuit: C,
     strip: &mut [u64],
     fetch: impl Fn(&[u64], usize) -> S::u64s,
@@ -150,11 +150,12 @@ fn generation<S: Simd, C: Circuit>(
     let (top, rest) = strip.split_at_mut(2 * lanes);
     let (first, mut b_words) = top.split_at_mut(lanes);
     let (mut a, mut b) = (Row::new(fetch(first, 0)), Row::new(fetch(b_words, lanes)));
+    let mut scratch = Scratch::new(simd);
     for (index, pair) in rest.chunks_exact_mut(2 * lanes).enumerate() {
         let (c_words, d_words) = pair.split_at_mut(lanes);
         let at = (index + 1) * 2 * lanes;
         let (c, d) = (Row::new(fetch(c_words, at)), Row::new(fetch(d_words, at + lanes)));
-        let [next_b, next_c] = circuit.next([a, b, c, d]);
+        let [next_b, next_c] = circuit.next([a, b, c, d], &mut scratch);
         next_b.store_slice(b_words);
         next_c.store_slice(c_words);
         (a, b, b_words) = (c, d, d_words);

@@ -63,10 +63,7 @@ fn engine_in(
     cells: &Cells,
     threads: usize,
 ) -> Tiles {
-    let store = match board_for(grid, cells) {
-        Some(board) if dense => Store::dense(level, grid, board, cells),
-        _ => Store::Sparse(Box::new(Sparse::new(grid, cells))),
-    };
+    let store = Store::new(dense, level, grid, cells);
     Tiles { level, store, until_review: BURST, ..engine(rule, grid, cells, threads) }
 }
 
@@ -162,7 +159,8 @@ fn far_gliders_cost_a_few_tiles_however_far_they_fly() {
     let at =
         |moved| Cells::from_points(glider(moved, moved).chain(glider(FAR + moved, moved - FAR))).unwrap();
     let mut engine = engine(Totalistic::CONWAY, Grid::Infinite, &at(0), 1);
-    assert_eq!(history(&mut engine, &[200_000]), [at(50_000)]);
+    // Steps this short are run cell by cell.
+    assert_eq!(history(&mut engine, &[200; 1000]).pop(), Some(at(50_000)));
     assert!(matches!(&engine.store, Store::Sparse(sparse) if sparse.len() < 1100));
 }
 
@@ -173,4 +171,56 @@ fn a_glider_crosses_the_corner_of_a_vast_torus() {
     let at = |place| Cells::from_points(glider(place, place)).unwrap();
     let mut engine = engine(Totalistic::CONWAY, grid, &at(HALF - 50), 1);
     assert_eq!(history(&mut engine, &[400]), [at(50 - HALF)]);
+}
+
+/// Ships of both speeds and in every direction, and things for them to hit.
+fn traffic() -> impl Strategy<Value = Cells> {
+    const SHAPES: [&str; 6] = ["bo$2bo$3o!", "bo$2bo$3o!", "bo2bo$o$o3bo$4o!", "2o$2o!", "3o!", "b2o$2o$bo!"];
+    // Places on a coarse lattice put many of them on a collision course.
+    let place = || (-2_i64..=2, -4_i64..=4).prop_map(|(far, near)| 400 * far + near);
+    prop::collection::vec((0..SHAPES.len(), 0_i64..8, place(), place()), 2..14).prop_map(|things| {
+        let mut points = Vec::new();
+        for (shape, turn, left, top) in things {
+            points.extend(SHAPES[shape].parse::<crate::Pattern>().unwrap().cells().points().map(
+                |Point { x, y }| {
+                    let (x, y) = if turn & 4 == 0 { (x, y) } else { (y, x) };
+                    Point::new(left + x * (1 - (turn & 1) * 2), top + y * (1 - (turn & 2)))
+                },
+            ));
+        }
+        Cells::from_points(points).unwrap()
+    })
+}
+
+proptest! {
+    #![proptest_config(config(80))]
+
+    /// These runs are too wide for the reference engine. The oracle is the sparse store with no ship
+    /// lifted, which the tests above hold to the reference.
+    #[test]
+    fn lifting_ships_changes_nothing(cells in traffic(), passes in 64_u64..1500, extra in 0_u64..4) {
+        let pass = Pass { circuit: Conway, level: Level::new(), generations: MARGIN, threaded: false };
+        let mut plain = Store::new(false, pass.level, Grid::Infinite, &cells);
+        plain.advance(pass, 4 * passes + extra);
+        let want = Tiles { store: plain, ..engine(Totalistic::CONWAY, Grid::Infinite, &cells, 1) }.cells();
+        let got = history(&mut engine(Totalistic::CONWAY, Grid::Infinite, &cells, 1), &[4 * passes + extra]);
+        prop_assert!(got == [want.unwrap()]);
+    }
+}
+
+#[test]
+fn a_lifted_glider_lands_in_time_to_hit_a_block() {
+    let block = [(330, 330), (331, 330), (330, 331), (331, 331)].map(|(x, y)| Point::new(x, y));
+    let cells = Cells::from_points(glider(0, 0).chain(block)).unwrap();
+    let want = reference(Totalistic::CONWAY, Grid::Infinite, &cells, &[1400]);
+    assert_ne!(want[0].population(), 9);
+    assert_eq!(history(&mut engine(Totalistic::CONWAY, Grid::Infinite, &cells, 1), &[1400]), want);
+}
+
+#[test]
+fn a_lone_ship_flies_any_distance_at_once_but_not_past_the_limit() {
+    let at = |place| Cells::from_points(glider(place, place)).unwrap();
+    let mut engine = engine(Totalistic::CONWAY, Grid::Infinite, &at(0), 1);
+    assert_eq!(history(&mut engine, &[10_u64.pow(18)]), [at(10_i64.pow(18) / 4)]);
+    assert_eq!(engine.step(10_u64.pow(19)), Err(LimitError::Coordinate));
 }

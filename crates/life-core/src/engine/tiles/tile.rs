@@ -23,7 +23,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
 use super::axis::MARGIN;
-use super::circuit::{Circuit, Row};
+use super::circuit::{Circuit, Row, Scratch};
 use crate::cells::low_bits;
 
 /// The side of a full tile.
@@ -55,7 +55,7 @@ pub(super) struct Rim {
 
 impl Tile {
     pub(super) fn is_empty(&self) -> bool {
-        *self == Self::default()
+        self.0.as_flattened().iter().fold(0, |all, row| all | row) == 0
     }
 
     /// The tile's own row `y`, with its first cell at bit 0.
@@ -117,14 +117,20 @@ pub(super) fn gather<S: Simd>(simd: S, around: [&Tile; 9], window: &mut Window) 
 
 /// Runs a window for one generation.
 #[inline(always)]
-pub(super) fn step<S: Simd, C: Circuit>(simd: S, circuit: C, window: &mut Window) {
+pub(super) fn step<S: Simd, C: Circuit>(
+    simd: S,
+    circuit: C,
+    scratch: &mut Scratch<u32x8<S>>,
+    window: &mut Window,
+) {
     let [a, b] = [Row::new(window.vector(simd, 0)), Row::new(window.vector(simd, 1))];
     let [c, d] = [Row::new(window.vector(simd, 2)), Row::new(window.vector(simd, 3))];
     // Only the sums of the outer rows are read, so their cells need not move.
-    let above = Row { low: d.low.shift_elements_right::<1>(0), high: d.high.shift_elements_right::<1>(0), ..d };
+    let above =
+        Row { low: d.low.shift_elements_right::<1>(0), high: d.high.shift_elements_right::<1>(0), ..d };
     let below = Row { low: a.low.shift_elements_left::<1>(0), high: a.high.shift_elements_left::<1>(0), ..a };
-    let [first, second] = circuit.next([above, a, b, c]);
-    let [third, fourth] = circuit.next([b, c, d, below]);
+    let [first, second] = circuit.next([above, a, b, c], scratch);
+    let [third, fourth] = circuit.next([b, c, d, below], scratch);
     for (rows, stored) in [first, second, third, fourth].into_iter().zip(&mut window.0) {
         rows.store_slice(stored);
     }
@@ -138,7 +144,8 @@ pub(super) fn trim<S: Simd>(simd: S, window: &mut Window, old: &Tile) -> Around 
         let rows = window.vector(simd, index) & OWN_COLUMNS;
         changed |= rows ^ old.vector(simd, index);
         let r = rows.to_array();
-        u32x8::load_array(simd, [r[6], r[1], r[2], r[3], r[4], r[5], r[6], r[1]]).store_slice(&mut window.0[index]);
+        u32x8::load_array(simd, [r[6], r[1], r[2], r[3], r[4], r[5], r[6], r[1]])
+            .store_slice(&mut window.0[index]);
     }
     reach(changed & WEST_COLUMNS) | reach(changed) << 1 | reach(changed & EAST_COLUMNS) << 2
 }

@@ -16,18 +16,20 @@ const LETTERS: u16 = 24;
 
 /// What a byte does in the fast loop. The masks are all ones or all zeros.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 struct Effect {
     digit: u8,
     counts: i8,
+    ends_run: i8,
     is_live: i8,
 }
 
-/// Any other byte is a digit so large that it stops the loop.
+/// Any other byte is a digit so large that it stops the loop. So is `0`, which may not start a count.
 const EFFECTS: [Effect; 256] = {
-    let mut effects = [Effect { digit: 64, counts: -1, is_live: 0 }; 256];
-    effects[b'b' as usize] = Effect { digit: 0, counts: 0, is_live: 0 };
-    effects[b'o' as usize] = Effect { digit: 0, counts: 0, is_live: -1 };
-    let mut digit = 0;
+    let mut effects = [Effect { digit: 64, counts: -1, ends_run: 0, is_live: 0 }; 256];
+    effects[b'b' as usize] = Effect { digit: 0, counts: 0, ends_run: -1, is_live: 0 };
+    effects[b'o' as usize] = Effect { digit: 0, counts: 0, ends_run: -1, is_live: -1 };
+    let mut digit = 1;
     while digit < 10 {
         effects[(b'0' + digit) as usize].digit = digit;
         digit += 1;
@@ -101,24 +103,23 @@ impl<'a> Decoder<'a> {
     }
 
     /// The fast loop. Gives the number of bytes that it took.
-    #[inline]
+    #[inline(never)]
     fn feed_within_word(&mut self, bytes: &[u8]) -> usize {
         let (mut count, mut bit, mut word) = (self.count.unwrap_or(0), self.cursor.x as u64 & 63, self.word);
-        let mut taken = 0;
+        // Each symbol paints the word from the cursor to its end, and the next paints over that.
+        let (mut taken, mut paint) = (0, 0);
         for &byte in bytes {
-            let Effect { digit, counts, is_live } = EFFECTS[usize::from(byte)];
-            let length = count.max(1) & !(counts as u64);
+            let Effect { digit, counts, ends_run, is_live } = EFFECTS[usize::from(byte)];
+            let next_bit = bit + (count.max(1) & ends_run as u64);
             let next_count = (count * 10 + u64::from(digit)) & counts as u64;
-            let next_bit = bit + length;
-            // The second test finds a count that starts with 0.
-            if next_bit | next_count >= 64 || next_count | length == 0 {
+            if next_bit | next_count >= 64 {
                 break;
             }
-            word |= ((1 << next_bit) - (1 << bit)) & is_live as u64;
-            (count, bit) = (next_count, next_bit);
+            word ^= (paint ^ is_live as u64) << bit;
+            (count, bit, paint) = (next_count, next_bit, is_live as u64);
             taken += 1;
         }
-        (self.count, self.word) = ((count > 0).then_some(count), word);
+        (self.count, self.word) = ((count > 0).then_some(count), word & low_bits(bit));
         self.cursor.x = self.cursor.x & !63 | bit as i64;
         taken
     }
