@@ -1,0 +1,94 @@
+//! Proves what each file in `patterns/` says of itself: its comment up to the colon.
+
+use std::collections::HashSet;
+
+use life_core::{Pattern, Point, Runner};
+
+type Shape = HashSet<(i64, i64)>;
+
+fn after(pattern: &Pattern, generations: i64) -> Shape {
+    let mut universe = Runner::default().start(pattern.clone()).unwrap();
+    universe.step(generations as u64).unwrap();
+    universe.pattern().unwrap().cells().points().map(|Point { x, y, .. }| (x, y)).collect()
+}
+
+fn moved(shape: &Shape, dx: i64, dy: i64) -> Shape {
+    shape.iter().map(|(x, y)| (x + dx, y + dy)).collect()
+}
+
+/// How far `to` is from `from`, if it is the same shape.
+fn displacement(from: &Shape, to: &Shape) -> Option<(i64, i64)> {
+    let (a, b) = (from.iter().min()?, to.iter().min()?);
+    Some((b.0 - a.0, b.1 - a.1)).filter(|&(dx, dy)| moved(from, dx, dy) == *to)
+}
+
+/// The least period, and the displacement in it.
+fn recurrence(pattern: &Pattern) -> Option<(i64, (i64, i64))> {
+    (1..100).find_map(|period| Some((period, displacement(&after(pattern, 0), &after(pattern, period))?)))
+}
+
+/// Whether every cell at this generation belongs to a still life, a blinker or a glider or the like.
+fn is_ash(pattern: &Pattern, generation: i64) -> bool {
+    let (mut now, mut later) = (after(pattern, generation), after(pattern, generation + 120));
+    // In 120 generations ash is back in place, and a glider has gone 30 cells along a diagonal.
+    for (dx, dy) in [(0, 0), (30, 30), (30, -30), (-30, 30), (-30, -30)] {
+        let arrived: Shape = moved(&now, dx, dy).intersection(&later).copied().collect();
+        now = &now - &moved(&arrived, -dx, -dy);
+        later = &later - &arrived;
+    }
+    now.is_empty() && later.is_empty()
+}
+
+/// A gun or a puffer is there again after each period, with a fixed number of cells more.
+fn assert_grows(pattern: &Pattern, period: i64, (dx, dy): (i64, i64), gain: i64) {
+    let start = after(pattern, 0);
+    let population = |periods: i64| after(pattern, periods * period).len() as i64;
+    for periods in 10..14 {
+        assert!(after(pattern, periods * period).is_superset(&moved(&start, periods * dx, periods * dy)));
+        assert_eq!(population(periods + 1) - population(periods), gain);
+    }
+}
+
+fn prove(pattern: &Pattern) {
+    let (claim, _) = pattern.comments().next().unwrap().split_once(':').unwrap();
+    let numbers: Vec<i64> = claim.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
+    let words: String = claim.chars().filter(|c| !c.is_ascii_digit() && *c != '-').collect();
+    match (words.as_str(), &numbers[..]) {
+        ("Still life of  cells", &[cells]) => {
+            assert_eq!(recurrence(pattern), Some((1, (0, 0))));
+            assert_eq!(after(pattern, 0).len() as i64, cells);
+        }
+        ("Oscillator of period ", &[period]) => assert_eq!(recurrence(pattern), Some((period, (0, 0)))),
+        ("Spaceship of period , moving ,", &[period, dx, dy]) => {
+            assert_eq!(recurrence(pattern), Some((period, (dx, dy))));
+        }
+        ("Methuselah that settles at generation  with  cells", &[generation, cells]) => {
+            assert!(is_ash(pattern, generation) && !is_ash(pattern, generation - 1));
+            assert_eq!(after(pattern, generation).len() as i64, cells);
+        }
+        ("Methuselah that vanishes at generation ", &[generation]) => {
+            assert!(after(pattern, generation).is_empty() && !after(pattern, generation - 1).is_empty());
+        }
+        ("Gun of period , adding  cells", &[period, gain]) => assert_grows(pattern, period, (0, 0), gain),
+        ("Puffer of period , moving , and adding  cells", &[period, dx, dy, gain]) => {
+            assert_grows(pattern, period, (dx, dy), gain);
+        }
+        ("Replicator of HighLife, doubling in  generations", &[generations]) => {
+            let start = after(pattern, 0);
+            assert_eq!(*pattern.rule(), "HighLife".parse().unwrap());
+            assert_eq!(after(pattern, generations), &moved(&start, -2, -2) | &moved(&start, 2, 2));
+        }
+        _ => panic!("no proof for a claim of the form `{claim}`"),
+    }
+}
+
+#[test]
+fn every_pattern_is_what_it_says() {
+    assert!(life_patterns::all().count() >= 50);
+    let is_false = |&(name, rle): &(&str, &str)| {
+        let pattern: Pattern = rle.parse().unwrap();
+        pattern.name() != Some(name) || std::panic::catch_unwind(|| prove(&pattern)).is_err()
+    };
+    let wrong: Vec<_> = life_patterns::all().filter(is_false).map(|(name, _)| name).collect();
+    assert!(wrong.is_empty(), "false claims: {wrong:?}");
+}
