@@ -29,10 +29,13 @@ pub(crate) fn find(operand: &Path) -> Result<Found> {
 
     let life_path = env::var_os("LIFE_PATH").unwrap_or_default();
     for folder in [PathBuf::new()].into_iter().chain(env::split_paths(&life_path)) {
-        for path in [folder.join(operand), folder.join(operand).with_added_extension("rle")] {
-            if path.exists() && !path.is_dir() {
-                return open(&path);
-            }
+        let (exact, longer) = (folder.join(operand), folder.join(operand).with_added_extension("rle"));
+        if exact.exists() && !exact.is_dir() {
+            return open(&exact);
+        }
+        // In `life-step acorn > acorn.rle` the shell has made an empty file before we start.
+        if longer.metadata().is_ok_and(|about| about.is_file() && about.len() > 0) {
+            return open(&longer);
         }
     }
 

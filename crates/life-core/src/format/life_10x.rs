@@ -92,24 +92,32 @@ fn read(
     source.finish(draft, rule)
 }
 
-/// The notes as `#D` lines of any number and length.
-fn description(notes: &Notes) -> impl Iterator<Item = String> {
-    let name = notes.name.iter().map(|name| format!("#D Name: {name}"));
-    let author = notes.author.iter().map(|author| format!("#D Author: {author}"));
-    name.chain(author).chain(notes.comments.iter().map(|comment| format!("#D {comment}")))
+/// The notes as the text of `#D` lines, wrapped to fit but of any number.
+fn description(notes: &Notes) -> Vec<String> {
+    let name = notes.name.iter().map(|name| format!("Name: {name}"));
+    let author = notes.author.iter().map(|author| format!("Author: {author}"));
+    let mut lines = Vec::new();
+    for note in name.chain(author).chain(notes.comments.iter().cloned()) {
+        let mut rest = note.as_str();
+        while let Some((limit, _)) = rest.char_indices().nth(MAX_LINE - "#D ".len()) {
+            let end = rest[..limit].rfind(' ').filter(|&end| end > 0).unwrap_or(limit);
+            lines.push(rest[..end].to_owned());
+            rest = rest[end..].trim_start();
+        }
+        lines.push(rest.to_owned());
+    }
+    lines
 }
 
 /// Whether Life 1.05 has room for these notes.
 pub(super) fn holds_notes(notes: &Notes) -> bool {
-    description(notes)
-        .enumerate()
-        .all(|(index, line)| index < MAX_DESCRIPTION_LINES && line.chars().count() <= MAX_LINE)
+    description(notes).len() <= MAX_DESCRIPTION_LINES
 }
 
 pub(super) fn write_105(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.05")?;
-    for line in description(&pattern.notes).take(MAX_DESCRIPTION_LINES) {
-        writeln!(out, "{}", line.chars().take(MAX_LINE).collect::<String>().trim_end())?;
+    for line in description(&pattern.notes).iter().take(MAX_DESCRIPTION_LINES) {
+        writeln!(out, "{}", format!("#D {line}").trim_end())?;
     }
     match pattern.rule() {
         rule if rule.is_life() => writeln!(out, "#N")?,

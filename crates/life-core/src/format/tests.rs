@@ -1,1 +1,304 @@
+use std::io::{self, Read, Write};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::{Cells, Pattern, Point, Rule, RuleChoice};
+
+const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+
+/// Gives one byte at a time, so that every place is the edge of a buffer.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.by_ref().take(1).read(buffer)
+    }
+}
+
+fn read_with(input: impl Read, options: ReadOptions) -> Result<(Vec<Pattern>, Vec<String>), ReadError> {
+    let mut reader = Reader::new(input, options)?;
+    let patterns = reader.by_ref().collect::<Result<_, _>>()?;
+    Ok((patterns, reader.warnings().map(|warning| warning.message).collect()))
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> (Vec<Pattern>, Vec<String>) {
+    let shown = String::from_utf8_lossy(bytes.as_ref());
+    let whole = read_with(bytes.as_ref(), ReadOptions::default())
+        .unwrap_or_else(|error| panic!("{shown:?}: {error}"));
+    assert_eq!(read_with(Trickle(bytes.as_ref()), ReadOptions::default()).unwrap(), whole);
+    whole
+}
+
+fn write(format: Format, patterns: &[Pattern]) -> String {
+    let (mut writer, mut text) = (Writer::new(format), Vec::new());
+    patterns.iter().for_each(|pattern| writer.write(pattern, &mut text).unwrap());
+    String::from_utf8(text).unwrap()
+}
+
+fn as_rle(bytes: impl AsRef<[u8]>) -> String {
+    write(Format::Rle, &read(bytes).0)
+}
+
+fn shape(pattern: &Pattern) -> Cells {
+    let corner = pattern.cells.bounds().unwrap_or_default().corner();
+    pattern.cells.clone().moved(corner, Point::default()).unwrap()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn a_glider_however_it_was_saved() {
+    for text in [
+        "bo$2bo$3o!",
+        "#C no header\nbo$\n2bo$3o!",
+        "X=3 Y=3 RULE=life\rbo$2bo$3o3!",
+        "x = 0, y = 0\r\n.A$2.A$3A!",
+        "x = 1, y = 99999999999999999999999\n$$bob$2bx$o\n#C in between\n2y!",
+        "x = 3, y = 3, rule = B3/S23, speed = 4\nb o $ 2\nbo$3o!",
+        "x = 3, y = 3, rule = Conway's Life\nbo$2bo$3o!",
+        "x\u{a0}=\u{a0}3, y = 3 bo$2bo$ 3o! so small",
+        "Look!\n> > [code]x = 3, y = 3\n> > bo$2bo$3o![/code]\nx = 5 is where it goes",
+        "```\nx = 3, y = 3\nbo$2bo$3o!\n```",
+        "\u{feff}#P 5 5\nx = 3, y = 3\nbo$2bo$3o!\x1a",
+        "\n!\n.O\n..O\nOOO\n\n\n",
+        "! a comment\n *\n! among rows\n  x\nXoO",
+        "# a comment\n.*.\n..*\n***",
+        ".#.\n..#\n###",
+        "#Life 1.05\n#N\n#P\n.*\n\n..*\n#P 0 2\n***",
+        "#P -1 -1\n.*\n..*\n***",
+        "#Life 1.06\n2 2\n1 0\n0\t2\n1 2\n2 1\n1 0",
+        "#Life 1.05b\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "1 0\n2 1\n0 2\n1 2\n2 2",
+        "xq4_456",
+        "0,1,0\n0,0,1\n1,1,1\n\n\n",
+        "010\n001\n111",
+        "  0  1 0\n  0  0 1\n  1  1 1 ",
+        "\t1\n\t\t1\n1\t1\t1",
+        "sep=|\n0|1\n0|0|1\n1|1|1",
+        "\"A title; with, everything\";;\n\n0,0;1,0;0\nfalse;;TRUE\n\"1\"; 1.0 ;1.000e+00",
+        "Run,2024,\n1,2,3\n0,1,0\n0,0,1\n1,1,1",
+        ",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"a\",0,1,0\n\"b\",0,0,1\n\"c\",1,1,1",
+    ] {
+        let (patterns, warnings) = read(text);
+        assert_eq!(
+            patterns.iter().map(shape).collect::<Vec<_>>(),
+            [shape(&GLIDER.parse().unwrap())],
+            "{text:?}"
+        );
+        assert!(patterns[0].rule.is_life() && warnings.is_empty(), "{text:?}: {warnings:?}");
+    }
+}
+
+#[test]
+fn every_encoding_gives_the_same_record() {
+    let text = format!("#N Café\r\n#C 🙂\r\n{GLIDER}");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    let (start, end) = text.as_bytes().split_at(30);
+    let members = [gzip(start), gzip(end)].concat();
+    for bytes in
+        [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), gzip(&gzip(&utf16(u16::to_le_bytes))), members]
+    {
+        assert_eq!(as_rle(bytes), format!("#CXRLE Pos=0,0\n#N Café\n#C 🙂\n{GLIDER}"));
+    }
+    assert_eq!(read(b"#N Caf\xe9\no!").0[0].name(), Some("Café"));
+}
+
+#[test]
+fn a_refusal_names_the_line_and_the_cause() {
+    let packed = gzip(GLIDER.as_bytes());
+    let mut damaged = packed.clone();
+    damaged[packed.len() - 5] ^= 1;
+    for (bytes, line, cause) in [
+        (&b"x = 3, y = 3\nbo$\n2b?o!"[..], 3, "'?' in column 3"),
+        (b"x = 1, y = 1 o?", 1, "'?' in column 15"),
+        (b"x = 3, y = 3\n0o!", 2, "count is 0"),
+        (b"x = 3, y = 3\n3o$2\n", 2, "ends on the count 2"),
+        (b"x = 3, y = 3\npA!", 2, "state 25"),
+        (b"x = 3, y = 3\n1000000000000000000o!", 2, "too large"),
+        (b"x = 3, y = 3\n1000000000000000000bo!", 2, "too large"),
+        (b"x = 3, y = 3\n99999999999999999999999$o!", 2, "too large"),
+        (b"x = 3, y = 3, rule = \no!", 1, "empty"),
+        (b"x = 3, y = 3, rule B36/S23\no!", 1, "expected a header"),
+        (b"x = 3\no!", 1, "expected a header"),
+        (b"#CXRLE Pos=1\no!", 1, "Pos=X,Y"),
+        (b"#CXRLE Gen=18446744073709551616\no!", 1, "64 bits"),
+        (b"!\n.O\n.0", 3, "'0' in column 2"),
+        (b"# title\n#.#\n...", 2, "'#' in column 1"),
+        (b"#Life 1.05\n#P 1\n*", 2, "two integers"),
+        (b"#Life 1.06\n1 2 3", 2, "two integers"),
+        (b"#Life 1.06\n1 9223372036854775807", 2, "too large"),
+        (b"xs4_3", 1, "cut short"),
+        (b"xp2_7y", 1, "cut short"),
+        (b"0,1\n1,l", 2, "row 2, column 2"),
+        (b"Game,1\n0,1\n1,1", 1, "`Game`"),
+        (b"0,1\n2,1", 2, "state 2"),
+        (b"0,1\n0.5,1", 2, "`0.5`"),
+        (b"\nIt took 3 tries.", 2, "not a known pattern format"),
+        (b"#C only a comment", 1, "not a known pattern format"),
+        (b"<!DOCTYPE html>\n<html>", 1, "HTML"),
+        (b"[M2] (golly)\n", 1, "macrocell"),
+        (b"3D version=1\nx=1 y=1 z=1 rule=3D4,5/5\no!", 1, "three-dimensional"),
+        (b"PK\x03\x04", 1, "CSV"),
+        (b"o\0!\0", 1, "NUL"),
+        (&packed[..packed.len() - 3], 3, "gzip data is cut short"),
+        (&damaged, 3, "gzip data is damaged"),
+    ] {
+        let shown = String::from_utf8_lossy(bytes);
+        let error = read_with(bytes, ReadOptions::default()).expect_err(&shown);
+        assert!(error.line == line && error.to_string().contains(cause), "{shown:?}: {error}");
+    }
+}
+
+#[test]
+fn what_may_be_a_mistake_gets_a_warning() {
+    for (text, cause) in [
+        ("x = 3, y = 3\nbo$2bo", "cut short"),
+        ("o!\n#CXRLE Pos=1,1\n", "cut short"),
+        ("#N late\n#CXRLE Pos=1,1\nx = 1, y = 1\no!", "is a comment"),
+        ("x = 5, y = 1, rule = B3/S23:T3,3\n5o!", "dropped 2 of 5"),
+        ("x = 1, y = 1, rule = 234\no!", "W234"),
+        ("o!\n!Name: next\nOO", "another pattern"),
+        ("o!\nxs4_33", "another pattern"),
+        (",,\n,1,\n1,,", "empty rows above"),
+    ] {
+        let (patterns, warnings) = read(text);
+        assert!(
+            patterns.len() == 1 && warnings.len() == 1 && warnings[0].contains(cause),
+            "{text:?}: {warnings:?}"
+        );
+    }
+}
+
+#[test]
+fn files_joined_by_cat_stay_apart() {
+    let second = format!("#CXRLE Pos=5,6 Gen=7\n#N second\n{GLIDER}");
+    for first in
+        ["o!", "o!\n#C a script\nsome prose\n", "o! #C a script\n", "x = 1, y = 1\no\n", "o!\n\u{feff}"]
+    {
+        assert_eq!(as_rle(first.to_owned() + &second), as_rle("o!") + &second, "{first:?}");
+    }
+}
+
+#[test]
+fn the_old_rule_line_counts_only_without_a_rule_in_the_header() {
+    let rule = |text: &str| text.parse::<Pattern>().unwrap().rule().to_string();
+    assert_eq!(rule("#r 23/36\nx = 1, y = 1\no!"), "B36/S23");
+    assert_eq!(rule("x = 1, y = 1\n#r 23/36\no!"), "B36/S23");
+    assert_eq!(rule("#r 23/36\nx = 1, y = 1, rule = B2/S\no!"), "B2/S");
+    assert_eq!(rule("#R 23/36\nx = 1, y = 1\no!"), "B3/S23");
+    assert_eq!(rule("#Life 1.05\n#R B234\n*"), "B234/S");
+}
+
+#[test]
+fn placement_on_a_bounded_grid() {
+    let corner = |text: &str| text.parse::<Pattern>().unwrap().cells().bounds().unwrap().corner();
+    assert_eq!(corner("x = 3, y = 2, rule = Life:T9,8\no!"), Point::new(-1, -1));
+    assert_eq!(corner("x = 0, y = 0, rule = Life:T9,8\no!"), Point::new(-4, -4));
+    assert_eq!(corner("x = 10, y = 2, rule = Life:T9,8\no!"), Point::new(-4, -4));
+    assert_eq!(corner("#CXRLE Pos=2,3\nx = 3, y = 2, rule = Life:T9,8\no!"), Point::new(2, 3));
+}
+
+#[test]
+fn options_replace_the_rule_and_the_grid() {
+    for (text, rule, grid, want_rule, want_corner) in [
+        ("x=1,y=1,rule=Private:T9,9\no!", "23/36", "", "B36/S23:T9,9", (0, 0)),
+        ("x=1,y=1,rule=Life:K9,9\no!", "", "infinite", "B3/S23", (0, 0)),
+        ("#CXRLE Pos=100,100\n3o!", "B2/S:P5,5", "", "B2/S:P5,5", (-1, 0)),
+        ("!\n....\n....\n...O", "", "torus", "B3/S23:T4,3", (1, 1)),
+        ("0,0\n0,1", "", "torus", "B3/S23:T2,2", (0, 0)),
+        ("1,0\n0,0", "", "plane:8x8", "B3/S23:P8,8", (-1, -1)),
+        ("#CXRLE Pos=40,40\nx=1,y=1,rule=Life:T99,99\no!", "", "torus:4x4", "B3/S23:T4,4", (0, 0)),
+    ] {
+        let mut options = ReadOptions::default();
+        if !rule.is_empty() {
+            options = options.rule(&rule.parse::<RuleChoice>().unwrap());
+        }
+        if !grid.is_empty() {
+            options = options.grid(grid.parse().unwrap());
+        }
+        let pattern = read_with(text.as_bytes(), options).unwrap().0.remove(0);
+        let corner = pattern.cells.bounds().unwrap().corner();
+        assert_eq!(
+            (pattern.rule.to_string().as_str(), (corner.x, corner.y)),
+            (want_rule, want_corner),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn an_apgcode_skips_columns_and_strips() {
+    assert!(as_rle("xp2_1w1x1y01yzyw1zz1").ends_with("\no2bo3bo4bo75bo10$o!\n"));
+}
+
+#[test]
+fn a_line_of_runs_takes_70_characters_and_splits_no_run() {
+    let text = as_rle(format!("{}12o{}o!", "ob".repeat(34), "bo".repeat(33) + "b"));
+    assert_eq!(text.lines().skip(2).map(str::len).collect::<Vec<_>>(), [68, 70, 2]);
+}
+
+/// Runs of every length, near the edges of words and far apart.
+fn patterns(spread: i64) -> impl Strategy<Value = Pattern> {
+    let run = (-spread..spread, -9_i64..9, prop_oneof![1_i64..4, 60_i64..200]);
+    let words =
+        || prop::option::of("[A-Z][ -~]{0,20}[a-z]".prop_filter("a label", |text| !text.contains(':')));
+    (prop::collection::vec(run, 0..60), any::<u64>(), any::<bool>(), words(), words()).prop_map(
+        |(runs, generation, is_life, name, comment)| {
+            let points = runs
+                .into_iter()
+                .flat_map(|(x, y, length)| (x..x + length).map(move |x| Point::new(x, 3 * y)));
+            let rule = if is_life { Rule::default() } else { "B2/S".parse().unwrap() };
+            let mut pattern = Pattern::new(Cells::from_points(points).unwrap(), rule).unwrap();
+            (pattern.generation, pattern.notes.name, pattern.notes.comments) =
+                (generation, name, Vec::from_iter(comment));
+            pattern
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn rle_keeps_everything(patterns in prop::collection::vec(prop_oneof![patterns(200), patterns(10_i64.pow(17))], 1..4)) {
+        prop_assert_eq!(read(write(Format::Rle, &patterns)), (patterns, vec![]));
+    }
+
+    #[test]
+    fn a_format_keeps_all_that_it_does_not_own_up_to_losing(patterns in prop::collection::vec(patterns(70), 1..3)) {
+        for format in [Format::Plaintext, Format::Life105, Format::Life106, Format::Csv] {
+            let patterns = if format.holds_many() { &patterns[..] } else { &patterns[..1] };
+            let (again, _) = read_with(write(format, patterns).as_bytes(), ReadOptions::default()).unwrap();
+            prop_assert_eq!(again.len(), patterns.len());
+            for (before, after) in patterns.iter().zip(&again) {
+                let kept = |part| !format.losses(before).contains(&part);
+                prop_assert_eq!(shape(before), shape(after));
+                prop_assert!(!kept("position") || before.cells == after.cells);
+                prop_assert!(!kept("rule") || before.rule.survival_first() == after.rule.survival_first());
+                prop_assert!(!kept("name") || before.name() == after.name());
+                prop_assert!(!kept("comments") || before.comments().eq(after.comments()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_jumble_of_formats_is_refused_or_gives_a_sound_stream(
+        text in "(x = 3, y = 3|, rule = |B3/S23|:T4,4|#CXRLE Pos=|#Life 1.0[56]|#[PRNCr] ?|xs4_|sep=|9{17,19}|\
+                 [-0-9bo$!.O*#,;\"\t é>]|[\r\n]){0,30}"
+    ) {
+        if let Ok((patterns, _)) = read_with(text.as_bytes(), ReadOptions::default()) {
+            prop_assert_eq!(read(write(Format::Rle, &patterns)).0, patterns);
+        }
+    }
+}

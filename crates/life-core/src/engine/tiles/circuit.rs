@@ -94,9 +94,9 @@ impl Circuit for Conway {
 /// those functions as its coefficients. A coefficient is then a load from a table of four and no
 /// gate at all, which halves the cost of a tree of multiplexers.
 ///
-/// `EIGHTS` is false for the many rules that treat totals 8 and 9 as they do 0 and 1.
+/// `EXTREMES` is false for the many rules under which totals of 0, 1, 8 and 9 always mean death.
 #[derive(Clone, Copy)]
-pub(super) struct Polynomial<const EIGHTS: bool> {
+pub(super) struct Polynomial<const EXTREMES: bool> {
     /// Entry `i` goes with the product of the total's bits that are set in `i`.
     /// Its bit 0 is its value for a dead cell, and its bit 1 for a live one.
     coefficients: [u8; 10],
@@ -105,9 +105,7 @@ pub(super) struct Polynomial<const EIGHTS: bool> {
 impl Polynomial<true> {
     pub(super) fn new(rule: Totalistic) -> Self {
         let mut coefficients: [u8; 10] = std::array::from_fn(|total| {
-            // No live cell has a total of 0 and no dead one 9: these copy their twins, 8 and 1.
-            let if_dead = rule.next(false, if total == 9 { 1 } else { total });
-            let if_alive = rule.next(true, if total == 0 { 7 } else { total - 1 });
+            let (if_dead, if_alive) = (rule.next(false, total), total > 0 && rule.next(true, total - 1));
             u8::from(if_dead) | u8::from(if_alive) << 1
         });
         // From values to coefficients: the Möbius transform.
@@ -119,14 +117,14 @@ impl Polynomial<true> {
         Self { coefficients }
     }
 
-    /// The same rule in fewer gates, if it has no use for the total's highest bit.
-    pub(super) fn without_eights(self) -> Option<Polynomial<false>> {
+    /// The same rule in fewer gates, if it has no use for extreme totals.
+    pub(super) fn without_extremes(self) -> Option<Polynomial<false>> {
         let coefficients = self.coefficients;
-        (coefficients[8..] == [0, 0]).then_some(Polynomial { coefficients })
+        ([1, 8, 9].map(|total| coefficients[total]) == [0; 3]).then_some(Polynomial { coefficients })
     }
 }
 
-impl<const EIGHTS: bool> Polynomial<EIGHTS> {
+impl<const EXTREMES: bool> Polynomial<EXTREMES> {
     /// The middle rows add up to `odd` and 0 to 3 pairs: 1 or 3 if `one_pair`, 1 or 2 if `some_pairs`.
     #[inline(always)]
     fn finish<S: Simd, V: SimdInt<S>>(
@@ -141,18 +139,19 @@ impl<const EIGHTS: bool> Polynomial<EIGHTS> {
         let fours = (uneven & (one_pair ^ carry)) ^ some_pairs;
 
         let term = |i: usize| functions[usize::from(self.coefficients[i] & 3)];
-        let below_four = term(0) ^ (ones & term(1)) ^ (twos & (term(2) ^ (ones & term(3))));
+        let below_four = twos & (term(2) ^ (ones & term(3)));
         let from_four = term(4) ^ (ones & term(5)) ^ (twos & (term(6) ^ (ones & term(7))));
         let next = below_four ^ (fours & from_four);
-        if !EIGHTS {
+        if !EXTREMES {
             return next;
         }
         let eights = (one_pair ^ some_pairs) & !fours;
-        next ^ (eights & (term(8) ^ (ones & term(9))))
+        // Term 0 is always 0, since empty space stays empty.
+        next ^ (ones & term(1)) ^ (eights & (term(8) ^ (ones & term(9))))
     }
 }
 
-impl<const EIGHTS: bool> Circuit for Polynomial<EIGHTS> {
+impl<const EXTREMES: bool> Circuit for Polynomial<EXTREMES> {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
         let Scratch([upper, lower]) = scratch;

@@ -44,8 +44,8 @@ const BURST: u64 = 48;
 /// The dense store runs this many cells in the time that the sparse one runs a tile.
 const TILE_COST: u128 = 2000;
 
-/// Moving the cells to the other store takes about as long as this many bursts.
-const MOVE_COST: u128 = 2;
+/// Moving the cells to the other store takes about as long as this many bursts there.
+const MOVE_COST: u128 = 3;
 
 /// A pass that costs fewer cells than this is over before a second thread could help.
 const WORTH_THREADS: u128 = 600_000;
@@ -139,7 +139,7 @@ impl Tiles {
             Store::Dense(dense) => dense.busy_tiles().map(|busy| busy as u128 * TILE_COST),
         };
         self.wasted = other_cost.map_or(0, |other| (self.wasted + cost).saturating_sub(other));
-        if self.wasted > MOVE_COST * cost {
+        if other_cost.is_some_and(|other| self.wasted > MOVE_COST * other) {
             self.store =
                 Store::new(matches!(self.store, Store::Sparse(_)), self.level, self.grid, &self.cells()?);
             self.wasted = 0;
@@ -159,7 +159,7 @@ impl Engine for Tiles {
             return self.run(Conway, generations);
         }
         let polynomial = Polynomial::new(self.rule);
-        match polynomial.without_eights() {
+        match polynomial.without_extremes() {
             Some(shorter) => self.run(shorter, generations),
             None => self.run(polynomial, generations),
         }

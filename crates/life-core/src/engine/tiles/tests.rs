@@ -126,10 +126,10 @@ fn glider(x: i64, y: i64) -> impl Iterator<Item = Point> {
 #[test]
 fn a_board_grows_at_the_speed_of_light_and_loses_nothing() {
     let (rule, cells) =
-        (Totalistic { birth: 0b1010_1010, survival: 0b11 }, soup(40, 30, 0.5, 1, Point::default()));
+        (Totalistic { birth: 0b1010_1010, survival: 0b11 }, soup(100, 90, 0.1, 1, Point::default()));
     let mut engine = engine(rule, Grid::Infinite, &cells, 3);
     assert!(!is_dense(&engine));
-    let steps = [150, 1, 149];
+    let steps = [200, 1, 199];
     assert!(history(&mut engine, &steps) == reference(rule, Grid::Infinite, &cells, &steps));
     assert!(is_dense(&engine));
 }

@@ -93,6 +93,7 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
 fn looks_like_pattern(text: &str) -> bool {
     text.starts_with("!Name")
         || text.starts_with("#Life 1.")
+        || crate::format::is_apgcode(text)
         || text.strip_suffix('!').is_some_and(|runs| runs.contains('$') && is_plain_runs(runs))
 }
 
