@@ -1,0 +1,70 @@
+//! Runs commands in a scratch folder and measures whole processes.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use wait4::Wait4;
+
+const LEAST_RUNS: usize = 3;
+
+/// A short command is run again and again for this long, since its time is mostly noise.
+const LEAST_SECONDS: f64 = 1.5;
+
+/// The least of each figure over several runs.
+pub(crate) struct Cost {
+    pub(crate) cpu_seconds: f64,
+    pub(crate) wall_seconds: f64,
+    pub(crate) megabytes: u64,
+}
+
+pub(crate) struct Bench {
+    folder: TempDir,
+    path: OsString,
+}
+
+impl Bench {
+    pub(crate) fn new(tools: &Path) -> Result<Self> {
+        let others = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths([tools.to_owned()].into_iter().chain(env::split_paths(&others)))?;
+        Ok(Self { folder: tempfile::tempdir()?, path })
+    }
+
+    /// What a pipeline prints.
+    pub(crate) fn shell(&self, script: &str) -> Result<Vec<u8>> {
+        let output = self.command("bash").args(["-o", "pipefail", "-c", script]).output()?;
+        ensure!(output.status.success(), "`{script}` failed: {}", String::from_utf8_lossy(&output.stderr));
+        Ok(output.stdout)
+    }
+
+    /// Times one program, with no shell around it.
+    pub(crate) fn time(&self, line: &str) -> Result<Cost> {
+        let mut words = line.split_whitespace();
+        let mut command = self.command(words.next().context("no command")?);
+        command.args(words).stdout(Stdio::null()).stderr(Stdio::null());
+
+        let mut least = Cost { cpu_seconds: f64::MAX, wall_seconds: f64::MAX, megabytes: u64::MAX };
+        let (first_start, mut runs) = (Instant::now(), 0);
+        while runs < LEAST_RUNS || first_start.elapsed().as_secs_f64() < LEAST_SECONDS {
+            let start = Instant::now();
+            let ended = command.spawn()?.wait4()?;
+            ensure!(ended.status.success(), "`{line}` failed");
+            least.wall_seconds = least.wall_seconds.min(start.elapsed().as_secs_f64());
+            least.cpu_seconds =
+                least.cpu_seconds.min((ended.rusage.utime + ended.rusage.stime).as_secs_f64());
+            least.megabytes = least.megabytes.min(ended.rusage.maxrss.div_ceil(1_000_000));
+            runs += 1;
+        }
+        Ok(least)
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env("PATH", &self.path);
+        command
+    }
+}

@@ -1,0 +1,15 @@
+echo '-- a closed pipe is no error'
+life-soup --count 1e12 --seed 1 | life-step | life-parse | life-render | head -n 1
+life-step blinker -n 1e12 --every 1 | life-parse --info | head -n 2
+
+echo '-- a file can be its own input, and keeps its mode and its links'
+life-parse blinker -o state.rle
+chmod 640 state.rle
+ln -s state.rle link.rle
+life-step link.rle -o link.rle
+tail -n 1 state.rle
+ls -l state.rle link.rle | cut -c 1
+ls -l state.rle | cut -c 1-10
+
+life-parse block -o /dev/null
+fails life-parse block -o missing/block.rle

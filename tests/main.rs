@@ -1,0 +1,10 @@
+//! Tests of the built tools, as a user runs them. They are one program so that they link once.
+
+mod docs;
+mod golden;
+mod images;
+mod library;
+mod shell;
+mod streaming;
+#[cfg(unix)]
+mod terminal;

@@ -1,0 +1,61 @@
+//! What the tools do differently on a terminal, tested through a pseudo-terminal.
+
+use std::io::Read;
+
+use pty_process::blocking::Command;
+
+use crate::shell::path_with_tools;
+
+/// Runs a script on a screen of 70x12 until it ends or has printed `enough`.
+fn on_terminal(script: &str, enough: Option<&str>) -> (String, Option<i32>) {
+    let (mut screen, terminal) = pty_process::blocking::open().unwrap();
+    screen.resize(pty_process::Size::new(12, 70)).unwrap();
+    let command =
+        Command::new("bash").args(["-c", script]).env("PATH", path_with_tools()).env("TERM", "xterm");
+    let mut child = command.spawn(terminal).unwrap();
+    let (mut printed, mut buffer) = (Vec::new(), [0; 4096]);
+    while let Ok(length @ 1..) = screen.read(&mut buffer) {
+        printed.extend(&buffer[..length]);
+        if enough.is_some_and(|enough| String::from_utf8_lossy(&printed).contains(enough)) {
+            child.kill().unwrap();
+            break;
+        }
+    }
+    (String::from_utf8_lossy(&printed).replace('\r', ""), child.wait().unwrap().code())
+}
+
+#[test]
+fn a_tool_with_no_input_shows_its_usage() {
+    for tool in ["life-parse", "life-step", "life-render"] {
+        let (printed, code) = on_terminal(tool, None);
+        assert!(printed.contains(&format!("Usage: {tool}")) && code == Some(2), "{printed}");
+    }
+}
+
+#[test]
+fn a_large_picture_is_scaled_to_the_screen_and_says_so() {
+    let (printed, _) = on_terminal("life-soup --size 200x20 --density 1 | life-render", None);
+    assert!(printed.contains("scaled down 1:3"), "{printed}");
+    assert_eq!(printed.lines().skip(2).collect::<Vec<_>>(), vec!["O".repeat(67); 7]);
+    let (printed, _) = on_terminal("life-soup --size 200x20 --density 1 | life-render --no-fit", None);
+    assert_eq!(printed.matches('O').count(), 4000);
+}
+
+#[test]
+fn a_table_is_aligned_and_a_name_cannot_drive_the_terminal() {
+    let (printed, _) = on_terminal(r"printf '#N \033[2Jx\no!' | life-parse --info - glider", None);
+    let column = |line: &str| line.split("B3").next().unwrap().split("rule").next().unwrap().chars().count();
+    assert_eq!(printed.lines().map(column).collect::<Vec<_>>(), [22; 3]);
+    assert!(!printed.contains(['\x1b', '\t']));
+}
+
+#[test]
+fn a_png_is_kept_off_the_screen() {
+    assert_eq!(on_terminal("life-render glider --to png", None).1, Some(2));
+}
+
+#[test]
+fn a_long_run_shows_its_progress() {
+    let script = "exec life-step pulsar --grid torus:20x20 --engine reference -n 1e8";
+    assert!(on_terminal(script, Some("left")).0.contains("of 100,000,000"));
+}
