@@ -12,6 +12,12 @@ pub(crate) const MAX_WORDS: usize = 1 << 26;
 /// The most cells in a box that is stored or written cell by cell, dead ones too.
 pub(crate) const MAX_BOX_CELLS: u128 = 1 << 30;
 
+/// The most tiles that the `tiles` engine holds, at about 300 bytes each.
+pub(crate) const MAX_TILES: usize = 1 << 24;
+
+/// The most cells that it holds as one dense board, at a little over two bits each.
+pub(crate) const MAX_BOARD_CELLS: u128 = 1 << 34;
+
 /// A pattern or a run went past one of the library's limits.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,6 +28,9 @@ pub enum LimitError {
     /// There are too many live cells to hold.
     #[error("the pattern is too large: the limit is 2^32 cells, counted in occupied rows of 64")]
     Cells,
+    /// The live cells are spread over too much ground to run.
+    #[error("the pattern covers too much ground to run: the limit is about 10^10 cells, in 5 GB of memory")]
+    Area,
     /// The generation number does not fit in 64 bits.
     #[error("generations past 64 bits (2^64 - 1) are not supported yet")]
     Generation,

@@ -1,6 +1,9 @@
 //! Running patterns. An engine takes a transition, a grid and cells, and knows nothing of files,
 //! names or how a rule is spelled.
 
+mod circuit;
+mod extent;
+mod pass;
 mod reference;
 mod tiles;
 mod workers;
@@ -61,7 +64,7 @@ impl Runner {
         let engine: Box<dyn Engine> = match self.kind {
             EngineKind::Reference => Box::new(Reference::new(transition, grid, &cells)?),
             EngineKind::Auto | EngineKind::Tiles => {
-                Box::new(Tiles::new(transition, grid, &cells, self.workers.clone()))
+                Box::new(Tiles::new(transition, grid, &cells, self.workers.clone())?)
             }
         };
         Ok(Universe { engine, rule, generation, notes })

@@ -3,10 +3,8 @@
 use std::ops::Range;
 
 use crate::cells::{Word, low_bits};
+use crate::engine::pass::MARGIN;
 use crate::rule::Grid;
-
-/// How far a piece sees into its neighbours, and so how many generations it can run alone.
-pub(super) const MARGIN: usize = 4;
 
 /// What lies past the two ends of an axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,14 +10,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::Pass;
-use super::axis::{Axis, Ends, MARGIN};
-use super::circuit::Circuit;
+use super::axis::{Axis, Ends};
 use super::strip::{self, Fold, Source, WIDTH, own_columns};
 use super::tile::SIDE;
 use crate::cells::{Builder, Cells, low_bits};
+use crate::engine::circuit::Circuit;
+use crate::engine::extent::Extent;
+use crate::engine::pass::{MARGIN, Pass};
 use crate::limits::LimitError;
 
+#[derive(Clone)]
 pub(super) struct Dense {
     columns: Axis<{ WIDTH as i64 }>,
     rows: Range<i64>,
@@ -29,7 +31,7 @@ pub(super) struct Dense {
 
 impl Dense {
     /// A board of these columns and rows, which must hold all of `cells`.
-    pub(super) fn new(level: Level, [columns, rows]: [Range<i64>; 2], ends: Ends, cells: &Cells) -> Self {
+    pub(super) fn new(level: Level, [columns, rows]: Extent, ends: Ends, cells: &Cells) -> Self {
         fn lanes<S: Simd>(_: S) -> usize {
             S::u64s::LEN
         }
@@ -59,7 +61,7 @@ impl Dense {
     }
 
     /// The columns and rows of the board.
-    pub(super) fn extent(&self) -> [Range<i64>; 2] {
+    pub(super) fn extent(&self) -> Extent {
         [self.columns.cells(), self.rows.clone()]
     }
 

@@ -2,23 +2,23 @@
 //!
 //! Late in a run on the infinite plane, most of the tiles that are awake only carry gliders away. So a
 //! small island of cells is run alone for one pass, and if it comes back whole but moved, it is a
-//! ship. That test knows no rule and no shape, and finds every ship whose period divides a pass.
+//! ship. That test knows no rule and no shape, and finds any small ship whose period divides a pass.
 //!
 //! A ship is lifted out of the store for a *leg* only if nothing can touch it in that time, even by
 //! growing at a cell a generation. Before each leg that is asked again, and ships that are no longer
 //! safe are put back. So the result is exactly what running every cell would give.
 
-use super::axis::MARGIN;
-use super::circuit::Circuit;
 use super::sparse::{Island, Sparse};
-use super::{Extent, Pass, extent_of, union};
 use crate::cells::Cells;
+use crate::engine::circuit::Circuit;
+use crate::engine::extent::{Body, Extent, extent_of, union};
+use crate::engine::pass::{MARGIN, Pass};
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::rule::Grid;
 
 /// The passes of the shortest leg.
-pub(super) const LEG: u64 = 64;
+const LEG: u64 = 64;
 
 /// With more tiles awake than this, the time is going on something other than a few ships.
 const MAX_AWAKE: usize = 300;
@@ -28,37 +28,6 @@ const MAX_TILES: usize = 6;
 
 /// Every pair of ships is checked before each leg.
 const MAX_SHIPS: usize = 256;
-
-/// Two things this far apart at the start of a pass cannot affect each other during it.
-const CLEAR: i64 = 2 * MARGIN as i64 + 2;
-
-/// A box, and how far its edges can move in a pass. Each array is for x, then y.
-struct Body {
-    extent: Extent,
-    velocity: [i64; 2],
-    growth: i64,
-}
-
-impl Body {
-    /// The number of passes for which the two certainly stay apart.
-    fn passes_clear_of(&self, other: &Self) -> u64 {
-        let along = |axis: usize, first: &Self, second: &Self| {
-            let room = second.extent[axis].start - first.extent[axis].end - CLEAR;
-            let closing = first.velocity[axis] - second.velocity[axis] + first.growth + second.growth;
-            match (room, closing) {
-                (..0, _) => 0,
-                (_, ..=0) => u64::MAX,
-                _ => (room / closing) as u64,
-            }
-        };
-        (0..2).map(|axis| along(axis, self, other).max(along(axis, other, self))).fold(0, u64::max)
-    }
-
-    /// Whatever lies in `extent`, if nothing is known of what it will do.
-    fn unruly(extent: Extent) -> Self {
-        Self { extent, velocity: [0; 2], growth: MARGIN as i64 }
-    }
-}
 
 struct Ship {
     /// The cells, where they were when the ship was found.
@@ -71,7 +40,7 @@ struct Ship {
 impl Ship {
     /// The ship that these cells are, if they are one.
     fn identify<C: Circuit>(cells: Cells, pass: Pass<C>) -> Option<Self> {
-        let mut alone = Sparse::new(Grid::Infinite, &cells);
+        let mut alone = Sparse::new(Grid::Infinite, &cells).ok()?;
         alone.advance(pass);
         let next = alone.cells().ok()?;
         let (from, to) = (cells.bounds()?.corner(), next.bounds()?.corner());
@@ -94,15 +63,43 @@ impl Ship {
         if self.island.is_none() {
             let [columns, rows] = self.body.extent;
             let found_at = self.cells.bounds().unwrap_or_default().corner();
-            sparse.add(&self.cells.moved(found_at, Point::new(columns.start, rows.start))?);
+            sparse.add(&self.cells.moved(found_at, Point::new(columns.start, rows.start))?)?;
         }
         Ok(())
     }
 }
 
+/// When to look for ships in the course of one long step: at once, then ever less often.
+pub(super) struct Schedule {
+    /// The next look comes when no more than this many generations are left.
+    when_left: u64,
+    pause: u64,
+}
+
+impl Schedule {
+    pub(super) fn new() -> Self {
+        Self { when_left: u64::MAX, pause: LEG * MARGIN as u64 }
+    }
+
+    /// Flies ships for some of the generations that are `left`, if it is time to. Gives what is left then.
+    pub(super) fn fly<C: Circuit>(
+        &mut self,
+        sparse: &mut Sparse,
+        pass: Pass<C>,
+        mut left: u64,
+    ) -> Result<u64, LimitError> {
+        if (LEG * MARGIN as u64..=self.when_left).contains(&left) {
+            left -= run(sparse, pass, left / MARGIN as u64)? * MARGIN as u64;
+            self.when_left = left.saturating_sub(self.pause);
+            self.pause = self.pause.saturating_add(self.pause / 4);
+        }
+        Ok(left)
+    }
+}
+
 /// Runs up to `passes` full passes, for as long as there are ships to lift. Gives the number run.
 /// Afterwards the store holds everything again.
-pub(super) fn run<C: Circuit>(sparse: &mut Sparse, pass: Pass<C>, passes: u64) -> Result<u64, LimitError> {
+fn run<C: Circuit>(sparse: &mut Sparse, pass: Pass<C>, passes: u64) -> Result<u64, LimitError> {
     let (mut ships, mut done) = (Vec::new(), 0);
     while done < passes && sparse.awake() <= MAX_AWAKE {
         let leg = regroup(sparse, &mut ships, pass)?.min(passes - done);
@@ -139,7 +136,8 @@ fn regroup<C: Circuit>(sparse: &mut Sparse, ships: &mut Vec<Ship>, pass: Pass<C>
         (0..ships.len()).map(|index| passes_clear(ships, index, obstacles)).fold(u64::MAX, u64::min)
     };
     if sparse.is_settled(MARGIN) {
-        // Asleep, the rest cannot grow, and there may be no end to the leg.
+        // Asleep, the rest cannot grow, and there may be no end to the leg. No island is awake, so
+        // every ship is already out of the store.
         let still = rest.clone().map(|extent| Body { growth: 0, ..Body::unruly(extent) });
         let passes = longest_leg(ships, still.as_slice());
         if passes >= leg {

@@ -17,10 +17,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::Pass;
-use super::axis::{Ends, MARGIN};
-use super::circuit::{Circuit, Row, Scratch};
+use super::axis::Ends;
 use crate::cells::low_bits;
+use crate::engine::circuit::{Circuit, Row, Scratch};
+use crate::engine::pass::{MARGIN, Pass};
 
 /// The columns of a full strip.
 pub(super) const WIDTH: usize = 64 - 2 * MARGIN;
@@ -31,6 +31,7 @@ pub(super) fn own_columns(width: usize) -> u64 {
 }
 
 /// Where each row of the board is among the words of a strip.
+#[derive(Clone)]
 pub(super) struct Fold {
     pub(super) lanes: usize,
     /// The rows in each lane, margins aside. It is even, since rows are run in pairs.

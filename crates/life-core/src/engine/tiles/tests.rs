@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::engine::circuit::Conway;
 use crate::engine::reference::Reference;
 use crate::{Point, Rule, Size, Soups};
 
@@ -51,7 +52,7 @@ fn boards() -> impl Strategy<Value = (Grid, Cells)> {
 
 fn engine(rule: Totalistic, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
     let workers = Workers::new(NonZeroUsize::new(threads).unwrap());
-    Tiles { worth_threads: 0, ..Tiles::new(Transition::Totalistic(rule), grid, cells, workers) }
+    Tiles { worth_threads: 0, ..Tiles::new(Transition::Totalistic(rule), grid, cells, workers).unwrap() }
 }
 
 /// An engine that starts in the store asked for, and stays there for a burst.
@@ -63,7 +64,7 @@ fn engine_in(
     cells: &Cells,
     threads: usize,
 ) -> Tiles {
-    let store = Store::new(dense, level, grid, cells);
+    let store = Store::new(dense, level, grid, cells).unwrap();
     Tiles { level, store, until_review: BURST, ..engine(rule, grid, cells, threads) }
 }
 
@@ -200,7 +201,7 @@ proptest! {
     #[test]
     fn lifting_ships_changes_nothing(cells in traffic(), passes in 64_u64..1500, extra in 0_u64..4) {
         let pass = Pass { circuit: Conway, level: Level::new(), generations: MARGIN, threaded: false };
-        let mut plain = Store::new(false, pass.level, Grid::Infinite, &cells);
+        let mut plain = Store::new(false, pass.level, Grid::Infinite, &cells).unwrap();
         plain.advance(pass, 4 * passes + extra);
         let want = Tiles { store: plain, ..engine(Totalistic::CONWAY, Grid::Infinite, &cells, 1) }.cells();
         let got = history(&mut engine(Totalistic::CONWAY, Grid::Infinite, &cells, 1), &[4 * passes + extra]);

@@ -22,9 +22,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-use super::axis::MARGIN;
-use super::circuit::{Circuit, Row, Scratch};
 use crate::cells::low_bits;
+use crate::engine::circuit::{Circuit, Row, Scratch};
+use crate::engine::pass::MARGIN;
 
 /// The side of a full tile.
 pub(super) const SIDE: usize = 24;

@@ -64,6 +64,25 @@ pub(super) trait Circuit: Copy + Send + Sync {
     fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2];
 }
 
+/// Evaluates `$body` with `$circuit` bound to the shortest circuit for a rule. It is a macro because
+/// each circuit has its own type, which is what keeps the choice out of the inner loops.
+macro_rules! with_circuit {
+    ($rule:expr, $circuit:ident => $body:expr) => {{
+        let rule = $rule;
+        if rule == $crate::rule::Totalistic::CONWAY {
+            let $circuit = $crate::engine::circuit::Conway;
+            $body
+        } else {
+            let $circuit = $crate::engine::circuit::Polynomial::new(rule);
+            match $circuit.without_extremes() {
+                Some($circuit) => $body,
+                None => $body,
+            }
+        }
+    }};
+}
+pub(super) use with_circuit;
+
 /// B3/S23 in 12 gates a row. It never forms the total: it only has to tell 3 and 4 from the rest.
 #[derive(Clone, Copy)]
 pub(super) struct Conway;
@@ -119,6 +138,7 @@ impl Polynomial<true> {
 
     /// The same rule in fewer gates, if it has no use for extreme totals.
     pub(super) fn without_extremes(self) -> Option<Polynomial<false>> {
+        // The coefficients of these totals are all 0 exactly when their values are.
         let coefficients = self.coefficients;
         ([1, 8, 9].map(|total| coefficients[total]) == [0; 3]).then_some(Polynomial { coefficients })
     }
