@@ -83,32 +83,36 @@ fn main() -> ExitCode {
 }
 
 fn parse(args: Args) -> Result<()> {
-    let output = args.output.open()?;
-    let table = args.format.unwrap_or_default();
+    if !args.info && args.explain.is_none() && args.list.is_none() {
+        let (format, endings) = format(args.to, &args.output)?;
+        let output = args.output.open(endings)?;
+        convert(args.input.records(&output)?, format, output.clone())?;
+        return output.finish();
+    }
+    let chosen = args.format.or(args.output.implied());
+    let table = chosen.unwrap_or_default();
+    let output = args.output.open(table.endings())?;
     match (&args.explain, args.list) {
-        (Some(rule), _) => describe::rule(life_cli::parse_rule(rule)?.rule(), args.format, &output)?,
+        (Some(rule), _) => describe::rule(life_cli::parse_rule(rule)?.rule(), chosen, &output)?,
         (_, Some(List::Patterns)) => describe::library(table, &output)?,
         (_, Some(List::Rules)) => describe::named_rules(table, &output)?,
-        _ if args.info => describe::records(args.input.records(&output)?, table, &output)?,
-        _ => {
-            let format = format(args.to, &args.output)?;
-            convert(args.input.records(&output)?, format, output.clone())?;
-        }
+        _ => describe::records(args.input.records(&output)?, table, &output)?,
     }
     output.finish()
 }
 
-fn format(to: Option<To>, output: &OutputArgs) -> Result<Format> {
+/// The format to write, and the endings that its files have.
+fn format(to: Option<To>, output: &OutputArgs) -> Result<(Format, &'static [&'static str])> {
     let from_ending = || match output.extension()?.as_str() {
         "lif" | "life" => Some(To::Life105),
-        ending => To::from_str(ending, true).ok(),
+        _ => output.implied(),
     };
     Ok(match to.or_else(from_ending).unwrap_or(To::Rle) {
-        To::Rle => Format::Rle,
-        To::Cells => Format::Plaintext,
-        To::Life105 => Format::Life105,
-        To::Life106 => Format::Life106,
-        To::Csv => Format::Csv,
+        To::Rle => (Format::Rle, &["rle"]),
+        To::Cells => (Format::Plaintext, &["cells"]),
+        To::Life105 => (Format::Life105, &["lif", "life"]),
+        To::Life106 => (Format::Life106, &["lif", "life"]),
+        To::Csv => (Format::Csv, &["csv"]),
         To::Mc | To::Mcl | To::Apgcode => bail!("writing macrocell, MCell and apgcodes is not supported yet"),
     })
 }

@@ -93,19 +93,23 @@ fn render(args: Args) -> Result<()> {
                 "cannot make .{ending} files; end the name in .png or .txt"
             )));
         }
-        (None, ending) => ending.and_then(|ending| To::from_str(ending, true).ok()).unwrap_or(To::Text),
+        (None, _) => args.output.implied().unwrap_or(To::Text),
     };
-    let output = args.output.open()?;
+    let output = args.output.open(match to {
+        To::Text => &["txt", "cells"],
+        To::Png => &["png"],
+        To::Gif => bail!("GIF, APNG, SVG and HTML are not supported yet; use PNG or text"),
+    })?;
+    if matches!(to, To::Text) && args.layout.cell_size.is_some() {
+        warn("--cell-size is for images; add -o FILE.png");
+    }
     let records = args.input.records(&output)?;
     let mut artist = Artist { layout: args.layout, has_scaled: false };
     match (to, args.output.path()) {
-        (To::Gif, _) => bail!("GIF, APNG, SVG and HTML are not supported yet; use PNG or text"),
         (To::Text, _) => artist.draw_all(records, output, Artist::text),
-        (To::Png, _) if output.is_terminal() => {
-            Err(usage_error("a PNG is not for a terminal; use -o FILE or a pipe"))
-        }
-        (To::Png, Some(path)) if output.is_file() => artist.draw_files(records, output, path),
-        (To::Png, _) => artist.draw_all(records, output, Artist::png),
+        _ if output.is_terminal() => Err(usage_error("a PNG is not for a terminal; use -o FILE or a pipe")),
+        (_, Some(path)) if output.is_file() => artist.draw_files(records, output, path),
+        _ => artist.draw_all(records, output, Artist::png),
     }
 }
 
@@ -131,14 +135,19 @@ impl Artist {
     /// One image goes to `path`. Several go to `name-0001.png` and so on.
     fn draw_files(&mut self, mut records: Records, output: Output, path: &Path) -> Result<()> {
         let first = records.next().context("there is no pattern to draw")??;
-        let Some(second) = records.next() else {
+        let Some(second) = records.next().transpose()? else {
             return self.draw_all([Ok(first)].into_iter(), output, Self::png);
         };
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let numbered = |number: u64| path.with_file_name(format!("{stem}-{number:04}.png"));
         warn(format_args!("there are several patterns, so they go to {} and on", numbered(1).display()));
-        for (record, number) in [Ok(first), second].into_iter().chain(records).zip(1..) {
+        let mut number = 1;
+        for record in [Ok(first), Ok(second)].into_iter().chain(records) {
             self.draw_all([record].into_iter(), Output::create(&numbered(number))?, Self::png)?;
+            number += 1;
+        }
+        if numbered(number).exists() {
+            warn(format_args!("{} is left from an earlier run", numbered(number).display()));
         }
         Ok(())
     }
@@ -157,7 +166,7 @@ impl Artist {
             let (Width(columns), Height(lines)) = terminal_size().unwrap_or((Width(80), Height(24)));
             let screen = Size::new(columns.into(), lines.saturating_sub(2).into());
             view = screen.map_or(view, |screen| view.fitted(style.dots_in(screen)));
-            self.mention_scale(view, "the terminal; try --style braille, --view or --no-fit");
+            self.mention_scale(view, "the terminal; see --style, --view and --no-fit");
         }
         life_draw::write_text(pattern, view, style, output).map_err(with_cure)
     }

@@ -53,7 +53,7 @@ fn soup(args: Args) -> Result<()> {
     let soups = Soups::new(args.rule.options()?.rule_for(size), size, args.density, seed)?;
     let count = args.count.get("--count")?;
 
-    let (mut writer, mut output) = (Writer::new(Format::Rle), args.output.open()?);
+    let (mut writer, mut output) = (Writer::new(Format::Rle), args.output.open(&["rle"])?);
     // Down a pipe, the tool that does the work shows the progress.
     let mut progress = output.is_file().then(|| Progress::new("soup", count));
     for number in 0..count {

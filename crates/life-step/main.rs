@@ -90,7 +90,7 @@ fn step(args: Args) -> Result<()> {
         runner = runner.threads(threads);
     }
 
-    let (writer, output) = (Writer::new(Format::Rle), args.output.open()?);
+    let (writer, output) = (Writer::new(Format::Rle), args.output.open(&["rle"])?);
     let mut job = Job { runner, generations, every, writer, output, last_sent: Instant::now() };
     for record in args.input.records(&job.output)? {
         let Record { pattern, origin } = record?;

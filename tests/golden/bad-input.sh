@@ -21,6 +21,7 @@ fails life-step -n 0 half.rle -o /dev/stdout
 echo precious > kept.rle
 fails life-step half.rle -o kept.rle
 fails life-step half.rle -o new.rle
+fails life-step -o kept.rle < /dev/null
 cat kept.rle
 ls -A
 

@@ -11,5 +11,8 @@ tail -n 1 state.rle
 ls -l state.rle link.rle | cut -c 1
 ls -l state.rle | cut -c 1-10
 
+life-step block -o block.png
+life-parse block --info -o block.json
+cat block.json
 life-parse block -o /dev/null
 fails life-parse block -o missing/block.rle

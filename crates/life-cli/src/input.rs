@@ -34,7 +34,13 @@ impl InputArgs {
             none if none.is_empty() => vec!["-".into()],
             operands => operands,
         };
-        Ok(Records { operands: operands.into_iter(), options, output: output.clone(), current: None })
+        Ok(Records {
+            operands: operands.into_iter(),
+            options,
+            output: output.clone(),
+            current: None,
+            at_stake: output.replaces(),
+        })
     }
 }
 
@@ -53,6 +59,8 @@ pub struct Records {
     options: ReadOptions,
     output: Output,
     current: Option<OpenInput>,
+    /// Until a record comes, the file that would be emptied if an earlier tool has failed.
+    at_stake: Option<String>,
 }
 
 struct OpenInput {
@@ -65,7 +73,12 @@ impl Records {
     fn read(&mut self) -> Result<Option<Record>> {
         loop {
             let Some(input) = &mut self.current else {
-                let Some(operand) = self.operands.next() else { return Ok(None) };
+                let Some(operand) = self.operands.next() else {
+                    return self
+                        .at_stake
+                        .take()
+                        .map_or(Ok(None), |file| bail!("no pattern came in, so {file} was not written"));
+                };
                 let lookup::Found { name, mut bytes, is_stream } = lookup::find(&operand)?;
                 if is_stream {
                     bytes = Box::new(CatchUpFirst { bytes, output: self.output.clone() });
@@ -81,7 +94,7 @@ impl Records {
             }
             match record {
                 Some(Ok(pattern)) => {
-                    input.owes_a_record = false;
+                    (input.owes_a_record, self.at_stake) = (false, None);
                     return Ok(Some(Record { pattern, origin: input.origin.clone() }));
                 }
                 Some(Err(error)) => return Err(located(&input.origin, &error)),

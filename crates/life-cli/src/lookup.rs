@@ -9,6 +9,8 @@ use anyhow::{Context, Result, bail};
 use life_core::format::is_apgcode;
 use life_core::text::{name_key, nearest};
 
+use crate::number::Count;
+
 pub(crate) struct Found {
     /// What to call it in messages.
     pub(crate) name: String,
@@ -44,6 +46,9 @@ pub(crate) fn find(operand: &Path) -> Result<Found> {
     let text = match life_patterns::all().find(|(built_in, _)| name_key(built_in) == key) {
         Some((_, rle)) => rle.to_owned(),
         None if is_apgcode(&name) => name.clone(),
+        None if name.parse::<Count>().is_ok() => {
+            bail!("{name}: no such file or built-in pattern; a number needs a flag before it, such as -n")
+        }
         None if operand.is_dir() => return open(operand),
         None => match &nearest(stem, life_patterns::all().map(|(name, _)| name))[..] {
             [] => bail!("{name}: no such file or built-in pattern; `life-parse --list patterns` names them"),

@@ -89,9 +89,10 @@ pub fn parse_size(text: &str) -> Result<Size, &'static str> {
 pub fn parse_rect(text: &str) -> Result<Rect, &'static str> {
     let coordinate = || terminated(integer, char(','));
     let corner: IResult<_, _> = (coordinate(), coordinate()).parse(text);
-    let (size, (x, y)) =
-        corner.map_err(|_| "expected the top-left cell and a size, such as -10,-10,40x20")?;
-    Rect::new(Point::new(x, y), parse_size(size)?).ok_or("coordinates must stay between -10^18 and 10^18")
+    let expected = "expected the top-left cell and a size, such as -10,-10,40x20";
+    let (size, (x, y)) = corner.map_err(|_| expected)?;
+    Rect::new(Point::new(x, y), parse_size(size).map_err(|_| expected)?)
+        .ok_or("coordinates must stay between -10^18 and 10^18")
 }
 
 #[cfg(test)]

@@ -5,18 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use tempfile::TempPath;
 
-static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
-
-/// Whether a write failed because nobody was reading. Libraries wrap such an error in their own in
-/// ways that hide its kind, so it is noted here, where it happens.
-pub(crate) fn pipe_was_closed() -> bool {
-    PIPE_WAS_CLOSED.load(Ordering::Relaxed)
-}
+use crate::report::{note_closed_pipe, warn};
 
 /// The `-o` flag.
 #[derive(Debug, clap::Args)]
@@ -37,8 +30,23 @@ impl OutputArgs {
         Some(self.path()?.extension()?.to_string_lossy().to_lowercase())
     }
 
-    /// Opens the output.
-    pub fn open(&self) -> Result<Output> {
+    /// The value of a flag such as `--to` that the ending of the file's name stands for.
+    pub fn implied<T: clap::ValueEnum>(&self) -> Option<T> {
+        T::from_str(&self.extension()?, true).ok()
+    }
+
+    /// Opens the output for a format that goes by these endings. A name that promises another gets a warning.
+    pub fn open(&self, endings: &[&str]) -> Result<Output> {
+        const KNOWN: &str = "cells csv gif gz html json lif life mc mcl png rle svg tsv xlsx";
+        if let Some(ending) = self.extension()
+            && KNOWN.split(' ').any(|known| known == ending)
+            && !endings.contains(&ending.as_str())
+        {
+            warn(format_args!(
+                "the output is named .{ending}, but its format is that of .{}",
+                endings.join(" or .")
+            ));
+        }
         self.path().map_or_else(|| Ok(Output::standard()), Output::create)
     }
 }
@@ -101,6 +109,12 @@ impl Output {
         self.0.borrow().is_file
     }
 
+    /// The name of the file that finishing will put in place, if any.
+    pub(crate) fn replaces(&self) -> Option<String> {
+        let sink = self.0.borrow();
+        sink.replacing.as_ref().map(|_| sink.name.clone())
+    }
+
     /// Whether a person is watching the output.
     pub fn is_terminal(&self) -> bool {
         self.0.borrow().is_terminal
@@ -132,7 +146,9 @@ impl Output {
             return Err(error);
         }
         action(&mut sink.writer).map_err(|error| {
-            PIPE_WAS_CLOSED.fetch_or(error.kind() == ErrorKind::BrokenPipe, Ordering::Relaxed);
+            if error.kind() == ErrorKind::BrokenPipe {
+                note_closed_pipe();
+            }
             io::Error::new(error.kind(), format!("cannot write {}: {error}", sink.name))
         })
     }

@@ -4,14 +4,21 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{FromArgMatches, Parser};
 use life_core::text::printable;
 use thiserror::Error;
 
-use crate::output;
-
 static TOOL: OnceLock<String> = OnceLock::new();
+
+static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Notes that a write failed because nobody was reading. Libraries wrap such an error in ways that hide
+/// its kind, so it is noted where it happens.
+pub(crate) fn note_closed_pipe() {
+    PIPE_WAS_CLOSED.store(true, Ordering::Relaxed);
+}
 
 #[derive(Debug, Error)]
 pub(crate) enum Usage {
@@ -43,7 +50,7 @@ pub fn run<A: Parser>(tool: fn(A) -> anyhow::Result<()>) -> ExitCode {
             ExitCode::from(2)
         }
         // Whoever was reading has all that they want, as with `| head`.
-        None if output::pipe_was_closed() => ExitCode::SUCCESS,
+        None if PIPE_WAS_CLOSED.load(Ordering::Relaxed) => ExitCode::SUCCESS,
         None => {
             say(format_args!("{error:#}"));
             ExitCode::FAILURE

@@ -19,6 +19,17 @@ pub enum TableFormat {
     Json,
 }
 
+impl TableFormat {
+    /// The endings of a file in this format.
+    pub fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Tsv => &["tsv"],
+            Self::Csv => &["csv"],
+            Self::Json => &["json"],
+        }
+    }
+}
+
 /// One field of a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {

@@ -1,6 +1,7 @@
 //! One record of the stream.
 
 use crate::cells::Cells;
+use crate::geometry::Rect;
 use crate::rule::Rule;
 use crate::text::printable;
 
@@ -26,6 +27,11 @@ impl Pattern {
     /// The cells.
     pub fn cells(&self) -> &Cells {
         &self.cells
+    }
+
+    /// What there is to show: a bounded grid whole, or else the box around the live cells.
+    pub fn area(&self) -> Option<Rect> {
+        self.rule.grid().bounds().or(self.cells.bounds())
     }
 
     /// The rule, which includes the grid.

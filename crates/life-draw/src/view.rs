@@ -19,7 +19,7 @@ impl View {
 
     /// A bounded grid whole, or else the box around the live cells, or else the cell at the origin.
     pub fn of(pattern: &Pattern) -> Self {
-        Self::new(pattern.rule().grid().bounds().or(pattern.cells().bounds()).unwrap_or_default())
+        Self::new(pattern.area().unwrap_or_default())
     }
 
     /// The same rectangle, scaled down no more than it takes to fit in this many dots.

@@ -13,6 +13,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::error::{AtLine, Fault, ReadError};
+use super::notes::unquote;
 use super::source::{Draft, Source};
 use crate::cells::Builder;
 use crate::geometry::Point;
@@ -85,7 +86,7 @@ fn decode(code: &str, cells: &mut Builder) -> Result<(), Fault> {
 /// Reads the next code of a list, one to a line.
 pub(super) fn read(source: &mut Source<'_>) -> Result<Option<Pattern>, ReadError> {
     while let Some(line) = source.lines.next()? {
-        let code = super::rle::unquote(&line.text).trim_end();
+        let code = unquote(&line.text).trim_end();
         if !code.is_empty() && !code.starts_with('#') {
             let mut draft = Draft::default();
             decode(code, &mut draft.cells).at(line.number)?;

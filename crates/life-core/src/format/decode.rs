@@ -26,6 +26,9 @@ pub(super) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, Fault> {
                     "this is a zip archive, as .xlsx and .ods files are; save it as CSV, or unpack it".into(),
                 ));
             }
+            [0x89, b'P', b'N', b'G'] | [b'G', b'I', b'F', b'8'] | [0xff, 0xd8, 0xff, _] => {
+                return Err(Fault::Format("this is an image and not a pattern file".into()));
+            }
             _ => return Ok(Box::new(whole)),
         };
     }

@@ -1,8 +1,10 @@
 //! Tells the formats apart by content. The first test that holds decides.
 
-use super::error::{Fault, ReadError};
-use super::lines::{Line, Lines};
+use super::error::ReadError;
+use super::lines::Lines;
+use super::notes::unquote;
 use super::plaintext::Dialect;
+use super::unsupported::refuse_unsupported;
 use super::{apgcode, life_10x, rle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,30 +20,12 @@ pub(super) enum Kind {
     Matrix,
 }
 
-/// The refusal for the first line of a format that is known and cannot be read yet.
-pub(super) fn refuse_unsupported(line: &Line) -> Result<(), ReadError> {
-    let text = line.text.trim_start();
-    let format = if text.starts_with("[M2]") {
-        "macrocell"
-    } else if text.starts_with("#MCell") || text.starts_with("#MCLife") {
-        "MCell"
-    } else if text.strip_prefix("3D ").is_some_and(|rest| {
-        ["version=", "size=", "pos=", "gen="].iter().any(|key| rest.trim_start().starts_with(key))
-    }) {
-        "three-dimensional (RLE3)"
-    } else {
-        return Ok(());
-    };
-    Err(Fault::Format(format!("{format} files are not supported yet")).at(line.number))
-}
-
-/// Skips blank lines and looks at what follows. `None` if nothing does.
+/// Looks ahead, and reads nothing. `None` if there are only blank lines.
 pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
-    while lines.peek(0)?.is_some_and(|line| line.text.trim().is_empty()) {
-        lines.next()?;
-    }
-    let Some(first) = lines.peek(0)? else { return Ok(None) };
-    refuse_unsupported(first)?;
+    let Some(first) = lines.find_ahead(|line| (!line.text.trim().is_empty()).then(|| line.clone()))? else {
+        return Ok(None);
+    };
+    refuse_unsupported(&first)?;
     let first = first.text.trim();
     let marked_105 = first.starts_with("#Life 1.05");
     if first.starts_with("#Life 1.06") {
@@ -56,7 +40,7 @@ pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
 
     let mut has_block = false;
     let data = lines.find_ahead(|line| {
-        let text = rle::unquote(&line.text).trim_end();
+        let text = unquote(&line.text).trim_end();
         has_block |= text.starts_with("#P");
         (!text.is_empty() && !text.starts_with('#')).then(|| text.to_owned())
     })?;
@@ -72,7 +56,7 @@ pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
         Kind::BareRuns
     } else if !data.is_empty() && only(&data, ".Oo*Xx \t") {
         if has_block { Kind::Life105 } else { Kind::Plaintext(Dialect::HashComments) }
-    } else if lines.find_ahead(|line| rle::is_header(rle::unquote(&line.text)).then_some(()))?.is_some() {
+    } else if lines.find_ahead(|line| rle::is_header(unquote(&line.text)).then_some(()))?.is_some() {
         Kind::Rle
     } else if is_coordinates(lines)? {
         Kind::Life106
@@ -92,7 +76,7 @@ fn every_line(lines: &mut Lines<'_>, mut test: impl FnMut(&str) -> bool) -> Resu
 fn is_bare_runs(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
     let mut has_row_end = false;
     let verdict = lines.find_ahead(|line| {
-        let text = Some(rle::unquote(&line.text)).filter(|text| !text.starts_with('#'))?;
+        let text = Some(unquote(&line.text)).filter(|text| !text.starts_with('#'))?;
         let (runs, is_last) = text.split_once('!').map_or((text, false), |(runs, _)| (runs, true));
         has_row_end |= runs.contains('$');
         if rle::is_plain_runs(runs) { is_last.then_some(true) } else { Some(false) }

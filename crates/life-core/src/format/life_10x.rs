@@ -17,8 +17,8 @@ use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
 use super::error::{AtLine, Fault, ReadError};
+use super::notes::{read_comment, read_note};
 use super::picture::Alphabet;
-use super::plaintext;
 use super::source::{Draft, Source};
 use crate::cells::{Builder, Word};
 use crate::geometry::Point;
@@ -69,7 +69,7 @@ fn read(
         let (mark, rest) = text.split_at_checked(2).unwrap_or((text, ""));
         let is_word = rest.starts_with(char::is_alphabetic);
         match mark {
-            "" => {}
+            "" => continue,
             "#L" if rest.starts_with("ife 1.") => {
                 if !is_first_line {
                     source.lines.step_back();
@@ -79,12 +79,12 @@ fn read(
             "#N" if rest.is_empty() => rule = source.default_rule(),
             "#P" | "#R" | "#r" if rest.is_empty() => {}
             "#P" if !is_word => block = expect_pair(rest).at(number)?,
-            "#R" | "#r" if !is_word || rest.contains('/') => {
+            "#R" | "#r" if !is_word || !rest.contains(' ') => {
                 let text = rest.trim().to_owned();
                 rule = source.rule(&text, number)?;
             }
-            "#D" | "#C" => plaintext::read_comment(rest, &mut draft.notes),
-            _ if text.starts_with('#') => super::rle::read_note(text, &mut draft.notes),
+            "#D" | "#C" => read_comment(rest, &mut draft.notes),
+            _ if text.starts_with('#') => read_note(text, &mut draft.notes),
             _ => data(&line.text, &mut block, &mut draft.cells).at(number)?,
         }
         is_first_line = false;

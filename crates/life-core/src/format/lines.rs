@@ -15,8 +15,9 @@ pub(super) struct Line {
 
 pub(super) struct Lines<'a> {
     input: BufReader<Bytes<'a>>,
-    /// The last line ended in CR, so an LF that comes next belongs to it.
-    after_cr: bool,
+    /// The CRs that the last line ended in. An LF that comes next belongs to them: Windows ends a line in
+    /// CR LF, and in CR CR LF when a program and its library both add the CR.
+    returns: u8,
     /// A terminal reports the end once, and would wait again if asked twice.
     at_end: bool,
     count: u64,
@@ -27,14 +28,7 @@ pub(super) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub(super) fn new(input: Bytes<'a>) -> Self {
         let input = BufReader::with_capacity(1 << 16, input);
-        Self {
-            input,
-            after_cr: false,
-            at_end: false,
-            count: 0,
-            ahead: VecDeque::new(),
-            current: Line::default(),
-        }
+        Self { input, returns: 0, at_end: false, count: 0, ahead: VecDeque::new(), current: Line::default() }
     }
 
     pub(super) fn next(&mut self) -> Result<Option<&Line>, ReadError> {
@@ -101,9 +95,15 @@ impl<'a> Lines<'a> {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 Err(error) => return Err(Fault::from(error).at(number)),
             };
-            if mem::take(&mut self.after_cr) && available.first() == Some(&b'\n') {
-                self.input.consume(1);
-                continue;
+            match (mem::take(&mut self.returns), available.first()) {
+                (1.., Some(b'\n')) | (1, Some(b'\r')) => {
+                    self.returns = if available[0] == b'\r' { 2 } else { 0 };
+                    self.input.consume(1);
+                    continue;
+                }
+                // The second CR ended an empty line after all.
+                (2, _) => break,
+                _ => {}
             }
             let end = memchr::memchr3(b'\n', b'\r', 0, available);
             let (length, mark) = (end.unwrap_or(available.len()), end.map(|end| available[end]));
@@ -117,7 +117,7 @@ impl<'a> Lines<'a> {
                     return Err(Fault::Format(cause.into()).at(number));
                 }
                 Some(mark) => {
-                    self.after_cr = mark == b'\r';
+                    self.returns = u8::from(mark == b'\r');
                     break;
                 }
             }

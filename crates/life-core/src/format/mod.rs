@@ -15,7 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// From bytes to a record, in order.
+// From bytes to a record: decode, lines, detect, source.
 mod decode;
 mod detect;
 mod lines;
@@ -29,15 +29,18 @@ mod plaintext;
 mod rle;
 
 mod error;
+mod notes;
+mod options;
 mod picture;
 mod reader;
+mod unsupported;
 mod writer;
 
 pub use apgcode::is_apgcode;
 pub use error::{Fault, ReadError, Warning, WriteError};
+pub use options::ReadOptions;
 pub use plaintext::caption;
 pub use reader::Reader;
-pub use source::ReadOptions;
 pub use writer::{Format, Writer};
 
 #[cfg(test)]

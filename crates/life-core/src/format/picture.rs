@@ -43,7 +43,7 @@ pub(super) fn frame(width: usize, height: usize) -> Option<Rect> {
 
 /// What to write of a pattern: a bounded grid whole, or else the box around the live cells.
 pub(super) fn area(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
-    match pattern.rule().grid().bounds().or(pattern.cells().bounds()) {
+    match pattern.area() {
         Some(area) if area.size().area() > MAX_BOX_CELLS => Err(WriteError::TooLarge(area.size())),
         area => Ok(area),
     }

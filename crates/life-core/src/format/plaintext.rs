@@ -10,10 +10,11 @@
 use std::io::Write;
 
 use super::error::{AtLine, ReadError, WriteError};
+use super::notes::{read_comment, read_note};
 use super::picture::{self, Alphabet};
 use super::source::{Draft, Source};
 use crate::geometry::Point;
-use crate::pattern::{Notes, Pattern};
+use crate::pattern::Pattern;
 use crate::text::strip_prefix_any_case;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,19 +36,33 @@ const HASHES: Alphabet = Alphabet { live: b"#", ..LETTERS };
 pub fn caption(pattern: &Pattern, corner: Point) -> String {
     let name = pattern.name().map(|name| format!("{name}: ")).unwrap_or_default();
     let (generation, population) = (pattern.generation(), pattern.cells().population());
-    format!("!{name}generation {generation}, population {population}, position {corner}")
+    let rule = if pattern.rule().is_life() { String::new() } else { format!(", rule {}", pattern.rule()) };
+    format!("!{name}generation {generation}, population {population}, position {corner}{rule}")
+}
+
+fn is_caption(comment: &str) -> bool {
+    ["generation ", ", population ", ", position "].iter().all(|part| comment.contains(part))
 }
 
 fn starts_record(comment: &str) -> bool {
-    let is_caption =
-        ["generation ", ", population ", ", position "].iter().all(|part| comment.contains(part));
-    is_caption || strip_prefix_any_case(comment, "Name:").is_some()
+    is_caption(comment) || strip_prefix_any_case(comment, "Name:").is_some()
+}
+
+fn names_rule(comment: &str) -> bool {
+    is_caption(comment) && comment.contains(", rule ")
+        || strip_prefix_any_case(comment.trim_start(), "Rule:").is_some()
+}
+
+/// Whether a row has blanks between its cells, where the format would take them as cells themselves.
+fn is_spaced_out(row: &str) -> bool {
+    row.trim_start().contains('\t') || row.contains(". .") || row.contains(". O") || row.contains("O .")
 }
 
 pub(super) fn read(source: &mut Source<'_>, dialect: Dialect) -> Result<Pattern, ReadError> {
     let alphabet = if dialect == Dialect::Hashes { HASHES } else { LETTERS };
     let mut draft = Draft::default();
     let (mut rows, mut width, mut height) = (0, 0, 0);
+    let (mut rule_line, mut spaced_line) = (None, None);
     while let Some(line) = source.lines.next()? {
         let text = line.text.trim();
         // `#..#` among rows of `.` and `O` is a slip, and must not vanish as a comment.
@@ -57,32 +72,31 @@ pub(super) fn read(source: &mut Source<'_>, dialect: Dialect) -> Result<Pattern,
                 source.lines.step_back();
                 break;
             }
+            rule_line = rule_line.or(names_rule(comment).then_some(line.number));
             read_comment(comment, &mut draft.notes);
         } else if dialect == Dialect::HashComments && text.starts_with('#') && !looks_like_row {
-            super::rle::read_note(text, &mut draft.notes);
+            read_note(text, &mut draft.notes);
         } else {
             let row = line.text.trim_end();
             alphabet.read_row(row, 0, Point::new(0, rows as i64), &mut draft.cells).at(line.number)?;
+            spaced_line = spaced_line.or(is_spaced_out(row).then_some(line.number));
             rows += 1;
             if !row.is_empty() {
                 (width, height) = (row.len().max(width), rows);
             }
         }
     }
+    if let Some(line) = rule_line.filter(|_| !source.replaces_rule()) {
+        source.warn(
+            line,
+            "a picture has no rule, so this is only a comment and Life is used; --rule sets another",
+        );
+    }
+    if let Some(line) = spaced_line {
+        source.warn(line, "each blank or tab in a picture is a dead cell; for a table of cells, use 0 and 1");
+    }
     draft.frame = picture::frame(width, height);
     source.finish(draft, source.default_rule())
-}
-
-/// Reads a comment that may be labelled as the name or the author.
-pub(super) fn read_comment(comment: &str, notes: &mut Notes) {
-    let labelled = |label| strip_prefix_any_case(comment.trim_start(), label);
-    if let Some(name) = labelled("Name:") {
-        notes.add_name(name);
-    } else if let Some(author) = labelled("Author:") {
-        notes.add_author(author);
-    } else if !comment.is_empty() {
-        notes.add_comment(comment);
-    }
 }
 
 pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> Result<(), WriteError> {

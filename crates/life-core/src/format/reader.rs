@@ -6,7 +6,8 @@ use std::str::FromStr;
 use super::detect::{Kind, detect};
 use super::error::{AtLine, Fault, ReadError, Warning};
 use super::lines::Lines;
-use super::source::{ReadOptions, Source};
+use super::options::ReadOptions;
+use super::source::Source;
 use super::{apgcode, decode, life_10x, matrix, plaintext, rle};
 use crate::pattern::Pattern;
 

@@ -3,37 +3,11 @@
 
 use super::error::{AtLine, Fault, ReadError, Warning};
 use super::lines::Lines;
+use super::options::ReadOptions;
 use crate::cells::Builder;
 use crate::geometry::Rect;
 use crate::pattern::{Notes, Pattern};
-use crate::rule::{self, Grid, GridChoice, Rule, RuleChoice};
-
-/// What to put in the place of each record's own rule and grid.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    rule: Option<Rule>,
-    grid: Option<GridChoice>,
-}
-
-impl ReadOptions {
-    /// Replaces the rule, which then need not be a known one. The grid stays, unless `rule` names one.
-    #[must_use]
-    pub fn rule(self, rule: &RuleChoice) -> Self {
-        Self { rule: Some(rule.rule().clone()), grid: self.grid.or(rule.grid().map(GridChoice::Exactly)) }
-    }
-
-    /// Replaces the grid, and centres the pattern on a bounded one.
-    #[must_use]
-    pub fn grid(self, grid: GridChoice) -> Self {
-        Self { grid: Some(grid), ..self }
-    }
-
-    /// The rule and grid for a new pattern of this size, which has neither of its own.
-    pub fn rule_for(&self, size: crate::Size) -> Rule {
-        let grid = self.grid.and_then(|grid| grid.for_size(Some(size)));
-        self.rule.clone().unwrap_or_default().on(grid.unwrap_or_default())
-    }
-}
+use crate::rule::{self, Grid, Rule, RuleChoice};
 
 /// A record as its file gives it.
 #[derive(Default)]
@@ -60,6 +34,10 @@ impl<'a> Source<'a> {
 
     pub(super) fn warn(&mut self, line: u64, message: impl Into<String>) {
         self.warnings.push(Warning { line, message: message.into() });
+    }
+
+    pub(super) fn replaces_rule(&self) -> bool {
+        self.options.rule.is_some()
     }
 
     /// The rule in force for a record that names none.

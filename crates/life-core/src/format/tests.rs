@@ -78,6 +78,10 @@ fn a_glider_however_it_was_saved() {
         "#Life 1.05b\n1 0\n2 1\n0 2\n1 2\n2 2",
         "1 0\n2 1\n0 2\n1 2\n2 2",
         "xq4_456",
+        "[code]x = 3, y = 3 bo$2bo$3o![/code] a nice rule",
+        "0,1,0\r\r\n0,0,1\r\r\n1,1,1\r\r\n\t",
+        "```\n0,1,0\n0,0,1\n1,1,1\n```",
+        "\n#Life 1.05\n.*\n..*\n***",
         "0,1,0\n0,0,1\n1,1,1\n\n\n",
         "010\n001\n111",
         "  0  1 0\n  0  0 1\n  1  1 1 ",
@@ -171,6 +175,17 @@ fn what_may_be_a_mistake_gets_a_warning() {
         ("o!\n!Name: next\nOO", "another pattern"),
         ("o!\nxs4_33", "another pattern"),
         (",,\n,1,\n1,,", "empty rows above"),
+        ("\t\t\n1\t1\t1", "empty rows above"),
+        ("0,1,\n1,0,", "empty row or last column"),
+        ("0,1\n\n1,0", "empty row or last column"),
+        ("o!\n3o!", "another pattern"),
+        ("o!\nx = 3; y = 1\n3o\n!", "another pattern"),
+        ("x = 1, y = 1\no\n#r 23/36\n!", "#r counts only"),
+        ("o!\n#r 23/36", "#r counts only"),
+        ("x = 1, y = 1\n#CXRLE Pos=1,1\no!", "is a comment"),
+        ("!Rule: B36/S23\nOOO", "has no rule"),
+        (". O .\n. . O", "each blank"),
+        ("\tX\nX\tX", "each blank"),
     ] {
         let (patterns, warnings) = read(text);
         assert!(
@@ -183,9 +198,14 @@ fn what_may_be_a_mistake_gets_a_warning() {
 #[test]
 fn files_joined_by_cat_stay_apart() {
     let second = format!("#CXRLE Pos=5,6 Gen=7\n#N second\n{GLIDER}");
-    for first in
-        ["o!", "o!\n#C a script\nsome prose\n", "o! #C a script\n", "x = 1, y = 1\no\n", "o!\n\u{feff}"]
-    {
+    for first in [
+        "o!",
+        "o!\n#C a script\nsome prose\n",
+        "o! #C a script\n",
+        "o!\n#N trailing\n#r 23/36\n",
+        "x = 1, y = 1\no\n",
+        "o!\n\u{feff}",
+    ] {
         assert_eq!(as_rle(first.to_owned() + &second), as_rle("o!") + &second, "{first:?}");
     }
 }
@@ -235,6 +255,11 @@ fn options_replace_the_rule_and_the_grid() {
             "{text:?}"
         );
     }
+}
+
+#[test]
+fn lone_carriage_returns_keep_their_empty_rows() {
+    assert_eq!(as_rle("!\rO\r\rO\r\r\rO\r\r"), as_rle("o2$o3$o!"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod digits;
 mod error;
 mod grid;
 mod life_like;
+mod listing;
 mod names;
 mod transition;
 mod unsupported;
@@ -18,7 +19,8 @@ use std::str::FromStr;
 pub use error::RuleError;
 pub use grid::{Grid, GridChoice};
 use life_like::LifeLike;
-pub use names::{Character, NamedRule, named_rules};
+pub use listing::{NamedRule, named_rules};
+pub use names::Character;
 pub(crate) use transition::{Totalistic, Transition};
 
 use crate::text::excerpt;
@@ -182,7 +184,8 @@ impl FromStr for RuleChoice {
 
 /// Whether `text` is one of the known names, blanks and all.
 pub(crate) fn is_name(text: &str) -> bool {
-    names::find(split_suffix(text).0).is_some()
+    const LONGEST: usize = 100;
+    text.len() <= LONGEST && names::find(split_suffix(text).0).is_some()
 }
 
 /// Splits a rule string at the colon before its grid. A family's prefix stays with the body.

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use super::Rule;
 use crate::text::{self, name_key, strip_prefix_any_case};
 
 /// Canonical spellings, each with its names. One that cannot be run is here to be refused clearly.
-const NAMES: &[(&str, &[&str])] = &[
+pub(super) const NAMES: &[(&str, &[&str])] = &[
     ("B0123478/S01234678", &["AntiLife"]),
     ("B0123478/S34678", &["InverseLife"]),
     ("B028/S0124", &["Invertamaze"]),
@@ -28,7 +27,7 @@ const NAMES: &[(&str, &[&str])] = &[
     ("B3/S1237", &["SnowLife"]),
     ("B3/S124", &["Corrosion of Conformity"]),
     ("B3/S13", &["LowLife"]),
-    ("B3/S23", &["Life", "Conway's Life", "Conway"]),
+    ("B3/S23", &["Life", "Conway's Life", "Conway", "Game of Life"]),
     ("B3/S238", &["EightLife"]),
     ("B3/S45678", &["Coral"]),
     ("B34/S34", &["34 Life"]),
@@ -64,7 +63,7 @@ const NAMES: &[(&str, &[&str])] = &[
     ("B4678/S35678", &["Anneal"]),
 ];
 
-const CHARACTERS: &[(Character, &[&str])] = &[
+pub(super) const CHARACTERS: &[(Character, &[&str])] = &[
     (Character::Chaotic, &["B3/S23", "B36/S23", "B36/S125", "B357/S238"]),
     (Character::Stable, &["B346/S5", "B3678/S235678"]),
     (Character::Exploding, &["B378/S235678", "B234/S", "B3/S12345"]),
@@ -102,31 +101,8 @@ impl fmt::Display for Character {
     }
 }
 
-/// A rule that is well enough known to be listed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct NamedRule {
-    /// The name. A few rules are known only by their spelling.
-    pub name: Option<&'static str>,
-    /// The rule.
-    pub rule: Rule,
-}
-
-/// Every name that runs, in alphabetical order, then the nameless rules of known character.
-pub fn named_rules() -> Vec<NamedRule> {
-    let mut named: Vec<_> = names().map(|(name, spelling)| (Some(name), spelling)).collect();
-    named.sort_by_key(|(name, _)| name.map(name_key));
-    let nameless = CHARACTERS
-        .iter()
-        .flat_map(|(_, spellings)| spellings.iter())
-        .filter(|spelling| NAMES.iter().all(|(named, _)| named != *spelling))
-        .map(|&spelling| (None, spelling));
-    let runnable = |(name, spelling): (_, &str)| Some(NamedRule { name, rule: spelling.parse().ok()? });
-    named.into_iter().chain(nameless).filter_map(runnable).collect()
-}
-
 /// Each name, with the spelling that it stands for.
-fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(super) fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
     NAMES.iter().flat_map(|&(spelling, names)| names.iter().map(move |&name| (name, spelling)))
 }
 

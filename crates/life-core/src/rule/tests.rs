@@ -47,7 +47,7 @@ fn names_forgive_case_blanks_and_hyphens() {
 #[test]
 fn every_listed_name_reaches_its_own_rule() {
     let listed = named_rules();
-    assert_eq!(listed.len(), 62);
+    assert_eq!(listed.len(), 63);
     for NamedRule { name, rule } in listed {
         let text = name.map_or_else(|| rule.to_string(), str::to_owned);
         assert_eq!(text.parse(), Ok(rule));

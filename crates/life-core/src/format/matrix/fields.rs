@@ -26,7 +26,7 @@ pub(super) struct Field<'a> {
 
 /// The first separator that stands outside quotes in at least half of the lines that are not empty.
 pub(super) fn guess_separator<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<char> {
-    let lines = lines.map(|line| line.trim_matches(' ')).filter(|line| !line.is_empty());
+    let lines = lines.map(|line| line.trim_matches(' ')).filter(|line| !line.trim().is_empty());
     let has = |line: &str, separator| line.split('"').step_by(2).any(|unquoted| unquoted.contains(separator));
     let total = lines.clone().count();
     SEPARATORS

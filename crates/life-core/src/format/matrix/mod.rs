@@ -25,12 +25,21 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
     while let Some(line) = source.lines.next()? {
         lines.push(line.clone());
     }
-    while lines.pop_if(|line| line.text.trim_matches(' ').is_empty()).is_some() {}
-    let first = lines.first().cloned().unwrap_or_default();
-    let (lines, separator) = match named_separator(&first.text) {
-        Some(separator) => (&lines[1..], Some(separator)),
+    let start = lines.iter().position(|line| !line.text.trim().is_empty()).unwrap_or(0);
+    let first = lines.get(start).cloned().unwrap_or_default();
+    let (mut lines, separator) = match named_separator(&first.text) {
+        Some(separator) => (&lines[start + 1..], Some(separator)),
         None => (&lines[..], guess_separator(lines.iter().map(|line| line.text.as_str()))),
     };
+    let is_blank = |line: &Line| {
+        line.text.starts_with("```")
+            || line.text.chars().all(|c| c == ' ' || c == '\t' && separator != Some('\t'))
+    };
+    while let [rest @ .., last] = lines
+        && is_blank(last)
+    {
+        lines = rest;
+    }
 
     let headings = lines.iter().take_while(|line| is_heading(&split(&line.text, separator))).count();
     let (above, rows) = lines.split_at(headings);
@@ -54,6 +63,15 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
         let message =
             "empty rows above the matrix are not part of the board; put a 0 in the first to keep them";
         source.warn(lines[headings - 1].number, message);
+    }
+
+    if zeros > 0
+        && let Some(line) = padding(rows(), width + labels)
+    {
+        source.warn(
+            line,
+            "the board includes an empty row or last column, though its dead cells are written as 0",
+        );
     }
 
     let (rule, corner) = (source.default_rule(), size.centred().corner());
@@ -85,6 +103,19 @@ fn named_separator(line: &str) -> Option<char> {
 
 fn is_empty(row: &[Field<'_>]) -> bool {
     row.iter().all(|field| field.value == Value::Empty)
+}
+
+/// The first line of a row or a last column with nothing in it. Spreadsheets leave these by accident.
+fn padding<'a>(rows: impl Iterator<Item = (u64, Vec<Field<'a>>)>, width: usize) -> Option<u64> {
+    let (mut first, mut last_column_is_used) = (None, false);
+    for (number, row) in rows {
+        if is_empty(&row) {
+            return Some(number);
+        }
+        first.get_or_insert(number);
+        last_column_is_used |= row.get(width - 1).is_some_and(|field| field.value != Value::Empty);
+    }
+    first.filter(|_| !last_column_is_used)
 }
 
 /// Whether a row above the matrix is empty, a title, or the numbers of the columns.

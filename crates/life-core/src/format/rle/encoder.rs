@@ -5,8 +5,8 @@
 
 use std::io::{self, Write};
 
-use super::header::Extension;
 use crate::cells::Word;
+use crate::format::notes::EXTENSION_MARK;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 
@@ -79,7 +79,7 @@ impl Encoder {
 
 fn write_header(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     let bounds = pattern.cells().bounds();
-    write!(out, "{} Pos={}", Extension::MARK, bounds.map(Rect::corner).unwrap_or_default())?;
+    write!(out, "{} Pos={}", EXTENSION_MARK, bounds.map(Rect::corner).unwrap_or_default())?;
     match pattern.generation() {
         0 => writeln!(out)?,
         generation => writeln!(out, " Gen={generation}")?,

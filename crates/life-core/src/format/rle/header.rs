@@ -9,16 +9,9 @@ use nom::{IResult, Parser};
 use crate::format::error::Fault;
 use crate::geometry::{Point, Size};
 use crate::limits::LimitError;
-use crate::pattern::Notes;
-use crate::rule;
-use crate::text::{excerpt, strip_prefix_any_case};
 
-/// A line without the indent, `>` marks and `[code]` tag that mail and forums put before it.
-pub(in crate::format) fn unquote(line: &str) -> &str {
-    let quoting = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count();
-    let line = &line[quoting..];
-    strip_prefix_any_case(line, "[code]").map_or(line, str::trim_start)
-}
+use crate::rule;
+use crate::text::excerpt;
 
 /// Whether `text` holds nothing but the runs of a two-state pattern.
 pub(in crate::format) fn is_plain_runs(text: &str) -> bool {
@@ -52,6 +45,14 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
             .is_ok_and(|(rest, _)| rest.is_empty() || rest == "y" || key("y").parse(rest).is_ok())
 }
 
+/// Whether something like a header stands anywhere in a line.
+pub(super) fn mentions_header(line: &str) -> bool {
+    let is_key = |at: usize| line[at + 1..].trim_start().starts_with('=');
+    line.match_indices('x')
+        .find(|&(at, _)| is_key(at))
+        .is_some_and(|(x, _)| line.match_indices('y').any(|(y, _)| y > x && is_key(y)))
+}
+
 impl<'a> Header<'a> {
     pub(super) fn parse(line: &'a str) -> Result<Self, Fault> {
         let malformed = || {
@@ -67,7 +68,8 @@ impl<'a> Header<'a> {
 
         let Ok((rest, ())) = key("rule").parse(rest) else {
             // A rule that is misplaced or has no `=` must not pass as another program's field.
-            if rest.to_ascii_lowercase().contains("rule") || rest.contains('/') {
+            let fields = rest.split('!').next().unwrap_or(rest);
+            if fields.to_ascii_lowercase().contains("rule") || fields.contains('/') {
                 return Err(malformed());
             }
             return Ok(Self { size, rule: None, runs: without_extra_fields(rest) });
@@ -94,8 +96,6 @@ pub(super) struct Extension {
 }
 
 impl Extension {
-    pub(super) const MARK: &'static str = "#CXRLE";
-
     /// Takes in the pairs that follow the mark.
     pub(super) fn read(&mut self, pairs: &str) -> Result<(), Fault> {
         for pair in pairs.split_ascii_whitespace() {
@@ -118,17 +118,5 @@ impl Extension {
             }
         }
         Ok(())
-    }
-}
-
-/// Reads a line that starts with `#` as a name, an author or a comment.
-pub(in crate::format) fn read_note(line: &str, notes: &mut Notes) {
-    let (mark, rest) = line.split_at_checked(2).unwrap_or((line, ""));
-    match mark {
-        "#N" => notes.add_name(rest),
-        "#O" => notes.add_author(rest),
-        "#C" if line.starts_with(Extension::MARK) => notes.add_comment(line),
-        "#C" | "#c" | "#D" => notes.add_comment(rest),
-        _ => notes.add_comment(&line[1..]),
     }
 }

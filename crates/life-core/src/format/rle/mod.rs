@@ -13,5 +13,5 @@ mod header;
 mod record;
 
 pub(super) use encoder::Encoder;
-pub(super) use header::{is_header, is_plain_runs, read_note, starts_like_header, unquote};
+pub(super) use header::{is_header, is_plain_runs, starts_like_header};
 pub(super) use record::{read, read_bare};

@@ -1,11 +1,13 @@
 //! Reads one RLE record: finds where it starts among prose and other records, and where it ends.
 
 use super::decoder::Decoder;
-use super::header::{Extension, Header, is_header, is_plain_runs, read_note, starts_like_header, unquote};
-use crate::format::detect::refuse_unsupported;
+use super::header::{Extension, Header, is_header, is_plain_runs, mentions_header, starts_like_header};
+use crate::format::apgcode::is_apgcode;
 use crate::format::error::{AtLine, ReadError};
 use crate::format::lines::Line;
+use crate::format::notes::{EXTENSION_MARK, read_note, unquote};
 use crate::format::source::{Draft, Source};
+use crate::format::unsupported::refuse_unsupported;
 use crate::geometry::{Point, Rect, Size};
 use crate::pattern::{Notes, Pattern};
 use crate::rule::Grid;
@@ -19,9 +21,14 @@ struct Preamble {
     extension_line: Option<u64>,
     /// A `#r` rule, and its line.
     rule: Option<(String, u64)>,
-    /// A `#CXRLE` from here on is only a comment, as it is in Golly.
+    /// Another `#` line has come, after which Golly takes a `#CXRLE` as a comment.
     is_too_late: bool,
 }
+
+const LATE_EXTENSION: &str = "#CXRLE counts only as a record's first line, so this one is a comment";
+const SKIPPED: &str =
+    "skipped what looks like another pattern: only RLE whose header starts a line is read here";
+const LATE_RULE: &str = "#r counts only before a record's runs, so this one is ignored";
 
 impl Preamble {
     /// Takes in one `#` line. Gives a warning if it is a `#CXRLE` that comes too late.
@@ -31,31 +38,31 @@ impl Preamble {
         number: u64,
         is_first_record: bool,
     ) -> Result<Option<&'static str>, ReadError> {
-        if let Some(pairs) = text.strip_prefix(Extension::MARK) {
-            if self.is_too_late {
-                read_note(text, &mut self.notes);
-                return Ok(Some("#CXRLE counts only as a record's first line, so this one is a comment"));
+        let Some(pairs) = text.strip_prefix(EXTENSION_MARK) else {
+            match rule_line(text) {
+                Some(rule) => self.rule = Some((rule.to_owned(), number)),
+                None => read_note(text, &mut self.notes),
             }
-            if !is_first_record {
-                // The comments so far trailed the record before.
-                self.notes = Notes::default();
-            }
-            self.extension.read(pairs).at(number)?;
-            self.extension_line = Some(number);
+            self.is_too_late = true;
             return Ok(None);
+        };
+        if !is_first_record && self.extension_line.is_none() {
+            // In a stream this is where a record starts. The lines so far trailed the one before.
+            *self = Self::default();
         }
-        match rule_line(text) {
-            Some(rule) => self.rule = Some((rule.to_owned(), number)),
-            None => read_note(text, &mut self.notes),
+        if self.is_too_late {
+            read_note(text, &mut self.notes);
+            return Ok(Some(LATE_EXTENSION));
         }
-        self.is_too_late |= is_first_record || self.extension_line.is_some() || self.notes.name.is_some();
+        self.extension.read(pairs).at(number)?;
+        self.extension_line = Some(number);
         Ok(None)
     }
 }
 
 /// The rule of a line such as `#r 23/3`.
 fn rule_line(text: &str) -> Option<&str> {
-    text.strip_prefix("#r").filter(|rest| rest.starts_with([' ', '\t'])).map(str::trim)
+    text.strip_prefix("#r").filter(|rest| !rest.starts_with(char::is_lowercase)).map(str::trim)
 }
 
 /// Reads the next record that has a header, if there is one.
@@ -66,8 +73,8 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
     while let Some(line) = source.lines.next()? {
         let (number, text) = (line.number, unquote(&line.text).trim_end());
         refuse_unsupported(line)?;
-        let warning = if !is_first && looks_like_pattern(text) {
-            Some("skipped what looks like another pattern: after `!`, only RLE with a header is read")
+        let warning = if !is_first && (text.starts_with("#Life 1.") || text.starts_with("!Name")) {
+            Some(SKIPPED)
         } else if text.starts_with('#') {
             preamble.read(text, number, is_first)?
         } else if starts_like_header(text)
@@ -77,8 +84,9 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
             return read_from_header(source, preamble, &line).map(Some);
         } else {
             among_prose |= !text.is_empty();
+            // Prose parts a record from any `#` lines above it, such as the heading of a post.
             preamble.is_too_late &= text.is_empty();
-            None
+            looks_like_pattern(text).then_some(SKIPPED)
         };
         if let Some(warning) = warning {
             source.warn(number, warning);
@@ -86,15 +94,16 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
     }
     if let Some(number) = preamble.extension_line {
         source.warn(number, "no pattern follows this #CXRLE line; the input may be cut short");
+    } else if let Some((_, number)) = preamble.rule {
+        source.warn(number, LATE_RULE);
     }
     Ok(None)
 }
 
 fn looks_like_pattern(text: &str) -> bool {
-    text.starts_with("!Name")
-        || text.starts_with("#Life 1.")
-        || crate::format::is_apgcode(text)
-        || text.strip_suffix('!').is_some_and(|runs| runs.contains('$') && is_plain_runs(runs))
+    mentions_header(text)
+        || is_apgcode(text)
+        || text.strip_suffix('!').is_some_and(|runs| runs.contains('o') && is_plain_runs(runs))
 }
 
 /// Reads a record of runs with no header.
@@ -142,13 +151,12 @@ fn read_body(source: &mut Source<'_>, preamble: Preamble, size: Option<Size>) ->
     let Preamble { mut notes, extension, rule: mut rule_text, .. } = preamble;
     // `#r` may also stand between the header and the runs, as long as no cell has been placed.
     if rule_text.is_none() {
-        let found = source.lines.find_ahead(|line| match unquote(&line.text).trim_end() {
-            text if text.is_empty() || text.starts_with('#') => {
-                Some(Some((rule_line(text)?.to_owned(), line.number)))
-            }
-            _ => Some(None),
-        });
-        rule_text = found?.flatten();
+        source.lines.find_ahead(|line| {
+            let text = unquote(&line.text).trim_end();
+            rule_text = rule_line(text).map(|rule| (rule.to_owned(), line.number));
+            let is_runs = !text.is_empty() && !text.starts_with('#');
+            (is_runs || rule_text.is_some()).then_some(())
+        })?;
     }
     let rule = match &rule_text {
         Some((text, number)) => source.rule(text, *number)?,
@@ -158,7 +166,7 @@ fn read_body(source: &mut Source<'_>, preamble: Preamble, size: Option<Size>) ->
     let mut decoder = Decoder::new(start, &rule);
 
     // `#` lines since the last runs. If a header comes next they are that record's, and not this one's.
-    let mut pending: Vec<Line> = Vec::new();
+    let (mut pending, mut comments) = (Vec::new(), Vec::new());
     let (mut last_runs, mut is_closed) = (source.lines.number(), false);
     while !is_closed && let Some(line) = source.lines.next()? {
         let text = unquote(&line.text);
@@ -168,12 +176,7 @@ fn read_body(source: &mut Source<'_>, preamble: Preamble, size: Option<Size>) ->
             source.lines.step_back();
             break;
         } else if !text.is_empty() {
-            for note in pending.drain(..) {
-                let text = unquote(&note.text);
-                if rule_line(text).is_none() || rule_text.as_ref().is_none_or(|rule| rule.1 != note.number) {
-                    read_note(text, &mut notes);
-                }
-            }
+            comments.append(&mut pending);
             last_runs = line.number;
             let after_end = decoder.feed(&line.text, line.text.len() - text.len()).at(line.number)?;
             is_closed = after_end.is_some();
@@ -183,6 +186,15 @@ fn read_body(source: &mut Source<'_>, preamble: Preamble, size: Option<Size>) ->
                 source.lines.put_back(rest);
             }
         }
+    }
+    for Line { number, text } in comments {
+        match (unquote(&text), &rule_text) {
+            (_, Some((_, line))) if *line == number => continue,
+            (text, None) if rule_line(text).is_some() => source.warn(number, LATE_RULE),
+            (text, _) if text.starts_with(EXTENSION_MARK) => source.warn(number, LATE_EXTENSION),
+            _ => {}
+        }
+        read_note(unquote(&text), &mut notes);
     }
     let cells = decoder.finish().at(last_runs)?;
     if !is_closed {

@@ -1,0 +1,38 @@
+//! The text around a pattern, which all formats treat alike: quoting, names, authors and comments.
+
+use crate::pattern::Notes;
+use crate::text::strip_prefix_any_case;
+
+/// Starts Golly's line of position and generation.
+pub(super) const EXTENSION_MARK: &str = "#CXRLE";
+
+/// A line without the indent, `>` marks and `[code]` tag that mail and forums put before it.
+pub(super) fn unquote(line: &str) -> &str {
+    let quoting = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count();
+    let line = &line[quoting..];
+    strip_prefix_any_case(line, "[code]").map_or(line, str::trim_start)
+}
+
+/// Reads a line that starts with `#` as a name, an author or a comment.
+pub(super) fn read_note(line: &str, notes: &mut Notes) {
+    let (mark, rest) = line.split_at_checked(2).unwrap_or((line, ""));
+    match mark {
+        "#N" => notes.add_name(rest),
+        "#O" => notes.add_author(rest),
+        "#C" if line.starts_with(EXTENSION_MARK) => notes.add_comment(line),
+        "#C" | "#c" | "#D" => notes.add_comment(rest),
+        _ => notes.add_comment(&line[1..]),
+    }
+}
+
+/// Reads a comment that may be labelled as the name or the author.
+pub(super) fn read_comment(comment: &str, notes: &mut Notes) {
+    let labelled = |label| strip_prefix_any_case(comment.trim_start(), label);
+    if let Some(name) = labelled("Name:") {
+        notes.add_name(name);
+    } else if let Some(author) = labelled("Author:") {
+        notes.add_author(author);
+    } else if !comment.is_empty() {
+        notes.add_comment(comment);
+    }
+}
