@@ -46,6 +46,10 @@ impl Size {
         (allowed.contains(&width) && allowed.contains(&height)).then_some(Self { width, height })
     }
 
+    pub(crate) const fn square(side: u64) -> Self {
+        Self { width: side, height: side }
+    }
+
     /// The number of columns.
     pub fn width(self) -> u64 {
         self.width
@@ -87,7 +91,7 @@ pub struct Rect {
 
 impl Default for Rect {
     fn default() -> Self {
-        Size { width: 1, height: 1 }.centred()
+        Size::square(1).centred()
     }
 }
 

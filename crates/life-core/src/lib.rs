@@ -12,9 +12,10 @@
 //! ```
 //!
 //! Imports point one way. Cells and rules come first, a [`Pattern`] joins them, and formats, engines
-//! and soups each build on that without knowing of one another.
+//! and soups each build on that without knowing of one another. Endings build on engines, and totals on endings.
 
 mod cells;
+mod ending;
 mod engine;
 pub mod format;
 mod geometry;
@@ -22,12 +23,14 @@ mod limits;
 mod pattern;
 mod rule;
 mod soup;
+pub mod tally;
 pub mod text;
 
 pub use cells::{Cells, Run};
+pub use ending::{Apgcode, Classifier, End, Ending, UnknownEnd, common_name};
 pub use engine::{EngineKind, Runner, Universe};
 pub use geometry::{Point, Rect, Size};
 pub use limits::LimitError;
 pub use pattern::Pattern;
 pub use rule::{Character, Grid, GridChoice, NamedRule, Rule, RuleChoice, RuleError, named_rules};
-pub use soup::{SoupError, Soups};
+pub use soup::{Series, Shard, SoupError, Soups, Symmetry};

@@ -35,7 +35,7 @@ pub fn name_key(name: &str) -> String {
 }
 
 /// The start of `text`, short enough to quote in a message.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{}...", printable(&text[..end])),
         None => printable(text),

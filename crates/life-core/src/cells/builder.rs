@@ -11,6 +11,10 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
+    pub(crate) fn with_capacity(words: usize) -> Self {
+        Self { words: Vec::with_capacity(words), out_of_order: false }
+    }
+
     /// Adds the cell at `(x + i, y)` for each bit `i` that is set. `x` need not be aligned.
     #[inline]
     pub(crate) fn put(&mut self, x: i64, y: i64, bits: u64) {

@@ -28,7 +28,7 @@ pub(crate) const fn low_bits(count: u64) -> u64 {
 }
 
 /// A stretch of one row in which every cell has the same state, other than 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Run {
     /// The leftmost cell.
@@ -98,6 +98,16 @@ impl Cells {
 
     pub(crate) fn words(&self) -> &[Word] {
         &self.words
+    }
+
+    /// Whether these are the same shape as `other`, wherever that is.
+    pub(crate) fn is_shifted(&self, other: &Self) -> bool {
+        let (here, there) = (self.bounds.unwrap_or_default(), other.bounds.unwrap_or_default());
+        let from = |corner: Point| {
+            move |run: Run| (run.start.x - corner.x, run.start.y - corner.y, run.length, run.state)
+        };
+        here.size() == there.size()
+            && self.runs().map(from(here.corner())).eq(other.runs().map(from(there.corner())))
     }
 
     /// The same shape, moved so that the cell at `from` comes to `to`.

@@ -32,7 +32,15 @@ impl<V> Row<V> {
     where
         V: SimdInt<S>,
     {
-        let (low, high) = add3(cells + cells, cells >> 1, cells);
+        Self::of_three(cells + cells, cells, cells >> 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn of_three<S: Simd>(before: V, cells: V, after: V) -> Self
+    where
+        V: SimdInt<S>,
+    {
+        let (low, high) = add3(before, after, cells);
         Self { cells, low, high }
     }
 }

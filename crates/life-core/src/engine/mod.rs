@@ -5,24 +5,46 @@ mod circuit;
 mod extent;
 mod pass;
 mod reference;
+#[cfg(test)]
+pub(crate) mod testing;
 mod tiles;
+mod word;
 mod workers;
+mod yard;
 
 use std::num::NonZeroUsize;
 
 use crate::cells::Cells;
 use crate::limits::LimitError;
 use crate::pattern::{Notes, Pattern};
-use crate::rule::Rule;
+use crate::rule::{Grid, Rule};
 use reference::Reference;
 use tiles::Tiles;
+pub(crate) use word::WordGrid;
 use workers::Workers;
+use yard::Yard;
 
-trait Engine: Send {
+pub(crate) trait Engine: Send {
     fn step(&mut self, generations: u64) -> Result<(), LimitError>;
 
     fn cells(&self) -> Result<Cells, LimitError>;
+
+    fn population(&self) -> u64;
+
+    /// An engine in the same state, to run on its own.
+    fn fork(&self) -> Box<dyn Engine>;
 }
+
+/// The best engine for a caller that looks after every few generations, on the calling thread.
+pub(crate) fn for_watching(rule: &Rule, cells: &Cells) -> Result<Box<dyn Engine>, LimitError> {
+    Ok(match rule.grid() {
+        Grid::Infinite => Box::new(Yard::new(rule.transition(), cells)?),
+        grid => Box::new(Tiles::new(rule.transition(), grid, cells, Workers::none())?),
+    })
+}
+
+/// The generations between looks that suit such an engine best.
+pub(crate) const STRIDE: u64 = pass::MARGIN as u64;
 
 /// The way to compute generations. All of them give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -14,6 +14,7 @@ use crate::rule::{Grid, Totalistic, Transition};
 
 const NEIGHBOURS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
+#[derive(Clone)]
 pub(super) struct Reference {
     rule: Totalistic,
     grid: Grid,
@@ -87,6 +88,14 @@ impl Engine for Reference {
             }
         }
         Ok(())
+    }
+
+    fn population(&self) -> u64 {
+        self.now.iter().filter(|&&alive| alive).count() as u64
+    }
+
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(self.clone())
     }
 
     fn cells(&self) -> Result<Cells, LimitError> {

@@ -21,6 +21,11 @@ impl Workers {
         Self { count: Some(count), pool: Arc::default() }
     }
 
+    /// Keeps all work on the calling thread.
+    pub(super) fn none() -> Self {
+        Self::new(NonZeroUsize::MIN)
+    }
+
     /// `None` if the work is to stay on the calling thread: one was asked for, or no more are to be had.
     pub(super) fn pool(&self) -> Option<&ThreadPool> {
         let start = || {

@@ -33,6 +33,7 @@ mod notes;
 mod options;
 mod picture;
 mod reader;
+mod text_lines;
 mod unsupported;
 mod writer;
 
@@ -41,6 +42,7 @@ pub use error::{Fault, ReadError, Warning, WriteError};
 pub use options::ReadOptions;
 pub use plaintext::caption;
 pub use reader::Reader;
+pub use text_lines::TextLines;
 pub use writer::{Format, Writer};
 
 #[cfg(test)]

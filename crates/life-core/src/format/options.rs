@@ -23,9 +23,10 @@ impl ReadOptions {
         Self { grid: Some(grid), ..self }
     }
 
-    /// The rule and grid for a new pattern of this size, which has neither of its own.
-    pub fn rule_for(&self, size: Size) -> Rule {
-        let grid = self.grid.and_then(|grid| grid.for_size(Some(size)));
+    /// The rule and grid for a new pattern of this size, which has neither of its own. `grid` is used if
+    /// none was chosen.
+    pub fn rule_for(&self, size: Size, grid: Option<GridChoice>) -> Rule {
+        let grid = self.grid.or(grid).and_then(|grid| grid.for_size(Some(size)));
         self.rule.clone().unwrap_or_default().on(grid.unwrap_or_default())
     }
 }

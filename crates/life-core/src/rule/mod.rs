@@ -105,7 +105,7 @@ impl Rule {
     }
 
     /// Whether this is Conway's Life, on any grid.
-    pub(crate) fn is_life(&self) -> bool {
+    pub fn is_life(&self) -> bool {
         self.notation == Self::default().notation
     }
 

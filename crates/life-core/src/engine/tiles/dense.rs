@@ -60,6 +60,19 @@ impl Dense {
         cells.finish()
     }
 
+    pub(super) fn population(&self, level: Level) -> u64 {
+        let mut total = 0;
+        for (_, Source { words, width }) in self.strips() {
+            total += dispatch!(level, simd => strip::population(simd, words, width));
+            total -= self
+                .fold
+                .copies()
+                .map(|word| u64::from((words[word] & own_columns(width)).count_ones()))
+                .sum::<u64>();
+        }
+        total
+    }
+
     /// The columns and rows of the board.
     pub(super) fn extent(&self) -> Extent {
         [self.columns.cells(), self.rows.clone()]

@@ -135,6 +135,17 @@ impl Engine for Tiles {
         with_circuit!(self.rule, circuit => self.run(circuit, generations))
     }
 
+    fn population(&self) -> u64 {
+        match &self.store {
+            Store::Sparse(sparse) => sparse.population(self.level),
+            Store::Dense(dense) => dense.population(self.level),
+        }
+    }
+
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(self.clone())
+    }
+
     fn cells(&self) -> Result<Cells, LimitError> {
         match &self.store {
             Store::Sparse(sparse) => sparse.cells(),

@@ -70,6 +70,11 @@ impl Fold {
         (MARGIN + y % self.depth) * self.lanes + y / self.depth
     }
 
+    /// The words that repeat a row.
+    pub(super) fn copies(&self) -> impl Iterator<Item = usize> {
+        self.copies.iter().map(|&(copy, _)| copy)
+    }
+
     pub(super) fn refresh_margins(&self, strip: &mut [u64]) {
         for &(copy, home) in &self.copies {
             strip[copy] = strip[home];
@@ -82,6 +87,12 @@ impl Fold {
 pub(super) struct Source<'a> {
     pub(super) words: &'a [u64],
     pub(super) width: usize,
+}
+
+/// The live cells in these words of a strip. The compiler makes the loop a vector one.
+#[simd]
+pub(super) fn population<S: Simd>(_: S, words: &[u64], width: usize) -> u64 {
+    words.iter().map(|word| u64::from((word & own_columns(width)).count_ones())).sum()
 }
 
 /// Runs the strip `own` into `next`. A side with no strip is a wall.

@@ -3,39 +3,15 @@
 use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::engine::circuit::Conway;
-use crate::engine::reference::Reference;
-use crate::{Point, Rule, Size, Soups};
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best, Level::baseline()];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels
-        .extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
-}
-
-fn rules() -> impl Strategy<Value = Totalistic> {
-    let any =
-        (0_u16..256, 0_u16..512).prop_map(|(birth, survival)| Totalistic { birth: birth << 1, survival });
-    // Most random rules boil for ever. Without B1 and B2 they settle, which tests sleep.
-    let calm = any.clone().prop_map(|rule| Totalistic { birth: rule.birth & !0b110, ..rule });
-    prop_oneof![Just(Totalistic::CONWAY), any, calm]
-}
+use crate::engine::testing::{config, history, levels, reference, rules, soup, traffic};
+use crate::{Point, Size};
 
 /// Tiny lengths, and those within a margin of a multiple of a tile or a strip.
 fn sides() -> impl Strategy<Value = u64> {
     prop_oneof![1_u64..=9, 20_u64..=29, 44_u64..=61, 68_u64..=77, 108_u64..=117]
-}
-
-fn soup(width: u64, height: u64, density: f64, seed: u64, corner: Point) -> Cells {
-    let soups = Soups::new(Rule::default(), Size::new(width, height).unwrap(), density, seed).unwrap();
-    soups.soup(0).unwrap().cells.moved(Point::default(), corner).unwrap()
 }
 
 fn boards() -> impl Strategy<Value = (Grid, Cells)> {
@@ -68,18 +44,6 @@ fn engine_in(
     Tiles { level, store, until_review: BURST, ..engine(rule, grid, cells, threads) }
 }
 
-fn reference(rule: Totalistic, grid: Grid, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    history(&mut Reference::new(Transition::Totalistic(rule), grid, cells).unwrap(), steps)
-}
-
-fn history(engine: &mut impl Engine, steps: &[u64]) -> Vec<Cells> {
-    steps.iter().map(|&step| engine.step(step).and_then(|()| engine.cells()).unwrap()).collect()
-}
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Default::default() }
-}
-
 proptest! {
     #![proptest_config(config(400))]
 
@@ -93,7 +57,9 @@ proptest! {
         let want = reference(rule, grid, &cells, &steps);
         for level in levels() {
             for dense in [false, true] {
-                let got = history(&mut engine_in(dense, level, rule, grid, &cells, threads), &steps);
+                let mut engine = engine_in(dense, level, rule, grid, &cells, threads);
+let got = history(&mut engine, &steps);
+prop_assert_eq!(Some(engine.population()), want.last().map(Cells::population));
                 prop_assert!(got == want, "dense: {dense}, {level:?}");
             }
         }
@@ -174,32 +140,13 @@ fn a_glider_crosses_the_corner_of_a_vast_torus() {
     assert_eq!(history(&mut engine, &[400]), [at(50 - HALF)]);
 }
 
-/// Ships of both speeds and in every direction, and things for them to hit.
-fn traffic() -> impl Strategy<Value = Cells> {
-    const SHAPES: [&str; 6] = ["bo$2bo$3o!", "bo$2bo$3o!", "bo2bo$o$o3bo$4o!", "2o$2o!", "3o!", "b2o$2o$bo!"];
-    // Places on a coarse lattice put many of them on a collision course.
-    let place = || (-2_i64..=2, -4_i64..=4).prop_map(|(far, near)| 400 * far + near);
-    prop::collection::vec((0..SHAPES.len(), 0_i64..8, place(), place()), 2..14).prop_map(|things| {
-        let mut points = Vec::new();
-        for (shape, turn, left, top) in things {
-            points.extend(SHAPES[shape].parse::<crate::Pattern>().unwrap().cells().points().map(
-                |Point { x, y }| {
-                    let (x, y) = if turn & 4 == 0 { (x, y) } else { (y, x) };
-                    Point::new(left + x * (1 - (turn & 1) * 2), top + y * (1 - (turn & 2)))
-                },
-            ));
-        }
-        Cells::from_points(points).unwrap()
-    })
-}
-
 proptest! {
     #![proptest_config(config(80))]
 
     /// These runs are too wide for the reference engine. The oracle is the sparse store with no ship
     /// lifted, which the tests above hold to the reference.
     #[test]
-    fn lifting_ships_changes_nothing(cells in traffic(), passes in 64_u64..1500, extra in 0_u64..4) {
+    fn lifting_ships_changes_nothing(cells in traffic(400), passes in 64_u64..1500, extra in 0_u64..4) {
         let pass = Pass { circuit: Conway, level: Level::new(), generations: MARGIN, threaded: false };
         let mut plain = Store::new(false, pass.level, Grid::Infinite, &cells).unwrap();
         plain.advance(pass, 4 * passes + extra);

@@ -21,6 +21,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
+use fearless_simd_macros::simd;
 
 use crate::cells::low_bits;
 use crate::engine::circuit::{Circuit, Row, Scratch};
@@ -99,6 +100,19 @@ impl Tile {
     fn vector<S: Simd>(&self, simd: S, index: usize) -> u32x8<S> {
         u32x8::from_slice(simd, &self.0[index])
     }
+}
+
+#[simd]
+pub(super) fn population<S: Simd>(simd: S, tiles: &[Tile]) -> u64 {
+    let (own_lanes, mut total) = (u32x8::load_array(simd, [0, !0, !0, !0, !0, !0, !0, 0]), 0);
+    for tile in tiles {
+        let mut counts = u32x8::splat(simd, 0);
+        for index in 0..4 {
+            counts += tile.vector(simd, index).count_ones();
+        }
+        total += u64::from((counts & own_lanes).reduce_sum());
+    }
+    total
 }
 
 /// A tile with its margins, while it runs. It has a tile's layout, and becomes one in place.

@@ -13,11 +13,12 @@ mod passes;
 
 use std::mem;
 
+use fearless_simd::{Level, dispatch};
 pub(super) use islands::Island;
 use rustc_hash::FxHashMap;
 
 use super::axis::Axis;
-use super::tile::{Around, SIDE, Tile};
+use super::tile::{self, Around, SIDE, Tile};
 use crate::cells::{Builder, Cells};
 use crate::engine::extent::{Extent, union};
 use crate::limits::{LimitError, MAX_TILES};
@@ -108,6 +109,10 @@ impl Sparse {
 
     pub(super) fn check_size(&self) -> Result<(), LimitError> {
         if self.len() > MAX_TILES { Err(LimitError::Area) } else { Ok(()) }
+    }
+
+    pub(super) fn population(&self, level: Level) -> u64 {
+        dispatch!(level, simd => tile::population(simd, &self.tiles))
     }
 
     pub(super) fn cells(&self) -> Result<Cells, LimitError> {

@@ -1,0 +1,143 @@
+//! Things that repeat when they are run alone, and a catalogue of those met so far.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::apgcode::Apgcode;
+use super::groups::cells_of;
+use super::parts;
+use crate::cells::{Cells, Run};
+use crate::engine;
+use crate::geometry::Point;
+use crate::limits::LimitError;
+use crate::rule::Rule;
+
+/// The most cells, over all its phases, that an object may have.
+const MAX_OBJECT: u64 = 1 << 22;
+
+/// When the catalogue's objects have this many cells over all their phases, they are forgotten.
+const MAX_CATALOGUE: u64 = 1 << 17;
+
+/// A still life, an oscillator or a spaceship, or several that move alike, from one of its phases on.
+pub(super) struct Object {
+    /// The phases of its least period. The first cell of the first is at the origin.
+    pub(super) phases: Vec<Cells>,
+    pub(super) populations: Vec<u64>,
+    /// How far it moves in a period.
+    pub(super) displacement: Point,
+    /// Cells a generation, along x and y.
+    pub(super) velocity: [f64; 2],
+    /// The least and the most x, and y, of a box that moves at that velocity and always holds it.
+    pub(super) envelope: [[f64; 2]; 2],
+    pub(super) parts: Vec<Apgcode>,
+}
+
+impl Object {
+    /// `cycle` is every phase, and then the first again.
+    fn new(rule: &Rule, mut cycle: Vec<Cells>) -> Result<Self, LimitError> {
+        let parts = parts::split(rule, &cycle)?;
+        let corner = |cells: &Cells| cells.bounds().unwrap_or_default().corner();
+        let (to, from) = (corner(&cycle.pop().unwrap_or_default()), corner(&cycle[0]));
+        let displacement = Point::new(to.x - from.x, to.y - from.y);
+        let velocity = [displacement.x, displacement.y].map(|cells| cells as f64 / cycle.len() as f64);
+        let mut envelope = [[f64::MAX, f64::MIN]; 2];
+        for (generation, bounds) in cycle.iter().filter_map(Cells::bounds).enumerate() {
+            for point in [bounds.corner(), bounds.last()] {
+                for (([least, most], place), speed) in
+                    envelope.iter_mut().zip([point.x, point.y]).zip(velocity)
+                {
+                    let place = place as f64 - speed * generation as f64;
+                    (*least, *most) = (least.min(place), most.max(place));
+                }
+            }
+        }
+        let populations = cycle.iter().map(Cells::population).collect();
+        Ok(Self { phases: cycle, populations, displacement, velocity, envelope, parts })
+    }
+
+    pub(super) fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+}
+
+/// An object, and where its origin is at generation 0 of some ash.
+#[derive(Clone)]
+pub(super) struct Placed {
+    pub(super) object: Arc<Object>,
+    pub(super) origin: Point,
+}
+
+impl Placed {
+    /// Its phase at a generation, which may be before 0, and where the origin is then.
+    pub(super) fn at(&self, generation: i64) -> (&Cells, Point) {
+        let (period, Point { x, y }) = (self.object.period() as i64, self.object.displacement);
+        let (periods, phase) = if period == 1 {
+            (generation, 0)
+        } else {
+            (generation.div_euclid(period), generation.rem_euclid(period))
+        };
+        (
+            &self.object.phases[phase as usize],
+            Point::new(self.origin.x + periods * x, self.origin.y + periods * y),
+        )
+    }
+}
+
+pub(super) struct Catalogue {
+    /// The rule, on the infinite plane.
+    pub(super) rule: Rule,
+    /// By the runs of the first phase.
+    objects: FxHashMap<Box<[Run]>, Arc<Object>>,
+    cells: u64,
+}
+
+impl Catalogue {
+    pub(super) fn new(rule: Rule) -> Self {
+        Self { rule, objects: FxHashMap::default(), cells: 0 }
+    }
+
+    /// The object that these runs are, if they come back within `longest` generations when run alone.
+    /// They must be in reading order, and are left moved to the origin.
+    pub(super) fn identify(&mut self, runs: &mut [Run], longest: u64) -> Result<Option<Placed>, LimitError> {
+        let Some(origin) = runs.first().map(|run| run.start) else { return Ok(None) };
+        runs.iter_mut()
+            .for_each(|run| run.start = Point::new(run.start.x - origin.x, run.start.y - origin.y));
+        let object = match self.objects.get(runs) {
+            // An answer must not depend on what happens to be known.
+            Some(object) => (object.period() <= longest).then(|| object.clone()),
+            None => self.learn(runs, longest)?,
+        };
+        Ok(object.map(|object| Placed { object, origin }))
+    }
+
+    fn learn(&mut self, runs: &[Run], longest: u64) -> Result<Option<Arc<Object>>, LimitError> {
+        let first = cells_of(runs.iter().copied())?;
+        let start = engine::for_watching(&self.rule, &first)?;
+        let (mut alone, population) = (start.fork(), first.population());
+        let (mut period, mut cells) = (0, 0);
+        loop {
+            alone.step(1)?;
+            (period, cells) = (period + 1, cells + alone.population());
+            if period > longest || cells > MAX_OBJECT || alone.population() == 0 {
+                return Ok(None);
+            }
+            if alone.population() == population && alone.cells()?.is_shifted(&first) {
+                break;
+            }
+        }
+
+        let (mut again, mut cycle) = (start, vec![first]);
+        for _ in 0..period {
+            again.step(1)?;
+            cycle.push(again.cells()?);
+        }
+        if self.cells > MAX_CATALOGUE {
+            (self.objects, self.cells) = Default::default();
+        }
+        self.cells += cells;
+        let object = Arc::new(Object::new(&self.rule, cycle)?);
+        self.objects.insert(runs.into(), object.clone());
+        Ok(Some(object))
+    }
+}

@@ -1,0 +1,168 @@
+//! How a pattern ends on the infinite plane.
+//!
+//! The run is watched through its population, which repeats once it is ash. When it seems to, the cells
+//! are taken apart. If they are ash, its objects are run backward beside the record of populations, and
+//! the few generations where the two part are replayed from a checkpoint and compared cell for cell.
+
+use std::ops::RangeInclusive;
+
+use super::ash::Ash;
+use super::object::Catalogue;
+use super::rhythm::{self, Rhythm};
+use super::verdict::{End, Ending, Limits};
+use crate::cells::Cells;
+use crate::engine::{self, Engine, STRIDE};
+use crate::limits::LimitError;
+
+/// An ending shows only some time after it holds, so the watch goes on this long past the limit.
+const OVERTIME: u64 = 512;
+
+/// The generations between the first checkpoints. Later ones are further apart.
+const CHECKPOINT: u64 = 128;
+
+pub(super) fn classify(
+    cells: &Cells,
+    limits: Limits,
+    catalogue: &mut Catalogue,
+) -> Result<Ending, LimitError> {
+    let mut watch = Watch::new(engine::for_watching(&catalogue.rule, cells)?);
+    let most = cells.population().saturating_add(limits.growth);
+    // The next generation at which to take the cells apart, and to look for a long period.
+    let (mut next_attempt, mut next_search) = (0, 64);
+    let mut failures = 0;
+    let ending = loop {
+        let (now, population) = (watch.now(), watch.engine.population());
+        if population > most && now <= limits.generations {
+            return Ok(Ending::new(End::Undecided, now, population));
+        }
+        if population > most || now > limits.generations.saturating_add(OVERTIME) {
+            break None;
+        }
+        let mut period = (population == 0 || rhythm::is_steady(&watch.populations)).then_some(STRIDE);
+        if period.is_none() && now >= next_search {
+            next_search = now + (now / 8).clamp(64, 4096);
+            match rhythm::find(&watch.populations) {
+                Some(Rhythm::Repeats { period: samples }) => period = Some(samples as u64 * STRIDE),
+                Some(Rhythm::Grows { period, since }) => match watch.growth(period, since)? {
+                    None => {}
+                    growth => break growth,
+                },
+                None => failures = 0,
+            }
+        }
+        if let Some(period) = period.filter(|_| now >= next_attempt) {
+            // An object's period may be a multiple of its population's, so each failure allows a longer one.
+            match Ash::of(&*watch.engine, period << failures.min(12), catalogue)? {
+                None => (next_attempt, failures) = (now + (period << failures.min(12)), failures + 1),
+                Some(ash) => {
+                    let encounters = ash.encounters();
+                    let to_come =
+                        encounters.iter().filter(|span| *span.end() >= 0).map(|span| *span.end() as u64);
+                    match to_come.min() {
+                        None => break Some(watch.ending(&ash, &encounters)?),
+                        Some(wait) => next_attempt = now.saturating_add(wait + 1),
+                    }
+                }
+            }
+        }
+        watch.advance()?;
+    };
+    match ending {
+        Some(ending) if ending.generation <= limits.generations => Ok(ending),
+        _ => Ok(Ending::new(
+            End::Undecided,
+            limits.generations,
+            watch.replay(limits.generations)?.population(),
+        )),
+    }
+}
+
+/// A run, and enough of its past to go back to any generation.
+struct Watch {
+    engine: Box<dyn Engine>,
+    /// The population every `STRIDE` generations, from the start to now.
+    populations: Vec<u64>,
+    checkpoints: Vec<(u64, Box<dyn Engine>)>,
+    next_checkpoint: u64,
+}
+
+impl Watch {
+    fn new(engine: Box<dyn Engine>) -> Self {
+        let mut populations = Vec::with_capacity(512);
+        populations.push(engine.population());
+        Self { populations, checkpoints: vec![(0, engine.fork())], next_checkpoint: CHECKPOINT, engine }
+    }
+
+    fn now(&self) -> u64 {
+        (self.populations.len() as u64 - 1) * STRIDE
+    }
+
+    fn advance(&mut self) -> Result<(), LimitError> {
+        self.engine.step(STRIDE)?;
+        self.populations.push(self.engine.population());
+        let now = self.now();
+        if now >= self.next_checkpoint {
+            // The start and the last two are kept. Going further back is rare, and costs only time.
+            if self.checkpoints.len() == 3 {
+                self.checkpoints.remove(1);
+            }
+            self.checkpoints.push((now, self.engine.fork()));
+            self.next_checkpoint = now + CHECKPOINT.max(now / 8);
+        }
+        Ok(())
+    }
+
+    /// An engine at an earlier generation.
+    fn replay(&self, generation: u64) -> Result<Box<dyn Engine>, LimitError> {
+        let (from, checkpoint) =
+            &self.checkpoints[self.checkpoints.partition_point(|(at, _)| *at <= generation) - 1];
+        let mut engine = checkpoint.fork();
+        engine.step(generation - from)?;
+        Ok(engine)
+    }
+
+    /// The ending of a run that is now `ash`, none of whose `encounters` is still to come.
+    fn ending(&self, ash: &Ash, encounters: &[RangeInclusive<i64>]) -> Result<Ending, LimitError> {
+        let now = self.now() as i64;
+        let expected = ash.populations();
+        let differs =
+            |sample: &usize| self.populations[*sample] != expected((*sample as u64 * STRIDE) as i64 - now);
+        let earliest =
+            (0..self.populations.len()).rfind(differs).map_or(0, |sample| sample as u64 * STRIDE + 1);
+
+        let (mut engine, mut at) = (self.replay(earliest)?, earliest as i64 - now);
+        let mut since = None;
+        loop {
+            let is_ash = engine.population() == expected(at) && engine.cells()? == ash.cells_at(at)?;
+            since = is_ash.then_some(since.unwrap_or(at));
+            // Ash can only turn into something else during an encounter.
+            let doubtful =
+                encounters.iter().filter(|span| *span.end() >= at).map(|span| at.max(*span.start()) + 1);
+            let Some(next) = (if is_ash { doubtful.min() } else { Some(at + 1) }).filter(|&next| next < 0)
+            else {
+                let since = since.unwrap_or(0);
+                return ash.ending((now + since) as u64, expected(since));
+            };
+            engine.step((next - at) as u64)?;
+            at = next;
+        }
+    }
+
+    /// The ending of a run whose samples have gained alike every `period` of them, from sample `since` on.
+    /// `None` if the generations between the samples do not.
+    fn growth(&self, period: usize, since: usize) -> Result<Option<Ending>, LimitError> {
+        let start = since.saturating_sub(1) as u64 * STRIDE;
+        let mut engine = self.replay(start)?;
+        let mut populations = vec![engine.population()];
+        for _ in start..self.now() {
+            engine.step(1)?;
+            populations.push(engine.population());
+        }
+        let growth = rhythm::exact_growth(&populations, period * STRIDE as usize);
+        Ok(growth.map(|(period, gain, since)| Ending {
+            period: Some(period as u64),
+            gain: Some(gain),
+            ..Ending::new(End::Growth, start + since as u64, populations[since])
+        }))
+    }
+}

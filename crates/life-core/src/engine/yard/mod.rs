@@ -1,0 +1,213 @@
+//! The engine for watching a small pattern on the infinite plane.
+//!
+//! A soup search runs millions of patterns that are a few dozen cells across, and looks at each after
+//! every pass. What matters then is to start in a microsecond, to run only the rows that are changing,
+//! and to know the population for nothing. So the cells lie on one small [`board`] that grows as needed,
+//! and a [`ship`] that is clear of everything else is taken off it and moved by arithmetic.
+//!
+//! Every few passes a *survey* finds the box around the live cells, takes off ships, puts back any that
+//! the rest has come near, makes room, and works out how long all that will hold.
+
+mod board;
+mod kernel;
+mod ship;
+
+use fearless_simd::Level;
+
+use super::Engine;
+use super::circuit::{Circuit, with_circuit};
+use super::extent::{Body, Extent, extent_of, union};
+use super::pass::{MARGIN, Pass};
+use super::tiles::Tiles;
+use super::workers::Workers;
+use crate::cells::{Builder, Cells};
+use crate::limits::LimitError;
+use crate::rule::{Grid, Totalistic, Transition};
+use board::Board;
+use ship::Ship;
+
+/// The most passes between surveys.
+const SURVEY: u64 = board::HORIZON / MARGIN as u64;
+
+/// The empty lines between a ship and the rest when it is taken off: enough for one pass.
+const GAP: i64 = 14;
+
+/// Every ship is checked at every survey.
+const MAX_SHIPS: usize = 128;
+
+#[derive(Clone)]
+pub(super) enum Yard {
+    Small(Box<Small>),
+    /// The pattern has outgrown a board.
+    Large(Box<Tiles>),
+}
+
+#[derive(Clone)]
+pub(super) struct Small {
+    rule: Totalistic,
+    level: Level,
+    board: Board,
+    ships: Vec<Ship>,
+    /// The box around the cells on the board at the last survey.
+    live: Option<Extent>,
+    /// The generations since then, and those until the next.
+    since_survey: u64,
+    until_survey: u64,
+}
+
+impl Yard {
+    pub(super) fn new(transition: Transition, cells: &Cells) -> Result<Self, LimitError> {
+        let Transition::Totalistic(rule) = transition;
+        let live = extent_of(cells);
+        let Some(mut board) = Board::around(live.clone().unwrap_or_default()) else {
+            return Self::large(rule, cells);
+        };
+        cells.words().iter().for_each(|word| board.flip(word.x, word.y, word.bits));
+        let (level, ships) = (Level::new(), Vec::new());
+        Ok(Self::Small(Box::new(Small { rule, level, board, ships, live, since_survey: 0, until_survey: 0 })))
+    }
+
+    fn large(rule: Totalistic, cells: &Cells) -> Result<Self, LimitError> {
+        let tiles = Tiles::new(Transition::Totalistic(rule), Grid::Infinite, cells, Workers::none())?;
+        Ok(Self::Large(Box::new(tiles)))
+    }
+}
+
+impl Engine for Yard {
+    fn step(&mut self, generations: u64) -> Result<(), LimitError> {
+        match self {
+            Self::Large(tiles) => tiles.step(generations),
+            Self::Small(small) => match with_circuit!(small.rule, circuit => small.run(circuit, generations))
+            {
+                0 => Ok(()),
+                left => {
+                    *self = Self::large(small.rule, &small.cells()?)?;
+                    self.step(left)
+                }
+            },
+        }
+    }
+
+    fn cells(&self) -> Result<Cells, LimitError> {
+        match self {
+            Self::Large(tiles) => tiles.cells(),
+            Self::Small(small) => small.cells(),
+        }
+    }
+
+    fn population(&self) -> u64 {
+        match self {
+            Self::Large(tiles) => tiles.population(),
+            Self::Small(small) => {
+                small.board.population() + small.ships.iter().map(Ship::population).sum::<u64>()
+            }
+        }
+    }
+
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(self.clone())
+    }
+}
+
+impl Small {
+    /// Gives the generations that are left to run if the pattern outgrows a board.
+    fn run<C: Circuit>(&mut self, circuit: C, mut left: u64) -> u64 {
+        while left > 0 {
+            let generations = left.min(MARGIN as u64);
+            let pass =
+                Pass { circuit, level: self.level, generations: generations as usize, threaded: false };
+            if self.until_survey < generations && self.survey(pass).is_none() {
+                break;
+            }
+            self.board.advance(pass);
+            self.ships.iter_mut().for_each(|ship| ship.age += generations);
+            self.since_survey += generations;
+            self.until_survey -= generations;
+            left -= generations;
+        }
+        left
+    }
+
+    /// A box that is sure to hold the cells on the board.
+    fn reach(&self) -> Option<Extent> {
+        self.live.clone().map(|live| widened(live, self.since_survey as i64))
+    }
+
+    fn cells(&self) -> Result<Cells, LimitError> {
+        let mut cells = Builder::with_capacity(self.population_guess());
+        if let Some(live) = self.reach().and_then(|reach| self.board.bounds_in(&reach)) {
+            self.board.copy_to(&live, &mut cells);
+        }
+        self.ships.iter().flat_map(Ship::rows).for_each(|(x, y, bits)| cells.put(x, y, bits));
+        cells.finish()
+    }
+
+    fn population_guess(&self) -> usize {
+        self.board.population() as usize + Ship::SIDE * self.ships.len()
+    }
+
+    /// `None` if the board would have to grow too large.
+    fn survey<C: Circuit>(&mut self, pass: Pass<C>) -> Option<()> {
+        let before = self.live.clone();
+        self.live = self.reach().and_then(|reach| self.board.bounds_in(&reach));
+        self.since_survey = 0;
+        for (axis, is_far_side) in [(0, false), (0, true), (1, false), (1, true)] {
+            // A ship on its way out has moved the edge.
+            let edge = |live: &Extent| if is_far_side { live[axis].end } else { -live[axis].start };
+            if self.live.as_ref().map(edge) > before.as_ref().map(edge) {
+                self.lift_ship(axis, is_far_side, pass);
+            }
+        }
+
+        let mut passes = SURVEY;
+        while let Some(live) = self.live.clone() {
+            let rest = Body::unruly(live.clone());
+            let nearest = self.ships.iter().map(|ship| ship.body().passes_clear_of(&rest)).zip(0..).min();
+            let Some((0, index)) = nearest else {
+                passes = nearest.map_or(SURVEY, |(passes, _)| passes.min(SURVEY));
+                self.board.make_room(&live)?;
+                break;
+            };
+            let live = union(live, self.ships[index].body().extent);
+            self.board.make_room(&live)?;
+            self.ships.swap_remove(index).rows().for_each(|(x, y, bits)| self.board.flip(x, y, bits));
+            self.live = Some(live);
+        }
+        self.until_survey = passes * MARGIN as u64;
+        Some(())
+    }
+
+    /// Takes off what lies along one edge of the live cells, if it is a ship with a gap behind it.
+    fn lift_ship<C: Circuit>(&mut self, axis: usize, is_far_side: bool, pass: Pass<C>) -> Option<()> {
+        let live = self.live.clone()?;
+        let band = |depth: std::ops::Range<i64>| {
+            let (mut band, side) = (live.clone(), &live[axis]);
+            band[axis] = if is_far_side {
+                side.end - depth.end..side.end - depth.start
+            } else {
+                side.start + depth.start..side.start + depth.end
+            };
+            band
+        };
+        let side = Ship::LARGEST;
+        if self.ships.len() == MAX_SHIPS || self.board.bounds_in(&band(side..side + GAP)).is_some() {
+            return None;
+        }
+        let ship = Ship::identify(&self.board, self.board.bounds_in(&band(0..side))?, pass)?;
+        // Ships off the board are never checked against each other again.
+        if self.ships.iter().any(|other| ship.body().passes_clear_of(&other.body()) != u64::MAX) {
+            return None;
+        }
+        ship.rows().for_each(|(x, y, bits)| self.board.flip(x, y, bits));
+        self.ships.push(ship);
+        self.live = self.board.bounds_in(&live);
+        Some(())
+    }
+}
+
+fn widened(extent: Extent, by: i64) -> Extent {
+    extent.map(|side| side.start - by..side.end + by)
+}
+
+#[cfg(test)]
+mod tests;

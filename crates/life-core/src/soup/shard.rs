@@ -1,0 +1,75 @@
+//! Equal shares of a search, for several machines.
+
+use std::fmt;
+use std::ops::Range;
+
+use nom::bytes::complete::tag;
+use nom::character::complete::{char, u64 as number, u128 as total};
+use nom::combinator::all_consuming;
+use nom::{IResult, Parser};
+
+use crate::pattern::Pattern;
+
+/// Starts the comment that marks the first soup of a shard.
+const MARK: &str = "shard ";
+
+/// One of several runs of consecutive soups that together are a search. It prints as `2/8 of 1000`.
+///
+/// Its first soup carries it as a comment, so that whoever adds up the results knows what to expect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub(crate) index: u64,
+    pub(crate) count: u64,
+    pub(crate) total: u128,
+}
+
+impl Shard {
+    /// Shard `index` of `count`, from 1, of a search of `total` soups. `None` if there is no such shard.
+    pub fn new(index: u64, count: u64, total: u128) -> Option<Self> {
+        (1..=count).contains(&index).then_some(Self { index, count, total })
+    }
+
+    /// Reads a shard as it prints.
+    pub fn parse(text: &str) -> Option<Self> {
+        let parsed: IResult<_, _> =
+            all_consuming((number, char('/'), number, tag(" of "), total)).parse(text);
+        parsed.ok().and_then(|(_, (index, _, count, _, total))| Self::new(index, count, total))
+    }
+
+    /// The numbers of its soups. Where the shares cannot be equal, the first ones are larger.
+    pub fn numbers(self) -> Range<u128> {
+        let (each, spare) = (self.total / u128::from(self.count), self.total % u128::from(self.count));
+        let after = |shards: u64| each * u128::from(shards) + spare.min(shards.into());
+        after(self.index - 1)..after(self.index)
+    }
+
+    /// The shard of the same search that holds soup `number`.
+    pub(crate) fn holding(self, number: u128) -> Self {
+        let (each, spare) = (self.total / u128::from(self.count), self.total % u128::from(self.count));
+        let before =
+            if number < spare * (each + 1) { number / (each + 1) } else { (number - spare) / each.max(1) };
+        Self { index: before as u64 + 1, ..self }
+    }
+
+    /// Marks `pattern` as the first soup of this shard.
+    pub fn mark(self, pattern: &mut Pattern) {
+        pattern.notes.comments.push(format!("{MARK}{self}"));
+    }
+
+    /// Takes the mark off a pattern, if it has one.
+    pub fn take_from(pattern: &mut Pattern) -> Option<Self> {
+        let comments = &mut pattern.notes.comments;
+        let (index, shard) = comments
+            .iter()
+            .enumerate()
+            .find_map(|(index, text)| Some((index, Self::parse(text.strip_prefix(MARK)?)?)))?;
+        comments.remove(index);
+        Some(shard)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{} of {}", self.index, self.count, self.total)
+    }
+}

@@ -1,0 +1,114 @@
+use std::collections::HashSet;
+
+use super::*;
+use crate::Cells;
+
+fn soup(series: &Series, number: u128) -> Pattern {
+    Soups::new(Rule::default(), series.clone()).unwrap().soup(number).unwrap()
+}
+
+fn random(side: u64, symmetry: &str, density: f64, seed: u64) -> Series {
+    Series::random(Size::square(side), symmetry.parse().unwrap(), density, seed).unwrap()
+}
+
+#[test]
+fn the_share_of_live_cells_is_the_density() {
+    for density in [0.0, 0.001, 0.3, 0.5, 0.875, 1.0] {
+        let five_sigma = 5.0 * (1e6_f64 * density * (1.0 - density)).sqrt();
+        let off =
+            (soup(&random(1000, "C1", density, 1), 0).cells().population() as f64 - density * 1e6).abs();
+        assert!(off <= five_sigma, "density {density} is off by {off} cells");
+    }
+}
+
+#[test]
+fn neighbouring_seeds_share_no_soup() {
+    let soups =
+        (0..20).flat_map(|seed| (0..20).map(move |number| soup(&random(8, "C1", 0.5, seed), number).cells));
+    assert_eq!(soups.collect::<HashSet<_>>().len(), 400);
+}
+
+#[test]
+fn a_soup_has_its_symmetry_and_no_more() {
+    // The motions are: mirror left to right, top to bottom, half turn, quarter turn, the two diagonals.
+    for (name, width, height, want) in [
+        ("C1", 16, 16, "------"),
+        ("C2_1", 15, 15, "--y---"),
+        ("C2_2", 15, 16, "--y---"),
+        ("C2_4", 16, 16, "--y---"),
+        ("C4_1", 15, 15, "--yy--"),
+        ("C4_4", 16, 16, "--yy--"),
+        ("D2_+1", 16, 15, "-y----"),
+        ("D2_+2", 16, 16, "-y----"),
+        ("D2_x", 16, 16, "----y-"),
+        ("D4_+1", 15, 15, "yyy---"),
+        ("D4_+2", 15, 16, "yyy---"),
+        ("D4_+4", 16, 16, "yyy---"),
+        ("D4_x1", 15, 15, "--y-yy"),
+        ("D4_x4", 16, 16, "--y-yy"),
+        ("D8_1", 15, 15, "yyyyyy"),
+        ("D8_4", 16, 16, "yyyyyy"),
+        ("8x32", 32, 8, "------"),
+    ] {
+        let series = random(16, name, 0.5, 1);
+        assert_eq!(Some(series.size()), Size::new(width as u64, height as u64), "{name}");
+        let cells = soup(&series, 0).cells;
+        let keeps = |motion: usize| {
+            let moved = cells.points().map(|Point { x, y }| {
+                let (far_x, far_y) = (width - 1 - x, height - 1 - y);
+                let (x, y) =
+                    [(far_x, y), (x, far_y), (far_x, far_y), (far_y, x), (y, x), (far_y, far_x)][motion];
+                Point::new(x, y)
+            });
+            if Cells::from_points(moved).unwrap() == cells { 'y' } else { '-' }
+        };
+        assert_eq!((0..6).map(keeps).collect::<String>(), want, "{name}");
+    }
+}
+
+#[test]
+fn all_fills_differ() {
+    for (side, symmetry, count) in [(3, "C1", 512), (5, "D8_1", 64), (4, "C2_4", 256)] {
+        let series = Series::all(Size::square(side), symmetry.parse().unwrap()).unwrap();
+        assert_eq!(series.count(), Some(count));
+        assert_eq!(
+            (0..count).map(|number| soup(&series, number).cells).collect::<HashSet<_>>().len() as u128,
+            count
+        );
+    }
+}
+
+#[test]
+fn a_catagolue_soup_is_a_hash_row_by_row() {
+    // The SHA-256 of "abc0" is read here with the most significant bit on the left.
+    let hash = Sha256::digest("abc0");
+    let is_set = |point: &Point| hash[(2 * point.y + point.x / 8) as usize] >> (7 - point.x % 8) & 1 == 1;
+    let points = (0..256).map(|bit| Point::new(bit % 16, bit / 16)).filter(is_set);
+    assert_eq!(soup(&Series::catagolue("abc").unwrap(), 0).cells, Cells::from_points(points).unwrap());
+}
+
+#[test]
+fn a_name_is_enough_to_make_a_soup_again() {
+    for (series, name) in [
+        (random(16, "C1", 0.5, 42), "soup-42-7"),
+        (random(16, "D2_x", 0.5, 42), "soup-D2_x-42-7"),
+        (random(32, "D4_+1", 0.3, 42), "soup-31x31-d0.3-D4_+1-42-7"),
+        (Series::all(Size::square(4), "D2_+2".parse().unwrap()).unwrap(), "all-4x4-D2_+2-7"),
+        (Series::catagolue("k_a-1").unwrap(), "catagolue-k_a-1-7"),
+    ] {
+        assert_eq!(soup(&series, 7).name(), Some(name));
+        assert_eq!(Series::of_soup(name), Some((series, 7)));
+    }
+    assert!(
+        ["glider", "soup-7", "soup-x-7", "all-99x99-1"].iter().all(|name| Series::of_soup(name).is_none())
+    );
+}
+
+#[test]
+fn shards_share_out_every_soup_once() {
+    for (count, total) in [(1, 5), (4, 10), (5, 5), (7, 3)] {
+        let shards = (1..=count).map(|index| Shard::new(index, count, total).unwrap());
+        assert!(shards.clone().flat_map(Shard::numbers).eq(0..total));
+        assert!(shards.into_iter().all(|shard| shard.numbers().all(|number| shard.holding(number) == shard)));
+    }
+}
