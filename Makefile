@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 CARGO_TARGET_DIR ?= target
 
 BIN := $(abspath $(CARGO_TARGET_DIR))/release
-TOOLS := life-parse life-render life-soup life-step
+TOOLS := life-classify life-parse life-render life-soup life-stats life-step
 
 .PHONY: build demo test bench install uninstall clean
 

@@ -26,7 +26,7 @@ fn on_terminal(script: &str, enough: Option<&str>) -> (String, Option<i32>) {
 
 #[test]
 fn a_tool_with_no_input_shows_its_usage() {
-    for tool in ["life-parse", "life-step", "life-render"] {
+    for tool in ["life-classify", "life-stats", "life-parse", "life-step", "life-render"] {
         let (printed, code) = on_terminal(tool, None);
         assert!(printed.contains(&format!("Usage: {tool}")) && code == Some(2), "{printed}");
     }

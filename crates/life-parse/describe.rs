@@ -1,10 +1,10 @@
-//! The reports of `life-parse`: `--info`, `--explain` and `--list`.
+//! The reports of `life-parse`: `--info`, `--explain`, `--list` and `--to apgcode`.
 
 use std::io::Write;
 
-use anyhow::Result;
-use life_cli::{Output, Records, Table, TableFormat, Value};
-use life_core::{NamedRule, Pattern, Rule};
+use anyhow::{Context, Result, bail};
+use life_cli::{Output, Record, Records, Table, TableFormat, Value, warn};
+use life_core::{Classifier, Grid, NamedRule, Pattern, Rule};
 
 pub(crate) fn records(records: Records, format: TableFormat, output: &Output) -> Result<()> {
     let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height"];
@@ -26,6 +26,34 @@ pub(crate) fn records(records: Records, format: TableFormat, output: &Output) ->
         ])?;
     }
     Ok(table.finish()?)
+}
+
+pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
+    let (mut classifier, mut has_warned) = (Classifier::default(), false);
+    for record in records {
+        let Record { pattern, origin } = record?;
+        if !pattern.rule().is_life() && !std::mem::replace(&mut has_warned, true) {
+            warn(format_args!("{origin}: this format does not keep the rule"));
+        }
+        // A code says nothing of a grid, so it is what the cells do with no edges that counts.
+        let free = Pattern::new(pattern.cells().clone(), pattern.rule().clone().on(Grid::Infinite))
+            .unwrap_or(pattern);
+        let ending = classifier.classify(&free).with_context(|| origin.clone())?;
+        match (ending.apgcode, ending.generation, ending.population) {
+            (_, 0, 0) => writeln!(output, "xs0_0")?,
+            (Some(apgcode), 0, _) => writeln!(output, "{apgcode}")?,
+            (Some(_), generation, _) => {
+                bail!(
+                    "{origin}: this has no apgcode until generation {generation}; `life-step --to-end` takes it there"
+                )
+            }
+            (None, ..) => bail!(
+                "{origin}: only a still life, oscillator or spaceship that is one object or fits in 40x40 has an apgcode; \
+                 `life-classify` says what this is"
+            ),
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn rule(rule: &Rule, format: Option<TableFormat>, output: &Output) -> Result<()> {
@@ -51,7 +79,7 @@ pub(crate) fn library(format: TableFormat, output: &Output) -> Result<()> {
             pattern.cells().population().into(),
             width.into(),
             height.into(),
-            pattern.comments().next().into(),
+            pattern.comments().next().map(str::to_owned).into(),
         ]);
     }
     whole_table(format, ["name", "rule", "population", "width", "height", "description"], &rows, output)
@@ -73,7 +101,7 @@ fn size(pattern: &Pattern) -> (u64, u64) {
 fn whole_table(
     format: TableFormat,
     keys: impl IntoIterator<Item = &'static str>,
-    rows: &[Vec<Value>],
+    rows: &[Vec<Value<'_>>],
     output: &Output,
 ) -> Result<()> {
     let mut table = Table::new(format, keys, output);

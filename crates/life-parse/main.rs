@@ -64,12 +64,12 @@ enum To {
     Life106,
     /// A matrix of 0 and 1
     Csv,
+    /// The name on Catagolue of a still life, oscillator or spaceship
+    Apgcode,
     #[value(hide = true)]
     Mc,
     #[value(hide = true)]
     Mcl,
-    #[value(hide = true)]
-    Apgcode,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -86,7 +86,11 @@ fn parse(args: Args) -> Result<()> {
     if !args.info && args.explain.is_none() && args.list.is_none() {
         let (format, endings) = format(args.to, &args.output)?;
         let output = args.output.open(endings)?;
-        convert(args.input.records(&output)?, format, output.clone())?;
+        let records = args.input.records(&output)?;
+        match format {
+            Some(format) => convert(records, format, output.clone())?,
+            None => describe::apgcodes(records, output.clone())?,
+        }
         return output.finish();
     }
     let chosen = args.format.or(args.output.implied());
@@ -101,19 +105,20 @@ fn parse(args: Args) -> Result<()> {
     output.finish()
 }
 
-/// The format to write, and the endings that its files have.
-fn format(to: Option<To>, output: &OutputArgs) -> Result<(Format, &'static [&'static str])> {
+/// The format to write, unless it is apgcodes, and the endings that its files have.
+fn format(to: Option<To>, output: &OutputArgs) -> Result<(Option<Format>, &'static [&'static str])> {
     let from_ending = || match output.extension()?.as_str() {
         "lif" | "life" => Some(To::Life105),
         _ => output.implied(),
     };
     Ok(match to.or_else(from_ending).unwrap_or(To::Rle) {
-        To::Rle => (Format::Rle, &["rle"]),
-        To::Cells => (Format::Plaintext, &["cells"]),
-        To::Life105 => (Format::Life105, &["lif", "life"]),
-        To::Life106 => (Format::Life106, &["lif", "life"]),
-        To::Csv => (Format::Csv, &["csv"]),
-        To::Mc | To::Mcl | To::Apgcode => bail!("writing macrocell, MCell and apgcodes is not supported yet"),
+        To::Rle => (Some(Format::Rle), &["rle"]),
+        To::Cells => (Some(Format::Plaintext), &["cells"]),
+        To::Life105 => (Some(Format::Life105), &["lif", "life"]),
+        To::Life106 => (Some(Format::Life106), &["lif", "life"]),
+        To::Csv => (Some(Format::Csv), &["csv"]),
+        To::Apgcode => return Ok((None, &["txt"])),
+        To::Mc | To::Mcl => bail!("writing macrocell and MCell files is not supported yet"),
     })
 }
 

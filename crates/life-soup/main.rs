@@ -1,16 +1,17 @@
-//! `life-soup`: makes random starting patterns.
+//! `life-soup`: makes starting patterns, at random or all in turn.
 
+use std::ops::Range;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Parser;
-use life_cli::{Count, OutputArgs, Progress, RuleArgs, parse_fraction, parse_sides};
+use life_cli::{Count, OutputArgs, Progress, RuleArgs, grouped, parse_fraction, parse_sides, usage_error};
 use life_core::format::{Format, Writer};
-use life_core::{Size, Soups};
+use life_core::{GridChoice, Series, Shard, Size, SoupError, Soups, Symmetry};
 
-/// Make random starting patterns (soups)
+/// Make starting patterns (soups), at random or all in turn
 ///
-/// Each is named soup-SEED-NUMBER, and depends on nothing else but the size and the density.
+/// A soup's name, such as soup-SEED-NUMBER, is all that --name needs to make it again.
 #[derive(Parser)]
 #[command(name = "life-soup", version, before_help = EXAMPLES)]
 struct Args {
@@ -30,6 +31,26 @@ struct Args {
     #[arg(long, value_name = "N", default_value = "1")]
     count: Count,
 
+    /// A symmetry, by apgsearch's name: C1, C2_4, C4_1, D2_+1, D2_x, D4_+4, D4_x1, D8_1 and so on
+    #[arg(long, value_name = "NAME", default_value = "C1")]
+    symmetry: Symmetry,
+
+    /// Make every fill of that size, on a bounded plane unless --grid says otherwise
+    #[arg(long, conflicts_with_all = ["density", "seed", "count"])]
+    all: bool,
+
+    /// Make the 16x16 soups that Catagolue makes from PREFIX and a number
+    #[arg(long, value_name = "PREFIX", conflicts_with_all = ["size", "density", "seed", "symmetry", "all"])]
+    catagolue: Option<String>,
+
+    /// Make only share I of N of the soups, from 1
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    shard: Option<(u64, u64)>,
+
+    /// Make again the one soup of this name; give --rule and --grid as before
+    #[arg(long, conflicts_with_all = ["size", "density", "seed", "count", "symmetry", "all", "catagolue", "shard"])]
+    name: Option<String>,
+
     #[command(flatten)]
     rule: RuleArgs,
 
@@ -40,25 +61,76 @@ struct Args {
 const EXAMPLES: &str = "\
 Examples:
   life-soup --size 40x20 --density 30% | life-step -n 100 | life-render
-  life-soup --seed 1 --count 10 | life-step -n 1000 | life-parse --info
-  life-soup --size 64 --grid torus --rule 'day & night' -o start.rle";
+  life-soup --seed 1 --count 1000 --symmetry D8_1 | life-classify | life-stats
+  life-soup --all --size 4x4 | life-classify | life-stats
+  life-soup --name soup-1-7 | life-render";
+
+/// The most games that `--all` makes in one run: over an hour, at a million a second.
+const MOST_GAMES: u128 = 1 << 32;
+
+fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let number = |text: &str| text.parse::<Count>().ok()?.get("--shard").ok();
+    let pair = text.split_once('/').and_then(|(index, count)| number(index).zip(number(count)));
+    pair.filter(|&(index, count)| (1..=count).contains(&index))
+        .ok_or("expected I/N with I from 1 to N, such as 3/8")
+}
 
 fn main() -> ExitCode {
     life_cli::run(soup)
 }
 
 fn soup(args: Args) -> Result<()> {
-    let (size, None) = args.size else { bail!("3D soups are not supported yet") };
-    let seed = args.seed.map_or_else(|| Ok(rand::random::<u32>().into()), |seed| seed.get("--seed"))?;
-    let soups = Soups::new(args.rule.options()?.rule_for(size), size, args.density, seed)?;
-    let count = args.count.get("--count")?;
+    let (series, mut numbers) = series(&args)?;
+    let shard = args.shard.and_then(|(index, count)| Shard::new(index, count, numbers.end));
+    numbers = shard.map_or(numbers, Shard::numbers);
+    let count = numbers.end - numbers.start;
+    if let Some(total) = series.count().filter(|_| count > MOST_GAMES) {
+        bail!(
+            "that is {} games (2^{}), too many to finish in one run; split them with --shard I/N, where N is at least {}",
+            grouped(total),
+            total.ilog2(),
+            total.div_ceil(MOST_GAMES)
+        );
+    }
+    let grid = series.count().map(|_| GridChoice::Plane);
+    let soups = Soups::new(args.rule.options()?.rule_for(series.size(), grid), series)?;
 
     let (mut writer, mut output) = (Writer::new(Format::Rle), args.output.open(&["rle"])?);
     // Down a pipe, the tool that does the work shows the progress.
-    let mut progress = output.is_file().then(|| Progress::new("soup", count));
-    for number in 0..count {
-        writer.write(&soups.soup(number)?, &mut output)?;
-        progress.iter_mut().for_each(|progress| progress.update(number + 1));
+    let mut progress = output.is_file().then(|| Progress::new("soup", Some(count as u64)));
+    for (number, done) in numbers.zip(1..=u64::MAX) {
+        let mut soup = soups.soup(number)?;
+        shard.filter(|_| done == 1).inspect(|shard| shard.mark(&mut soup));
+        writer.write(&soup, &mut output)?;
+        progress.iter_mut().for_each(|progress| progress.update(done));
     }
     output.finish()
+}
+
+/// The series that the flags ask for, and the numbers of the whole search.
+fn series(args: &Args) -> Result<(Series, Range<u128>)> {
+    let (size, None) = args.size else { bail!("3D soups are not supported yet") };
+    if let Some(name) = &args.name {
+        let named =
+            Series::of_soup(name).and_then(|(series, number)| Some((series, number..number.checked_add(1)?)));
+        return named.with_context(|| {
+            format!("`{name}` is not the name of a soup, such as soup-42-7 or all-4x4-123")
+        });
+    }
+    let series = match (&args.catagolue, args.seed) {
+        (Some(prefix), _) => Series::catagolue(prefix)?,
+        _ if args.all => Series::all(size, args.symmetry).map_err(|error| match error {
+            SoupError::Countless { .. } => {
+                anyhow::anyhow!("{error}, even with --shard; use a smaller --size, or --count for a sample")
+            }
+            _ => error.into(),
+        })?,
+        (_, Some(seed)) => Series::random(size, args.symmetry, args.density, seed.get("--seed")?)?,
+        _ if args.shard.is_some() => {
+            return Err(usage_error("--shard needs --seed, so that the shards are of one search"));
+        }
+        _ => Series::random(size, args.symmetry, args.density, rand::random::<u32>().into())?,
+    };
+    let total = series.count().unwrap_or(args.count.get("--count")?.into());
+    Ok((series, 0..total))
 }

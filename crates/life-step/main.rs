@@ -6,17 +6,21 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use clap::{Parser, ValueEnum};
-use life_cli::{Count, InputArgs, Output, OutputArgs, Progress, Record, usage_error};
+use life_cli::{Count, InputArgs, Output, OutputArgs, Progress, Record, usage_error, warn};
 use life_core::format::{Format, Writer};
-use life_core::{EngineKind, LimitError, Pattern, Runner};
+use life_core::{Classifier, End, EngineKind, LimitError, Pattern, Runner};
 
 /// Run patterns forward by a number of generations
 #[derive(Parser)]
 #[command(name = "life-step", version, before_help = EXAMPLES)]
 struct Args {
-    /// Run exactly N more generations: 1000, 1_000, 1e6 or 2^20
-    #[arg(short = 'n', long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
-    generations: Count,
+    /// Run exactly N more generations: 1000, 1_000, 1e6 or 2^20 [default: 1]
+    #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
+    generations: Option<Count>,
+
+    /// Stop at the pattern's ending, or after -n generations if that is sooner; with --every 1, write every step of the game and the extra one
+    #[arg(long)]
+    to_end: bool,
 
     /// Also write the start, and every Kth generation after it
     #[arg(long, value_name = "K")]
@@ -41,6 +45,7 @@ const EXAMPLES: &str = "\
 Examples:
   life-step r-pentomino -n 1103 | life-parse --info
   life-step glider -n 4 --every 1 | life-render
+  life-step pi-heptomino --to-end | life-render
   life-soup --size 1000 --grid torus | life-step -n 1e4 | life-render -o ash.png";
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -63,7 +68,9 @@ const LEAST_SLICE: u64 = 4;
 
 struct Job {
     runner: Runner,
+    /// With a classifier, the most.
     generations: u64,
+    classifier: Option<Classifier>,
     every: Option<u64>,
     writer: Writer,
     output: Output,
@@ -75,7 +82,9 @@ fn main() -> ExitCode {
 }
 
 fn step(args: Args) -> Result<()> {
-    let generations = args.generations.get("-n")?;
+    let default = if args.to_end { Classifier::MAX_GENERATIONS } else { 1 };
+    let generations = args.generations.map_or(Ok(default), |count| count.get("-n"))?;
+    let classifier = args.to_end.then(|| Classifier::default().max_generations(generations));
     let every = args.every.map(|every| every.get("--every")).transpose()?;
     if every == Some(0) {
         return Err(usage_error("--every must be at least 1"));
@@ -91,26 +100,42 @@ fn step(args: Args) -> Result<()> {
     }
 
     let (writer, output) = (Writer::new(Format::Rle), args.output.open(&["rle"])?);
-    let mut job = Job { runner, generations, every, writer, output, last_sent: Instant::now() };
+    let mut job = Job { runner, generations, classifier, every, writer, output, last_sent: Instant::now() };
     for record in args.input.records(&job.output)? {
         let Record { pattern, origin } = record?;
-        job.run(pattern).context(origin)?;
+        let generations = job.length(&pattern, &origin).with_context(|| origin.clone())?;
+        job.run(pattern, generations).context(origin)?;
     }
     job.output.finish()
 }
 
 impl Job {
-    fn run(&mut self, pattern: Pattern) -> Result<()> {
-        pattern.generation().checked_add(self.generations).ok_or(LimitError::Generation)?;
-        if self.every.is_some() || self.generations == 0 {
+    /// The number of generations to run a pattern for.
+    fn length(&mut self, pattern: &Pattern, origin: &str) -> Result<u64> {
+        let Some(classifier) = &mut self.classifier else { return Ok(self.generations) };
+        let ending = classifier.classify(pattern)?;
+        if ending.end == End::Undecided {
+            warn(format_args!(
+                "{origin}: no ending was found in {} generations, so the run stops there",
+                ending.generation
+            ));
+        }
+        // Step 1 is generation 0, so generation `steps` is the extra step.
+        Ok(ending.steps().filter(|_| self.every == Some(1)).unwrap_or(ending.generation))
+    }
+
+    fn run(&mut self, pattern: Pattern, total: u64) -> Result<()> {
+        // The universe would say so too, but only when it got there.
+        pattern.generation().checked_add(total).ok_or(LimitError::Generation)?;
+        if self.every.is_some() || total == 0 {
             self.writer.write(&pattern, &mut self.output)?;
         }
         let mut universe = self.runner.start(pattern)?;
-        let mut progress = Progress::new("generation", self.generations);
+        let mut progress = Progress::new("generation", Some(total));
         let (mut done, mut slice) = (0, LEAST_SLICE);
-        while done < self.generations {
+        while done < total {
             let until_next_record =
-                self.every.map_or(u64::MAX, |every| every - done % every).min(self.generations - done);
+                self.every.map_or(u64::MAX, |every| every - done % every).min(total - done);
             let (started, generations) = (Instant::now(), slice.min(until_next_record));
             if started - self.last_sent >= SLICE {
                 self.output.catch_up();

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::vec;
 
@@ -28,19 +29,47 @@ pub struct InputArgs {
 impl InputArgs {
     /// The records of all the operands. `output` is sent on before every wait for more input.
     pub fn records(self, output: &Output) -> Result<Records> {
-        let options = self.rule.options()?;
-        let operands = match self.patterns {
-            none if none.is_empty() && io::stdin().is_terminal() => bail!(Usage::NoInput),
-            none if none.is_empty() => vec!["-".into()],
-            operands => operands,
-        };
-        Ok(Records {
-            operands: operands.into_iter(),
-            options,
-            output: output.clone(),
-            current: None,
+        let (sources, output) = (self.check(output)?, output.clone());
+        Ok(sources.records(move || output.catch_up()))
+    }
+
+    /// Checks the flags, for a tool that reads on another thread than it writes `output` on.
+    pub fn check(self, output: &Output) -> Result<Sources> {
+        Ok(Sources {
+            options: self.rule.options()?,
+            operands: or_standard_input(self.patterns)?,
             at_stake: output.replaces(),
         })
+    }
+}
+
+/// The operands, or `-` if there are none. With none and a terminal to read, the user gets the usage.
+pub fn or_standard_input(operands: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    match operands {
+        none if none.is_empty() && io::stdin().is_terminal() => bail!(Usage::NoInput),
+        none if none.is_empty() => Ok(vec!["-".into()]),
+        operands => Ok(operands),
+    }
+}
+
+/// Operands that are yet to be read.
+pub struct Sources {
+    operands: Vec<PathBuf>,
+    options: ReadOptions,
+    at_stake: Option<String>,
+}
+
+impl Sources {
+    /// Their records. `before_wait` is called before every read that may have to wait.
+    pub fn records(self, before_wait: impl Fn() + 'static) -> Records {
+        let Self { operands, options, at_stake } = self;
+        Records {
+            operands: operands.into_iter(),
+            options,
+            before_wait: Rc::new(before_wait),
+            current: None,
+            at_stake,
+        }
     }
 }
 
@@ -57,7 +86,7 @@ pub struct Record {
 pub struct Records {
     operands: vec::IntoIter<PathBuf>,
     options: ReadOptions,
-    output: Output,
+    before_wait: Rc<dyn Fn()>,
     current: Option<OpenInput>,
     /// Until a record comes, the file that would be emptied if an earlier tool has failed.
     at_stake: Option<String>,
@@ -81,7 +110,7 @@ impl Records {
                 };
                 let lookup::Found { name, mut bytes, is_stream } = lookup::find(&operand)?;
                 if is_stream {
-                    bytes = Box::new(CatchUpFirst { bytes, output: self.output.clone() });
+                    bytes = Box::new(CatchUpFirst { bytes, before_wait: self.before_wait.clone() });
                 }
                 let reader =
                     Reader::new(bytes, self.options.clone()).map_err(|error| located(&name, &error))?;
@@ -126,12 +155,12 @@ fn located(origin: &str, error: &ReadError) -> anyhow::Error {
 /// Lets results be buffered while input is plentiful, and never holds one back while it is not.
 struct CatchUpFirst {
     bytes: Box<dyn Read>,
-    output: Output,
+    before_wait: Rc<dyn Fn()>,
 }
 
 impl Read for CatchUpFirst {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.output.catch_up();
+        (self.before_wait)();
         self.bytes.read(buffer)
     }
 }

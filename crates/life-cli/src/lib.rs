@@ -5,17 +5,21 @@
 
 mod input;
 mod lookup;
+
 mod number;
 mod output;
+mod parallel;
 mod progress;
 mod report;
 mod rule_args;
 mod table;
 
-pub use input::{InputArgs, Record, Records};
-pub use number::{Count, parse_fraction, parse_rect, parse_sides, parse_size};
+pub use input::{InputArgs, Record, Records, Sources, or_standard_input};
+
+pub use number::{Count, grouped, parse_fraction, parse_rect, parse_sides, parse_size};
 pub use output::{Output, OutputArgs};
+pub use parallel::{InOrder, Next};
 pub use progress::Progress;
-pub use report::{run, usage_error, warn};
+pub use report::{Interrupted, run, usage_error, warn};
 pub use rule_args::{RuleArgs, parse_rule};
-pub use table::{Table, TableFormat, Value};
+pub use table::{ENDING_KEYS, Table, TableFormat, Value, unguarded};

@@ -55,6 +55,13 @@ fn count(input: &str) -> IResult<&str, Count> {
     alt((power, scientific)).map(Count).parse(input)
 }
 
+/// A number with commas between its thousands, for people to read.
+pub fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
 /// `0.3` or `30%`, from none to all.
 pub fn parse_fraction(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));

@@ -7,10 +7,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// Progress towards a known total. The bar is cleared when this is dropped.
+/// Progress, towards a total if one is known. The bar is cleared when this is dropped.
 pub struct Progress {
     unit: &'static str,
-    total: u64,
+    total: Option<u64>,
     /// When the user last saw something happen. `None` if there is no terminal to draw on.
     quiet_since: Option<Instant>,
     bar: Option<ProgressBar>,
@@ -18,7 +18,7 @@ pub struct Progress {
 
 impl Progress {
     /// Starts the clock. `unit` names what is counted, in the singular.
-    pub fn new(unit: &'static str, total: u64) -> Self {
+    pub fn new(unit: &'static str, total: Option<u64>) -> Self {
         Self { unit, total, quiet_since: io::stderr().is_terminal().then(Instant::now), bar: None }
     }
 
@@ -27,11 +27,17 @@ impl Progress {
         if let Some(bar) = &self.bar {
             bar.set_position(done);
         } else if self.quiet_since.is_some_and(|since| since.elapsed() >= PATIENCE) {
-            let style =
-                ProgressStyle::with_template("{prefix} {human_pos} of {human_len} [{wide_bar}] {eta} left");
+            let style = ProgressStyle::with_template(match self.total {
+                Some(_) => "{prefix} {human_pos} of {human_len} [{wide_bar}] {eta} left",
+                None => "{prefix} {human_pos} after {elapsed}",
+            });
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-            let bar =
-                ProgressBar::new(self.total).with_style(style).with_prefix(self.unit).with_position(done);
+            let bar = self
+                .total
+                .map_or_else(ProgressBar::no_length, ProgressBar::new)
+                .with_style(style)
+                .with_prefix(self.unit)
+                .with_position(done);
             bar.reset_eta();
             bar.tick();
             self.bar = Some(bar.with_finish(ProgressFinish::AndClear));

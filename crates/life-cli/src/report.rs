@@ -29,6 +29,11 @@ pub(crate) enum Usage {
     Wrong(String),
 }
 
+/// The tool was stopped by a signal, and has written what it had. It exits with 130.
+#[derive(Debug, Error)]
+#[error("interrupted")]
+pub struct Interrupted;
+
 /// A mistake in the flags that only shows after clap has parsed them.
 pub fn usage_error(message: impl Display) -> anyhow::Error {
     Usage::Wrong(message.to_string()).into()
@@ -53,7 +58,7 @@ pub fn run<A: Parser>(tool: fn(A) -> anyhow::Result<()>) -> ExitCode {
         None if PIPE_WAS_CLOSED.load(Ordering::Relaxed) => ExitCode::SUCCESS,
         None => {
             say(format_args!("{error:#}"));
-            ExitCode::FAILURE
+            if error.is::<Interrupted>() { ExitCode::from(130) } else { ExitCode::FAILURE }
         }
     }
 }

@@ -1,11 +1,32 @@
 //! Rows as TSV, CSV or JSON. Text stays text: no spreadsheet takes a pattern's name for a formula.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
+use life_core::Apgcode;
 use life_core::text::printable;
 use unicode_width::UnicodeWidthStr;
 
 use crate::output::Output;
+
+/// The columns that `life-classify` writes and `life-stats` reads.
+///
+/// `shard` is last and always there, so that a row that was cut off lacks a field.
+pub const ENDING_KEYS: [&str; 13] = [
+    "name",
+    "rule",
+    "end",
+    "steps",
+    "generation",
+    "period",
+    "dx",
+    "dy",
+    "dz",
+    "population",
+    "apgcode",
+    "objects",
+    "shard",
+];
 
 /// The `--format` of a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -32,61 +53,108 @@ impl TableFormat {
 
 /// One field of a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Value {
+pub enum Value<'a> {
     /// The column does not apply: empty, or `null` in JSON.
     Null,
     /// A whole number.
     Number(i128),
     /// Text, which may come from a user's file.
-    Text(String),
+    Text(Cow<'a, str>),
+    /// Objects and their numbers: `xs4_33:8 xq4_153:6`, or an object in JSON.
+    Census(&'a [(Apgcode, u64)]),
 }
 
-impl From<u64> for Value {
-    fn from(number: u64) -> Self {
-        Self::Number(number.into())
+impl From<u64> for Value<'_> {
+    fn from(value: u64) -> Self {
+        Self::Number(value.into())
     }
 }
 
-impl From<i64> for Value {
-    fn from(number: i64) -> Self {
-        Self::Number(number.into())
+impl From<i64> for Value<'_> {
+    fn from(value: i64) -> Self {
+        Self::Number(value.into())
     }
 }
 
-impl From<String> for Value {
-    fn from(text: String) -> Self {
-        Self::Text(text)
+impl From<String> for Value<'_> {
+    fn from(value: String) -> Self {
+        Self::Text(value.into())
     }
 }
 
-impl From<&str> for Value {
-    fn from(text: &str) -> Self {
-        Self::Text(text.to_owned())
+impl<'a> From<&'a str> for Value<'a> {
+    fn from(value: &'a str) -> Self {
+        Self::Text(value.into())
     }
 }
 
-impl<T: Into<Value>> From<Option<T>> for Value {
+impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Null, Into::into)
     }
 }
 
-impl Value {
-    fn on_terminal(&self) -> String {
+/// A spreadsheet runs a field that starts with one of these, or takes it as quoted, unless a guard is first.
+const RISKY: [char; 5] = ['=', '+', '-', '@', '"'];
+const GUARD: char = '\'';
+
+/// The text of a field of TSV or CSV, without the apostrophe that kept it from being a formula.
+pub fn unguarded(field: &str) -> &str {
+    field.strip_prefix(GUARD).filter(|text| text.starts_with(RISKY)).unwrap_or(field)
+}
+
+impl Value<'_> {
+    fn push_plain(&self, line: &mut String) {
         match self {
-            Self::Null => String::new(),
-            Self::Number(number) => number.to_string(),
-            Self::Text(text) => printable(text),
+            Self::Null => {}
+            Self::Number(number) => push_number(*number, line),
+            Self::Text(text) if text.bytes().all(|byte| byte.is_ascii_graphic()) => line.push_str(text),
+            Self::Text(text) => line.push_str(&printable(text)),
+            Self::Census(objects) => {
+                for (index, (apgcode, count)) in objects.iter().enumerate() {
+                    line.extend([if index == 0 { "" } else { " " }, apgcode.as_str(), ":"]);
+                    push_number((*count).into(), line);
+                }
+            }
         }
     }
 
-    /// A spreadsheet runs a field that starts with one of these signs, unless an apostrophe is first.
-    /// In TSV it also takes a leading quote as the start of a quoted field.
-    fn in_spreadsheet(&self, format: TableFormat) -> String {
-        let field = self.on_terminal();
-        let is_risky =
-            field.starts_with(['=', '+', '-', '@']) || format == TableFormat::Tsv && field.starts_with('"');
-        if is_risky && matches!(self, Self::Text(_)) { format!("'{field}") } else { field }
+    fn push_guarded(&self, line: &mut String) {
+        let start = line.len();
+        self.push_plain(line);
+        if matches!(self, Self::Text(_)) && line[start..].starts_with(RISKY) {
+            line.insert(start, GUARD);
+        }
+    }
+
+    fn push_json(&self, line: &mut String) -> io::Result<()> {
+        match self {
+            Self::Null => line.push_str("null"),
+            Self::Number(number) => push_number(*number, line),
+            Self::Text(text) => line.push_str(&serde_json::to_string(text)?),
+            Self::Census(objects) => {
+                line.push('{');
+                for (index, (apgcode, count)) in objects.iter().enumerate() {
+                    line.extend([if index == 0 { "\"" } else { ",\"" }, apgcode.as_str(), "\":"]);
+                    push_number((*count).into(), line);
+                }
+                line.push('}');
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&self, push: fn(&Self, &mut String)) -> String {
+        let mut text = String::new();
+        push(self, &mut text);
+        text
+    }
+}
+
+fn push_number(number: i128, line: &mut String) {
+    match u8::try_from(number) {
+        Ok(digit @ 0..10) => line.push((b'0' + digit).into()),
+        _ => line.push_str(itoa::Buffer::new().format(number)),
     }
 }
 
@@ -98,6 +166,8 @@ pub struct Table {
     /// On a terminal, the width of each column so far.
     widths: Option<Vec<usize>>,
     has_header: bool,
+    /// Space for a row, kept to be used again.
+    line: String,
 }
 
 impl Table {
@@ -106,41 +176,59 @@ impl Table {
         let keys: Vec<_> = keys.into_iter().collect();
         let is_aligned = format == TableFormat::Tsv && output.is_terminal();
         let widths = is_aligned.then(|| keys.iter().map(|key| key.len()).collect());
-        Self { format, output: output.clone(), keys, widths, has_header: false }
+        Self { format, output: output.clone(), keys, widths, has_header: false, line: String::new() }
     }
 
     /// Makes the columns wide enough for a row that is to come. Rows are not held back to align them.
-    pub fn make_room_for(&mut self, row: &[Value]) {
+    pub fn make_room_for(&mut self, row: &[Value<'_>]) {
         for (width, value) in self.widths.iter_mut().flatten().zip(row) {
-            *width = value.on_terminal().width().max(*width);
+            *width = value.text(Value::push_plain).width().max(*width);
         }
     }
 
     /// Writes a row, which has a value for each column.
-    pub fn row(&mut self, row: &[Value]) -> io::Result<()> {
+    pub fn row(&mut self, row: &[Value<'_>]) -> io::Result<()> {
         self.make_room_for(row);
         self.header()?;
-        let mut line = Vec::new();
+        let line = &mut self.line;
+        line.clear();
         match (self.format, &self.widths) {
-            (TableFormat::Json, _) => self.json(row, &mut line)?,
+            (TableFormat::Json, _) => {
+                for (index, (key, value)) in self.keys.iter().zip(row).enumerate() {
+                    line.extend([if index == 0 { "{\"" } else { ",\"" }, key, "\":"]);
+                    value.push_json(line)?;
+                }
+                line.push('}');
+            }
             (_, Some(widths)) => {
-                let pad = |(field, width): (String, &usize)| {
-                    format!("{field}{}  ", " ".repeat(width - field.width()))
-                };
-                let padded: String = row.iter().map(Value::on_terminal).zip(widths).map(pad).collect();
-                writeln!(line, "{}", padded.trim_end())?;
+                for (field, width) in row.iter().map(|value| value.text(Value::push_plain)).zip(widths) {
+                    line.extend([field.as_str(), &" ".repeat(width + 2 - field.width())]);
+                }
+                line.truncate(line.trim_end().len());
             }
             (TableFormat::Tsv, None) => {
-                let fields: Vec<_> = row.iter().map(|value| value.in_spreadsheet(self.format)).collect();
-                writeln!(line, "{}", fields.join("\t"))?;
+                for value in row {
+                    value.push_guarded(line);
+                    line.push('\t');
+                }
+                line.pop();
             }
             (TableFormat::Csv, None) => {
-                let mut csv = csv::WriterBuilder::new().buffer_capacity(256).from_writer(&mut line);
-                csv.write_record(row.iter().map(|value| value.in_spreadsheet(self.format)))?;
-                csv.flush()?;
+                // No field holds a line end, so these two are all that need quotes.
+                for value in row {
+                    let field = value.text(Value::push_guarded);
+                    if field.contains([',', '"']) {
+                        line.extend(["\"", &field.replace('"', "\"\""), "\""]);
+                    } else {
+                        line.push_str(&field);
+                    }
+                    line.push(',');
+                }
+                line.pop();
             }
         }
-        self.output.write_all(&line)
+        line.push('\n');
+        self.output.write_all(line.as_bytes())
     }
 
     /// Ends the table, which has its header even if it has no rows.
@@ -153,17 +241,5 @@ impl Table {
             return Ok(());
         }
         self.row(&self.keys.iter().map(|&key| key.into()).collect::<Vec<_>>())
-    }
-
-    fn json(&self, row: &[Value], line: &mut Vec<u8>) -> io::Result<()> {
-        for (index, (key, value)) in self.keys.iter().zip(row).enumerate() {
-            write!(line, "{}\"{key}\":", if index == 0 { '{' } else { ',' })?;
-            match value {
-                Value::Null => write!(line, "null")?,
-                Value::Number(number) => write!(line, "{number}")?,
-                Value::Text(text) => serde_json::to_writer(&mut *line, text)?,
-            }
-        }
-        writeln!(line, "}}")
     }
 }

@@ -1,0 +1,142 @@
+//! Counts one row of `life-classify`, as TSV, CSV or JSON.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail};
+use life_cli::unguarded;
+use life_core::Shard;
+use life_core::tally::{Game, Tally};
+use life_core::text::excerpt;
+use serde::Deserialize;
+
+/// The columns that are counted.
+const KEYS: [&str; 7] = ["name", "rule", "end", "steps", "period", "objects", "shard"];
+
+/// The layout of a table.
+pub(crate) struct Columns {
+    /// `None` until a header has come.
+    separator: Option<u8>,
+    /// For each column, its place in [`KEYS`].
+    keys: Vec<Option<usize>>,
+}
+
+/// Rows whose header was lost to `grep` or `tail` are as `life-classify` wrote them.
+impl Default for Columns {
+    fn default() -> Self {
+        Self { separator: None, keys: places(life_cli::ENDING_KEYS.into_iter()) }
+    }
+}
+
+fn places<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Option<usize>> {
+    names
+        .map(|name| KEYS.iter().position(|key| key.eq_ignore_ascii_case(name.trim_matches(['"', ' ']))))
+        .collect()
+}
+
+impl Columns {
+    /// The layout that a line sets, if it is a header: one that names `end` and `steps`.
+    pub(crate) fn of_header(line: &str) -> Option<Self> {
+        // Every row has a number in it, and this keeps the test off the hot path.
+        if line.bytes().any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let separator = line.bytes().find(|byte| b"\t,;".contains(byte))?;
+        let keys = places(line.split(char::from(separator)));
+        let has = |key| keys.iter().flatten().any(|&place| KEYS[place] == key);
+        (has("end") && has("steps")).then_some(Self { separator: Some(separator), keys })
+    }
+
+    pub(crate) fn add_row(&self, line: &str, tally: &mut Tally) -> Result<()> {
+        let separator = self.separator.unwrap_or_else(|| if line.contains('\t') { b'\t' } else { b',' });
+        if line.starts_with('"') || separator != b'\t' && line.contains('"') {
+            let mut reader = csv::ReaderBuilder::new();
+            let reader = reader
+                .has_headers(false)
+                .delimiter(separator)
+                .buffer_capacity(256)
+                .from_reader(line.as_bytes());
+            let record = reader.into_records().next().transpose()?.unwrap_or_default();
+            return self.add_fields(record.iter(), line, tally);
+        }
+        let mut start = 0;
+        let ends = line
+            .bytes()
+            .enumerate()
+            .filter(|&(_, byte)| byte == separator)
+            .map(|(at, _)| at)
+            .chain([line.len()]);
+        self.add_fields(ends.map(|end| &line[std::mem::replace(&mut start, end + 1)..end]), line, tally)
+    }
+
+    fn add_fields<'a>(
+        &self,
+        fields: impl Iterator<Item = &'a str>,
+        line: &str,
+        tally: &mut Tally,
+    ) -> Result<()> {
+        let (mut wanted, mut count) = ([""; KEYS.len()], 0);
+        for field in fields {
+            if let Some(&Some(place)) = self.keys.get(count) {
+                wanted[place] = field;
+            }
+            count += 1;
+        }
+        match (count == self.keys.len(), self.separator) {
+            (true, _) => {}
+            (false, Some(_)) => {
+                bail!("this row has {count} fields and its header {}; is it cut short?", self.keys.len())
+            }
+            (false, None) => bail!(
+                "expected the rows of life-classify or the JSON of life-stats, but found `{}`",
+                excerpt(line)
+            ),
+        }
+
+        let [name, rule, end, steps, period, objects, shard] = wanted;
+        let filled = |field: &'a str| Some(field).filter(|field| !field.is_empty());
+        let number = |field: &str| {
+            field.parse::<u64>().with_context(|| format!("`{}` is not a count", excerpt(field)))
+        };
+        let object = |entry: &'a str| {
+            let (apgcode, count) = entry
+                .split_once(':')
+                .with_context(|| format!("expected APGCODE:COUNT, but found `{}`", excerpt(entry)))?;
+            Ok((apgcode, number(count)?))
+        };
+        let objects = objects.split_ascii_whitespace().map(object).collect::<Result<Vec<_>>>()?;
+        let mut game = Game::new(end.parse()?);
+        (game.name, game.rule, game.objects) = (filled(unguarded(name)), rule, &objects);
+        (game.steps, game.period) =
+            (filled(steps).map(number).transpose()?, filled(period).map(number).transpose()?);
+        game.shard = filled(shard).map(parse_shard).transpose()?;
+        Ok(tally.add(game)?)
+    }
+}
+
+fn parse_shard(text: &str) -> Result<Shard> {
+    Shard::parse(text)
+        .with_context(|| format!("expected a shard such as `2/8 of 1000`, but found `{}`", excerpt(text)))
+}
+
+#[derive(Deserialize)]
+struct JsonRow<'a> {
+    name: Option<String>,
+    #[serde(default, borrow)]
+    rule: Cow<'a, str>,
+    end: &'a str,
+    steps: Option<u64>,
+    period: Option<u64>,
+    objects: Option<BTreeMap<&'a str, u64>>,
+    shard: Option<String>,
+}
+
+pub(crate) fn add_json(text: &str, tally: &mut Tally) -> Result<()> {
+    let row: JsonRow<'_> = serde_json::from_str(text).context("this is not a row of life-classify")?;
+    let objects = Vec::from_iter(row.objects.unwrap_or_default());
+    let mut game = Game::new(row.end.parse()?);
+    (game.name, game.rule, game.objects) = (row.name.as_deref(), &row.rule, &objects);
+    (game.steps, game.period) = (row.steps, row.period);
+    game.shard = row.shard.as_deref().map(parse_shard).transpose()?;
+    Ok(tally.add(game)?)
+}
