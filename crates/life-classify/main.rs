@@ -13,7 +13,7 @@ use clap::Parser;
 use life_cli::{Count, InOrder, InputArgs, Next, Output, OutputArgs, Progress, Record, TableFormat};
 use life_core::format::{Format, Writer, is_apgcode};
 use life_core::{Classifier, End, Ending, Shard};
-use rows::{Outcome, Rows};
+use rows::{Made, Rows};
 
 /// Say how patterns end, and what is left of them
 ///
@@ -102,39 +102,56 @@ fn classify(args: Args) -> Result<()> {
     } else {
         &["rle"]
     })?;
-    let results = InOrder::start(args.input.check(&output)?, args.threads, || {
-        let mut classifier = Classifier::default().max_generations(generations).max_growth(growth);
-        move |Record { mut pattern, origin }| {
-            let ending = classifier.classify(&pattern).context(origin)?;
-            Ok(Outcome { shard: Shard::take_from(&mut pattern), pattern, ending })
-        }
-    })?;
+    let sources = args.input.check(&output)?;
+    let classifier = || Classifier::default().max_generations(generations).max_growth(growth);
+    let classify = |classifier: &mut Classifier, Record { pattern, origin }: &mut Record| {
+        anyhow::Ok((classifier.classify(pattern).with_context(|| origin.clone())?, Shard::take_from(pattern)))
+    };
 
     if args.keep.is_empty() {
         let mut rows = Rows::new(format, &output);
-        let result = drain(results, &output, |outcome| rows.write(outcome));
+        let results = InOrder::start(sources, args.threads, || {
+            let (mut classifier, mut maker) = (classifier(), rows.maker());
+            move |record: &mut Record, made: &mut Batch<Made>| {
+                let (ending, shard) = classify(&mut classifier, record)?;
+                made.records += 1;
+                maker.add(&record.pattern, ending, shard, &mut made.made)
+            }
+        })?;
+        let result = drain(results, &output, |made| rows.write(made));
         // The rows before an error are written all the same.
         rows.finish(result.is_ok())?;
         result?;
     } else {
-        let mut writer = Writer::new(Format::Rle);
-        drain(results, &output, |outcome| match outcome {
-            Some(Outcome { pattern, ending, .. })
-                if args.keep.iter().any(|wanted| wanted.is_met_by(&ending)) =>
-            {
-                Ok(writer.write(&pattern, output.clone())?)
+        let results = InOrder::start(sources, args.threads, || {
+            let (mut classifier, mut writer, keep) =
+                (classifier(), Writer::new(Format::Rle), args.keep.clone());
+            move |record: &mut Record, kept: &mut Batch<Vec<u8>>| {
+                let (ending, _) = classify(&mut classifier, record)?;
+                kept.records += 1;
+                if keep.iter().any(|wanted| wanted.is_met_by(&ending)) {
+                    writer.write(&record.pattern, &mut kept.made)?;
+                }
+                Ok(())
             }
-            _ => Ok(()),
         })?;
+        drain(results, &output, |kept| Ok(output.clone().write_all(&kept.unwrap_or_default())?))?;
     }
     output.finish()
 }
 
-/// Gives `each` every outcome in turn, and `None` whenever there is a lull.
-fn drain(
-    mut results: InOrder<Outcome>,
+/// What some records have made, and how many they were.
+#[derive(Default)]
+struct Batch<T> {
+    made: T,
+    records: u64,
+}
+
+/// Gives `each` what every batch made in turn, and `None` whenever there is a lull.
+fn drain<T: Default + Send + 'static>(
+    mut results: InOrder<Batch<T>>,
     output: &Output,
-    mut each: impl FnMut(Option<Outcome>) -> Result<()>,
+    mut each: impl FnMut(Option<T>) -> Result<()>,
 ) -> Result<()> {
     // Down a pipe, life-stats shows the progress.
     let (mut progress, mut done) = (output.is_file().then(|| Progress::new("pattern", None)), 0);
@@ -142,9 +159,9 @@ fn drain(
         match results.next(LULL) {
             Next::Finished => return Ok(()),
             Next::Waiting => each(None)?,
-            Next::Ready(outcomes) => {
-                done += outcomes.len() as u64;
-                outcomes.into_iter().try_for_each(|outcome| each(Some(outcome?)))?;
+            Next::Ready(Batch { made, records }, result) => {
+                each(Some(made)).and(result)?;
+                done += records;
             }
         }
         output.clone().flush()?;

@@ -1,17 +1,45 @@
-//! Writes outcomes as a table or, for a lone one on a terminal, as a sentence.
+//! Writes endings as a table or, for a lone one on a terminal, as a sentence.
 
 use std::io::Write;
 
 use anyhow::Result;
-use life_cli::{ENDING_KEYS, Output, Table, TableFormat, Value};
+use life_cli::{ENDING_KEYS, Layout, Output, Table, TableFormat, Value};
 use life_core::{Apgcode, Ending, Pattern, Rule, Shard};
 
 use crate::sentence::sentence;
 
-pub(crate) struct Outcome {
-    pub(crate) pattern: Pattern,
-    pub(crate) ending: Ending,
-    pub(crate) shard: Option<Shard>,
+type Outcome = (Pattern, Ending, Option<Shard>);
+
+/// What a worker makes of some records: finished rows or, for a terminal, what is needed to lay them out.
+#[derive(Default)]
+pub(crate) struct Made {
+    rows: String,
+    outcomes: Vec<Outcome>,
+}
+
+/// The part of writing rows that a worker can do.
+pub(crate) struct Maker {
+    layout: Option<Layout>,
+    /// The last rule and its spelling.
+    rule: Option<(Rule, String)>,
+}
+
+impl Maker {
+    pub(crate) fn add(
+        &mut self,
+        pattern: &Pattern,
+        ending: Ending,
+        shard: Option<Shard>,
+        made: &mut Made,
+    ) -> Result<()> {
+        let Some(layout) = &self.layout else {
+            made.outcomes.push((pattern.clone(), ending, shard));
+            return Ok(());
+        };
+        self.rule.take_if(|(rule, _)| rule != pattern.rule());
+        let (_, rule) = self.rule.get_or_insert_with(|| (pattern.rule().clone(), pattern.rule().to_string()));
+        Ok(layout.push_row(&row(pattern, rule, &ending, shard), &mut made.rows)?)
+    }
 }
 
 pub(crate) struct Rows {
@@ -22,30 +50,44 @@ pub(crate) struct Rows {
     /// That outcome, until it is known whether another follows.
     held: Option<Outcome>,
     has_said_sentence: bool,
-    /// The last rule and its spelling.
-    rule: (Rule, String),
 }
 
 impl Rows {
     pub(crate) fn new(format: Option<TableFormat>, output: &Output) -> Self {
         let mut table = Table::new(format.unwrap_or_default(), ENDING_KEYS, output);
         table.make_room_for(&[20, 8, 11, 5, 0, 0, 0, 0, 0, 0, 12].map(|width| "-".repeat(width).into()));
-        let (may_be_sentence, rule) =
-            (format.is_none() && output.is_terminal(), (Rule::default(), Rule::default().to_string()));
-        Self { table, output: output.clone(), may_be_sentence, held: None, has_said_sentence: false, rule }
+        Self {
+            table,
+            output: output.clone(),
+            may_be_sentence: format.is_none(),
+            held: None,
+            has_said_sentence: false,
+        }
     }
 
-    /// Takes the next outcome, or `None` if it is slow to come.
-    pub(crate) fn write(&mut self, outcome: Option<Outcome>) -> Result<()> {
-        match (self.held.take(), outcome) {
-            (None, Some(first)) if std::mem::take(&mut self.may_be_sentence) => self.held = Some(first),
-            (Some(only), None) => {
-                writeln!(self.output, "{}", sentence(&only.pattern, &only.ending))?;
+    pub(crate) fn maker(&self) -> Maker {
+        Maker { layout: self.table.layout(), rule: None }
+    }
+
+    /// Takes what the next records made, or `None` if that is slow to come.
+    pub(crate) fn write(&mut self, made: Option<Made>) -> Result<()> {
+        let Some(Made { rows, outcomes }) = made else {
+            if let Some((pattern, ending, _)) = self.held.take() {
+                writeln!(self.output, "{}", sentence(&pattern, &ending))?;
                 self.has_said_sentence = true;
             }
-            (held, outcome) => held.iter().chain(&outcome).try_for_each(|outcome| self.row(outcome))?,
+            return Ok(());
+        };
+        for outcome in outcomes {
+            if std::mem::take(&mut self.may_be_sentence) {
+                self.held = Some(outcome);
+                continue;
+            }
+            for (pattern, ending, shard) in self.held.take().into_iter().chain([outcome]) {
+                self.table.row(&row(&pattern, &pattern.rule().to_string(), &ending, shard))?;
+            }
         }
-        Ok(())
+        Ok(self.table.rows(&rows)?)
     }
 
     /// A run that succeeded with no rows still has its header.
@@ -56,25 +98,27 @@ impl Rows {
         }
         Ok(())
     }
+}
 
-    fn row(&mut self, Outcome { pattern, ending, shard }: &Outcome) -> Result<()> {
-        if *pattern.rule() != self.rule.0 {
-            self.rule = (pattern.rule().clone(), pattern.rule().to_string());
-        }
-        Ok(self.table.row(&[
-            pattern.name().into(),
-            self.rule.1.as_str().into(),
-            ending.end.as_str().into(),
-            ending.steps().into(),
-            ending.generation.into(),
-            ending.period.into(),
-            ending.displacement.map(|moved| moved.x).into(),
-            ending.displacement.map(|moved| moved.y).into(),
-            Value::Null,
-            ending.population.into(),
-            ending.apgcode.as_ref().map(Apgcode::as_str).into(),
-            Value::Census(&ending.objects),
-            shard.map(|shard| shard.to_string()).into(),
-        ])?)
-    }
+fn row<'a>(
+    pattern: &'a Pattern,
+    rule: &'a str,
+    ending: &'a Ending,
+    shard: Option<Shard>,
+) -> [Value<'a>; ENDING_KEYS.len()] {
+    [
+        pattern.name().into(),
+        rule.into(),
+        ending.end.as_str().into(),
+        ending.steps().into(),
+        ending.generation.into(),
+        ending.period.into(),
+        ending.displacement.map(|moved| moved.x).into(),
+        ending.displacement.map(|moved| moved.y).into(),
+        Value::Null,
+        ending.population.into(),
+        ending.apgcode.as_ref().map(Apgcode::as_str).into(),
+        Value::Census(&ending.objects),
+        shard.map(|shard| shard.to_string()).into(),
+    ]
 }

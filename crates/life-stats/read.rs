@@ -64,9 +64,9 @@ impl Input {
         }
         let had_input = std::mem::replace(&mut totals.has_input, true);
         totals.has_merged |= std::mem::take(&mut self.is_empty) && had_input;
-        if line.trim_end() == "{" || !self.json.is_empty() {
+        if line.trim_ascii_end() == "{" || !self.json.is_empty() {
             self.json.push_str(line);
-            return if line.trim_end() == "}" {
+            return if line.trim_ascii_end() == "}" {
                 json(&std::mem::take(&mut self.json), totals)
             } else {
                 Ok(())

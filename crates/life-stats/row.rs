@@ -13,6 +13,9 @@ use serde::Deserialize;
 /// The columns that are counted.
 const KEYS: [&str; 7] = ["name", "rule", "end", "steps", "period", "objects", "shard"];
 
+/// A row with more columns than this is split more slowly.
+const MAX_COLUMNS: usize = 16;
+
 /// The layout of a table.
 pub(crate) struct Columns {
     /// `None` until a header has come.
@@ -59,14 +62,22 @@ impl Columns {
             let record = reader.into_records().next().transpose()?.unwrap_or_default();
             return self.add_fields(record.iter(), line, tally);
         }
+        // A branch on each byte would often go the wrong way, so every place is written and few are kept.
+        let (mut ends, mut count) = ([0; MAX_COLUMNS], 0);
+        for (at, byte) in line.bytes().enumerate() {
+            ends[count % MAX_COLUMNS] = at;
+            count += usize::from(byte == separator);
+        }
+        if count >= MAX_COLUMNS {
+            return self.add_fields(line.split(char::from(separator)), line, tally);
+        }
+        ends[count] = line.len();
         let mut start = 0;
-        let ends = line
-            .bytes()
-            .enumerate()
-            .filter(|&(_, byte)| byte == separator)
-            .map(|(at, _)| at)
-            .chain([line.len()]);
-        self.add_fields(ends.map(|end| &line[std::mem::replace(&mut start, end + 1)..end]), line, tally)
+        self.add_fields(
+            ends[..=count].iter().map(|&end| &line[std::mem::replace(&mut start, end + 1)..end]),
+            line,
+            tally,
+        )
     }
 
     fn add_fields<'a>(
@@ -102,9 +113,13 @@ impl Columns {
             let (apgcode, count) = entry
                 .split_once(':')
                 .with_context(|| format!("expected APGCODE:COUNT, but found `{}`", excerpt(entry)))?;
-            Ok((apgcode, number(count)?))
+            anyhow::Ok((apgcode, number(count)?))
         };
-        let objects = objects.split_ascii_whitespace().map(object).collect::<Result<Vec<_>>>()?;
+        let entries = objects.split_ascii_whitespace();
+        let mut objects = Vec::new();
+        for entry in entries {
+            objects.push(object(entry)?);
+        }
         let mut game = Game::new(end.parse()?);
         (game.name, game.rule, game.objects) = (filled(unguarded(name)), rule, &objects);
         (game.steps, game.period) =

@@ -4,6 +4,7 @@
 //! `life-core` and `life-draw`.
 
 mod input;
+mod layout;
 mod lookup;
 
 mod number;
@@ -16,10 +17,11 @@ mod table;
 
 pub use input::{InputArgs, Record, Records, Sources, or_standard_input};
 
+pub use layout::{ENDING_KEYS, Layout, TableFormat, Value, unguarded};
 pub use number::{Count, grouped, parse_fraction, parse_rect, parse_sides, parse_size};
 pub use output::{Output, OutputArgs};
 pub use parallel::{InOrder, Next};
 pub use progress::Progress;
 pub use report::{Interrupted, run, usage_error, warn};
 pub use rule_args::{RuleArgs, parse_rule};
-pub use table::{ENDING_KEYS, Table, TableFormat, Value, unguarded};
+pub use table::Table;

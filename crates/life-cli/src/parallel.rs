@@ -26,14 +26,20 @@ const QUEUE: usize = 8;
 
 const MAX_THREADS: usize = 256;
 
-/// The results of a batch, up to the first error.
-type Done<T> = Vec<Result<T>>;
-type Job<T> = (Vec<Result<Record>>, SyncSender<Done<T>>);
+/// What a batch has made, and the error that stopped it if one did.
+type Done<T> = (T, Result<()>);
+
+struct Job<T> {
+    records: Vec<Record>,
+    /// Whether the input was sound after them.
+    input: Result<()>,
+    done: SyncSender<Done<T>>,
+}
 
 /// What came of waiting for a result.
 pub enum Next<T> {
-    /// The results of the next few records.
-    Ready(Vec<Result<T>>),
+    /// What the next few records made, and the error that came after them if one did.
+    Ready(T, Result<()>),
     /// There is none yet.
     Waiting,
     /// The input has ended, and every result has been given.
@@ -46,26 +52,28 @@ pub struct InOrder<T> {
     awaited: Option<Receiver<Done<T>>>,
 }
 
-impl<T: Send + 'static> InOrder<T> {
+impl<T: Default + Send + 'static> InOrder<T> {
     /// Starts `threads` workers, or one for each core, each with a function of its own from `worker`.
+    /// That adds what a record makes to what its batch has made.
     pub fn start<W>(sources: Sources, threads: Option<NonZeroUsize>, worker: impl Fn() -> W) -> Result<Self>
     where
-        W: FnMut(Record) -> Result<T> + Send + 'static,
+        W: FnMut(&mut Record, &mut T) -> Result<()> + Send + 'static,
     {
         let threads = threads
             .or_else(|| thread::available_parallelism().ok())
             .map_or(1, NonZeroUsize::get)
             .min(MAX_THREADS);
-        let (jobs, taken) = mpsc::channel();
+        let ((jobs, taken), (give_back, used)) = (mpsc::channel(), mpsc::channel());
         let (queued, queue) = mpsc::sync_channel(QUEUE * threads);
         let (taken, batch_size) = (Arc::new(Mutex::new(taken)), Arc::new(AtomicUsize::new(1)));
         for _ in 0..threads {
-            let (taken, batch_size, work) = (taken.clone(), batch_size.clone(), worker());
+            let (taken, give_back, batch_size, work) =
+                (taken.clone(), give_back.clone(), batch_size.clone(), worker());
             thread::Builder::new()
-                .spawn(move || work_on(&taken, &batch_size, work))
+                .spawn(move || work_on(&taken, &give_back, &batch_size, work))
                 .context("cannot start a thread")?;
         }
-        let batcher = Batcher { records: Vec::new(), jobs, queued };
+        let batcher = Batcher { records: Vec::new(), jobs, queued, used };
         thread::Builder::new()
             .spawn(move || read(sources, batcher, &batch_size))
             .context("cannot start a thread")?;
@@ -80,63 +88,65 @@ impl<T: Send + 'static> InOrder<T> {
             Err(RecvTimeoutError::Disconnected) => return Next::Finished,
         };
         match awaited.recv_timeout(patience) {
-            Ok(results) => Next::Ready(results),
+            Ok((made, result)) => Next::Ready(made, result),
             Err(RecvTimeoutError::Timeout) => {
                 self.awaited = Some(awaited);
                 Next::Waiting
             }
             Err(RecvTimeoutError::Disconnected) => {
-                Next::Ready(vec![Err(anyhow::anyhow!("a thread has stopped"))])
+                Next::Ready(T::default(), Err(anyhow::anyhow!("a thread has stopped")))
             }
         }
     }
 }
 
 struct Batcher<T> {
-    records: Vec<Result<Record>>,
+    records: Vec<Record>,
     jobs: Sender<Job<T>>,
     queued: SyncSender<Receiver<Done<T>>>,
+    /// Batches come back to be freed, which is several times as fast on the thread that allocated them.
+    used: Receiver<Vec<Record>>,
 }
 
 impl<T> Batcher<T> {
     /// False if nobody wants the results any more.
-    fn send(&mut self) -> bool {
-        if self.records.is_empty() {
+    fn send(&mut self, input: Result<()>) -> bool {
+        if self.records.is_empty() && input.is_ok() {
             return true;
         }
         let (done, awaited) = mpsc::sync_channel(1);
-        let next = Vec::with_capacity(self.records.len());
-        self.queued.send(awaited).is_ok()
-            && self.jobs.send((mem::replace(&mut self.records, next), done)).is_ok()
+        let records = mem::replace(&mut self.records, self.used.try_iter().last().unwrap_or_default());
+        self.records.clear();
+        self.queued.send(awaited).is_ok() && self.jobs.send(Job { records, input, done }).is_ok()
     }
 }
 
 fn read<T: 'static>(sources: Sources, batcher: Batcher<T>, batch_size: &AtomicUsize) {
     let batcher = Rc::new(RefCell::new(batcher));
     let before_wait = batcher.clone();
-    for record in sources.records(move || _ = before_wait.borrow_mut().send()) {
-        let (is_last, mut batcher) = (record.is_err(), batcher.borrow_mut());
-        batcher.records.push(record);
-        if is_last || batcher.records.len() >= batch_size.load(Ordering::Relaxed) && !batcher.send() {
-            break;
-        }
-    }
-    batcher.borrow_mut().send();
+    let input = sources.records(move || _ = before_wait.borrow_mut().send(Ok(()))).try_for_each(|record| {
+        let mut batcher = batcher.borrow_mut();
+        batcher.records.push(record?);
+        let is_wanted = batcher.records.len() < batch_size.load(Ordering::Relaxed) || batcher.send(Ok(()));
+        is_wanted.then_some(()).context("the results are not wanted")
+    });
+    batcher.borrow_mut().send(input);
 }
 
-fn work_on<T>(
+fn work_on<T: Default>(
     jobs: &Mutex<Receiver<Job<T>>>,
+    give_back: &Sender<Vec<Record>>,
     batch_size: &AtomicUsize,
-    mut work: impl FnMut(Record) -> Result<T>,
+    mut work: impl FnMut(&mut Record, &mut T) -> Result<()>,
 ) {
-    while let Some((records, done)) = jobs.lock().ok().and_then(|jobs| jobs.recv().ok()) {
-        let (started, count) = (Instant::now(), records.len());
-        let results = records.into_iter().map(|record| work(record?)).collect();
+    while let Some(Job { mut records, input, done }) = jobs.lock().ok().and_then(|jobs| jobs.recv().ok()) {
+        let (started, mut made) = (Instant::now(), T::default());
+        let result = records.iter_mut().try_for_each(|record| work(record, &mut made)).and(input);
         // A batch at most doubles, since one quick record says little about the rest.
-        let fitting = BATCH_TIME.as_nanos() * count as u128 / started.elapsed().as_nanos().max(1);
+        let fitting = BATCH_TIME.as_nanos() * records.len() as u128 / started.elapsed().as_nanos().max(1);
         let most = MAX_BATCH.min(2 * batch_size.load(Ordering::Relaxed));
         batch_size.store(fitting.clamp(1, most as u128) as usize, Ordering::Relaxed);
-        // If nobody is waiting, the process is about to end.
-        _ = done.send(results);
+        // If nobody is waiting for either, the input or the process has ended.
+        _ = (done.send((made, result)), give_back.send(records));
     }
 }

@@ -2,12 +2,21 @@
 
 /// One line that is safe on a terminal: control characters are replaced and the ends trimmed.
 pub fn printable(text: &str) -> String {
+    if is_plain(text.trim_ascii()) {
+        return text.trim_ascii().to_owned();
+    }
     let safe = |c: char| match c {
         '\t' | '\n' | '\r' => ' ',
         c if c.is_control() => char::REPLACEMENT_CHARACTER,
         c => c,
     };
     text.trim().chars().map(safe).collect()
+}
+
+/// Whether a text is all printable ASCII, as nearly all are.
+#[inline]
+pub fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'))
 }
 
 /// Up to three of `names` that `typed` may have been meant for, the nearest first.
@@ -43,6 +52,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// `text` without a leading `prefix`, in either case.
+#[inline]
 pub(crate) fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     start.eq_ignore_ascii_case(prefix).then_some(rest)

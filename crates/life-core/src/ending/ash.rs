@@ -189,7 +189,8 @@ impl Ash {
     }
 
     fn census(&self) -> Vec<(Apgcode, u64)> {
-        let mut codes: Vec<_> = self.objects.iter().flat_map(|placed| &placed.object.parts).collect();
+        let mut codes = Vec::with_capacity(self.objects.len());
+        codes.extend(self.objects.iter().flat_map(|placed| &placed.object.parts));
         codes.sort_unstable();
         let mut census: Vec<_> =
             codes.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), same.len() as u64)).collect();
@@ -231,7 +232,9 @@ fn encounter(a: &Placed, b: &Placed) -> Option<RangeInclusive<i64>> {
 
 /// Whether two objects move alike and have cells that may be near in some generation.
 fn are_neighbours(a: &Placed, b: &Placed) -> bool {
-    if a.object.velocity != b.object.velocity || encounter(a, b).is_none() {
+    let reach = a.object.radius + b.object.radius + NEAR as u64;
+    let is_far = (a.origin.x.abs_diff(b.origin.x) > reach) | (a.origin.y.abs_diff(b.origin.y) > reach);
+    if is_far || a.object.velocity != b.object.velocity || encounter(a, b).is_none() {
         return false;
     }
     // The boxes of an oscillator and its neighbour are often near when their cells never are.

@@ -128,6 +128,24 @@ struct Small<'a> {
     board: u64,
 }
 
+impl Small<'_> {
+    /// Most games are so short that it is quickest to keep every board. `None` if this one is not.
+    fn play_short(mut self, limits: Limits) -> Option<(Ending, Self)> {
+        const SHORT: usize = 24;
+        if limits.generations.min(limits.growth) < u64::BITS.into() {
+            return None;
+        }
+        let mut boards = [0; SHORT];
+        for now in 0..SHORT {
+            if let Some(first) = boards[..now].iter().rposition(|&board| board == self.board) {
+                return Some((Ending::repeat(first as u64, self.population(), (now - first) as u64), self));
+            }
+            (boards[now], self.board) = (self.board, self.grid.step(self.board));
+        }
+        None
+    }
+}
+
 impl Game for Small<'_> {
     fn step(&mut self) -> Result<(), LimitError> {
         self.board = self.grid.step(self.board);
@@ -164,8 +182,9 @@ impl SmallGames {
         limits: Limits,
         catalogue: &mut Catalogue,
     ) -> Result<Ending, LimitError> {
+        let start = Small { grid: &self.grid, board: self.grid.board(cells) };
         let (mut ending, Small { board, .. }) =
-            play(Small { grid: &self.grid, board: self.grid.board(cells) }, limits)?;
+            start.play_short(limits).map_or_else(|| play(start, limits), Ok)?;
         let Some(period) = ending.period else { return Ok(ending) };
         if let Some(known) = self.codes.get(&board) {
             return Ok(Ending { apgcode: known.clone(), ..ending });

@@ -29,7 +29,8 @@ impl Groups {
     /// Adds a generation. Its runs join one another within `reach`, and the runs that they came from.
     pub(super) fn push(&mut self, cells: &Cells, reach: i64) {
         let start = self.runs.len();
-        self.runs.extend(cells.runs());
+        self.runs.reserve(2 * cells.words().len());
+        cells.runs().for_each(|run| self.runs.push(run));
         self.parents.extend(start..self.runs.len());
         let mut first = start;
         for index in start..self.runs.len() {
@@ -85,12 +86,18 @@ impl Groups {
 
     fn join_near(&mut self, index: usize, others: std::ops::Range<usize>, reach: i64) {
         let Run { start, length, .. } = self.runs[index];
-        for other in others {
-            let run = &self.runs[other];
-            if (run.start.x < start.x + length as i64 + reach)
-                & (start.x < run.start.x + run.length as i64 + reach)
-            {
-                self.join(index, other);
+        // Whether two runs are near is a coin toss, so the answers are gathered before any is acted on.
+        for first in others.clone().step_by(64) {
+            let mut near = self.runs[first..others.end.min(first + 64)].iter().rfold(0_u64, |near, run| {
+                near << 1
+                    | u64::from(
+                        (run.start.x < start.x + length as i64 + reach)
+                            & (start.x < run.start.x + run.length as i64 + reach),
+                    )
+            });
+            while near != 0 {
+                self.join(index, first + near.trailing_zeros() as usize);
+                near &= near - 1;
             }
         }
     }

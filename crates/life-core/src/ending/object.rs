@@ -30,6 +30,8 @@ pub(super) struct Object {
     pub(super) velocity: [f64; 2],
     /// The least and the most x, and y, of a box that moves at that velocity and always holds it.
     pub(super) envelope: [[f64; 2]; 2],
+    /// How far that box reaches from the origin.
+    pub(super) radius: u64,
     pub(super) parts: Vec<Apgcode>,
 }
 
@@ -52,8 +54,9 @@ impl Object {
                 }
             }
         }
+        let radius = envelope.as_flattened().iter().map(|edge| edge.abs().ceil() as u64).fold(0, u64::max);
         let populations = cycle.iter().map(Cells::population).collect();
-        Ok(Self { phases: cycle, populations, displacement, velocity, envelope, parts })
+        Ok(Self { phases: cycle, populations, displacement, velocity, envelope, radius, parts })
     }
 
     pub(super) fn period(&self) -> u64 {

@@ -11,14 +11,14 @@ use super::object::Catalogue;
 use super::rhythm::{self, Rhythm};
 use super::verdict::{End, Ending, Limits};
 use crate::cells::Cells;
-use crate::engine::{self, Engine, STRIDE};
+use crate::engine::{self, Checkpoint, Engine, STRIDE};
 use crate::limits::LimitError;
 
 /// An ending shows only some time after it holds, so the watch goes on this long past the limit.
 const OVERTIME: u64 = 512;
 
 /// The generations between the first checkpoints. Later ones are further apart.
-const CHECKPOINT: u64 = 128;
+const CHECKPOINT: u64 = 48;
 
 pub(super) fn classify(
     cells: &Cells,
@@ -31,7 +31,7 @@ pub(super) fn classify(
     let (mut next_attempt, mut next_search) = (0, 64);
     let mut failures = 0;
     let ending = loop {
-        let (now, population) = (watch.now(), watch.engine.population());
+        let (now, population) = (watch.now(), watch.populations[watch.populations.len() - 1]);
         if population > most && now <= limits.generations {
             return Ok(Ending::new(End::Undecided, now, population));
         }
@@ -82,7 +82,7 @@ struct Watch {
     engine: Box<dyn Engine>,
     /// The population every `STRIDE` generations, from the start to now.
     populations: Vec<u64>,
-    checkpoints: Vec<(u64, Box<dyn Engine>)>,
+    checkpoints: Vec<(u64, Checkpoint)>,
     next_checkpoint: u64,
 }
 
@@ -90,7 +90,7 @@ impl Watch {
     fn new(engine: Box<dyn Engine>) -> Self {
         let mut populations = Vec::with_capacity(512);
         populations.push(engine.population());
-        Self { populations, checkpoints: vec![(0, engine.fork())], next_checkpoint: CHECKPOINT, engine }
+        Self { populations, checkpoints: vec![(0, engine.checkpoint())], next_checkpoint: CHECKPOINT, engine }
     }
 
     fn now(&self) -> u64 {
@@ -102,12 +102,12 @@ impl Watch {
         self.populations.push(self.engine.population());
         let now = self.now();
         if now >= self.next_checkpoint {
-            // The start and the last two are kept. Going further back is rare, and costs only time.
-            if self.checkpoints.len() == 3 {
-                self.checkpoints.remove(1);
+            // The start and the last few are kept. Going further back is rare, and costs only time.
+            if self.checkpoints.len() == 6 {
+                drop(self.checkpoints.remove(1));
             }
-            self.checkpoints.push((now, self.engine.fork()));
-            self.next_checkpoint = now + CHECKPOINT.max(now / 8);
+            self.checkpoints.push((now, self.engine.checkpoint()));
+            self.next_checkpoint = now + CHECKPOINT.max(now / 16);
         }
         Ok(())
     }
@@ -116,7 +116,7 @@ impl Watch {
     fn replay(&self, generation: u64) -> Result<Box<dyn Engine>, LimitError> {
         let (from, checkpoint) =
             &self.checkpoints[self.checkpoints.partition_point(|(at, _)| *at <= generation) - 1];
-        let mut engine = checkpoint.fork();
+        let mut engine = checkpoint();
         engine.step(generation - from)?;
         Ok(engine)
     }

@@ -78,11 +78,7 @@ impl FromStr for End {
     type Err = UnknownEnd;
 
     fn from_str(text: &str) -> Result<Self, UnknownEnd> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|end| end.as_str().eq_ignore_ascii_case(text))
-            .ok_or_else(|| UnknownEnd(excerpt(text)))
+        Self::ALL.iter().copied().find(|end| end.as_str() == text).ok_or_else(|| UnknownEnd(excerpt(text)))
     }
 }
 

@@ -33,7 +33,16 @@ pub(crate) trait Engine: Send {
 
     /// An engine in the same state, to run on its own.
     fn fork(&self) -> Box<dyn Engine>;
+
+    /// The present state, to be forked later. Most are never used, so an engine may keep them packed.
+    fn checkpoint(&self) -> Checkpoint {
+        let copy = self.fork();
+        Box::new(move || copy.fork())
+    }
 }
+
+/// Gives an engine in a state that was saved.
+pub(crate) type Checkpoint = Box<dyn Fn() -> Box<dyn Engine>>;
 
 /// The best engine for a caller that looks after every few generations, on the calling thread.
 pub(crate) fn for_watching(rule: &Rule, cells: &Cells) -> Result<Box<dyn Engine>, LimitError> {

@@ -20,8 +20,9 @@ pub(crate) struct WordGrid {
     all: u64,
     /// All ones on a torus, and 0 on a plane.
     wraps: u64,
-    /// Each total of a 3x3 block that can give life, with all ones if it does to a dead and to a live cell.
-    totals: Vec<(u8, u64, u64)>,
+    /// The bits of each total of a 3x3 block that can give life, and whether it does to a dead and to a
+    /// live cell. Each of these is all ones or 0.
+    totals: Vec<([u64; 4], u64, u64)>,
 }
 
 impl WordGrid {
@@ -74,16 +75,21 @@ impl WordGrid {
         let (odd_pairs, fours) = add3(above(high), high, below(high));
         let total = [ones, odd_pairs ^ carry, fours ^ (odd_pairs & carry), fours & odd_pairs & carry];
         let next = self.totals.iter().fold(0, |next, &(wanted, if_dead, if_alive)| {
-            let differs = (0..4).fold(0, |differs, bit| differs | total[bit] ^ mask(wanted >> bit & 1 == 1));
+            let differs = (0..4).fold(0, |differs, bit| differs | total[bit] ^ wanted[bit]);
             next | !differs & (!board & if_dead | board & if_alive)
         });
         next & all
     }
 }
 
-fn totals(rule: Totalistic) -> Vec<(u8, u64, u64)> {
-    let effect =
-        |total: usize| (total as u8, mask(rule.next(false, total)), mask(rule.next(true, total - 1)));
+fn totals(rule: Totalistic) -> Vec<([u64; 4], u64, u64)> {
+    let effect = |total: usize| {
+        (
+            [1, 2, 4, 8].map(|bit| mask(total & bit != 0)),
+            mask(rule.next(false, total)),
+            mask(rule.next(true, total - 1)),
+        )
+    };
     (1..=9).map(effect).filter(|&(_, if_dead, if_alive)| if_dead | if_alive != 0).collect()
 }
 

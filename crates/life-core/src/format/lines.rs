@@ -23,15 +23,27 @@ pub(super) struct Lines<'a> {
     count: u64,
     ahead: VecDeque<Line>,
     current: Line,
+    spare: String,
 }
 
 impl<'a> Lines<'a> {
     pub(super) fn new(input: Bytes<'a>) -> Self {
         let input = BufReader::with_capacity(1 << 16, input);
-        Self { input, returns: 0, at_end: false, count: 0, ahead: VecDeque::new(), current: Line::default() }
+        Self {
+            input,
+            returns: 0,
+            at_end: false,
+            count: 0,
+            ahead: VecDeque::new(),
+            current: Line::default(),
+            spare: String::new(),
+        }
     }
 
     pub(super) fn next(&mut self) -> Result<Option<&Line>, ReadError> {
+        if self.ahead.is_empty() && self.next_plain() {
+            return Ok(Some(&self.current));
+        }
         let line = match self.ahead.pop_front() {
             Some(line) => Some(line),
             None => {
@@ -70,6 +82,18 @@ impl<'a> Lines<'a> {
         Ok(None)
     }
 
+    /// Takes the line that `next` just gave. Handing it back to [`recycle`](Self::recycle) saves allocating.
+    pub(super) fn take(&mut self) -> Line {
+        Line {
+            number: self.current.number,
+            text: mem::replace(&mut self.current.text, mem::take(&mut self.spare)),
+        }
+    }
+
+    pub(super) fn recycle(&mut self, line: Line) {
+        self.spare = line.text;
+    }
+
     /// Makes `line` the next one.
     pub(super) fn put_back(&mut self, line: Line) {
         self.ahead.push_front(line);
@@ -83,6 +107,27 @@ impl<'a> Lines<'a> {
     /// The number of the line that `next` last gave.
     pub(super) fn number(&self) -> u64 {
         self.current.number
+    }
+
+    /// Takes the next line if it is at hand, all printable ASCII, and ends in LF: that needs no cleaning.
+    #[inline]
+    fn next_plain(&mut self) -> bool {
+        // The top bit of each byte below a space or above ASCII. Borrows spoil only bytes after the first.
+        let special = |word: u64| (word.wrapping_sub(0x2020_2020_2020_2020) | word) & 0x8080_8080_8080_8080;
+        let available = self.input.buffer();
+        let mut words =
+            available.as_chunks().0.iter().map(|&bytes| special(u64::from_le_bytes(bytes))).enumerate();
+        let Some((index, marks)) = words.find(|&(_, marks)| marks != 0) else { return false };
+        let end = 8 * index + marks.trailing_zeros() as usize / 8;
+        let (0, b'\n', Ok(text)) = (self.returns, available[end], str::from_utf8(&available[..end])) else {
+            return false;
+        };
+        self.count += 1;
+        self.current.number = self.count;
+        self.current.text.clear();
+        self.current.text.push_str(text);
+        self.input.consume(end + 1);
+        true
     }
 
     fn read(&mut self, space: String) -> Result<Option<Line>, ReadError> {

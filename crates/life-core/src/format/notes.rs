@@ -7,7 +7,11 @@ use crate::text::strip_prefix_any_case;
 pub(super) const EXTENSION_MARK: &str = "#CXRLE";
 
 /// A line without the indent, `>` marks and `[code]` tag that mail and forums put before it.
+#[inline]
 pub(super) fn unquote(line: &str) -> &str {
+    if !line.starts_with([' ', '\t', '>', '[']) {
+        return line;
+    }
     let quoting = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count();
     let line = &line[quoting..];
     strip_prefix_any_case(line, "[code]").map_or(line, str::trim_start)

@@ -40,7 +40,7 @@ const FULL: u64 = 1 << 32;
 pub struct Soups {
     rule: Rule,
     series: Series,
-    series_name: String,
+    name_start: String,
     corner: Point,
 }
 
@@ -52,7 +52,7 @@ impl Soups {
             Some(grid) => return Err(SoupError::OffGrid { soup: series.size, grid }),
             None => Point::default(),
         };
-        Ok(Self { rule, series_name: series.to_string(), series, corner })
+        Ok(Self { rule, name_start: format!("{series}-"), series, corner })
     }
 
     /// The soup of this number. It does not depend on any other soup.
@@ -62,7 +62,10 @@ impl Soups {
             return Err(SoupError::Number);
         }
         let mut digits = itoa::Buffer::new();
-        let digits = digits.format(number);
+        let digits = match u64::try_from(number) {
+            Ok(number) => digits.format(number),
+            Err(_) => digits.format(number),
+        };
         let mut rows = Rows::new(*size);
         match fill {
             Fill::Random { density, seed } => {
@@ -71,6 +74,9 @@ impl Soups {
                 let mut random = Xoshiro256PlusPlus::seed_from_u64(series.wrapping_add(number as u64));
                 let density = (density * FULL as f64).round() as u64;
                 rows.words.fill_with(|| random_word(&mut random, density));
+            }
+            Fill::Every { .. } if symmetry.is_trivial() && size.width() <= 64 => {
+                (0..).zip(&mut rows.words).for_each(|(y, row)| *row = (number >> (y * size.width())) as u64);
             }
             Fill::Every { free } => {
                 free.iter().enumerate().for_each(|(bit, &(x, y))| rows.set(x, y, (number >> bit) as u64 & 1));
@@ -95,7 +101,9 @@ impl Soups {
                 cells.put(self.corner.x + x as i64, y, word & low_bits(size.width() - x));
             }
         }
-        let notes = Notes { name: Some([&self.series_name, "-", digits].concat()), ..Notes::default() };
+        let mut name = String::with_capacity(self.name_start.len() + digits.len());
+        name.extend([&self.name_start, digits]);
+        let notes = Notes { name: Some(name), ..Notes::default() };
         Ok(Pattern { cells: cells.finish()?, rule: self.rule.clone(), generation: 0, notes })
     }
 }

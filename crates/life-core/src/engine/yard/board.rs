@@ -7,7 +7,7 @@ use fearless_simd::dispatch;
 use super::kernel::{self, BLOCK, WIDTH, Workspace};
 use crate::cells::{Builder, low_bits};
 use crate::engine::circuit::Circuit;
-use crate::engine::extent::Extent;
+use crate::engine::extent::{Extent, union};
 use crate::engine::pass::{MARGIN, Pass};
 
 /// The generations that may be run after making room.
@@ -29,6 +29,8 @@ pub(super) struct Board {
     words: Vec<u64>,
     /// A bit for each block of rows that saw a change in the last pass.
     changed: Vec<u64>,
+    /// The same for changes to a block's own cells, since they were last forgotten.
+    trail: Vec<u64>,
     /// The generations in the last pass. An unmarked block is quiet only for more of that length.
     stride: usize,
     population: u64,
@@ -42,18 +44,34 @@ impl Board {
         Self::empty(grown([0, 1].map(|axis| start(axis)..start(axis) + UNIT[axis]), &live))
     }
 
+    /// `None` if it would be too large.
     fn empty(extent: Extent) -> Option<Self> {
-        let [width, height] = extent.clone().map(|side| side.end - side.start);
-        let length = (width.max(height) <= MAX_SIDE).then(|| (width / UNIT[0] * height) as usize)?;
-        let (words, changed) = (vec![0; length], vec![0; length / UNIT[1] as usize]);
-        Some(Self { extent, words, changed, stride: MARGIN, population: 0, workspace: Workspace::default() })
+        extent.iter().all(|side| side.end - side.start <= MAX_SIDE).then(|| Self::blank(extent))
+    }
+
+    fn blank(extent: Extent) -> Self {
+        let [width, height] = extent.clone().map(|side| (side.end - side.start) as usize);
+        let words = vec![0; width / WIDTH * height];
+        let changed = vec![0; words.len() / UNIT[1] as usize];
+        Self {
+            extent,
+            words,
+            trail: changed.clone(),
+            changed,
+            stride: MARGIN,
+            population: 0,
+            workspace: Workspace::default(),
+        }
     }
 
     /// Grows so that cells in `live` can run for [`HORIZON`] generations. `None` if that is too large.
+    /// It may forget the trail.
     pub(super) fn make_room(&mut self, live: &Extent) -> Option<()> {
         let extent = grown(self.extent.clone(), live);
         if extent != self.extent {
-            let mut new = Self { stride: self.stride, population: self.population, ..Self::empty(extent)? };
+            let mut new = Self::empty(extent)?;
+            (new.stride, new.population) = (self.stride, self.population);
+            new.workspace = std::mem::take(&mut self.workspace);
             let (height, masks) = (self.height(), self.height() / UNIT[1] as usize);
             let start = new.index(new.strip_at(self.extent[0].start), self.extent[1].start);
             for (strip, (words, changed)) in
@@ -66,6 +84,50 @@ impl Board {
             *self = new;
         }
         Some(())
+    }
+
+    /// A box around the cells that passes have changed since the trail was forgotten.
+    pub(super) fn trail(&self) -> Option<Extent> {
+        let mut trail = None;
+        for (strip, masks) in self.trail.chunks_exact(self.height() / UNIT[1] as usize).enumerate() {
+            for (index, &mask) in masks.iter().enumerate().filter(|&(_, &mask)| mask != 0) {
+                let row = |block: u32| {
+                    self.extent[1].start + index as i64 * UNIT[1] + i64::from(block) * BLOCK as i64
+                };
+                let part = [
+                    self.left_of(strip)..self.left_of(strip + 1),
+                    row(mask.trailing_zeros())..row(mask.ilog2() + 1),
+                ];
+                trail = [trail, Some(part)].into_iter().flatten().reduce(union);
+            }
+        }
+        trail
+    }
+
+    pub(super) fn forget_trail(&mut self) {
+        self.trail.fill(0);
+    }
+
+    /// A copy, without the empty space outside `live` and without the trail.
+    pub(super) fn pack(&self, live: Option<Extent>) -> Packed {
+        let [columns, rows] = live.unwrap_or([
+            self.extent[0].start..self.extent[0].start + 1,
+            self.extent[1].start..self.extent[1].start,
+        ]);
+        let strips = self.strip_at(columns.start)..self.strip_at(columns.end - 1) + 1;
+        let (first, rows) = (self.index(strips.start, rows.start), (rows.end - rows.start) as usize);
+        let mut words = Vec::with_capacity(self.changed.len() + strips.len() * rows);
+        words.extend_from_slice(&self.changed);
+        (0..strips.len())
+            .for_each(|strip| words.extend_from_slice(&self.words[first + strip * self.height()..][..rows]));
+        Packed {
+            extent: self.extent.clone(),
+            first,
+            rows,
+            words,
+            stride: self.stride,
+            population: self.population,
+        }
     }
 
     pub(super) fn population(&self) -> u64 {
@@ -83,9 +145,8 @@ impl Board {
                 }
             }
         }
-        let Self { words, changed, workspace, .. } = self;
-        let gain =
-            dispatch!(pass.level, simd => kernel::advance(simd, pass, words, height, changed, workspace));
+        let Self { words, changed, trail, workspace, .. } = self;
+        let gain = dispatch!(pass.level, simd => kernel::advance(simd, pass, words, height, changed, trail, workspace));
         self.population = self.population.wrapping_add_signed(gain);
     }
 
@@ -114,6 +175,16 @@ impl Board {
         })
     }
 
+    pub(super) fn has_cells_in(&self, [columns, rows]: &Extent) -> bool {
+        self.strips_in(columns).any(|(strip, mask)| {
+            self.words[self.index(strip, rows.start)..self.index(strip, rows.end)]
+                .iter()
+                .fold(0, |all, word| all | word)
+                & mask
+                != 0
+        })
+    }
+
     /// The box around the live cells in `area`.
     pub(super) fn bounds_in(&self, [columns, rows]: &Extent) -> Option<Extent> {
         let (mut left, mut right, mut top, mut bottom) = (i64::MAX, i64::MIN, rows.end, rows.start);
@@ -136,12 +207,13 @@ impl Board {
 
     /// Copies out all the cells, which lie in `live`.
     pub(super) fn copy_to(&self, [columns, rows]: &Extent, cells: &mut Builder) {
-        let strips = self.strip_at(columns.start)..=self.strip_at(columns.end - 1);
-        for y in rows.clone() {
-            for strip in strips.clone() {
-                match self.words[self.index(strip, y)] {
+        let first = self.strip_at(columns.start);
+        let (count, height) = (self.strip_at(columns.end - 1) + 1 - first, self.height());
+        for (y, start) in rows.clone().zip(self.index(first, rows.start)..) {
+            for strip in 0..count {
+                match self.words[start + strip * height] {
                     0 => {}
-                    word => cells.put(self.left_of(strip), y, word >> MARGIN),
+                    word => cells.put(self.left_of(first + strip), y, word >> MARGIN),
                 }
             }
         }
@@ -179,6 +251,31 @@ impl Board {
 
     fn index(&self, strip: usize, y: i64) -> usize {
         strip * self.height() + (y - self.extent[1].start) as usize
+    }
+}
+
+/// A board that is put by.
+pub(super) struct Packed {
+    extent: Extent,
+    /// Where the first of the words goes, and how many there are from each strip.
+    first: usize,
+    rows: usize,
+    /// The marks of changes, then the words.
+    words: Vec<u64>,
+    stride: usize,
+    population: u64,
+}
+
+impl Packed {
+    pub(super) fn unpack(&self) -> Board {
+        let mut board =
+            Board { stride: self.stride, population: self.population, ..Board::blank(self.extent.clone()) };
+        let (changed, words) = self.words.split_at(board.changed.len());
+        board.changed.copy_from_slice(changed);
+        for (words, at) in words.chunks(self.rows.max(1)).zip((self.first..).step_by(board.height())) {
+            board.words[at..][..self.rows].copy_from_slice(words);
+        }
+        board
     }
 }
 

@@ -40,6 +40,7 @@ impl Clone for Workspace {
 ///
 /// `words` is the strips end to end, each `height` rows. `changed` has a bit for each block, set if a
 /// cell in its rows or their margins changed in the last pass. None is set near the edge of the board.
+/// `trail` gains a bit for each block whose own cells change.
 #[simd]
 pub(super) fn advance<S: Simd, C: Circuit>(
     simd: S,
@@ -47,6 +48,7 @@ pub(super) fn advance<S: Simd, C: Circuit>(
     words: &mut [u64],
     height: usize,
     changed: &mut [u64],
+    trail: &mut [u64],
     Workspace { stretches, column }: &mut Workspace,
 ) -> i64 {
     let masks_a_strip = height / BLOCK / 64;
@@ -91,6 +93,7 @@ pub(super) fn advance<S: Simd, C: Circuit>(
         }
         changed[first / 64 - masks_a_strip] |= west << (first % 64);
         changed[first / 64] |= own << (first % 64);
+        trail[first / 64] |= own << (first % 64);
         changed[first / 64 + masks_a_strip] |= east << (first % 64);
         at += (count + 2) * BLOCK;
     }
@@ -104,6 +107,10 @@ fn take_stretches(changed: &mut [u64], masks_a_strip: usize, stretches: &mut Vec
     let (mut blocks, mut above) = (0, 0);
     for index in masks_a_strip..changed.len() - masks_a_strip {
         let mask = std::mem::take(&mut changed[index]);
+        if mask | above >> 63 | changed[index + 1] << 63 == 0 {
+            above = 0;
+            continue;
+        }
         let mut wanted = mask | mask << 1 | mask >> 1 | above >> 63 | changed[index + 1] << 63;
         // Running a gap of one block is cheaper than the two blocks at a joint.
         wanted |= wanted << 1 & wanted >> 1;

@@ -14,12 +14,12 @@ mod ship;
 
 use fearless_simd::Level;
 
-use super::Engine;
 use super::circuit::{Circuit, with_circuit};
 use super::extent::{Body, Extent, extent_of, union};
 use super::pass::{MARGIN, Pass};
 use super::tiles::Tiles;
 use super::workers::Workers;
+use super::{Checkpoint, Engine};
 use crate::cells::{Builder, Cells};
 use crate::limits::LimitError;
 use crate::rule::{Grid, Totalistic, Transition};
@@ -50,8 +50,7 @@ pub(super) struct Small {
     ships: Vec<Ship>,
     /// The box around the cells on the board at the last survey.
     live: Option<Extent>,
-    /// The generations since then, and those until the next.
-    since_survey: u64,
+    /// The generations until the next.
     until_survey: u64,
 }
 
@@ -64,7 +63,7 @@ impl Yard {
         };
         cells.words().iter().for_each(|word| board.flip(word.x, word.y, word.bits));
         let (level, ships) = (Level::new(), Vec::new());
-        Ok(Self::Small(Box::new(Small { rule, level, board, ships, live, since_survey: 0, until_survey: 0 })))
+        Ok(Self::Small(Box::new(Small { rule, level, board, ships, live, until_survey: 0 })))
     }
 
     fn large(rule: Totalistic, cells: &Cells) -> Result<Self, LimitError> {
@@ -107,6 +106,21 @@ impl Engine for Yard {
     fn fork(&self) -> Box<dyn Engine> {
         Box::new(self.clone())
     }
+
+    fn checkpoint(&self) -> Checkpoint {
+        match self {
+            Self::Large(tiles) => tiles.checkpoint(),
+            Self::Small(small) => {
+                let Small { rule, level, until_survey, .. } = **small;
+                let (packed, ships, live) =
+                    (small.board.pack(small.reach()), small.ships.clone(), small.reach());
+                Box::new(move || {
+                    let (board, ships, live) = (packed.unpack(), ships.clone(), live.clone());
+                    Box::new(Self::Small(Box::new(Small { rule, level, board, ships, live, until_survey })))
+                })
+            }
+        }
+    }
 }
 
 impl Small {
@@ -121,7 +135,7 @@ impl Small {
             }
             self.board.advance(pass);
             self.ships.iter_mut().for_each(|ship| ship.age += generations);
-            self.since_survey += generations;
+
             self.until_survey -= generations;
             left -= generations;
         }
@@ -130,12 +144,12 @@ impl Small {
 
     /// A box that is sure to hold the cells on the board.
     fn reach(&self) -> Option<Extent> {
-        self.live.clone().map(|live| widened(live, self.since_survey as i64))
+        [self.live.clone(), self.board.trail()].into_iter().flatten().reduce(union)
     }
 
     fn cells(&self) -> Result<Cells, LimitError> {
         let mut cells = Builder::with_capacity(self.population_guess());
-        if let Some(live) = self.reach().and_then(|reach| self.board.bounds_in(&reach)) {
+        if let Some(live) = self.reach() {
             self.board.copy_to(&live, &mut cells);
         }
         self.ships.iter().flat_map(Ship::rows).for_each(|(x, y, bits)| cells.put(x, y, bits));
@@ -150,7 +164,7 @@ impl Small {
     fn survey<C: Circuit>(&mut self, pass: Pass<C>) -> Option<()> {
         let before = self.live.clone();
         self.live = self.reach().and_then(|reach| self.board.bounds_in(&reach));
-        self.since_survey = 0;
+        self.board.forget_trail();
         for (axis, is_far_side) in [(0, false), (0, true), (1, false), (1, true)] {
             // A ship on its way out has moved the edge.
             let edge = |live: &Extent| if is_far_side { live[axis].end } else { -live[axis].start };
@@ -190,7 +204,7 @@ impl Small {
             band
         };
         let side = Ship::LARGEST;
-        if self.ships.len() == MAX_SHIPS || self.board.bounds_in(&band(side..side + GAP)).is_some() {
+        if self.ships.len() == MAX_SHIPS || self.board.has_cells_in(&band(side..side + GAP)) {
             return None;
         }
         let ship = Ship::identify(&self.board, self.board.bounds_in(&band(0..side))?, pass)?;
@@ -203,10 +217,6 @@ impl Small {
         self.live = self.board.bounds_in(&live);
         Some(())
     }
-}
-
-fn widened(extent: Extent, by: i64) -> Extent {
-    extent.map(|side| side.start - by..side.end + by)
 }
 
 #[cfg(test)]

@@ -50,10 +50,11 @@ pub(super) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(super) fn new(start: Point, rule: &'a Rule) -> Self {
+    /// `rows` is a hint.
+    pub(super) fn new(start: Point, rows: u64, rule: &'a Rule) -> Self {
         Self {
             rule,
-            cells: Builder::default(),
+            cells: Builder::with_capacity(2 * rows.min(64) as usize),
             left: start.x,
             cursor: start,
             word: 0,
@@ -65,8 +66,10 @@ impl<'a> Decoder<'a> {
     /// Reads `line` from the byte `from` on. If it holds the closing `!`, gives what follows that.
     pub(super) fn feed<'l>(&mut self, line: &'l str, from: usize) -> Result<Option<&'l str>, Fault> {
         let (bytes, mut at) = (line.as_bytes(), from);
+        // Short rows are over before the fast loop has paid for itself.
+        let is_long = bytes.len() > 32;
         loop {
-            if self.prefix.is_none() && self.count.is_none_or(|count| (1..64).contains(&count)) {
+            if is_long && self.prefix.is_none() && self.count.is_none_or(|count| (1..64).contains(&count)) {
                 at += self.feed_within_word(&bytes[at..]);
             }
             match bytes.get(at) {
@@ -142,6 +145,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    #[inline]
     fn run(&mut self, is_live: bool) -> Result<(), Fault> {
         let Point { x, y } = self.cursor;
         let (end, word_start) = (self.advance(x)?, x & !63);

@@ -9,6 +9,7 @@ use crate::cells::Word;
 use crate::format::notes::EXTENSION_MARK;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 
 const MAX_LINE: usize = 70;
 
@@ -37,17 +38,20 @@ const SHORT_RUNS: [[[u8; 4]; 2]; 100] = {
     runs
 };
 
-/// Holds the buffer, so that a stream of small records allocates once.
+/// Holds what a stream of small records can share: space, and the spelling of its rule.
 #[derive(Debug, Default)]
 pub(in crate::format) struct Encoder {
     buffer: Vec<u8>,
+    header: String,
+    rule: Option<(Rule, String)>,
 }
 
 impl Encoder {
     pub(in crate::format) fn write(&mut self, pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
         let bounds = pattern.cells().bounds();
         let corner = bounds.map(Rect::corner).unwrap_or_default();
-        write_header(pattern, out)?;
+        self.make_header(pattern);
+        out.write_all(self.header.as_bytes())?;
 
         self.buffer.resize(CHUNK + SLACK, 0);
         let mut text = Text { buffer: &mut self.buffer, length: 0, column: 0 };
@@ -72,25 +76,45 @@ impl Encoder {
             }
         }
         text.put(1, b'!');
-        text.pass_on(out)?;
-        out.write_all(b"\n")
+        text.buffer[text.length] = b'\n';
+        text.length += 1;
+        text.pass_on(out)
     }
-}
 
-fn write_header(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
-    let bounds = pattern.cells().bounds();
-    write!(out, "{} Pos={}", EXTENSION_MARK, bounds.map(Rect::corner).unwrap_or_default())?;
-    match pattern.generation() {
-        0 => writeln!(out)?,
-        generation => writeln!(out, " Gen={generation}")?,
+    /// For a small record `write!` would be most of the work, so numbers are put in by hand.
+    fn make_header(&mut self, pattern: &Pattern) {
+        let (header, mut digits) = (&mut self.header, itoa::Buffer::new());
+        let mut put = |header: &mut String, label: &str, number: i64| {
+            header.push_str(label);
+            match u8::try_from(number) {
+                Ok(digit @ 0..10) => header.push((b'0' + digit).into()),
+                _ => header.push_str(digits.format(number)),
+            }
+        };
+        let bounds = pattern.cells().bounds();
+        let corner = bounds.unwrap_or_default().corner();
+        header.clear();
+        header.push_str(EXTENSION_MARK);
+        put(header, " Pos=", corner.x);
+        put(header, ",", corner.y);
+        if pattern.generation() != 0 {
+            header.extend([" Gen=", itoa::Buffer::new().format(pattern.generation())]);
+        }
+        let mut note = |mark: &str, text: &str| {
+            header.push_str(if text.is_empty() { mark.trim_end() } else { mark });
+            header.push_str(text);
+        };
+        pattern.name().inspect(|name| note("\n#N ", name));
+        pattern.author().inspect(|author| note("\n#O ", author));
+        pattern.comments().for_each(|comment| note("\n#C ", comment));
+        put(header, "\nx = ", bounds.map_or(0, |bounds| bounds.size().width() as i64));
+        put(header, ", y = ", bounds.map_or(0, |bounds| bounds.size().height() as i64));
+        self.rule.take_if(|(rule, _)| rule != pattern.rule());
+        let (_, ending) = self
+            .rule
+            .get_or_insert_with(|| (pattern.rule().clone(), format!(", rule = {}\n", pattern.rule())));
+        header.push_str(ending);
     }
-    let name = pattern.name().map(|name| ("#N", name));
-    let author = pattern.author().map(|author| ("#O", author));
-    for (mark, text) in name.into_iter().chain(author).chain(pattern.comments().map(|text| ("#C", text))) {
-        writeln!(out, "{mark}{}{text}", if text.is_empty() { "" } else { " " })?;
-    }
-    let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.size().width(), bounds.size().height()));
-    writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule())
 }
 
 struct Text<'a> {
@@ -122,12 +146,15 @@ impl Text<'_> {
     /// Writes a run of any length, or nothing for a count of 0.
     #[inline(always)]
     fn put(&mut self, count: u64, symbol: u8) {
-        let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
+        if count <= 1 {
+            return self.put_bytes(&[symbol], count as usize);
+        }
+        let digits = count.ilog10() as usize + 1;
         let (mut text, mut rest) = ([symbol; 24], count);
         for digit in text[..digits].iter_mut().rev() {
             (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
         }
-        self.put_bytes(&text, digits + usize::from(count > 0));
+        self.put_bytes(&text, digits + 1);
     }
 
     /// Copies all of `text`, which is one store, but keeps only `length` bytes.

@@ -54,7 +54,23 @@ pub(super) fn mentions_header(line: &str) -> bool {
 }
 
 impl<'a> Header<'a> {
+    /// A header just as Golly and we write it, which a stream has a million of.
+    fn parse_canonical(line: &'a str) -> Option<Self> {
+        let (width, rest) = leading_number(line.strip_prefix("x = ")?)?;
+        let (height, rest) = leading_number(rest.strip_prefix(", y = ")?)?;
+        let rule = rest.strip_prefix(", rule = ")?;
+        let is_one_word = rule.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
+        (is_one_word && !rule.ends_with(',')).then(|| Self {
+            size: Size::new(width, height),
+            rule: Some(rule),
+            runs: "",
+        })
+    }
+
     pub(super) fn parse(line: &'a str) -> Result<Self, Fault> {
+        if let Some(header) = Self::parse_canonical(line) {
+            return Ok(header);
+        }
         let malformed = || {
             Fault::Syntax(format!(
                 "expected a header like `x = 3, y = 3, rule = B3/S23`, but found `{}`",
@@ -83,6 +99,11 @@ impl<'a> Header<'a> {
     }
 }
 
+fn leading_number(text: &str) -> Option<(u64, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest))
+}
+
 /// Other programs add fields of their own after a comma.
 fn without_extra_fields(rest: &str) -> &str {
     if rest.trim_start().starts_with(',') { "" } else { rest }
@@ -98,16 +119,24 @@ pub(super) struct Extension {
 impl Extension {
     /// Takes in the pairs that follow the mark.
     pub(super) fn read(&mut self, pairs: &str) -> Result<(), Fault> {
+        let position = || separated_pair(integer, char(','), integer).map(|(x, y)| Point::new(x, y));
+        // As above, the commonest form is tried first.
+        let alone: Option<IResult<_, _>> = pairs.strip_prefix(" Pos=").map(|text| position().parse(text));
+        if let Some(Ok(("", point))) = alone
+            && point.is_within_limits()
+        {
+            self.position = Some(point);
+            return Ok(());
+        }
         for pair in pairs.split_ascii_whitespace() {
             let malformed = |form| Fault::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
             let (key, text) = pair.split_once('=').unwrap_or((pair, ""));
             if key.eq_ignore_ascii_case("Pos") {
-                let parsed: IResult<_, _> =
-                    all_consuming(separated_pair(integer, char(','), integer)).parse(text);
-                let (_, (x, y)) =
+                let parsed: IResult<_, _> = all_consuming(position()).parse(text);
+                let (_, point) =
                     parsed.map_err(|_| malformed("Pos=X,Y with integers between -10^18 and 10^18"))?;
-                self.position = Some(Point::new(x, y));
-                if !Point::new(x, y).is_within_limits() {
+                self.position = Some(point);
+                if !point.is_within_limits() {
                     return Err(LimitError::Coordinate.into());
                 }
             } else if key.eq_ignore_ascii_case("Gen") {

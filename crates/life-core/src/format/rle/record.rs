@@ -71,18 +71,24 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
     // Where the text is known to be RLE, a broken header is an error and not prose.
     let mut among_prose = !is_first;
     while let Some(line) = source.lines.next()? {
-        let (number, text) = (line.number, unquote(&line.text).trim_end());
-        refuse_unsupported(line)?;
+        let (number, text) = (line.number, unquote(&line.text).trim_ascii_end());
+
         let warning = if !is_first && (text.starts_with("#Life 1.") || text.starts_with("!Name")) {
             Some(SKIPPED)
         } else if text.starts_with('#') {
+            if text.starts_with("#M") {
+                refuse_unsupported(line)?;
+            }
             preamble.read(text, number, is_first)?
         } else if starts_like_header(text)
             && (!among_prose || preamble.extension_line.is_some() || is_header(text))
         {
-            let line = line.clone();
-            return read_from_header(source, preamble, &line).map(Some);
+            let line = source.lines.take();
+            let pattern = read_from_header(source, preamble, &line)?;
+            source.lines.recycle(line);
+            return Ok(Some(pattern));
         } else {
+            refuse_unsupported(line)?;
             among_prose |= !text.is_empty();
             // Prose parts a record from any `#` lines above it, such as the heading of a post.
             preamble.is_too_late &= text.is_empty();
@@ -110,7 +116,7 @@ fn looks_like_pattern(text: &str) -> bool {
 pub(in crate::format) fn read_bare(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
     let mut preamble = Preamble::default();
     while let Some(line) = source.lines.next()? {
-        let (number, text) = (line.number, unquote(&line.text).trim_end());
+        let (number, text) = (line.number, unquote(&line.text).trim_ascii_end());
         if text.starts_with('#') {
             if let Some(warning) = preamble.read(text, number, true)? {
                 source.warn(number, warning);
@@ -120,25 +126,19 @@ pub(in crate::format) fn read_bare(source: &mut Source<'_>) -> Result<Pattern, R
             break;
         }
     }
-    read_body(source, preamble, None)
+    read_body(source, preamble, None, None)
 }
 
-fn read_from_header(
-    source: &mut Source<'_>,
-    mut preamble: Preamble,
-    line: &Line,
-) -> Result<Pattern, ReadError> {
-    let text = unquote(&line.text).trim_end();
+fn read_from_header(source: &mut Source<'_>, preamble: Preamble, line: &Line) -> Result<Pattern, ReadError> {
+    let text = unquote(&line.text).trim_ascii_end();
     let header = Header::parse(text).at(line.number)?;
-    if let Some(rule) = header.rule {
-        preamble.rule = Some((rule.to_owned(), line.number));
-    }
+
     if !header.runs.is_empty() {
         // Blanks in the place of the header keep the columns of any error right.
-        let blanks = line.text.trim_end().len() - header.runs.len();
+        let blanks = line.text.trim_ascii_end().len() - header.runs.len();
         source.lines.put_back(Line { number: line.number, text: " ".repeat(blanks) + header.runs });
     }
-    read_body(source, preamble, header.size)
+    read_body(source, preamble, header.size, header.rule.map(|rule| (rule, line.number)))
 }
 
 /// Where the runs start: at `Pos`, or else centred on a bounded grid if the header says they fit.
@@ -147,23 +147,29 @@ fn start(position: Option<Point>, size: Option<Size>, grid: Grid) -> Point {
     position.or(grid.size().map(on_grid)).unwrap_or_default()
 }
 
-fn read_body(source: &mut Source<'_>, preamble: Preamble, size: Option<Size>) -> Result<Pattern, ReadError> {
+fn read_body(
+    source: &mut Source<'_>,
+    preamble: Preamble,
+    size: Option<Size>,
+    header_rule: Option<(&str, u64)>,
+) -> Result<Pattern, ReadError> {
     let Preamble { mut notes, extension, rule: mut rule_text, .. } = preamble;
     // `#r` may also stand between the header and the runs, as long as no cell has been placed.
-    if rule_text.is_none() {
+    if header_rule.is_none() && rule_text.is_none() {
         source.lines.find_ahead(|line| {
-            let text = unquote(&line.text).trim_end();
+            let text = unquote(&line.text).trim_ascii_end();
             rule_text = rule_line(text).map(|rule| (rule.to_owned(), line.number));
             let is_runs = !text.is_empty() && !text.starts_with('#');
             (is_runs || rule_text.is_some()).then_some(())
         })?;
     }
-    let rule = match &rule_text {
-        Some((text, number)) => source.rule(text, *number)?,
+    let rule_text = header_rule.or(rule_text.as_ref().map(|(text, number)| (text.as_str(), *number)));
+    let rule = match rule_text {
+        Some((text, number)) => source.rule(text, number)?,
         None => source.default_rule(),
     };
     let start = start(extension.position, size, rule.grid());
-    let mut decoder = Decoder::new(start, &rule);
+    let mut decoder = Decoder::new(start, size.map_or(0, Size::height), &rule);
 
     // `#` lines since the last runs. If a header comes next they are that record's, and not this one's.
     let (mut pending, mut comments) = (Vec::new(), Vec::new());
@@ -176,7 +182,9 @@ fn read_body(source: &mut Source<'_>, preamble: Preamble, size: Option<Size>) ->
             source.lines.step_back();
             break;
         } else if !text.is_empty() {
-            comments.append(&mut pending);
+            if !pending.is_empty() {
+                comments.append(&mut pending);
+            }
             last_runs = line.number;
             let after_end = decoder.feed(&line.text, line.text.len() - text.len()).at(line.number)?;
             is_closed = after_end.is_some();
