@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use life_core::{Pattern, Point, Runner};
+use life_core::{Classifier, End, Pattern, Point, Runner};
 
 type Shape = HashSet<(i64, i64)>;
 
@@ -91,4 +91,27 @@ fn every_pattern_is_what_it_says() {
     };
     let wrong: Vec<_> = life_patterns::all().filter(is_false).map(|(name, _)| name).collect();
     assert!(wrong.is_empty(), "false claims: {wrong:?}");
+}
+
+#[test]
+fn the_classifier_knows_every_object_in_every_phase() {
+    let mut classifier = Classifier::default();
+    for (name, rle) in life_patterns::all() {
+        let pattern: Pattern = rle.parse().unwrap();
+        let Some((period, (dx, dy))) = recurrence(&pattern) else { continue };
+        let mut universe = Runner::default().start(pattern).unwrap();
+        let mut codes = HashSet::new();
+        for _ in 0..period {
+            let ending = classifier.classify(&universe.pattern().unwrap()).unwrap();
+            assert_eq!((ending.generation, ending.period), (0, Some(period as u64)), "{name}");
+            assert_eq!(
+                ending.displacement,
+                (ending.end == End::Spaceship).then_some(Point::new(dx, dy)),
+                "{name}"
+            );
+            codes.insert(ending.apgcode.unwrap());
+            universe.step(1).unwrap();
+        }
+        assert_eq!(codes.len(), 1, "{name}");
+    }
 }

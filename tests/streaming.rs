@@ -1,4 +1,4 @@
-//! A tool must not hold a result back while it waits for more input.
+//! A tool must not hold a result back while it waits for more input, nor lose one when it is stopped.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -7,12 +7,15 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use crate::shell::{ROOT, bash};
+use crate::shell::{ROOT, bash, transcript};
 
 #[test]
 fn a_record_comes_through_while_the_input_is_still_open() {
-    for (pipeline, last_line) in [("life-render", "OOO"), ("life-parse --info", "\tB3/S23\t4\t5\t1\t1\t3\t3")]
-    {
+    for (pipeline, last_line) in [
+        ("life-render", "OOO"),
+        ("life-classify --format csv", ",B3/S23,spaceship,5,0,4,1,1,,5,xq4_153,xq4_153:1,"),
+        ("life-parse --info", "\tB3/S23\t4\t5\t1\t1\t3\t3"),
+    ] {
         let mut command = bash(&format!("life-parse | life-step -n 4 | {pipeline}"), Path::new(ROOT));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
@@ -27,4 +30,23 @@ fn a_record_comes_through_while_the_input_is_still_open() {
         drop(input);
         assert!(child.wait().unwrap().success());
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_count_is_printed_and_marked_partial() {
+    let folder = tempfile::tempdir().unwrap();
+    // These rows are more than a pipe holds, so once they are written the count is under way.
+    let script = "mkfifo rows
+        life-stats --format json < rows > partial.json 2> said &
+        exec 3> rows
+        life-soup --all --size 4x4 | life-classify >&3
+        kill -TERM $!
+        wait $! || echo exit $?
+        grep -c 'games are partial: interrupted' said
+        grep -c '^{\"games\":[1-9][0-9]*,\"partial\":true' partial.json
+        life-stats partial.json > report || head -n 1 report";
+    let want = "exit 130\n1\n1\nlife-stats: these totals are partial: the count was interrupted; --allow-partial accepts that\n\
+                These totals are partial: the count was interrupted.\n";
+    assert_eq!(transcript(script, folder.path()), want);
 }

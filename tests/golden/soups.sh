@@ -11,3 +11,15 @@ life-soup --seed 9 --size 4 --count 2 | sed -n 5,8p
 echo '-- a seed that was picked is in the name'
 life-soup > picked
 life-soup --seed "$(sed -n 's/^#N soup-\([0-9]*\)-0$/\1/p' picked)" | cmp - picked && echo 'made again'
+
+echo '-- other series'
+life-soup --seed 1 --size 8 --symmetry D4_+1
+life-soup --catagolue speed
+life-soup --all --size 3x2 --shard 64/64
+life-soup --name all-3x2-11 --grid torus
+life-soup --all --size 8x8 --shard 2^62/2^62 | grep '^#[NC] '
+fails life-soup --all --size 6x6
+fails life-soup --all
+fails life-soup --shard 1/2
+fails life-soup --size 8x6 --symmetry D8_4
+fails life-soup --name glider

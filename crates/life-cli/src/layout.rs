@@ -101,7 +101,7 @@ pub fn unguarded(field: &str) -> &str {
 }
 
 impl Value<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_plain(&self, line: &mut String) {
         match self {
             Self::Null => {}
@@ -117,9 +117,10 @@ impl Value<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_guarded(&self, line: &mut String) {
-        if matches!(self, Self::Text(text) if text.trim_start().starts_with(RISKY)) {
+        if matches!(self, Self::Text(text) if !text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.trim_start().starts_with(RISKY))
+        {
             line.push(GUARD);
         }
         self.push_plain(line);

@@ -37,42 +37,54 @@ impl Ash {
     ) -> Result<Option<Self>, LimitError> {
         let (cells, mut groups) = (engine.cells()?, Groups::default());
         groups.push(&cells, NEAR);
-        if let Some(ash) = Self::of_groups(&mut groups, longest, catalogue)? {
+        if let Some(ash) = Self::of_groups(&mut groups, 0, longest, catalogue)? {
             return Ok(Some(ash));
         }
 
-        // Some objects are in pieces at times, so see which cells come together.
-        let (mut future, mut followed) = (engine.fork(), 0);
+        // Some objects are in pieces at times, and a dying spark never rejoins the ship that made it.
+        // So run on, and group the cells by where they came from.
+        let (mut future, mut followed, mut ahead) = (engine.fork(), 0, 0);
         groups.clear();
         groups.push(&cells, NEAR);
-        for _ in 0..longest {
+        while ahead < longest && followed <= MAX_FOLLOWED {
             future.step(1)?;
-            followed += future.population();
-            if followed > MAX_FOLLOWED {
-                break;
-            }
             groups.push(&future.cells()?, NEAR);
+            (followed, ahead) = (followed + future.population(), ahead + 1);
         }
-        Self::of_groups(&mut groups, longest, catalogue)
+        let Some(mut ash) = Self::of_groups(&mut groups, ahead as usize, longest, catalogue)? else {
+            return Ok(None);
+        };
+        for placed in &mut ash.objects {
+            let mut runs: Vec<_> = cells_at(std::slice::from_ref(placed), -(ahead as i64))?.runs().collect();
+            let Some(earlier) = catalogue.identify(&mut runs, placed.object.period())? else {
+                return Ok(None);
+            };
+            *placed = earlier;
+        }
+        Ok((ash.cells_at(0)? == cells).then_some(ash))
     }
 
+    /// The ash that one generation of `groups` is, if each group repeats.
     fn of_groups(
         groups: &mut Groups,
+        generation: usize,
         longest: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
         // A counting sort brings each group's runs together, still in reading order.
         let mut ends = vec![0; groups.label()];
-        groups.labelled(0).for_each(|(label, _)| ends[label] += 1);
+        groups.labelled(generation).for_each(|(label, _)| ends[label] += 1);
         ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        let mut runs: Vec<_> = groups.labelled(0).map(|(_, run)| run).collect();
-        for (label, run) in groups.labelled(0) {
+        let mut runs: Vec<_> = groups.labelled(generation).map(|(_, run)| run).collect();
+        for (label, run) in groups.labelled(generation) {
             runs[ends[label]] = run;
             ends[label] += 1;
         }
 
         let (mut objects, mut start) = (Vec::with_capacity(ends.len()), 0);
-        for end in ends {
+        // A group that has died out has no runs.
+        ends.dedup();
+        for end in ends.into_iter().filter(|&end| end > 0) {
             let Some(object) = catalogue.identify(&mut runs[start..end], longest)? else { return Ok(None) };
             objects.push(object);
             start = end;

@@ -1,6 +1,6 @@
 //! What Life's best-known objects are called.
 
-const NAMES: &[(&str, &str)] = &[
+pub(super) const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
     ("xs5_253", "boat"),

@@ -268,6 +268,13 @@ fn an_apgcode_skips_columns_and_strips() {
 }
 
 #[test]
+fn the_size_in_the_header_never_changes_the_cells() {
+    let runs = "3o20$2bo$70b2o$10o2$b63o\n2\n$o!";
+    assert_eq!(as_rle(format!("x = 3, y = 3\n{runs}")), as_rle(format!("x = 300, y = 3\n{runs}")));
+    assert!(as_rle(format!("x = 3, y = 3\n{runs}")).ends_with(&format!("{}\n", runs.replace('\n', ""))));
+}
+
+#[test]
 fn a_line_of_runs_takes_70_characters_and_splits_no_run() {
     let text = as_rle(format!("{}12o{}o!", "ob".repeat(34), "bo".repeat(33) + "b"));
     assert_eq!(text.lines().skip(2).map(str::len).collect::<Vec<_>>(), [68, 70, 2]);

@@ -88,7 +88,7 @@ fn format_1_stays_readable() {
     for (from, to, cause) in [
         ("\"version\":1", "\"version\":2", "later version"),
         ("\"games\":2", "\"games\":3", "add up"),
-        ("}]", "", "expected"),
+        ("\"periods\"", "\"dots\"", "missing field"),
     ] {
         assert!(
             Tally::from_json(&json.replace(from, to)).unwrap_err().to_string().contains(cause),

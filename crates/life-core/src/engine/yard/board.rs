@@ -11,7 +11,7 @@ use crate::engine::extent::{Extent, union};
 use crate::engine::pass::{MARGIN, Pass};
 
 /// The generations that may be run after making room.
-pub(super) const HORIZON: u64 = 32;
+pub(super) const HORIZON: u64 = 48;
 
 /// The columns and rows by which the board grows: a strip, and the rows of one mask of changes.
 const UNIT: [i64; 2] = [WIDTH as i64, 64 * BLOCK as i64];

@@ -2,12 +2,13 @@
 //!
 //! Cells gather in one word until the cursor leaves it. Nearly every byte of a large file is a
 //! digit, `b` or `o` that stays within the word, and those go through a loop that never branches on
-//! which of them it has: in a soup that branch would be a coin toss. The rest take the general path.
+//! which of them it has: in a soup that branch would be a coin toss. A pattern
+//! narrower than a word has a loop of its own that takes `$` too. The rest take the general path.
 
 use crate::cells::{Builder, low_bits};
 use crate::format::error::Fault;
 use crate::format::source::check_state;
-use crate::geometry::Point;
+use crate::geometry::{Point, Size};
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::rule::Rule;
 
@@ -16,19 +17,21 @@ const LETTERS: u16 = 24;
 
 /// What a byte does in the fast loop. The masks are all ones or all zeros.
 #[derive(Clone, Copy)]
-#[repr(align(4))]
+#[repr(align(8))]
 struct Effect {
     digit: u8,
     counts: i8,
     ends_run: i8,
     is_live: i8,
+    ends_row: i8,
 }
 
 /// Any other byte is a digit so large that it stops the loop. So is `0`, which may not start a count.
 const EFFECTS: [Effect; 256] = {
-    let mut effects = [Effect { digit: 64, counts: -1, ends_run: 0, is_live: 0 }; 256];
-    effects[b'b' as usize] = Effect { digit: 0, counts: 0, ends_run: -1, is_live: 0 };
-    effects[b'o' as usize] = Effect { digit: 0, counts: 0, ends_run: -1, is_live: -1 };
+    let mut effects = [Effect { digit: 64, counts: -1, ends_run: 0, is_live: 0, ends_row: 0 }; 256];
+    effects[b'b' as usize] = Effect { digit: 0, counts: 0, ends_run: -1, is_live: 0, ends_row: 0 };
+    effects[b'o' as usize] = Effect { digit: 0, counts: 0, ends_run: -1, is_live: -1, ends_row: 0 };
+    effects[b'$' as usize] = Effect { digit: 0, counts: 0, ends_run: 0, is_live: 0, ends_row: -1 };
     let mut digit = 1;
     while digit < 10 {
         effects[(b'0' + digit) as usize].digit = digit;
@@ -40,6 +43,7 @@ const EFFECTS: [Effect; 256] = {
 pub(super) struct Decoder<'a> {
     rule: &'a Rule,
     cells: Builder,
+    is_narrow: bool,
     left: i64,
     cursor: Point,
     /// The cells so far of the word that the cursor is in.
@@ -50,11 +54,12 @@ pub(super) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    /// `rows` is a hint.
-    pub(super) fn new(start: Point, rows: u64, rule: &'a Rule) -> Self {
+    /// `size` is only a hint.
+    pub(super) fn new(start: Point, size: Option<Size>, rule: &'a Rule) -> Self {
         Self {
             rule,
-            cells: Builder::with_capacity(2 * rows.min(64) as usize),
+            cells: Builder::with_capacity(size.map_or(0, |size| 2 * size.height().min(64) as usize)),
+            is_narrow: size.is_some_and(|size| size.width() < 64),
             left: start.x,
             cursor: start,
             word: 0,
@@ -66,11 +71,14 @@ impl<'a> Decoder<'a> {
     /// Reads `line` from the byte `from` on. If it holds the closing `!`, gives what follows that.
     pub(super) fn feed<'l>(&mut self, line: &'l str, from: usize) -> Result<Option<&'l str>, Fault> {
         let (bytes, mut at) = (line.as_bytes(), from);
-        // Short rows are over before the fast loop has paid for itself.
-        let is_long = bytes.len() > 32;
         loop {
-            if is_long && self.prefix.is_none() && self.count.is_none_or(|count| (1..64).contains(&count)) {
-                at += self.feed_within_word(&bytes[at..]);
+            if self.prefix.is_none() && self.count.is_none_or(|count| (1..64).contains(&count)) {
+                let is_narrow = self.is_narrow && self.cursor.x - self.left < 64;
+                at += if is_narrow {
+                    self.feed_narrow(&bytes[at..])
+                } else {
+                    self.feed_within_word(&bytes[at..])
+                };
             }
             match bytes.get(at) {
                 None => return Ok(None),
@@ -112,10 +120,10 @@ impl<'a> Decoder<'a> {
         // Each symbol paints the word from the cursor to its end, and the next paints over that.
         let (mut taken, mut paint) = (0, 0);
         for &byte in bytes {
-            let Effect { digit, counts, ends_run, is_live } = EFFECTS[usize::from(byte)];
+            let Effect { digit, counts, ends_run, is_live, ends_row } = EFFECTS[usize::from(byte)];
             let next_bit = bit + (count.max(1) & ends_run as u64);
             let next_count = (count * 10 + u64::from(digit)) & counts as u64;
-            if next_bit | next_count >= 64 {
+            if next_bit | next_count | ends_row as u64 >= 64 {
                 break;
             }
             word ^= (paint ^ is_live as u64) << bit;
@@ -124,6 +132,34 @@ impl<'a> Decoder<'a> {
         }
         (self.count, self.word) = ((count > 0).then_some(count), word & low_bits(bit));
         self.cursor.x = self.cursor.x & !63 | bit as i64;
+        taken
+    }
+
+    /// The fast loop for rows that fit in a word, counted from the pattern's left edge.
+    fn feed_narrow(&mut self, bytes: &[u8]) -> usize {
+        const ROWS: u64 = 16;
+        self.flush_word();
+        let (mut count, mut bit, mut row) = (self.count.unwrap_or(0), (self.cursor.x - self.left) as u64, 0);
+        let (mut rows, mut word, mut taken) = ([0; ROWS as usize], 0, 0);
+        for &byte in bytes {
+            let Effect { digit, counts, ends_run, is_live, ends_row } = EFFECTS[usize::from(byte)];
+            let (next_bit, next_row) =
+                (bit + (count.max(1) & ends_run as u64), row + (count.max(1) & ends_row as u64));
+            let next_count = (count * 10 + u64::from(digit)) & counts as u64;
+            if next_bit | next_count >= 64 || next_row >= ROWS {
+                break;
+            }
+            word |= ((1 << next_bit) - (1 << bit)) & is_live as u64;
+            rows[(row % ROWS) as usize] = word;
+            (count, row, bit, word) =
+                (next_count, next_row, next_bit & !(ends_row as u64), word & !(ends_row as u64));
+            taken += 1;
+        }
+        for (&word, y) in rows[..=row as usize].iter().zip(self.cursor.y..) {
+            self.cells.put(self.left, y, word);
+        }
+        self.count = (count > 0).then_some(count);
+        self.cursor = Point::new(self.left + bit as i64, self.cursor.y + row as i64);
         taken
     }
 

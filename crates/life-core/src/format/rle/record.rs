@@ -169,7 +169,7 @@ fn read_body(
         None => source.default_rule(),
     };
     let start = start(extension.position, size, rule.grid());
-    let mut decoder = Decoder::new(start, size.map_or(0, Size::height), &rule);
+    let mut decoder = Decoder::new(start, size, &rule);
 
     // `#` lines since the last runs. If a header comes next they are that record's, and not this one's.
     let (mut pending, mut comments) = (Vec::new(), Vec::new());
