@@ -102,7 +102,7 @@ fn the_classifier_knows_every_object_in_every_phase() {
         let mut universe = Runner::default().start(pattern).unwrap();
         let mut codes = HashSet::new();
         for _ in 0..period {
-            let ending = classifier.classify(&universe.pattern().unwrap()).unwrap();
+            let ending = classifier.classify(&universe.pattern().unwrap());
             assert_eq!((ending.generation, ending.period), (0, Some(period as u64)), "{name}");
             assert_eq!(
                 ending.displacement,

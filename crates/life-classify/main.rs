@@ -8,11 +8,11 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 use life_cli::{Count, InOrder, InputArgs, Next, Output, OutputArgs, Progress, Record, TableFormat};
-use life_core::format::{Format, Writer, is_apgcode};
-use life_core::{Classifier, End, Ending, Shard};
+use life_core::format::{Format, ReadError, Writer, is_apgcode};
+use life_core::{Apgcode, Classifier, End, Ending, Shard};
 use rows::{Made, Rows};
 
 /// Say how patterns end, and what is left of them
@@ -61,13 +61,21 @@ const LULL: Duration = Duration::from_millis(250);
 #[derive(Clone)]
 enum Wanted {
     End(End),
-    Object(String),
+    /// An apgcode as it was typed, and as it is canonical if it is an object of Life.
+    Object([String; 2]),
 }
 
 impl Wanted {
     fn parse(text: &str) -> Result<Self, String> {
-        if is_apgcode(text) || text.starts_with("ov_") {
-            return Ok(Self::Object(text.to_owned()));
+        if text.starts_with("ov_") {
+            return Ok(Self::Object([text, text].map(str::to_owned)));
+        }
+        if is_apgcode(text) {
+            let ending = Classifier::default()
+                .max_generations(0)
+                .classify(&text.parse().map_err(|error: ReadError| error.fault.to_string())?);
+            let canonical = ending.apgcode.as_ref().map_or(text, Apgcode::as_str);
+            return Ok(Self::Object([text, canonical].map(str::to_owned)));
         }
         text.parse()
             .map(Self::End)
@@ -77,12 +85,12 @@ impl Wanted {
     fn is_met_by(&self, ending: &Ending) -> bool {
         match self {
             Self::End(end) => ending.end == *end,
-            Self::Object(code) => ending
+            Self::Object(codes) => ending
                 .objects
                 .iter()
                 .map(|(code, _)| code)
                 .chain(&ending.apgcode)
-                .any(|own| own.as_str() == code),
+                .any(|own| codes.iter().any(|code| own.as_str() == code)),
         }
     }
 }
@@ -104,16 +112,14 @@ fn classify(args: Args) -> Result<()> {
     })?;
     let sources = args.input.check(&output)?;
     let classifier = || Classifier::default().max_generations(generations).max_growth(growth);
-    let classify = |classifier: &mut Classifier, Record { pattern, origin }: &mut Record| {
-        anyhow::Ok((classifier.classify(pattern).with_context(|| origin.clone())?, Shard::take_from(pattern)))
-    };
 
     if args.keep.is_empty() {
         let mut rows = Rows::new(format, &output);
         let results = InOrder::start(sources, args.threads, || {
             let (mut classifier, mut maker) = (classifier(), rows.maker());
             move |record: &mut Record, made: &mut Batch<Made>| {
-                let (ending, shard) = classify(&mut classifier, record)?;
+                let (ending, shard) =
+                    (classifier.classify(&record.pattern), Shard::take_from(&mut record.pattern));
                 made.records += 1;
                 maker.add(&record.pattern, ending, shard, &mut made.made)
             }
@@ -127,7 +133,9 @@ fn classify(args: Args) -> Result<()> {
             let (mut classifier, mut writer, keep) =
                 (classifier(), Writer::new(Format::Rle), args.keep.clone());
             move |record: &mut Record, kept: &mut Batch<Vec<u8>>| {
-                let (ending, _) = classify(&mut classifier, record)?;
+                let ending = classifier.classify(&record.pattern);
+                // What is kept of a shard is not a shard.
+                Shard::take_from(&mut record.pattern);
                 kept.records += 1;
                 if keep.iter().any(|wanted| wanted.is_met_by(&ending)) {
                     writer.write(&record.pattern, &mut kept.made)?;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use life_cli::{Output, Record, Records, Table, TableFormat, Value, warn};
 use life_core::{Classifier, Grid, NamedRule, Pattern, Rule};
 
@@ -35,10 +35,14 @@ pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
         if !pattern.rule().is_life() && !std::mem::replace(&mut has_warned, true) {
             warn(format_args!("{origin}: this format does not keep the rule"));
         }
+        let origin = pattern
+            .name()
+            .filter(|&name| name != &*origin)
+            .map_or(origin.to_string(), |name| format!("{origin}: {name}"));
         // A code says nothing of a grid, so it is what the cells do with no edges that counts.
         let free = Pattern::new(pattern.cells().clone(), pattern.rule().clone().on(Grid::Infinite))
             .unwrap_or(pattern);
-        let ending = classifier.classify(&free).with_context(|| origin.clone())?;
+        let ending = classifier.classify(&free);
         match (ending.apgcode, ending.generation, ending.population) {
             (_, 0, 0) => writeln!(output, "xs0_0")?,
             (Some(apgcode), 0, _) => writeln!(output, "{apgcode}")?,
@@ -49,7 +53,8 @@ pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
             }
             (None, ..) => bail!(
                 "{origin}: only a still life, oscillator or spaceship that is one object or fits in 40x40 has an apgcode; \
-                 `life-classify` says what this is"
+                 the end of this is `{}`",
+                ending.end
             ),
         }
     }

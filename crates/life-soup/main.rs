@@ -85,11 +85,16 @@ fn soup(args: Args) -> Result<()> {
     numbers = shard.map_or(numbers, Shard::numbers);
     let count = numbers.end - numbers.start;
     if let Some(total) = series.count().filter(|_| count > MOST_GAMES) {
+        let cure = match u64::try_from(total.div_ceil(MOST_GAMES)) {
+            Ok(shards) => format!("split them with --shard I/N, where N is at least {shards}"),
+            Err(_) => {
+                "that is beyond even --shard, so use a smaller --size, or --count for a sample".to_owned()
+            }
+        };
         bail!(
-            "that is {} games (2^{}), too many to finish in one run; split them with --shard I/N, where N is at least {}",
+            "that is {} games (2^{}), too many to finish in one run; {cure}",
             grouped(total),
-            total.ilog2(),
-            total.div_ceil(MOST_GAMES)
+            total.ilog2()
         );
     }
     let grid = series.count().map(|_| GridChoice::Plane);
@@ -100,7 +105,9 @@ fn soup(args: Args) -> Result<()> {
     let mut progress = output.is_file().then(|| Progress::new("soup", Some(count as u64)));
     for (number, done) in numbers.zip(1..=u64::MAX) {
         let mut soup = soups.soup(number)?;
-        shard.filter(|_| done == 1).inspect(|shard| shard.mark(&mut soup));
+        if let (Some(shard), 1) = (shard, done) {
+            shard.mark(&mut soup);
+        }
         writer.write(&soup, &mut output)?;
         progress.iter_mut().for_each(|progress| progress.update(done));
     }

@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::{Parser, ValueEnum};
 use life_cli::{Interrupted, OutputArgs, Progress, grouped, or_standard_input, warn};
-use life_core::tally::{Gap, Tally};
+use life_core::tally::Tally;
 use read::Totals;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -73,12 +73,11 @@ fn stats(args: Args) -> Result<()> {
         Format::Json => &["json"],
         Format::Csv => &["csv"],
     })?;
-    let (Totals { mut tally, has_merged, has_input }, is_interrupted) =
-        gather(or_standard_input(args.files)?)?;
+    let (Totals { mut tally, has_merged }, is_interrupted) = gather(or_standard_input(args.files)?)?;
     if is_interrupted {
         tally.interrupt();
-    } else if let Some(path) = args.output.path().filter(|_| !has_input) {
-        bail!("nothing came in, so {} was not written", path.display());
+    } else if let Some(path) = args.output.path().filter(|_| !has_merged && tally.games() == 0) {
+        bail!("no game came in, so {} was not written", path.display());
     }
 
     match format {
@@ -121,13 +120,13 @@ fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
     }
 }
 
-/// Fails if the totals are less than they seem. The rows of whole shards are a job well done, though.
+/// Fails if the totals are less than they seem. The rows of one whole shard are a job well done, though.
 fn judge(tally: &Tally, has_merged: bool, allow_partial: bool) -> Result<()> {
     if tally.repeats() > 0 {
         warn(format_args!("{} of the games are soups that were counted before", grouped(tally.repeats())));
     }
     let gaps = tally.gaps();
-    if gaps.iter().all(|gap| matches!(gap, Gap::Missing { .. }) && !has_merged) {
+    if gaps.is_empty() || !has_merged && tally.is_one_shard() {
         return Ok(());
     }
     let message = format!("these totals are partial: {}", report::list(&gaps));

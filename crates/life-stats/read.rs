@@ -16,10 +16,8 @@ use crate::row::{self, Columns};
 #[derive(Default)]
 pub(crate) struct Totals {
     pub(crate) tally: Tally,
-    /// Whether stored totals, or more than one table, went into the tally.
+    /// Whether stored totals went into the tally.
     pub(crate) has_merged: bool,
-    /// Whether anything at all came in, if only a header.
-    pub(crate) has_input: bool,
 }
 
 /// Just enough of a JSON object to tell totals from a row.
@@ -62,8 +60,7 @@ impl Input {
         if line.bytes().all(|byte| b" \t,;".contains(&byte)) {
             return Ok(());
         }
-        let had_input = std::mem::replace(&mut totals.has_input, true);
-        totals.has_merged |= std::mem::take(&mut self.is_empty) && had_input;
+        self.is_empty = false;
         if line.trim_ascii_end() == "{" || !self.json.is_empty() {
             self.json.push_str(line);
             return if line.trim_ascii_end() == "}" {
@@ -79,7 +76,7 @@ impl Input {
         match Columns::of_header(line) {
             Some(columns) => {
                 self.columns = columns;
-                totals.has_merged |= had_input;
+
                 Ok(())
             }
             None => self.columns.add_row(line, &mut totals.tally),

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use life_cli::unguarded;
-use life_core::Shard;
+use life_cli::{Count, unguarded};
+
 use life_core::tally::{Game, Tally};
 use life_core::text::excerpt;
 use serde::Deserialize;
@@ -89,7 +89,7 @@ impl Columns {
         let (mut wanted, mut count) = ([""; KEYS.len()], 0);
         for field in fields {
             if let Some(&Some(place)) = self.keys.get(count) {
-                wanted[place] = field;
+                wanted[place] = field.trim_ascii();
             }
             count += 1;
         }
@@ -106,9 +106,6 @@ impl Columns {
 
         let [name, rule, end, steps, period, objects, shard] = wanted;
         let filled = |field: &'a str| Some(field).filter(|field| !field.is_empty());
-        let number = |field: &str| {
-            field.parse::<u64>().with_context(|| format!("`{}` is not a count", excerpt(field)))
-        };
         let object = |entry: &'a str| {
             let (apgcode, count) = entry
                 .split_once(':')
@@ -124,14 +121,23 @@ impl Columns {
         (game.name, game.rule, game.objects) = (filled(unguarded(name)), rule, &objects);
         (game.steps, game.period) =
             (filled(steps).map(number).transpose()?, filled(period).map(number).transpose()?);
-        game.shard = filled(shard).map(parse_shard).transpose()?;
+        game.shard = filled(shard).map(str::parse).transpose()?;
         Ok(tally.add(game)?)
     }
 }
 
-fn parse_shard(text: &str) -> Result<Shard> {
-    Shard::parse(text)
-        .with_context(|| format!("expected a shard such as `2/8 of 1000`, but found `{}`", excerpt(text)))
+#[inline]
+fn number(field: &str) -> Result<u64> {
+    // A data frame writes 54 as `54.0`. But `1.000` may be a thousand.
+    let loosely = || {
+        let count = field.parse::<Count>().ok()?.get("").ok();
+        count.filter(|_| field.split_once('.').is_none_or(|(_, decimals)| decimals.len() != 3))
+    };
+    field
+        .parse()
+        .ok()
+        .or_else(loosely)
+        .with_context(|| format!("expected a count in plain digits, but found `{}`", excerpt(field)))
 }
 
 #[derive(Deserialize)]
@@ -152,6 +158,6 @@ pub(crate) fn add_json(text: &str, tally: &mut Tally) -> Result<()> {
     let mut game = Game::new(row.end.parse()?);
     (game.name, game.rule, game.objects) = (row.name.as_deref(), &row.rule, &objects);
     (game.steps, game.period) = (row.steps, row.period);
-    game.shard = row.shard.as_deref().map(parse_shard).transpose()?;
+    game.shard = row.shard.as_deref().map(str::parse).transpose()?;
     Ok(tally.add(game)?)
 }

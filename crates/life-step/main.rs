@@ -103,7 +103,7 @@ fn step(args: Args) -> Result<()> {
     let mut job = Job { runner, generations, classifier, every, writer, output, last_sent: Instant::now() };
     for record in args.input.records(&job.output)? {
         let Record { pattern, origin } = record?;
-        let generations = job.length(&pattern, &origin).with_context(|| origin.clone())?;
+        let generations = job.length(&pattern, &origin);
         job.run(pattern, generations).context(origin)?;
     }
     job.output.finish()
@@ -111,17 +111,23 @@ fn step(args: Args) -> Result<()> {
 
 impl Job {
     /// The number of generations to run a pattern for.
-    fn length(&mut self, pattern: &Pattern, origin: &str) -> Result<u64> {
-        let Some(classifier) = &mut self.classifier else { return Ok(self.generations) };
-        let ending = classifier.classify(pattern)?;
+    fn length(&mut self, pattern: &Pattern, origin: &str) -> u64 {
+        let Some(classifier) = &mut self.classifier else { return self.generations };
+        let ending = classifier.classify(pattern);
         if ending.end == End::Undecided {
             warn(format_args!(
                 "{origin}: no ending was found in {} generations, so the run stops there",
                 ending.generation
             ));
         }
+        if ending.end == End::Growth {
+            warn(format_args!(
+                "{origin}: this grows for ever, so the run stops where that begins, at generation {}",
+                ending.generation
+            ));
+        }
         // Step 1 is generation 0, so generation `steps` is the extra step.
-        Ok(ending.steps().filter(|_| self.every == Some(1)).unwrap_or(ending.generation))
+        ending.steps().filter(|_| self.every == Some(1)).unwrap_or(ending.generation)
     }
 
     fn run(&mut self, pattern: Pattern, total: u64) -> Result<()> {

@@ -3,6 +3,7 @@
 //! Words after `--` choose the rows whose names contain them.
 
 mod measure;
+mod searches;
 
 use std::env;
 use std::path::Path;
@@ -55,12 +56,11 @@ fn main() -> Result<()> {
         eprintln!("bgolly is not on PATH, so its columns are empty. It comes with Golly.");
     }
     let filters: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_chosen =
-        |workload: &&Workload| filters.is_empty() || filters.iter().any(|word| workload.name.contains(word));
+    let is_chosen = |name: &str| filters.is_empty() || filters.iter().any(|word| name.contains(word));
 
     println!("| Workload | Generations | Seconds | MB | bgolly seconds | bgolly MB | Times as fast |");
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    for workload in WORKLOADS.iter().filter(is_chosen) {
+    for workload in WORKLOADS.iter().filter(|workload| is_chosen(workload.name)) {
         bench.shell(&format!("{} > in.rle", workload.input))?;
         let ours = run_ours(&bench, workload)?;
         let seconds = if workload.threads { ours.wall_seconds } else { ours.cpu_seconds };
@@ -75,7 +75,7 @@ fn main() -> Result<()> {
             workload.name, workload.generations, ours.megabytes
         );
     }
-    Ok(())
+    searches::run(&bench, is_chosen)
 }
 
 fn run_ours(bench: &Bench, workload: &Workload) -> Result<Cost> {

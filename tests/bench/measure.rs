@@ -45,7 +45,19 @@ impl Bench {
     pub(crate) fn time(&self, line: &str) -> Result<Cost> {
         let mut words = line.split_whitespace();
         let mut command = self.command(words.next().context("no command")?);
-        command.args(words).stdout(Stdio::null()).stderr(Stdio::null());
+        command.args(words);
+        Self::least_cost(command, line)
+    }
+
+    /// Times a pipeline. CPU time is that of all its programs, and memory that of the largest.
+    pub(crate) fn time_pipeline(&self, script: &str) -> Result<Cost> {
+        let mut command = self.command("bash");
+        command.args(["-o", "pipefail", "-c", script]);
+        Self::least_cost(command, script)
+    }
+
+    fn least_cost(mut command: Command, line: &str) -> Result<Cost> {
+        command.stdout(Stdio::null()).stderr(Stdio::null());
 
         let mut least = Cost { cpu_seconds: f64::MAX, wall_seconds: f64::MAX, megabytes: u64::MAX };
         let (first_start, mut runs) = (Instant::now(), 0);

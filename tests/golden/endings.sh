@@ -2,6 +2,11 @@ life-classify block blinker glider schick-engine diehard pi-heptomino r-pentomin
 life-classify glider r-pentomino --format json
 life-classify glider --grid torus:8x8 --format csv
 
+echo '-- a common period that is longer than the run'
+for object in twin-bees-shuttle tumbler pentadecathlon; do
+    life-parse $object --to life106 2> /dev/null | awk -v far=$((100 * ${#object})) '!/^#/ { print $1 + far, $2 }'
+done | life-classify --max-generations 1000 | cut -f 3-6
+
 echo '-- an exploding rule does not stop a search'
 life-soup --seed 1 --count 2 --rule seeds | life-classify --max-growth 5000
 
@@ -18,6 +23,8 @@ fails life-parse r-pentomino --to apgcode
 echo '-- keep'
 life-soup --catagolue speed --count 100 | life-classify --keep xq4_6frc --keep death | life-parse --info
 life-soup --all --size 2x2 | life-classify --keep xs4_33 | grep -c '^#N'
+
+life-classify r-pentomino --keep xq4_163 | grep '^#N'
 
 echo '-- the rows before bad input are written'
 fails life-classify block nothing-at-all glider

@@ -9,6 +9,7 @@ for format in csv json; do
 done
 same 'rows with no header' whole.json <(tail -n +2 rows.tsv | life-stats --format json)
 same 'rows from a spreadsheet' whole.json <({ printf '\357\273\277'; tr '\t' ';' < rows.tsv | sed $'s/$/\r/'; } | life-stats --format json)
+same 'rows from a data frame' whole.json <(awk -F '\t' -v OFS=', ' 'NR > 1 && $6 { $6 = $6 ".0" } { $1 = $1; print }' rows.tsv | life-stats --format json)
 same 'totals read again' whole.json <(life-stats whole.json --format json)
 
 for shard in 1 2 3 4 5 6 7; do
@@ -22,6 +23,7 @@ echo '-- less than a whole does not pass for one'
 summary() { life-stats "$@" > report.txt; }
 fails summary [1-2].json [5-7].json
 head -n 1 report.txt
+{ cat 1.tsv; tail -n +2 3.tsv; } | fails summary
 fails summary [1-7].json 3.json
 head -n 20 3.tsv | fails life-stats -o short.json
 fails summary [124-7].json short.json
@@ -31,6 +33,7 @@ head -c 200 3.json | fails summary
 : > empty.json
 fails summary 1.json empty.json
 life-soup --seed 3 --count 400 --shard 7/7 | life-classify | fails summary 1.json -
+life-classify < /dev/null | fails life-stats -o whole.json
 summary whole.json whole.json
 life-parse glider | fails summary
 

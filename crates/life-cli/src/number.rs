@@ -64,8 +64,9 @@ pub fn grouped(number: impl Into<u128>) -> String {
 
 /// `0.3` or `30%`, from none to all.
 pub fn parse_fraction(text: &str) -> Result<f64, &'static str> {
-    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
-    let fraction = number.trim().parse().ok().map(|number: f64| number / whole);
+    // Dividing by 100 would round, and the rounding would show in the names of soups.
+    let number = text.strip_suffix('%').map_or(text.to_owned(), |percent| format!("{}e-2", percent.trim()));
+    let fraction = number.parse::<f64>().ok();
     fraction.filter(|fraction| (0.0..=1.0).contains(fraction)).ok_or("expected 0 to 1, or 0% to 100%")
 }
 
@@ -131,8 +132,8 @@ mod tests {
     #[test]
     fn fractions() {
         assert_eq!(
-            [parse_fraction("0.25"), parse_fraction("25%"), parse_fraction("1")],
-            [Ok(0.25), Ok(0.25), Ok(1.0)]
+            [parse_fraction("0.25"), parse_fraction("33.3%"), parse_fraction("1")],
+            [Ok(0.25), Ok(0.333), Ok(1.0)]
         );
         assert!(["50", "-0.1", "101%", "nan", ""].iter().all(|text| parse_fraction(text).is_err()));
     }

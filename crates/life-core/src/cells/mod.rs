@@ -39,6 +39,15 @@ pub struct Run {
     pub state: u8,
 }
 
+impl Run {
+    /// Whether the two have cells within `distance` columns of each other, whatever their rows.
+    #[inline]
+    pub(crate) fn is_within_columns(&self, other: &Self, distance: i64) -> bool {
+        (other.start.x < self.start.x + self.length as i64 + distance)
+            & (self.start.x < other.start.x + other.length as i64 + distance)
+    }
+}
+
 /// The cells that are not in state 0, each at its own place on the plane.
 ///
 /// ```

@@ -2,16 +2,18 @@
 
 use crate::cells::{Builder, Cells, Run};
 use crate::limits::LimitError;
+use crate::rule::Rule;
 
-/// Cells this near are neighbours.
-pub(super) const TOUCHING: i64 = 1;
-
-/// Cells this near have a neighbour in common. Further apart, they cannot affect one another.
-pub(super) const NEAR: i64 = 2;
+/// Cells further apart than this have no neighbour in common, so cannot affect one another.
+pub(super) fn near(rule: &Rule) -> i64 {
+    2 * rule.transition().range()
+}
 
 /// The runs of a series of generations, in sets that only ever merge.
-#[derive(Default)]
 pub(super) struct Groups {
+    /// How near two runs of one generation must be to join, and a run and its parent.
+    reach: i64,
+    range: i64,
     runs: Vec<Run>,
     /// Where each generation's runs begin.
     starts: Vec<usize>,
@@ -20,14 +22,20 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    pub(super) fn clear(&mut self) {
-        self.runs.clear();
-        self.starts.clear();
-        self.parents.clear();
+    /// Groups of cells that are neighbours.
+    pub(super) fn touching(rule: &Rule) -> Self {
+        let range = rule.transition().range();
+        Self { reach: range, range, runs: Vec::new(), starts: Vec::new(), parents: Vec::new() }
     }
 
-    /// Adds a generation. Its runs join one another within `reach`, and the runs that they came from.
-    pub(super) fn push(&mut self, cells: &Cells, reach: i64) {
+    /// Groups that cannot affect one another.
+    pub(super) fn independent(rule: &Rule) -> Self {
+        Self { reach: near(rule), ..Self::touching(rule) }
+    }
+
+    /// Adds a generation. Its runs join one another, and the runs that they came from.
+    pub(super) fn push(&mut self, cells: &Cells) {
+        let Self { reach, range, .. } = *self;
         let start = self.runs.len();
         self.runs.reserve(2 * cells.words().len());
         cells.runs().for_each(|run| self.runs.push(run));
@@ -42,10 +50,9 @@ impl Groups {
         if let Some(&(mut first)) = self.starts.last() {
             for index in start..self.runs.len() {
                 let y = self.runs[index].start.y;
-                first += self.runs[first..start].iter().take_while(|run| run.start.y < y - TOUCHING).count();
-                let count =
-                    self.runs[first..start].iter().take_while(|run| run.start.y <= y + TOUCHING).count();
-                self.join_near(index, first..first + count, TOUCHING);
+                first += self.runs[first..start].iter().take_while(|run| run.start.y < y - range).count();
+                let count = self.runs[first..start].iter().take_while(|run| run.start.y <= y + range).count();
+                self.join_near(index, first..first + count, range);
             }
         }
         self.starts.push(start);
@@ -57,44 +64,24 @@ impl Groups {
         (start..self.runs.len()).for_each(|index| self.join(index - start, index));
     }
 
-    /// Numbers the groups from 0, in the order of their first runs. Nothing may be added after this.
-    pub(super) fn label(&mut self) -> usize {
-        let mut count = 0;
-        for index in 0..self.parents.len() {
-            let parent = self.parents[index];
-            self.parents[index] = if parent == index { count } else { self.parents[parent] };
+    /// The groups as they stand, numbered from 0 in the order of their first runs.
+    pub(super) fn finish(self) -> Grouped {
+        let (mut labels, mut count) = (self.parents, 0);
+        for index in 0..labels.len() {
+            let parent = labels[index];
+            labels[index] = if parent == index { count } else { labels[parent] };
             count += usize::from(parent == index);
         }
-        count
-    }
-
-    /// The runs of one generation, each with its label.
-    pub(super) fn labelled(&self, generation: usize) -> impl Iterator<Item = (usize, Run)> + Clone {
-        let range =
-            self.starts[generation]..self.starts.get(generation + 1).copied().unwrap_or(self.runs.len());
-        self.parents[range.clone()].iter().copied().zip(self.runs[range].iter().copied())
-    }
-
-    /// The cells of one generation whose labels are wanted.
-    pub(super) fn cells(
-        &self,
-        generation: usize,
-        wanted: impl Fn(usize) -> bool,
-    ) -> Result<Cells, LimitError> {
-        cells_of(self.labelled(generation).filter(|&(label, _)| wanted(label)).map(|(_, run)| run))
+        Grouped { runs: self.runs, starts: self.starts, labels, count }
     }
 
     fn join_near(&mut self, index: usize, others: std::ops::Range<usize>, reach: i64) {
-        let Run { start, length, .. } = self.runs[index];
+        let this = self.runs[index];
         // Whether two runs are near is a coin toss, so the answers are gathered before any is acted on.
         for first in others.clone().step_by(64) {
-            let mut near = self.runs[first..others.end.min(first + 64)].iter().rfold(0_u64, |near, run| {
-                near << 1
-                    | u64::from(
-                        (run.start.x < start.x + length as i64 + reach)
-                            & (start.x < run.start.x + run.length as i64 + reach),
-                    )
-            });
+            let mut near = self.runs[first..others.end.min(first + 64)]
+                .iter()
+                .rfold(0_u64, |near, run| near << 1 | u64::from(this.is_within_columns(run, reach)));
             while near != 0 {
                 self.join(index, first + near.trailing_zeros() as usize);
                 near &= near - 1;
@@ -113,6 +100,61 @@ impl Groups {
             index = self.parents[index];
         }
         index
+    }
+}
+
+pub(super) struct Grouped {
+    runs: Vec<Run>,
+    starts: Vec<usize>,
+    /// The group of each run.
+    labels: Vec<usize>,
+    count: usize,
+}
+
+impl Grouped {
+    /// Gives `each` every group's runs in one generation, in reading order, until it says to stop.
+    pub(super) fn all(
+        &self,
+        generation: usize,
+        mut each: impl FnMut(&mut [Run]) -> Result<bool, LimitError>,
+    ) -> Result<bool, LimitError> {
+        let range =
+            self.starts[generation]..self.starts.get(generation + 1).copied().unwrap_or(self.runs.len());
+        let (runs, labels) = (&self.runs[range.clone()], &self.labels[range]);
+        // A counting sort: `places` is first each group's size, then its start, and in the end its end.
+        let mut places = vec![0; self.count];
+        labels.iter().for_each(|&label| places[label] += 1);
+        let mut start = 0;
+        for place in &mut places {
+            (*place, start) = (start, start + *place);
+        }
+        let mut sorted = runs.to_vec();
+        for (&label, &run) in labels.iter().zip(runs) {
+            sorted[places[label]] = run;
+            places[label] += 1;
+        }
+
+        let mut start = 0;
+        for end in places {
+            if !each(&mut sorted[start..end])? {
+                return Ok(false);
+            }
+            start = end;
+        }
+        Ok(true)
+    }
+
+    /// Each group's cells in every generation.
+    pub(super) fn histories(&self) -> Result<Vec<Vec<Cells>>, LimitError> {
+        let mut histories = vec![Vec::new(); self.count];
+        for generation in 0..self.starts.len() {
+            let mut next = histories.iter_mut();
+            self.all(generation, |runs| {
+                let cells = cells_of(runs.iter().copied())?;
+                Ok(next.next().map(|history| history.push(cells)).is_some())
+            })?;
+        }
+        Ok(histories)
     }
 }
 

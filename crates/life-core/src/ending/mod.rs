@@ -7,23 +7,26 @@
 //! - On the infinite plane a run is watched until it falls apart into [`object`]s that repeat on their own
 //!   and can never meet, which is [`ash`]. Running those backward says when that began: [`unbounded`].
 //!
-//! All of it asks an engine only for steps, populations and cells, so it holds for any rule.
+//! It asks an engine only for steps, populations and cells, and a rule only for its range.
 
 mod apgcode;
 mod ash;
 mod bounded;
 mod groups;
+mod meetings;
 mod names;
 mod object;
 mod parts;
 mod rhythm;
+mod small;
+mod summary;
 mod unbounded;
 mod verdict;
 
 pub use apgcode::Apgcode;
-use bounded::SmallGames;
 pub use names::common_name;
 use object::Catalogue;
+use small::SmallGames;
 use verdict::Limits;
 pub use verdict::{End, Ending, UnknownEnd};
 
@@ -37,7 +40,7 @@ use crate::rule::{Grid, Rule};
 /// ```
 /// use life_core::{Classifier, End};
 ///
-/// let ending = Classifier::default().classify(&"b2o$2o$bo!".parse()?)?;
+/// let ending = Classifier::default().classify(&"b2o$2o$bo!".parse()?);
 /// assert_eq!((ending.end, ending.generation, ending.population), (End::Mixed, 1103, 116));
 /// let (commonest, count) = &ending.objects[0];
 /// assert_eq!((commonest.common_name(), *count), (Some("block"), 8));
@@ -78,7 +81,14 @@ impl Classifier {
     }
 
     /// How `pattern` ends. Generations are counted from the pattern as it is given.
-    pub fn classify(&mut self, pattern: &Pattern) -> Result<Ending, LimitError> {
+    ///
+    /// A run that goes past one of the library's own limits is undecided at generation 0.
+    pub fn classify(&mut self, pattern: &Pattern) -> Ending {
+        self.try_classify(pattern)
+            .unwrap_or_else(|_| Ending::new(End::Undecided, 0, pattern.cells().population()))
+    }
+
+    fn try_classify(&mut self, pattern: &Pattern) -> Result<Ending, LimitError> {
         let (rule, cells) = (pattern.rule(), pattern.cells());
         if *rule != self.rule {
             self.rule = rule.clone();

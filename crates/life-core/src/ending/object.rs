@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 use super::apgcode::Apgcode;
 use super::groups::cells_of;
 use super::parts;
-use crate::cells::{Cells, Run};
+use crate::cells::{Builder, Cells, Run};
 use crate::engine;
 use crate::geometry::Point;
 use crate::limits::LimitError;
 use crate::rule::Rule;
 
 /// The most cells, over all its phases, that an object may have.
-const MAX_OBJECT: u64 = 1 << 22;
+const MAX_OBJECT: u64 = 1 << 24;
 
 /// When the catalogue's objects have this many cells over all their phases, they are forgotten.
 const MAX_CATALOGUE: u64 = 1 << 17;
@@ -59,6 +59,10 @@ impl Object {
         Ok(Self { phases: cycle, populations, displacement, velocity, envelope, radius, parts })
     }
 
+    pub(super) fn is_still(&self) -> bool {
+        self.period() == 1 && self.displacement == Point::default()
+    }
+
     pub(super) fn period(&self) -> u64 {
         self.phases.len() as u64
     }
@@ -85,6 +89,27 @@ impl Placed {
             Point::new(self.origin.x + periods * x, self.origin.y + periods * y),
         )
     }
+}
+
+pub(super) fn cells_at(objects: &[Placed], generation: i64) -> Result<Cells, LimitError> {
+    let mut cells = Builder::with_capacity(5 * objects.len());
+    for (phase, origin) in objects.iter().map(|placed| placed.at(generation)) {
+        phase.words().iter().for_each(|word| cells.put(origin.x + word.x, origin.y + word.y, word.bits));
+    }
+    cells.finish()
+}
+
+/// The least multiple of all their periods, if it fits in 64 bits.
+pub(super) fn common_period<'a>(objects: impl IntoIterator<Item = &'a Placed>) -> Option<u64> {
+    objects.into_iter().try_fold(1, |period, placed| lcm(period, placed.object.period()))
+}
+
+fn lcm(a: u64, b: u64) -> Option<u64> {
+    let (mut divisor, mut rest) = (a, b);
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (a / divisor).checked_mul(b)
 }
 
 pub(super) struct Catalogue {

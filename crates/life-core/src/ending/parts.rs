@@ -4,97 +4,107 @@
 //! part if, run alone, it does just what it does in the whole. An object is split if its islands can
 //! be shared out among two or more parts, and those are split in turn. This is what apgsearch does.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apgcode::Apgcode;
-use super::groups::{Groups, NEAR, TOUCHING};
-use crate::cells::Cells;
+use super::groups::Groups;
+use crate::cells::{Builder, Cells};
 use crate::engine;
 use crate::limits::LimitError;
 use crate::rule::Rule;
 
-/// With more islands than this, only single ones are tried.
+/// With more islands than this, a set is split only into all its islands, or into one and the rest.
 const MAX_SEARCH: u32 = 16;
+
+/// An object with more cells than this, over all its phases, is left whole.
+const MAX_CELLS: u64 = 1 << 21;
 
 /// A set of islands, one to a bit.
 type Islands = u128;
 
 /// The codes of the parts. `cycle` is every phase of the object, and then the first again.
 pub(super) fn split(rule: &Rule, cycle: &[Cells]) -> Result<Vec<Apgcode>, LimitError> {
+    if cycle.iter().map(Cells::population).sum::<u64>() > MAX_CELLS {
+        return Ok(vec![code(cycle)]);
+    }
     let mut codes = Vec::new();
-    let (clusters, count) = grouped(cycle, NEAR);
-    for cluster in 0..count {
-        let cycle = select(&clusters, cycle.len(), |label| label == cluster)?;
-        let (islands, count) = grouped(&cycle, TOUCHING);
-        if count > Islands::BITS as usize {
-            codes.push(code(&cycle)?);
-            continue;
-        }
-        let mut search = Search {
-            rule,
-            islands,
-            length: cycle.len(),
-            known: FxHashMap::default(),
-            hopeless: Default::default(),
-        };
-        let mut sets = vec![Islands::MAX >> (Islands::BITS - count as u32)];
-        while let Some(set) = sets.pop() {
-            match search.divide(set)? {
-                Some(parts) => sets.extend(parts),
-                None => codes.push(code(&search.cycle(set)?)?),
+    for cluster in grouped(Groups::independent(rule), cycle)? {
+        let islands = grouped(Groups::touching(rule), &cluster)?;
+        if islands.len() == 1
+            || islands
+                .iter()
+                .try_fold(true, |all, island| Ok::<_, LimitError>(all && stands_alone(rule, island)?))?
+        {
+            codes.extend(islands.iter().map(|island| code(island)));
+        } else if islands.len() > Islands::BITS as usize {
+            codes.push(code(&cluster));
+        } else {
+            let mut sets = vec![Islands::MAX >> (Islands::BITS - islands.len() as u32)];
+            let mut search =
+                Search { rule, islands, known: FxHashMap::default(), hopeless: FxHashSet::default() };
+            while let Some(set) = sets.pop() {
+                match search.divide(set)? {
+                    Some(parts) => sets.extend(parts),
+                    None => codes.push(code(&search.cycle(set)?)),
+                }
             }
         }
     }
     Ok(codes)
 }
 
-fn grouped(cycle: &[Cells], reach: i64) -> (Groups, usize) {
-    let mut groups = Groups::default();
-    cycle.iter().for_each(|phase| groups.push(phase, reach));
+/// The cycle of each group.
+fn grouped(mut groups: Groups, cycle: &[Cells]) -> Result<Vec<Vec<Cells>>, LimitError> {
+    cycle.iter().for_each(|phase| groups.push(phase));
     groups.close_cycle();
-    let count = groups.label();
-    (groups, count)
+    groups.finish().histories()
 }
 
-fn select(groups: &Groups, length: usize, wanted: impl Fn(usize) -> bool) -> Result<Vec<Cells>, LimitError> {
-    (0..length).map(|generation| groups.cells(generation, &wanted)).collect()
+/// Whether the first phase, run alone, goes through the others.
+fn stands_alone(rule: &Rule, cycle: &[Cells]) -> Result<bool, LimitError> {
+    let mut alone = engine::for_watching(rule, &cycle[0])?;
+    for phase in &cycle[1..] {
+        alone.step(1)?;
+        if alone.population() != phase.population() || alone.cells()? != *phase {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The code of a part, whose own period may be shorter than the cycle.
-fn code(cycle: &[Cells]) -> Result<Apgcode, LimitError> {
+fn code(cycle: &[Cells]) -> Apgcode {
     let period = (1..cycle.len()).find(|&period| cycle[period].is_shifted(&cycle[0])).unwrap_or(1);
-    Ok(Apgcode::of(&cycle[..period], cycle[period] != cycle[0]))
+    Apgcode::of(&cycle[..period], cycle[period] != cycle[0])
 }
 
 struct Search<'a> {
     rule: &'a Rule,
-    islands: Groups,
-    length: usize,
+    /// The cycle of each island.
+    islands: Vec<Vec<Cells>>,
     /// Whether a set is a part.
     known: FxHashMap<Islands, bool>,
     /// Sets that cannot be shared out.
-    hopeless: rustc_hash::FxHashSet<Islands>,
+    hopeless: FxHashSet<Islands>,
 }
 
 impl Search<'_> {
     fn cycle(&self, set: Islands) -> Result<Vec<Cells>, LimitError> {
-        select(&self.islands, self.length, |label| set >> label & 1 == 1)
+        let phase = |generation: usize| {
+            let mut cells = Builder::default();
+            for (_, island) in self.islands.iter().enumerate().filter(|(label, _)| set >> label & 1 == 1) {
+                island[generation].words().iter().for_each(|word| cells.put(word.x, word.y, word.bits));
+            }
+            cells.finish()
+        };
+        (0..self.islands[0].len()).map(phase).collect()
     }
 
     fn is_part(&mut self, set: Islands) -> Result<bool, LimitError> {
         if let Some(&known) = self.known.get(&set) {
             return Ok(known);
         }
-        let phase = |generation| self.islands.cells(generation, |label| set >> label & 1 == 1);
-        let mut alone = engine::for_watching(self.rule, &phase(0)?)?;
-        let mut is_part = true;
-        for generation in 1..self.length {
-            alone.step(1)?;
-            is_part = alone.cells()? == phase(generation)?;
-            if !is_part {
-                break;
-            }
-        }
+        let is_part = stands_alone(self.rule, &self.cycle(set)?)?;
         self.known.insert(set, is_part);
         Ok(is_part)
     }

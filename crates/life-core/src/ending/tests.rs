@@ -7,7 +7,7 @@ use crate::engine::testing::{config, soup, traffic};
 use crate::{Cells, EngineKind, Point, Runner, Size};
 
 fn classify(text: &str) -> Ending {
-    Classifier::default().classify(&text.parse().unwrap()).unwrap()
+    Classifier::default().classify(&text.parse().unwrap())
 }
 
 fn objects(text: &str) -> String {
@@ -47,6 +47,10 @@ fn a_pseudo_object_is_its_parts() {
     assert_eq!(objects("2ob2o$2ob2o!"), "xs4_33:2");
     assert_eq!(classify("2ob2o$2ob2o!").apgcode.unwrap().as_str(), "xs8_rr");
     assert_eq!(objects("2b3o2$o5bo$o5bo$o5bo2$2b3o!"), "xp2_7:4");
+    for side in [5, 20] {
+        let rows = format!("{0}${0}2$", "2ob".repeat(side));
+        assert_eq!(objects(&(rows.repeat(side) + "!")), format!("xs4_33:{}", side * side));
+    }
     // Neither half of these is stable alone.
     assert_eq!(objects("2o$o2bo$2b2o!"), "xs6_39c:1");
     assert_eq!(objects("o2bo$4o2$4o$o2bo!"), "xs12_raar:1");
@@ -94,8 +98,7 @@ fn any_ship_can_escape() {
 #[test]
 fn the_limits_are_exact() {
     let within = |text: &str, generations| {
-        let ending =
-            Classifier::default().max_generations(generations).classify(&text.parse().unwrap()).unwrap();
+        let ending = Classifier::default().max_generations(generations).classify(&text.parse().unwrap());
         (ending.end, ending.generation)
     };
     for (text, end, generation) in [
@@ -114,7 +117,7 @@ fn the_limits_are_exact() {
 #[test]
 fn an_explosion_is_undecided_soon_after_it_passes_the_limit() {
     let seeds = "x = 3, y = 2, rule = B2/S\nobo$2o!".parse().unwrap();
-    let ending = Classifier::default().max_growth(2000).classify(&seeds).unwrap();
+    let ending = Classifier::default().max_growth(2000).classify(&seeds);
     assert!(ending.end == End::Undecided && (2000..3000).contains(&ending.population), "{ending:?}");
     assert_eq!(after(&seeds, ending.generation).cells().population(), ending.population);
 }
@@ -126,10 +129,49 @@ fn a_board_has_a_code_only_if_it_needs_no_edge() {
     assert_eq!((wrapped.end, wrapped.apgcode, wrapped.objects), (End::Stable, None, vec![]));
 }
 
+#[test]
+fn a_board_has_no_code_if_an_edge_changes_any_phase() {
+    let ending = classify("#CXRLE Pos=-2,-1\nx = 3, y = 3, rule = B34/S34:P4,3\no$3o$o!");
+    assert_eq!((ending.period, ending.apgcode), (Some(2), None));
+}
+
+#[test]
+fn a_long_period_is_found_just_inside_a_late_limit() {
+    let text = "bo$2bo$3o5998$6000b2o$6000b2o100$2bo4bo$2ob4ob2o$2bo4bo!";
+    let ending = classify(text);
+    assert!(ending.generation > 20_000 && ending.end != End::Undecided, "{ending:?}");
+    assert_eq!(
+        Classifier::default().max_generations(ending.generation).classify(&text.parse().unwrap()),
+        ending
+    );
+}
+
+#[test]
+fn a_gun_that_fires_into_a_far_eater_is_an_oscillator() {
+    let gun: Pattern =
+        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
+            .parse()
+            .unwrap();
+    let eater =
+        [(0, 0), (1, 0), (0, 1), (2, 1), (2, 2), (2, 3), (3, 3)].map(|(x, y)| Point::new(x + 1014, y + 1000));
+    let pattern =
+        Pattern::new(Cells::from_points(gun.cells().points().chain(eater)).unwrap(), Rule::default())
+            .unwrap();
+    let running = after(&pattern, 6000);
+    assert_eq!(after(&running, 30).cells(), running.cells());
+    let ending = Classifier::default().classify(&running);
+    assert_eq!((ending.end, ending.generation, ending.period), (End::Oscillation, 0, Some(30)));
+}
+
+#[test]
+fn leaving_the_plane_is_undecided_and_no_error() {
+    assert_eq!(classify("#CXRLE Pos=999999999999999997,0\nbo$2bo$3o!").end, End::Undecided);
+}
+
 /// The claims of an ending on the infinite plane, tested by running.
 fn check(pattern: &Pattern) -> Result<(), TestCaseError> {
     let mut classifier = Classifier::default().max_generations(20_000).max_growth(3000);
-    let ending = classifier.classify(pattern).unwrap();
+    let ending = classifier.classify(pattern);
     let Ending { generation, population, .. } = ending;
     let then = after(pattern, generation);
     prop_assert_eq!(then.cells().population(), population);
@@ -145,9 +187,9 @@ fn check(pattern: &Pattern) -> Result<(), TestCaseError> {
     }
     // Long after, nothing has met. And wherever the watch starts, it finds the same generation.
     let later = after(&then, 2000 * ending.period.unwrap_or(1));
-    prop_assert_eq!(classifier.classify(&later).unwrap(), Ending { generation: 0, ..ending.clone() });
+    prop_assert_eq!(classifier.classify(&later), Ending { generation: 0, ..ending.clone() });
     for before in [1, 2, 7].map(|before| generation.min(before)) {
-        let found = Classifier::default().classify(&after(pattern, generation - before)).unwrap();
+        let found = Classifier::default().classify(&after(pattern, generation - before));
         prop_assert_eq!(found, Ending { generation: before, ..ending.clone() });
     }
     Ok(())
@@ -185,6 +227,6 @@ proptest! {
             }
         };
         let want = Ending::repeat(first, universe.pattern().unwrap().cells.population(), universe.generation() - first);
-        prop_assert_eq!(Ending { apgcode: None, ..Classifier::default().classify(&pattern).unwrap() }, want);
+        prop_assert_eq!(Ending { apgcode: None, ..Classifier::default().classify(&pattern) }, want);
     }
 }

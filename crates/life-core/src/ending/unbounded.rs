@@ -9,13 +9,13 @@ use std::ops::RangeInclusive;
 use super::ash::Ash;
 use super::object::Catalogue;
 use super::rhythm::{self, Rhythm};
-use super::verdict::{End, Ending, Limits};
+use super::verdict::{End, Ending, Limits, OVERTIME};
 use crate::cells::Cells;
 use crate::engine::{self, Checkpoint, Engine, STRIDE};
 use crate::limits::LimitError;
 
-/// An ending shows only some time after it holds, so the watch goes on this long past the limit.
-const OVERTIME: u64 = 512;
+/// After this many failed attempts in one rhythm, slower ways to take the cells apart are tried too.
+const GLANCES: u32 = 3;
 
 /// The generations between the first checkpoints. Later ones are further apart.
 const CHECKPOINT: u64 = 48;
@@ -35,8 +35,13 @@ pub(super) fn classify(
         if population > most && now <= limits.generations {
             return Ok(Ending::new(End::Undecided, now, population));
         }
-        if population > most || now > limits.generations.saturating_add(OVERTIME) {
+        let deadline = limits.generations.saturating_add(OVERTIME);
+        if population > most || now >= deadline.saturating_add(STRIDE) {
             break None;
+        }
+        if now >= deadline {
+            // This is the last chance, so nothing is put off.
+            (next_attempt, next_search) = (now, now);
         }
         let mut period = (population == 0 || rhythm::is_steady(&watch.populations)).then_some(STRIDE);
         if period.is_none() && now >= next_search {
@@ -50,19 +55,13 @@ pub(super) fn classify(
                 None => failures = 0,
             }
         }
-        if let Some(period) = period.filter(|_| now >= next_attempt) {
+        // Many oscillators together have a period too long to show, so the last attempt needs none.
+        if let Some(period) = period.or((now >= deadline).then_some(STRIDE)).filter(|_| now >= next_attempt) {
             // An object's period may be a multiple of its population's, so each failure allows a longer one.
-            match Ash::of(&*watch.engine, period << failures.min(12), catalogue)? {
-                None => (next_attempt, failures) = (now + (period << failures.min(12)), failures + 1),
-                Some(ash) => {
-                    let encounters = ash.encounters();
-                    let to_come =
-                        encounters.iter().filter(|span| *span.end() >= 0).map(|span| *span.end() as u64);
-                    match to_come.min() {
-                        None => break Some(watch.ending(&ash, &encounters)?),
-                        Some(wait) => next_attempt = now.saturating_add(wait + 1),
-                    }
-                }
+            let longest = (period << failures.min(12)).max(if now >= deadline { OVERTIME } else { 0 });
+            match watch.attempt(longest, failures >= GLANCES || now >= deadline, catalogue)? {
+                Ok(ending) => break Some(ending),
+                Err(wait) => (next_attempt, failures) = (now.saturating_add(wait), failures + 1),
             }
         }
         watch.advance()?;
@@ -119,6 +118,30 @@ impl Watch {
         let mut engine = checkpoint();
         engine.step(generation - from)?;
         Ok(engine)
+    }
+
+    /// The ending, if the run is now ash with periods up to `longest`. If not, how long to wait.
+    fn attempt(
+        &self,
+        longest: u64,
+        is_thorough: bool,
+        catalogue: &mut Catalogue,
+    ) -> Result<Result<Ending, u64>, LimitError> {
+        let mut wait = None;
+        for way in
+            [Ash::at_a_glance, Ash::by_descent, Ash::as_one].into_iter().take(2 + usize::from(is_thorough))
+        {
+            let Some(ash) = way(&*self.engine, longest, catalogue)? else { continue };
+            let encounters = ash.encounters();
+            match encounters.iter().filter_map(|span| u64::try_from(*span.end()).ok()).min() {
+                None => return Ok(Ok(self.ending(&ash, &encounters)?)),
+                Some(end) => wait = wait.or(Some(end + 1)),
+            }
+            if !is_thorough {
+                break;
+            }
+        }
+        Ok(Err(if is_thorough { wait.unwrap_or(0).max(longest) } else { wait.unwrap_or(longest) }))
     }
 
     /// The ending of a run that is now `ash`, none of whose `encounters` is still to come.

@@ -9,6 +9,9 @@ use super::apgcode::Apgcode;
 use crate::geometry::Point;
 use crate::text::excerpt;
 
+/// An ending shows only some time after it holds, so the watch goes on this long past the limit.
+pub(super) const OVERTIME: u64 = 512;
+
 /// How long and how large a run may be.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limits {
@@ -92,7 +95,7 @@ pub struct Ending {
     pub generation: u64,
     /// The population at that generation.
     pub population: u64,
-    /// The least period, for all but death and undecided.
+    /// The least period, for all but death and undecided, unless it is past 64 bits.
     pub period: Option<u64>,
     /// How far a spaceship moves in its period.
     pub displacement: Option<Point>,

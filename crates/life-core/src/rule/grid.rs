@@ -137,7 +137,7 @@ impl FromStr for GridChoice {
         }
         let invalid = || RuleError::Grid {
             text: excerpt(text),
-            expected: "plane, plane:WxH, torus, torus:WxH or infinite, with sides of at least 1",
+            expected: "plane, plane:WxH, torus, torus:WxH or infinite, with sides in plain digits from 1",
         };
         let (_, (kind, sides)) = choice(text).map_err(|_| invalid())?;
         let size = match (kind, sides.as_deref()) {

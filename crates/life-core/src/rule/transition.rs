@@ -6,6 +6,15 @@ pub(crate) enum Transition {
     Totalistic(Totalistic),
 }
 
+impl Transition {
+    /// How far away, along either axis, a cell's furthest neighbour is.
+    pub(crate) fn range(&self) -> i64 {
+        match self {
+            Self::Totalistic(_) => 1,
+        }
+    }
+}
+
 /// Two states, decided by the number of live cells among the eight around.
 ///
 /// Bit `n` of each set stands for `n` live neighbours. Bit 0 of `birth` is never set, so empty

@@ -48,8 +48,11 @@ pub enum SoupError {
         /// The number of cells that are free to differ.
         cells: u128,
     },
+    /// The text is not a shard.
+    #[error("expected a shard such as `2/8 of 1000`, but found `{0}`")]
+    Shard(String),
     /// The series has no soup of that number.
-    #[error("the series has no soup of that number")]
+    #[error("the series has no soup of that number: it is past the last one")]
     Number,
     /// A Catagolue prefix could not be kept in a name.
     #[error("a prefix may not hold control characters, nor start or end with a blank")]

@@ -2,13 +2,16 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::str::FromStr;
 
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, u64 as number, u128 as total};
 use nom::combinator::all_consuming;
 use nom::{IResult, Parser};
 
+use super::error::SoupError;
 use crate::pattern::Pattern;
+use crate::text::excerpt;
 
 /// Starts the comment that marks the first soup of a shard.
 const MARK: &str = "shard ";
@@ -29,26 +32,24 @@ impl Shard {
         (1..=count).contains(&index).then_some(Self { index, count, total })
     }
 
-    /// Reads a shard as it prints.
-    pub fn parse(text: &str) -> Option<Self> {
-        let parsed: IResult<_, _> =
-            all_consuming((number, char('/'), number, tag(" of "), total)).parse(text);
-        parsed.ok().and_then(|(_, (index, _, count, _, total))| Self::new(index, count, total))
-    }
-
     /// The numbers of its soups. Where the shares cannot be equal, the first ones are larger.
     pub fn numbers(self) -> Range<u128> {
-        let (each, spare) = (self.total / u128::from(self.count), self.total % u128::from(self.count));
+        let (each, spare) = self.shares();
         let after = |shards: u64| each * u128::from(shards) + spare.min(shards.into());
         after(self.index - 1)..after(self.index)
     }
 
     /// The shard of the same search that holds soup `number`.
     pub(crate) fn holding(self, number: u128) -> Self {
-        let (each, spare) = (self.total / u128::from(self.count), self.total % u128::from(self.count));
+        let (each, spare) = self.shares();
         let before =
-            if number < spare * (each + 1) { number / (each + 1) } else { (number - spare) / each.max(1) };
-        Self { index: before as u64 + 1, ..self }
+            if number < spare * each + spare { number / (each + 1) } else { (number - spare) / each.max(1) };
+        Self { index: before.min(u128::from(self.count) - 1) as u64 + 1, ..self }
+    }
+
+    /// The soups that every shard has, and the number of shards that have one more.
+    fn shares(self) -> (u128, u128) {
+        (self.total / u128::from(self.count), self.total % u128::from(self.count))
     }
 
     /// Marks `pattern` as the first soup of this shard.
@@ -62,7 +63,7 @@ impl Shard {
         let (index, shard) = comments
             .iter()
             .enumerate()
-            .find_map(|(index, text)| Some((index, Self::parse(text.strip_prefix(MARK)?)?)))?;
+            .find_map(|(index, text)| Some((index, text.strip_prefix(MARK)?.parse().ok()?)))?;
         comments.remove(index);
         Some(shard)
     }
@@ -71,5 +72,16 @@ impl Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{} of {}", self.index, self.count, self.total)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = SoupError;
+
+    fn from_str(text: &str) -> Result<Self, SoupError> {
+        let parsed: IResult<_, _> =
+            all_consuming((number, char('/'), number, tag(" of "), total)).parse(text);
+        let shard = parsed.ok().and_then(|(_, (index, _, count, _, total))| Self::new(index, count, total));
+        shard.ok_or_else(|| SoupError::Shard(excerpt(text)))
     }
 }

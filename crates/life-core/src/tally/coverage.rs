@@ -19,7 +19,7 @@ pub enum Gap {
     /// Only some of this shard's games are there.
     #[non_exhaustive]
     Short {
-        /// The start of the soups' names.
+        /// The start of the soups' names, and the rule if it is not plain Life.
         series: String,
         /// The shard.
         shard: Shard,
@@ -27,7 +27,7 @@ pub enum Gap {
     /// None of the games of some shards are there.
     #[non_exhaustive]
     Missing {
-        /// The start of the soups' names.
+        /// The start of the soups' names, and the rule if it is not plain Life.
         series: String,
         /// The first of them.
         first: Shard,
@@ -75,8 +75,10 @@ pub(super) struct Coverage {
 
 impl Coverage {
     pub(super) fn add(&mut self, name: &str, rule: &str, shard: Option<Shard>) -> Result<(), TallyError> {
-        let Some((series, number)) = split_name(name) else { return Ok(()) };
-        self.cover(series, rule, shard, number..number.saturating_add(1))
+        let Some((series, number)) = split_name(name).filter(|&(_, number)| number < u128::MAX) else {
+            return Ok(());
+        };
+        self.cover(series, rule, shard, number..number + 1)
     }
 
     pub(super) fn merge(&mut self, other: Self) -> Result<(), TallyError> {
@@ -147,10 +149,14 @@ impl Search {
         let Some(plan) = self.plan else { return Vec::new() };
         let starts = [0].into_iter().chain(self.numbers.iter().map(|range| range.end));
         let ends = self.numbers.iter().map(|range| range.start.min(plan.total)).chain([plan.total]);
+        let series = match self.rule.as_str() {
+            "B3/S23" => self.series.clone(),
+            rule => format!("{} under {rule}", self.series),
+        };
         let mut gaps = Vec::new();
         for (start, end) in starts.zip(ends).filter(|(start, end)| start < end) {
             let (mut first, mut last) = (plan.holding(start), plan.holding(end - 1));
-            let short = |shard| Gap::Short { series: self.series.clone(), shard };
+            let short = |shard| Gap::Short { series: series.clone(), shard };
             let cut_at_end = (last.numbers().end != end).then(|| short(last));
             if first.numbers().start != start {
                 gaps.push(short(first));
@@ -158,7 +164,7 @@ impl Search {
             }
             last.index -= u64::from(cut_at_end.is_some());
             if first.index <= last.index {
-                gaps.push(Gap::Missing { series: self.series.clone(), first, last });
+                gaps.push(Gap::Missing { series: series.clone(), first, last });
             }
             gaps.extend(cut_at_end);
         }

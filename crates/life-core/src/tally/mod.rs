@@ -1,7 +1,8 @@
 //! Totals over any number of games.
 //!
 //! A tally is a value that merges, and neither the order of the games nor how they were shared out
-//! changes it. Where one game stands for many, it is the one whose name comes first.
+//! changes its
+//! figures. Where one game stands for many, it is the one whose name comes first.
 
 mod coverage;
 mod error;
@@ -178,6 +179,13 @@ impl Tally {
     /// The ways in which these are not the totals of a whole search.
     pub fn gaps(&self) -> Vec<Gap> {
         self.is_interrupted.then_some(Gap::Interrupted).into_iter().chain(self.coverage.gaps()).collect()
+    }
+
+    /// Whether the only sharded soups here are all those of one shard.
+    pub fn is_one_shard(&self) -> bool {
+        let mut sharded =
+            self.coverage.searches.iter().filter_map(|search| Some((search.plan?, &search.numbers[..])));
+        matches!((sharded.next(), sharded.next()), (Some((plan, [numbers])), None) if plan.holding(numbers.start).numbers() == *numbers)
     }
 
     /// The number of games that were a soup counted before, outside any shard.

@@ -168,8 +168,12 @@ impl Small {
         for (axis, is_far_side) in [(0, false), (0, true), (1, false), (1, true)] {
             // A ship on its way out has moved the edge.
             let edge = |live: &Extent| if is_far_side { live[axis].end } else { -live[axis].start };
-            if self.live.as_ref().map(edge) > before.as_ref().map(edge) {
-                self.lift_ship(axis, is_far_side, pass);
+            if self.live.as_ref().map(edge) > before.as_ref().map(edge)
+                && let Some(ship) = self.escaping_ship(axis, is_far_side, pass)
+            {
+                ship.rows().for_each(|(x, y, bits)| self.board.flip(x, y, bits));
+                self.ships.push(ship);
+                self.live = self.live.as_ref().and_then(|live| self.board.bounds_in(live));
             }
         }
 
@@ -191,8 +195,8 @@ impl Small {
         Some(())
     }
 
-    /// Takes off what lies along one edge of the live cells, if it is a ship with a gap behind it.
-    fn lift_ship<C: Circuit>(&mut self, axis: usize, is_far_side: bool, pass: Pass<C>) -> Option<()> {
+    /// What lies along one edge of the live cells, if it is a ship with a gap behind it.
+    fn escaping_ship<C: Circuit>(&self, axis: usize, is_far_side: bool, pass: Pass<C>) -> Option<Ship> {
         let live = self.live.clone()?;
         let band = |depth: std::ops::Range<i64>| {
             let (mut band, side) = (live.clone(), &live[axis]);
@@ -209,13 +213,8 @@ impl Small {
         }
         let ship = Ship::identify(&self.board, self.board.bounds_in(&band(0..side))?, pass)?;
         // Ships off the board are never checked against each other again.
-        if self.ships.iter().any(|other| ship.body().passes_clear_of(&other.body()) != u64::MAX) {
-            return None;
-        }
-        ship.rows().for_each(|(x, y, bits)| self.board.flip(x, y, bits));
-        self.ships.push(ship);
-        self.live = self.board.bounds_in(&live);
-        Some(())
+        let is_clear = self.ships.iter().all(|other| ship.body().passes_clear_of(&other.body()) == u64::MAX);
+        is_clear.then_some(ship)
     }
 }
 

@@ -1,5 +1,7 @@
 //! A rectangle of strips that grows to keep room around its live cells.
 
+mod packed;
+
 use std::ops::Range;
 
 use fearless_simd::dispatch;
@@ -106,28 +108,6 @@ impl Board {
 
     pub(super) fn forget_trail(&mut self) {
         self.trail.fill(0);
-    }
-
-    /// A copy, without the empty space outside `live` and without the trail.
-    pub(super) fn pack(&self, live: Option<Extent>) -> Packed {
-        let [columns, rows] = live.unwrap_or([
-            self.extent[0].start..self.extent[0].start + 1,
-            self.extent[1].start..self.extent[1].start,
-        ]);
-        let strips = self.strip_at(columns.start)..self.strip_at(columns.end - 1) + 1;
-        let (first, rows) = (self.index(strips.start, rows.start), (rows.end - rows.start) as usize);
-        let mut words = Vec::with_capacity(self.changed.len() + strips.len() * rows);
-        words.extend_from_slice(&self.changed);
-        (0..strips.len())
-            .for_each(|strip| words.extend_from_slice(&self.words[first + strip * self.height()..][..rows]));
-        Packed {
-            extent: self.extent.clone(),
-            first,
-            rows,
-            words,
-            stride: self.stride,
-            population: self.population,
-        }
     }
 
     pub(super) fn population(&self) -> u64 {
@@ -251,31 +231,6 @@ impl Board {
 
     fn index(&self, strip: usize, y: i64) -> usize {
         strip * self.height() + (y - self.extent[1].start) as usize
-    }
-}
-
-/// A board that is put by.
-pub(super) struct Packed {
-    extent: Extent,
-    /// Where the first of the words goes, and how many there are from each strip.
-    first: usize,
-    rows: usize,
-    /// The marks of changes, then the words.
-    words: Vec<u64>,
-    stride: usize,
-    population: u64,
-}
-
-impl Packed {
-    pub(super) fn unpack(&self) -> Board {
-        let mut board =
-            Board { stride: self.stride, population: self.population, ..Board::blank(self.extent.clone()) };
-        let (changed, words) = self.words.split_at(board.changed.len());
-        board.changed.copy_from_slice(changed);
-        for (words, at) in words.chunks(self.rows.max(1)).zip((self.first..).step_by(board.height())) {
-            board.words[at..][..self.rows].copy_from_slice(words);
-        }
-        board
     }
 }
 
