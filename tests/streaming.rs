@@ -40,7 +40,7 @@ fn an_interrupted_count_is_printed_and_marked_partial() {
     let script = "mkfifo rows
         life-stats --format json < rows > partial.json 2> said &
         exec 3> rows
-        life-soup --all --size 4x4 | life-classify >&3
+        life-soup --all --size 4x4 | life-classify | cat >&3
         kill -TERM $!
         wait $! || echo exit $?
         grep -c 'games are partial: interrupted' said

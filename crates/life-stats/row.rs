@@ -13,9 +13,6 @@ use serde::Deserialize;
 /// The columns that are counted.
 const KEYS: [&str; 7] = ["name", "rule", "end", "steps", "period", "objects", "shard"];
 
-/// A row with more columns than this is split more slowly.
-const MAX_COLUMNS: usize = 16;
-
 /// The layout of a table.
 pub(crate) struct Columns {
     /// `None` until a header has come.
@@ -62,22 +59,9 @@ impl Columns {
             let record = reader.into_records().next().transpose()?.unwrap_or_default();
             return self.add_fields(record.iter(), line, tally);
         }
-        // A branch on each byte would often go the wrong way, so every place is written and few are kept.
-        let (mut ends, mut count) = ([0; MAX_COLUMNS], 0);
-        for (at, byte) in line.bytes().enumerate() {
-            ends[count % MAX_COLUMNS] = at;
-            count += usize::from(byte == separator);
-        }
-        if count >= MAX_COLUMNS {
-            return self.add_fields(line.split(char::from(separator)), line, tally);
-        }
-        ends[count] = line.len();
         let mut start = 0;
-        self.add_fields(
-            ends[..=count].iter().map(|&end| &line[std::mem::replace(&mut start, end + 1)..end]),
-            line,
-            tally,
-        )
+        let ends = separators(line.as_bytes(), separator).chain([line.len()]);
+        self.add_fields(ends.map(|end| &line[std::mem::replace(&mut start, end + 1)..end]), line, tally)
     }
 
     fn add_fields<'a>(
@@ -87,12 +71,12 @@ impl Columns {
         tally: &mut Tally,
     ) -> Result<()> {
         let (mut wanted, mut count) = ([""; KEYS.len()], 0);
-        for field in fields {
+        fields.for_each(|field| {
             if let Some(&Some(place)) = self.keys.get(count) {
                 wanted[place] = field.trim_ascii();
             }
             count += 1;
-        }
+        });
         match (count == self.keys.len(), self.separator) {
             (true, _) => {}
             (false, Some(_)) => {
@@ -124,6 +108,20 @@ impl Columns {
         game.shard = filled(shard).map(str::parse).transpose()?;
         Ok(tally.add(game)?)
     }
+}
+
+/// The places of a byte. Fields are so short that searching for each end in turn is slower than marking
+/// the separators of 64 bytes at once.
+fn separators(line: &[u8], separator: u8) -> impl Iterator<Item = usize> {
+    line.chunks(64).zip((0..).step_by(64)).flat_map(move |(chunk, start)| {
+        let mut marks =
+            chunk.iter().rfold(0_u64, |marks, &byte| marks + marks + u64::from(byte == separator));
+        std::iter::from_fn(move || {
+            let place = (marks != 0).then(|| start + marks.trailing_zeros() as usize);
+            marks &= marks.wrapping_sub(1);
+            place
+        })
+    })
 }
 
 #[inline]

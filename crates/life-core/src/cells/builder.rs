@@ -56,7 +56,8 @@ impl Builder {
     pub(crate) fn into_words(self) -> Vec<Word> {
         let mut words = self.words;
         if self.out_of_order {
-            words.sort_unstable_by_key(|word| (word.y, word.x));
+            // Words mostly come in a few sorted stretches, which a stable sort only has to merge.
+            words.sort_by_key(|word| i128::from(word.y) << 64 | i128::from(word.x as u64 ^ 1 << 63));
             words.dedup_by(|next, kept| {
                 let same = (next.y, next.x) == (kept.y, kept.x);
                 if same {

@@ -18,7 +18,7 @@ use crate::limits::LimitError;
 const GLANCES: u32 = 3;
 
 /// The generations between the first checkpoints. Later ones are further apart.
-const CHECKPOINT: u64 = 48;
+const CHECKPOINT: u64 = 64;
 
 pub(super) fn classify(
     cells: &Cells,

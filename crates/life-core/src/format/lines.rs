@@ -112,8 +112,13 @@ impl<'a> Lines<'a> {
     /// Takes the next line if it is at hand, all printable ASCII, and ends in LF: that needs no cleaning.
     #[inline]
     fn next_plain(&mut self) -> bool {
-        // The top bit of each byte below a space or above ASCII. Borrows spoil only bytes after the first.
-        let special = |word: u64| (word.wrapping_sub(0x2020_2020_2020_2020) | word) & 0x8080_8080_8080_8080;
+        // The top bit of each byte that is above ASCII, or below a space and not a tab.
+        const EACH: u64 = u64::MAX / 255;
+        let special = |word: u64| {
+            let low = word & (0x7f * EACH);
+            let (is_visible, is_not_tab) = (low + 0x60 * EACH, (low ^ (0x09 * EACH)) + 0x7f * EACH);
+            (word | !is_visible & is_not_tab) & (0x80 * EACH)
+        };
         let available = self.input.buffer();
         let mut words =
             available.as_chunks().0.iter().map(|&bytes| special(u64::from_le_bytes(bytes))).enumerate();

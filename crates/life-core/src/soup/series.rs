@@ -117,7 +117,8 @@ pub(crate) fn split_name(name: &str) -> Option<(&str, u128)> {
     let hyphen = name.bytes().rposition(|byte| byte == b'-')?;
     let (series, digits) = (&name[..hyphen], &name[hyphen + 1..]);
     let is_ours = ["soup-", "all-", "catagolue-"].iter().any(|kind| series.starts_with(kind));
-    Some((series, digits.parse().ok().filter(|_| is_ours)?))
+    let number = digits.parse::<u64>().map(u128::from).or_else(|_| digits.parse());
+    Some((series, number.ok().filter(|_| is_ours)?))
 }
 
 fn parse(input: &str) -> IResult<&str, Result<Series, SoupError>> {

@@ -9,7 +9,7 @@ use fearless_simd::dispatch;
 use super::kernel::{self, BLOCK, WIDTH, Workspace};
 use crate::cells::{Builder, low_bits};
 use crate::engine::circuit::Circuit;
-use crate::engine::extent::{Extent, union};
+use crate::engine::extent::Extent;
 use crate::engine::pass::{MARGIN, Pass};
 
 /// The generations that may be run after making room.
@@ -90,20 +90,21 @@ impl Board {
 
     /// A box around the cells that passes have changed since the trail was forgotten.
     pub(super) fn trail(&self) -> Option<Extent> {
-        let mut trail = None;
-        for (strip, masks) in self.trail.chunks_exact(self.height() / UNIT[1] as usize).enumerate() {
-            for (index, &mask) in masks.iter().enumerate().filter(|&(_, &mask)| mask != 0) {
-                let row = |block: u32| {
-                    self.extent[1].start + index as i64 * UNIT[1] + i64::from(block) * BLOCK as i64
-                };
-                let part = [
-                    self.left_of(strip)..self.left_of(strip + 1),
-                    row(mask.trailing_zeros())..row(mask.ilog2() + 1),
-                ];
-                trail = [trail, Some(part)].into_iter().flatten().reduce(union);
-            }
-        }
-        trail
+        let masks = self.height() / UNIT[1] as usize;
+        let first = self.trail.iter().position(|&mask| mask != 0)? / masks;
+        let last = self.trail.iter().rposition(|&mask| mask != 0)? / masks;
+        let across =
+            |index: usize| (first..=last).fold(0, |all, strip| all | self.trail[strip * masks + index]);
+        let row = |index: usize, block: u32| {
+            self.extent[1].start + index as i64 * UNIT[1] + i64::from(block) * BLOCK as i64
+        };
+        let mut used = (0..masks).map(|index| (index, across(index))).filter(|&(_, mask)| mask != 0);
+        let top = used.next()?;
+        let bottom = used.next_back().unwrap_or(top);
+        Some([
+            self.left_of(first)..self.left_of(last + 1),
+            row(top.0, top.1.trailing_zeros())..row(bottom.0, bottom.1.ilog2() + 1),
+        ])
     }
 
     pub(super) fn forget_trail(&mut self) {
