@@ -4,13 +4,14 @@ mod rows;
 mod sentence;
 
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::Parser;
-use life_cli::{Count, InOrder, InputArgs, Next, Output, OutputArgs, Progress, Record, TableFormat};
+use life_cli::{
+    Count, InOrder, InputArgs, Next, Output, OutputArgs, Progress, Record, TableFormat, ThreadArgs,
+};
 use life_core::format::{Format, ReadError, Writer, is_apgcode};
 use life_core::{Apgcode, Classifier, End, Ending, Shard};
 use rows::{Made, Rows};
@@ -41,9 +42,8 @@ struct Args {
     #[arg(long)]
     format: Option<TableFormat>,
 
-    /// Use at most N threads [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: ThreadArgs,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -115,7 +115,7 @@ fn classify(args: Args) -> Result<()> {
 
     if args.keep.is_empty() {
         let mut rows = Rows::new(format, &output);
-        let results = InOrder::start(sources, args.threads, || {
+        let results = InOrder::start(sources, args.threads.limit(), || {
             let (mut classifier, mut maker) = (classifier(), rows.maker());
             move |record: &mut Record, made: &mut Batch<Made>| {
                 let (ending, shard) =
@@ -129,7 +129,7 @@ fn classify(args: Args) -> Result<()> {
         rows.finish(result.is_ok())?;
         result?;
     } else {
-        let results = InOrder::start(sources, args.threads, || {
+        let results = InOrder::start(sources, args.threads.limit(), || {
             let (mut classifier, mut writer, keep) =
                 (classifier(), Writer::new(Format::Rle), args.keep.clone());
             move |record: &mut Record, kept: &mut Batch<Vec<u8>>| {

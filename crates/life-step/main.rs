@@ -1,12 +1,11 @@
 //! `life-step`: runs patterns forward.
 
-use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use clap::{Parser, ValueEnum};
-use life_cli::{Count, InputArgs, Output, OutputArgs, Progress, Record, usage_error, warn};
+use life_cli::{Count, InputArgs, Output, OutputArgs, Progress, Record, ThreadArgs, usage_error, warn};
 use life_core::format::{Format, Writer};
 use life_core::{Classifier, End, EngineKind, LimitError, Pattern, Runner};
 
@@ -33,9 +32,8 @@ struct Args {
     #[arg(long, default_value = "auto")]
     engine: Engine,
 
-    /// Use at most N threads [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: ThreadArgs,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -95,7 +93,7 @@ fn step(args: Args) -> Result<()> {
         Engine::Reference => EngineKind::Reference,
         Engine::Hashlife => bail!("the hashlife engine is not supported yet"),
     });
-    if let Some(threads) = args.threads {
+    if let Some(threads) = args.threads.limit() {
         runner = runner.threads(threads);
     }
 

@@ -20,7 +20,7 @@ pub use input::{InputArgs, Record, Records, Sources, or_standard_input};
 pub use layout::{ENDING_KEYS, Layout, TableFormat, Value, unguarded};
 pub use number::{Count, grouped, parse_fraction, parse_rect, parse_sides, parse_size};
 pub use output::{Output, OutputArgs};
-pub use parallel::{InOrder, Next};
+pub use parallel::{InOrder, Next, ThreadArgs};
 pub use progress::Progress;
 pub use report::{Interrupted, run, usage_error, warn};
 pub use rule_args::{RuleArgs, parse_rule};

@@ -26,6 +26,21 @@ const QUEUE: usize = 8;
 
 const MAX_THREADS: usize = 256;
 
+/// The `--threads` flag.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct ThreadArgs {
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl ThreadArgs {
+    /// The number that was asked for, if one was.
+    pub fn limit(self) -> Option<NonZeroUsize> {
+        self.threads
+    }
+}
+
 /// What a batch has made, and the error that stopped it if one did.
 type Done<T> = (T, Result<()>);
 

@@ -14,8 +14,6 @@ pub struct Table {
     /// On a terminal, the width of each column so far.
     widths: Option<Vec<usize>>,
     has_header: bool,
-    /// Space for a row, kept to be used again.
-    line: String,
 }
 
 impl Table {
@@ -24,13 +22,7 @@ impl Table {
         let keys: Vec<_> = keys.into_iter().collect();
         let is_aligned = format == TableFormat::Tsv && output.is_terminal();
         let widths = is_aligned.then(|| keys.iter().map(|key| key.len()).collect());
-        Self {
-            layout: Layout { format, keys },
-            output: output.clone(),
-            widths,
-            has_header: false,
-            line: String::new(),
-        }
+        Self { layout: Layout { format, keys }, output: output.clone(), widths, has_header: false }
     }
 
     /// Makes the columns wide enough for a row that is to come. Rows are not held back to align them.
@@ -44,8 +36,7 @@ impl Table {
     pub fn row(&mut self, row: &[Value<'_>]) -> io::Result<()> {
         self.make_room_for(row);
         self.header()?;
-        let mut line = std::mem::take(&mut self.line);
-        line.clear();
+        let mut line = String::new();
         match &self.widths {
             None => self.layout.push_row(row, &mut line)?,
             Some(widths) => {
@@ -56,9 +47,7 @@ impl Table {
                 line.push('\n');
             }
         }
-        self.output.write_all(line.as_bytes())?;
-        self.line = line;
-        Ok(())
+        self.output.write_all(line.as_bytes())
     }
 
     /// The means to make rows on other threads, unless each row depends on those before it.

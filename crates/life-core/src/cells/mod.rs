@@ -27,6 +27,11 @@ pub(crate) const fn low_bits(count: u64) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
 }
 
+/// A row of cells moved by fewer than 64 columns, to the east if that is positive.
+pub(crate) const fn shifted(bits: u64, columns: i64) -> u64 {
+    if columns >= 0 { bits << columns } else { bits >> -columns }
+}
+
 /// A stretch of one row in which every cell has the same state, other than 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

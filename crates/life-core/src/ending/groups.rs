@@ -158,8 +158,8 @@ impl Grouped {
     }
 }
 
-pub(super) fn cells_of(runs: impl Iterator<Item = Run>) -> Result<Cells, LimitError> {
+pub(super) fn cells_of(mut runs: impl Iterator<Item = Run>) -> Result<Cells, LimitError> {
     let mut cells = Builder::default();
-    runs.into_iter().try_for_each(|run| cells.put_run(run.start, run.length))?;
+    runs.try_for_each(|run| cells.put_run(run.start, run.length))?;
     cells.finish()
 }

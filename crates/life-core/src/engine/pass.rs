@@ -2,8 +2,18 @@
 
 use fearless_simd::Level;
 
+use crate::cells::low_bits;
+
 /// How far a piece sees into its neighbours, and so how many generations it can run alone.
 pub(super) const MARGIN: usize = 4;
+
+/// The columns of a full *strip*: what a `u64` holds between its two margins.
+pub(super) const WIDTH: usize = 64 - 2 * MARGIN;
+
+/// The bits of a strip's own cells.
+pub(super) const fn own_columns(width: usize) -> u64 {
+    low_bits(width as u64) << MARGIN
+}
 
 /// How to run one pass.
 #[derive(Clone, Copy)]

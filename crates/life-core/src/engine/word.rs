@@ -3,7 +3,7 @@
 //! Cell `(x, y)` is bit `y * width + x`, counted from the grid's top-left cell. A generation is a few
 //! dozen scalar instructions, and two boards are compared in one.
 
-use crate::cells::{Builder, Cells, low_bits};
+use crate::cells::{Builder, Cells, low_bits, shifted};
 use crate::geometry::Rect;
 use crate::limits::LimitError;
 use crate::rule::{Grid, Totalistic, Transition};
@@ -48,8 +48,7 @@ impl WordGrid {
     pub(crate) fn board(&self, cells: &Cells) -> u64 {
         let corner = self.bounds.corner();
         cells.words().iter().fold(0, |board, word| {
-            let offset = word.x - corner.x;
-            let row = if offset >= 0 { word.bits << offset } else { word.bits >> -offset };
+            let row = shifted(word.bits, word.x - corner.x);
             board | row << ((word.y - corner.y) as u32 * self.width)
         })
     }

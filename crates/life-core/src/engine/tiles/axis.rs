@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::cells::{Word, low_bits};
+use crate::cells::{Word, low_bits, shifted};
 use crate::engine::pass::MARGIN;
 use crate::rule::Grid;
 
@@ -113,8 +113,7 @@ impl<const PITCH: i64> Axis<PITCH> {
             let span = self.span(piece);
             let taken = bits & low_bits((span.end - word.x) as u64);
             bits ^= taken;
-            let offset = span.start - word.x;
-            each(piece, if offset >= 0 { taken >> offset } else { taken << -offset });
+            each(piece, shifted(taken, word.x - span.start));
         }
     }
 }

@@ -11,12 +11,12 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::axis::{Axis, Ends};
-use super::strip::{self, Fold, Source, WIDTH, own_columns};
+use super::strip::{self, Fold, Source};
 use super::tile::SIDE;
 use crate::cells::{Builder, Cells, low_bits};
 use crate::engine::circuit::Circuit;
 use crate::engine::extent::Extent;
-use crate::engine::pass::{MARGIN, Pass};
+use crate::engine::pass::{MARGIN, Pass, WIDTH, own_columns};
 use crate::limits::LimitError;
 
 #[derive(Clone)]

@@ -5,11 +5,11 @@ use fearless_simd::Level;
 use super::axis::{Axis, Ends};
 use super::dense::Dense;
 use super::sparse::Sparse;
-use super::{strip, tile};
+use super::tile;
 use crate::cells::Cells;
 use crate::engine::circuit::Circuit;
 use crate::engine::extent::{Extent, extent_of};
-use crate::engine::pass::Pass;
+use crate::engine::pass::{Pass, WIDTH};
 use crate::limits::{LimitError, MAX_BOARD_CELLS};
 use crate::rule::Grid;
 
@@ -84,7 +84,7 @@ impl Store {
 fn board(grid: Grid, live: Extent) -> Extent {
     match grid {
         Grid::Infinite => live.map(|side| {
-            let length = ((side.end - side.start) as u64 + 2 * BURST).next_multiple_of(strip::WIDTH as u64);
+            let length = ((side.end - side.start) as u64 + 2 * BURST).next_multiple_of(WIDTH as u64);
             let start = side.start - BURST as i64;
             start..start + length as i64
         }),
@@ -95,6 +95,6 @@ fn board(grid: Grid, live: Extent) -> Extent {
 /// The cells that a dense pass computes, with the waste at the edges of strips.
 fn dense_cost([columns, rows]: &Extent) -> u128 {
     const ROWS_OF_OVERHEAD: u128 = 64;
-    let width = ((columns.end - columns.start) as u128).next_multiple_of(strip::WIDTH as u128);
+    let width = ((columns.end - columns.start) as u128).next_multiple_of(WIDTH as u128);
     width * ((rows.end - rows.start) as u128 + ROWS_OF_OVERHEAD)
 }

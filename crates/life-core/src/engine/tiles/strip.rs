@@ -20,15 +20,7 @@ use fearless_simd_macros::simd;
 use super::axis::Ends;
 use crate::cells::low_bits;
 use crate::engine::circuit::{Circuit, Row, Scratch};
-use crate::engine::pass::{MARGIN, Pass};
-
-/// The columns of a full strip.
-pub(super) const WIDTH: usize = 64 - 2 * MARGIN;
-
-/// The bits of a strip's own cells.
-pub(super) fn own_columns(width: usize) -> u64 {
-    low_bits(width as u64) << MARGIN
-}
+use crate::engine::pass::{MARGIN, Pass, own_columns};
 
 /// Where each row of the board is among the words of a strip.
 #[derive(Clone)]

@@ -12,15 +12,12 @@ use fearless_simd::{dispatch, u8x32, u64x4};
 use fearless_simd_macros::simd;
 
 use crate::engine::circuit::{Circuit, Row, Scratch};
-use crate::engine::pass::{MARGIN, Pass};
-
-/// The columns of a strip.
-pub(super) const WIDTH: usize = 64 - 2 * MARGIN;
+use crate::engine::pass::{Pass, WIDTH, own_columns};
 
 /// The rows of a block.
 pub(super) const BLOCK: usize = 4;
 
-const OWN_COLUMNS: u64 = u64::MAX >> (2 * MARGIN) << MARGIN;
+const OWN_COLUMNS: u64 = own_columns(WIDTH);
 
 /// Space for a pass. What it holds between passes means nothing, so a clone is empty.
 #[derive(Default)]

@@ -6,11 +6,11 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 
-use super::kernel::{self, BLOCK, WIDTH, Workspace};
-use crate::cells::{Builder, low_bits};
+use super::kernel::{self, BLOCK, Workspace};
+use crate::cells::{Builder, low_bits, shifted};
 use crate::engine::circuit::Circuit;
 use crate::engine::extent::Extent;
-use crate::engine::pass::{MARGIN, Pass};
+use crate::engine::pass::{MARGIN, Pass, WIDTH};
 
 /// The generations that may be run after making room.
 pub(super) const HORIZON: u64 = 48;
@@ -137,7 +137,7 @@ impl Board {
             let strip = self.strip_at(x + i64::from(bits.trailing_zeros()));
             let offset = self.left_of(strip) - x;
             let taken = bits & low_bits((offset + UNIT[0]) as u64);
-            let cells = if offset >= 0 { taken >> offset } else { taken << -offset } << MARGIN;
+            let cells = shifted(taken, -offset) << MARGIN;
             let index = self.index(strip, y);
             self.population += u64::from(cells.count_ones());
             self.population -= 2 * u64::from((cells & self.words[index]).count_ones());
@@ -152,7 +152,7 @@ impl Board {
         self.strips_in(&columns).fold(0, |row, (strip, mask)| {
             let (cells, offset) =
                 ((self.words[self.index(strip, y)] & mask) >> MARGIN, self.left_of(strip) - columns.start);
-            row | if offset >= 0 { cells << offset } else { cells >> -offset }
+            row | shifted(cells, offset)
         })
     }
 
