@@ -14,7 +14,7 @@ fn a_record_comes_through_while_the_input_is_still_open() {
     for (pipeline, last_line) in [
         ("life-render", "OOO"),
         ("life-classify --format csv", ",B3/S23,spaceship,5,0,4,1,1,,5,xq4_153,xq4_153:1,"),
-        ("life-parse --info", "\tB3/S23\t4\t5\t1\t1\t3\t3"),
+        ("life-parse --info", "\tB3/S23\t4\t5\t1\t1\t3\t3\t\t"),
     ] {
         let mut command = bash(&format!("life-parse | life-step -n 4 | {pipeline}"), Path::new(ROOT));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

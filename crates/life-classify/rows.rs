@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use life_cli::{ENDING_KEYS, Layout, Output, Table, TableFormat, Value};
-use life_core::{Apgcode, Ending, Pattern, Rule, Shard};
+use life_core::{Apgcode, Ending, Pattern, Rule, Shard, Tiling};
 
 use crate::sentence::sentence;
 
@@ -115,7 +115,7 @@ fn row<'a>(
         ending.period.into(),
         ending.displacement.map(|moved| moved.x).into(),
         ending.displacement.map(|moved| moved.y).into(),
-        Value::Null,
+        ending.displacement.filter(|_| pattern.rule().tiling() == Tiling::Cubic).map(|moved| moved.z).into(),
         ending.population.into(),
         ending.apgcode.as_ref().map(Apgcode::as_str).into(),
         Value::Census(&ending.objects),

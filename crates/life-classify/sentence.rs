@@ -1,6 +1,6 @@
 //! An ending in words.
 
-use life_core::{Apgcode, End, Ending, Grid, Pattern, Point};
+use life_core::{Apgcode, End, Ending, Grid, Pattern, Point, Tiling};
 
 pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
     let Ending { generation, population, .. } = *ending;
@@ -11,7 +11,12 @@ pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
         (End::Death, _) => format!("death at generation {generation}"),
         (End::Stable, _) => format!("stable{since}"),
         (End::Spaceship, Some((moved, period))) => {
-            format!("spaceship{since}, period {period}, moves {moved} ({})", speed(moved, period))
+            let moves = match pattern.rule().tiling() {
+                Tiling::Square => format!("{moved} ({})", speed(moved, period)),
+                Tiling::Cubic => format!("{},{},{}", moved.x, moved.y, moved.z),
+                _ => moved.to_string(),
+            };
+            format!("spaceship{since}, period {period}, moves {moves}")
         }
         (End::Mixed, _) => format!("mixed at generation {generation}"),
         (End::Growth, _) => {
@@ -28,21 +33,22 @@ pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
     if !matches!(ending.end, End::Death | End::Growth) {
         text += &format!(", {}", counted(population, "cell"));
     }
+    // The common names are those of shapes on squares.
+    let name =
+        |apgcode: &Apgcode| apgcode.common_name().filter(|_| pattern.rule().tiling() == Tiling::Square);
     match (&ending.objects[..], &ending.apgcode) {
-        ([] | [(_, 1)], Some(apgcode)) => text + &format!(": {}", named(apgcode)),
-        ([], None) => text,
+        ([] | [(_, 1)], Some(apgcode)) => {
+            format!("{text}: {}{apgcode}", name(apgcode).map(|name| format!("{name}, ")).unwrap_or_default())
+        }
+        ([] | [(_, 1)], None) => text,
         (objects, _) => {
-            let list = objects.iter().map(|(apgcode, count)| match apgcode.common_name() {
+            let list = objects.iter().map(|(apgcode, count)| match name(apgcode) {
                 Some(name) => counted(*count, name),
                 None => format!("{count} {apgcode}"),
             });
             text + ": " + &list.collect::<Vec<_>>().join(", ")
         }
     }
-}
-
-fn named(apgcode: &Apgcode) -> String {
-    apgcode.common_name().map_or_else(|| apgcode.to_string(), |name| format!("{name}, {apgcode}"))
 }
 
 /// "c/4 diagonal", "2c/5 orthogonal" or "(2,1)c/6 oblique"

@@ -4,16 +4,17 @@ use std::io::Write;
 
 use anyhow::{Result, bail};
 use life_cli::{Output, Record, Records, Table, TableFormat, Value, warn};
-use life_core::{Classifier, Grid, NamedRule, Pattern, Rule};
+use life_core::{Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
 
 pub(crate) fn records(records: Records, format: TableFormat, output: &Output) -> Result<()> {
-    let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height"];
+    let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
     let mut table = Table::new(format, keys, output);
     table.make_room_for(&[20, 8, 0, 0, 6, 6].map(|width| "-".repeat(width).into()));
     for record in records {
         let pattern = record?.pattern;
         let corner = pattern.cells().bounds().map(|bounds| bounds.corner());
         let (width, height) = size(&pattern);
+        let layers = (pattern.rule().tiling() == Tiling::Cubic).then(|| pattern.cells().layers());
         table.row(&[
             pattern.name().into(),
             pattern.rule().to_string().into(),
@@ -23,6 +24,8 @@ pub(crate) fn records(records: Records, format: TableFormat, output: &Output) ->
             corner.map(|corner| corner.y).into(),
             width.into(),
             height.into(),
+            layers.clone().flatten().map(|layers| *layers.start()).into(),
+            layers.map(|layers| layers.map_or(0, |layers| layers.end() - layers.start() + 1)).into(),
         ])?;
     }
     Ok(table.finish()?)
@@ -40,7 +43,12 @@ pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
             .filter(|&name| name != &*origin)
             .map_or(origin.to_string(), |name| format!("{origin}: {name}"));
         // A code says nothing of a grid, so it is what the cells do with no edges that counts.
-        let free = Pattern::new(pattern.cells().clone(), pattern.rule().clone().on(Grid::Infinite))
+        let free = pattern
+            .rule()
+            .clone()
+            .on(Grid::Infinite)
+            .ok()
+            .and_then(|rule| Pattern::new(pattern.cells().clone(), rule))
             .unwrap_or(pattern);
         let ending = classifier.classify(&free);
         match (ending.apgcode, ending.generation, ending.population) {
@@ -50,6 +58,12 @@ pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
                 bail!(
                     "{origin}: this has no apgcode until generation {generation}; `life-step --to-end` takes it there"
                 )
+            }
+            (None, ..)
+                if !ending.objects.is_empty()
+                    && ending.objects.iter().all(|(code, _)| code.as_str().starts_with("ov_")) =>
+            {
+                bail!("{origin}: this has no apgcode: it is too large, or they are not defined for its rule")
             }
             (None, ..) => bail!(
                 "{origin}: only a still life, oscillator or spaceship that is one object or fits in 40x40 has an apgcode; \
@@ -64,11 +78,19 @@ pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
 pub(crate) fn rule(rule: &Rule, format: Option<TableFormat>, output: &Output) -> Result<()> {
     let facts = rule.explain();
     if let Some(format) = format {
-        let (keys, row): (Vec<_>, _) = facts.into_iter().map(|(key, text)| (key, text.into())).unzip();
+        let one_line =
+            |text: String| if format == TableFormat::Json { text } else { text.replace('\n', " | ") };
+        let (keys, row): (Vec<_>, _) =
+            facts.into_iter().map(|(key, text)| (key, one_line(text).into())).unzip();
         return whole_table(format, keys, &[row], output);
     }
     for (heading, text) in facts {
-        writeln!(output.clone(), "{:12}{text}", format!("{heading}:"))?;
+        writeln!(
+            output.clone(),
+            "{:12}{}",
+            format!("{heading}:"),
+            text.replace('\n', &format!("\n{:12}", ""))
+        )?;
     }
     Ok(())
 }

@@ -12,10 +12,10 @@ use life_core::format::{Format, Writer};
 
 /// Read patterns in any format; convert them, or say what they are
 ///
-/// Reads RLE, plaintext (.cells), Life 1.05 and 1.06, apgcodes and spreadsheet matrices, packed
-/// with gzip or not, and tells them apart by content.
+/// Reads RLE, RLE3, plaintext (.cells), Life 1.05 and 1.06, MCell (.mcl), apgcodes and spreadsheet matrices,
+/// packed with gzip or not, and tells them apart by content.
 #[derive(Parser)]
-#[command(name = "life-parse", version, before_help = EXAMPLES)]
+#[command(name = "life-parse", version, before_help = EXAMPLES, after_help = CREDIT)]
 #[command(group = ArgGroup::new("report").conflicts_with("to"))]
 struct Args {
     #[command(flatten)]
@@ -45,6 +45,9 @@ struct Args {
     output: OutputArgs,
 }
 
+const CREDIT: &str = "\
+Thirteen of the rule families, most of the named rules and the .mcl format come from MCell, by Mirek Wojtowicz: https://mcell.ca";
+
 const EXAMPLES: &str = "\
 Examples:
   life-parse glider.rle | life-step -n 4 | life-render
@@ -62,13 +65,13 @@ enum To {
     Life105,
     /// Life 1.06: a list of coordinates
     Life106,
-    /// A matrix of 0 and 1
+    /// A matrix of states
     Csv,
     /// The name on Catagolue of a still life, oscillator or spaceship
     Apgcode,
     #[value(hide = true)]
     Mc,
-    #[value(hide = true)]
+    /// MCell's format, for the rules that MCell has
     Mcl,
 }
 
@@ -97,7 +100,7 @@ fn parse(args: Args) -> Result<()> {
     let table = chosen.unwrap_or_default();
     let output = args.output.open(table.endings())?;
     match (&args.explain, args.list) {
-        (Some(rule), _) => describe::rule(life_cli::parse_rule(rule)?.rule(), chosen, &output)?,
+        (Some(rule), _) => describe::rule(args.input.rule.parse_rule(rule)?.rule(), chosen, &output)?,
         (_, Some(List::Patterns)) => describe::library(table, &output)?,
         (_, Some(List::Rules)) => describe::named_rules(table, &output)?,
         _ => describe::records(args.input.records(&output)?, table, &output)?,
@@ -118,7 +121,8 @@ fn format(to: Option<To>, output: &OutputArgs) -> Result<(Option<Format>, &'stat
         To::Life106 => (Some(Format::Life106), &["lif", "life"]),
         To::Csv => (Some(Format::Csv), &["csv"]),
         To::Apgcode => return Ok((None, &["txt"])),
-        To::Mc | To::Mcl => bail!("writing macrocell and MCell files is not supported yet"),
+        To::Mcl => (Some(Format::Mcell), &["mcl"]),
+        To::Mc => bail!("writing macrocell files is not supported yet"),
     })
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use life_cli::{Count, OutputArgs, Progress, RuleArgs, grouped, parse_fraction, parse_sides, usage_error};
 use life_core::format::{Format, Writer};
-use life_core::{GridChoice, Series, Shard, Size, SoupError, Soups, Symmetry};
+use life_core::{Rule, Series, Shard, Size, SoupError, Soups, Symmetry, Tiling};
 
 /// Make starting patterns (soups), at random or all in turn
 ///
@@ -15,13 +15,13 @@ use life_core::{GridChoice, Series, Shard, Size, SoupError, Soups, Symmetry};
 #[derive(Parser)]
 #[command(name = "life-soup", version, before_help = EXAMPLES)]
 struct Args {
-    /// The size of each soup: W for a square, or WxH
-    #[arg(long, default_value = "16x16", value_parser = parse_sides)]
-    size: (Size, Option<u64>),
+    /// The size of each soup: WxH, WxHxD, or W for a square, a row or a cube as the rule needs
+    #[arg(long, default_value = "16", value_parser = parse_sides)]
+    size: (u64, Option<u64>, Option<u64>),
 
-    /// The chance that a cell is live: 0.3 or 30%
-    #[arg(long, default_value = "0.5", value_parser = parse_fraction)]
-    density: f64,
+    /// The chance that a cell is live: 0.3 or 30% [default: every state of the soup is as likely]
+    #[arg(long, value_parser = parse_fraction)]
+    density: Option<f64>,
 
     /// The same seed gives the same soups [default: a random one, shown in their names]
     #[arg(long, value_name = "N")]
@@ -80,7 +80,8 @@ fn main() -> ExitCode {
 }
 
 fn soup(args: Args) -> Result<()> {
-    let (series, mut numbers) = series(&args)?;
+    let options = args.rule.options()?;
+    let (series, mut numbers) = series(&args, &options.default_rule())?;
     let shard = args.shard.and_then(|(index, count)| Shard::new(index, count, numbers.end));
     numbers = shard.map_or(numbers, Shard::numbers);
     let count = numbers.end - numbers.start;
@@ -97,8 +98,9 @@ fn soup(args: Args) -> Result<()> {
             total.ilog2()
         );
     }
-    let grid = series.count().map(|_| GridChoice::Plane);
-    let soups = Soups::new(args.rule.options()?.rule_for(series.size(), grid), series)?;
+
+    let soups =
+        Soups::new(options.rule_for(series.size(), series.depth(), series.count().is_some())?, series)?;
 
     let (mut writer, mut output) = (Writer::new(Format::Rle), args.output.open(&["rle"])?);
     // Down a pipe, the tool that does the work shows the progress.
@@ -115,8 +117,7 @@ fn soup(args: Args) -> Result<()> {
 }
 
 /// The series that the flags ask for, and the numbers of the whole search.
-fn series(args: &Args) -> Result<(Series, Range<u128>)> {
-    let (size, None) = args.size else { bail!("3D soups are not supported yet") };
+fn series(args: &Args, rule: &Rule) -> Result<(Series, Range<u128>)> {
     if let Some(name) = &args.name {
         let named =
             Series::of_soup(name).and_then(|(series, number)| Some((series, number..number.checked_add(1)?)));
@@ -124,20 +125,29 @@ fn series(args: &Args) -> Result<(Series, Range<u128>)> {
             format!("`{name}` is not the name of a soup, such as soup-42-7 or all-4x4-123")
         });
     }
+    let (width, height, depth) = match (args.size, rule.tiling()) {
+        ((side, None, _), Tiling::Line) => (side, 1, 1),
+        ((side, None, _), Tiling::Cubic) => (side, side, side),
+        ((width, height, depth), _) => (width, height.unwrap_or(width), depth.unwrap_or(1)),
+    };
+    let size = Size::new(width, height).context("the soup is too large")?;
     let series = match (&args.catagolue, args.seed) {
-        (Some(prefix), _) => Series::catagolue(prefix)?,
-        _ if args.all => Series::all(size, args.symmetry).map_err(|error| match error {
+        (Some(prefix), _) => Series::catagolue(prefix),
+        _ if args.all => Series::all(size, args.symmetry),
+        (_, Some(seed)) => Series::random(size, args.symmetry, args.density, seed.get("--seed")?),
+        _ if args.shard.is_some() => {
+            return Err(usage_error("--shard needs --seed, so that the shards are of one search"));
+        }
+        _ => Series::random(size, args.symmetry, args.density, rand::random::<u32>().into()),
+    };
+    let series = series.and_then(|series| series.with_depth_and_states(depth, rule.soup_states())).map_err(
+        |error| match error {
             SoupError::Countless { .. } => {
                 anyhow::anyhow!("{error}, even with --shard; use a smaller --size, or --count for a sample")
             }
             _ => error.into(),
-        })?,
-        (_, Some(seed)) => Series::random(size, args.symmetry, args.density, seed.get("--seed")?)?,
-        _ if args.shard.is_some() => {
-            return Err(usage_error("--shard needs --seed, so that the shards are of one search"));
-        }
-        _ => Series::random(size, args.symmetry, args.density, rand::random::<u32>().into())?,
-    };
+        },
+    )?;
     let total = series.count().unwrap_or(args.count.get("--count")?.into());
     Ok((series, 0..total))
 }

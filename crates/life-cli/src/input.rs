@@ -22,8 +22,9 @@ pub struct InputArgs {
     #[arg(value_name = "PATTERN")]
     patterns: Vec<PathBuf>,
 
+    /// The flags that replace the rule.
     #[command(flatten)]
-    rule: RuleArgs,
+    pub rule: RuleArgs,
 }
 
 impl InputArgs {

@@ -23,5 +23,5 @@ pub use output::{Output, OutputArgs};
 pub use parallel::{InOrder, Next, ThreadArgs};
 pub use progress::Progress;
 pub use report::{Interrupted, run, usage_error, warn};
-pub use rule_args::{RuleArgs, parse_rule};
+pub use rule_args::RuleArgs;
 pub use table::Table;

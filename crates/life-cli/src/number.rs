@@ -74,23 +74,24 @@ fn sides(input: &str) -> IResult<&str, Vec<u64>> {
     separated_list1(one_of("xX×"), count.map_opt(|count| count.0.filter(|&side| side > 0))).parse(input)
 }
 
-/// `W`, `WxH` or `WxHxD`: the size of a square or a rectangle, and the depth if there is one.
-pub fn parse_sides(text: &str) -> Result<(Size, Option<u64>), &'static str> {
-    let size = match all_consuming(sides).parse(text).map(|(_, sides)| sides).as_deref() {
-        Ok(&[side]) => Size::new(side, side).map(|size| (size, None)),
-        Ok(&[width, height]) => Size::new(width, height).map(|size| (size, None)),
-        Ok(&[width, height, depth]) => Size::new(width, height).map(|size| (size, Some(depth))),
-        _ => None,
-    };
-    size.ok_or("expected a size such as 16 or 200x100, with sides from 1 to 10^18")
+/// `W`, `WxH` or `WxHxD`: the width, and the height and the depth if they are given.
+pub fn parse_sides(text: &str) -> Result<(u64, Option<u64>, Option<u64>), &'static str> {
+    match all_consuming(sides).parse(text).map(|(_, sides)| sides).as_deref() {
+        Ok(sides @ [width, rest @ ..])
+            if rest.len() <= 2 && sides.iter().all(|&side| Size::new(side, 1).is_some()) =>
+        {
+            Ok((*width, rest.first().copied(), rest.get(1).copied()))
+        }
+        _ => Err("expected a size such as 16 or 200x100, with sides from 1 to 10^18"),
+    }
 }
 
 /// `W` or `WxH`.
 pub fn parse_size(text: &str) -> Result<Size, &'static str> {
-    match parse_sides(text)? {
-        (size, None) => Ok(size),
-        _ => Err("expected a width and a height, such as 200x100"),
-    }
+    let (width, height, depth) = parse_sides(text)?;
+    Size::new(width, height.unwrap_or(width))
+        .filter(|_| depth.is_none())
+        .ok_or("expected a width and a height, such as 200x100")
 }
 
 /// `X,Y,WxH`: a top-left cell and a size.

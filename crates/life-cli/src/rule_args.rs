@@ -1,9 +1,12 @@
-//! The `--rule` and `--grid` flags.
+//! The `--rule`, `--neighbours` and `--grid` flags.
 
-use anyhow::Result;
-use life_core::format::ReadOptions;
-use life_core::{RuleChoice, RuleError};
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, anyhow};
+use life_core::format::{ReadOptions, Reader};
+use life_core::{GridChoice, Neighbours, Point, RuleChoice, RuleError};
+
+use crate::lookup;
 use crate::report::{usage_error, warn};
 
 /// The flags that replace a record's rule and grid.
@@ -13,7 +16,11 @@ pub struct RuleArgs {
     #[arg(short, long)]
     rule: Option<String>,
 
-    /// Use this grid, with the pattern centred on it: plane, torus, plane:WxH, torus:WxH or infinite
+    /// Count the cells of this picture as the neighbours of its middle cell; the rule gives birth and survival
+    #[arg(long, value_name = "FILE", visible_alias = "neighbors")]
+    neighbours: Option<PathBuf>,
+
+    /// Use this grid, with the pattern centred on it: plane, torus, plane:WxH, torus:WxH, torus:NxNxN or infinite
     #[arg(long)]
     grid: Option<String>,
 }
@@ -23,7 +30,9 @@ impl RuleArgs {
     pub fn options(&self) -> Result<ReadOptions> {
         let mut options = ReadOptions::default();
         if let Some(rule) = &self.rule {
-            options = options.rule(&parse_rule(rule)?);
+            options = options.rule(&self.parse_rule(rule)?);
+        } else if let Some(file) = &self.neighbours {
+            options = options.neighbours(read_neighbours(file)?)?;
         }
         match self.grid.as_deref().map(str::parse) {
             None => Ok(options),
@@ -32,11 +41,32 @@ impl RuleArgs {
             Some(Err(error)) => Err(error.into()),
         }
     }
+
+    /// Reads a rule from the command line, with the neighbours if there are any, and prints its note if it has one.
+    pub fn parse_rule(&self, text: &str) -> Result<RuleChoice> {
+        let choice = match &self.neighbours {
+            Some(file) => read_neighbours(file)?.rule(text)?,
+            None => text.parse()?,
+        };
+        choice.note().into_iter().for_each(warn);
+        Ok(choice)
+    }
 }
 
-/// Reads a rule from the command line, and prints its note if it has one.
-pub fn parse_rule(text: &str) -> Result<RuleChoice> {
-    let choice: RuleChoice = text.parse()?;
-    choice.note().into_iter().for_each(warn);
-    Ok(choice)
+fn read_neighbours(file: &Path) -> Result<Neighbours> {
+    let lookup::Found { name, bytes, .. } = lookup::find(file)?;
+    // On a plane of its own size a picture is centred, and under this rule it may hold any state.
+    let options = ReadOptions::default().rule(&"//256".parse()?).grid(GridChoice::Plane);
+    let picture = Reader::new(bytes, options).and_then(|mut reader| reader.next().transpose());
+    let picture = picture
+        .map_err(|error| anyhow!("{name}:{}: {}", error.line, error.fault))?
+        .with_context(|| format!("{name}: there is no picture"))?;
+    let (cells, size) = (picture.cells(), picture.area().unwrap_or_default().size());
+    let neighbours = Neighbours::new(cells, size).with_context(|| name.clone())?;
+    if cells.runs().all(|run| run.state == 1) && cells.points().any(|point| point == Point::default()) {
+        warn(format_args!(
+            "{name}: the middle cell is live, but a cell is not its own neighbour, so it is not counted"
+        ));
+    }
+    Ok(neighbours)
 }

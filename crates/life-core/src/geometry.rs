@@ -1,8 +1,12 @@
-//! Points, sizes and rectangles. x grows to the right and y grows downward.
+//! Points, sizes and rectangles. x grows to the right, y downward, and z away from the viewer.
 
 use std::fmt;
+use std::ops::Range;
 
-use crate::limits::MAX_COORDINATE;
+use crate::limits::{MAX_COORDINATE, MAX_LAYER};
+
+/// The cells of a box along x, y and z. Unlike a [`Rect`], it may reach past the limit on coordinates.
+pub(crate) type Volume = [Range<i64>; 3];
 
 /// The place of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -12,23 +16,54 @@ pub struct Point {
     pub x: i64,
     /// The row.
     pub y: i64,
+    /// The layer, which is 0 unless the rule is three-dimensional.
+    pub z: i64,
 }
 
 impl Point {
     /// The point in column `x` of row `y`.
     pub const fn new(x: i64, y: i64) -> Self {
-        Self { x, y }
+        Self { x, y, z: 0 }
+    }
+
+    /// The point in layer `z`.
+    pub const fn in_space(x: i64, y: i64, z: i64) -> Self {
+        Self { x, y, z }
+    }
+
+    #[inline]
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self::in_space(self.x + other.x, self.y + other.y, self.z + other.z)
+    }
+
+    #[inline]
+    pub(crate) fn minus(self, other: Self) -> Self {
+        Self::in_space(self.x - other.x, self.y - other.y, self.z - other.z)
     }
 
     pub(crate) fn is_within_limits(self) -> bool {
         let allowed = -MAX_COORDINATE..=MAX_COORDINATE;
-        allowed.contains(&self.x) && allowed.contains(&self.y)
+        allowed.contains(&self.x) && allowed.contains(&self.y) && (-MAX_LAYER..=MAX_LAYER).contains(&self.z)
     }
 }
 
+impl From<[i64; 3]> for Point {
+    fn from([x, y, z]: [i64; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl From<Point> for [i64; 3] {
+    fn from(point: Point) -> Self {
+        [point.x, point.y, point.z]
+    }
+}
+
+/// `x,y`, and `,z` unless that is 0.
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.x, self.y)
+        write!(f, "{},{}", self.x, self.y)?;
+        if self.z == 0 { Ok(()) } else { write!(f, ",{}", self.z) }
     }
 }
 
@@ -65,10 +100,6 @@ impl Size {
         u128::from(self.width) * u128::from(self.height)
     }
 
-    pub(crate) fn fits_in(self, other: Self) -> bool {
-        self.width <= other.width && self.height <= other.height
-    }
-
     /// The rectangle of this size around the origin, placed as Golly places a bounded grid.
     pub(crate) fn centred(self) -> Rect {
         let corner = Point::new(-(self.width as i64 / 2), -(self.height as i64 / 2));
@@ -98,7 +129,7 @@ impl Default for Rect {
 impl Rect {
     /// The rectangle with this top-left cell. `None` if it reaches 10^18 cells from the origin.
     pub fn new(corner: Point, size: Size) -> Option<Self> {
-        let rect = Self { corner, size };
+        let rect = Self { corner: Point { z: 0, ..corner }, size };
         (corner.is_within_limits() && rect.last().is_within_limits()).then_some(rect)
     }
 
@@ -124,14 +155,16 @@ impl Rect {
     }
 
     /// The least rectangle that holds both.
-    pub(crate) fn union(self, other: Self) -> Self {
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
         let corner = Point::new(self.corner.x.min(other.corner.x), self.corner.y.min(other.corner.y));
         let width = (self.last().x.max(other.last().x) - corner.x + 1) as u64;
         let height = (self.last().y.max(other.last().y) - corner.y + 1) as u64;
         Self { corner, size: Size { width, height } }
     }
 
-    pub(crate) fn contains(self, other: Self) -> bool {
-        self.union(other) == self
+    /// The rectangle in these layers.
+    pub(crate) fn through(self, layers: Range<i64>) -> Volume {
+        [self.corner.x..self.last().x + 1, self.corner.y..self.last().y + 1, layers]
     }
 }

@@ -32,5 +32,7 @@ pub use engine::{EngineKind, Runner, Universe};
 pub use geometry::{Point, Rect, Size};
 pub use limits::LimitError;
 pub use pattern::Pattern;
-pub use rule::{Character, Grid, GridChoice, NamedRule, Rule, RuleChoice, RuleError, named_rules};
+pub use rule::{
+    Character, Grid, GridChoice, NamedRule, Neighbours, Rule, RuleChoice, RuleError, Tiling, named_rules,
+};
 pub use soup::{Series, Shard, SoupError, Soups, Symmetry};

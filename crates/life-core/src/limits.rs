@@ -6,6 +6,9 @@ use thiserror::Error;
 /// subtracted in an `i64`.
 pub(crate) const MAX_COORDINATE: i64 = 10_i64.pow(18) - 1;
 
+/// No layer lies further than this from layer 0.
+pub(crate) const MAX_LAYER: i64 = 10_i64.pow(9) - 1;
+
 /// The most 64-cell words in one pattern: a full square of 65,536 cells a side.
 pub(crate) const MAX_WORDS: usize = 1 << 26;
 
@@ -18,12 +21,15 @@ pub(crate) const MAX_TILES: usize = 1 << 24;
 /// The most cells that it holds as one dense board, at a little over two bits each.
 pub(crate) const MAX_BOARD_CELLS: u128 = 1 << 34;
 
+/// The most bytes of cells that it holds in chunks.
+pub(crate) const MAX_CHUNK_BYTES: u128 = 1 << 32;
+
 /// A pattern or a run went past one of the library's limits.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LimitError {
     /// A cell is too far from the origin.
-    #[error("the pattern is too large: coordinates must stay between -10^18 and 10^18")]
+    #[error("the pattern is too large: coordinates must stay between -10^18 and 10^18, or 10^9 for z")]
     Coordinate,
     /// There are too many live cells to hold.
     #[error("the pattern is too large: the limit is 2^32 cells, counted in occupied rows of 64")]

@@ -1,13 +1,14 @@
 //! One record of the stream.
 
 use crate::cells::Cells;
-use crate::geometry::Rect;
-use crate::rule::Rule;
+use crate::geometry::{Point, Rect};
+use crate::rule::{Rule, Tiling};
 use crate::text::printable;
 
 /// Cells, with all that is needed to go on running them and what their file said about them.
 ///
-/// No cell lies outside the rule's grid. The name, author and comments are each one line with no
+/// The rule can run on its grid, no cell lies outside that, and every state is one of the rule's.
+/// The name, author and comments are each one line with no
 /// control characters, so they can be printed as they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
@@ -18,9 +19,17 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// A nameless pattern at generation 0. `None` if a cell is outside the rule's grid.
+    /// A nameless pattern at generation 0. `None` if the cells, the rule and its grid do not go together.
     pub fn new(cells: Cells, rule: Rule) -> Option<Self> {
-        let fits = rule.grid().holds(&cells);
+        let rule = rule.clone().on(rule.grid()).ok()?;
+        let [_, rows, layers] = cells.volume().unwrap_or([0..1, 0..1, 0..1]);
+        let has_dimensions = match rule.tiling() {
+            Tiling::Cubic => true,
+            Tiling::Line => [rows, layers] == [0..1, 0..1],
+            _ => layers == (0..1),
+        };
+        let fits =
+            has_dimensions && rule.grid().holds(&cells) && cells.state_from(rule.state_limit()).is_none();
         fits.then(|| Self { cells, rule, generation: 0, notes: Notes::default() })
     }
 
@@ -29,9 +38,13 @@ impl Pattern {
         &self.cells
     }
 
-    /// What there is to show: a bounded grid whole, or else the box around the live cells.
+    /// What there is to show: the grid whole where it is bounded, and otherwise the box around the live cells.
     pub fn area(&self) -> Option<Rect> {
-        self.rule.grid().bounds().or(self.cells.bounds())
+        let grid = self.rule.grid();
+        grid.bounds().or_else(|| {
+            let [columns, rows, _] = grid.volume_or(&self.cells.volume()?);
+            Rect::spanning(Point::new(columns.start, rows.start), Point::new(columns.end - 1, rows.end - 1))
+        })
     }
 
     /// The rule, which includes the grid.

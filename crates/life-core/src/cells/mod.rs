@@ -1,25 +1,29 @@
 //! The cells of a pattern, in the one form that formats, engines and pictures exchange.
 //!
 //! Each row is cut into words of 64 cells at multiples of 64, and only the words with a live cell
-//! are kept, in reading order. So memory follows the live area, equal patterns are equal lists, and
-//! readers and writers work a word at a time. None of this shows in the public API, which speaks
-//! of runs and states.
+//! are kept, in reading order, layer by layer. With more than two states a place has a *stack* of
+//! words, one for each bit of the state. So memory follows the live area, equal patterns are equal
+//! lists, and readers and writers work a word at a time. None of this shows in the public API, which
+//! speaks of runs and states.
 
 mod builder;
 
 use std::iter;
+use std::ops::RangeInclusive;
 
 pub(crate) use builder::Builder;
 
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, Volume};
 use crate::limits::LimitError;
 
-/// Bit `i` of `bits` is the cell at `(x + i, y)`. `x` is a multiple of 64 and `bits` is not 0.
+/// Bit `i` of `bits` is bit `plane` of the state at `(x + i, y, z)`. `x` is a multiple of 64 and `bits` is not 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Word {
     pub(crate) y: i64,
     pub(crate) x: i64,
     pub(crate) bits: u64,
+    pub(crate) z: i32,
+    pub(crate) plane: u8,
 }
 
 /// The `count` lowest bits; all of them from 64 up.
@@ -45,11 +49,12 @@ pub struct Run {
 }
 
 impl Run {
-    /// Whether the two have cells within `distance` columns of each other, whatever their rows.
+    /// Whether the two have cells within `distance` columns and layers of each other, whatever their rows.
     #[inline]
-    pub(crate) fn is_within_columns(&self, other: &Self, distance: i64) -> bool {
+    pub(crate) fn is_abreast(&self, other: &Self, distance: i64) -> bool {
         (other.start.x < self.start.x + self.length as i64 + distance)
             & (self.start.x < other.start.x + other.length as i64 + distance)
+            & ((self.start.z - other.start.z).abs() <= distance)
     }
 }
 
@@ -68,35 +73,54 @@ impl Run {
 pub struct Cells {
     words: Vec<Word>,
     bounds: Option<Rect>,
+    last_plane: u8,
 }
 
 impl Cells {
     /// Cells in state 1 at these points, which may come in any order and more than once.
     pub fn from_points(points: impl IntoIterator<Item = Point>) -> Result<Self, LimitError> {
+        Self::from_states(points.into_iter().map(|point| (point, 1)))
+    }
+
+    /// Cells in these states, in any order. No point may come with two different states.
+    pub fn from_states(cells: impl IntoIterator<Item = (Point, u8)>) -> Result<Self, LimitError> {
+        Self::from_runs(cells.into_iter().map(|(start, state)| Run { start, length: 1, state }))
+    }
+
+    pub(crate) fn from_runs(mut runs: impl Iterator<Item = Run>) -> Result<Self, LimitError> {
         let mut builder = Builder::default();
-        for point in points {
-            builder.put_run(point, 1)?;
-        }
+        runs.try_for_each(|run| builder.put_run(run.start, run.length, run.state))?;
         builder.finish()
     }
 
     /// The number of cells that are not in state 0.
     pub fn population(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.bits.count_ones())).sum()
+        match self.last_plane {
+            0 => self.words.iter().map(|word| u64::from(word.bits.count_ones())).sum(),
+            _ => self.stacks().map(|stack| u64::from(occupied(stack).count_ones())).sum(),
+        }
     }
 
-    /// The least rectangle that holds them, if there are any.
+    /// The least rectangle that holds them, in whichever layer, if there are any.
     pub fn bounds(&self) -> Option<Rect> {
         self.bounds
     }
 
-    /// The longest possible runs, row by row from the top and left to right in each row.
+    /// The first and the last layer that holds any.
+    pub fn layers(&self) -> Option<RangeInclusive<i64>> {
+        Some(self.words.first()?.z.into()..=self.words.last()?.z.into())
+    }
+
+    /// The longest possible runs: layer by layer, row by row from the top, and left to right in each row.
     pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
-        let mut pieces = self.words.iter().flat_map(|word| word.runs()).peekable();
+        let mut pieces = self.stacks().flat_map(runs_of).peekable();
         iter::from_fn(move || {
             let mut run = pieces.next()?;
-            let end = |run: Run| Point::new(run.start.x + run.length as i64, run.start.y);
-            while let Some(next) = pieces.next_if(|next| next.start == end(run)) {
+            let follows = |run: Run, next: &Run| {
+                next.start == Point { x: run.start.x + run.length as i64, ..run.start }
+                    && next.state == run.state
+            };
+            while let Some(next) = pieces.next_if(|next| follows(run, next)) {
                 run.length += next.length;
             }
             Some(run)
@@ -105,8 +129,13 @@ impl Cells {
 
     /// The place of each cell, in the order of [`runs`](Self::runs).
     pub fn points(&self) -> impl Iterator<Item = Point> + '_ {
-        self.runs().flat_map(|Run { start, length, .. }| {
-            (0..length as i64).map(move |i| Point::new(start.x + i, start.y))
+        self.states().map(|(point, _)| point)
+    }
+
+    /// The place and the state of each cell, in the same order.
+    pub fn states(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
+        self.runs().flat_map(|Run { start, length, state }| {
+            (0..length as i64).map(move |i| (Point { x: start.x + i, ..start }, state))
         })
     }
 
@@ -114,14 +143,42 @@ impl Cells {
         &self.words
     }
 
-    /// Whether these are the same shape as `other`, wherever that is.
-    pub(crate) fn is_shifted(&self, other: &Self) -> bool {
-        let (here, there) = (self.bounds.unwrap_or_default(), other.bounds.unwrap_or_default());
-        let from = |corner: Point| {
-            move |run: Run| (run.start.x - corner.x, run.start.y - corner.y, run.length, run.state)
-        };
-        here.size() == there.size()
-            && self.runs().map(from(here.corner())).eq(other.runs().map(from(there.corner())))
+    fn stacks(&self) -> impl Iterator<Item = &[Word]> {
+        self.words.chunk_by(|a, b| b.plane > a.plane && (a.x, a.y, a.z) == (b.x, b.y, b.z))
+    }
+
+    /// The number of bits that the highest state takes; at least 1.
+    pub(crate) fn planes(&self) -> usize {
+        usize::from(self.last_plane) + 1
+    }
+
+    /// The highest state, if that is at least `floor`.
+    pub(crate) fn state_from(&self, floor: u16) -> Option<u8> {
+        (1 << self.planes() > floor)
+            .then(|| self.runs().map(|run| run.state).max())?
+            .filter(|&state| u16::from(state) >= floor)
+    }
+
+    /// The box around the cells.
+    pub(crate) fn volume(&self) -> Option<Volume> {
+        let layers = self.layers()?;
+        Some(self.bounds?.through(*layers.start()..layers.end() + 1))
+    }
+
+    /// The least corner of that box, or the origin if there are no cells.
+    pub(crate) fn corner(&self) -> Point {
+        Point {
+            z: self.words.first().map_or(0, |word| word.z.into()),
+            ..self.bounds.unwrap_or_default().corner()
+        }
+    }
+
+    /// How far these are from `other`, if they are the same shape.
+    pub(crate) fn shift_from(&self, other: &Self) -> Option<Point> {
+        let shift = self.corner().minus(other.corner());
+        let is_same = self.bounds.map(Rect::size) == other.bounds.map(Rect::size)
+            && self.runs().eq(other.runs().map(|run| Run { start: run.start.plus(shift), ..run }));
+        is_same.then_some(shift)
     }
 
     /// The same shape, moved so that the cell at `from` comes to `to`.
@@ -130,37 +187,52 @@ impl Cells {
             return Ok(self);
         }
         let mut builder = Builder::default();
-        for word in &self.words {
-            builder.put(word.x + (to.x - from.x), word.y + (to.y - from.y), word.bits);
-        }
+        builder.put_cells(&self, to.minus(from));
         builder.finish()
     }
 
-    /// The cells that lie in `rect`.
-    pub(crate) fn cropped(&self, rect: Rect) -> Result<Self, LimitError> {
-        let (first, last) = (rect.corner(), rect.last());
+    /// The cells that lie in a box.
+    pub(crate) fn cropped(&self, [columns, rows, layers]: &Volume) -> Result<Self, LimitError> {
         let mut builder = Builder::default();
-        for word in self.words.iter().filter(|word| (first.y..=last.y).contains(&word.y)) {
+        for &word in
+            self.words.iter().filter(|word| rows.contains(&word.y) && layers.contains(&word.z.into()))
+        {
             let left_of = |x: i64| low_bits((x - word.x).max(0) as u64);
-            builder.put(word.x, word.y, word.bits & left_of(last.x + 1) & !left_of(first.x));
+            builder
+                .put_word(Word { bits: word.bits & left_of(columns.end) & !left_of(columns.start), ..word });
         }
         builder.finish()
     }
 }
 
 impl Word {
-    fn runs(self) -> impl Iterator<Item = Run> {
-        let mut bits = self.bits;
-        iter::from_fn(move || {
-            (bits != 0).then(|| {
-                let skipped = bits.trailing_zeros();
-                let length = (bits >> skipped).trailing_ones();
-                bits &= !low_bits((skipped + length).into());
-                let start = Point::new(self.x + i64::from(skipped), self.y);
-                Run { start, length: length.into(), state: 1 }
-            })
-        })
+    /// Words are kept in this order. The low bits of `x` are free to hold the plane.
+    #[inline]
+    fn key(&self) -> (i32, i64, i64) {
+        (self.z, self.y, self.x | i64::from(self.plane))
     }
+}
+
+/// The cells of a stack that are not in state 0.
+#[inline]
+fn occupied(stack: &[Word]) -> u64 {
+    stack.iter().fold(0, |any, word| any | word.bits)
+}
+
+#[inline]
+fn runs_of(stack: &[Word]) -> impl Iterator<Item = Run> {
+    let changes = stack.iter().fold(0, |any, word| any | word.bits ^ word.bits << 1);
+    let (mut starts, Word { x, y, z, .. }) = (changes & occupied(stack), stack[0]);
+    iter::from_fn(move || {
+        (starts != 0).then(|| {
+            let first = starts.trailing_zeros();
+            starts &= starts - 1;
+            let length = ((changes >> first >> 1).trailing_zeros() + 1).min(64 - first);
+            let state =
+                stack.iter().fold(0, |state, word| state | ((word.bits >> first) as u8 & 1) << word.plane);
+            Run { start: Point::in_space(x + i64::from(first), y, z.into()), length: length.into(), state }
+        })
+    })
 }
 
 #[cfg(test)]
@@ -186,8 +258,25 @@ mod tests {
     fn moving_and_cropping_cut_inside_words() {
         let moved = row(0..100).moved(Point::new(0, 0), Point::new(-7, 0)).unwrap();
         assert_eq!(moved, row(-7..93));
-        let window = Rect::spanning(Point::new(-3, 0), Point::new(64, 0)).unwrap();
-        assert_eq!(moved.cropped(window).unwrap(), row(-3..65));
+        assert_eq!(moved.cropped(&[-3..65, 0..1, 0..1]).unwrap(), row(-3..65));
+    }
+
+    #[test]
+    fn states_and_layers_come_back_in_reading_order() {
+        let cells: Vec<_> = (0..900)
+            .map(|i| (Point::in_space(i % 150 - 70, i / 150 % 3, i / 450 - 1), (i / 2 * 37 % 255 + 1) as u8))
+            .collect();
+        let stored = Cells::from_states(cells.iter().rev().copied()).unwrap();
+        assert_eq!(stored.states().collect::<Vec<_>>(), cells);
+        assert_eq!(
+            (stored.population(), stored.runs().count(), stored.volume()),
+            (900, 450, Some([-70..80, 0..3, -1..1]))
+        );
+        let mut by_rows = Builder::default();
+        cells
+            .chunks(150)
+            .for_each(|row| by_rows.put_states(row[0].0, &row.iter().map(|cell| cell.1).collect::<Vec<_>>()));
+        assert_eq!(by_rows.finish().unwrap(), stored);
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::groups::{Grouped, Groups, near};
+use super::groups::{Grouped, Groups};
 use super::meetings;
 use super::object::{Catalogue, Placed, cells_at, common_period};
 use crate::cells::Cells;
@@ -28,7 +28,7 @@ impl Ash {
         longest: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
-        let mut groups = Groups::independent(&catalogue.rule);
+        let mut groups = Groups::independent(&catalogue.world);
         groups.push(&engine.cells()?);
         Self::of_groups(&groups.finish(), 0, longest, catalogue)
     }
@@ -41,7 +41,7 @@ impl Ash {
     ) -> Result<Option<Self>, LimitError> {
         let mut runs: Vec<_> = engine.cells()?.runs().collect();
         let object = catalogue.identify(&mut runs, longest)?;
-        Ok(object.map(|object| Self { objects: vec![object], near: near(&catalogue.rule) }))
+        Ok(object.map(|object| Self { objects: vec![object], near: catalogue.world.near() }))
     }
 
     /// The same, after running on and grouping the cells by where they came from. Some objects are in
@@ -53,9 +53,9 @@ impl Ash {
     ) -> Result<Option<Self>, LimitError> {
         let cells = engine.cells()?;
         let (mut future, mut followed, mut ahead) = (engine.fork(), 0, 0);
-        let mut groups = Groups::independent(&catalogue.rule);
+        let mut groups = Groups::independent(&catalogue.world);
         groups.push(&cells);
-        while ahead < longest && followed <= MAX_FOLLOWED {
+        while ahead < longest && followed <= MAX_FOLLOWED || ahead % catalogue.world.beat != 0 {
             future.step(1)?;
             groups.push(&future.cells()?);
             (followed, ahead) = (followed + future.population(), ahead + 1);
@@ -80,7 +80,7 @@ impl Ash {
         longest: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
-        let mut ash = Self { objects: Vec::with_capacity(32), near: near(&catalogue.rule) };
+        let mut ash = Self { objects: Vec::with_capacity(32), near: catalogue.world.near() };
         let all_repeat = groups.all(generation, |runs| {
             // A group that has died out has no runs.
             Ok(runs.is_empty()

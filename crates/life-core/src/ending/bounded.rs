@@ -5,9 +5,8 @@ use super::ash::Ash;
 use super::object::Catalogue;
 use super::verdict::{End, Ending, Limits, OVERTIME};
 use crate::cells::Cells;
-use crate::engine::{self, Engine};
+use crate::engine::{Engine, Plan};
 use crate::limits::LimitError;
-use crate::rule::Rule;
 
 /// A game in progress.
 pub(super) trait Game: Sized {
@@ -59,7 +58,10 @@ pub(super) fn code(
     period: u64,
     catalogue: &mut Catalogue,
 ) -> Result<Option<Apgcode>, LimitError> {
-    let mut free = engine::for_watching(&catalogue.rule, &game.cells()?)?;
+    if !catalogue.world.coding.is_defined() {
+        return Ok(None);
+    }
+    let mut free = catalogue.world.watch(&game.cells()?)?;
     for _ in 0..period {
         free.step(1)?;
         game.step()?;
@@ -68,16 +70,25 @@ pub(super) fn code(
         }
     }
     let Some(ash) = Ash::as_one(&*free, period, catalogue)? else { return Ok(None) };
-    Ok(ash.ending(0, game.population())?.apgcode)
+    Ok(ash.ending(0, game.population(), &catalogue.world.coding)?.apgcode)
 }
 
 pub(super) fn classify(
-    rule: &Rule,
+    plan: &Plan,
     cells: &Cells,
     limits: Limits,
     catalogue: &mut Catalogue,
 ) -> Result<Ending, LimitError> {
-    let (mut ending, last) = play(Large::new(engine::for_watching(rule, cells)?), limits)?;
+    let (mut ending, last) =
+        play(Large::new(plan.watch(catalogue.world.phase, cells)?, catalogue.world.beat), limits)?;
+    if catalogue.world.beat == 2 && ending.period == Some(2) {
+        let mut next = last.fork();
+        next.step()?;
+        // Where two transitions take turns, what never changes has been found with period 2.
+        if next.cells()? == last.cells()? {
+            ending = Ending::repeat(ending.generation, ending.population, 1);
+        }
+    }
     if let Some(period) = ending.period {
         ending.apgcode = code(last, period, catalogue)?;
     }
@@ -88,18 +99,21 @@ pub(super) fn classify(
 struct Large {
     engine: Box<dyn Engine>,
     population: u64,
+    /// Where two transitions take turns, a repeat must also be at the same one.
+    beat: u64,
+    turn: u64,
 }
 
 impl Large {
-    fn new(engine: Box<dyn Engine>) -> Self {
-        Self { population: engine.population(), engine }
+    fn new(engine: Box<dyn Engine>, beat: u64) -> Self {
+        Self { population: engine.population(), engine, beat, turn: 0 }
     }
 }
 
 impl Game for Large {
     fn step(&mut self) -> Result<(), LimitError> {
         self.engine.step(1)?;
-        self.population = self.engine.population();
+        (self.population, self.turn) = (self.engine.population(), (self.turn + 1) % self.beat);
         Ok(())
     }
 
@@ -116,6 +130,7 @@ impl Game for Large {
     }
 
     fn equals(&self, other: &Self) -> Result<bool, LimitError> {
-        Ok(self.population == other.population && self.engine.cells()? == other.engine.cells()?)
+        Ok((self.population, self.turn) == (other.population, other.turn)
+            && self.engine.cells()? == other.engine.cells()?)
     }
 }

@@ -1,13 +1,8 @@
 //! Sorts runs of cells into groups that are near one another, in space or over time.
 
-use crate::cells::{Builder, Cells, Run};
+use super::world::World;
+use crate::cells::{Cells, Run};
 use crate::limits::LimitError;
-use crate::rule::Rule;
-
-/// Cells further apart than this have no neighbour in common, so cannot affect one another.
-pub(super) fn near(rule: &Rule) -> i64 {
-    2 * rule.transition().range()
-}
 
 /// The runs of a series of generations, in sets that only ever merge.
 pub(super) struct Groups {
@@ -23,14 +18,14 @@ pub(super) struct Groups {
 
 impl Groups {
     /// Groups of cells that are neighbours.
-    pub(super) fn touching(rule: &Rule) -> Self {
-        let range = rule.transition().range();
+    pub(super) fn touching(world: &World) -> Self {
+        let range = world.range;
         Self { reach: range, range, runs: Vec::new(), starts: Vec::new(), parents: Vec::new() }
     }
 
     /// Groups that cannot affect one another.
-    pub(super) fn independent(rule: &Rule) -> Self {
-        Self { reach: near(rule), ..Self::touching(rule) }
+    pub(super) fn independent(world: &World) -> Self {
+        Self { reach: world.near(), ..Self::touching(world) }
     }
 
     /// Adds a generation. Its runs join one another, and the runs that they came from.
@@ -39,6 +34,10 @@ impl Groups {
         let start = self.runs.len();
         self.runs.reserve(2 * cells.words().len());
         cells.runs().for_each(|run| self.runs.push(run));
+        // Runs are found by their rows, so those of all layers go together.
+        if cells.layers().is_some_and(|layers| layers.start() != layers.end()) {
+            self.runs[start..].sort_by_key(|run| run.start.y);
+        }
         self.parents.extend(start..self.runs.len());
         let mut first = start;
         for index in start..self.runs.len() {
@@ -81,7 +80,7 @@ impl Groups {
         for first in others.clone().step_by(64) {
             let mut near = self.runs[first..others.end.min(first + 64)]
                 .iter()
-                .rfold(0_u64, |near, run| near << 1 | u64::from(this.is_within_columns(run, reach)));
+                .rfold(0_u64, |near, run| near << 1 | u64::from(this.is_abreast(run, reach)));
             while near != 0 {
                 self.join(index, first + near.trailing_zeros() as usize);
                 near &= near - 1;
@@ -112,7 +111,7 @@ pub(super) struct Grouped {
 }
 
 impl Grouped {
-    /// Gives `each` every group's runs in one generation, in reading order, until it says to stop.
+    /// Gives `each` every group's runs in one generation, row by row, until it says to stop.
     pub(super) fn all(
         &self,
         generation: usize,
@@ -150,16 +149,10 @@ impl Grouped {
         for generation in 0..self.starts.len() {
             let mut next = histories.iter_mut();
             self.all(generation, |runs| {
-                let cells = cells_of(runs.iter().copied())?;
+                let cells = Cells::from_runs(runs.iter().copied())?;
                 Ok(next.next().map(|history| history.push(cells)).is_some())
             })?;
         }
         Ok(histories)
     }
-}
-
-pub(super) fn cells_of(mut runs: impl Iterator<Item = Run>) -> Result<Cells, LimitError> {
-    let mut cells = Builder::default();
-    runs.try_for_each(|run| cells.put_run(run.start, run.length))?;
-    cells.finish()
 }

@@ -57,7 +57,7 @@ pub(super) fn neighbours(objects: &mut [Placed], near: i64) -> Vec<[usize; 2]> {
 /// The span of generations in which the boxes of two objects are near. All rounding widens it.
 fn encounter(a: &Placed, b: &Placed, near: i64) -> Option<RangeInclusive<i64>> {
     let (mut from, mut until) = (f64::MIN, f64::MAX);
-    for (axis, apart) in [b.origin.x - a.origin.x, b.origin.y - a.origin.y].into_iter().enumerate() {
+    for (axis, apart) in <[i64; 3]>::from(b.origin.minus(a.origin)).into_iter().enumerate() {
         let (apart, near) = (apart as f64, near as f64 + 1e-6 + apart.abs() as f64 * 1e-14);
         let ([a_least, a_most], [b_least, b_most]) = (a.object.envelope[axis], b.object.envelope[axis]);
         // They are near while `a` has gained between these two distances on `b`.
@@ -88,7 +88,7 @@ fn are_neighbours(a: &Placed, b: &Placed, near: i64) -> bool {
 }
 
 fn are_near((a, a_origin): (&Cells, Point), (b, b_origin): (&Cells, Point), near: i64) -> bool {
-    let (dx, dy) = (b_origin.x - a_origin.x, b_origin.y - a_origin.y);
-    let mut moved = b.runs().map(|run| Run { start: Point::new(run.start.x + dx, run.start.y + dy), ..run });
-    moved.any(|b| a.runs().any(|a| (a.start.y - b.start.y).abs() <= near && a.is_within_columns(&b, near)))
+    let shift = b_origin.minus(a_origin);
+    let mut moved = b.runs().map(|run| Run { start: run.start.plus(shift), ..run });
+    moved.any(|b| a.runs().any(|a| (a.start.y - b.start.y).abs() <= near && a.is_abreast(&b, near)))
 }

@@ -7,7 +7,7 @@
 //! - On the infinite plane a run is watched until it falls apart into [`object`]s that repeat on their own
 //!   and can never meet, which is [`ash`]. Running those backward says when that began: [`unbounded`].
 //!
-//! It asks an engine only for steps, populations and cells, and a rule only for its range.
+//! It asks an engine only for steps, populations and cells, and a rule only for what is in [`world`].
 
 mod apgcode;
 mod ash;
@@ -22,6 +22,7 @@ mod small;
 mod summary;
 mod unbounded;
 mod verdict;
+mod world;
 
 pub use apgcode::Apgcode;
 pub use names::common_name;
@@ -29,10 +30,12 @@ use object::Catalogue;
 use small::SmallGames;
 use verdict::Limits;
 pub use verdict::{End, Ending, UnknownEnd};
+use world::World;
 
+use crate::engine::Plan;
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
-use crate::rule::{Grid, Rule};
+use crate::rule::Grid;
 
 /// Finds how patterns end. It remembers the objects that it has met, so one should be kept for many
 /// patterns, one to a thread. That changes the time that it takes, and never an answer.
@@ -48,16 +51,19 @@ use crate::rule::{Grid, Rule};
 /// ```
 pub struct Classifier {
     limits: Limits,
-    /// What is known under the rule of the last pattern.
-    rule: Rule,
+    known: Option<Known>,
+}
+
+/// What is known under the rule of the last pattern.
+struct Known {
+    plan: Plan,
     catalogue: Catalogue,
     small_games: Option<SmallGames>,
 }
 
 impl Default for Classifier {
     fn default() -> Self {
-        let limits = Limits { generations: Self::MAX_GENERATIONS, growth: Self::MAX_GROWTH };
-        Self { limits, rule: Rule::default(), catalogue: Catalogue::new(Rule::default()), small_games: None }
+        Self { limits: Limits { generations: Self::MAX_GENERATIONS, growth: Self::MAX_GROWTH }, known: None }
     }
 }
 
@@ -90,15 +96,18 @@ impl Classifier {
 
     fn try_classify(&mut self, pattern: &Pattern) -> Result<Ending, LimitError> {
         let (rule, cells) = (pattern.rule(), pattern.cells());
-        if *rule != self.rule {
-            self.rule = rule.clone();
-            self.catalogue = Catalogue::new(rule.clone().on(Grid::Infinite));
-            self.small_games = SmallGames::new(rule);
-        }
-        match (&mut self.small_games, rule.grid()) {
-            (Some(small), _) => small.classify(cells, self.limits, &mut self.catalogue),
-            (None, Grid::Infinite) => unbounded::classify(cells, self.limits, &mut self.catalogue),
-            (None, _) => bounded::classify(rule, cells, self.limits, &mut self.catalogue),
+        self.known.take_if(|Known { plan, catalogue: Catalogue { world, .. }, .. }| {
+            !plan.suits(rule, cells) || pattern.generation() & (world.beat - 1) != world.phase
+        });
+        let Known { plan, catalogue, small_games } = self.known.get_or_insert_with(|| Known {
+            plan: Plan::new(rule, cells),
+            catalogue: Catalogue::new(World::new(rule, pattern.generation(), cells)),
+            small_games: SmallGames::new(rule),
+        });
+        match (small_games, rule.grid()) {
+            (Some(small), _) => small.classify(cells, self.limits, catalogue),
+            (None, Grid::Infinite) => unbounded::classify(cells, self.limits, catalogue),
+            (None, _) => bounded::classify(plan, cells, self.limits, catalogue),
         }
     }
 }

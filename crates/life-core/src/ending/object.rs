@@ -5,13 +5,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::apgcode::Apgcode;
-use super::groups::cells_of;
+
 use super::parts;
+use super::world::World;
 use crate::cells::{Builder, Cells, Run};
-use crate::engine;
+
 use crate::geometry::Point;
 use crate::limits::LimitError;
-use crate::rule::Rule;
 
 /// The most cells, over all its phases, that an object may have.
 const MAX_OBJECT: u64 = 1 << 24;
@@ -21,15 +21,15 @@ const MAX_CATALOGUE: u64 = 1 << 17;
 
 /// A still life, an oscillator or a spaceship, or several that move alike, from one of its phases on.
 pub(super) struct Object {
-    /// The phases of its least period. The first cell of the first is at the origin.
+    /// The phases of its least period. The first cell of the first is at the origin, or as near as the tiling allows.
     pub(super) phases: Vec<Cells>,
     pub(super) populations: Vec<u64>,
     /// How far it moves in a period.
     pub(super) displacement: Point,
-    /// Cells a generation, along x and y.
-    pub(super) velocity: [f64; 2],
-    /// The least and the most x, and y, of a box that moves at that velocity and always holds it.
-    pub(super) envelope: [[f64; 2]; 2],
+    /// Cells a generation, along each axis.
+    pub(super) velocity: [f64; 3],
+    /// The least and the most along each axis of a box that moves at that velocity and always holds it.
+    pub(super) envelope: [[f64; 2]; 3],
     /// How far that box reaches from the origin.
     pub(super) radius: u64,
     pub(super) parts: Vec<Apgcode>,
@@ -37,21 +37,16 @@ pub(super) struct Object {
 
 impl Object {
     /// `cycle` is every phase, and then the first again.
-    fn new(rule: &Rule, mut cycle: Vec<Cells>) -> Result<Self, LimitError> {
-        let parts = parts::split(rule, &cycle)?;
-        let corner = |cells: &Cells| cells.bounds().unwrap_or_default().corner();
-        let (to, from) = (corner(&cycle.pop().unwrap_or_default()), corner(&cycle[0]));
-        let displacement = Point::new(to.x - from.x, to.y - from.y);
-        let velocity = [displacement.x, displacement.y].map(|cells| cells as f64 / cycle.len() as f64);
-        let mut envelope = [[f64::MAX, f64::MIN]; 2];
-        for (generation, bounds) in cycle.iter().filter_map(Cells::bounds).enumerate() {
-            for point in [bounds.corner(), bounds.last()] {
-                for (([least, most], place), speed) in
-                    envelope.iter_mut().zip([point.x, point.y]).zip(velocity)
-                {
-                    let place = place as f64 - speed * generation as f64;
-                    (*least, *most) = (least.min(place), most.max(place));
-                }
+    fn new(world: &World, mut cycle: Vec<Cells>) -> Result<Self, LimitError> {
+        let parts = parts::split(world, &cycle)?;
+        let displacement = cycle.pop().unwrap_or_default().corner().minus(cycle[0].corner());
+        let velocity = <[i64; 3]>::from(displacement).map(|cells| cells as f64 / cycle.len() as f64);
+        let mut envelope = [[f64::MAX, f64::MIN]; 3];
+        for (generation, volume) in cycle.iter().filter_map(Cells::volume).enumerate() {
+            for (([least, most], side), speed) in envelope.iter_mut().zip(volume).zip(velocity) {
+                let travelled = speed * generation as f64;
+                (*least, *most) =
+                    (least.min(side.start as f64 - travelled), most.max((side.end - 1) as f64 - travelled));
             }
         }
         let radius = envelope.as_flattened().iter().map(|edge| edge.abs().ceil() as u64).fold(0, u64::max);
@@ -78,7 +73,7 @@ pub(super) struct Placed {
 impl Placed {
     /// Its phase at a generation, which may be before 0, and where the origin is then.
     pub(super) fn at(&self, generation: i64) -> (&Cells, Point) {
-        let (period, Point { x, y }) = (self.object.period() as i64, self.object.displacement);
+        let (period, Point { x, y, z }) = (self.object.period() as i64, self.object.displacement);
         let (periods, phase) = if period == 1 {
             (generation, 0)
         } else {
@@ -86,7 +81,7 @@ impl Placed {
         };
         (
             &self.object.phases[phase as usize],
-            Point::new(self.origin.x + periods * x, self.origin.y + periods * y),
+            self.origin.plus(Point::in_space(periods * x, periods * y, periods * z)),
         )
     }
 }
@@ -94,7 +89,7 @@ impl Placed {
 pub(super) fn cells_at(objects: &[Placed], generation: i64) -> Result<Cells, LimitError> {
     let mut cells = Builder::with_capacity(5 * objects.len());
     for (phase, origin) in objects.iter().map(|placed| placed.at(generation)) {
-        phase.words().iter().for_each(|word| cells.put(origin.x + word.x, origin.y + word.y, word.bits));
+        cells.put_cells(phase, origin);
     }
     cells.finish()
 }
@@ -113,24 +108,24 @@ fn lcm(a: u64, b: u64) -> Option<u64> {
 }
 
 pub(super) struct Catalogue {
-    /// The rule, on the infinite plane.
-    pub(super) rule: Rule,
+    pub(super) world: World,
     /// By the runs of the first phase.
     objects: FxHashMap<Box<[Run]>, Arc<Object>>,
     cells: u64,
 }
 
 impl Catalogue {
-    pub(super) fn new(rule: Rule) -> Self {
-        Self { rule, objects: FxHashMap::default(), cells: 0 }
+    pub(super) fn new(world: World) -> Self {
+        Self { world, objects: FxHashMap::default(), cells: 0 }
     }
 
     /// The object that these runs are, if they come back within `longest` generations when run alone.
-    /// They must be in reading order, and are left moved to the origin.
+    /// They are left moved to the origin.
     pub(super) fn identify(&mut self, runs: &mut [Run], longest: u64) -> Result<Option<Placed>, LimitError> {
-        let Some(origin) = runs.first().map(|run| run.start) else { return Ok(None) };
-        runs.iter_mut()
-            .for_each(|run| run.start = Point::new(run.start.x - origin.x, run.start.y - origin.y));
+        let Some(origin) = runs.first().map(|run| self.world.lattice.floor(run.start)) else {
+            return Ok(None);
+        };
+        runs.iter_mut().for_each(|run| run.start = run.start.minus(origin));
         let object = match self.objects.get(runs) {
             // An answer must not depend on what happens to be known.
             Some(object) => (object.period() <= longest).then(|| object.clone()),
@@ -140,8 +135,8 @@ impl Catalogue {
     }
 
     fn learn(&mut self, runs: &[Run], longest: u64) -> Result<Option<Arc<Object>>, LimitError> {
-        let first = cells_of(runs.iter().copied())?;
-        let start = engine::for_watching(&self.rule, &first)?;
+        let first = Cells::from_runs(runs.iter().copied())?;
+        let start = self.world.watch(&first)?;
         let (mut alone, population) = (start.fork(), first.population());
         let (mut period, mut cells) = (0, 0);
         loop {
@@ -150,7 +145,7 @@ impl Catalogue {
             if period > longest || cells > MAX_OBJECT || alone.population() == 0 {
                 return Ok(None);
             }
-            if alone.population() == population && alone.cells()?.is_shifted(&first) {
+            if alone.population() == population && self.world.repeats(&first, period, &alone.cells()?) {
                 break;
             }
         }
@@ -164,7 +159,7 @@ impl Catalogue {
             (self.objects, self.cells) = Default::default();
         }
         self.cells += cells;
-        let object = Arc::new(Object::new(&self.rule, cycle)?);
+        let object = Arc::new(Object::new(&self.world, cycle)?);
         self.objects.insert(runs.into(), object.clone());
         Ok(Some(object))
     }

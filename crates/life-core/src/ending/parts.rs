@@ -9,9 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::apgcode::Apgcode;
 use super::groups::Groups;
 use crate::cells::{Builder, Cells};
-use crate::engine;
+
+use super::world::World;
+use crate::geometry::Point;
 use crate::limits::LimitError;
-use crate::rule::Rule;
 
 /// With more islands than this, a set is split only into all its islands, or into one and the rest.
 const MAX_SEARCH: u32 = 16;
@@ -23,29 +24,29 @@ const MAX_CELLS: u64 = 1 << 21;
 type Islands = u128;
 
 /// The codes of the parts. `cycle` is every phase of the object, and then the first again.
-pub(super) fn split(rule: &Rule, cycle: &[Cells]) -> Result<Vec<Apgcode>, LimitError> {
+pub(super) fn split(world: &World, cycle: &[Cells]) -> Result<Vec<Apgcode>, LimitError> {
     if cycle.iter().map(Cells::population).sum::<u64>() > MAX_CELLS {
-        return Ok(vec![code(cycle)]);
+        return Ok(vec![code(world, cycle)]);
     }
     let mut codes = Vec::new();
-    for cluster in grouped(Groups::independent(rule), cycle)? {
-        let islands = grouped(Groups::touching(rule), &cluster)?;
+    for cluster in grouped(Groups::independent(world), cycle)? {
+        let islands = grouped(Groups::touching(world), &cluster)?;
         if islands.len() == 1
             || islands
                 .iter()
-                .try_fold(true, |all, island| Ok::<_, LimitError>(all && stands_alone(rule, island)?))?
+                .try_fold(true, |all, island| Ok::<_, LimitError>(all && stands_alone(world, island)?))?
         {
-            codes.extend(islands.iter().map(|island| code(island)));
+            codes.extend(islands.iter().map(|island| code(world, island)));
         } else if islands.len() > Islands::BITS as usize {
-            codes.push(code(&cluster));
+            codes.push(code(world, &cluster));
         } else {
             let mut sets = vec![Islands::MAX >> (Islands::BITS - islands.len() as u32)];
             let mut search =
-                Search { rule, islands, known: FxHashMap::default(), hopeless: FxHashSet::default() };
+                Search { world, islands, known: FxHashMap::default(), hopeless: FxHashSet::default() };
             while let Some(set) = sets.pop() {
                 match search.divide(set)? {
                     Some(parts) => sets.extend(parts),
-                    None => codes.push(code(&search.cycle(set)?)),
+                    None => codes.push(code(world, &search.cycle(set)?)),
                 }
             }
         }
@@ -61,8 +62,8 @@ fn grouped(mut groups: Groups, cycle: &[Cells]) -> Result<Vec<Vec<Cells>>, Limit
 }
 
 /// Whether the first phase, run alone, goes through the others.
-fn stands_alone(rule: &Rule, cycle: &[Cells]) -> Result<bool, LimitError> {
-    let mut alone = engine::for_watching(rule, &cycle[0])?;
+fn stands_alone(world: &World, cycle: &[Cells]) -> Result<bool, LimitError> {
+    let mut alone = world.watch(&cycle[0])?;
     for phase in &cycle[1..] {
         alone.step(1)?;
         if alone.population() != phase.population() || alone.cells()? != *phase {
@@ -73,13 +74,14 @@ fn stands_alone(rule: &Rule, cycle: &[Cells]) -> Result<bool, LimitError> {
 }
 
 /// The code of a part, whose own period may be shorter than the cycle.
-fn code(cycle: &[Cells]) -> Apgcode {
-    let period = (1..cycle.len()).find(|&period| cycle[period].is_shifted(&cycle[0])).unwrap_or(1);
-    Apgcode::of(&cycle[..period], cycle[period] != cycle[0])
+fn code(world: &World, cycle: &[Cells]) -> Apgcode {
+    let period =
+        (1..cycle.len()).find(|&period| world.repeats(&cycle[0], period as u64, &cycle[period])).unwrap_or(1);
+    world.coding.code(&cycle[..period], cycle[period] != cycle[0])
 }
 
 struct Search<'a> {
-    rule: &'a Rule,
+    world: &'a World,
     /// The cycle of each island.
     islands: Vec<Vec<Cells>>,
     /// Whether a set is a part.
@@ -93,7 +95,7 @@ impl Search<'_> {
         let phase = |generation: usize| {
             let mut cells = Builder::default();
             for (_, island) in self.islands.iter().enumerate().filter(|(label, _)| set >> label & 1 == 1) {
-                island[generation].words().iter().for_each(|word| cells.put(word.x, word.y, word.bits));
+                cells.put_cells(&island[generation], Point::default());
             }
             cells.finish()
         };
@@ -104,7 +106,7 @@ impl Search<'_> {
         if let Some(&known) = self.known.get(&set) {
             return Ok(known);
         }
-        let is_part = stands_alone(self.rule, &self.cycle(set)?)?;
+        let is_part = stands_alone(self.world, &self.cycle(set)?)?;
         self.known.insert(set, is_part);
         Ok(is_part)
     }

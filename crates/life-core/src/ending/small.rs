@@ -70,7 +70,7 @@ pub(super) struct SmallGames {
 
 impl SmallGames {
     pub(super) fn new(rule: &Rule) -> Option<Self> {
-        Some(Self { grid: WordGrid::new(rule.transition(), rule.grid())?, codes: FxHashMap::default() })
+        Some(Self { grid: WordGrid::new(rule)?, codes: FxHashMap::default() })
     }
 
     pub(super) fn classify(

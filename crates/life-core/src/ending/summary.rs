@@ -1,8 +1,8 @@
 //! Says what ash is: its end, its period, its code and its census.
 
-use super::apgcode::Apgcode;
+use super::apgcode::{Apgcode, Coding};
 use super::ash::Ash;
-use super::object::common_period;
+use super::object::{Placed, common_period};
 use super::verdict::{End, Ending};
 use crate::geometry::Point;
 use crate::limits::LimitError;
@@ -15,11 +15,22 @@ const CODED_PERIOD: u64 = 100_000;
 
 impl Ash {
     /// The ending of a run that has been this ash since `generation`, when it had `population`.
-    pub(super) fn ending(&self, generation: u64, population: u64) -> Result<Ending, LimitError> {
+    pub(super) fn ending(
+        &self,
+        generation: u64,
+        population: u64,
+        coding: &Coding,
+    ) -> Result<Ending, LimitError> {
         let Some(first) = self.objects.first().map(|placed| &placed.object) else {
             return Ok(Ending::repeat(generation, 0, 1));
         };
-        let period = common_period(&self.objects);
+        // Where two transitions take turns, what never changes has been found with period 2.
+        let is_constant = |placed: &Placed| {
+            placed.object.displacement == Point::default()
+                && placed.object.phases.iter().all(|phase| *phase == placed.object.phases[0])
+        };
+        let period = common_period(&self.objects)
+            .map(|period| if period == 2 && self.objects.iter().all(is_constant) { 1 } else { period });
         // A period past 64 bits cannot be given, but it is surely not 1.
         let repeat = Ending::repeat(generation, population, period.unwrap_or(u64::MAX));
         let mut ending = Ending { period, objects: self.census(), ..repeat };
@@ -30,18 +41,26 @@ impl Ash {
         if moves {
             let scaled = |cells: i64| i64::try_from(period? / first.period()).ok()?.checked_mul(cells);
             ending.end = End::Spaceship;
-            ending.displacement =
-                scaled(first.displacement.x).zip(scaled(first.displacement.y)).map(|(x, y)| Point::new(x, y));
+            ending.displacement = match <[i64; 3]>::from(first.displacement).map(scaled) {
+                [Some(x), Some(y), Some(z)] => Some(Point::in_space(x, y, z)),
+                _ => None,
+            };
         }
         ending.apgcode = match (&ending.objects[..], period) {
+            _ if !coding.is_defined() => None,
             ([(only, 1)], _) => Some(only.clone()),
-            (_, Some(period @ ..=CODED_PERIOD)) => self.code_if_small(period, moves)?,
+            (_, Some(period @ ..=CODED_PERIOD)) => self.code_if_small(period, moves, coding)?,
             _ => None,
         };
         Ok(ending)
     }
 
-    fn code_if_small(&self, period: u64, moves: bool) -> Result<Option<Apgcode>, LimitError> {
+    fn code_if_small(
+        &self,
+        period: u64,
+        moves: bool,
+        coding: &Coding,
+    ) -> Result<Option<Apgcode>, LimitError> {
         let fits = |generation: i64| {
             let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
             for (phase, origin) in self.objects.iter().map(|placed| placed.at(generation)) {
@@ -57,7 +76,7 @@ impl Ash {
         }
         let phases: Vec<_> =
             (0..period as i64).map(|generation| self.cells_at(generation)).collect::<Result<_, _>>()?;
-        Ok(Some(Apgcode::of(&phases, moves)))
+        Ok(Some(coding.code(&phases, moves)))
     }
 
     fn census(&self) -> Vec<(Apgcode, u64)> {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::testing::{config, soup, traffic};
-use crate::{Cells, EngineKind, Point, Runner, Size};
+use crate::{Cells, EngineKind, Point, Rule, Runner, Size};
 
 fn classify(text: &str) -> Ending {
     Classifier::default().classify(&text.parse().unwrap())
@@ -37,7 +37,8 @@ fn every_common_name_is_on_a_canonical_code() {
 #[test]
 fn a_long_gap_is_coded_in_pieces() {
     let phase = |gap: i64| Cells::from_points([Point::new(0, 0), Point::new(gap + 1, 0)]).unwrap();
-    let code = |gap| Apgcode::of(&[phase(gap), phase(gap)], false).to_string();
+    let code =
+        |gap| apgcode::Coding::of(&Rule::default()).code(&[phase(gap), phase(30_000)], false).to_string();
     assert_eq!([39, 40, 43].map(code), ["xp2_1yz1", "xp2_1yz01", "xp2_1yzy01"]);
     assert_eq!(code(20_000), "ov_p2");
 }
@@ -168,17 +169,97 @@ fn leaving_the_plane_is_undecided_and_no_error() {
     assert_eq!(classify("#CXRLE Pos=999999999999999997,0\nbo$2bo$3o!").end, End::Undecided);
 }
 
+#[test]
+fn the_published_gliders_of_every_tiling_are_found() {
+    for (rule, runs, period, moved) in [
+        ("B2/S35H", "bo$o3bo$3bo$2bo2bo$bo$3bo2bo$5bo!", 5, [1, 1, 0]),
+        ("B245/S3H", "2bo$bo$o2bobo$2bo$5bo$2bobo!", 10, [2, 2, 0]),
+        ("B4/S456L", "4o$4o!", 3, [2, 0, 0]),
+        ("B45/S34L", "b5o$bo4bo$2b3obo!", 7, [-2, 0, 0]),
+        ("B456/S45L", "3bo$b3o$bo2b2o!", 8, [-1, -1, 0]),
+        ("B45/S23L", "3bo$2o3bo$2o3bo$3bo!", 5, [2, 0, 0]),
+        ("B456/S23L", "3bo$2o3bo$2o3bo$3bo!", 5, [2, 0, 0]),
+        ("B456/S34L", "3b2ob2o$2bo5bo$bo6bo$o5b2o$4b2o$2b2o!", 12, [2, -2, 0]),
+        ("B3/S27L", "2b2o$3bo$o!", 18, [1, -1, 0]),
+        ("B3/S278L", "5b2o$5bo$4bo$2b2o5bo$5bo6b4o2$15bo4$2obo$bo!", 80, [-12, 12, 0]),
+        ("B4/S35L", "3b2o$bo3bo$bo3bo$3b2o!", 3, [2, 0, 0]),
+        ("B46/S24L", "bo3bo$2bob2o$2bo!", 8, [3, 1, 0]),
+        ("B46/S246L", "2b2o$bo$2b3o!", 10, [-1, -1, 0]),
+        ("B346/S23P", "$b2o$2bo$2bo$2bo$o2bo$b2o!", 48, [0, 6, 0]),
+        ("3D4555", "o$o/bo$bo$o/bo$bo$o/o$o!", 4, [1, 1, 0]),
+        ("3D5766", "o$boo$oo/o$boo$oo!", 4, [1, 1, 0]),
+        ("3D6855", "o/3o$oo/3o$oo/o!", 2, [-1, 1, 0]),
+        ("3D3/3H", "$bboo$bbo/bbo$boo$$o!", 2, [1, -1, 0]),
+        ("3D5766", "oo$oo/boo$boo/o$o!", 4, [1, 0, -1]),
+    ] {
+        let ending = classify(&format!(
+            "x=0 y=0 {} rule={rule}\n{runs}",
+            if rule.starts_with("3D") { "z=0" } else { "" }
+        ));
+        assert_eq!(
+            (ending.end, ending.generation, ending.period, ending.displacement),
+            (End::Spaceship, 0, Some(period), Some(moved.into())),
+            "{rule}"
+        );
+        assert_eq!(ending.apgcode.is_some(), rule.ends_with('H') && !rule.starts_with("3D"), "{rule}");
+    }
+}
+
+#[test]
+fn a_repeat_must_match_the_parity_of_the_generation() {
+    let summary = |text: &str| {
+        let ending = classify(text);
+        (ending.end, ending.generation, ending.period, ending.displacement)
+    };
+    // A ball looks the same after one generation, but its block is then another.
+    assert_eq!(summary("x=1,y=1,rule=BBM\no!"), (End::Spaceship, 0, Some(2), Some(Point::new(2, 2))));
+    assert_eq!(
+        summary("#CXRLE Gen=1\nx=1,y=1,rule=BBM\no!"),
+        (End::Spaceship, 0, Some(2), Some(Point::new(-2, -2)))
+    );
+    // This square fills a block, so it stays for a generation, and then flies apart.
+    assert_eq!(summary("#CXRLE Pos=0,0\nx=2,y=2,rule=BBM:T8,8\n2o$2o!").0, End::Oscillation);
+    assert_eq!(summary("x=1,y=1,rule=Sand:P4,4\nA$B!").0, End::Stable);
+    assert_eq!(summary("x=0,y=0,rule=Critters:T4,4\n!"), (End::Oscillation, 0, Some(2), None));
+}
+
+#[test]
+fn codes_follow_the_states_and_the_symmetries_of_the_rule() {
+    let code = "xp32_ss2gzw11_wsfm76cg_x86668_wke2024_ws6i1_x1";
+    let options = crate::format::ReadOptions::default().rule(&"23/3/11".parse().unwrap());
+    let pattern = crate::format::Reader::new(code.as_bytes(), options).unwrap().next().unwrap().unwrap();
+    assert_eq!(Classifier::default().classify(&pattern).apgcode.unwrap().as_str(), code);
+    let coded = |rule: &str, runs: &str| {
+        classify(&format!("x=0,y=0,rule={rule}\n{runs}")).apgcode.unwrap().to_string()
+    };
+    assert_eq!(["2o!", "o$o!", "o$bo!"].map(|runs| coded("B/S1H", runs)), ["xs2_3"; 3]);
+    assert_eq!(["2o!", "o$o!"].map(|runs| coded("RS1,RS2,NN2", runs)), ["xs2_11", "xs2_3"]);
+}
+
 /// The claims of an ending on the infinite plane, tested by running.
 fn check(pattern: &Pattern) -> Result<(), TestCaseError> {
-    let mut classifier = Classifier::default().max_generations(20_000).max_growth(3000);
+    let mut classifier = Classifier::default()
+        .max_generations(
+            if pattern.rule().law().steady().is_some() && pattern.rule().family() == "Life-like" {
+                20_000
+            } else {
+                500
+            },
+        )
+        .max_growth(3000);
     let ending = classifier.classify(pattern);
     let Ending { generation, population, .. } = ending;
     let then = after(pattern, generation);
     prop_assert_eq!(then.cells().population(), population);
-    let repeats = |from: &Pattern, period| after(from, period).cells().is_shifted(from.cells());
+    let repeats = |from: &Pattern, period| {
+        World::new(from.rule(), 0, from.cells()).repeats(from.cells(), period, after(from, period).cells())
+    };
     match (ending.end, ending.period) {
         (End::Undecided | End::Growth, _) => return Ok(()),
         (End::Mixed, Some(period)) => prop_assert!(!repeats(&then, period)),
+        (End::Death | End::Stable, _) if pattern.rule().law().period() == 2 => {
+            prop_assert!((1..=2).all(|later| after(&then, later).cells == then.cells))
+        }
         (_, period) => {
             let period = period.unwrap_or(1);
             prop_assert_eq!((1..=period).find(|&period| repeats(&then, period)), Some(period));
@@ -209,6 +290,16 @@ proptest! {
     }
 
     #[test]
+    fn what_is_said_under_other_families_is_so(
+        rule in prop::sample::select(&["B2/S34H", "B4/S456L", "B346/S23P", "3D4555", "3D5766", "B026/S1", "23/3/4", "R2,C0,S6-9,B7-8", "Rotations", "Class 4 a", "tlife"]),
+        seed in any::<u64>(),
+    ) {
+        let rule: Rule = rule.parse().unwrap();
+        let cells = crate::engine::testing::soup_for(&rule, 0.4, seed).cropped(&[0..5, 0..5, 0..3]).unwrap();
+        check(&Pattern { generation: seed % 2, ..Pattern::new(cells, rule).unwrap() })?;
+    }
+
+    #[test]
     fn what_is_said_of_crossing_ships_is_so(cells in prop_oneof![traffic(12), traffic(60)]) {
         check(&Pattern::new(cells, Rule::default()).unwrap())?;
     }
@@ -216,7 +307,7 @@ proptest! {
     #[test]
     fn a_board_ends_when_it_first_repeats(rule in calm_rules(), width in 1_u64..12, height in 1_u64..12, wraps in any::<bool>(), seed in any::<u64>()) {
         let size = Size::new(width, height).unwrap();
-        let rule = rule.on(if wraps { Grid::Torus(size) } else { Grid::Plane(size) });
+        let rule = rule.on(if wraps { Grid::Torus(size) } else { Grid::Plane(size) }).unwrap();
         let pattern = Pattern::new(soup(width, height, 0.5, seed, size.centred().corner()), rule).unwrap();
         let mut universe = Runner::default().engine(EngineKind::Reference).start(pattern.clone()).unwrap();
         let mut seen = HashMap::new();

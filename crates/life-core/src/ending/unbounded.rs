@@ -6,12 +6,13 @@
 
 use std::ops::RangeInclusive;
 
+use super::apgcode::Coding;
 use super::ash::Ash;
 use super::object::Catalogue;
 use super::rhythm::{self, Rhythm};
 use super::verdict::{End, Ending, Limits, OVERTIME};
 use crate::cells::Cells;
-use crate::engine::{self, Checkpoint, Engine, STRIDE};
+use crate::engine::{Checkpoint, Engine, STRIDE};
 use crate::limits::LimitError;
 
 /// After this many failed attempts in one rhythm, slower ways to take the cells apart are tried too.
@@ -25,7 +26,7 @@ pub(super) fn classify(
     limits: Limits,
     catalogue: &mut Catalogue,
 ) -> Result<Ending, LimitError> {
-    let mut watch = Watch::new(engine::for_watching(&catalogue.rule, cells)?);
+    let mut watch = Watch::new(catalogue.world.watch(cells)?);
     let most = cells.population().saturating_add(limits.growth);
     // The next generation at which to take the cells apart, and to look for a long period.
     let (mut next_attempt, mut next_search) = (0, 64);
@@ -134,7 +135,7 @@ impl Watch {
             let Some(ash) = way(&*self.engine, longest, catalogue)? else { continue };
             let encounters = ash.encounters();
             match encounters.iter().filter_map(|span| u64::try_from(*span.end()).ok()).min() {
-                None => return Ok(Ok(self.ending(&ash, &encounters)?)),
+                None => return Ok(Ok(self.ending(&ash, &encounters, &catalogue.world.coding)?)),
                 Some(end) => wait = wait.or(Some(end + 1)),
             }
             if !is_thorough {
@@ -145,7 +146,12 @@ impl Watch {
     }
 
     /// The ending of a run that is now `ash`, none of whose `encounters` is still to come.
-    fn ending(&self, ash: &Ash, encounters: &[RangeInclusive<i64>]) -> Result<Ending, LimitError> {
+    fn ending(
+        &self,
+        ash: &Ash,
+        encounters: &[RangeInclusive<i64>],
+        coding: &Coding,
+    ) -> Result<Ending, LimitError> {
         let now = self.now() as i64;
         let expected = ash.populations();
         let differs =
@@ -164,7 +170,7 @@ impl Watch {
             let Some(next) = (if is_ash { doubtful.min() } else { Some(at + 1) }).filter(|&next| next < 0)
             else {
                 let since = since.unwrap_or(0);
-                return ash.ending((now + since) as u64, expected(since));
+                return ash.ending((now + since) as u64, expected(since), coding);
             };
             engine.step((next - at) as u64)?;
             at = next;

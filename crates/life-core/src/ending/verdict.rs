@@ -101,7 +101,7 @@ pub struct Ending {
     pub displacement: Option<Point>,
     /// The cells that a growing pattern gains in its period.
     pub gain: Option<u64>,
-    /// The code of the whole, if it repeats and is one object or fits in 40x40.
+    /// The code of the whole, if the rule has codes and it repeats and is one object or fits in 40x40.
     pub apgcode: Option<Apgcode>,
     /// What is left on the infinite plane, the commonest first.
     pub objects: Vec<(Apgcode, u64)>,
@@ -124,7 +124,7 @@ impl Ending {
     /// A pattern that comes back in place.
     pub(super) fn repeat(generation: u64, population: u64, period: u64) -> Self {
         match (population, period) {
-            (0, _) => Self::new(End::Death, generation, 0),
+            (0, 1) => Self::new(End::Death, generation, 0),
             (_, 1) => Self { period: Some(1), ..Self::new(End::Stable, generation, population) },
             _ => Self { period: Some(period), ..Self::new(End::Oscillation, generation, population) },
         }

@@ -13,14 +13,19 @@
 //!   d  ─────────────┘
 //! ```
 
+use std::sync::Arc;
+
 use fearless_simd::{Simd, SimdInt};
 
-use crate::rule::Totalistic;
+use crate::rule::transition::{Block, Totalistic};
 
-/// A row, and for each cell the number of live cells among itself and the two beside it.
+/// A row, the cells on each side of its cells, and the number of live cells among the three. What a circuit
+/// does not read is never computed.
 #[derive(Clone, Copy)]
 pub(super) struct Row<V> {
+    pub(super) before: V,
     pub(super) cells: V,
+    pub(super) after: V,
     pub(super) low: V,
     pub(super) high: V,
 }
@@ -41,7 +46,19 @@ impl<V> Row<V> {
         V: SimdInt<S>,
     {
         let (low, high) = add3(before, after, cells);
-        Self { cells, low, high }
+        Self { before, cells, after, low, high }
+    }
+
+    /// The row after a move that takes each cell's lane or bit to another's.
+    #[inline(always)]
+    pub(super) fn moved(self, motion: impl Fn(V) -> V) -> Self {
+        Self {
+            before: motion(self.before),
+            cells: motion(self.cells),
+            after: motion(self.after),
+            low: motion(self.low),
+            high: motion(self.high),
+        }
     }
 }
 
@@ -72,19 +89,48 @@ pub(super) trait Circuit: Copy + Send + Sync {
     fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2];
 }
 
-/// Evaluates `$body` with `$circuit` bound to the shortest circuit for a rule. It is a macro because
-/// each circuit has its own type, which is what keeps the choice out of the inner loops.
+/// The shortest circuit for a rule of two states under which empty space stays empty.
+#[derive(Clone)]
+pub(super) enum Logic {
+    Conway,
+    Moderate(Polynomial<false>),
+    Extreme(Polynomial<true>),
+    Cornerless(Cornerless),
+    /// The nearest Life-like rule, and the indexes of the blocks where that is wrong.
+    Patched(Polynomial<true>, Arc<[u16]>),
+}
+
+impl Logic {
+    pub(super) fn new(block: &Block) -> Self {
+        let nearest = block.nearest_totalistic(Block::MOORE);
+        let is_exception =
+            |&index: &u16| block.lives(index.into()) != nearest.lives(index.into(), Block::MOORE);
+        let (polynomial, exceptions) =
+            (Polynomial::new(nearest), (0..512).filter(is_exception).collect::<Arc<[_]>>());
+        match exceptions[..] {
+            [] if nearest == Totalistic::CONWAY => Self::Conway,
+            [] => polynomial.without_extremes().map_or(Self::Extreme(polynomial), Self::Moderate),
+            _ => Cornerless::new(block).map_or(Self::Patched(polynomial, exceptions), Self::Cornerless),
+        }
+    }
+}
+
+/// Evaluates `$body` with `$circuit` bound to the circuit of a `&Logic`. It is a macro because each
+/// circuit has its own type, which is what keeps the choice out of the inner loops.
 macro_rules! with_circuit {
-    ($rule:expr, $circuit:ident => $body:expr) => {{
-        let rule = $rule;
-        if rule == $crate::rule::Totalistic::CONWAY {
-            let $circuit = $crate::engine::circuit::Conway;
-            $body
-        } else {
-            let $circuit = $crate::engine::circuit::Polynomial::new(rule);
-            match $circuit.without_extremes() {
-                Some($circuit) => $body,
-                None => $body,
+    ($logic:expr, $circuit:ident => $body:expr) => {{
+        use $crate::engine::circuit::{Conway, Logic, Patched};
+        match $logic {
+            Logic::Conway => {
+                let $circuit = Conway;
+                $body
+            }
+            &Logic::Moderate($circuit) => $body,
+            &Logic::Extreme($circuit) => $body,
+            &Logic::Cornerless($circuit) => $body,
+            Logic::Patched(nearest, exceptions) => {
+                let $circuit = Patched { nearest: *nearest, exceptions };
+                $body
             }
         }
     }};
@@ -130,7 +176,7 @@ pub(super) struct Polynomial<const EXTREMES: bool> {
 }
 
 impl Polynomial<true> {
-    pub(super) fn new(rule: Totalistic) -> Self {
+    fn new(rule: Totalistic) -> Self {
         let mut coefficients: [u8; 10] = std::array::from_fn(|total| {
             let (if_dead, if_alive) = (rule.next(false, total), total > 0 && rule.next(true, total - 1));
             u8::from(if_dead) | u8::from(if_alive) << 1
@@ -145,7 +191,7 @@ impl Polynomial<true> {
     }
 
     /// The same rule in fewer gates, if it has no use for extreme totals.
-    pub(super) fn without_extremes(self) -> Option<Polynomial<false>> {
+    fn without_extremes(self) -> Option<Polynomial<false>> {
         // The coefficients of these totals are all 0 exactly when their values are.
         let coefficients = self.coefficients;
         ([1, 8, 9].map(|total| coefficients[total]) == [0; 3]).then_some(Polynomial { coefficients })
@@ -184,8 +230,95 @@ impl<const EXTREMES: bool> Circuit for Polynomial<EXTREMES> {
     fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
         let Scratch([upper, lower]) = scratch;
         (upper[1], upper[2], lower[1], lower[2]) = (!b.cells, b.cells, !c.cells, c.cells);
-        let (carry, uneven) = (b.low & c.low, b.high ^ c.high);
-        let middle = [b.low ^ c.low, uneven ^ carry, uneven | (b.high ^ carry)];
+        let middle = pair_sum(b, c);
         [self.finish(middle, a, upper), self.finish(middle, d, lower)]
     }
+}
+
+/// A rule that counts the four cells at the sides and only some of those at the corners: hexagonal and
+/// von Neumann rules. The outer rows are summed anew without the others.
+#[derive(Clone, Copy)]
+pub(super) struct Cornerless {
+    counts: Polynomial<true>,
+    /// Whether the north-west and south-east cells count. The other two never do.
+    has_diagonal: bool,
+}
+
+impl Cornerless {
+    fn new(block: &Block) -> Option<Self> {
+        [Block::HEXAGONAL, Block::VON_NEUMANN].into_iter().find_map(|mask| {
+            Some(Self {
+                counts: Polynomial::new(block.totalistic(mask)?),
+                has_diagonal: mask == Block::HEXAGONAL,
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn middle<S: Simd, V: SimdInt<S>>(self, [above, own, below]: [Row<V>; 3], functions: &mut [V; 4]) -> V {
+        (functions[1], functions[2]) = (!own.cells, own.cells);
+        let diagonal = functions[3 * usize::from(self.has_diagonal)];
+        let (first, second) = (above.before & diagonal, below.after & diagonal);
+        let (low, high) = (above.cells ^ first, above.cells & first);
+        let outer = Row { low: below.cells ^ second, high: below.cells & second, ..below };
+        self.counts.finish(pair_sum(Row { low, high, ..above }, own), outer, functions)
+    }
+}
+
+impl Circuit for Cornerless {
+    #[inline(always)]
+    fn next<S: Simd, V: SimdInt<S>>(
+        self,
+        [a, b, c, d]: [Row<V>; 4],
+        Scratch([upper, lower]): &mut Scratch<V>,
+    ) -> [V; 2] {
+        [self.middle([a, b, c], upper), self.middle([b, c, d], lower)]
+    }
+}
+
+/// Any function of the 3x3 block: a Life-like rule, and a list of the blocks for which it is wrong. Most
+/// isotropic rules that people run are a few letters away from one, and each exception costs three gates.
+#[derive(Clone, Copy)]
+pub(super) struct Patched<'a> {
+    pub(super) nearest: Polynomial<true>,
+    pub(super) exceptions: &'a [u16],
+}
+
+impl Circuit for Patched<'_> {
+    #[inline(always)]
+    fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
+        let [mut upper, mut lower] = self.nearest.next(rows, scratch);
+        let [a, b, c, d] = [cases(rows[0]), cases(rows[1]), cases(rows[2]), cases(rows[3])];
+        for &index in self.exceptions {
+            let (top, middle, bottom) =
+                (usize::from(index >> 6 & 7), usize::from(index >> 3 & 7), usize::from(index & 7));
+            upper ^= a[top] & b[middle] & c[bottom];
+            lower ^= b[top] & c[middle] & d[bottom];
+        }
+        [upper, lower]
+    }
+}
+
+/// For each way that three cells in a row can be, the places where they are so.
+#[inline(always)]
+fn cases<S: Simd, V: SimdInt<S>>(Row { before, cells, after, .. }: Row<V>) -> [V; 8] {
+    let (neither, second, first, both) =
+        (!(before | cells), !before & cells, before & !cells, before & cells);
+    [
+        neither & !after,
+        neither & after,
+        second & !after,
+        second & after,
+        first & !after,
+        first & after,
+        both & !after,
+        both & after,
+    ]
+}
+
+/// The sum of two rows, in the form that [`Polynomial::finish`] takes.
+#[inline(always)]
+fn pair_sum<S: Simd, V: SimdInt<S>>(b: Row<V>, c: Row<V>) -> [V; 3] {
+    let (carry, uneven) = (b.low & c.low, b.high ^ c.high);
+    [b.low ^ c.low, uneven ^ carry, uneven | (b.high ^ carry)]
 }

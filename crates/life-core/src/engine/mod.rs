@@ -1,9 +1,11 @@
 //! Running patterns. An engine takes a transition, a grid and cells, and knows nothing of files,
 //! names or how a rule is spelled.
 
+mod chunks;
 mod circuit;
 mod extent;
 mod pass;
+mod plan;
 mod reference;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -13,16 +15,16 @@ mod workers;
 mod yard;
 
 use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::cells::Cells;
 use crate::limits::LimitError;
 use crate::pattern::{Notes, Pattern};
-use crate::rule::{Grid, Rule};
+use crate::rule::Rule;
+pub(crate) use plan::Plan;
 use reference::Reference;
-use tiles::Tiles;
 pub(crate) use word::WordGrid;
 use workers::Workers;
-use yard::Yard;
 
 pub(crate) trait Engine: Send {
     fn step(&mut self, generations: u64) -> Result<(), LimitError>;
@@ -44,15 +46,7 @@ pub(crate) trait Engine: Send {
 /// Gives an engine in a state that was saved.
 pub(crate) type Checkpoint = Box<dyn Fn() -> Box<dyn Engine>>;
 
-/// The best engine for a caller that looks after every few generations, on the calling thread.
-pub(crate) fn for_watching(rule: &Rule, cells: &Cells) -> Result<Box<dyn Engine>, LimitError> {
-    Ok(match rule.grid() {
-        Grid::Infinite => Box::new(Yard::new(rule.transition(), cells)?),
-        grid => Box::new(Tiles::new(rule.transition(), grid, cells, Workers::none())?),
-    })
-}
-
-/// The generations between looks that suit such an engine best.
+/// The generations between looks that suit [`Plan::watch`] best.
 pub(crate) const STRIDE: u64 = pass::MARGIN as u64;
 
 /// The way to compute generations. All of them give the same cells.
@@ -62,17 +56,19 @@ pub enum EngineKind {
     /// The fastest one for the job.
     #[default]
     Auto,
-    /// Bit-sliced SIMD that skips what does not change, on several threads.
+    /// SIMD on pieces of the grid, on several threads, which skips what does not change.
     Tiles,
     /// Two arrays and a double loop: slow, and plainly right.
     Reference,
 }
 
 /// Starts universes on one kind of engine. They share its threads, which begin only when needed.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Runner {
     kind: EngineKind,
     workers: Workers,
+    /// The last one, since a stream of patterns mostly has one rule.
+    plan: Arc<Mutex<Option<Plan>>>,
 }
 
 impl Runner {
@@ -91,11 +87,14 @@ impl Runner {
     /// A universe that holds `pattern`.
     pub fn start(&self, pattern: Pattern) -> Result<Universe, LimitError> {
         let Pattern { cells, rule, generation, notes } = pattern;
-        let (transition, grid) = (rule.transition(), rule.grid());
         let engine: Box<dyn Engine> = match self.kind {
-            EngineKind::Reference => Box::new(Reference::new(transition, grid, &cells)?),
+            EngineKind::Reference => Box::new(Reference::new(&rule, generation, &cells)?),
             EngineKind::Auto | EngineKind::Tiles => {
-                Box::new(Tiles::new(transition, grid, &cells, self.workers.clone())?)
+                let mut last = self.plan.lock().unwrap_or_else(PoisonError::into_inner);
+                last.take_if(|plan| !plan.suits(&rule, &cells));
+                let plan = last.get_or_insert_with(|| Plan::new(&rule, &cells)).clone();
+                drop(last);
+                plan.start(generation, &cells, self.workers.clone())?
             }
         };
         Ok(Universe { engine, rule, generation, notes })

@@ -1,97 +1,84 @@
-//! The textbook engine: two arrays and a double loop.
+//! The textbook engine: two arrays and a loop over every cell.
 //!
-//! It is the oracle that every fast path is tested against, so it stays plain. A cell is one
-//! `bool`, row by row. A bounded grid is held whole. On the infinite plane the array is laid anew
-//! for each generation over the live cells and one cell around them, as far as births can reach.
-
-use std::mem;
+//! It is the oracle that every fast path is tested against, so it stays plain. A cell is one byte, row by
+//! row and layer by layer, and its next state is whatever the rule's transition says. A bounded axis is
+//! held whole. Along an open one the array is laid anew for each generation over the live cells and as
+//! far around them as births can reach.
 
 use super::Engine;
 use crate::cells::Cells;
-use crate::geometry::Point;
+use crate::geometry::{Point, Volume};
 use crate::limits::{LimitError, MAX_BOX_CELLS};
-use crate::rule::{Grid, Totalistic, Transition};
-
-const NEIGHBOURS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+use crate::rule::{Rule, Span};
 
 #[derive(Clone)]
 pub(super) struct Reference {
-    rule: Totalistic,
-    grid: Grid,
-    corner: Point,
-    width: i64,
-    height: i64,
-    now: Vec<bool>,
-    next: Vec<bool>,
+    rule: Rule,
+    spans: [Span; 3],
+    generation: u64,
+    volume: Volume,
+    states: Vec<u8>,
 }
 
 impl Reference {
-    pub(super) fn new(transition: Transition, grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
-        let Transition::Totalistic(rule) = transition;
-        let corner = Point::default();
-        let mut engine = Self { rule, grid, corner, width: 0, height: 0, now: vec![], next: vec![] };
-        engine.lay_out(cells)?;
+    pub(super) fn new(rule: &Rule, generation: u64, cells: &Cells) -> Result<Self, LimitError> {
+        let (live, reach) = (cells.volume().unwrap_or([0..1, 0..1, 0..1]), rule.law().reach());
+        let around = [0, 1, 2].map(|axis| live[axis].start - reach[axis]..live[axis].end + reach[axis]);
+        let volume = rule.grid().volume_or(&around);
+        let size =
+            volume.iter().fold(1_u128, |size, side| size.saturating_mul((side.end - side.start) as u128));
+        if size > MAX_BOX_CELLS {
+            return Err(LimitError::ReferenceArea);
+        }
+        let states = vec![0; size as usize];
+        let mut engine = Self { rule: rule.clone(), spans: rule.grid().spans(), generation, volume, states };
+        for (point, state) in cells.states() {
+            if let Some(index) = engine.index(point) {
+                engine.states[index] = state;
+            }
+        }
         Ok(engine)
     }
 
-    fn lay_out(&mut self, cells: &Cells) -> Result<(), LimitError> {
-        let border = i64::from(self.grid == Grid::Infinite);
-        let rect = self.grid.bounds().or(cells.bounds()).unwrap_or_default();
-        if rect.size().area() > MAX_BOX_CELLS {
-            return Err(LimitError::ReferenceArea);
+    /// Where the cell that is seen at a point is stored, unless it is beyond a wall or outside the array.
+    #[inline]
+    fn index(&self, point: Point) -> Option<usize> {
+        let mut index = 0;
+        for (axis, place) in [(2, point.z), (1, point.y), (0, point.x)] {
+            let side = &self.volume[axis];
+            let place = self.spans[axis].locate(place).filter(|place| side.contains(place))?;
+            index = index * (side.end - side.start) + place - side.start;
         }
-        let (first, last) = (rect.corner(), rect.last());
-        self.corner = Point::new(first.x - border, first.y - border);
-        self.width = last.x - first.x + 1 + 2 * border;
-        self.height = last.y - first.y + 1 + 2 * border;
-        self.now = vec![false; (self.width * self.height) as usize];
-        self.next = self.now.clone();
-        for point in cells.points() {
-            let index = self.index(point.x - self.corner.x, point.y - self.corner.y);
-            self.now[index] = true;
-        }
-        Ok(())
+        Some(index as usize)
     }
 
-    fn index(&self, x: i64, y: i64) -> usize {
-        (y * self.width + x) as usize
-    }
-
-    fn is_alive(&self, x: i64, y: i64) -> bool {
-        if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
-            return self.now[self.index(x, y)];
-        }
-        match self.grid {
-            Grid::Torus(_) => self.is_alive(x.rem_euclid(self.width), y.rem_euclid(self.height)),
-            Grid::Plane(_) | Grid::Infinite => false,
-        }
-    }
-
-    fn step_once(&mut self) {
-        for y in 0..self.height {
-            for x in 0..self.width {
-                let neighbours = NEIGHBOURS.iter().filter(|(dx, dy)| self.is_alive(x + dx, y + dy)).count();
-                let index = self.index(x, y);
-                self.next[index] = self.rule.next(self.now[index], neighbours);
-            }
-        }
-        mem::swap(&mut self.now, &mut self.next);
+    fn points(&self) -> impl Iterator<Item = Point> {
+        let [columns, rows, layers] = &self.volume;
+        layers.clone().flat_map(move |z| {
+            rows.clone().flat_map(move |y| columns.clone().map(move |x| Point::in_space(x, y, z)))
+        })
     }
 }
 
 impl Engine for Reference {
     fn step(&mut self, generations: u64) -> Result<(), LimitError> {
         for _ in 0..generations {
-            self.step_once();
-            if self.grid == Grid::Infinite {
-                self.lay_out(&self.cells()?)?;
+            let transition = self.rule.law().at(self.generation);
+            let state_at = |point| self.index(point).map_or(0, |index| self.states[index]);
+            self.states = self
+                .points()
+                .map(|point| transition.next(point, |offset| state_at(point.plus(offset.into()))))
+                .collect();
+            self.generation = self.generation.wrapping_add(1);
+            if self.rule.grid().size().is_none() {
+                *self = Self::new(&self.rule, self.generation, &self.cells()?)?;
             }
         }
         Ok(())
     }
 
     fn population(&self) -> u64 {
-        self.now.iter().filter(|&&alive| alive).count() as u64
+        self.states.iter().filter(|&&state| state != 0).count() as u64
     }
 
     fn fork(&self) -> Box<dyn Engine> {
@@ -99,8 +86,6 @@ impl Engine for Reference {
     }
 
     fn cells(&self) -> Result<Cells, LimitError> {
-        let places = (0..self.height).flat_map(|y| (0..self.width).map(move |x| (x, y)));
-        let live = places.filter(|&(x, y)| self.is_alive(x, y));
-        Cells::from_points(live.map(|(x, y)| Point::new(self.corner.x + x, self.corner.y + y)))
+        Cells::from_states(self.points().zip(self.states.iter().copied()).filter(|&(_, state)| state != 0))
     }
 }

@@ -6,8 +6,8 @@ use proptest::test_runner::RngSeed;
 
 use super::Engine;
 use super::reference::Reference;
-use crate::rule::{Totalistic, Transition};
-use crate::{Cells, Grid, Point, Rule, Series, Size, Soups};
+use crate::rule::transition::{Block, Totalistic};
+use crate::{Cells, Grid, Point, Rule, Series, Size, Soups, Tiling};
 
 pub(crate) fn levels() -> Vec<Level> {
     let best = Level::new();
@@ -19,12 +19,67 @@ pub(crate) fn levels() -> Vec<Level> {
     levels
 }
 
-pub(crate) fn rules() -> impl Strategy<Value = Totalistic> {
-    let any =
-        (0_u16..256, 0_u16..512).prop_map(|(birth, survival)| Totalistic { birth: birth << 1, survival });
+pub(crate) fn life_like(birth: u16, survival: u16) -> Block {
+    Block::new(2, |index| Totalistic { birth, survival }.lives(index, Block::MOORE))
+}
+
+pub(crate) fn conway() -> Block {
+    life_like(0b1000, 0b1100)
+}
+
+/// Rules for every circuit.
+pub(crate) fn rules() -> impl Strategy<Value = Block> {
+    let counts =
+        || (0_u16..256, 0_u16..512).prop_map(|(birth, survival)| Totalistic { birth: birth << 1, survival });
+    let masks = prop::sample::select(&[Block::MOORE, Block::MOORE, Block::HEXAGONAL, Block::VON_NEUMANN]);
+    let any = (counts(), masks).prop_map(|(counts, mask)| Block::new(2, |index| counts.lives(index, mask)));
     // Most random rules boil for ever. Without B1 and B2 they settle, which tests sleep.
-    let calm = any.clone().prop_map(|rule| Totalistic { birth: rule.birth & !0b110, ..rule });
-    prop_oneof![Just(Totalistic::CONWAY), any, calm]
+    let calm = counts().prop_map(|rule| life_like(rule.birth & !0b110, rule.survival));
+    let patched = prop::collection::vec(1_usize..512, 1..40).prop_map(|flipped| {
+        let life = conway();
+        Block::new(2, |index| life.lives(index) != flipped.contains(&index))
+    });
+    prop_oneof![Just(conway()), any, calm, patched]
+}
+
+/// The rule that a block is, by way of its spelling as a MAP rule.
+pub(crate) fn as_rule(block: Block, grid: Grid) -> Rule {
+    const BASE_64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let digit = |digit: usize| {
+        BASE_64[(6 * digit..6 * digit + 6)
+            .fold(0, |value, index| 2 * value + usize::from(index < 512 && block.lives(index)))]
+            as char
+    };
+    format!("MAP{}", (0..86).map(digit).collect::<String>()).parse::<Rule>().unwrap().on(grid).unwrap()
+}
+
+/// Random cells in every state that a rule takes: the whole of a bounded axis, and some of an open one.
+pub(crate) fn soup_for(rule: &Rule, density: f64, seed: u64) -> Cells {
+    use rand::{RngExt, SeedableRng};
+    let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
+    let open = match rule.tiling() {
+        Tiling::Cubic => [-9..5, -3..24, -2..4],
+        Tiling::Line => [-70..70, 0..1, 0..1],
+        _ if rule.law().range() > 7 => [-9..12, -7..6, 0..1],
+        _ => [-9..66, -20..13, 0..1],
+    };
+    let [columns, rows, layers] = rule.grid().volume_or(&open);
+    let mut cells = Vec::new();
+    for (y, z) in layers.flat_map(|z| rows.clone().map(move |y| (y, z))) {
+        for x in columns.clone() {
+            let most = if random.random_bool(0.02) {
+                rule.state_limit()
+            } else if random.random_bool(0.5) {
+                rule.states()
+            } else {
+                2
+            };
+            if random.random_bool(density) {
+                cells.push((Point::in_space(x, y, z), random.random_range(1..most) as u8));
+            }
+        }
+    }
+    Cells::from_states(cells).unwrap()
 }
 
 pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64, corner: Point) -> Cells {
@@ -34,11 +89,11 @@ pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64, corner: Poi
     soups.soup(0).unwrap().cells.moved(Point::default(), corner).unwrap()
 }
 
-pub(crate) fn reference(rule: Totalistic, grid: Grid, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    history(&mut Reference::new(Transition::Totalistic(rule), grid, cells).unwrap(), steps)
+pub(crate) fn reference(rule: Block, grid: Grid, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+    history(&mut Reference::new(&as_rule(rule, grid), 0, cells).unwrap(), steps)
 }
 
-pub(in crate::engine) fn history(engine: &mut impl Engine, steps: &[u64]) -> Vec<Cells> {
+pub(in crate::engine) fn history(engine: &mut dyn Engine, steps: &[u64]) -> Vec<Cells> {
     steps.iter().map(|&step| engine.step(step).and_then(|()| engine.cells()).unwrap()).collect()
 }
 
@@ -55,7 +110,7 @@ pub(crate) fn traffic(spacing: i64) -> impl Strategy<Value = Cells> {
         let mut points = Vec::new();
         for (shape, turn, left, top) in things {
             points.extend(SHAPES[shape].parse::<crate::Pattern>().unwrap().cells().points().map(
-                |Point { x, y }| {
+                |Point { x, y, .. }| {
                     let (x, y) = if turn & 4 == 0 { (x, y) } else { (y, x) };
                     Point::new(left + x * (1 - (turn & 1) * 2), top + y * (1 - (turn & 2)))
                 },

@@ -6,7 +6,8 @@
 use crate::cells::{Builder, Cells, low_bits, shifted};
 use crate::geometry::Rect;
 use crate::limits::LimitError;
-use crate::rule::{Grid, Totalistic, Transition};
+use crate::rule::transition::{Block, Totalistic, Transition};
+use crate::rule::{Grid, Rule};
 
 /// The shape of a small grid and its rule. A board on it is a bare `u64`.
 #[derive(Clone, Debug)]
@@ -26,9 +27,10 @@ pub(crate) struct WordGrid {
 }
 
 impl WordGrid {
-    /// `None` unless the grid is bounded and small enough.
-    pub(crate) fn new(transition: Transition, grid: Grid) -> Option<Self> {
-        let Transition::Totalistic(rule) = transition;
+    /// `None` unless the grid is bounded and small enough, and the rule Life-like.
+    pub(crate) fn new(rule: &Rule) -> Option<Self> {
+        let (Transition::Block(block), grid) = (rule.law().steady()?, rule.grid()) else { return None };
+        let rule = block.totalistic(Block::MOORE).filter(|_| block.states == 2 && !block.lives(0))?;
         let bounds = grid.bounds().filter(|bounds| bounds.size().area() <= 64)?;
         let (width, height) = (bounds.size().width() as u32, bounds.size().height() as u32);
         let first_column = (0..height).fold(0, |column, y| column | 1 << (y * width));
@@ -106,17 +108,18 @@ mod tests {
 
     use super::*;
     use crate::Size;
-    use crate::engine::testing::{config, reference, rules};
+    use crate::engine::testing::{as_rule, config, life_like, reference};
 
     proptest! {
         #![proptest_config(config(1000))]
 
         #[test]
-        fn agrees_with_the_reference(rule in rules(), short in 1_u64..=8, long in 0_u64..64, kind in 0..4, bits in any::<u64>()) {
+        fn agrees_with_the_reference((birth, survival) in (0_u16..256, 0_u16..512), short in 1_u64..=8, long in 0_u64..64, kind in 0..4, bits in any::<u64>()) {
             let long = long % (64 / short) + 1;
             let size = if kind & 1 == 0 { Size::new(short, long) } else { Size::new(long, short) }.unwrap();
             let grid = if kind & 2 == 0 { Grid::Plane(size) } else { Grid::Torus(size) };
-            let word = WordGrid::new(Transition::Totalistic(rule), grid).unwrap();
+            let rule = life_like(birth << 1, survival);
+            let word = WordGrid::new(&as_rule(rule, grid)).unwrap();
             let cells = word.cells(bits).unwrap();
             let next = word.step(word.board(&cells));
             prop_assert_eq!([next, word.step(next)].map(|board| word.cells(board).unwrap()).to_vec(), reference(rule, grid, &cells, &[1, 1]));

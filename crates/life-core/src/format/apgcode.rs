@@ -2,7 +2,9 @@
 //!
 //! The body draws the object in strips five rows high. Each character from `0` to `v` is a column
 //! of a strip, with its top cell as the lowest bit. `w`, `x` and `y` with a length skip empty
-//! columns, and `z` starts the next strip.
+//! columns, and `z` starts the next strip. Under a rule with decay there are several such layers, with `_` between.
+
+use std::collections::BTreeMap;
 
 use nom::branch::alt;
 use nom::bytes::complete::take_while1;
@@ -18,9 +20,15 @@ use super::source::{Draft, Source};
 use crate::cells::Builder;
 use crate::geometry::Point;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::text::excerpt;
 
-const STRIP_HEIGHT: i64 = 5;
+pub(crate) const STRIP_HEIGHT: usize = 5;
+
+/// The layers that a cell is drawn in, a bit for each, under a rule of so many states.
+pub(crate) fn layers_of(state: u8, states: u16) -> u16 {
+    if state < 2 { state.into() } else { 4 * (states - u16::from(state)) - 2 }
+}
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -53,26 +61,39 @@ pub fn is_apgcode(text: &str) -> bool {
     bodies(text).is_ok()
 }
 
-fn decode(code: &str, cells: &mut Builder) -> Result<(), Fault> {
+fn decode(code: &str, rule: &Rule, cells: &mut Builder) -> Result<(), Fault> {
     let refuse = |why: &str| Fault::Syntax(format!("`{}` {why}", excerpt(code)));
     let (_, bodies) = bodies(code).map_err(|_| refuse("is not an apgcode, as the line before it is"))?;
-    let [body] = bodies[..] else {
-        return Err(refuse("is an apgcode with more than two states, which is not supported yet"));
-    };
-    let (_, items) = items(body).map_err(|_| refuse("is cut short: a length must follow `y`"))?;
-    let (mut at, mut population) = (Point::default(), 0);
-    for item in items {
-        match item {
-            Item::Column(bits) => {
-                for row in (0..STRIP_HEIGHT).filter(|row| bits >> row & 1 == 1) {
-                    cells.put_run(Point::new(at.x, at.y + row), 1)?;
+    if bodies.len() > 1 && !rule.decays() || bodies.len() > 10 {
+        return Err(refuse("has several layers, so it needs its Generations rule; give that with --rule"));
+    }
+    let mut drawn = BTreeMap::new();
+    for (layer, body) in bodies.into_iter().enumerate() {
+        let (_, items) = items(body).map_err(|_| refuse("is cut short: a length must follow `y`"))?;
+        let (mut x, mut top) = (0, 0);
+        for item in items {
+            match item {
+                Item::Column(bits) => {
+                    for row in (0..STRIP_HEIGHT).filter(|row| bits >> row & 1 == 1) {
+                        *drawn.entry((top + row, x)).or_insert(0) |= 1 << layer;
+                    }
+                    x += 1;
                 }
-                population += u64::from(bits.count_ones());
-                at.x += 1;
+                Item::Gap(length) => x += i64::from(length),
+                Item::NextStrip => (x, top) = (0, top + STRIP_HEIGHT),
             }
-            Item::Gap(length) => at.x += i64::from(length),
-            Item::NextStrip => at = Point::new(0, at.y + STRIP_HEIGHT),
         }
+    }
+    let population = drawn.len();
+    for ((y, x), layers) in drawn {
+        let state = (1..rule.states())
+            .map(|state| state as u8)
+            .find(|&state| layers_of(state, rule.states()) == layers);
+        cells.put_run(
+            Point::new(x, y as i64),
+            1,
+            state.ok_or_else(|| refuse("draws a state that the rule does not have"))?,
+        )?;
     }
     // A still life's code states its population, which shows up a code that was copied wrongly.
     match code.strip_prefix("xs").and_then(|rest| rest.split_once('_')) {
@@ -88,9 +109,9 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Option<Pattern>, ReadError
     while let Some(line) = source.lines.next()? {
         let code = unquote(&line.text).trim_end();
         if !code.is_empty() && !code.starts_with('#') {
-            let mut draft = Draft::default();
-            decode(code, &mut draft.cells).at(line.number)?;
-            draft.notes.add_name(code);
+            let (mut draft, code, number) = (Draft::default(), code.to_owned(), line.number);
+            decode(&code, &source.default_rule(), &mut draft.cells).at(number)?;
+            draft.notes.add_name(&code);
             return source.finish(draft, source.default_rule()).map(Some);
         }
     }

@@ -5,7 +5,7 @@ use super::lines::Lines;
 use super::notes::unquote;
 use super::plaintext::Dialect;
 use super::unsupported::refuse_unsupported;
-use super::{apgcode, life_10x, rle};
+use super::{apgcode, life_10x, mcell, rle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -16,6 +16,7 @@ pub(super) enum Kind {
     Life105,
     Life106,
     Apgcodes,
+    Mcell,
     /// A matrix, if it is anything.
     Matrix,
 }
@@ -27,7 +28,13 @@ pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
     };
     refuse_unsupported(&first)?;
     let first = first.text.trim();
-    let marked_105 = first.starts_with("#Life 1.05");
+    let marked_105 = first.starts_with("#Life 1.0");
+    if mcell::is_first_line(first) {
+        return Ok(Some(Kind::Mcell));
+    }
+    if rle::first_line_in_space(first).is_some() {
+        return Ok(Some(Kind::Rle));
+    }
     if first.starts_with("#Life 1.06") {
         return Ok(Some(Kind::Life106));
     }
@@ -41,7 +48,7 @@ pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
     let mut has_block = false;
     let data = lines.find_ahead(|line| {
         let text = unquote(&line.text).trim_end();
-        has_block |= text.starts_with("#P");
+        has_block |= ["#P", "#R ", "#r "].iter().any(|mark| text.starts_with(mark));
         (!text.is_empty() && !text.starts_with('#')).then(|| text.to_owned())
     })?;
     let data = data.unwrap_or_default();
@@ -54,7 +61,7 @@ pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
         Kind::Apgcodes
     } else if is_bare_runs(lines)? {
         Kind::BareRuns
-    } else if !data.is_empty() && only(&data, ".Oo*Xx \t") {
+    } else if !data.is_empty() && only(&data, ".Oo*Xx \t") || is_counted_row(&data) {
         if has_block { Kind::Life105 } else { Kind::Plaintext(Dialect::HashComments) }
     } else if lines.find_ahead(|line| rle::is_header(unquote(&line.text)).then_some(()))?.is_some() {
         Kind::Rle
@@ -63,6 +70,10 @@ pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
     } else {
         Kind::Matrix
     }))
+}
+
+fn is_counted_row(text: &str) -> bool {
+    only(text, ".Oo*0123456789") && text.ends_with(['.', 'O', 'o', '*']) && text.contains(['O', 'o', '*'])
 }
 
 fn only(text: &str, allowed: &str) -> bool {

@@ -94,4 +94,10 @@ pub enum WriteError {
     /// The format spells out every dead cell, and there are too many.
     #[error("a {0} pattern is too large for a format that writes every cell (the limit is 2^30); use RLE")]
     TooLarge(Size),
+    /// The format is flat, and the pattern is not.
+    #[error("this format has no third dimension; use RLE")]
+    Layers,
+    /// The rule is in none of MCell's families.
+    #[error("MCell has no rule like `{0}`; use RLE")]
+    NotInMcell(String),
 }

@@ -17,7 +17,7 @@ use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
 use super::error::{AtLine, Fault, ReadError};
-use super::notes::{read_comment, read_note};
+use super::notes::{labelled, read_comment, read_note};
 use super::picture::Alphabet;
 use super::source::{Draft, Source};
 use crate::cells::{Builder, Word};
@@ -53,7 +53,7 @@ pub(super) fn read_105(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
 }
 
 pub(super) fn read_106(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
-    read(source, |line, _, cells| Ok(cells.put_run(expect_pair(line)?, 1)?))
+    read(source, |line, _, cells| Ok(cells.put_run(expect_pair(line)?, 1, 1)?))
 }
 
 /// Reads the `#` lines, which the two formats share. `data` gets each other line, and the place
@@ -77,7 +77,7 @@ fn read(
                 }
             }
             "#N" if rest.is_empty() => rule = source.default_rule(),
-            "#P" | "#R" | "#r" if rest.is_empty() => {}
+            "#P" | "#R" | "#r" | "#A" if rest.is_empty() => {}
             "#P" if !is_word => block = expect_pair(rest).at(number)?,
             "#R" | "#r" if !is_word || !rest.contains(' ') => {
                 let text = rest.trim().to_owned();
@@ -85,6 +85,7 @@ fn read(
             }
             "#D" | "#C" => read_comment(rest, &mut draft.notes),
             _ if text.starts_with('#') => read_note(text, &mut draft.notes),
+            _ if text.starts_with('!') => read_comment(&text[1..], &mut draft.notes),
             _ => data(&line.text, &mut block, &mut draft.cells).at(number)?,
         }
         is_first_line = false;
@@ -94,10 +95,8 @@ fn read(
 
 /// The notes as the text of `#D` lines, wrapped to fit but of any number.
 fn description(notes: &Notes) -> Vec<String> {
-    let name = notes.name.iter().map(|name| format!("Name: {name}"));
-    let author = notes.author.iter().map(|author| format!("Author: {author}"));
     let mut lines = Vec::new();
-    for note in name.chain(author).chain(notes.comments.iter().cloned()) {
+    for note in labelled(notes) {
         let mut rest = note.as_str();
         while let Some((limit, _)) = rest.char_indices().nth(MAX_LINE - "#D ".len()) {
             let end = rest[..limit].rfind(' ').filter(|&end| end > 0).unwrap_or(limit);
@@ -148,5 +147,5 @@ pub(super) fn write_105(pattern: &Pattern, out: &mut impl Write) -> io::Result<(
 
 pub(super) fn write_106(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
-    pattern.cells().points().try_for_each(|Point { x, y }| writeln!(out, "{x} {y}"))
+    pattern.cells().points().try_for_each(|Point { x, y, .. }| writeln!(out, "{x} {y}"))
 }

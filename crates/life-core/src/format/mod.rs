@@ -15,20 +15,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// From bytes to a record: decode, lines, detect, source.
+// From bytes to a record: decode, lines, detect, source, placement.
 mod decode;
 mod detect;
 mod lines;
+mod placement;
 mod source;
 
 // One module a format.
-mod apgcode;
+pub(crate) mod apgcode;
 mod life_10x;
 mod matrix;
+mod mcell;
 mod plaintext;
 mod rle;
 
 mod error;
+mod items;
 mod notes;
 mod options;
 mod picture;

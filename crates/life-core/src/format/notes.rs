@@ -40,3 +40,22 @@ pub(super) fn read_comment(comment: &str, notes: &mut Notes) {
         notes.add_comment(comment);
     }
 }
+
+/// The notes as comments, from which [`read_comment`] would get them back.
+pub(super) fn labelled(notes: &Notes) -> impl Iterator<Item = String> {
+    let name = notes.name.iter().map(|name| format!("Name: {name}"));
+    let author = notes.author.iter().map(|author| format!("Author: {author}"));
+    name.chain(author).chain(notes.comments.iter().cloned())
+}
+
+/// Adds the notes as the `#` lines of RLE, each after a line end.
+#[inline]
+pub(super) fn push_notes(notes: &Notes, header: &mut String) {
+    let mut note = |mark: &str, text: &str| {
+        header.push_str(if text.is_empty() { mark.trim_end() } else { mark });
+        header.push_str(text);
+    };
+    notes.name.iter().for_each(|name| note("\n#N ", name));
+    notes.author.iter().for_each(|author| note("\n#O ", author));
+    notes.comments.iter().for_each(|comment| note("\n#C ", comment));
+}

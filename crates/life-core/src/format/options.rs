@@ -1,20 +1,26 @@
 //! The choices that a user makes about every record that is read.
 
 use crate::geometry::Size;
-use crate::rule::{GridChoice, Rule, RuleChoice};
+use crate::rule::{GridChoice, Neighbours, Rule, RuleChoice, RuleError, Tiling};
 
 /// What to put in the place of each record's own rule and grid.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub(super) rule: Option<Rule>,
     pub(super) grid: Option<GridChoice>,
+    /// With what they make of Life.
+    pub(super) neighbours: Option<(Neighbours, Rule)>,
 }
 
 impl ReadOptions {
     /// Replaces the rule, which then need not be a known one. The grid stays, unless `rule` names one.
     #[must_use]
     pub fn rule(self, rule: &RuleChoice) -> Self {
-        Self { rule: Some(rule.rule().clone()), grid: self.grid.or(rule.grid().map(GridChoice::Exactly)) }
+        Self {
+            rule: Some(rule.rule().clone()),
+            grid: self.grid.or(rule.grid().map(GridChoice::Exactly)),
+            ..self
+        }
     }
 
     /// Replaces the grid, and centres the pattern on a bounded one.
@@ -23,10 +29,26 @@ impl ReadOptions {
         Self { grid: Some(grid), ..self }
     }
 
-    /// The rule and grid for a new pattern of this size, which has neither of its own. `grid` is used if
-    /// none was chosen.
-    pub fn rule_for(&self, size: Size, grid: Option<GridChoice>) -> Rule {
-        let grid = self.grid.or(grid).and_then(|grid| grid.for_size(Some(size)));
-        self.rule.clone().unwrap_or_default().on(grid.unwrap_or_default())
+    /// Gives each record's own rule these neighbours. A rule that replaces it is left as it is.
+    pub fn neighbours(self, neighbours: Neighbours) -> Result<Self, RuleError> {
+        let life = neighbours.rule("B3/S23")?.rule().clone();
+        Ok(Self { neighbours: Some((neighbours, life)), ..self })
+    }
+
+    /// The rule for a pattern that names none, whatever its grid.
+    pub fn default_rule(&self) -> Rule {
+        self.rule.as_ref().or(self.neighbours.as_ref().map(|(_, life)| life)).cloned().unwrap_or_default()
+    }
+
+    /// The rule and grid for a new pattern of this size and depth, which has neither of its own. If no grid was
+    /// chosen and it `needs_edges`, it is a board of its own size.
+    pub fn rule_for(&self, size: Size, depth: u64, needs_edges: bool) -> Result<Rule, RuleError> {
+        let rule = self.default_rule();
+        let board = if rule.tiling() == Tiling::Cubic { GridChoice::Torus } else { GridChoice::Plane };
+        let grid = self
+            .grid
+            .or(needs_edges.then_some(board))
+            .and_then(|grid| grid.for_size(&rule, Some(size), depth));
+        rule.on(grid.unwrap_or_default())
     }
 }

@@ -17,28 +17,37 @@ pub(super) struct Alphabet {
 }
 
 impl Alphabet {
-    /// Reads `line` from the byte `from` on, a cell to a character, with the first one at `start`.
+    /// Reads `line` from the byte `from` on, with its first cell at `start`, and gives its length in cells. In
+    /// David Bell's dblife, a count may come before a cell.
     pub(super) fn read_row(
         &self,
         line: &str,
         from: usize,
         start: Point,
         cells: &mut Builder,
-    ) -> Result<(), Fault> {
-        for (offset, byte) in line.bytes().enumerate().skip(from) {
-            if self.live.contains(&byte) {
-                cells.put_run(Point::new(start.x.saturating_add((offset - from) as i64), start.y), 1)?;
-            } else if !self.dead.contains(&byte) {
-                return Err(Fault::stray(line, offset, self.expected));
+    ) -> Result<u64, Fault> {
+        let (bytes, mut offset, mut at) = (line.as_bytes(), from, start);
+        while offset < bytes.len() {
+            let digits = bytes[offset..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let count = if digits == 0 {
+                Some(1)
+            } else {
+                line[offset..offset + digits].parse::<u32>().ok().filter(|_| bytes[offset] != b'0')
+            };
+            match count.zip(bytes.get(offset + digits)) {
+                Some((count, cell)) if self.live.contains(cell) => cells.put_run(at, count.into(), 1)?,
+                Some((_, cell)) if self.dead.contains(cell) && (digits == 0 || *cell == b'.') => {}
+                _ => return Err(Fault::stray(line, offset, self.expected)),
             }
+            (at.x, offset) = (at.x.saturating_add(count.unwrap_or(1).into()), offset + digits + 1);
         }
-        Ok(())
+        Ok(at.x.abs_diff(start.x))
     }
 }
 
-/// The rectangle at the origin with these sides, if it has any cells.
-pub(super) fn frame(width: usize, height: usize) -> Option<Rect> {
-    Rect::new(Point::default(), Size::new(width as u64, height as u64)?)
+/// The rectangle with this corner and these sides, if it has any cells.
+pub(super) fn frame(corner: Point, width: u64, height: u64) -> Option<Rect> {
+    Rect::new(corner, Size::new(width, height)?)
 }
 
 /// What to write of a pattern: a bounded grid whole, or else the box around the live cells.

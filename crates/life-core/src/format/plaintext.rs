@@ -9,11 +9,18 @@
 
 use std::io::Write;
 
+use nom::bytes::complete::tag;
+use nom::character::complete::{one_of, u32 as number};
+use nom::combinator::{all_consuming, opt};
+use nom::multi::many0;
+use nom::sequence::terminated;
+use nom::{IResult, Parser};
+
 use super::error::{AtLine, ReadError, WriteError};
 use super::notes::{read_comment, read_note};
 use super::picture::{self, Alphabet};
 use super::source::{Draft, Source};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::text::strip_prefix_any_case;
 
@@ -58,11 +65,26 @@ fn is_spaced_out(row: &str) -> bool {
     row.trim_start().contains('\t') || row.contains(". .") || row.contains(". O") || row.contains("O .")
 }
 
+/// dblife's line such as `21k154h@!`: the keys that move from the origin to the picture's top-left cell.
+fn offset(text: &str) -> Option<Point> {
+    let parsed: IResult<_, _> =
+        all_consuming(terminated(many0((opt(number), one_of("hjkl"))), tag("@!"))).parse(text);
+    Some(parsed.ok()?.1.into_iter().fold(Point::default(), |at, (count, key)| {
+        let count = i64::from(count.unwrap_or(1));
+        match key {
+            'h' => Point::new(at.x - count, at.y),
+            'l' => Point::new(at.x + count, at.y),
+            'k' => Point::new(at.x, at.y - count),
+            _ => Point::new(at.x, at.y + count),
+        }
+    }))
+}
+
 pub(super) fn read(source: &mut Source<'_>, dialect: Dialect) -> Result<Pattern, ReadError> {
     let alphabet = if dialect == Dialect::Hashes { HASHES } else { LETTERS };
     let mut draft = Draft::default();
     let (mut rows, mut width, mut height) = (0, 0, 0);
-    let (mut rule_line, mut spaced_line) = (None, None);
+    let (mut rule_line, mut spaced_line, mut corner) = (None, None, None);
     while let Some(line) = source.lines.next()? {
         let text = line.text.trim();
         // `#..#` among rows of `.` and `O` is a slip, and must not vanish as a comment.
@@ -76,13 +98,18 @@ pub(super) fn read(source: &mut Source<'_>, dialect: Dialect) -> Result<Pattern,
             read_comment(comment, &mut draft.notes);
         } else if dialect == Dialect::HashComments && text.starts_with('#') && !looks_like_row {
             read_note(text, &mut draft.notes);
-        } else {
+        } else if height == 0
+            && let Some(offset) = offset(text)
+        {
+            (corner, rows) = (Some(offset), 0);
+        } else if !text.is_empty() || corner.is_none() {
             let row = line.text.trim_end();
-            alphabet.read_row(row, 0, Point::new(0, rows as i64), &mut draft.cells).at(line.number)?;
+            let start = corner.unwrap_or_default().plus(Point::new(0, rows as i64));
+            let length = alphabet.read_row(row, 0, start, &mut draft.cells).at(line.number)?;
             spaced_line = spaced_line.or(is_spaced_out(row).then_some(line.number));
             rows += 1;
-            if !row.is_empty() {
-                (width, height) = (row.len().max(width), rows);
+            if length > 0 {
+                (width, height) = (length.max(width), rows);
             }
         }
     }
@@ -95,7 +122,7 @@ pub(super) fn read(source: &mut Source<'_>, dialect: Dialect) -> Result<Pattern,
     if let Some(line) = spaced_line {
         source.warn(line, "each blank or tab in a picture is a dead cell; for a table of cells, use 0 and 1");
     }
-    draft.frame = picture::frame(width, height);
+    draft.frame = picture::frame(corner.unwrap_or_default(), width, height);
     source.finish(draft, source.default_rule())
 }
 
@@ -114,6 +141,8 @@ pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> 
     }
     // With no row at all, this record would run into the next.
     let Some(area) = area else { return Ok(writeln!(out, ".")?) };
+    // It will be read back at the origin, so it starts where cells are as they are there.
+    let area = Rect::spanning(pattern.rule().lattice().floor(area.corner()), area.last()).unwrap_or(area);
     Ok(picture::for_each_row(pattern.cells(), area, |row| {
         row.iter_mut().for_each(|cell| *cell = if *cell == 0 { b'.' } else { b'O' });
         out.write_all(row)?;

@@ -8,7 +8,7 @@ use super::error::{AtLine, Fault, ReadError, Warning};
 use super::lines::Lines;
 use super::options::ReadOptions;
 use super::source::Source;
-use super::{apgcode, decode, life_10x, matrix, plaintext, rle};
+use super::{apgcode, decode, life_10x, matrix, mcell, plaintext, rle};
 use crate::pattern::Pattern;
 
 /// An iterator over the patterns in a file or a pipe. It ends after an error.
@@ -56,6 +56,7 @@ impl<'a> Reader<'a> {
             Kind::Life105 => life_10x::read_105(source).map(Some),
             Kind::Life106 => life_10x::read_106(source).map(Some),
             Kind::Apgcodes => apgcode::read(source),
+            Kind::Mcell => mcell::read(source).map(Some),
             Kind::Matrix => matrix::read(source).map(Some),
         }
     }

@@ -4,10 +4,12 @@
 use super::error::{AtLine, Fault, ReadError, Warning};
 use super::lines::Lines;
 use super::options::ReadOptions;
+use super::placement::place;
 use crate::cells::Builder;
 use crate::geometry::Rect;
 use crate::pattern::{Notes, Pattern};
 use crate::rule::{self, Grid, Rule, RuleChoice};
+use crate::text::excerpt;
 
 /// A record as its file gives it.
 #[derive(Default)]
@@ -42,7 +44,7 @@ impl<'a> Source<'a> {
 
     /// The rule in force for a record that names none.
     pub(super) fn default_rule(&self) -> Rule {
-        self.options.rule.clone().unwrap_or_default().on(Grid::Infinite)
+        self.options.default_rule().unchecked_on(Grid::Infinite)
     }
 
     /// The rule in force for a record that names `text`, on the record's own grid.
@@ -56,14 +58,19 @@ impl<'a> Source<'a> {
         let rule = match &self.options.rule {
             Some(rule) => rule.clone(),
             None => {
-                let choice: RuleChoice = body.parse().at(line)?;
+                let choice: RuleChoice = self
+                    .options
+                    .neighbours
+                    .as_ref()
+                    .map_or_else(|| body.parse(), |(neighbours, _)| neighbours.rule(body))
+                    .at(line)?;
                 if let Some(note) = choice.note() {
                     self.warn(line, note);
                 }
                 choice.rule().clone()
             }
         };
-        let rule = rule.on(match Grid::from_suffix(suffix.unwrap_or_default()) {
+        let rule = rule.unchecked_on(match Grid::from_suffix(suffix.unwrap_or_default()) {
             Err(_) if self.options.grid.is_some() => Grid::Infinite,
             grid => grid.at(line)?,
         });
@@ -72,33 +79,24 @@ impl<'a> Source<'a> {
     }
 
     /// Moves the record to the grid that was asked for, if any, and drops what lies outside.
-    pub(super) fn finish(&mut self, draft: Draft, mut rule: Rule) -> Result<Pattern, ReadError> {
+    pub(super) fn finish(&mut self, draft: Draft, rule: Rule) -> Result<Pattern, ReadError> {
         let line = self.lines.number();
-        let mut cells = draft.cells.finish().at(line)?;
-        if let Some(choice) = self.options.grid {
-            let live = cells.bounds();
-            let frame = rule.grid().bounds().or(draft.frame);
-            let whole = [frame, live].into_iter().flatten().reduce(Rect::union);
-            let own_size = rule.grid().size().or(whole.map(Rect::size));
-            let grid = choice.for_size(own_size).ok_or(Fault::NoSize).at(line)?;
-            // The dead cells that a file draws are part of the pattern, as long as there is room.
-            if let Some(size) = grid.size()
-                && grid != rule.grid()
-                && let Some(centred) = whole.filter(|whole| whole.size().fits_in(size)).or(live)
-            {
-                cells = cells.moved(centred.corner(), centred.size().centred().corner()).at(line)?;
-            }
-            rule = rule.on(grid);
-        }
-        if let Some(bounds) = rule.grid().bounds()
-            && !rule.grid().holds(&cells)
-        {
-            let inside = cells.cropped(bounds).at(line)?;
+        let (mut cells, rule) =
+            place(draft.cells.finish().at(line)?, draft.frame, rule, self.options.grid).at(line)?;
+        if let Some(live) = cells.volume().filter(|_| !rule.grid().holds(&cells)) {
+            let inside = cells.cropped(&rule.grid().volume_or(&live)).at(line)?;
             let (lost, all) = (cells.population() - inside.population(), cells.population());
-            self.warn(
-                line,
-                format!("dropped {lost} of {all} cells, which lie outside the {} grid", bounds.size()),
-            );
+            let grid = match (rule.grid(), rule.grid().size()) {
+                (Grid::Cube { side }, _) => {
+                    return Err(Fault::Syntax(format!(
+                        "{lost} of {all} cells lie outside the {side}x{side}x{side} torus"
+                    ))
+                    .at(line));
+                }
+                (_, Some(size)) => format!("{size} grid"),
+                (_, None) => "strip".to_owned(),
+            };
+            self.warn(line, format!("dropped {lost} of {all} cells, which lie outside the {grid}"));
             cells = inside;
         }
         Ok(Pattern { cells, rule, generation: draft.generation, notes: draft.notes })
@@ -106,10 +104,14 @@ impl<'a> Source<'a> {
 }
 
 /// Refuses a state that the rule does not have. `written` is how the file spells it.
-pub(super) fn check_state(rule: &Rule, state: u16, written: impl FnOnce() -> String) -> Result<(), Fault> {
-    if state < rule.states() {
-        return Ok(());
+pub(super) fn check_state(rule: &Rule, state: u16, written: impl FnOnce() -> String) -> Result<u8, Fault> {
+    if state < rule.state_limit() {
+        return Ok(state as u8);
     }
-    let last = rule.states() - 1;
-    Err(Fault::Syntax(format!("{} is state {state}, but {rule} has only states 0 to {last}", written())))
+    let last = rule.state_limit() - 1;
+    Err(Fault::Syntax(format!(
+        "{} is state {state}, but {} has only states 0 to {last}",
+        written(),
+        excerpt(&rule.to_string())
+    )))
 }

@@ -77,6 +77,10 @@ fn a_glider_however_it_was_saved() {
         "#Life 1.06\n2 2\n1 0\n0\t2\n1 2\n2 1\n1 0",
         "#Life 1.05b\n1 0\n2 1\n0 2\n1 2\n2 2",
         "1 0\n2 1\n0 2\n1 2\n2 2",
+        "! dblife\n3k2h@!\n.O\n\n2.O\n3O",
+        "#Life 1.02\n#P -7 -6\n.*\n2.*\n3*",
+        "#A\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#MCLife 2.0\r\n#GAME Life\r\n#RULE 2\r\n#RULE 3/3\r\n#D a\r\nwrapped\r\n#L 2$.C$2.\r\n#L aA$2AB",
         "xq4_456",
         "[code]x = 3, y = 3 bo$2bo$3o![/code] a nice rule",
         "0,1,0\r\r\n0,0,1\r\r\n1,1,1\r\r\n\t",
@@ -152,7 +156,15 @@ fn a_refusal_names_the_line_and_the_cause() {
         (b"#C only a comment", 1, "not a known pattern format"),
         (b"<!DOCTYPE html>\n<html>", 1, "HTML"),
         (b"[M2] (golly)\n", 1, "macrocell"),
-        (b"3D version=1\nx=1 y=1 z=1 rule=3D4,5/5\no!", 1, "three-dimensional"),
+        (b"3D version=2\nx=1 y=1 z=1 rule=3D4,5/5\no!", 1, "version=1"),
+        (b"3D size=3 pos=2,0,0\nx=2 y=1 z=1 rule=3D4,5/5\noo!", 3, "outside the 3x3x3"),
+        (b"3D version=1\nx=1 y=1 z=2 rule=B3/S23\no/o!", 3, "2 layers"),
+        (b"x = 1, y = 2, rule = 1d-binary:W6E\no$o!", 2, "2 rows"),
+        (b"x = 1, y = 1, rule = vote:0\no!", 2, "--grid"),
+        (b"#MCell 4.20\n#GAME Special rules\n#RULE x\n#L A", 3, "13 families"),
+        (b"#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L A\n#L 2C", 5, "state 3"),
+        (b"#MCell 4.20\n#L A\n#L 2", 3, "expected `.`"),
+        (b"xp2_1_1", 1, "--rule"),
         (b"PK\x03\x04", 1, "CSV"),
         (b"o\0!\0", 1, "NUL"),
         (&packed[..packed.len() - 3], 3, "gzip data is cut short"),
@@ -179,6 +191,8 @@ fn what_may_be_a_mistake_gets_a_warning() {
         ("0,1,\n1,0,", "empty row or last column"),
         ("0,1\n\n1,0", "empty row or last column"),
         ("o!\n3o!", "another pattern"),
+        ("#MCell 4.20\n#DIV #SYSTEM,act=1\n#DIV #NOISE,act=1\n#DIV #BHOLE,act=0\n#L A", "#NOISE"),
+        ("x = 3, y = 1, rule = B4/S456L:T8,8\n3o!", "Pos"),
         ("o!\nx = 3; y = 1\n3o\n!", "another pattern"),
         ("x = 1, y = 1\no\n#r 23/36\n!", "#r counts only"),
         ("o!\n#r 23/36", "#r counts only"),
@@ -278,6 +292,69 @@ fn the_size_in_the_header_never_changes_the_cells() {
 fn a_line_of_runs_takes_70_characters_and_splits_no_run() {
     let text = as_rle(format!("{}12o{}o!", "ob".repeat(34), "bo".repeat(33) + "b"));
     assert_eq!(text.lines().skip(2).map(str::len).collect::<Vec<_>>(), [68, 70, 2]);
+}
+
+#[test]
+fn every_family_comes_back_from_the_formats_that_hold_it() {
+    for rule in [
+        "345/2/256",
+        "B346/S23P:T8,6",
+        "3D4555",
+        "3D5766:T9",
+        "Sand:P9,9",
+        "Rule 30:T70",
+        "Bosco:T30,20",
+        "Wave:P20,9",
+        "tlife:T9,9",
+        "WireWorld",
+        "B3/S23:T0,9",
+    ] {
+        let rule: Rule = rule.parse().unwrap();
+        let mut pattern = Pattern::new(crate::engine::testing::soup_for(&rule, 0.6, 1), rule).unwrap();
+        pattern.notes.add_name("sample");
+        pattern.notes.add_comment("a comment");
+        let both = [pattern.clone(), pattern.clone()];
+        assert_eq!(read(write(Format::Rle, &both)), (both.to_vec(), vec![]));
+        if pattern.rule.in_mcell().is_some() {
+            let again = read(write(Format::Mcell, &both)).0;
+            assert_eq!(
+                (again.len(), shape(&again[1]), &again[1].notes, again[1].rule.law()),
+                (2, shape(&pattern), &pattern.notes, pattern.rule.law())
+            );
+        }
+    }
+}
+
+#[test]
+fn three_dimensions_are_written_as_golly_writes_them() {
+    let text = "3D version=1 size=30 pos=13,14,15 gen=8\nx=4 y=3 z=4 rule=3D5..7/6\no$boo$oo3/$$b3o!\n";
+    assert_eq!(as_rle(text), text);
+    assert_eq!(as_rle(format!("o!\n{text}o!")).matches('!').count(), 2);
+}
+
+#[test]
+fn birth_on_0_in_an_mcell_file_is_run_as_it_stands() {
+    let pattern: Pattern = "#MCell 4.20\n#RULE 1/01\n#BOARD 5x5\n#L A".parse().unwrap();
+    assert!(pattern.rule.family() == "General binary" && !pattern.rule.law().keeps_space_empty());
+}
+
+#[test]
+fn a_new_grid_keeps_each_cell_what_it_is() {
+    for (rule, grid, want) in [
+        ("B346/S23P", "plane", "B346/S23P:P5,5"),
+        ("B346/S23P", "torus", "B346/S23P:T4,4"),
+        ("B4/S456L", "plane:7x9", "B4/S456L:P7,9"),
+        ("BBM", "torus:6x6", ""),
+    ] {
+        let options = ReadOptions::default().rule(&rule.parse().unwrap()).grid(grid.parse().unwrap());
+        let pattern = read_with(GLIDER.as_bytes(), options).unwrap().0.remove(0);
+        let shift = pattern.cells.shift_from(GLIDER.parse::<Pattern>().unwrap().cells()).unwrap();
+        assert!(
+            pattern.rule.lattice().allows(shift) && pattern.rule.to_string().ends_with(want),
+            "{}",
+            pattern.rule
+        );
+    }
 }
 
 /// Runs of every length, near the edges of words and far apart.

@@ -3,16 +3,17 @@
 use std::io::Write;
 
 use super::error::WriteError;
-use super::{life_10x, matrix, plaintext, rle};
+use super::{life_10x, matrix, mcell, plaintext, rle};
+use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::pattern::Pattern;
-use crate::rule::Grid;
+use crate::rule::{Grid, Tiling};
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Golly's extended RLE, which holds everything. It is the stream between the tools.
+    /// Golly's extended RLE, or in three dimensions its RLE3, which holds everything. It is the stream between the tools.
     #[default]
     Rle,
     /// A picture in `.` and `O`, the `.cells` format.
@@ -23,6 +24,8 @@ pub enum Format {
     Life106,
     /// A matrix of states, with commas between.
     Csv,
+    /// MCell's `.mcl`.
+    Mcell,
 }
 
 impl Format {
@@ -37,17 +40,32 @@ impl Format {
             Self::Plaintext => (true, is_bounded, is_bounded || corner != Point::default(), false, false),
             Self::Life105 => (false, is_bounded, false, false, !life_10x::holds_notes(notes)),
             Self::Life106 => (true, is_bounded, false, true, true),
+            Self::Mcell => {
+                let centred = pattern.cells().bounds().map(|bounds| bounds.size().centred().corner());
+                (
+                    false,
+                    matches!(rule.grid(), Grid::Strip { .. }),
+                    centred.is_some_and(|centred| centred != corner),
+                    false,
+                    false,
+                )
+            }
             Self::Csv => (true, !matches!(rule.grid(), Grid::Plane(_)), !is_bounded, true, true),
         };
         let parts = [
             ("rule", rule_lost && !rule.is_life()),
             ("grid", grid_lost),
+            ("states", self.is_two_state() && pattern.cells().planes() > 1),
             ("position", position_lost),
             ("generation", pattern.generation() != 0),
             ("name", name_lost && notes.name.is_some()),
             ("comments", comments_lost && has_comments),
         ];
         parts.into_iter().filter_map(|(part, lost)| lost.then_some(part)).collect()
+    }
+
+    fn is_two_state(self) -> bool {
+        matches!(self, Self::Plaintext | Self::Life105 | Self::Life106)
     }
 
     /// Whether several records in one file are read back as several.
@@ -72,13 +90,26 @@ impl Writer {
 
     /// Writes one record, in many small pieces: `out` should be buffered.
     pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
+        if self.format.is_two_state()
+            && pattern.cells().planes() > 1
+            && let Ok(cells) = Cells::from_points(pattern.cells().points())
+        {
+            return self.write_as_it_is(&Pattern { cells, ..pattern.clone() }, &mut out);
+        }
+        self.write_as_it_is(pattern, &mut out)
+    }
+
+    fn write_as_it_is(&mut self, pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
         let is_first = std::mem::take(&mut self.is_first);
         match self.format {
-            Format::Rle => Ok(self.rle.write(pattern, &mut out)?),
-            Format::Plaintext => plaintext::write(pattern, is_first, &mut out),
-            Format::Life105 => Ok(life_10x::write_105(pattern, &mut out)?),
-            Format::Life106 => Ok(life_10x::write_106(pattern, &mut out)?),
-            Format::Csv => matrix::write(pattern, is_first, &mut out),
+            Format::Rle if pattern.rule().tiling() == Tiling::Cubic => Ok(rle::write_in_space(pattern, out)?),
+            _ if pattern.rule().tiling() == Tiling::Cubic => Err(WriteError::Layers),
+            Format::Mcell => mcell::write(pattern, out),
+            Format::Rle => Ok(self.rle.write(pattern, out)?),
+            Format::Plaintext => plaintext::write(pattern, is_first, out),
+            Format::Life105 => Ok(life_10x::write_105(pattern, out)?),
+            Format::Life106 => Ok(life_10x::write_106(pattern, out)?),
+            Format::Csv => matrix::write(pattern, is_first, out),
         }
     }
 }

@@ -20,17 +20,34 @@ pub enum RuleError {
         /// Known names that are like it.
         nearest: Vec<&'static str>,
     },
-    /// A count is more than the cell has neighbours.
-    #[error("invalid rule `{text}`: the digit 9 is out of range, since a cell has 8 neighbours")]
+    /// The text is in a known notation, but breaks its rules.
+    #[error("invalid rule `{text}`: {why}")]
     #[non_exhaustive]
-    TooManyNeighbours {
+    Invalid {
         /// What was written.
         text: String,
+        /// What is wrong with it.
+        why: String,
     },
-    /// Digits with no letter or slash to say what they are.
+    /// The rule cannot run on the grid that it was given.
+    #[error("cannot run `{text}` on this grid: {why}")]
+    #[non_exhaustive]
+    Unfit {
+        /// The rule.
+        text: String,
+        /// What stands in the way.
+        why: &'static str,
+    },
+    /// A picture cannot be a neighbourhood. The text says why.
+    #[error("these cannot be the neighbours: {0}")]
+    Neighbours(String),
+    /// An MCell file is of a family that MCell's own plug-ins run.
+    #[error("MCell's `{0}` is not one of the 13 families that can be run")]
+    Game(String),
+    /// The text could be more than one rule.
     #[error("the rule `{text}` is ambiguous; did you mean {}?", offers.join(" or "))]
     #[non_exhaustive]
-    DigitsAlone {
+    Ambiguous {
         /// What was written.
         text: String,
         /// Spellings that may have been meant.
@@ -57,6 +74,14 @@ pub enum RuleError {
 }
 
 impl RuleError {
+    pub(super) fn invalid(text: &str, why: impl Into<String>) -> Self {
+        Self::Invalid { text: excerpt(text), why: why.into() }
+    }
+
+    pub(super) fn unfit(text: &str, why: &'static str) -> Self {
+        Self::Unfit { text: excerpt(text), why }
+    }
+
     pub(super) fn unsupported(text: &str, kind: &'static str) -> Self {
         Self::Unsupported { text: excerpt(text), kind }
     }
@@ -64,9 +89,7 @@ impl RuleError {
 
 fn advice(nearest: &[&str]) -> String {
     match nearest {
-        [] => "expected a Life-like rule such as B3/S23, or its name; \
-               other families and .rule files are not supported yet"
-            .to_owned(),
+        [] => "expected a spelling such as B3/S23, or a name from `life-parse --list rules`".to_owned(),
         names => format!("did you mean {}?", names.join(" or ")),
     }
 }

@@ -1,50 +1,166 @@
-//! The surface that cells live on, as a suffix (`:T64,64`) and as a choice (`torus:64x64`).
+//! The surface that cells live on, and its spelling as a suffix: `:T64,64`.
 
 use std::fmt;
-use std::str::FromStr;
+use std::ops::Range;
 
-use nom::branch::alt;
-use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{char, one_of, u64 as number};
-use nom::combinator::{all_consuming, opt, value};
+use nom::combinator::{all_consuming, opt};
 use nom::multi::separated_list1;
-use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::RuleError;
 use crate::cells::Cells;
-use crate::geometry::{Rect, Size};
+use crate::geometry::{Point, Rect, Size, Volume};
+use crate::limits::{MAX_COORDINATE, MAX_LAYER};
 use crate::text::excerpt;
 
-/// The surface that cells live on. A bounded one has its top-left cell at `(-(w/2), -(h/2))`.
+/// The surface that cells live on. A flat bounded one has its top-left cell at `(-(w/2), -(h/2))`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Grid {
-    /// A plane with no edge.
+    /// A plane, or for a 3D rule a space, with no edge.
     #[default]
     Infinite,
     /// A rectangle with dead cells all round it.
     Plane(Size),
     /// A rectangle whose opposite edges are joined.
     Torus(Size),
+    /// A band that is infinite one way.
+    #[non_exhaustive]
+    Strip {
+        /// The width and the height, of which the infinite one is 0.
+        sides: [u64; 2],
+        /// Whether its two edges are joined.
+        wraps: bool,
+    },
+    /// A cube whose opposite faces are joined, with its least corner at the origin.
+    #[non_exhaustive]
+    Cube {
+        /// The number of cells along each axis.
+        side: u64,
+    },
+}
+
+/// What lies past the two ends of an axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ends {
+    /// There are no ends.
+    Open,
+    /// Cells that are always dead.
+    Walled,
+    /// The other end.
+    Joined,
+}
+
+/// One axis of a grid. An open one starts at 0 and has no length.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub(crate) start: i64,
+    pub(crate) length: i64,
+    pub(crate) ends: Ends,
+}
+
+impl Span {
+    /// The cells, unless it is open.
+    pub(crate) fn cells(self) -> Option<Range<i64>> {
+        (self.ends != Ends::Open).then_some(self.start..self.start + self.length)
+    }
+
+    /// The cell that is seen at a place, which may be past an end. `None` beyond a wall.
+    #[inline]
+    pub(crate) fn locate(self, place: i64) -> Option<i64> {
+        match self.ends {
+            Ends::Open => Some(place),
+            _ if (self.start..self.start + self.length).contains(&place) => Some(place),
+            Ends::Walled => None,
+            Ends::Joined => Some(self.start + (place - self.start).rem_euclid(self.length)),
+        }
+    }
 }
 
 impl Grid {
-    /// The size, if the grid is bounded.
+    /// The size, if the grid is bounded every way. That of a cube is that of a layer.
     pub fn size(self) -> Option<Size> {
+        let [width, height] = self.sides();
+        Size::new(width, height)
+    }
+
+    /// The cells of the grid, or of each of its layers, if it is bounded every way.
+    pub fn bounds(self) -> Option<Rect> {
         match self {
-            Self::Infinite => None,
-            Self::Plane(size) | Self::Torus(size) => Some(size),
+            Self::Cube { .. } => Rect::new(Point::default(), self.size()?),
+            _ => self.size().map(Size::centred),
         }
     }
 
-    /// The cells of the grid, if it is bounded.
-    pub fn bounds(self) -> Option<Rect> {
-        self.size().map(Size::centred)
+    pub(crate) fn cube(side: u64) -> Option<Self> {
+        (1..=MAX_LAYER as u64 + 1).contains(&side).then_some(Self::Cube { side })
     }
 
+    /// The width and the height, with 0 for infinite.
+    pub(super) fn sides(self) -> [u64; 2] {
+        match self {
+            Self::Infinite => [0, 0],
+            Self::Plane(size) | Self::Torus(size) => [size.width(), size.height()],
+            Self::Strip { sides, .. } => sides,
+            Self::Cube { side } => [side, side],
+        }
+    }
+
+    pub(crate) fn wraps(self) -> bool {
+        matches!(self, Self::Torus(_) | Self::Cube { .. } | Self::Strip { wraps: true, .. })
+    }
+
+    /// A flat grid with the same kind of edges.
+    pub(super) fn with_sides(self, sides: [u64; 2]) -> Self {
+        Self::flat(sides, self.wraps())
+    }
+
+    fn flat(sides: [u64; 2], wraps: bool) -> Self {
+        match Size::new(sides[0], sides[1]) {
+            Some(size) if wraps => Self::Torus(size),
+            Some(size) => Self::Plane(size),
+            None if sides == [0, 0] => Self::Infinite,
+            None => Self::Strip { sides, wraps },
+        }
+    }
+
+    /// The axes x, y and z. That of z is open on a flat grid, where nothing leaves layer 0.
+    #[inline]
+    pub(crate) fn spans(self) -> [Span; 3] {
+        let span = |side: u64| match (side as i64, self.wraps()) {
+            (0, _) => Span { start: 0, length: 0, ends: Ends::Open },
+            (length, true) => Span { start: -(length / 2), length, ends: Ends::Joined },
+            (length, false) => Span { start: -(length / 2), length, ends: Ends::Walled },
+        };
+        match self {
+            Self::Cube { side } => [Span { start: 0, ..span(side) }; 3],
+            _ => [span(self.sides()[0]), span(self.sides()[1]), span(0)],
+        }
+    }
+
+    /// The box that is the grid along each bounded axis, and `open` along the others.
+    #[inline]
+    pub(crate) fn volume_or(self, open: &Volume) -> Volume {
+        let spans = self.spans();
+        [0, 1, 2].map(|axis| spans[axis].cells().unwrap_or(open[axis].clone()))
+    }
+
+    #[inline]
     pub(crate) fn holds(self, cells: &Cells) -> bool {
-        self.bounds().zip(cells.bounds()).is_none_or(|(grid, cells)| grid.contains(cells))
+        cells.volume().is_none_or(|live| {
+            self.volume_or(&live)
+                .iter()
+                .zip(&live)
+                .all(|(grid, live)| grid.start <= live.start && live.end <= grid.end)
+        })
+    }
+
+    /// Whether a text that follows a colon was meant for a grid.
+    pub(super) fn is_like_suffix(text: &str) -> bool {
+        let mut bytes = text.bytes();
+        bytes.next().is_none_or(|letter| b"PTKCS".contains(&letter.to_ascii_uppercase()))
+            && bytes.all(|byte| byte.is_ascii_digit() || b",+-*".contains(&byte))
     }
 
     /// Reads what follows the colon of a rule string.
@@ -57,97 +173,48 @@ impl Grid {
             text: excerpt(text),
             expected: "Pw,h for a plane or Tw,h for a torus, with sides below 2 x 10^18",
         };
-        let (letter, width, height) = match suffix(text) {
-            Ok((_, (_, None))) => return Ok(Self::Infinite),
-            Ok((_, (Some(letter), Some(sides)))) if sides.len() <= 2 => {
-                (letter, sides[0], sides[sides.len() - 1])
-            }
-            _ => {
-                return match text.to_ascii_uppercase().as_bytes() {
-                    [b'K', b'0'..=b'9', ..] => refuse("Klein bottle grids"),
-                    [b'C', b'0'..=b'9', ..] => refuse("cross-surface grids"),
-                    [b'S', b'0'..=b'9', ..] => refuse("sphere grids"),
-                    [b'T', b'0'..=b'9', ..] if text.contains(['+', '-']) => refuse("shifted torus grids"),
-                    _ => Err(invalid()),
-                };
-            }
+        let Ok((_, (letter, sides))) = suffix(text) else {
+            return match text.to_ascii_uppercase().as_bytes() {
+                [b'K', b'0'..=b'9', ..] => refuse("Klein bottle grids"),
+                [b'C', b'0'..=b'9', ..] => refuse("cross-surface grids"),
+                [b'S', b'0'..=b'9', ..] => refuse("sphere grids"),
+                [b'T', b'0'..=b'9', ..] if text.contains(['+', '-']) => refuse("shifted torus grids"),
+                _ => Err(invalid()),
+            };
         };
-        match (width, height) {
-            (0, 0) => Ok(Self::Infinite),
-            (0, _) | (_, 0) => refuse("grids that are infinite one way only"),
-            _ => {
-                let size = Size::new(width, height).ok_or_else(invalid)?;
-                Ok(if matches!(letter, 'P' | 'p') { Self::Plane(size) } else { Self::Torus(size) })
+        match (letter.map(|letter| matches!(letter, 'T' | 't')), sides.as_deref()) {
+            (_, None) => Ok(Self::Infinite),
+            (_, Some(sides)) if sides.iter().any(|&side| side > 2 * MAX_COORDINATE as u64 + 1) => {
+                Err(invalid())
             }
+            (Some(wraps), Some(&[side])) => Ok(Self::flat([side, side], wraps)),
+            (Some(wraps), Some(&[width, height])) => Ok(Self::flat([width, height], wraps)),
+            (Some(true), Some(&[side, height, depth])) if [height, depth] == [side; 2] => {
+                Self::cube(side).ok_or_else(invalid)
+            }
+            _ => Err(invalid()),
         }
     }
 
     pub(super) fn write_suffix(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [width, height] = self.sides();
         match self {
             Self::Infinite => Ok(()),
-            Self::Plane(size) => write!(f, ":P{},{}", size.width(), size.height()),
-            Self::Torus(size) => write!(f, ":T{},{}", size.width(), size.height()),
+            Self::Cube { side } => write!(f, ":T{side},{side},{side}"),
+            _ => write!(f, ":{}{width},{height}", if self.wraps() { 'T' } else { 'P' }),
         }
     }
 
-    pub(super) fn in_words(self) -> String {
+    pub(crate) fn in_words(self) -> String {
         match self {
-            Self::Infinite => "squares, unbounded".to_owned(),
-            Self::Plane(size) => format!("squares, on a {size} plane with dead cells beyond the edge"),
-            Self::Torus(size) => format!("squares, on a {size} torus"),
+            Self::Infinite => "unbounded".to_owned(),
+            Self::Plane(size) => format!("on a {size} plane with dead cells beyond the edge"),
+            Self::Torus(size) => format!("on a {size} torus"),
+            Self::Strip { sides: [width, height], wraps } => {
+                let across = if width == 0 { format!("{height} high") } else { format!("{width} wide") };
+                format!("on an endless {} {across}", if wraps { "tube" } else { "strip" })
+            }
+            Self::Cube { side } => format!("on a {side}x{side}x{side} torus"),
         }
-    }
-}
-
-/// A grid whose size may be left to the pattern: `plane[:WxH]`, `torus[:WxH]` or `infinite`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GridChoice {
-    /// Exactly this grid.
-    Exactly(Grid),
-    /// A bounded plane of the pattern's own size.
-    Plane,
-    /// A torus of the pattern's own size.
-    Torus,
-}
-
-impl GridChoice {
-    /// The grid for a pattern of this size. `None` if a size is needed and there is none.
-    pub fn for_size(self, size: Option<Size>) -> Option<Grid> {
-        match self {
-            Self::Exactly(grid) => Some(grid),
-            Self::Plane => size.map(Grid::Plane),
-            Self::Torus => size.map(Grid::Torus),
-        }
-    }
-}
-
-impl FromStr for GridChoice {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        fn choice(input: &str) -> IResult<&str, (GridChoice, Option<Vec<u64>>)> {
-            let kind = alt((
-                value(GridChoice::Plane, tag_no_case("plane")),
-                value(GridChoice::Torus, tag_no_case("torus")),
-                value(GridChoice::Exactly(Grid::Infinite), tag_no_case("infinite")),
-            ));
-            let sides = preceded(char(':'), separated_list1(one_of("xX"), number));
-            all_consuming((kind, opt(sides))).parse(input)
-        }
-        let invalid = || RuleError::Grid {
-            text: excerpt(text),
-            expected: "plane, plane:WxH, torus, torus:WxH or infinite, with sides in plain digits from 1",
-        };
-        let (_, (kind, sides)) = choice(text).map_err(|_| invalid())?;
-        let size = match (kind, sides.as_deref()) {
-            (_, None) => return Ok(kind),
-            (Self::Exactly(_), _) => None,
-            (_, Some(&[side])) => Size::new(side, side),
-            (_, Some(&[width, height])) => Size::new(width, height),
-            (_, Some([_, _, _])) => return Err(RuleError::unsupported(text, "3D grids")),
-            _ => None,
-        };
-        size.and_then(|size| kind.for_size(Some(size))).map(Self::Exactly).ok_or_else(invalid)
     }
 }

@@ -1,28 +1,35 @@
 //! The list of rules to show a user.
 
 use super::Rule;
-use super::names::{CHARACTERS, NAMES, names};
+use super::names::{CHARACTERS, names};
 use crate::text::name_key;
 
 /// A rule that is well enough known to be listed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct NamedRule {
-    /// The name. A few rules are known only by their spelling.
-    pub name: Option<&'static str>,
+    /// The name, after its family's prefix if it is also another rule's. A few rules have only a spelling.
+    pub name: Option<String>,
     /// The rule.
     pub rule: Rule,
 }
 
-/// Every name that runs, in alphabetical order, then the nameless rules of known character.
+/// Every name, family by family and in alphabetical order, then the nameless rules of known character.
 pub fn named_rules() -> Vec<NamedRule> {
-    let mut named: Vec<_> = names().map(|(name, spelling)| (Some(name), spelling)).collect();
-    named.sort_by_key(|(name, _)| name.map(name_key));
+    let named = names().map(|entry| (Some(entry.unambiguous()), entry.spelling));
     let nameless = CHARACTERS
         .iter()
         .flat_map(|(_, spellings)| spellings.iter())
-        .filter(|spelling| NAMES.iter().all(|(named, _)| named != *spelling))
+        .filter(|&&spelling| names().all(|entry| entry.spelling != spelling))
         .map(|&spelling| (None, spelling));
     let runnable = |(name, spelling): (_, &str)| Some(NamedRule { name, rule: spelling.parse().ok()? });
-    named.into_iter().chain(nameless).filter_map(runnable).collect()
+    let mut all: Vec<_> = named.chain(nameless).filter_map(runnable).collect();
+    all.sort_by_cached_key(|NamedRule { name, rule }| {
+        (
+            name.is_none(),
+            rule.definition.family,
+            name.as_deref().and_then(|name| name.rsplit(':').next()).map(name_key),
+        )
+    });
+    all
 }

@@ -1,33 +1,48 @@
 //! Rules: many notations, few transitions.
 //!
-//! A *notation* is a way to write a rule, with a parser and a printer in a file of its own. Each
-//! lowers to a [`Transition`], which is all that an engine sees. So `23/3`, `B3/S23` and `Life` run
-//! the same code, and a new notation needs no engine code.
+//! A [`notation`] is a way to write a rule, with a parser and a printer in a file of its own. Each
+//! lowers to a [`transition`], which is all that an engine sees. So `23/3`, `R1,C0,S2-3,B3` and `Life`
+//! run the same code, and a new notation needs no engine code.
 
-mod digits;
+mod choice;
+mod definition;
 mod error;
+mod explain;
+mod family;
 mod grid;
-mod life_like;
+mod grid_choice;
 mod listing;
+mod mcell;
 mod names;
-mod transition;
-mod unsupported;
+mod neighbours;
+mod notation;
+mod tiling;
+pub(crate) mod transition;
 
 use std::fmt;
-use std::str::FromStr;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, LazyLock};
 
+pub use choice::RuleChoice;
+pub(crate) use choice::{is_name, split_suffix};
+use definition::Definition;
 pub use error::RuleError;
-pub use grid::{Grid, GridChoice};
-use life_like::LifeLike;
+use family::Family;
+pub use grid::Grid;
+pub(crate) use grid::{Ends, Span};
+pub use grid_choice::GridChoice;
 pub use listing::{NamedRule, named_rules};
 pub use names::Character;
-pub(crate) use transition::{Totalistic, Transition};
+pub use neighbours::Neighbours;
+pub(crate) use tiling::Lattice;
+pub use tiling::Tiling;
+use transition::Law;
 
-use crate::text::excerpt;
+use crate::geometry::Size;
 
 /// How cells change, and the grid that they live on. The default is Conway's Life, unbounded.
 ///
-/// It parses from any spelling or name and prints in Golly's canonical spelling.
+/// It parses from any spelling or name and prints in its canonical spelling, which is Golly's if Golly has one.
 ///
 /// ```
 /// use life_core::Rule;
@@ -37,187 +52,174 @@ use crate::text::excerpt;
 /// assert_eq!(rule, "highlife:T20,20".parse()?);
 /// # Ok::<(), life_core::RuleError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Rule {
-    notation: Notation,
+    definition: Arc<Definition>,
     grid: Grid,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Notation {
-    LifeLike(LifeLike),
-}
-
 impl Rule {
+    fn unbounded(definition: Definition) -> Self {
+        Self { definition: Arc::new(definition), grid: Grid::Infinite }
+    }
+
     /// The grid.
     pub fn grid(&self) -> Grid {
         self.grid
     }
 
-    /// The same rule on another grid.
-    #[must_use]
-    pub fn on(self, grid: Grid) -> Self {
+    /// The same rule on another grid, if it can run there.
+    ///
+    /// The grid is made to suit the rule where that has one meaning: a row for a 1D rule, a cube for a 3D one
+    /// and, as in Golly, at least twice the range of a Larger than Life rule.
+    pub fn on(self, grid: Grid) -> Result<Self, RuleError> {
+        let suited = self.suit(grid).map_err(|why| RuleError::unfit(&self.definition.spelling, why))?;
+        Ok(Self { grid: suited, ..self })
+    }
+
+    fn suit(&self, grid: Grid) -> Result<Grid, &'static str> {
+        let mut sides = grid.sides();
+        let grid = match (self.tiling(), grid) {
+            (Tiling::Cubic, Grid::Infinite | Grid::Cube { .. }) => grid,
+            (Tiling::Cubic, Grid::Torus(size)) if size.width() == size.height() => {
+                Grid::cube(size.width()).ok_or(CUBES)?
+            }
+            (Tiling::Cubic, _) => return Err(CUBES),
+            (_, Grid::Cube { .. }) => return Err("a cube is for 3D rules, such as 3D4555"),
+            (Tiling::Line, _) => grid.with_sides([sides[0], sides[0].min(1)]),
+            _ if self.definition.family == Family::Larger && grid != Grid::Infinite => {
+                let [x, y, _] = self.law().reach();
+                sides = sides.map(|side| side.max(2 * x.max(y) as u64));
+                grid.with_sides(sides)
+            }
+            _ => grid,
+        };
+        if grid.size().is_none() && !self.law().keeps_space_empty() {
+            return Err("it would fill the infinite plane; give it edges, as with --grid torus:100x100");
+        }
+        if grid.wraps() && self.lattice() != Lattice::Any && grid.sides().iter().any(|side| side % 2 == 1) {
+            return Err("its cells alternate, so the sides of its torus must be even");
+        }
+        Ok(grid)
+    }
+
+    /// The same rule on a grid that it may not be able to run on.
+    pub(crate) fn unchecked_on(self, grid: Grid) -> Self {
         Self { grid, ..self }
     }
 
-    /// The number of states, state 0 included.
+    /// The size of a grid for a pattern of this size, which may have to be a little larger.
+    pub(crate) fn grid_size_for(&self, size: Size, depth: u64, wraps: bool) -> Option<Size> {
+        let sides = match self.tiling() {
+            Tiling::Cubic => [size.width().max(size.height()).max(depth); 2],
+            _ if wraps && self.lattice() != Lattice::Any => {
+                [size.width(), size.height()].map(|side| side + side % 2)
+            }
+            _ => [size.width(), size.height()],
+        };
+        Size::new(sides[0], sides[1])
+    }
+
+    /// The number of states, state 0 included. The walls of a Margolus rule are not among them.
     pub fn states(&self) -> u16 {
-        match self.notation {
-            Notation::LifeLike(_) => 2,
+        self.definition.states
+    }
+
+    /// The number of states that a pattern may hold.
+    pub(crate) fn state_limit(&self) -> u16 {
+        if matches!(self.definition.family, Family::Table | Family::Margolus) { 256 } else { self.states() }
+    }
+
+    /// The number of states in a soup: all of them where no state is more dead than another, and otherwise 2.
+    pub fn soup_states(&self) -> u16 {
+        if matches!(self.definition.family, Family::Cyclic | Family::Neumann | Family::User) {
+            self.states()
+        } else {
+            2
         }
+    }
+
+    /// Whether the states past 1 are the ages of a dying cell.
+    pub fn decays(&self) -> bool {
+        self.states() > 2 && self.law().is_birth_and_survival()
+    }
+
+    /// The shape of the cells.
+    pub fn tiling(&self) -> Tiling {
+        self.definition.tiling
     }
 
     /// The name of the rule's family.
     pub fn family(&self) -> &'static str {
-        match self.notation {
-            Notation::LifeLike(_) => "Life-like",
-        }
-    }
-
-    /// What the rule does, as headings and their text: family, spelling, neighbours and so on.
-    pub fn explain(&self) -> Vec<(&'static str, String)> {
-        let mut facts = vec![("rule", self.to_string())];
-        let names: Vec<_> = names::of(&self.notation.to_string()).collect();
-        if !names.is_empty() {
-            facts.push(("names", names.join(", ")));
-        }
-        facts.push(("family", self.family().to_owned()));
-        facts.push(("grid", self.grid.in_words()));
-        match &self.notation {
-            Notation::LifeLike(rule) => facts.extend(rule.explain()),
-        }
-        if let Some(character) = self.character() {
-            facts.push(("character", format!("{character}: {}", character.in_words())));
-        }
-        facts
+        self.definition.family.name()
     }
 
     /// What is known to become of a random start under this rule.
     pub fn character(&self) -> Option<Character> {
-        names::character(&self.notation.to_string())
-    }
-
-    /// The rule without its grid, as older programs spell it.
-    pub(crate) fn survival_first(&self) -> String {
-        match &self.notation {
-            Notation::LifeLike(rule) => rule.survival_first(),
-        }
+        names::character(&self.definition.spelling)
     }
 
     /// Whether this is Conway's Life, on any grid.
     pub fn is_life(&self) -> bool {
-        self.notation == Self::default().notation
+        self.definition.spelling == "B3/S23"
     }
 
-    pub(crate) fn transition(&self) -> Transition {
-        match &self.notation {
-            Notation::LifeLike(rule) => rule.transition(),
+    /// The rule without its grid.
+    pub(crate) fn body(&self) -> &str {
+        &self.definition.spelling
+    }
+
+    pub(crate) fn law(&self) -> &Law {
+        &self.definition.law
+    }
+
+    pub(crate) fn lattice(&self) -> Lattice {
+        match self.tiling() {
+            Tiling::Triangular => Lattice::EvenSum,
+            Tiling::Pentagonal => Lattice::Even,
+            _ if self.definition.family == Family::Margolus => Lattice::Even,
+            _ => Lattice::Any,
         }
     }
 }
 
+const CUBES: &str =
+    "3D rules run in infinite space or on a cube, as with --grid torus:30x30x30, of up to 10^9 cells a side";
+
 impl Default for Rule {
     fn default() -> Self {
-        Self { notation: Notation::LifeLike(LifeLike::CONWAY), grid: Grid::Infinite }
+        static LIFE: LazyLock<Rule> = LazyLock::new(|| Rule::unbounded(notation::life()));
+        LIFE.clone()
+    }
+}
+
+impl PartialEq for Rule {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.grid == other.grid
+            && (Arc::ptr_eq(&self.definition, &other.definition) || self.body() == other.body())
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.body(), self.grid).hash(hasher);
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.notation.fmt(f)?;
+        f.write_str(self.body())?;
         self.grid.write_suffix(f)
     }
 }
 
-impl fmt::Display for Notation {
+impl fmt::Debug for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::LifeLike(rule) => rule.fmt(f),
-        }
+        write!(f, "Rule({self})")
     }
-}
-
-impl FromStr for Rule {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        Ok(text.parse::<RuleChoice>()?.rule)
-    }
-}
-
-/// A rule as someone typed it: it may or may not have named a grid, and may deserve a note.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RuleChoice {
-    rule: Rule,
-    names_grid: bool,
-    note: Option<String>,
-}
-
-impl RuleChoice {
-    /// The rule; unbounded if no grid was named.
-    pub fn rule(&self) -> &Rule {
-        &self.rule
-    }
-
-    /// The grid, if the text named one.
-    pub fn grid(&self) -> Option<Grid> {
-        self.names_grid.then_some(self.rule.grid)
-    }
-
-    /// How the text was taken, if it could have meant something else.
-    pub fn note(&self) -> Option<&str> {
-        self.note.as_deref()
-    }
-}
-
-impl FromStr for RuleChoice {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        let (body, suffix) = split_suffix(text.trim());
-        let (notation, note) = parse_body(body)?;
-        let grid = suffix.map(Grid::from_suffix).transpose()?;
-        let rule = Rule { notation, grid: grid.unwrap_or_default() };
-        Ok(Self { rule, names_grid: grid.is_some(), note })
-    }
-}
-
-/// Whether `text` is one of the known names, blanks and all.
-pub(crate) fn is_name(text: &str) -> bool {
-    const LONGEST: usize = 100;
-    text.len() <= LONGEST && names::find(split_suffix(text).0).is_some()
-}
-
-/// Splits a rule string at the colon before its grid. A family's prefix stays with the body.
-pub(crate) fn split_suffix(text: &str) -> (&str, Option<&str>) {
-    let colon = |from: usize| text[from..].find(':').map_or(text.len(), |found| from + found);
-    let (first, mut end) = (colon(0), colon(0));
-    if first < text.len() {
-        // `life:Maze` is a family and a name, but `Life:T20,20` is a name and a grid.
-        let with_second = &text[..colon(first + 1)];
-        if unsupported::has_mcell_prefix(text) || names::find(with_second).is_some() {
-            end = with_second.len();
-        }
-    }
-    (&text[..end], text[end..].strip_prefix(':'))
-}
-
-fn parse_body(body: &str) -> Result<(Notation, Option<String>), RuleError> {
-    if body.is_empty() {
-        return Err(RuleError::Empty);
-    }
-    if body.bytes().all(|byte| byte.is_ascii_digit()) {
-        let (rule, note) = digits::parse(body)?;
-        return Ok((Notation::LifeLike(rule), Some(note)));
-    }
-    if let Some(rule) = LifeLike::parse(body) {
-        return Ok((Notation::LifeLike(rule?), None));
-    }
-    if let Some(spelling) = names::find(body) {
-        return parse_body(spelling);
-    }
-    unsupported::refuse(body)?;
-    Err(RuleError::Unknown { text: excerpt(body), nearest: names::nearest(body) })
 }
 
 #[cfg(test)]

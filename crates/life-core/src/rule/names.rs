@@ -1,67 +1,9 @@
-//! Rules that have names or a known character. Most names come from Mirek Wojtowicz's MCell.
+//! Rules that have names or a known character. The names are in `names.txt`.
 
 use std::fmt;
 
-use crate::text::{self, name_key, strip_prefix_any_case};
-
-/// Canonical spellings, each with its names. One that cannot be run is here to be refused clearly.
-pub(super) const NAMES: &[(&str, &[&str])] = &[
-    ("B0123478/S01234678", &["AntiLife"]),
-    ("B0123478/S34678", &["InverseLife"]),
-    ("B028/S0124", &["Invertamaze"]),
-    ("B1/S012345678", &["H-Trees"]),
-    ("B1/S1", &["Gnarl"]),
-    ("B1/S134567", &["Snakeskin"]),
-    ("B1357/S02468", &["Replicator 2"]),
-    ("B1357/S1357", &["Replicator"]),
-    ("B2/S", &["Seeds", "Seeds (2)"]),
-    ("B2/S0", &["Live Free or Die"]),
-    ("B234/S", &["Serviettes", "Persian Rug", "Phoenix"]),
-    ("B25678/S5678", &["Iceballs"]),
-    ("B3/S012345678", &["Flakes", "Life without Death"]),
-    ("B3/S023", &["DotLife"]),
-    ("B3/S0248", &["Star Trek"]),
-    ("B3/S12", &["Flock"]),
-    ("B3/S1234", &["Mazectric"]),
-    ("B3/S12345", &["Maze"]),
-    ("B3/S1237", &["SnowLife"]),
-    ("B3/S124", &["Corrosion of Conformity"]),
-    ("B3/S13", &["LowLife"]),
-    ("B3/S23", &["Life", "Conway's Life", "Conway", "Game of Life"]),
-    ("B3/S238", &["EightLife"]),
-    ("B3/S45678", &["Coral"]),
-    ("B34/S34", &["34 Life"]),
-    ("B34/S456", &["Bacteria"]),
-    ("B345/S4567", &["Assimilation"]),
-    ("B345/S5", &["Long life"]),
-    ("B3457/S4568", &["Gems"]),
-    ("B34578/S456", &["Gems Minor"]),
-    ("B35/S23", &["Grounded Life"]),
-    ("B35678/S4678", &["Holstein"]),
-    ("B35678/S5678", &["Diamoeba"]),
-    ("B357/S1358", &["Amoeba"]),
-    ("B357/S238", &["Pseudo life", "Broken life"]),
-    ("B3578/S24678", &["Geology"]),
-    ("B36/S12", &["HighFlock"]),
-    ("B36/S125", &["2x2"]),
-    ("B36/S23", &["HighLife"]),
-    ("B36/S234578", &["Land Rush"]),
-    ("B367/S125678", &["Slow Blob"]),
-    ("B3678/S235678", &["Stains", "Ink blot"]),
-    ("B3678/S34678", &["Day & Night"]),
-    ("B368/S238", &["LowDeath"]),
-    ("B368/S245", &["Move", "Morley"]),
-    ("B37/S1234", &["Mazectric with Mice"]),
-    ("B37/S12345", &["Maze with Mice"]),
-    ("B37/S23", &["DryLife"]),
-    ("B378/S012345678", &["Plow World"]),
-    ("B378/S235678", &["Coagulations"]),
-    ("B38/S23", &["Pedestrian Life"]),
-    ("B38/S238", &["HoneyLife"]),
-    ("B45/S12345", &["Electrified Maze"]),
-    ("B45678/S2345", &["WalledCities"]),
-    ("B4678/S35678", &["Anneal"]),
-];
+use super::family::Family;
+use crate::text::{self, name_key};
 
 pub(super) const CHARACTERS: &[(Character, &[&str])] = &[
     (Character::Chaotic, &["B3/S23", "B36/S23", "B36/S125", "B357/S238"]),
@@ -101,23 +43,57 @@ impl fmt::Display for Character {
     }
 }
 
-/// Each name, with the spelling that it stands for.
-pub(super) fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
-    NAMES.iter().flat_map(|&(spelling, names)| names.iter().map(move |&name| (name, spelling)))
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    name: &'static str,
+    prefix: &'static str,
+    pub(super) spelling: &'static str,
 }
 
-/// The spelling that a name stands for. The name may follow its family, as in `life:Maze`.
-pub(super) fn find(typed: &str) -> Option<&'static str> {
-    let typed = name_key(strip_prefix_any_case(typed, "life:").unwrap_or(typed));
-    names().find(|(name, _)| name_key(name) == typed).map(|(_, spelling)| spelling)
+impl Entry {
+    /// The name, with its family's prefix if without that it is another rule's.
+    pub(super) fn unambiguous(self) -> String {
+        if find(self.name, None) == Some(self.spelling) {
+            self.name.to_owned()
+        } else {
+            format!("{}:{}", self.prefix, self.name)
+        }
+    }
+}
+
+pub(super) fn names() -> impl Iterator<Item = Entry> {
+    let sections =
+        include_str!("names.txt").split("\n[").skip(1).filter_map(|section| section.split_once(']'));
+    sections.flat_map(|(prefix, lines)| {
+        lines.lines().filter_map(|line| line.split_once(" = ")).flat_map(move |(names, spelling)| {
+            names.split(" | ").map(move |name| Entry { name, prefix, spelling })
+        })
+    })
+}
+
+/// The spelling that a name stands for, in one family or any. Blanks, hyphens and apostrophes count only
+/// where they tell two names apart, such as `Conway` and `Conway--`.
+pub(super) fn find(typed: &str, family: Option<Family>) -> Option<&'static str> {
+    const LONGEST: usize = 100;
+    let key = name_key(typed.get(..typed.len().min(LONGEST))?);
+    let is_of_family = |entry: &Entry| family.is_none_or(|family| family.prefix() == Some(entry.prefix));
+    let ending = |name: &str| {
+        name.chars().rev().filter(|c| !c.is_whitespace()).take_while(|c| !c.is_alphanumeric()).count()
+    };
+    let alike = names().filter(is_of_family).filter(|entry| name_key(entry.name) == key);
+    alike
+        .min_by_key(|entry| (!entry.name.eq_ignore_ascii_case(typed), ending(entry.name) != ending(typed)))
+        .map(|entry| entry.spelling)
 }
 
 pub(super) fn nearest(typed: &str) -> Vec<&'static str> {
-    text::nearest(typed, names().map(|(name, _)| name))
+    let mut nearest = text::nearest(typed, names().map(|entry| entry.name));
+    nearest.dedup();
+    nearest
 }
 
-pub(super) fn of(spelling: &str) -> impl Iterator<Item = &'static str> {
-    names().filter(move |(_, named)| *named == spelling).map(|(name, _)| name)
+pub(super) fn of(spelling: &str) -> impl Iterator<Item = String> {
+    names().filter(move |entry| entry.spelling == spelling).map(Entry::unambiguous)
 }
 
 pub(super) fn character(spelling: &str) -> Option<Character> {

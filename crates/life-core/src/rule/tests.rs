@@ -47,10 +47,79 @@ fn names_forgive_case_blanks_and_hyphens() {
 #[test]
 fn every_listed_name_reaches_its_own_rule() {
     let listed = named_rules();
-    assert_eq!(listed.len(), 63);
+    assert!(listed.len() > 330);
     for NamedRule { name, rule } in listed {
-        let text = name.map_or_else(|| rule.to_string(), str::to_owned);
-        assert_eq!(text.parse(), Ok(rule));
+        assert_eq!(
+            name.unwrap_or_else(|| rule.to_string()).to_uppercase().replace("USER:RUG", "Rug").parse(),
+            Ok(rule)
+        );
+    }
+    for entry in names::names() {
+        assert_eq!(canonical(entry.spelling), entry.spelling);
+    }
+}
+
+#[test]
+fn marks_in_a_name_count_only_where_they_tell_names_apart() {
+    for (text, same) in [
+        ("star-wars", "345/2/4"),
+        ("conway", "B3/S23"),
+        ("Conway --", "weighted:Conway--"),
+        ("solitons-a'", "1d-binary:R2,WBF8A58C8"),
+        ("solitons a", "1d-binary:R2,WBF8A18C8"),
+        ("Maze", "B3/S12345"),
+        ("1d-totalistic:maze", "R3,C10,M1,S3,S4,S5,B1,B3,B4,B5"),
+        ("313", "R1/T3/C3/NM"),
+        ("Vote:T8,8", "vote:98765:t8"),
+        ("user:Rug", "RUG,C64,I1"),
+        ("vote:vote", "vote:56789"),
+    ] {
+        assert_eq!(canonical(text), canonical(same), "{text}");
+    }
+    assert_ne!(canonical("Conway--"), canonical("weighted:Conway"));
+}
+
+#[test]
+fn each_notation_has_one_canonical_spelling() {
+    let pairs = "34/2h B2/S34H  b2s013v B2/S013V  B2a_S12 B2a/S12  B2ceaikn/S B2/S  B2ceai/S B2-kn/S  B2-cea/S B2ikn/S  B1-c/S B1e/S \
+    B2-ceaikn3/S B3/S  B3-ceaik/S B3jnqry/S  B3ceaikn/S B3-jqry/S  B4-ceaikn/S B4jqrtwyz/S  B4ceaiknjq/S B4-rtwyz/S  b80s1 B08/S1 \
+    w110 W110  MAPARYXfg== MAPARYXfg  MAPARYXfz MAPARYXfw  B2/S345/4 345/2/4  s43/b2/4h 34/2/4H  2a_2a_3 2a/2a/3 \
+    mapARYXfg==/4 MAPARYXfg/4  B2/S345/C4 345/2/4  g4b2s345 345/2/4  G4/B2/S345 345/2/4  2,3/3,4,6P B346/S23P  10,12/4L B4/SxzL \
+    B4XY/SZl B4xy/SzL  5,34,45,34,58 R5,C0,M1,S34..58,B34..45,NM  R2,C2,S9,6,7,B7,8,NM R2,C0,S6-7,9,B7-8  R2,C1,S,B3,nn R2,C0,S,B3,NN \
+    R1,C3,S2,B3,N@a5h R1,C3,S2,B3,N@A5H  R5,C0,S33-57,B34-45:T4,0 R5,C0,S33-57,B34-45:T10,10  B3/S23:T0,5 B3/S23:T0,5 \
+    NN,B4..9,R3,S2..99 R3,C0,M1,S2..25,B4..9,NN  3D4555 3D4,5/5  3D(6,6,7,5) 3D5..7/6  3d1,2,3/2v:T9 3D1..3/2F:T9,9,9 \
+    nn,c3,t4,r2 cyclic:R2/T4/C3/NN  w0056 W56  1d-binary:w0056:T9 1d-binary:R1,W56:T9,1  user:HOD user:HOD,C16,I3 \
+    MS,D0;2;8 margolus:MS,D0;2;8;3;4;5;6;7;8;9;10;11;12;13;14;15  B2abab3ab,NN,S1a2b1ab general:C0,NN,Sabbab11a,Baabab3ab7a \
+    RB3,rs2,RB0,SE-2 weighted:NW1,NN1,NE1,WW1,ME0,EE1,SW1,SS1,SE-2,HI0,RS2,RB3";
+    for [text, want] in pairs.split_whitespace().collect::<Vec<_>>().as_chunks().0 {
+        assert_eq!([canonical(text), canonical(want)], [*want; 2], "{text}");
+    }
+}
+
+#[test]
+fn one_meaning_is_one_transition() {
+    let law = |text: &str| text.parse::<Rule>().unwrap().law().clone();
+    for text in [
+        "R1,C0,S2-3,B3",
+        "1,3,3,3,4",
+        "AntiLife",
+        "RS2,RS3,RB3",
+        "R1,C2,S2-3,B3,N@FF",
+        "23/3/2",
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
+    ] {
+        assert_eq!(law(text), law("B3/S23"), "{text}");
+    }
+    assert_eq!(law("B4/S456L"), law("R1,C0,S4-6,B4,NL"));
+    for (ending, custom) in [
+        ("LE", "011800"),
+        ("LV", "06E5C0"),
+        ("LI", "055880"),
+        ("LO", "02A540"),
+        ("LB", "03BD40"),
+        ("LR", "044080"),
+    ] {
+        assert_eq!(law(&format!("B2/S1{ending}")), law(&format!("R2,C0,S1,B2,N@{custom}L")));
     }
 }
 
@@ -85,22 +154,30 @@ fn a_refusal_names_the_cause() {
         ("B39/S23", "8 neighbours"),
         ("B3/B23", "unknown rule"),
         ("hihglife", "HighLife"),
-        ("B03/S23", "B0"),
-        ("AntiLife", "B0"),
-        ("345/2/4", "Generations"),
-        ("B2/S34H", "hexagonal"),
-        ("B2/S013V", "von Neumann"),
-        ("B4/S456L", "triangular"),
-        ("B346/S23P", "pentagonal"),
-        ("B3/S2-i34q", "isotropic"),
-        ("W110", "Wolfram"),
+        ("B2/S7H", "6 neighbours"),
+        ("B4/SxLE", "3 neighbours"),
+        ("B2a/SH", "Hensel"),
+        ("B1a/S", "no arrangement 1a"),
+        ("B2a2-c/S", "twice"),
+        ("W31", "1d-binary:R1,W1F"),
+        ("W256", "0 to 255"),
+        ("MAPARYXf", "base 64"),
+        ("/2/257", "2 to 256"),
+        ("12/0/3", "two states"),
+        ("R2,C0,S25,B3", "0 to 24"),
+        ("R1,C0,S2,B3,N@A", "2 hexadecimal"),
+        ("R501,C0,S,B3", "1 to 500"),
+        ("3D4/0", "1 to 26"),
+        ("R2,C3", "ambiguous"),
+        ("cyclic:R11", "1 to 10"),
+        ("cyclic:Q", "such as R1/T3"),
+        ("Rug:P0,9", "--grid"),
+        ("B346/S23P:T9,8", "even"),
+        ("3D4555:P9,9", "cube"),
+        ("Life:T9,9,9", "3D rules"),
         ("LifeHistory", "History"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("3D4,5/5", "3D"),
-        ("vote:56789", "MCell"),
         ("B3/S23:K10*,20", "Klein"),
         ("B3/S23:T10+1,20", "shifted"),
-        ("B3/S23:T0,20", "infinite one way"),
         ("B3/S23:Q10", "invalid grid"),
         ("B3/S23:T1,2,3", "invalid grid"),
         ("B3/S23:T99999999999999999999", "invalid grid"),
@@ -115,7 +192,7 @@ fn grid_choices() {
     assert_eq!("torus".parse(), Ok(GridChoice::Torus));
     assert_eq!("torus:8".parse(), Ok(GridChoice::Exactly(Grid::Torus(size(8, 8)))));
     assert_eq!("Plane:3x4".parse(), Ok(GridChoice::Exactly(Grid::Plane(size(3, 4)))));
-    for text in ["", "cube", "torus:", "torus:0x4", "infinite:4x4", "torus:4x4x4"] {
+    for text in ["", "cube", "torus:", "torus:0x4", "infinite:4x4", "torus:4x4x5", "plane:4x4x4"] {
         assert!(text.parse::<GridChoice>().is_err(), "{text}");
     }
 }

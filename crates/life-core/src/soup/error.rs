@@ -4,6 +4,7 @@ use thiserror::Error;
 
 use crate::geometry::Size;
 use crate::limits::LimitError;
+use crate::rule::RuleError;
 
 /// Soups cannot be made as asked.
 #[derive(Debug, Error)]
@@ -13,14 +14,20 @@ pub enum SoupError {
     #[error("the density must be between 0 and 1")]
     Density,
     /// The rule's grid is smaller than the soup.
-    #[error("a {soup} soup does not fit on a {grid} grid")]
+    #[error("a {soup} soup does not fit {grid}")]
     #[non_exhaustive]
     OffGrid {
         /// The size of the soup.
-        soup: Size,
-        /// The size of the grid.
-        grid: Size,
+        soup: String,
+        /// The grid, in words.
+        grid: String,
     },
+    /// The soups are not of a kind that the rule can run. The text says why.
+    #[error("{0}")]
+    Unsuitable(String),
+    /// The rule cannot run on its grid.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
     /// The text is not the name of a symmetry.
     #[error("unknown symmetry `{text}`; expected one of {known}")]
     #[non_exhaustive]

@@ -2,28 +2,25 @@
 //!
 //! Users store those names, so how cells follow from one never changes. Golden tests pin it.
 
+mod bits;
 mod error;
 mod series;
 mod shard;
+mod states;
 mod symmetry;
 
 pub use error::SoupError;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
-use series::Fill;
+
 pub use series::Series;
 pub(crate) use series::split_name;
-use sha2::{Digest, Sha256};
+
 pub use shard::Shard;
 pub use symmetry::Symmetry;
 
-use crate::cells::{Builder, low_bits};
-use crate::geometry::{Point, Size};
+use crate::geometry::Point;
 use crate::pattern::{Notes, Pattern};
-use crate::rule::Rule;
-
-/// A density is rounded to a whole number of these parts.
-const FULL: u64 = 1 << 32;
+use crate::rule::{Rule, Tiling};
+use crate::text::excerpt;
 
 /// The soups of a series, under a rule.
 ///
@@ -47,17 +44,49 @@ pub struct Soups {
 impl Soups {
     /// The soups are centred on a bounded grid, and otherwise have their top-left cell at the origin.
     pub fn new(rule: Rule, series: Series) -> Result<Self, SoupError> {
-        let corner = match rule.grid().size() {
-            Some(grid) if series.size.fits_in(grid) => series.size.centred().corner(),
-            Some(grid) => return Err(SoupError::OffGrid { soup: series.size, grid }),
-            None => Point::default(),
+        let (rule, size) = (rule.clone().on(rule.grid())?, series.size);
+        let (spans, sides) =
+            (rule.grid().spans(), [size.width(), size.height(), series.depth].map(|side| side as i64));
+        let unsuitable = |why: &str| {
+            Err(SoupError::Unsuitable(format!(
+                "a {} soup does not suit {}, {why}",
+                series.sides(),
+                excerpt(rule.body())
+            )))
         };
+        match rule.tiling() {
+            Tiling::Cubic => {}
+            _ if series.depth > 1 => return unsuitable("which is flat; 3D rules are such as 3D4555"),
+            Tiling::Line if size.height() > 1 => return unsuitable("which runs on one row"),
+            _ if series.states > rule.states() => return unsuitable("which has fewer states"),
+            _ => {}
+        }
+        if spans.iter().zip(sides).any(|(span, side)| span.cells().is_some() && side > span.length) {
+            return Err(SoupError::OffGrid { soup: series.sides(), grid: rule.grid().in_words() });
+        }
+        let corner: Point = [0, 1, 2]
+            .map(|axis| {
+                spans[axis].cells().map_or(0, |cells| cells.start + spans[axis].length / 2 - sides[axis] / 2)
+            })
+            .into();
+        let image = |index: usize, point: Point| {
+            series
+                .symmetry
+                .images(size, point.minus(corner))
+                .nth(index)
+                .map_or(point, |image| Point { z: point.z, ..image.plus(corner) })
+        };
+        if rule.tiling() != Tiling::Line
+            && !(0..series.symmetry.order() as usize)
+                .all(|index| rule.tiling().is_kept_by(|point| image(index, point)))
+        {
+            return unsuitable(&format!("whose cells do not have the symmetry {} there", series.symmetry));
+        }
         Ok(Self { rule, name_start: format!("{series}-"), series, corner })
     }
 
     /// The soup of this number. It does not depend on any other soup.
     pub fn soup(&self, number: u128) -> Result<Pattern, SoupError> {
-        let Series { fill, size, symmetry } = &self.series;
         if number >= self.series.count().unwrap_or(1 << u64::BITS) {
             return Err(SoupError::Number);
         }
@@ -66,80 +95,15 @@ impl Soups {
             Ok(number) => digits.format(number),
             Err(_) => digits.format(number),
         };
-        let mut rows = Rows::new(*size);
-        match fill {
-            Fill::Random { density, seed } => {
-                // Scrambling the seed first keeps the series of seeds 1 and 2 from overlapping.
-                let series = Xoshiro256PlusPlus::seed_from_u64(*seed).next_u64();
-                let mut random = Xoshiro256PlusPlus::seed_from_u64(series.wrapping_add(number as u64));
-                let density = (density * FULL as f64).round() as u64;
-                rows.words.fill_with(|| random_word(&mut random, density));
-            }
-            Fill::Every { .. } if symmetry.is_trivial() && size.width() <= 64 => {
-                (0..).zip(&mut rows.words).for_each(|(y, row)| *row = (number >> (y * size.width())) as u64);
-            }
-            Fill::Every { free } => {
-                free.iter().enumerate().for_each(|(bit, &(x, y))| rows.set(x, y, (number >> bit) as u64 & 1));
-            }
-            Fill::Catagolue { prefix } => {
-                let hash = Sha256::new().chain_update(prefix).chain_update(digits).finalize();
-                for (row, &bytes) in rows.words.iter_mut().zip(hash.as_chunks().0) {
-                    *row = u16::from_be_bytes(bytes).reverse_bits().into();
-                }
-            }
-        }
-        if !symmetry.is_trivial() {
-            for (x, y) in (0..size.height()).flat_map(|y| (0..size.width()).map(move |x| (x, y))) {
-                let (from_x, from_y) = symmetry.original(*size, x, y);
-                rows.set(x, y, rows.get(from_x, from_y));
-            }
-        }
-
-        let mut cells = Builder::with_capacity(rows.words.len() + size.height() as usize);
-        for (row, y) in rows.words.chunks(rows.words_a_row).zip(self.corner.y..) {
-            for (word, x) in row.iter().zip((0..).step_by(64)) {
-                cells.put(self.corner.x + x as i64, y, word & low_bits(size.width() - x));
-            }
-        }
+        let cells = match self.series.states {
+            2 => bits::fill(&self.series, number, digits, self.corner),
+            _ => states::fill(&self.series, number, self.corner),
+        };
         let mut name = String::with_capacity(self.name_start.len() + digits.len());
         name.extend([&self.name_start, digits]);
         let notes = Notes { name: Some(name), ..Notes::default() };
         Ok(Pattern { cells: cells.finish()?, rule: self.rule.clone(), generation: 0, notes })
     }
-}
-
-/// A rectangle of bits, each row in whole words.
-struct Rows {
-    words: Vec<u64>,
-    words_a_row: usize,
-}
-
-impl Rows {
-    fn new(size: Size) -> Self {
-        let words_a_row = size.width().div_ceil(64) as usize;
-        Self { words: vec![0; words_a_row * size.height() as usize], words_a_row }
-    }
-
-    fn get(&self, x: u64, y: u64) -> u64 {
-        self.words[y as usize * self.words_a_row + x as usize / 64] >> (x % 64) & 1
-    }
-
-    fn set(&mut self, x: u64, y: u64, bit: u64) {
-        let word = &mut self.words[y as usize * self.words_a_row + x as usize / 64];
-        *word = *word & !(1 << (x % 64)) | bit << (x % 64);
-    }
-}
-
-/// 64 cells at once. Joining a word with a fair one by AND takes the chance p to p/2, and by OR to
-/// (1 + p)/2, so the binary digits of the density, last first, say which to do.
-fn random_word(random: &mut Xoshiro256PlusPlus, density: u64) -> u64 {
-    if density == FULL {
-        return u64::MAX;
-    }
-    (density.trailing_zeros()..FULL.ilog2()).fold(0, |word, digit| match density >> digit & 1 {
-        1 => word | random.next_u64(),
-        _ => word & random.next_u64(),
-    })
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@
 //! ```text
 //! soup-42-7                     seed 42, soup 7, with the default size, density and symmetry
 //! soup-32x32-d0.3-D8_4-42-7     the same with others
+//! soup-8x8x8-42-7               in three dimensions
+//! soup-s14-42-7                 in 14 states
 //! all-5x4-1234                  fill 1234 of a 5x4 board
 //! catagolue-speed-7             the soup made from the SHA-256 of "speed7"
 //! ```
@@ -18,6 +20,8 @@ use nom::combinator::{all_consuming, opt, rest};
 use nom::number::complete::double;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
 
 use super::error::SoupError;
 use super::symmetry::Symmetry;
@@ -26,15 +30,17 @@ use crate::limits::{LimitError, MAX_WORDS};
 use crate::text::printable;
 
 const DEFAULT_SIZE: Size = Size::square(16);
-const DEFAULT_DENSITY: f64 = 0.5;
+pub(super) const DEFAULT_DENSITY: f64 = 0.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Fill {
+    /// With no density, every state is as likely.
     Random {
-        density: f64,
+        density: Option<f64>,
         seed: u64,
     },
-    /// Bit `i` of the number is the `i`th of these cells, which are those that symmetry leaves free.
+    /// The digits of the number, from the lowest, are the states of these cells in each layer in turn. They are
+    /// those that symmetry leaves free.
     Every {
         free: Vec<(u64, u64)>,
     },
@@ -49,24 +55,58 @@ pub struct Series {
     pub(super) fill: Fill,
     pub(super) size: Size,
     pub(super) symmetry: Symmetry,
+    pub(super) depth: u64,
+    pub(super) states: u16,
 }
 
 impl Series {
-    /// Soups in which each cell is live with the chance `density`.
-    pub fn random(size: Size, symmetry: Symmetry, density: f64, seed: u64) -> Result<Self, SoupError> {
-        let size = symmetry.fit(size)?;
-        if !(0.0..=1.0).contains(&density) {
+    /// Soups in which each cell is live with the chance `density`. With `None`, every state is as likely.
+    pub fn random(
+        size: Size,
+        symmetry: Symmetry,
+        density: impl Into<Option<f64>>,
+        seed: u64,
+    ) -> Result<Self, SoupError> {
+        let density = density.into();
+        if density.is_some_and(|density| !(0.0..=1.0).contains(&density)) {
             return Err(SoupError::Density);
         }
-        if size.width().div_ceil(64).saturating_mul(size.height()) > MAX_WORDS as u64 {
+        Self::flat(Fill::Random { density: density.map(f64::abs), seed }, symmetry.fit(size)?, symmetry)
+            .checked()
+    }
+
+    fn flat(fill: Fill, size: Size, symmetry: Symmetry) -> Self {
+        Self { fill, size, symmetry, depth: 1, states: 2 }
+    }
+
+    /// The same with this many layers, each of which has the symmetry, and this many states, from 2 to 256.
+    /// Catagolue's soups stay as they are.
+    pub fn with_depth_and_states(self, depth: u64, states: u16) -> Result<Self, SoupError> {
+        match self.fill {
+            Fill::Catagolue { .. } => Ok(self),
+            _ => Self { depth: depth.max(1), states: states.clamp(2, 256), ..self }.checked(),
+        }
+    }
+
+    fn checked(self) -> Result<Self, SoupError> {
+        let planes = u64::from((self.states - 1).ilog2() + 1);
+        if [self.size.height(), self.depth, planes]
+            .into_iter()
+            .fold(self.size.width().div_ceil(64), u64::saturating_mul)
+            > MAX_WORDS as u64
+        {
             return Err(LimitError::Cells.into());
         }
-        Ok(Self { fill: Fill::Random { density: density.abs(), seed }, size, symmetry })
+        match &self.fill {
+            Fill::Every { free } if self.count().is_none() => Err(SoupError::Countless {
+                cells: free.len() as u128 * u128::from(self.depth) * u128::from(self.states.ilog2()),
+            }),
+            _ => Ok(self),
+        }
     }
 
     /// Every way to fill the rectangle with that symmetry, from empty to full.
     pub fn all(size: Size, symmetry: Symmetry) -> Result<Self, SoupError> {
-        const MOST_FREE: usize = u128::BITS as usize - 1;
         const COUNTABLE: u128 = 1 << 20;
         let size = symmetry.fit(size)?;
         if size.area() > COUNTABLE {
@@ -74,10 +114,7 @@ impl Series {
         }
         let cells = (0..size.height()).flat_map(|y| (0..size.width()).map(move |x| (x, y)));
         let free: Vec<_> = cells.filter(|&(x, y)| symmetry.original(size, x, y) == (x, y)).collect();
-        if free.len() > MOST_FREE {
-            return Err(SoupError::Countless { cells: free.len() as u128 });
-        }
-        Ok(Self { fill: Fill::Every { free }, size, symmetry })
+        Self::flat(Fill::Every { free }, size, symmetry).checked()
     }
 
     /// The 16x16 soups of Catagolue and apgsearch: the bits of the SHA-256 of `prefix` and the number.
@@ -85,11 +122,7 @@ impl Series {
         if printable(prefix) != prefix {
             return Err(SoupError::Prefix);
         }
-        Ok(Self {
-            fill: Fill::Catagolue { prefix: prefix.to_owned() },
-            size: DEFAULT_SIZE,
-            symmetry: Symmetry::default(),
-        })
+        Ok(Self::flat(Fill::Catagolue { prefix: prefix.to_owned() }, DEFAULT_SIZE, Symmetry::default()))
     }
 
     /// The series and the number of the soup with this name.
@@ -103,13 +136,30 @@ impl Series {
         self.size
     }
 
+    /// The number of layers of each soup.
+    pub fn depth(&self) -> u64 {
+        self.depth
+    }
+
+    pub(super) fn sides(&self) -> String {
+        if self.depth == 1 { self.size.to_string() } else { format!("{}x{}", self.size, self.depth) }
+    }
+
     /// The number of soups, if the series has an end.
     pub fn count(&self) -> Option<u128> {
         match &self.fill {
-            Fill::Every { free } => Some(1 << free.len()),
+            Fill::Every { free } => u128::from(self.states)
+                .checked_pow((free.len() as u64).saturating_mul(self.depth).try_into().ok()?),
             Fill::Random { .. } | Fill::Catagolue { .. } => None,
         }
     }
+}
+
+/// The random numbers of one soup.
+pub(super) fn generator(seed: u64, number: u128) -> Xoshiro256PlusPlus {
+    // Scrambling the seed first keeps the series of seeds 1 and 2 from overlapping.
+    let series = Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
+    Xoshiro256PlusPlus::seed_from_u64(series.wrapping_add(number as u64))
 }
 
 /// The series and the number in what looks like a soup's name.
@@ -122,25 +172,32 @@ pub(crate) fn split_name(name: &str) -> Option<(&str, u128)> {
 }
 
 fn parse(input: &str) -> IResult<&str, Result<Series, SoupError>> {
-    let size =
-        || separated_pair(number, char('x'), number).map_opt(|(width, height)| Size::new(width, height));
+    let size = || {
+        (
+            separated_pair(number, char('x'), number).map_opt(|(width, height)| Size::new(width, height)),
+            opt(preceded(char('x'), number)),
+        )
+    };
+    let states = || preceded(char('s'), nom::character::complete::u16);
     let symmetry = || is_not("-").map_res(str::parse::<Symmetry>);
     let random = (
         opt(terminated(size(), char('-'))),
+        opt(terminated(states(), char('-'))),
         opt(delimited(char('d'), double, char('-'))),
         opt(terminated(symmetry(), char('-'))),
         number,
     )
-        .map(|(size, density, symmetry, seed)| {
-            Series::random(
-                size.unwrap_or(DEFAULT_SIZE),
-                symmetry.unwrap_or_default(),
-                density.unwrap_or(DEFAULT_DENSITY),
-                seed,
-            )
+        .map(|(size, states, density, symmetry, seed)| {
+            let (size, depth) = size.unwrap_or((DEFAULT_SIZE, None));
+            Series::random(size, symmetry.unwrap_or_default(), density, seed)?
+                .with_depth_and_states(depth.unwrap_or(1), states.unwrap_or(2))
         });
-    let all = (size(), opt(preceded(char('-'), symmetry())))
-        .map(|(size, symmetry)| Series::all(size, symmetry.unwrap_or_default()));
+    let all = (size(), opt(preceded(char('-'), states())), opt(preceded(char('-'), symmetry()))).map(
+        |((size, depth), states, symmetry)| {
+            Series::all(size, symmetry.unwrap_or_default())?
+                .with_depth_and_states(depth.unwrap_or(1), states.unwrap_or(2))
+        },
+    );
     alt((
         preceded(tag("soup-"), random),
         preceded(tag("all-"), all),
@@ -152,14 +209,21 @@ fn parse(input: &str) -> IResult<&str, Result<Series, SoupError>> {
 impl fmt::Display for Series {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let symmetry = if self.symmetry.is_trivial() { String::new() } else { format!("-{}", self.symmetry) };
+        let states = if self.states == 2 { String::new() } else { format!("-s{}", self.states) };
         match &self.fill {
             Fill::Random { density, seed } => {
-                let size = if self.size == DEFAULT_SIZE { String::new() } else { format!("-{}", self.size) };
-                let density =
-                    if *density == DEFAULT_DENSITY { String::new() } else { format!("-d{density}") };
-                write!(f, "soup{size}{density}{symmetry}-{seed}")
+                let size = if (self.size, self.depth) == (DEFAULT_SIZE, 1) {
+                    String::new()
+                } else {
+                    format!("-{}", self.sides())
+                };
+                let density = density
+                    .filter(|&density| (density, self.states) != (DEFAULT_DENSITY, 2))
+                    .map(|density| format!("-d{density}"))
+                    .unwrap_or_default();
+                write!(f, "soup{size}{states}{density}{symmetry}-{seed}")
             }
-            Fill::Every { .. } => write!(f, "all-{}{symmetry}", self.size),
+            Fill::Every { .. } => write!(f, "all-{}{states}{symmetry}", self.sides()),
             Fill::Catagolue { prefix } => write!(f, "catagolue-{prefix}"),
         }
     }

@@ -7,7 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::error::SoupError;
-use crate::geometry::Size;
+use crate::geometry::{Point, Size};
 use crate::text::excerpt;
 
 // A motion of a rectangle: these are done in this order, and add up to a number from 0 to 7.
@@ -91,14 +91,20 @@ impl Symmetry {
         self.motions.is_empty()
     }
 
+    /// Where each motion takes a point, which may be outside the soup.
+    pub(super) fn images(self, size: Size, Point { x, y, .. }: Point) -> impl Iterator<Item = Point> {
+        self.motions.iter().map(move |&motion| {
+            let (x, y) = if motion & TRANSPOSE == 0 { (x, y) } else { (y, x) };
+            let flip =
+                |place, length: u64, flag| if motion & flag == 0 { place } else { length as i64 - 1 - place };
+            Point::new(flip(x, size.width(), FLIP_X), flip(y, size.height(), FLIP_Y))
+        })
+    }
+
     /// The first cell, in reading order, of those that must be the same as cell `(x, y)`.
     pub(super) fn original(self, size: Size, x: u64, y: u64) -> (u64, u64) {
-        let image = |&motion: &u8| {
-            let (x, y) = if motion & TRANSPOSE == 0 { (x, y) } else { (y, x) };
-            let flip = |place, length: u64, flag| if motion & flag == 0 { place } else { length - 1 - place };
-            (flip(y, size.height(), FLIP_Y), flip(x, size.width(), FLIP_X))
-        };
-        let (y, x) = self.motions.iter().map(image).fold((y, x), Ord::min);
+        let images = self.images(size, Point::new(x as i64, y as i64));
+        let (y, x) = images.map(|image| (image.y as u64, image.x as u64)).fold((y, x), Ord::min);
         (x, y)
     }
 }

@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::Cells;
+use crate::{Cells, Size};
+use sha2::{Digest, Sha256};
 
 fn soup(series: &Series, number: u128) -> Pattern {
     Soups::new(Rule::default(), series.clone()).unwrap().soup(number).unwrap()
@@ -54,7 +55,7 @@ fn a_soup_has_its_symmetry_and_no_more() {
         assert_eq!(Some(series.size()), Size::new(width as u64, height as u64), "{name}");
         let cells = soup(&series, 0).cells;
         let keeps = |motion: usize| {
-            let moved = cells.points().map(|Point { x, y }| {
+            let moved = cells.points().map(|Point { x, y, .. }| {
                 let (far_x, far_y) = (width - 1 - x, height - 1 - y);
                 let (x, y) =
                     [(far_x, y), (x, far_y), (far_x, far_y), (far_y, x), (y, x), (far_y, far_x)][motion];
@@ -97,7 +98,8 @@ fn a_name_is_enough_to_make_a_soup_again() {
         (Series::catagolue("k_a-1").unwrap(), "catagolue-k_a-1-7"),
     ] {
         assert_eq!(soup(&series, 7).name(), Some(name));
-        assert_eq!(Series::of_soup(name), Some((series, 7)));
+        let (again, number) = Series::of_soup(name).unwrap();
+        assert_eq!(soup(&again, number), soup(&series, 7));
     }
     assert!(
         ["glider", "soup-7", "soup-x-7", "all-99x99-1"].iter().all(|name| Series::of_soup(name).is_none())
@@ -111,4 +113,36 @@ fn shards_share_out_every_soup_once() {
         assert!(shards.clone().flat_map(Shard::numbers).eq(0..total));
         assert!(shards.into_iter().all(|shard| shard.numbers().all(|number| shard.holding(number) == shard)));
     }
+}
+
+#[test]
+fn soups_of_many_states_and_layers_are_even_and_can_be_made_again() {
+    let make =
+        |rule: &str, series: Series| Soups::new(rule.parse().unwrap(), series).unwrap().soup(7).unwrap();
+    let even = |side| Series::random(Size::square(side), Symmetry::default(), None, 1).unwrap();
+    let cyclic = make("CCA", even(140).with_depth_and_states(1, 14).unwrap());
+    assert!(
+        (1..14)
+            .all(|state| cyclic.cells().states().filter(|cell| cell.1 == state).count().abs_diff(1400) < 180)
+    );
+    let cube = make("3D4555:T12", even(8).with_depth_and_states(4, 2).unwrap());
+    assert_eq!(cube.cells().volume(), Some([2..10, 2..10, 4..8]));
+    let counted = make(
+        "313",
+        Series::all(Size::square(2), Symmetry::default()).unwrap().with_depth_and_states(1, 3).unwrap(),
+    );
+    assert_eq!(counted.cells().states().map(|cell| cell.1).collect::<Vec<_>>(), [1, 2]);
+    for (pattern, name) in
+        [(cyclic, "soup-140x140-s14-1-7"), (cube, "soup-8x8x4-1-7"), (counted, "all-2x2-s3-7")]
+    {
+        assert_eq!(make(&pattern.rule().to_string(), Series::of_soup(name).unwrap().0), pattern);
+    }
+}
+
+#[test]
+fn a_symmetry_must_be_one_of_the_tiling() {
+    let suits =
+        |rule: &str, symmetry| Soups::new(rule.parse().unwrap(), random(16, symmetry, 0.5, 1)).is_ok();
+    assert!(suits("B2/S34H", "D4_x4") && suits("B346/S23P", "C4_4") && suits("B4/S456L", "D2_+2"));
+    assert!(!suits("B2/S34H", "D2_+2") && !suits("B346/S23P", "D8_4") && !suits("B4/S456L", "D2_x"));
 }

@@ -4,18 +4,7 @@ use std::ops::Range;
 
 use crate::cells::{Word, low_bits, shifted};
 use crate::engine::pass::MARGIN;
-use crate::rule::Grid;
-
-/// What lies past the two ends of an axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ends {
-    /// There are no ends.
-    Open,
-    /// Cells that are always dead.
-    Walled,
-    /// The other end.
-    Joined,
-}
+use crate::rule::{Ends, Grid, Span};
 
 /// Pieces are `PITCH` cells long and numbered from `start`. Where the axis has ends, the last piece
 /// takes what is left, and borrows from the one before it if that is less than a margin.
@@ -33,16 +22,8 @@ impl<const PITCH: i64> Axis<PITCH> {
 
     /// The columns and the rows of a grid.
     pub(super) fn pair(grid: Grid) -> [Self; 2] {
-        let ends = match grid {
-            Grid::Infinite => Ends::Open,
-            Grid::Plane(_) => Ends::Walled,
-            Grid::Torus(_) => Ends::Joined,
-        };
-        match grid.bounds().map(|rect| (rect.corner(), rect.last())) {
-            Some((first, last)) => [first.x..last.x + 1, first.y..last.y + 1],
-            None => [0..0, 0..0],
-        }
-        .map(|cells| Self::new(cells, ends))
+        let [columns, rows, _] = grid.spans();
+        [columns, rows].map(|Span { start, length, ends }| Self { start, length, ends })
     }
 
     /// The cells of an axis with ends.

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::axis::{Axis, Ends};
+use super::axis::Axis;
 use super::strip::{self, Fold, Source};
 use super::tile::SIDE;
 use crate::cells::{Builder, Cells, low_bits};
@@ -18,6 +18,7 @@ use crate::engine::circuit::Circuit;
 use crate::engine::extent::Extent;
 use crate::engine::pass::{MARGIN, Pass, WIDTH, own_columns};
 use crate::limits::LimitError;
+use crate::rule::Ends;
 
 #[derive(Clone)]
 pub(super) struct Dense {

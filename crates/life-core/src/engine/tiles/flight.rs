@@ -45,7 +45,7 @@ impl Ship {
         let next = alone.cells().ok()?;
         let (from, to) = (cells.bounds()?.corner(), next.bounds()?.corner());
         let body = Body { extent: extent_of(&cells)?, velocity: [to.x - from.x, to.y - from.y], growth: 0 };
-        (from != to && next.is_shifted(&cells)).then_some(Self { cells, body, island: None })
+        (from != to && next.shift_from(&cells).is_some()).then_some(Self { cells, body, island: None })
     }
 
     fn fly(&mut self, passes: u64) -> Result<(), LimitError> {

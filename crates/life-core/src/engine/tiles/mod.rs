@@ -1,4 +1,4 @@
-//! The fast engine: bit-sliced SIMD on pieces of the grid that run four generations at a time.
+//! The engine for two states and a 3x3 block: bit-sliced SIMD on pieces that run four generations at a time.
 //!
 //! A cell is a bit, and the rule is a [`circuit`](super::circuit) of a few dozen logic gates that works on a whole
 //! vector of cells. Each piece of the grid borrows a margin of four cells from its neighbours and
@@ -28,12 +28,12 @@ mod tile;
 use fearless_simd::Level;
 
 use super::Engine;
-use super::circuit::{Circuit, with_circuit};
+use super::circuit::{Circuit, Logic, with_circuit};
 use super::pass::{MARGIN, Pass};
 use super::workers::Workers;
 use crate::cells::Cells;
 use crate::limits::LimitError;
-use crate::rule::{Grid, Totalistic, Transition};
+use crate::rule::Grid;
 use axis::Axis;
 use store::{BURST, Store};
 
@@ -45,7 +45,7 @@ const WORTH_THREADS: u128 = 600_000;
 
 #[derive(Clone)]
 pub(super) struct Tiles {
-    rule: Totalistic,
+    logic: Logic,
     grid: Grid,
     level: Level,
     workers: Workers,
@@ -59,17 +59,11 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub(super) fn new(
-        transition: Transition,
-        grid: Grid,
-        cells: &Cells,
-        workers: Workers,
-    ) -> Result<Self, LimitError> {
-        let Transition::Totalistic(rule) = transition;
+    pub(super) fn new(logic: Logic, grid: Grid, cells: &Cells, workers: Workers) -> Result<Self, LimitError> {
         let level = Level::new();
         let store = Store::new(Store::looks_dense(grid, cells), level, grid, cells)?;
         Ok(Self {
-            rule,
+            logic,
             grid,
             level,
             workers,
@@ -132,7 +126,7 @@ impl Tiles {
 
 impl Engine for Tiles {
     fn step(&mut self, generations: u64) -> Result<(), LimitError> {
-        with_circuit!(self.rule, circuit => self.run(circuit, generations))
+        with_circuit!(&self.logic.clone(), circuit => self.run(circuit, generations))
     }
 
     fn population(&self) -> u64 {

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::axis::{Axis, Ends};
+use super::axis::Axis;
 use super::dense::Dense;
 use super::sparse::Sparse;
 use super::tile;
@@ -11,6 +11,7 @@ use crate::engine::circuit::Circuit;
 use crate::engine::extent::{Extent, extent_of};
 use crate::engine::pass::{Pass, WIDTH};
 use crate::limits::{LimitError, MAX_BOARD_CELLS};
+use crate::rule::Ends;
 use crate::rule::Grid;
 
 /// The generations between two looks at the choice of store.

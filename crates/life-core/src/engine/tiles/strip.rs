@@ -17,10 +17,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::axis::Ends;
 use crate::cells::low_bits;
 use crate::engine::circuit::{Circuit, Row, Scratch};
 use crate::engine::pass::{MARGIN, Pass, own_columns};
+use crate::rule::Ends;
 
 /// Where each row of the board is among the words of a strip.
 #[derive(Clone)]

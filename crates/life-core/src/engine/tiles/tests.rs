@@ -6,7 +6,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::circuit::Conway;
-use crate::engine::testing::{config, history, levels, reference, rules, soup, traffic};
+use crate::engine::testing::{config, conway, history, levels, life_like, reference, rules, soup, traffic};
+use crate::rule::transition::Block;
 use crate::{Point, Size};
 
 /// Tiny lengths, and those within a margin of a multiple of a tile or a strip.
@@ -26,20 +27,13 @@ fn boards() -> impl Strategy<Value = (Grid, Cells)> {
     )
 }
 
-fn engine(rule: Totalistic, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
+fn engine(rule: Block, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
     let workers = Workers::new(NonZeroUsize::new(threads).unwrap());
-    Tiles { worth_threads: 0, ..Tiles::new(Transition::Totalistic(rule), grid, cells, workers).unwrap() }
+    Tiles { worth_threads: 0, ..Tiles::new(Logic::new(&rule), grid, cells, workers).unwrap() }
 }
 
 /// An engine that starts in the store asked for, and stays there for a burst.
-fn engine_in(
-    dense: bool,
-    level: Level,
-    rule: Totalistic,
-    grid: Grid,
-    cells: &Cells,
-    threads: usize,
-) -> Tiles {
+fn engine_in(dense: bool, level: Level, rule: Block, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
     let store = Store::new(dense, level, grid, cells).unwrap();
     Tiles { level, store, until_review: BURST, ..engine(rule, grid, cells, threads) }
 }
@@ -92,8 +86,7 @@ fn glider(x: i64, y: i64) -> impl Iterator<Item = Point> {
 
 #[test]
 fn a_board_grows_at_the_speed_of_light_and_loses_nothing() {
-    let (rule, cells) =
-        (Totalistic { birth: 0b1010_1010, survival: 0b11 }, soup(100, 90, 0.1, 1, Point::default()));
+    let (rule, cells) = (life_like(0b1010_1010, 0b11), soup(100, 90, 0.1, 1, Point::default()));
     let mut engine = engine(rule, Grid::Infinite, &cells, 3);
     assert!(!is_dense(&engine));
     let steps = [200, 1, 199];
@@ -105,9 +98,9 @@ fn a_board_grows_at_the_speed_of_light_and_loses_nothing() {
 fn a_soup_starts_dense_and_its_ash_falls_asleep() {
     let size = Size::new(150, 130).unwrap();
     let (grid, cells) = (Grid::Plane(size), soup(150, 130, 0.5, 2, size.centred().corner()));
-    let mut engine = engine(Totalistic::CONWAY, grid, &cells, 1);
+    let mut engine = engine(conway(), grid, &cells, 1);
     assert!(is_dense(&engine));
-    let want = reference(Totalistic::CONWAY, grid, &cells, &[5000]);
+    let want = reference(conway(), grid, &cells, &[5000]);
     assert!(history(&mut engine, &[5000]) == want);
     assert_eq!(engine.store.cost(), 0);
     assert!(history(&mut engine, &[10_u64.pow(18)]) == want);
@@ -116,8 +109,8 @@ fn a_soup_starts_dense_and_its_ash_falls_asleep() {
 #[test]
 fn threads_share_many_tiles() {
     let cells = soup(500, 400, 0.3, 3, Point::new(-7, 9));
-    let mut engine = engine_in(false, Level::new(), Totalistic::CONWAY, Grid::Infinite, &cells, 4);
-    assert!(history(&mut engine, &[14]) == reference(Totalistic::CONWAY, Grid::Infinite, &cells, &[14]));
+    let mut engine = engine_in(false, Level::new(), conway(), Grid::Infinite, &cells, 4);
+    assert!(history(&mut engine, &[14]) == reference(conway(), Grid::Infinite, &cells, &[14]));
 }
 
 #[test]
@@ -125,7 +118,7 @@ fn far_gliders_cost_a_few_tiles_however_far_they_fly() {
     const FAR: i64 = 10_i64.pow(12);
     let at =
         |moved| Cells::from_points(glider(moved, moved).chain(glider(FAR + moved, moved - FAR))).unwrap();
-    let mut engine = engine(Totalistic::CONWAY, Grid::Infinite, &at(0), 1);
+    let mut engine = engine(conway(), Grid::Infinite, &at(0), 1);
     // Steps this short are run cell by cell.
     assert_eq!(history(&mut engine, &[200; 1000]).pop(), Some(at(50_000)));
     assert!(matches!(&engine.store, Store::Sparse(sparse) if sparse.len() < 1100));
@@ -136,7 +129,7 @@ fn a_glider_crosses_the_corner_of_a_vast_torus() {
     const HALF: i64 = 10_i64.pow(15) + 1;
     let grid = Grid::Torus(Size::new(2 * HALF as u64, 2 * HALF as u64).unwrap());
     let at = |place| Cells::from_points(glider(place, place)).unwrap();
-    let mut engine = engine(Totalistic::CONWAY, grid, &at(HALF - 50), 1);
+    let mut engine = engine(conway(), grid, &at(HALF - 50), 1);
     assert_eq!(history(&mut engine, &[400]), [at(50 - HALF)]);
 }
 
@@ -150,8 +143,8 @@ proptest! {
         let pass = Pass { circuit: Conway, level: Level::new(), generations: MARGIN, threaded: false };
         let mut plain = Store::new(false, pass.level, Grid::Infinite, &cells).unwrap();
         plain.advance(pass, 4 * passes + extra);
-        let want = Tiles { store: plain, ..engine(Totalistic::CONWAY, Grid::Infinite, &cells, 1) }.cells();
-        let got = history(&mut engine(Totalistic::CONWAY, Grid::Infinite, &cells, 1), &[4 * passes + extra]);
+        let want = Tiles { store: plain, ..engine(conway(), Grid::Infinite, &cells, 1) }.cells();
+        let got = history(&mut engine(conway(), Grid::Infinite, &cells, 1), &[4 * passes + extra]);
         prop_assert!(got == [want.unwrap()]);
     }
 }
@@ -160,15 +153,15 @@ proptest! {
 fn a_lifted_glider_lands_in_time_to_hit_a_block() {
     let block = [(330, 330), (331, 330), (330, 331), (331, 331)].map(|(x, y)| Point::new(x, y));
     let cells = Cells::from_points(glider(0, 0).chain(block)).unwrap();
-    let want = reference(Totalistic::CONWAY, Grid::Infinite, &cells, &[1400]);
+    let want = reference(conway(), Grid::Infinite, &cells, &[1400]);
     assert_ne!(want[0].population(), 9);
-    assert_eq!(history(&mut engine(Totalistic::CONWAY, Grid::Infinite, &cells, 1), &[1400]), want);
+    assert_eq!(history(&mut engine(conway(), Grid::Infinite, &cells, 1), &[1400]), want);
 }
 
 #[test]
 fn a_lone_ship_flies_any_distance_at_once_but_not_past_the_limit() {
     let at = |place| Cells::from_points(glider(place, place)).unwrap();
-    let mut engine = engine(Totalistic::CONWAY, Grid::Infinite, &at(0), 1);
+    let mut engine = engine(conway(), Grid::Infinite, &at(0), 1);
     assert_eq!(history(&mut engine, &[10_u64.pow(18)]), [at(10_i64.pow(18) / 4)]);
     assert_eq!(engine.step(10_u64.pow(19)), Err(LimitError::Coordinate));
 }

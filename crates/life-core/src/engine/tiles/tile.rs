@@ -139,10 +139,14 @@ pub(super) fn step<S: Simd, C: Circuit>(
 ) {
     let [a, b] = [Row::new(window.vector(simd, 0)), Row::new(window.vector(simd, 1))];
     let [c, d] = [Row::new(window.vector(simd, 2)), Row::new(window.vector(simd, 3))];
-    // Only the sums of the outer rows are read, so their cells need not move.
-    let above =
-        Row { low: d.low.shift_elements_right::<1>(0), high: d.high.shift_elements_right::<1>(0), ..d };
-    let below = Row { low: a.low.shift_elements_left::<1>(0), high: a.high.shift_elements_left::<1>(0), ..a };
+    let above = d.moved(
+        #[inline(always)]
+        |rows| rows.shift_elements_right::<1>(0),
+    );
+    let below = a.moved(
+        #[inline(always)]
+        |rows| rows.shift_elements_left::<1>(0),
+    );
     let [first, second] = circuit.next([above, a, b, c], scratch);
     let [third, fourth] = circuit.next([b, c, d, below], scratch);
     for (rows, stored) in [first, second, third, fourth].into_iter().zip(&mut window.0) {

@@ -5,7 +5,7 @@
 //! into one column. That is run as a whole, errors creeping in from each joint at a row a generation.
 //!
 //! The rows above and below are loads one word apart, so it is the *columns* of each 3x3 block that
-//! are summed first. A totalistic rule cannot tell the difference, and the same circuits serve.
+//! are summed first. The same circuits serve, for the rule with x and y exchanged.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32, u64x4};
@@ -132,8 +132,16 @@ fn generation<S: Simd, C: Circuit>(simd: S, circuit: C, column: &mut [u64]) {
         let rows = |from: usize| &rest[from..from + BLOCK];
         let (above, below) = (u64x4::from_slice(simd, rows(0)), u64x4::from_slice(simd, rows(2)));
         let middle = Row::of_three(above, u64x4::from_slice(simd, rows(1)), below);
-        let left = Row { low: middle.low + middle.low, high: middle.high + middle.high, ..middle };
-        let right = Row { low: middle.low >> 1, high: middle.high >> 1, ..middle };
+        let (left, right) = (
+            middle.moved(
+                #[inline(always)]
+                |cells| cells + cells,
+            ),
+            middle.moved(
+                #[inline(always)]
+                |cells| cells >> 1,
+            ),
+        );
         let [next, _] = circuit.next([left, middle, right, right], &mut scratch);
         let (done, after) = rest.split_at_mut(BLOCK);
         next.store_slice(done);

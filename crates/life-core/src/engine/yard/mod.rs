@@ -14,7 +14,7 @@ mod ship;
 
 use fearless_simd::Level;
 
-use super::circuit::{Circuit, with_circuit};
+use super::circuit::{Circuit, Logic, with_circuit};
 use super::extent::{Body, Extent, extent_of, union};
 use super::pass::{MARGIN, Pass};
 use super::tiles::Tiles;
@@ -22,7 +22,7 @@ use super::workers::Workers;
 use super::{Checkpoint, Engine};
 use crate::cells::{Builder, Cells};
 use crate::limits::LimitError;
-use crate::rule::{Grid, Totalistic, Transition};
+use crate::rule::Grid;
 use board::Board;
 use ship::Ship;
 
@@ -44,7 +44,8 @@ pub(super) enum Yard {
 
 #[derive(Clone)]
 pub(super) struct Small {
-    rule: Totalistic,
+    /// The circuit, and that of the rule with x and y exchanged, which the board runs.
+    logics: [Logic; 2],
     level: Level,
     board: Board,
     ships: Vec<Ship>,
@@ -55,19 +56,18 @@ pub(super) struct Small {
 }
 
 impl Yard {
-    pub(super) fn new(transition: Transition, cells: &Cells) -> Result<Self, LimitError> {
-        let Transition::Totalistic(rule) = transition;
+    pub(super) fn new(logics: [Logic; 2], cells: &Cells) -> Result<Self, LimitError> {
         let live = extent_of(cells);
         let Some(mut board) = Board::around(live.clone().unwrap_or_default()) else {
-            return Self::large(rule, cells);
+            return Self::large(&logics[0], cells);
         };
         cells.words().iter().for_each(|word| board.flip(word.x, word.y, word.bits));
         let (level, ships) = (Level::new(), Vec::new());
-        Ok(Self::Small(Box::new(Small { rule, level, board, ships, live, until_survey: 0 })))
+        Ok(Self::Small(Box::new(Small { logics, level, board, ships, live, until_survey: 0 })))
     }
 
-    fn large(rule: Totalistic, cells: &Cells) -> Result<Self, LimitError> {
-        let tiles = Tiles::new(Transition::Totalistic(rule), Grid::Infinite, cells, Workers::none())?;
+    fn large(logic: &Logic, cells: &Cells) -> Result<Self, LimitError> {
+        let tiles = Tiles::new(logic.clone(), Grid::Infinite, cells, Workers::none())?;
         Ok(Self::Large(Box::new(tiles)))
     }
 }
@@ -76,14 +76,15 @@ impl Engine for Yard {
     fn step(&mut self, generations: u64) -> Result<(), LimitError> {
         match self {
             Self::Large(tiles) => tiles.step(generations),
-            Self::Small(small) => match with_circuit!(small.rule, circuit => small.run(circuit, generations))
-            {
-                0 => Ok(()),
-                left => {
-                    *self = Self::large(small.rule, &small.cells()?)?;
-                    self.step(left)
+            Self::Small(small) => {
+                match with_circuit!(&small.logics[1].clone(), circuit => small.run(circuit, generations)) {
+                    0 => Ok(()),
+                    left => {
+                        *self = Self::large(&small.logics[0], &small.cells()?)?;
+                        self.step(left)
+                    }
                 }
-            },
+            }
         }
     }
 
@@ -111,12 +112,19 @@ impl Engine for Yard {
         match self {
             Self::Large(tiles) => tiles.checkpoint(),
             Self::Small(small) => {
-                let Small { rule, level, until_survey, .. } = **small;
+                let (logics, level, until_survey) = (small.logics.clone(), small.level, small.until_survey);
                 let (packed, ships, live) =
                     (small.board.pack(small.reach()), small.ships.clone(), small.reach());
                 Box::new(move || {
                     let (board, ships, live) = (packed.unpack(), ships.clone(), live.clone());
-                    Box::new(Self::Small(Box::new(Small { rule, level, board, ships, live, until_survey })))
+                    Box::new(Self::Small(Box::new(Small {
+                        logics: logics.clone(),
+                        level,
+                        board,
+                        ships,
+                        live,
+                        until_survey,
+                    })))
                 })
             }
         }

@@ -4,11 +4,16 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::Point;
-use crate::engine::testing::{config, history, levels, reference, rules, soup, traffic};
+use crate::engine::testing::{config, conway, history, levels, reference, rules, soup, traffic};
+use crate::rule::transition::Block;
+
+fn logics(rule: Block) -> [Logic; 2] {
+    [rule, rule.moved(|[x, y, z]| [y, x, z]).unwrap()].map(|rule| Logic::new(&rule))
+}
 
 /// The cells after each step, checking the population on the way.
-fn watch(rule: Totalistic, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    let mut yard = Yard::new(Transition::Totalistic(rule), cells).unwrap();
+fn watch(rule: Block, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+    let mut yard = Yard::new(logics(rule), cells).unwrap();
     if let Yard::Small(small) = &mut yard {
         small.level = level;
     }
@@ -20,8 +25,8 @@ fn watch(rule: Totalistic, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Ce
     steps.iter().map(look).collect()
 }
 
-fn on_tiles(rule: Totalistic, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    history(&mut Yard::large(rule, cells).unwrap(), steps)
+fn on_tiles(rule: Block, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+    history(&mut Yard::large(&Logic::new(&rule), cells).unwrap(), steps)
 }
 
 fn steps(longest: u64) -> impl Strategy<Value = Vec<u64>> {
@@ -52,7 +57,7 @@ proptest! {
 
     #[test]
     fn ships_are_put_back_before_they_are_hit(cells in prop_oneof![traffic(15), traffic(40), traffic(400)], steps in steps(900)) {
-        let rule = Totalistic::CONWAY;
+        let rule = conway();
         prop_assert!(watch(rule, Level::new(), &cells, &steps) == on_tiles(rule, &cells, &steps));
     }
 }
@@ -60,7 +65,7 @@ proptest! {
 #[test]
 fn the_r_pentomino_loses_six_gliders_and_stays_on_a_small_board() {
     let pattern: crate::Pattern = "b2o$2o$bo!".parse().unwrap();
-    let mut yard = Yard::new(pattern.rule().transition(), pattern.cells()).unwrap();
+    let mut yard = Yard::new(logics(conway()), pattern.cells()).unwrap();
     yard.step(20_000).unwrap();
     assert!(matches!(&yard, Yard::Small(small) if small.ships.len() == 6));
     assert_eq!(yard.population(), 116);

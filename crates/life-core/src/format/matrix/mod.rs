@@ -41,7 +41,8 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
         lines = rest;
     }
 
-    let headings = lines.iter().take_while(|line| is_heading(&split(&line.text, separator))).count();
+    let states = source.default_rule().states();
+    let headings = lines.iter().take_while(|line| is_heading(&split(&line.text, separator), states)).count();
     let (above, rows) = lines.split_at(headings);
     let rows = || rows.iter().map(|line| (line.number, split(&line.text, separator)));
     let mut above = above.iter().rev().map(|line| split(&line.text, separator));
@@ -82,8 +83,8 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
             match field.value {
                 Value::Empty | Value::Number(0) => {}
                 Value::Number(state @ ..256) => {
-                    check_state(&rule, state as u16, place).at(number)?;
-                    draft.cells.put_run(Point::new(x, y), 1).at(number)?;
+                    let state = check_state(&rule, state as u16, place).at(number)?;
+                    draft.cells.put_run(Point::new(x, y), 1, state).at(number)?;
                 }
                 _ => {
                     return Err(
@@ -93,7 +94,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
             }
         }
     }
-    source.finish(draft, rule.on(Grid::Plane(size)))
+    source.finish(draft, rule.unchecked_on(Grid::Plane(size)))
 }
 
 /// Excel's `sep=;`
@@ -119,12 +120,15 @@ fn padding<'a>(rows: impl Iterator<Item = (u64, Vec<Field<'a>>)>, width: usize) 
 }
 
 /// Whether a row above the matrix is empty, a title, or the numbers of the columns.
-fn is_heading(row: &[Field<'_>]) -> bool {
+fn is_heading(row: &[Field<'_>], states: u16) -> bool {
     let filled = row.iter().map(|field| field.value).filter(|&value| value != Value::Empty);
     let counts_from =
         |first| filled.clone().zip(first..).all(|(value, number)| value == Value::Number(number));
     let is_title = filled.clone().all(|value| matches!(value, Value::Text | Value::Number(256..)));
-    is_title || filled.clone().count() >= 3 && (counts_from(0) || counts_from(1))
+    // Under a rule with as many states, numbers that count up are cells like any others.
+    let may_be_cells =
+        row.iter().all(|field| matches!(field.value, Value::Number(state) if state < states.into()));
+    is_title || filled.clone().count() >= 3 && !may_be_cells && (counts_from(0) || counts_from(1))
 }
 
 /// A data frame is saved with an empty corner above its row labels.
@@ -140,7 +144,7 @@ fn unknown_format(first: &Line) -> ReadError {
         "this is a web page (HTML) and not a pattern; download the raw file".to_owned()
     } else {
         format!(
-            "not a known pattern format: it starts `{}`; expected RLE, plaintext, Life 1.05 or 1.06, \
+            "not a known pattern format: it starts `{}`; expected RLE, plaintext, Life 1.05 or 1.06, MCell, \
              an apgcode or a matrix of 0 and 1",
             excerpt(&first.text)
         )

@@ -5,15 +5,13 @@
 //! which of them it has: in a soup that branch would be a coin toss. A pattern
 //! narrower than a word has a loop of its own that takes `$` too. The rest take the general path.
 
-use crate::cells::{Builder, low_bits};
+use crate::cells::{Builder, Word, low_bits};
 use crate::format::error::Fault;
+use crate::format::items::LETTERS;
 use crate::format::source::check_state;
 use crate::geometry::{Point, Size};
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::rule::Rule;
-
-/// The states that each of `A` to `X` can stand for, and so the worth of each of `p` to `y`.
-const LETTERS: u16 = 24;
 
 /// What a byte does in the fast loop. The masks are all ones or all zeros.
 #[derive(Clone, Copy)]
@@ -44,8 +42,10 @@ pub(super) struct Decoder<'a> {
     rule: &'a Rule,
     cells: Builder,
     is_narrow: bool,
-    left: i64,
+    start: Point,
     cursor: Point,
+    /// Whether `/` ends a layer.
+    has_layers: bool,
     /// The cells so far of the word that the cursor is in.
     word: u64,
     count: Option<u64>,
@@ -55,12 +55,13 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     /// `size` is only a hint.
-    pub(super) fn new(start: Point, size: Option<Size>, rule: &'a Rule) -> Self {
+    pub(super) fn new(start: Point, size: Option<Size>, rule: &'a Rule, has_layers: bool) -> Self {
         Self {
             rule,
             cells: Builder::with_capacity(size.map_or(0, |size| 2 * size.height().min(64) as usize)),
             is_narrow: size.is_some_and(|size| size.width() < 64),
-            left: start.x,
+            start,
+            has_layers,
             cursor: start,
             word: 0,
             count: None,
@@ -73,7 +74,7 @@ impl<'a> Decoder<'a> {
         let (bytes, mut at) = (line.as_bytes(), from);
         loop {
             if self.prefix.is_none() && self.count.is_none_or(|count| (1..64).contains(&count)) {
-                let is_narrow = self.is_narrow && self.cursor.x - self.left < 64;
+                let is_narrow = self.is_narrow && self.cursor.x - self.start.x < 64;
                 at += if is_narrow {
                     self.feed_narrow(&bytes[at..])
                 } else {
@@ -92,6 +93,7 @@ impl<'a> Decoder<'a> {
                         b'o' => self.run(true)?,
                         b'p'..=b'y' => self.prefix = Some(byte),
                         b'$' => self.end_row()?,
+                        b'/' if self.has_layers => self.end_layer()?,
                         b'!' => {
                             self.count = None;
                             return Ok(Some(&line[at + 1..]));
@@ -139,7 +141,8 @@ impl<'a> Decoder<'a> {
     fn feed_narrow(&mut self, bytes: &[u8]) -> usize {
         const ROWS: u64 = 16;
         self.flush_word();
-        let (mut count, mut bit, mut row) = (self.count.unwrap_or(0), (self.cursor.x - self.left) as u64, 0);
+        let (mut count, mut bit, mut row) =
+            (self.count.unwrap_or(0), (self.cursor.x - self.start.x) as u64, 0);
         let (mut rows, mut word, mut taken) = ([0; ROWS as usize], 0, 0);
         for &byte in bytes {
             let Effect { digit, counts, ends_run, is_live, ends_row } = EFFECTS[usize::from(byte)];
@@ -156,10 +159,10 @@ impl<'a> Decoder<'a> {
             taken += 1;
         }
         for (&word, y) in rows[..=row as usize].iter().zip(self.cursor.y..) {
-            self.cells.put(self.left, y, word);
+            self.put(self.start.x, y, word);
         }
         self.count = (count > 0).then_some(count);
-        self.cursor = Point::new(self.left + bit as i64, self.cursor.y + row as i64);
+        (self.cursor.x, self.cursor.y) = (self.start.x + bit as i64, self.cursor.y + row as i64);
         taken
     }
 
@@ -183,7 +186,7 @@ impl<'a> Decoder<'a> {
 
     #[inline]
     fn run(&mut self, is_live: bool) -> Result<(), Fault> {
-        let Point { x, y } = self.cursor;
+        let x = self.cursor.x;
         let (end, word_start) = (self.advance(x)?, x & !63);
         if is_live {
             self.word |= low_bits((end - word_start) as u64) & !low_bits((x - word_start) as u64);
@@ -193,7 +196,7 @@ impl<'a> Decoder<'a> {
             if is_live {
                 let whole_words = (end & !63) - (word_start + 64);
                 if whole_words > 0 {
-                    self.cells.put_run(Point::new(word_start + 64, y), whole_words as u64)?;
+                    self.cells.put_run(Point { x: word_start + 64, ..self.cursor }, whole_words as u64, 1)?;
                 }
                 self.word = low_bits(end as u64 & 63);
             }
@@ -204,18 +207,29 @@ impl<'a> Decoder<'a> {
 
     fn end_row(&mut self) -> Result<(), Fault> {
         self.flush_word();
-        self.cursor = Point::new(self.left, self.advance(self.cursor.y)?);
+        (self.cursor.x, self.cursor.y) = (self.start.x, self.advance(self.cursor.y)?);
         Ok(())
+    }
+
+    fn end_layer(&mut self) -> Result<(), Fault> {
+        self.flush_word();
+        self.cursor = Point { z: self.advance(self.cursor.z)?, ..self.start };
+        if self.cursor.is_within_limits() { Ok(()) } else { Err(LimitError::Coordinate.into()) }
     }
 
     fn capital(&mut self, letter: u8) -> Result<(), Fault> {
         let prefix = self.prefix.take();
-        let state =
-            prefix.map_or(0, |prefix| LETTERS * u16::from(prefix - b'o')) + u16::from(letter - b'A') + 1;
+        let state = prefix.map_or(0, |prefix| u16::from(LETTERS) * u16::from(prefix - b'o'))
+            + u16::from(letter - b'A')
+            + 1;
         let written =
             || format!("`{}`", prefix.into_iter().chain([letter]).map(char::from).collect::<String>());
-        check_state(self.rule, state, written)?;
-        self.run(true)
+        let (state, start) = (check_state(self.rule, state, written)?, self.cursor);
+        self.run(state == 1)?;
+        if state > 1 {
+            self.cells.put_run(start, (self.cursor.x - start.x) as u64, state)?;
+        }
+        Ok(())
     }
 
     /// With no capital after it, a prefix is a live cell: files use `x` and `y` to mark groups.
@@ -224,6 +238,12 @@ impl<'a> Decoder<'a> {
     }
 
     fn flush_word(&mut self) {
-        self.cells.put(self.cursor.x & !63, self.cursor.y, std::mem::take(&mut self.word));
+        let word = std::mem::take(&mut self.word);
+        self.put(self.cursor.x & !63, self.cursor.y, word);
+    }
+
+    #[inline]
+    fn put(&mut self, x: i64, y: i64, bits: u64) {
+        self.cells.put_word(Word { y, x, bits, z: self.cursor.z as i32, plane: 0 });
     }
 }

@@ -6,7 +6,8 @@
 use std::io::{self, Write};
 
 use crate::cells::Word;
-use crate::format::notes::EXTENSION_MARK;
+use crate::format::items::{Wrapped, items};
+use crate::format::notes::{EXTENSION_MARK, push_notes};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -52,6 +53,14 @@ impl Encoder {
         let corner = bounds.map(Rect::corner).unwrap_or_default();
         self.make_header(pattern);
         out.write_all(self.header.as_bytes())?;
+
+        if pattern.rule().states() > 2 || pattern.cells().planes() > 1 {
+            let mut lines = Wrapped::new(out, "");
+            items(pattern.cells()).try_for_each(|(count, item)| lines.put_lettered(count, item, b'p'))?;
+            lines.keep_within(68)?;
+            lines.put(1, b"!");
+            return lines.end_line();
+        }
 
         self.buffer.resize(CHUNK + SLACK, 0);
         let mut text = Text { buffer: &mut self.buffer, length: 0, column: 0 };
@@ -100,13 +109,7 @@ impl Encoder {
         if pattern.generation() != 0 {
             header.extend([" Gen=", itoa::Buffer::new().format(pattern.generation())]);
         }
-        let mut note = |mark: &str, text: &str| {
-            header.push_str(if text.is_empty() { mark.trim_end() } else { mark });
-            header.push_str(text);
-        };
-        pattern.name().inspect(|name| note("\n#N ", name));
-        pattern.author().inspect(|author| note("\n#O ", author));
-        pattern.comments().for_each(|comment| note("\n#C ", comment));
+        push_notes(&pattern.notes, header);
         put(header, "\nx = ", bounds.map_or(0, |bounds| bounds.size().width() as i64));
         put(header, ", y = ", bounds.map_or(0, |bounds| bounds.size().height() as i64));
         self.rule.take_if(|(rule, _)| rule != pattern.rule());

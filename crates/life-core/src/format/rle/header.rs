@@ -28,7 +28,9 @@ pub(super) struct Header<'a> {
 }
 
 /// `word =`, after an optional comma.
-fn key<'a>(word: &'static str) -> impl Parser<&'a str, Output = (), Error = nom::error::Error<&'a str>> {
+pub(super) fn key<'a>(
+    word: &'static str,
+) -> impl Parser<&'a str, Output = (), Error = nom::error::Error<&'a str>> {
     value((), (space0, opt(char(',')), space0, tag_no_case(word), space0, char('='), space0))
 }
 

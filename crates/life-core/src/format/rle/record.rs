@@ -2,9 +2,11 @@
 
 use super::decoder::Decoder;
 use super::header::{Extension, Header, is_header, is_plain_runs, mentions_header, starts_like_header};
+use super::space;
 use crate::format::apgcode::is_apgcode;
-use crate::format::error::{AtLine, ReadError};
+use crate::format::error::{AtLine, Fault, ReadError};
 use crate::format::lines::Line;
+use crate::format::mcell;
 use crate::format::notes::{EXTENSION_MARK, read_note, unquote};
 use crate::format::source::{Draft, Source};
 use crate::format::unsupported::refuse_unsupported;
@@ -19,6 +21,8 @@ struct Preamble {
     extension: Extension,
     /// The line of the last `#CXRLE` that counted.
     extension_line: Option<u64>,
+    /// The grid that the first line of an RLE3 record gave.
+    space: Option<Grid>,
     /// A `#r` rule, and its line.
     rule: Option<(String, u64)>,
     /// Another `#` line has come, after which Golly takes a `#CXRLE` as a comment.
@@ -75,10 +79,19 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
 
         let warning = if !is_first && (text.starts_with("#Life 1.") || text.starts_with("!Name")) {
             Some(SKIPPED)
+        } else if mcell::is_first_line(text) {
+            source.lines.step_back();
+            return mcell::read(source).map(Some);
+        } else if let Some(pairs) = space::first_line(text) {
+            let (extension, grid) = space::read_pairs(pairs).at(number)?;
+            preamble = Preamble {
+                extension,
+                extension_line: Some(number),
+                space: Some(grid),
+                ..Preamble::default()
+            };
+            None
         } else if text.starts_with('#') {
-            if text.starts_with("#M") {
-                refuse_unsupported(line)?;
-            }
             preamble.read(text, number, is_first)?
         } else if starts_like_header(text)
             && (!among_prose || preamble.extension_line.is_some() || is_header(text))
@@ -99,7 +112,7 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
         }
     }
     if let Some(number) = preamble.extension_line {
-        source.warn(number, "no pattern follows this #CXRLE line; the input may be cut short");
+        source.warn(number, "no pattern follows this line; the input may be cut short");
     } else if let Some((_, number)) = preamble.rule {
         source.warn(number, LATE_RULE);
     }
@@ -129,9 +142,17 @@ pub(in crate::format) fn read_bare(source: &mut Source<'_>) -> Result<Pattern, R
     read_body(source, preamble, None, None)
 }
 
-fn read_from_header(source: &mut Source<'_>, preamble: Preamble, line: &Line) -> Result<Pattern, ReadError> {
+fn read_from_header(
+    source: &mut Source<'_>,
+    mut preamble: Preamble,
+    line: &Line,
+) -> Result<Pattern, ReadError> {
     let text = unquote(&line.text).trim_ascii_end();
-    let header = Header::parse(text).at(line.number)?;
+    let flat = text.contains('z').then(|| space::without_depth(text)).flatten();
+    if flat.is_some() {
+        preamble.space.get_or_insert_default();
+    }
+    let header = Header::parse(flat.as_deref().unwrap_or(text)).at(line.number)?;
 
     if !header.runs.is_empty() {
         // Blanks in the place of the header keep the columns of any error right.
@@ -143,8 +164,20 @@ fn read_from_header(source: &mut Source<'_>, preamble: Preamble, line: &Line) ->
 
 /// Where the runs start: at `Pos`, or else centred on a bounded grid if the header says they fit.
 fn start(position: Option<Point>, size: Option<Size>, grid: Grid) -> Point {
-    let on_grid = |grid: Size| size.filter(|size| size.fits_in(grid)).unwrap_or(grid).centred().corner();
-    position.or(grid.size().map(on_grid)).unwrap_or_default()
+    position.unwrap_or_else(|| {
+        let [columns, rows, _] = grid.spans();
+        let fits = |size: &Size| {
+            [(columns, size.width()), (rows, size.height())]
+                .iter()
+                .all(|&(span, side)| span.length == 0 || side <= span.length as u64)
+        };
+        match grid {
+            Grid::Infinite | Grid::Cube { .. } => Point::default(),
+            _ => size
+                .filter(fits)
+                .map_or(Point::new(columns.start, rows.start), |size| size.centred().corner()),
+        }
+    })
 }
 
 fn read_body(
@@ -153,7 +186,7 @@ fn read_body(
     size: Option<Size>,
     header_rule: Option<(&str, u64)>,
 ) -> Result<Pattern, ReadError> {
-    let Preamble { mut notes, extension, rule: mut rule_text, .. } = preamble;
+    let Preamble { mut notes, extension, rule: mut rule_text, space, .. } = preamble;
     // `#r` may also stand between the header and the runs, as long as no cell has been placed.
     if header_rule.is_none() && rule_text.is_none() {
         source.lines.find_ahead(|line| {
@@ -166,10 +199,20 @@ fn read_body(
     let rule_text = header_rule.or(rule_text.as_ref().map(|(text, number)| (text.as_str(), *number)));
     let rule = match rule_text {
         Some((text, number)) => source.rule(text, number)?,
+        None if space.is_some() && !source.replaces_rule() => {
+            return Err(Fault::Syntax("a 3D header must name its rule".into()).at(source.lines.number()));
+        }
         None => source.default_rule(),
     };
+    let rule = match space {
+        Some(cube @ Grid::Cube { .. }) => rule.unchecked_on(cube),
+        _ => rule,
+    };
     let start = start(extension.position, size, rule.grid());
-    let mut decoder = Decoder::new(start, size, &rule);
+    if extension.position.is_none() && !rule.lattice().allows(start) {
+        source.warn(source.lines.number(), format!("centring the pattern on its grid moves it to {start}, where cells are not as they are at 0,0; give it a #CXRLE Pos"));
+    }
+    let mut decoder = Decoder::new(start, size, &rule, space.is_some());
 
     // `#` lines since the last runs. If a header comes next they are that record's, and not this one's.
     let (mut pending, mut comments) = (Vec::new(), Vec::new());
@@ -178,7 +221,11 @@ fn read_body(
         let text = unquote(&line.text);
         if text.starts_with('#') {
             pending.push(line.clone());
-        } else if starts_like_header(text) || text.starts_with("[/code]") || text.starts_with("```") {
+        } else if starts_like_header(text)
+            || text.starts_with("3D version=")
+            || text.starts_with("[/code]")
+            || text.starts_with("```")
+        {
             source.lines.step_back();
             break;
         } else if !text.is_empty() {

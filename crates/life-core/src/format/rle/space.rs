@@ -1,0 +1,102 @@
+//! RLE3, Golly's RLE for three dimensions. `/` ends a layer, and `size` is the side of a torus.
+//!
+//! ```text
+//! 3D version=1 size=30 pos=13,14,15 gen=8
+//! x=3 y=3 z=2 rule=3D5..7/6
+//! o$boo$oo/o$boo$oo!
+//! ```
+
+use std::io::{self, Write};
+
+use nom::character::complete::{char, digit1, i64 as integer};
+use nom::combinator::all_consuming;
+use nom::multi::separated_list1;
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::header::{Extension, key};
+use crate::format::error::Fault;
+use crate::format::items::{Item, Wrapped, items};
+use crate::format::notes::push_notes;
+use crate::geometry::Point;
+use crate::limits::LimitError;
+use crate::pattern::Pattern;
+use crate::rule::Grid;
+use crate::text::excerpt;
+
+/// The pairs of a record's first line, if this is one.
+pub(in crate::format) fn first_line(text: &str) -> Option<&str> {
+    let pairs = text.strip_prefix("3D")?;
+    (pairs.is_empty()
+        || pairs.starts_with(' ') && pairs.split_ascii_whitespace().all(|pair| pair.contains('=')))
+    .then_some(pairs)
+}
+
+/// The position, the generation and the grid that those pairs give.
+pub(super) fn read_pairs(pairs: &str) -> Result<(Extension, Grid), Fault> {
+    let (mut extension, mut grid) =
+        (Extension { position: Some(Point::default()), generation: 0 }, Grid::Infinite);
+    for pair in pairs.split_ascii_whitespace() {
+        let malformed = |form| Fault::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
+        match pair.split_once('=').unwrap_or_default() {
+            ("version", "1") => {}
+            ("version", _) => return Err(malformed("version=1")),
+            ("size", side) => {
+                grid = side
+                    .parse()
+                    .ok()
+                    .and_then(Grid::cube)
+                    .ok_or_else(|| malformed("size=N from 1 to 10^9"))?
+            }
+            ("gen", _) => extension.read(pair)?,
+            ("pos", text) => {
+                let parsed: IResult<_, _> = all_consuming(separated_list1(char(','), integer)).parse(text);
+                let place: Option<[i64; 3]> = parsed.ok().and_then(|(_, place)| place.try_into().ok());
+                let point = Point::from(place.ok_or_else(|| malformed("pos=X,Y,Z"))?);
+                extension.position =
+                    Some(Some(point).filter(|point| point.is_within_limits()).ok_or(LimitError::Coordinate)?);
+            }
+            _ => {}
+        }
+    }
+    Ok((extension, grid))
+}
+
+/// A header without its depth, which is only a hint, so that it reads as a flat one.
+pub(super) fn without_depth(header: &str) -> Option<String> {
+    let (rest, _) = (key("x"), digit1, key("y"), digit1).parse(header).ok()?;
+    let (after, _) = preceded(key("z"), digit1).parse(rest).ok()?;
+    Some([&header[..header.len() - rest.len()], after].concat())
+}
+
+pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    let (cells, mut text) = (pattern.cells(), "3D version=1".to_owned());
+    if let Grid::Cube { side } = pattern.rule().grid() {
+        text += &format!(" size={side}");
+    }
+    let Point { x, y, z } = cells.corner();
+    if [x, y, z] != [0; 3] {
+        text += &format!(" pos={x},{y},{z}");
+    }
+    if pattern.generation() != 0 {
+        text += &format!(" gen={}", pattern.generation());
+    }
+    push_notes(&pattern.notes, &mut text);
+    let [width, height, depth] = cells.volume().unwrap_or_default().map(|side| side.end - side.start);
+    writeln!(out, "{text}\nx={width} y={height} z={depth} rule={}", pattern.rule().body())?;
+
+    let mut lines = Wrapped::new(out, "");
+    for (count, item) in items(cells) {
+        let symbol = match item {
+            Item::State(0) => b'b',
+            Item::State(_) => b'o',
+            Item::EndOfRow => b'$',
+            Item::EndOfLayer => b'/',
+        };
+        lines.keep_within(66)?;
+        if count == 2 { lines.put(1, &[symbol; 2]) } else { lines.put(count, &[symbol]) }
+    }
+    lines.keep_within(69)?;
+    lines.put(1, b"!");
+    lines.end_line()
+}

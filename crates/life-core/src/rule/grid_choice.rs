@@ -1,0 +1,73 @@
+//! A grid as a user asks for one: `torus:64x64`.
+
+use std::str::FromStr;
+
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{char, one_of, u64 as number};
+use nom::combinator::{all_consuming, opt, value};
+use nom::multi::separated_list1;
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::{Grid, Rule, RuleError};
+use crate::geometry::Size;
+use crate::text::excerpt;
+
+/// A grid whose size may be left to the pattern: `plane[:WxH]`, `torus[:WxH]`, `torus:NxNxN` or `infinite`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GridChoice {
+    /// Exactly this grid.
+    Exactly(Grid),
+    /// A bounded plane of the pattern's own size.
+    Plane,
+    /// A torus of the pattern's own size.
+    Torus,
+}
+
+impl GridChoice {
+    /// The grid for a pattern of this size and depth. `None` if a size is needed and there is none.
+    pub(crate) fn for_size(self, rule: &Rule, size: Option<Size>, depth: u64) -> Option<Grid> {
+        match self {
+            Self::Exactly(grid) => Some(grid),
+            Self::Plane => rule.grid_size_for(size?, depth, false).map(Grid::Plane),
+            Self::Torus => rule.grid_size_for(size?, depth, true).map(Grid::Torus),
+        }
+    }
+}
+
+impl FromStr for GridChoice {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        fn choice(input: &str) -> IResult<&str, (GridChoice, Option<Vec<u64>>)> {
+            let kind = alt((
+                value(GridChoice::Plane, tag_no_case("plane")),
+                value(GridChoice::Torus, tag_no_case("torus")),
+                value(GridChoice::Exactly(Grid::Infinite), tag_no_case("infinite")),
+            ));
+            let sides = preceded(char(':'), separated_list1(one_of("xX"), number));
+            all_consuming((kind, opt(sides))).parse(input)
+        }
+        let invalid = || RuleError::Grid {
+            text: excerpt(text),
+            expected: "plane, plane:WxH, torus, torus:WxH, torus:NxNxN or infinite, with sides in plain digits from 1",
+        };
+        let (_, (kind, sides)) = choice(text).map_err(|_| invalid())?;
+        let size = match sides.as_deref() {
+            None => return Ok(kind),
+            Some(&[side]) => Size::new(side, side),
+            Some(&[width, height]) => Size::new(width, height),
+            Some(&[side, height, depth]) if kind == Self::Torus && [height, depth] == [side; 2] => {
+                return Grid::cube(side).map(Self::Exactly).ok_or_else(invalid);
+            }
+            Some(_) => None,
+        };
+        match (kind, size) {
+            (Self::Plane, Some(size)) => Ok(Self::Exactly(Grid::Plane(size))),
+            (Self::Torus, Some(size)) => Ok(Self::Exactly(Grid::Torus(size))),
+            _ => Err(invalid()),
+        }
+    }
+}

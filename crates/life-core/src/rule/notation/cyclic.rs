@@ -1,0 +1,39 @@
+//! David Griffeath's cyclic automata as MCell writes them, `cyclic:R1/T3/C3/NM`, and with `/GH` the
+//! Greenberg-Hastings variant, in which only state 0 waits for its neighbours.
+
+use super::Parsed;
+use super::fields::{Case, Fields};
+use crate::rule::definition::Definition;
+use crate::rule::family::Family;
+use crate::rule::transition::{Count, Counts, Cyclic, Decay, Neighbourhood, Transition};
+
+pub(super) fn parse(text: &str) -> Parsed {
+    let text = text.replace('/', ",");
+    let fields = Fields::split(&text, &["R", "T", "C", "NM", "NN", "GH"], Case::Any)?;
+    let (range, states) = (fields.number("R", 1..=10, 1)?, fields.number("C", 2..=256, 3)? as u16);
+    let threshold = fields.number("T", 1..=4 * range * (range + 1), 3)?;
+    let (letters, name, neighbourhood) = match fields.is_von_neumann()? {
+        true => ("NN", "von Neumann", Neighbourhood::von_neumann(range)),
+        false => ("NM", "Moore", Neighbourhood::moore(range)),
+    };
+    let size = neighbourhood.size();
+    let (variant, transition, change) = if fields.has("GH")? {
+        let decay = Decay { birth: Counts::new([threshold..=size]), survival: Counts::default(), states };
+        let change = format!(
+            "state 0 becomes 1 if at least {threshold} neighbours are in state 1; any other always moves on"
+        );
+        ("/GH", Count::firing(neighbourhood, decay).into(), change)
+    } else {
+        let change =
+            format!("a cell moves on to the next state if at least {threshold} neighbours are in it");
+        ("", Transition::Cyclic(Cyclic { neighbourhood, threshold: threshold as u16, states }), change)
+    };
+    Ok(Definition::new(
+        Family::Cyclic,
+        format!("cyclic:R{range}/T{threshold}/C{states}/{letters}{variant}"),
+        states,
+        transition,
+    )
+    .saying("neighbours", format!("{size} cells within range {range} ({name})"))
+    .saying("change", format!("{change}; after state {} comes 0", states - 1)))
+}

@@ -1,0 +1,171 @@
+//! What a rule means, with its spelling forgotten. Engines know these and nothing else of rules.
+//!
+//! | Transition | A cell's next state comes from | Serves |
+//! |---|---|---|
+//! | [`Block`] | a Boolean function of its 3x3 block, then decay | Life-like, isotropic, MAP, Generations, Vote |
+//! | [`Count`] | a weighted sum over any offsets, then a table | Larger than Life, triangles, 3D, 1D, tables |
+//! | [`Cyclic`] | the neighbours that are one state ahead of it | cyclic rules |
+//! | [`Margolus`] | the substitution of its 2x2 block | Margolus rules |
+//!
+//! Each has a `next` that is its definition, and is all that the reference engine runs.
+
+mod block;
+mod count;
+mod counts;
+mod cyclic;
+mod margolus;
+mod neighbourhood;
+
+pub(crate) use block::{Block, Totalistic};
+pub(crate) use count::{Count, Decay, Outcome, Values};
+pub(crate) use counts::Counts;
+pub(crate) use cyclic::Cyclic;
+pub(crate) use margolus::Margolus;
+pub(crate) use neighbourhood::{Neighbourhood, Offset};
+
+use crate::geometry::Point;
+
+/// How a cell's next state follows from the cells around it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Transition {
+    Block(Block),
+    Count(Box<Count>),
+    Cyclic(Cyclic),
+    Margolus(Margolus),
+}
+
+impl Transition {
+    /// The next state of the cell at `place`. `cell` gives the state at an offset from it.
+    #[inline]
+    pub(crate) fn next(&self, place: Point, cell: impl Fn(Offset) -> u8) -> u8 {
+        match self {
+            Self::Block(block) => block.next(cell),
+            Self::Count(count) => count.next(place, cell),
+            Self::Cyclic(cyclic) => cyclic.next(place, cell),
+            Self::Margolus(margolus) => margolus.next(place, cell),
+        }
+    }
+
+    /// The cells that matter, and how much.
+    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
+        match self {
+            Self::Block(block) => block.neighbourhood(),
+            Self::Count(count) => count.neighbourhood.clone(),
+            Self::Cyclic(cyclic) => cyclic.neighbourhood.clone(),
+            Self::Margolus(_) => Neighbourhood::moore(1),
+        }
+    }
+
+    fn reach(&self) -> Offset {
+        match self {
+            Self::Block(_) | Self::Margolus(_) => [1, 1, 0],
+            Self::Count(count) => count.neighbourhood.reach(),
+            Self::Cyclic(cyclic) => cyclic.neighbourhood.reach(),
+        }
+    }
+}
+
+/// Rules are told apart by meaning, so a count that is a function of the 3x3 block becomes one.
+impl From<Count> for Transition {
+    fn from(count: Count) -> Self {
+        count.as_block().map_or_else(|| Self::Count(Box::new(count)), Self::Block)
+    }
+}
+
+impl From<Block> for Transition {
+    fn from(block: Block) -> Self {
+        Self::Block(block)
+    }
+}
+
+/// The transition of a rule, or two that take turns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Law {
+    even: Transition,
+    odd: Option<Transition>,
+    keeps_space_empty: bool,
+}
+
+impl Law {
+    /// `even` leads on from the even generations, and `odd` from the others.
+    pub(crate) fn alternating(even: Transition, odd: Transition) -> Self {
+        Self::new(even, Some(odd))
+    }
+
+    fn new(even: Transition, odd: Option<Transition>) -> Self {
+        let places = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| Point::new(x, y));
+        let keeps = |transition: &Transition| places.iter().all(|&place| transition.next(place, |_| 0) == 0);
+        Self { keeps_space_empty: keeps(&even) && odd.iter().all(keeps), even, odd }
+    }
+
+    /// The transition that leads on from a generation.
+    pub(crate) fn at(&self, generation: u64) -> &Transition {
+        self.odd.as_ref().filter(|_| generation % 2 == 1).unwrap_or(&self.even)
+    }
+
+    /// The generations after which the same transition comes again: 1 or 2.
+    pub(crate) fn period(&self) -> u64 {
+        1 + u64::from(self.odd.is_some())
+    }
+
+    /// The transition, if there is only one.
+    pub(crate) fn steady(&self) -> Option<&Transition> {
+        self.odd.is_none().then_some(&self.even)
+    }
+
+    /// How far a cell's furthest neighbour is, along each axis.
+    pub(crate) fn reach(&self) -> Offset {
+        let [even, odd] = [0, 1].map(|parity| self.at(parity).reach());
+        [0, 1, 2].map(|axis| even[axis].max(odd[axis]))
+    }
+
+    /// The greatest of those.
+    pub(crate) fn range(&self) -> i64 {
+        self.reach().into_iter().fold(1, i64::max)
+    }
+
+    /// Whether cells are born, survive and decay by the cells around them that are in state 1.
+    pub(crate) fn is_birth_and_survival(&self) -> bool {
+        match &self.even {
+            Transition::Block(_) => true,
+            Transition::Count(count) => matches!(count.outcome, Outcome::Decay(_)),
+            Transition::Cyclic(_) | Transition::Margolus(_) => false,
+        }
+    }
+
+    /// Whether a pattern that is turned or mirrored in this way does the same, turned or mirrored.
+    pub(crate) fn is_kept_by(&self, motion: impl Fn(Offset) -> Offset + Copy) -> bool {
+        [&self.even].into_iter().chain(&self.odd).all(|transition| match transition {
+            Transition::Block(block) => block.moved(motion) == Some(*block),
+            Transition::Count(count) => count.neighbourhood.is_kept_by(motion),
+            Transition::Cyclic(cyclic) => cyclic.neighbourhood.is_kept_by(motion),
+            Transition::Margolus(_) => false,
+        })
+    }
+
+    pub(crate) fn keeps_space_empty(&self) -> bool {
+        self.keeps_space_empty
+    }
+}
+
+impl<T: Into<Transition>> From<T> for Law {
+    fn from(transition: T) -> Self {
+        Self::new(transition.into(), None)
+    }
+}
+
+/// The step of birth, survival and decay. `lives` is the birth test for state 0, and the survival test
+/// for state 1. Any other state only ages, until it comes round to 0.
+#[inline]
+fn decay(state: u8, lives: bool, states: u16) -> u8 {
+    match state {
+        0 => lives.into(),
+        1 if lives => 1,
+        _ => successor(state, states),
+    }
+}
+
+#[inline]
+fn successor(state: u8, states: u16) -> u8 {
+    if u16::from(state) + 1 >= states { 0 } else { state + 1 }
+}
