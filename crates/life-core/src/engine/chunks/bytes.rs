@@ -6,16 +6,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
-use fearless_simd_macros::simd;
+use fearless_simd::Simd;
 
 use super::kernel::{Kernel, Window};
 use super::layout::{Part, Piece, Triple};
 use super::sums::{BATCH, Recipe, Sum};
 use crate::cells::Builder;
 use crate::geometry::{Point, Volume};
-use crate::rule::transition::{Count, Counts, Cyclic, Decay, Law, Outcome, Transition, Values};
+use crate::rule::transition::{Count, Cyclic, Decay, Law, Outcome, Transition, Values};
 
+/// Rows are run in multiples of this many cells, so that loops have no odd end.
+const VECTOR: usize = 32;
 /// Up to this many ranges of counts are compared with. More are looked up, if there are not too many sums.
 const FEW_RANGES: usize = 8;
 const LARGEST_LOOKUP: i64 = 1 << 16;
@@ -38,9 +39,9 @@ struct Counting<T> {
     recipes: Vec<Recipe>,
     /// What is added to every sum so that none is below 0.
     bias: i64,
-    /// For birth, then for survival: the start of each range of biased sums, and how far it goes.
-    ranges: [Vec<(T, T)>; 2],
-    /// Or else for each biased sum: bit 0 for birth and bit 1 for survival.
+    /// The start of each range of biased sums, how far it goes, and 1 for birth or 2 for survival.
+    ranges: Vec<(T, T, u8)>,
+    /// Or else those bits for each biased sum.
     lookup: Option<Vec<u8>>,
 }
 
@@ -49,6 +50,7 @@ pub(in crate::engine) struct Scratch<T> {
     values: Vec<T>,
     sums: Vec<T>,
     other_sums: Vec<T>,
+    spare: Vec<T>,
     next: Vec<u8>,
     changes: Vec<u8>,
 }
@@ -65,7 +67,7 @@ impl<T: Sum> Bytes<T> {
     /// `None` for the transitions that are always [sliced](super::sliced).
     pub(in crate::engine) fn new(law: &Law) -> Option<Self> {
         let method = |parity| match law.at(parity) {
-            Transition::Count(count) => Some(Method::Count(Box::new(Counting::new(count)))),
+            Transition::Count(count) => Some(Method::Count(Box::new(Counting::new(count.counting_itself())))),
             Transition::Cyclic(cyclic) => Some(Method::Cyclic(cyclic.clone())),
             Transition::Block(_) | Transition::Margolus(_) => None,
         };
@@ -77,22 +79,13 @@ impl<T: Sum> Bytes<T> {
 }
 
 impl<T: Sum> Counting<T> {
-    fn new(count: &Count) -> Self {
+    fn new(count: Count) -> Self {
         let recipes = (0..count.neighbourhood.classes())
             .map(|class| Recipe::new(&count.neighbourhood, class))
             .collect();
         let (sums, bias) = (count.sums(), -count.sums().start());
-        let (mut ranges, mut lookup) = (Default::default(), None);
+        let (mut ranges, mut lookup) = (Vec::new(), None);
         if let Outcome::Decay(Decay { birth, survival, .. }) = &count.outcome {
-            let biased = |counts: &Counts| {
-                let counts = counts.within(sums.clone()).plus(bias);
-                counts
-                    .ranges()
-                    .iter()
-                    .map(|range| (T::wrapped(*range.start()), T::wrapped(range.end() - range.start())))
-                    .collect()
-            };
-            ranges = [biased(birth), biased(survival)];
             if birth.ranges().len() + survival.ranges().len() > FEW_RANGES
                 && sums.end() + bias < LARGEST_LOOKUP
             {
@@ -100,9 +93,16 @@ impl<T: Sum> Counting<T> {
                     sums.map(|sum| u8::from(birth.contains(sum)) | u8::from(survival.contains(sum)) << 1)
                         .collect(),
                 );
+            } else {
+                for (counts, bit) in [(birth, 1), (survival, 2)] {
+                    let biased = counts.within(sums.clone()).plus(bias);
+                    ranges.extend(biased.ranges().iter().map(|range| {
+                        (T::wrapped(*range.start()), T::wrapped(range.end() - range.start()), bit)
+                    }));
+                }
             }
         }
-        Self { count: count.clone(), recipes, bias, ranges, lookup }
+        Self { count, recipes, bias, ranges, lookup }
     }
 
     /// Leaves the sums around the cells `wanted` in `scratch.sums`.
@@ -130,7 +130,7 @@ impl<T: Sum> Counting<T> {
                 stride,
                 wanted.start + padding..wanted.end + padding,
                 T::wrapped(self.bias),
-                sums,
+                [sums, &mut scratch.spare],
             );
             if class > 0 {
                 let corner = window
@@ -158,7 +158,7 @@ impl<T: Sum> Counting<T> {
     #[inline(always)]
     fn run(&self, window: &Window<u8>, wanted: Range<usize>, scratch: &mut Scratch<T>) {
         self.sum(window, &wanted, scratch);
-        let (states, sums, next) = (&window.units[wanted], &scratch.sums[..], &mut scratch.next[..]);
+        let (states, sums, next) = (&window.units[wanted.start..], &scratch.sums[..], &mut scratch.next[..]);
         let last = match &self.count.outcome {
             Outcome::Table(table) => {
                 let (entries, rows) = (&table.entries[..], &*table.rows);
@@ -170,24 +170,38 @@ impl<T: Sum> Counting<T> {
             }
             Outcome::Decay(decay) => (decay.states - 1) as u8,
         };
-        if let Some(lookup) = &self.lookup {
-            next.iter_mut()
-                .zip(sums)
-                .for_each(|(next, sum)| *next = lookup.get(sum.index()).copied().unwrap_or(0));
-        } else {
-            next.fill(0);
-            for (ranges, bit) in self.ranges.iter().zip([1, 2]) {
-                for &(start, length) in ranges {
-                    next.iter_mut()
-                        .zip(sums)
-                        .for_each(|(next, sum)| *next |= if sum.minus(start) <= length { bit } else { 0 });
-                }
+        let batches = next
+            .as_chunks_mut::<BATCH>()
+            .0
+            .iter_mut()
+            .zip(states.as_chunks::<BATCH>().0)
+            .zip(sums.as_chunks::<BATCH>().0);
+        for ((next, states), sums) in batches {
+            // Bit 0 is whether the sum gives birth, and bit 1 survival.
+            let mut tests = [0; BATCH];
+            if let Some(lookup) = &self.lookup {
+                tests
+                    .iter_mut()
+                    .zip(sums)
+                    .for_each(|(test, sum)| *test = lookup.get(sum.index()).copied().unwrap_or(0));
             }
-        }
-        for (next, &state) in next.iter_mut().zip(states) {
-            let lives = (state == 0) & (*next & 1 != 0) | (state == 1) & (*next & 2 != 0);
-            let aged = if (state == 0) | (state == last) { 0 } else { state.wrapping_add(1) };
-            *next = if lives { 1 } else { aged };
+            for &(start, length, bit) in &self.ranges {
+                tests
+                    .iter_mut()
+                    .zip(sums)
+                    .for_each(|(test, sum)| *test |= if sum.minus(start) <= length { bit } else { 0 });
+            }
+            for ((next, &state), test) in next.iter_mut().zip(states).zip(tests) {
+                let aged = state.wrapping_add(1);
+                let lives = (state <= 1) & (test & aged != 0);
+                *next = if lives {
+                    1
+                } else if (state == 0) | (state == last) {
+                    0
+                } else {
+                    aged
+                };
+            }
         }
     }
 }
@@ -223,7 +237,7 @@ impl<T: Sum> Kernel for Bytes<T> {
     fn chunk(&self) -> Triple {
         match self.margin {
             [across, 0, _] => [(2 * across).max(4096), 1, 1],
-            [across, down, _] => [(4 * across).max(128), (4 * down).max(64), 1],
+            [across, down, _] => [(4 * across).max(256), (4 * down).max(40), 1],
         }
     }
 
@@ -243,28 +257,30 @@ impl<T: Sum> Kernel for Bytes<T> {
         }
     }
 
-    fn population(&self, level: Level, chunk: &[u8]) -> u64 {
-        #[simd]
-        fn count<S: Simd>(_: S, chunk: &[u8]) -> u64 {
-            chunk
-                .chunks(128)
-                .map(|some| {
-                    u64::from(some.iter().fold(0_u8, |count, &state| count.wrapping_add((state != 0).into())))
-                })
-                .sum()
+    #[inline(always)]
+    fn population(&self, chunk: &[u8]) -> u64 {
+        let mut total = 0;
+        for some in chunk.chunks(128) {
+            total +=
+                u64::from(some.iter().fold(0_u8, |count, &state| count.wrapping_add((state != 0).into())));
         }
-        dispatch!(level, simd => count(simd, chunk))
+        total
     }
 
-    fn widened(&self, part: Part, _: Triple) -> Part {
+    fn widened(&self, mut part: Part, on_grid: Triple) -> Part {
+        (part.from[0], part.to[0]) =
+            (part.from[0] / VECTOR * VECTOR, part.to[0].next_multiple_of(VECTOR).min(on_grid[0]));
         part
     }
 
     fn open(&self, window: &mut Window<u8>, volume: &Volume) {
-        window.clear(volume, |size| self.units(size) + BATCH);
+        let mut padded = volume.clone();
+        padded[0].end = volume[0].start
+            + (volume[0].end.abs_diff(volume[0].start) as usize).next_multiple_of(VECTOR) as i64;
+        window.clear(&padded, |size| self.units(size) + BATCH);
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy(&self, chunk: &[u8], [width, ..]: Triple, piece: &Piece, window: &mut Window<u8>) {
         let Piece { from, seen_at, size, .. } = *piece;
         for row in 0..size[1] {
@@ -277,56 +293,43 @@ impl<T: Sum> Kernel for Bytes<T> {
         }
     }
 
-    fn run(
+    #[inline(always)]
+    fn run<S: Simd>(
         &self,
-        level: Level,
-        parity: usize,
-        window: &mut Window<u8>,
+        _: S,
+        window: &Window<u8>,
         scratch: &mut Scratch<T>,
         chunk: &mut [u8],
         size: Triple,
         part: Part,
     ) -> Option<Part> {
-        let method = &self.methods[parity % self.methods.len()];
-        dispatch!(level, simd => run(simd, method, self.margin, window, scratch, chunk, (size, part)))
-    }
-}
-
-#[simd]
-fn run<S: Simd, T: Sum>(
-    _: S,
-    method: &Method<T>,
-    margin: Triple,
-    window: &Window<u8>,
-    scratch: &mut Scratch<T>,
-    chunk: &mut [u8],
-    (size, part): (Triple, Part),
-) -> Option<Part> {
-    let ([width, height, _], stride) = (part.size(), window.size[0]);
-    let first = margin[1] * stride + margin[0];
-    let wanted = first..first + (height - 1) * stride + width;
-    scratch.next.resize(wanted.len().next_multiple_of(BATCH), 0);
-    match method {
-        Method::Count(counting) => counting.run(window, wanted, scratch),
-        Method::Cyclic(cyclic) => run_cyclic::<T>(cyclic, window, wanted, &mut scratch.next),
-    }
-
-    scratch.changes.clear();
-    scratch.changes.resize(width, 0);
-    let mut rows = None;
-    for (y, new) in (part.from[1]..part.to[1]).zip(scratch.next.chunks(stride)) {
-        let mut any = 0;
-        for ((old, &new), change) in
-            chunk[y * size[0] + part.from[0]..][..width].iter_mut().zip(new).zip(&mut scratch.changes)
-        {
-            (any, *change, *old) = (any | *old ^ new, *change | *old ^ new, new);
+        let (method, margin) = (&self.methods[window.parity & (self.methods.len() - 1)], self.margin);
+        let ([width, height, _], stride) = (part.size(), window.size[0]);
+        let first = margin[1] * stride + margin[0];
+        let wanted = first..first + (height - 1) * stride + width;
+        scratch.next.resize(wanted.len().next_multiple_of(BATCH), 0);
+        match method {
+            Method::Count(counting) => counting.run(window, wanted, scratch),
+            Method::Cyclic(cyclic) => run_cyclic::<T>(cyclic, window, wanted, &mut scratch.next),
         }
-        if any != 0 {
-            rows.get_or_insert(y..y).end = y + 1;
+
+        scratch.changes.clear();
+        scratch.changes.resize(width, 0);
+        let mut rows = None;
+        for (y, new) in (part.from[1]..part.to[1]).zip(scratch.next.chunks(stride)) {
+            let mut any = 0;
+            for ((old, &new), change) in
+                chunk[y * size[0] + part.from[0]..][..width].iter_mut().zip(new).zip(&mut scratch.changes)
+            {
+                (any, *change, *old) = (any | *old ^ new, *change | *old ^ new, new);
+            }
+            if any != 0 {
+                rows.get_or_insert(y..y).end = y + 1;
+            }
         }
+        let rows = rows?;
+        let left = part.from[0] + scratch.changes.iter().position(|&change| change != 0)?;
+        let right = part.from[0] + scratch.changes.iter().rposition(|&change| change != 0)?;
+        Some(Part { from: [left, rows.start, 0], to: [right + 1, rows.end, 1] })
     }
-    let rows = rows?;
-    let left = part.from[0] + scratch.changes.iter().position(|&change| change != 0)?;
-    let right = part.from[0] + scratch.changes.iter().rposition(|&change| change != 0)?;
-    Some(Part { from: [left, rows.start, 0], to: [right + 1, rows.end, 1] })
 }

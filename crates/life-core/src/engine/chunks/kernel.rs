@@ -1,6 +1,6 @@
 //! What the container of chunks asks of a kernel.
 
-use fearless_simd::Level;
+use fearless_simd::Simd;
 
 use super::layout::{Part, Piece, Triple};
 use crate::cells::Builder;
@@ -13,10 +13,13 @@ pub(in crate::engine) struct Window<U> {
     /// Its first cell, which may be past an edge of the grid.
     pub(super) corner: Point,
     pub(super) size: Triple,
+    /// That of its generation.
+    pub(super) parity: usize,
 }
 
 impl<U: Copy + Default> Window<U> {
     /// Makes it the window on `volume`, with so many units, all empty.
+    #[inline(always)]
     pub(super) fn clear(&mut self, volume: &Volume, units: impl FnOnce(Triple) -> usize) {
         self.corner = [0, 1, 2].map(|axis| volume[axis].start).into();
         self.size = [0, 1, 2].map(|axis| (volume[axis].end - volume[axis].start) as usize);
@@ -26,6 +29,8 @@ impl<U: Copy + Default> Window<U> {
 }
 
 /// A way to store the cells of a chunk and to run them. `size` is always that of a whole chunk.
+///
+/// The methods that loop over cells are `#[inline(always)]`, so that they are compiled for each instruction set.
 pub(in crate::engine) trait Kernel: Send + Sync + 'static {
     /// What cells are stored in. The default value is empty space.
     type Unit: Copy + Default + PartialEq + Send + Sync;
@@ -43,7 +48,7 @@ pub(in crate::engine) trait Kernel: Send + Sync + 'static {
     /// Adds row `y` of layer `z` to `cells`, with its first cell at `start`.
     fn take(&self, chunk: &[Self::Unit], size: Triple, yz: [usize; 2], start: Point, cells: &mut Builder);
 
-    fn population(&self, level: Level, chunk: &[Self::Unit]) -> u64;
+    fn population(&self, chunk: &[Self::Unit]) -> u64;
 
     /// The part that is run when `part` has to be, of a chunk that has this much on the grid.
     fn widened(&self, part: Part, on_grid: Triple) -> Part;
@@ -54,17 +59,12 @@ pub(in crate::engine) trait Kernel: Send + Sync + 'static {
     /// Copies a piece of a chunk into the window.
     fn copy(&self, chunk: &[Self::Unit], size: Triple, piece: &Piece, window: &mut Window<Self::Unit>);
 
-    /// Writes the next generation of the window's middle over `part` of a chunk. Gives a part that holds every
-    /// cell that this changed. `parity` is that of the generation in the window.
-    #[expect(
-        clippy::too_many_arguments,
-        reason = "they are the input, the output and how to run, and no two are alike"
-    )]
-    fn run(
+    /// Writes the next generation of the window's middle over a part of a chunk. Gives a part that holds every
+    /// cell that this changed.
+    fn run<S: Simd>(
         &self,
-        level: Level,
-        parity: usize,
-        window: &mut Window<Self::Unit>,
+        simd: S,
+        window: &Window<Self::Unit>,
         scratch: &mut Self::Scratch,
         chunk: &mut [Self::Unit],
         size: Triple,

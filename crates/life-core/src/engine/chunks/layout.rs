@@ -125,24 +125,32 @@ impl Layout {
 
     /// The stretches of chunks that are seen along one side of a box: the chunk, where the stretch starts in
     /// it and in the box, and its length.
-    #[inline]
-    fn stretches(&self, axis: usize, side: &Range<i64>) -> impl Iterator<Item = (i64, [usize; 3])> {
+    #[inline(always)]
+    fn stretches(&self, axis: usize, side: &Range<i64>) -> impl Iterator<Item = (i64, [usize; 3])> + Clone {
         let span = self.spans[axis];
         let mut at = if span.ends == Ends::Walled { side.start.max(span.start) } else { side.start };
+        let mut next = span.locate(at).map(|cell| self.split(axis, cell));
         std::iter::from_fn(move || {
-            let (chunk, from) = self.split(axis, span.locate(at).filter(|_| at < side.end)?);
+            let (chunk, from) = next.filter(|_| at < side.end)?;
             let (seen_at, length) = (at - side.start, (self.length(axis, chunk) - from).min(side.end - at));
             at += length;
+            next = match span.ends {
+                Ends::Joined | Ends::Walled if (chunk + 1) * self.pitch[axis] >= span.length => {
+                    (span.ends == Ends::Joined).then_some((0, 0))
+                }
+                _ => Some((chunk + 1, 0)),
+            };
             Some((chunk, [from, seen_at, length].map(|cells| cells as usize)))
         })
     }
 
     /// Gives `each` all that is seen in a box, which may reach past the edges of the grid, even many times.
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_each_piece(&self, volume: &Volume, mut each: impl FnMut(Piece)) {
+        let (columns, rows) = (self.stretches(0, &volume[0]), self.stretches(1, &volume[1]));
         for (layer, z) in self.stretches(2, &volume[2]) {
-            for (row, y) in self.stretches(1, &volume[1]) {
-                for (column, x) in self.stretches(0, &volume[0]) {
+            for (row, y) in rows.clone() {
+                for (column, x) in columns.clone() {
                     let [from, seen_at, size] = [0, 1, 2].map(|field| [x[field], y[field], z[field]]);
                     each(Piece { place: [column, row, layer], from, seen_at, size });
                 }

@@ -25,7 +25,8 @@ mod synthesis;
 use std::mem;
 use std::sync::Arc;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use kernel::{Kernel, Window};
 use layout::{Layout, Part, Place};
 use rayon::prelude::*;
@@ -49,7 +50,7 @@ pub(super) struct Chunks<K: Kernel> {
     level: Level,
     workers: Workers,
     worth_threads: usize,
-    ids: FxHashMap<Place, usize>,
+    ids: FxHashMap<Key, usize>,
     places: Vec<Place>,
     /// The cells of each chunk at the last even and the last odd generation.
     cells: [Vec<Box<[K::Unit]>>; 2],
@@ -63,6 +64,9 @@ pub(super) struct Chunks<K: Kernel> {
     sweep_at: usize,
     scratch: Scratch<K>,
 }
+
+/// A place as a tuple, which hashes faster than an array.
+type Key = (i64, i64, i64);
 
 /// Space to run a part in.
 struct Scratch<K: Kernel>(Window<K::Unit>, K::Scratch);
@@ -137,7 +141,7 @@ impl<K: Kernel> Chunks<K> {
 
     /// The chunk at a place, made if it was missing.
     fn chunk_at(&mut self, place: Place) -> Result<usize, LimitError> {
-        let id = *self.ids.entry(place).or_insert(self.places.len());
+        let id = *self.ids.entry(place.into()).or_insert(self.places.len());
         if id == self.places.len() {
             let units = self.kernel.units(self.layout.size());
             self.cells.iter_mut().for_each(|cells| cells.push(vec![K::Unit::default(); units].into()));
@@ -168,18 +172,10 @@ impl<K: Kernel> Chunks<K> {
         part.add_to(&mut self.stale[id]);
     }
 
-    fn run(&self, job: &mut Job<K::Unit>, Scratch(window, scratch): &mut Scratch<K>) {
-        let Some(part) = job.part else { return };
-        let (place, size) = (self.places[job.id], self.layout.size());
-        let part = self.kernel.widened(part, self.layout.size_of(place));
-        let volume = self.layout.with_margin(place, part);
-        self.kernel.open(window, &volume);
-        self.layout.for_each_piece(&volume, |piece| {
-            if let Some(&id) = self.ids.get(&piece.place) {
-                self.kernel.copy(&self.cells[self.parity][id], size, &piece, window);
-            }
-        });
-        job.part = self.kernel.run(self.level, self.parity, window, scratch, &mut job.next, size, part);
+    fn run(&self, job: &mut Job<K::Unit>, scratch: &mut Scratch<K>) {
+        job.part = job.part.and_then(
+            |part| dispatch!(self.level, simd => run(simd, self, job.id, part, &mut job.next, scratch)),
+        );
     }
 
     fn advance(&mut self) -> Result<(), LimitError> {
@@ -221,10 +217,47 @@ impl<K: Kernel> Chunks<K> {
                 self.stale.swap_remove(id);
             }
         }
-        self.ids = self.places.iter().copied().zip(0..).collect();
+        self.ids = self.places.iter().map(|&place| place.into()).zip(0..).collect();
         self.awake = (0..self.places.len()).filter(|&id| self.stale[id].is_some()).collect();
         self.sweep_at = (self.places.len() * 3 / 2).max(self.places.len() + 8).max(FEW);
     }
+}
+
+/// Writes the next generation of a part of a chunk in `next`. Gives the part that this changed.
+#[simd]
+fn run<S: Simd, K: Kernel>(
+    simd: S,
+    chunks: &Chunks<K>,
+    id: usize,
+    part: Part,
+    next: &mut [K::Unit],
+    Scratch(window, scratch): &mut Scratch<K>,
+) -> Option<Part> {
+    let Chunks { kernel, layout, parity, .. } = chunks;
+    let (place, size) = (chunks.places[id], layout.size());
+    let part = kernel.widened(part, layout.size_of(place));
+    let volume = layout.with_margin(place, part);
+    kernel.open(window, &volume);
+    window.parity = *parity;
+    layout.for_each_piece(
+        &volume,
+        #[inline(always)]
+        |piece| {
+            if let Some(&id) = chunks.ids.get(&piece.place.into()) {
+                kernel.copy(&chunks.cells[*parity][id], size, &piece, window);
+            }
+        },
+    );
+    kernel.run(simd, window, scratch, next, size, part)
+}
+
+#[simd]
+fn population<S: Simd, K: Kernel>(_: S, kernel: &K, chunks: &[Box<[K::Unit]>]) -> u64 {
+    let mut total = 0;
+    for chunk in chunks {
+        total += kernel.population(chunk);
+    }
+    total
 }
 
 impl<K: Kernel> Engine for Chunks<K> {
@@ -257,7 +290,7 @@ impl<K: Kernel> Engine for Chunks<K> {
     }
 
     fn population(&self) -> u64 {
-        self.cells[self.parity].iter().map(|chunk| self.kernel.population(self.level, chunk)).sum()
+        dispatch!(self.level, simd => population(simd, &*self.kernel, &self.cells[self.parity]))
     }
 
     fn fork(&self) -> Box<dyn Engine> {

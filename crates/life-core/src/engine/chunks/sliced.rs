@@ -8,8 +8,7 @@
 //!   in a window:  west | bit 1 ....... 62 | east    plane 1: the same                      (with a reach of 1)
 //! ```
 
-use fearless_simd::{Level, Simd, dispatch};
-use fearless_simd_macros::simd;
+use fearless_simd::Simd;
 
 use super::gates::{Frame, Program, Registers, STEP};
 use super::kernel::{Kernel, Window};
@@ -47,7 +46,7 @@ impl Kernel for Sliced {
 
     fn chunk(&self) -> Triple {
         let width = 64 - 2 * self.margin[0];
-        if self.margin[2] == 0 { [width, 128 - 2 * self.margin[1], 1] } else { [width, 22, 14] }
+        if self.margin[2] == 0 { [width, 256 - 2 * self.margin[1], 1] } else { [width, 22, 14] }
     }
 
     fn units(&self, [_, rows, layers]: Triple) -> usize {
@@ -75,22 +74,20 @@ impl Kernel for Sliced {
         }
     }
 
-    fn population(&self, level: Level, chunk: &[u64]) -> u64 {
-        #[simd]
-        fn count<S: Simd>(_: S, chunk: &[u64], planes: usize) -> u64 {
-            let words = chunk.len() / planes;
-            match planes {
-                1 => chunk.iter().map(|word| u64::from(word.count_ones())).sum(),
-                _ => (0..words)
-                    .map(|row| {
-                        u64::from(
-                            (0..planes).fold(0, |any, plane| any | chunk[plane * words + row]).count_ones(),
-                        )
-                    })
-                    .sum(),
-            }
+    #[inline(always)]
+    fn population(&self, chunk: &[u64]) -> u64 {
+        let (first, others) = chunk.split_at(chunk.len() / self.planes);
+        let mut total = 0;
+        if others.is_empty() {
+            first.iter().for_each(|word| total += u64::from(word.count_ones()));
+            return total;
         }
-        dispatch!(level, simd => count(simd, chunk, self.planes))
+        for (row, &word) in first.iter().enumerate() {
+            total += u64::from(
+                others.chunks_exact(first.len()).fold(word, |any, plane| any | plane[row]).count_ones(),
+            );
+        }
+        total
     }
 
     fn widened(&self, mut part: Part, on_grid: Triple) -> Part {
@@ -98,82 +95,73 @@ impl Kernel for Sliced {
         part
     }
 
+    #[inline(always)]
     fn open(&self, window: &mut Window<u64>, volume: &Volume) {
         window.clear(volume, |size| self.planes * plane_words(size));
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy(&self, chunk: &[u64], [_, rows, layers]: Triple, piece: &Piece, window: &mut Window<u64>) {
         let Piece { from, seen_at, size, .. } = *piece;
         let (words, columns) = (plane_words(window.size), low_bits(size[0] as u64) << seen_at[0]);
-        let (right, left) = (from[0].saturating_sub(seen_at[0]), seen_at[0].saturating_sub(from[0]));
+        let (right, left) =
+            (from[0].saturating_sub(seen_at[0]) as u32, seen_at[0].saturating_sub(from[0]) as u32);
         for plane in 0..self.planes {
             for layer in 0..size[2] {
                 let source = &chunk[(plane * layers + from[2] + layer) * rows + from[1]..][..size[1]];
                 let target = &mut window.units
                     [plane * words + (seen_at[2] + layer) * window.size[1] + seen_at[1]..][..size[1]];
-                target
-                    .iter_mut()
-                    .zip(source)
-                    .for_each(|(target, source)| *target |= source >> right << left & columns);
+                let pairs = target.iter_mut().zip(source);
+                if right == 0 {
+                    pairs.for_each(|(target, source)| *target |= source << left & columns);
+                } else {
+                    pairs.for_each(|(target, source)| *target |= source >> right & columns);
+                }
             }
         }
     }
 
-    fn run(
+    #[inline(always)]
+    fn run<S: Simd>(
         &self,
-        level: Level,
-        parity: usize,
-        window: &mut Window<u64>,
+        simd: S,
+        window: &Window<u64>,
         registers: &mut Registers,
         chunk: &mut [u64],
-        size: Triple,
+        [_, rows, layers]: Triple,
         part: Part,
     ) -> Option<Part> {
-        let program = &self.programs[parity % self.programs.len()];
-        dispatch!(level, simd => run(simd, program, self.margin, window, registers, chunk, (size, part)))
-    }
-}
+        let (program, margin) = (&self.programs[window.parity & (self.programs.len() - 1)], self.margin);
+        let frame = Frame {
+            words: plane_words(window.size),
+            rows: window.size[1],
+            padding: (2 * (margin[2] * window.size[1] + margin[1])).next_multiple_of(STEP),
+            first_class: (window.corner.x & 1 | (window.corner.y & 1) << 1) as usize,
+        };
+        program.run(simd, &window.units, frame, registers);
 
-#[simd]
-fn run<S: Simd>(
-    simd: S,
-    program: &Program,
-    margin: Triple,
-    window: &Window<u64>,
-    registers: &mut Registers,
-    chunk: &mut [u64],
-    ([_, rows, layers], part): (Triple, Part),
-) -> Option<Part> {
-    let frame = Frame {
-        words: plane_words(window.size),
-        rows: window.size[1],
-        padding: (2 * (margin[2] * window.size[1] + margin[1])).next_multiple_of(STEP),
-        first_class: (window.corner.x & 1 | (window.corner.y & 1) << 1) as usize,
-    };
-    program.run(simd, &window.units, frame, registers);
-
-    let ([width, height, depth], mut changed) = (part.size(), None);
-    let own_columns = low_bits(width as u64);
-    for (plane, output) in program.outputs(frame, registers).enumerate() {
-        for layer in 0..depth {
-            let z = part.from[2] + layer;
-            let new = &output[(layer + margin[2]) * frame.rows + margin[1]..][..height];
-            let old = &mut chunk[(plane * layers + z) * rows + part.from[1]..][..height];
-            let own = |word: &u64| word >> margin[0] & own_columns;
-            let differs = |(new, old): (&u64, &u64)| own(new) != *old;
-            let columns = new.iter().zip(&*old).fold(0, |any, (new, old)| any | own(new) ^ old);
-            if columns != 0 {
-                let first = part.from[1] + new.iter().zip(&*old).position(differs).unwrap_or(0);
-                let last = part.from[1] + new.iter().zip(&*old).rposition(differs).unwrap_or(0);
-                Part {
-                    from: [columns.trailing_zeros() as usize, first, z],
-                    to: [columns.ilog2() as usize + 1, last + 1, z + 1],
+        let ([width, height, depth], mut changed) = (part.size(), None);
+        let own_columns = low_bits(width as u64);
+        for (plane, output) in program.outputs(frame, registers).enumerate() {
+            for layer in 0..depth {
+                let z = part.from[2] + layer;
+                let new = &output[(layer + margin[2]) * frame.rows + margin[1]..][..height];
+                let old = &mut chunk[(plane * layers + z) * rows + part.from[1]..][..height];
+                let own = |word: &u64| word >> margin[0] & own_columns;
+                let differs = |(new, old): (&u64, &u64)| own(new) != *old;
+                let columns = new.iter().zip(&*old).fold(0, |any, (new, old)| any | own(new) ^ old);
+                if columns != 0 {
+                    let first = part.from[1] + new.iter().zip(&*old).position(differs).unwrap_or(0);
+                    let last = part.from[1] + new.iter().zip(&*old).rposition(differs).unwrap_or(0);
+                    Part {
+                        from: [columns.trailing_zeros() as usize, first, z],
+                        to: [columns.ilog2() as usize + 1, last + 1, z + 1],
+                    }
+                    .add_to(&mut changed);
+                    old.iter_mut().zip(new).for_each(|(old, new)| *old = own(new));
                 }
-                .add_to(&mut changed);
-                old.iter_mut().zip(new).for_each(|(old, new)| *old = own(new));
             }
         }
+        changed
     }
-    changed
 }

@@ -7,7 +7,7 @@
 //!
 //! | Neighbourhood | Cells | Running sums | Terms left |
 //! |---|--:|---|--:|
-//! | Moore, range 5 | 121 | down | 22 |
+//! | Moore, range 10 | 441 | down | 42, run as a column of 2 and a row of 21 |
 //! | Moore, range 100 | 40,401 | down, across | 4 |
 //! | von Neumann, range 100 | 20,201 | both diagonals | 8 |
 //!
@@ -19,7 +19,7 @@ use std::ops::Range;
 use crate::rule::transition::Neighbourhood;
 
 /// Results are made this many at a time, in registers.
-pub(super) const BATCH: usize = 64;
+pub(super) const BATCH: usize = 128;
 /// Each direction of a running sum, and its cost in terms. Across a row it cannot use vectors.
 const DIRECTIONS: [([i64; 2], usize); 5] =
     [([0, 1], 3), ([1, 1], 3), ([-1, 1], 3), ([0, 2], 3), ([1, 0], 40)];
@@ -59,8 +59,65 @@ sums!(u8, u16, u32);
 /// How to sum over the neighbourhood of one class of cell.
 pub(super) struct Recipe {
     passes: Vec<[i64; 2]>,
-    /// Offsets into the running sums, and their weights: first those of 1, then those of -1, then the rest.
-    terms: [Vec<([i64; 2], i64)>; 3],
+    /// The terms, or if they are the product of a column and a row, that column.
+    first: Terms,
+    /// And then that row, to be summed over what the column gave.
+    second: Option<Terms>,
+}
+
+/// Offsets and their weights: first those of 1, then those of -1, then the rest.
+#[derive(Default)]
+struct Terms([Vec<([i64; 2], i64)>; 3]);
+
+impl Terms {
+    fn new(weights: impl Iterator<Item = ([i64; 2], i64)>) -> Self {
+        let mut terms = Self::default();
+        weights.for_each(|term| {
+            terms.0[[1, -1].iter().position(|&plain| plain == term.1).unwrap_or(2)].push(term)
+        });
+        terms
+    }
+
+    /// Writes `start` plus the sum around each of the places `wanted` of `values`.
+    #[inline(always)]
+    fn sum<T: Sum>(&self, values: &[T], stride: usize, wanted: Range<usize>, start: T, sums: &mut Vec<T>) {
+        sums.resize(sums.len().max(wanted.len().next_multiple_of(BATCH)), start);
+        for (batch, at) in sums.as_chunks_mut::<BATCH>().0.iter_mut().zip(wanted.step_by(BATCH)) {
+            let mut sums = [start; BATCH];
+            let read = |[x, y]: [i64; 2]| {
+                &values[at.wrapping_add_signed((y * stride as i64 + x) as isize)..][..BATCH]
+            };
+            for &(offset, _) in &self.0[0] {
+                sums.iter_mut().zip(read(offset)).for_each(|(sum, &value)| *sum = sum.plus(value));
+            }
+            for &(offset, _) in &self.0[1] {
+                sums.iter_mut().zip(read(offset)).for_each(|(sum, &value)| *sum = sum.minus(value));
+            }
+            for &(offset, weight) in &self.0[2] {
+                sums.iter_mut()
+                    .zip(read(offset))
+                    .for_each(|(sum, &value)| *sum = sum.plus(value.times(T::wrapped(weight))));
+            }
+            *batch = sums;
+        }
+    }
+}
+
+/// A column and a row whose product is these terms, which are in reading order, if that saves work.
+fn factors(terms: &[([i64; 2], i64)]) -> Option<[Terms; 2]> {
+    let rows = || terms.chunk_by(|a, b| a.0[1] == b.0[1]);
+    let top = rows().next()?;
+    let multiple = |row: &[([i64; 2], i64)]| {
+        let factor = row[0].1 / top[0].1;
+        row.iter()
+            .map(|&([x, _], weight)| (x, weight))
+            .eq(top.iter().map(|&([x, _], weight)| (x, factor * weight)))
+            .then_some(([0, row[0].0[1]], factor))
+    };
+    let column: Vec<_> = rows().map(multiple).collect::<Option<_>>()?;
+    (column.len() + top.len() + 3 < terms.len()).then(|| {
+        [Terms::new(column.into_iter()), Terms::new(top.iter().map(|&([x, _], weight)| ([x, 0], weight)))]
+    })
 }
 
 impl Recipe {
@@ -88,18 +145,21 @@ impl Recipe {
             passes.push(direction);
             weights = differences;
         }
-        let mut terms: [Vec<_>; 3] = Default::default();
-        for (index, &weight) in (0..).zip(&weights).filter(|&(_, &weight)| weight != 0) {
-            let kind = [1, -1].iter().position(|&plain| plain == weight).unwrap_or(2);
-            terms[kind].push(([index % stride - across, index / stride - down], weight.into()));
+        let terms = (0..).zip(&weights).filter(|&(_, &weight)| weight != 0);
+        let terms: Vec<_> = terms
+            .map(|(index, &weight)| ([index % stride - across, index / stride - down], weight.into()))
+            .collect();
+        match factors(&terms) {
+            Some([first, second]) => Self { passes, first, second: Some(second) },
+            None => Self { passes, first: Terms::new(terms.into_iter()), second: None },
         }
-        Self { passes, terms }
     }
 
     /// The zeros that must come before the values of a window whose rows are `stride` long. After them there
     /// must be as many, and a batch.
     pub(super) fn padding(&self, stride: usize) -> usize {
-        self.passes.iter().map(|&[x, y]| y as usize * stride + x.unsigned_abs() as usize).sum()
+        self.passes.iter().map(|&[x, y]| y as usize * stride + x.unsigned_abs() as usize).sum::<usize>()
+            + self.second.as_ref().map_or(0, |_| BATCH + MOST_PASSES)
     }
 
     /// Writes `start` plus the sum around each of the places `wanted` of `values`, which it uses up.
@@ -110,7 +170,7 @@ impl Recipe {
         stride: usize,
         wanted: Range<usize>,
         start: T,
-        sums: &mut Vec<T>,
+        [sums, spare]: [&mut Vec<T>; 2],
     ) {
         let distance = |[x, y]: [i64; 2]| (y * stride as i64 + x) as isize;
         for &direction in &self.passes {
@@ -125,31 +185,38 @@ impl Recipe {
                     let mut stretches = values.chunks_mut(lag);
                     let mut before = stretches.next().unwrap_or_default();
                     for stretch in stretches {
-                        stretch
-                            .iter_mut()
-                            .zip(&*before)
-                            .for_each(|(value, &before)| *value = value.plus(before));
+                        let add = |values: &mut [T], before: &[T]| {
+                            values
+                                .iter_mut()
+                                .zip(before)
+                                .for_each(|(value, &before)| *value = value.plus(before))
+                        };
+                        let (vectors, rest) = stretch.as_chunks_mut::<32>();
+                        vectors.iter_mut().zip(before.as_chunks::<32>().0).for_each(|(values, before)| {
+                            let mut sum = *values;
+                            add(&mut sum, before);
+                            *values = sum;
+                        });
+                        add(rest, &before[32 * vectors.len()..]);
                         before = stretch;
                     }
                 }
             }
         }
-        sums.resize(wanted.len().next_multiple_of(BATCH), start);
-        for (batch, at) in sums.as_chunks_mut::<BATCH>().0.iter_mut().zip(wanted.step_by(BATCH)) {
-            let mut sums = [start; BATCH];
-            let read = |offset| &values[at.wrapping_add_signed(distance(offset))..][..BATCH];
-            for &(offset, _) in &self.terms[0] {
-                sums.iter_mut().zip(read(offset)).for_each(|(sum, &value)| *sum = sum.plus(value));
-            }
-            for &(offset, _) in &self.terms[1] {
-                sums.iter_mut().zip(read(offset)).for_each(|(sum, &value)| *sum = sum.minus(value));
-            }
-            for &(offset, weight) in &self.terms[2] {
-                sums.iter_mut()
-                    .zip(read(offset))
-                    .for_each(|(sum, &value)| *sum = sum.plus(value.times(T::wrapped(weight))));
-            }
-            *batch = sums;
-        }
+        let Some(second) = &self.second else { return self.first.sum(values, stride, wanted, start, sums) };
+        let (left, right) = second
+            .0
+            .iter()
+            .flatten()
+            .fold((0, 0), |(left, right), &([x, _], _)| (left.max(-x), right.max(x)));
+        let (left, length) = (left as usize, wanted.len());
+        self.first.sum(
+            values,
+            stride,
+            wanted.start - left..wanted.start + length.next_multiple_of(BATCH) + right as usize,
+            T::default(),
+            spare,
+        );
+        second.sum(spare, stride, left..left + length, start, sums);
     }
 }

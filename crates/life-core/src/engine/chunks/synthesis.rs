@@ -3,10 +3,10 @@
 //! Numbers are *bit-sliced*: a list of signals, the lowest bit first.
 
 use super::gates::{Network, Operation, Program, Signal};
-use crate::rule::transition::{Block, Margolus, Neighbourhood, Transition};
+use crate::rule::transition::{Block, Count, Decay, Margolus, Neighbourhood, Transition};
 
 /// Past these, running sums are faster than adders.
-const LONGEST_REACH: i64 = 3;
+const LONGEST_REACH: i64 = 4;
 const GREATEST_SUM: i64 = 1023;
 
 /// The program whose outputs are the `planes` bits of each cell's next state, if gates suit the transition.
@@ -14,17 +14,21 @@ pub(super) fn program(transition: &Transition, planes: usize) -> Option<Program>
     let mut network = Network::new();
     let state: Vec<_> = (0..planes).map(|plane| network.gate(Operation::Plane(plane), [])).collect();
     let high = state[1..].iter().fold(Signal::ZERO, |any, &bit| network.or(any, bit));
-    let firing = network.and_not(state[0], high);
+    // Of three states, only state 1 is odd.
+    let has_three_states = match transition {
+        Transition::Block(block) => block.states == 3,
+        Transition::Count(count) => count.states() == 3,
+        _ => false,
+    };
+    let firing = if has_three_states { state[0] } else { network.and_not(state[0], high) };
     let (lives, states) = match transition {
-        Transition::Block(block) => (by_block(&mut network, block, firing), block.states),
+        Transition::Block(block) => (by_block(&mut network, block, firing)?, block.states),
         Transition::Count(count) => {
             let ([across, down, _], sums) = (count.neighbourhood.reach(), count.sums());
             let is_short = across.max(down) <= LONGEST_REACH && sums.end() - sums.start() <= GREATEST_SUM;
             // A word to a row is too little work for a gate if there is only one row.
             let decay = count.firing_decay().filter(|_| is_short && down > 0)?;
-            let lives =
-                |alive: bool, sum: i64| if alive { &decay.survival } else { &decay.birth }.contains(sum);
-            (by_count(&mut network, &count.neighbourhood, firing, lives), decay.states)
+            (by_count(&mut network, count, firing)?, decay.states)
         }
         Transition::Margolus(margolus) => {
             let low = by_substitution(&mut network, margolus, state[0], high);
@@ -93,19 +97,9 @@ fn add_numbers(network: &mut Network, numbers: &[Vec<Signal>]) -> Vec<Signal> {
 }
 
 /// Sums rows, then the rows of each layer, then layers, so that those of one shape are the same gates.
-fn by_count(
-    network: &mut Network,
-    neighbourhood: &Neighbourhood,
-    firing: Signal,
-    lives: impl Fn(bool, i64) -> bool,
-) -> Signal {
-    // Counting the cell itself makes its row like the others.
-    let extra = i64::from(
-        neighbourhood.weight(0, [0; 3]) == 0
-            && neighbourhood.weight(0, [0, 1, 0]) == 1
-            && neighbourhood.weight(0, [1, 0, 0]) == 1,
-    );
-    let neighbourhood = neighbourhood.clone().plus_centre(extra);
+fn by_count(network: &mut Network, count: &Count, firing: Signal) -> Option<Signal> {
+    let count = count.counting_itself();
+    let (neighbourhood, Decay { birth, survival, .. }) = (&count.neighbourhood, count.firing_decay()?);
     let reach = neighbourhood.reach();
     let mut terms = Vec::new();
     for offset in Neighbourhood::offsets_within(reach) {
@@ -141,19 +135,24 @@ fn by_count(
 
     let (least, most) = (neighbourhood.deficit(), neighbourhood.size());
     let width = sum.len().min((most - least).max(1).ilog2() as usize + 1);
-    function(network, &[&[firing], &sum[..width]].concat(), &|number| {
+    Some(function(network, &[&[firing], &sum[..width]].concat(), &|number| {
         let (alive, sum) = (number % 2 == 1, number as i64 / 2 + least);
-        (sum <= most).then(|| lives(alive, sum - extra * i64::from(alive)))
-    })
+        (sum <= most).then(|| if alive { survival } else { birth }.contains(sum))
+    }))
 }
 
-fn by_block(network: &mut Network, block: &Block, firing: Signal) -> Signal {
+fn by_block(network: &mut Network, block: &Block, firing: Signal) -> Option<Signal> {
     if let Some(counts) = block.totalistic(block.mask()) {
-        let lives = |alive, sum: i64| sum >= 0 && counts.next(alive, sum as usize);
-        return by_count(network, &Transition::Block(*block).neighbourhood(), firing, lives);
+        let [birth, survival] =
+            [false, true].map(|alive| (0..=8).filter(|&count| counts.next(alive, count as usize)).collect());
+        let count = Count::firing(
+            Transition::Block(*block).neighbourhood(),
+            Decay { birth, survival, states: block.states },
+        );
+        return by_count(network, &count, firing);
     }
     let cells: Vec<_> = (0..9).map(|bit| network.beside(firing, Block::offset(bit))).collect();
-    function(network, &cells, &|index| Some(block.lives(index)))
+    Some(function(network, &cells, &|index| Some(block.lives(index))))
 }
 
 /// The low bit of the next state. `walls` are the cells above state 1.
@@ -184,6 +183,11 @@ fn by_substitution(network: &mut Network, margolus: &Margolus, low: Signal, wall
 /// The next state: 1 for a cell in state 0 or 1 that `lives`, and otherwise one more for any that is not 0.
 fn decay(network: &mut Network, state: &[Signal], high: Signal, lives: Signal, states: u16) -> Vec<Signal> {
     let is_live = network.and_not(lives, high);
+    match *state {
+        [_] => return vec![is_live],
+        [low, _] if states == 3 => return vec![is_live, network.and_not(low, lives)],
+        _ => {}
+    }
     let (is_occupied, last) = (network.or(state[0], high), usize::from(states) - 1);
     let ages = network.and_not(is_occupied, is_live);
     // No state is above the last, so it is enough that its set bits are set.
@@ -195,7 +199,7 @@ fn decay(network: &mut Network, state: &[Signal], high: Signal, lives: Signal, s
     let (goes_on, mut carry) = (network.and_not(ages, is_last), Signal::ONE);
     let mut next = Vec::new();
     for &bit in state {
-        let increased = if states == 2 { Signal::ZERO } else { network.xor(bit, carry) };
+        let increased = network.xor(bit, carry);
         next.push(network.and(increased, goes_on));
         carry = network.and(carry, bit);
     }

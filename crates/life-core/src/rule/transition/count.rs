@@ -112,6 +112,19 @@ impl Count {
         }
     }
 
+    /// The same rule with the cell among those that it counts, if that fills a hole in its neighbourhood. Rows
+    /// are then more alike, and sums of them can be shared.
+    pub(crate) fn counting_itself(&self) -> Self {
+        let weights = [[0, 0, 0], [0, 1, 0], [1, 0, 0]].map(|offset| self.neighbourhood.weight(0, offset));
+        match self.firing_decay().filter(|_| weights == [0, 1, 1]) {
+            Some(decay) => Self::firing(
+                self.neighbourhood.clone().plus_centre(1),
+                Decay { survival: decay.survival.plus(1), ..decay.clone() },
+            ),
+            None => self.clone(),
+        }
+    }
+
     #[inline]
     pub(super) fn next(&self, place: Point, cell: impl Fn(Offset) -> u8) -> u8 {
         let value = |offset| i64::from(self.values.of(cell(offset)));

@@ -1,0 +1,61 @@
+//! The rows of the benchmark that give the speed of each family, and its ratio to the reference engine.
+
+use anyhow::Result;
+
+use crate::measure::Bench;
+
+/// The family, a rule under which a soup goes on changing, and the size of a torus of 2^18 cells.
+const FAMILIES: &[(&str, &str, &str)] = &[
+    ("Life-like", "B34/S34", "512"),
+    ("hexagonal", "B24/S35H", "512"),
+    ("von Neumann", "B13/S012V", "512"),
+    ("triangular", "B345/S345L", "512"),
+    ("pentagonal", "B234/S34P", "512"),
+    ("3D", "3D6..13/7..14", "64"),
+    ("isotropic", "B34-q/S23-a4i", "512"),
+    (
+        "MAP, at random",
+        "MAPOuyYoBJsJ6QBFFZmiBLANRqaCG02MCsBCaVRQJBwAkBNAIskwQvAGA4MCAYQArWKADU9c0EnSDbtByAIg3GFQg",
+        "512",
+    ),
+    ("B0", "B03/S23", "512"),
+    ("Generations", "345/2/4", "512"),
+    ("Larger than Life, range 2", "R2,C0,S6-11,B7-13", "512"),
+    ("Larger than Life, range 10", "R10,C0,S1-200,B80-220", "512"),
+    ("Vote", "Fredkin", "512"),
+    ("Weighted Life", "Bricks", "512"),
+    ("rule table", "Balloons", "512"),
+    ("cyclic", "Cyclic spirals", "512"),
+    ("1D totalistic", "Abacus", "2^18"),
+    ("1D binary", "Rule 30", "2^18"),
+    ("Neumann binary", "Fredkin3", "512"),
+    ("General binary", "Meteorama", "512"),
+    ("Margolus", "Critters", "512"),
+    ("User", "Digital_Inkblots", "512"),
+];
+
+pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()> {
+    println!("\n| Family | Rule | Million updates a second | Times `reference` |\n|---|---|--:|--:|");
+    for &(family, rule, size) in FAMILIES.iter().filter(|row| is_chosen(&format!("family {}", row.0))) {
+        bench.shell(&format!("life-soup --seed 1 --size {size} --grid torus --rule '{rule}' > in.rle"))?;
+        let seconds = |flags: &str| {
+            Ok::<_, anyhow::Error>(bench.time(&format!("life-step in.rle --threads 1 {flags}"))?.cpu_seconds)
+        };
+        // A run of one generation stands for all that is not stepping.
+        let rate = |engine: &str, generations: u32| {
+            let flags = |generations| format!("--engine {engine} -n {generations}");
+            Ok::<_, anyhow::Error>(
+                f64::from(generations) * f64::from(1 << 18)
+                    / (seconds(&flags(generations + 1))? - seconds(&flags(1))?),
+            )
+        };
+        let (ours, reference) = (rate("tiles", 1000)?, rate("reference", 2)?);
+        println!(
+            "| {family} | `{}` | {:.0} | {:.0} |",
+            if rule.len() > 30 { "MAP..." } else { rule },
+            ours / 1e6,
+            ours / reference
+        );
+    }
+    Ok(())
+}
