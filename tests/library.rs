@@ -4,27 +4,32 @@ use std::collections::HashSet;
 
 use life_core::{Classifier, End, Pattern, Point, Runner};
 
-type Shape = HashSet<(i64, i64)>;
+/// The place and the state of each cell.
+type Shape = HashSet<([i64; 3], u8)>;
 
 fn after(pattern: &Pattern, generations: i64) -> Shape {
     let mut universe = Runner::default().start(pattern.clone()).unwrap();
     universe.step(generations as u64).unwrap();
-    universe.pattern().unwrap().cells().points().map(|Point { x, y, .. }| (x, y)).collect()
+    universe.pattern().unwrap().cells().states().map(|(point, state)| (point.into(), state)).collect()
 }
 
 fn moved(shape: &Shape, dx: i64, dy: i64) -> Shape {
-    shape.iter().map(|(x, y)| (x + dx, y + dy)).collect()
+    shape.iter().map(|&([x, y, z], state)| ([x + dx, y + dy, z], state)).collect()
 }
 
 /// How far `to` is from `from`, if it is the same shape.
 fn displacement(from: &Shape, to: &Shape) -> Option<(i64, i64)> {
-    let (a, b) = (from.iter().min()?, to.iter().min()?);
-    Some((b.0 - a.0, b.1 - a.1)).filter(|&(dx, dy)| moved(from, dx, dy) == *to)
+    let ((a, _), (b, _)) = (from.iter().min()?, to.iter().min()?);
+    Some((b[0] - a[0], b[1] - a[1])).filter(|&(dx, dy)| moved(from, dx, dy) == *to)
 }
 
-/// The least period, and the displacement in it.
+/// The least period after which it goes on repeating, and the displacement in that.
 fn recurrence(pattern: &Pattern) -> Option<(i64, (i64, i64))> {
-    (1..100).find_map(|period| Some((period, displacement(&after(pattern, 0), &after(pattern, period))?)))
+    let start = after(pattern, 0);
+    let moves = |generations| displacement(&start, &after(pattern, generations));
+    (1..400).find_map(|period| {
+        Some((period, moves(period).filter(|&(dx, dy)| moves(2 * period) == Some((2 * dx, 2 * dy)))?))
+    })
 }
 
 /// Whether every cell at this generation belongs to a still life, a blinker or a glider or the like.
@@ -59,7 +64,11 @@ fn prove(pattern: &Pattern) {
             assert_eq!(after(pattern, 0).len() as i64, cells);
         }
         ("Oscillator of period ", &[period]) => assert_eq!(recurrence(pattern), Some((period, (0, 0)))),
-        ("Spaceship of period , moving ,", &[period, dx, dy]) => {
+        ("Seed that has  cells at generation ", &[cells, generation]) => {
+            assert_eq!(after(pattern, generation).len() as i64, cells)
+        }
+        ("Spaceship of period , moving ,", &[period, dx, dy])
+        | ("Spaceship of period , moving ,,", &[period, dx, dy, 0]) => {
             assert_eq!(recurrence(pattern), Some((period, (dx, dy))));
         }
         ("Methuselah that settles at generation  with  cells", &[generation, cells]) => {
@@ -109,7 +118,7 @@ fn the_classifier_knows_every_object_in_every_phase() {
                 (ending.end == End::Spaceship).then_some(Point::new(dx, dy)),
                 "{name}"
             );
-            codes.insert(ending.apgcode.unwrap());
+            codes.insert(ending.objects);
             universe.step(1).unwrap();
         }
         assert_eq!(codes.len(), 1, "{name}");

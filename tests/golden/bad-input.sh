@@ -7,13 +7,9 @@ refused '0,1\n1,l\n'
 
 echo '-- what does not run yet says so'
 refused '[M2]\n'
-refused 'x = 1, y = 1, rule = 345/2/4\nA!'
 refused 'x = 1, y = 1, rule = B3/S23:K8,8\no!'
 fails life-step glider -n 2^100
-fails life-step glider --grid torus:4x4x4
-fails life-soup --size 4x4x4
 fails life-parse glider --to mc
-fails life-render glider -o glider.gif
 
 echo '-- the records before it are written, and a file is left alone'
 printf 'x = 1, y = 1\no!\nx = 1, y = 1\n?!' > half.rle
@@ -39,5 +35,6 @@ echo '-- rules and grids'
 fails life-step glider -r hihglife
 fails life-step glider -r 30
 fails life-soup --size 9 --grid torus:8x8
+fails life-step glider --grid torus:4x4x4
 fails life-step glider --grid donut
 fails life-step glider --every 0
