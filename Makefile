@@ -5,7 +5,7 @@ CARGO_TARGET_DIR ?= target
 BIN := $(abspath $(CARGO_TARGET_DIR))/release
 TOOLS := life-classify life-parse life-render life-soup life-stats life-step
 
-.PHONY: build demo test bench install uninstall clean
+.PHONY: build demo test bench gallery install uninstall clean
 
 build:
 	$(CARGO) build --release --locked
@@ -19,6 +19,11 @@ test:
 # ONLY=dense runs the rows whose names contain that word.
 bench:
 	$(CARGO) bench --locked --bench peers -- $(ONLY)
+
+# Runs the commands that docs/gallery.md shows.
+gallery: build
+	mkdir -p docs/gallery
+	cd docs/gallery && sed -n '/^```sh/,/^```/{/^```/!p;}' ../gallery.md | PATH="$(BIN):$$PATH" bash -euo pipefail
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"

@@ -4,6 +4,8 @@ mod docs;
 mod golden;
 mod images;
 mod library;
+#[cfg(unix)]
+mod play;
 mod shell;
 mod streaming;
 #[cfg(unix)]

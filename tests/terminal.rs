@@ -36,7 +36,7 @@ fn a_tool_with_no_input_shows_its_usage() {
 fn a_large_picture_is_scaled_to_the_screen_and_says_so() {
     let (printed, _) = on_terminal("life-soup --size 200x20 --density 1 | life-render", None);
     assert!(printed.contains("scaled down 1:3"), "{printed}");
-    assert_eq!(printed.lines().skip(2).collect::<Vec<_>>(), vec!["O".repeat(67); 7]);
+    assert_eq!(printed.lines().filter(|line| line.starts_with('O')).collect::<Vec<_>>(), vec!["O".repeat(67); 7]);
     let (printed, _) = on_terminal("life-soup --size 200x20 --density 1 | life-render --no-fit", None);
     assert_eq!(printed.matches('O').count(), 4000);
 }

@@ -2,7 +2,9 @@
 //!
 //! Words after `--` choose the rows whose names contain them.
 
+mod families;
 mod measure;
+mod pictures;
 mod searches;
 
 use std::env;
@@ -75,7 +77,9 @@ fn main() -> Result<()> {
             workload.name, workload.generations, ours.megabytes
         );
     }
-    searches::run(&bench, is_chosen)
+    searches::run(&bench, is_chosen)?;
+    families::run(&bench, is_chosen)?;
+    pictures::run(&bench, is_chosen)
 }
 
 fn run_ours(bench: &Bench, workload: &Workload) -> Result<Cost> {

@@ -22,6 +22,6 @@ pub use number::{Count, grouped, parse_fraction, parse_rect, parse_sides, parse_
 pub use output::{Output, OutputArgs};
 pub use parallel::{InOrder, Next, ThreadArgs};
 pub use progress::Progress;
-pub use report::{Interrupted, run, usage_error, warn};
+pub use report::{Interrupted, hold_warnings, run, usage_error, warn};
 pub use rule_args::RuleArgs;
 pub use table::Table;

@@ -37,7 +37,7 @@ impl OutputArgs {
 
     /// Opens the output for a format that goes by these endings. A name that promises another gets a warning.
     pub fn open(&self, endings: &[&str]) -> Result<Output> {
-        const KNOWN: &str = "cells csv gif gz html json lif life mc mcl png rle svg tsv xlsx";
+        const KNOWN: &str = "apng cells csv gif gz html json lif life mc mcl png rle svg tsv xlsx";
         if let Some(ending) = self.extension()
             && KNOWN.split(' ').any(|known| known == ending)
             && !endings.contains(&ending.as_str())

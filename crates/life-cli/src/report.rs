@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use clap::{FromArgMatches, Parser};
 use life_core::text::printable;
@@ -12,6 +12,8 @@ use thiserror::Error;
 
 static TOOL: OnceLock<String> = OnceLock::new();
 
+/// The warnings that wait to be printed, while there is a hold on them.
+static HELD: Mutex<Option<Vec<String>>> = Mutex::new(None);
 static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Notes that a write failed because nobody was reading. Libraries wrap such an error in ways that hide
@@ -65,7 +67,25 @@ pub fn run<A: Parser>(tool: fn(A) -> anyhow::Result<()>) -> ExitCode {
 
 /// Prints a warning on standard error.
 pub fn warn(message: impl Display) {
-    say(format_args!("warning: {message}"));
+    const MOST_HELD: usize = 100;
+    match &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
+        Some(held) if held.len() < MOST_HELD => held.push(message.to_string()),
+        Some(_) => {}
+        None => say(format_args!("warning: {message}")),
+    }
+}
+
+/// Keeps warnings off a screen that is in other use, until what this gives is dropped.
+pub fn hold_warnings() -> impl Drop {
+    struct Hold;
+    impl Drop for Hold {
+        fn drop(&mut self) {
+            let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
+            held.into_iter().flatten().for_each(warn);
+        }
+    }
+    *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(Vec::new());
+    Hold
 }
 
 fn say(message: impl Display) {

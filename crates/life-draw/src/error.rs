@@ -2,6 +2,7 @@
 
 use std::io;
 
+use life_core::LimitError;
 use thiserror::Error;
 
 /// A picture could not be made.
@@ -24,4 +25,13 @@ pub enum DrawError {
         /// The limit, in words.
         limit: &'static str,
     },
+    /// The frames could not be kept for a second pass. The text says why.
+    #[error("cannot keep the frames in a temporary file: {0}; TMPDIR names its folder")]
+    Spool(String),
+    /// The patterns cannot go in one picture. The text says why.
+    #[error("{0}")]
+    Mixture(&'static str),
+    /// What is drawn of a run holds too many cells.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
 }

@@ -1,24 +1,56 @@
-//! Draws Life patterns as text and as images.
-//!
-//! A [`View`] says which cells to show and how many of them make one *dot*. Every output draws the
-//! same dots: as a character, part of one, or a square of pixels.
+//! Draws Life patterns as text, images, animations and web pages.
 //!
 //! ```
-//! use life_draw::{Style, View};
+//! use life_draw::{Animation, Film, Look, Reel};
 //!
 //! let glider = "bo$2bo$3o!".parse()?;
 //! let mut text = Vec::new();
-//! life_draw::write_text(&glider, View::of(&glider), Style::Ascii, &mut text)?;
+//! life_draw::write_text(&glider, &Look::default(), &mut text)?;
 //! assert_eq!(text, b"!generation 0, population 5, position 0,0\n.O.\n..O\nOOO\n");
+//!
+//! let (mut reel, mut gif) = (Reel::new(glider), Vec::new());
+//! reel.push("o$b2o$2o!".parse()?)?;
+//! Film::moving(reel, &Look::default())?.write_animation(Animation::Gif, &mut gif)?;
+//! assert!(gif.starts_with(b"GIF89a"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! There is one description of a picture, and several outputs:
+//!
+//! ```text
+//!  patterns ─ Reel ─ frames ─ stage ─ rectangles, polygons and text ─┬─ raster ─ PNG, APNG, GIF, terminal
+//!                                     (sheets, strips, plots too)    └─ SVG
+//! ```
+//!
+//! A [`Reel`] takes a first pass over a run, so that its frames can share a viewport. A *stage* says where each
+//! cell of a frame lies in pixels, on any tiling, and draws it on a *surface*.
 
+mod animation;
 mod error;
-mod image;
+mod film;
+mod frame;
+mod look;
+mod lzw;
+mod page;
+mod palette;
+mod plot;
+mod reel;
+mod screen;
+mod sheet;
+mod stage;
+mod strip;
+mod surface;
 mod text;
 mod view;
 
+pub use animation::Animation;
 pub use error::DrawError;
-pub use image::Canvas;
-pub use text::{Style, write_text};
-pub use view::View;
+pub use film::Film;
+pub use look::{Colouring, Look, Sizing, Style, Theme};
+pub use plot::Plot;
+pub use reel::Reel;
+pub use screen::{Colours, Screen};
+pub use sheet::write_sheet;
+pub use strip::{write_strip_text, write_strips};
+pub use surface::Still;
+pub use text::{write_diagram_text, write_text};
