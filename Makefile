@@ -3,9 +3,15 @@ PREFIX ?= /usr/local
 CARGO_TARGET_DIR ?= target
 
 BIN := $(abspath $(CARGO_TARGET_DIR))/release
-TOOLS := life-classify life-parse life-render life-soup life-stats life-step
+TOOLS := life-classify life-edit life-parse life-render life-soup life-stats life-step
 
-.PHONY: build demo test bench gallery install uninstall clean
+ROOT = $(DESTDIR)$(PREFIX)
+MAN := share/man/man1
+FOR_BASH := share/bash-completion/completions
+FOR_ZSH := share/zsh/site-functions
+FOR_FISH := share/fish/vendor_completions.d
+
+.PHONY: build demo test bench fuzz gallery install uninstall clean
 
 build:
 	$(CARGO) build --release --locked
@@ -20,17 +26,30 @@ test:
 bench:
 	$(CARGO) bench --locked --bench peers -- $(ONLY)
 
+SECONDS ?= 60
+fuzz: build
+	PATH="$(BIN):$$PATH" bash .ci/fuzz/run.sh $(SECONDS)
+
 # Runs the commands that docs/gallery.md shows.
 gallery: build
 	mkdir -p docs/gallery
 	cd docs/gallery && sed -n '/^```sh/,/^```/{/^```/!p;}' ../gallery.md | PATH="$(BIN):$$PATH" bash -euo pipefail
 
+# Each tool writes its own manual page and completions.
 install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	for tool in $(TOOLS); do install -m 755 "$(BIN)/$$tool" "$(DESTDIR)$(PREFIX)/bin" || exit; done
+	install -d $(addprefix "$(ROOT)"/,bin $(MAN) $(FOR_BASH) $(FOR_ZSH) $(FOR_FISH))
+	set -e; for tool in $(TOOLS); do \
+	    install -m 755 "$(BIN)/$$tool" "$(ROOT)/bin"; \
+	    "$(BIN)/$$tool" --generate man > "$(ROOT)/$(MAN)/$$tool.1"; \
+	    "$(BIN)/$$tool" --generate bash > "$(ROOT)/$(FOR_BASH)/$$tool"; \
+	    "$(BIN)/$$tool" --generate zsh > "$(ROOT)/$(FOR_ZSH)/_$$tool"; \
+	    "$(BIN)/$$tool" --generate fish > "$(ROOT)/$(FOR_FISH)/$$tool.fish"; \
+	done
 
 uninstall:
-	for tool in $(TOOLS); do rm -f "$(DESTDIR)$(PREFIX)/bin/$$tool"; done
+	for tool in $(TOOLS); do \
+	    rm -f $(addprefix "$(ROOT)"/,bin/$$tool $(MAN)/$$tool.1 $(FOR_BASH)/$$tool $(FOR_ZSH)/_$$tool $(FOR_FISH)/$$tool.fish); \
+	done
 
 clean:
 	$(CARGO) clean

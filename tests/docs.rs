@@ -40,7 +40,9 @@ fn examples_print_what_the_pages_show() {
 #[test]
 fn the_examples_in_each_help_run() {
     let folder = tempfile::tempdir().unwrap();
-    for tool in ["life-classify", "life-parse", "life-render", "life-soup", "life-stats", "life-step"] {
+    for tool in
+        ["life-classify", "life-edit", "life-parse", "life-render", "life-soup", "life-stats", "life-step"]
+    {
         let help = transcript(&format!("{tool} --help"), folder.path());
         let examples: Vec<_> = help.lines().skip(1).take_while(|line| !line.is_empty()).collect();
         assert!(help.starts_with("Examples:") && examples.len() >= 3, "{help}");

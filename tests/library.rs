@@ -10,7 +10,14 @@ type Shape = HashSet<([i64; 3], u8)>;
 fn after(pattern: &Pattern, generations: i64) -> Shape {
     let mut universe = Runner::default().start(pattern.clone()).unwrap();
     universe.step(generations as u64).unwrap();
-    universe.pattern().unwrap().cells().states().map(|(point, state)| (point.into(), state)).collect()
+    universe
+        .pattern()
+        .unwrap()
+        .cells()
+        .unwrap()
+        .states()
+        .map(|(point, state)| (point.into(), state))
+        .collect()
 }
 
 fn moved(shape: &Shape, dx: i64, dy: i64) -> Shape {
@@ -27,7 +34,9 @@ fn displacement(from: &Shape, to: &Shape) -> Option<(i64, i64)> {
 fn recurrence(pattern: &Pattern) -> Option<(i64, (i64, i64))> {
     let start = after(pattern, 0);
     let moves = |generations| displacement(&start, &after(pattern, generations));
-    (1..400).find_map(|period| {
+    // Margolus blocks are back in place only after an even number.
+    let beat = 1 + i64::from(pattern.rule().family() == "Margolus");
+    (1..400).filter(|period| period % beat == 0).find_map(|period| {
         Some((period, moves(period).filter(|&(dx, dy)| moves(2 * period) == Some((2 * dx, 2 * dy)))?))
     })
 }

@@ -26,7 +26,7 @@ fn on_terminal(script: &str, enough: Option<&str>) -> (String, Option<i32>) {
 
 #[test]
 fn a_tool_with_no_input_shows_its_usage() {
-    for tool in ["life-classify", "life-stats", "life-parse", "life-step", "life-render"] {
+    for tool in ["life-classify", "life-edit", "life-stats", "life-parse", "life-step", "life-render"] {
         let (printed, code) = on_terminal(tool, None);
         assert!(printed.contains(&format!("Usage: {tool}")) && code == Some(2), "{printed}");
     }
@@ -36,7 +36,10 @@ fn a_tool_with_no_input_shows_its_usage() {
 fn a_large_picture_is_scaled_to_the_screen_and_says_so() {
     let (printed, _) = on_terminal("life-soup --size 200x20 --density 1 | life-render", None);
     assert!(printed.contains("scaled down 1:3"), "{printed}");
-    assert_eq!(printed.lines().filter(|line| line.starts_with('O')).collect::<Vec<_>>(), vec!["O".repeat(67); 7]);
+    assert_eq!(
+        printed.lines().filter(|line| line.starts_with('O')).collect::<Vec<_>>(),
+        vec!["O".repeat(67); 7]
+    );
     let (printed, _) = on_terminal("life-soup --size 200x20 --density 1 | life-render --no-fit", None);
     assert_eq!(printed.matches('O').count(), 4000);
 }

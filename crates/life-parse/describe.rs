@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{Result, bail};
 use life_cli::{Output, Record, Records, Table, TableFormat, Value, warn};
-use life_core::{Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
+use life_core::{Bounds, Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
 
 pub(crate) fn records(records: Records, format: TableFormat, output: &Output) -> Result<()> {
     let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
@@ -12,18 +12,18 @@ pub(crate) fn records(records: Records, format: TableFormat, output: &Output) ->
     table.make_room_for(&[20, 8, 0, 0, 6, 6].map(|width| "-".repeat(width).into()));
     for record in records {
         let pattern = record?.pattern;
-        let corner = pattern.cells().bounds().map(|bounds| bounds.corner());
-        let (width, height) = size(&pattern);
-        let layers = (pattern.rule().tiling() == Tiling::Cubic).then(|| pattern.cells().layers());
+        let bounds = pattern.bounds();
+        let [width, height] = size(bounds.as_ref());
+        let layers = (pattern.rule().tiling() == Tiling::Cubic).then(|| pattern.cells().ok()?.layers());
         table.row(&[
             pattern.name().into(),
             pattern.rule().to_string().into(),
             pattern.generation().into(),
-            pattern.cells().population().into(),
-            corner.map(|corner| corner.x).into(),
-            corner.map(|corner| corner.y).into(),
-            width.into(),
-            height.into(),
+            (&pattern.population()).into(),
+            bounds.as_ref().map(Bounds::x).into(),
+            bounds.as_ref().map(Bounds::y).into(),
+            width,
+            height,
             layers.clone().flatten().map(|layers| *layers.start()).into(),
             layers.map(|layers| layers.map_or(0, |layers| layers.end() - layers.start() + 1)).into(),
         ])?;
@@ -48,7 +48,7 @@ pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
             .clone()
             .on(Grid::Infinite)
             .ok()
-            .and_then(|rule| Pattern::new(pattern.cells().clone(), rule))
+            .and_then(|rule| Pattern::new(pattern.cells().ok()?.clone(), rule))
             .unwrap_or(pattern);
         let ending = classifier.classify(&free);
         match (ending.apgcode, ending.generation, ending.population) {
@@ -99,13 +99,13 @@ pub(crate) fn library(format: TableFormat, output: &Output) -> Result<()> {
     let mut rows = Vec::new();
     for (name, rle) in life_patterns::all() {
         let pattern: Pattern = rle.parse()?;
-        let (width, height) = size(&pattern);
+        let [width, height] = size(pattern.bounds().as_ref());
         rows.push(vec![
             name.into(),
             pattern.rule().to_string().into(),
-            pattern.cells().population().into(),
-            width.into(),
-            height.into(),
+            (&pattern.population()).into(),
+            width,
+            height,
             pattern.comments().next().map(str::to_owned).into(),
         ]);
     }
@@ -121,8 +121,8 @@ pub(crate) fn named_rules(format: TableFormat, output: &Output) -> Result<()> {
     whole_table(format, ["name", "rule", "family", "character"], &rows, output)
 }
 
-fn size(pattern: &Pattern) -> (u64, u64) {
-    pattern.cells().bounds().map_or((0, 0), |bounds| (bounds.size().width(), bounds.size().height()))
+fn size(bounds: Option<&Bounds>) -> [Value<'static>; 2] {
+    [Bounds::width, Bounds::height].map(|side| bounds.map_or(0_u64.into(), |bounds| side(bounds).into()))
 }
 
 fn whole_table(

@@ -5,14 +5,14 @@ mod describe;
 use std::collections::HashSet;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::{ArgGroup, Parser, ValueEnum};
 use life_cli::{InputArgs, Output, OutputArgs, Record, Records, TableFormat, warn};
 use life_core::format::{Format, Writer};
 
 /// Read patterns in any format; convert them, or say what they are
 ///
-/// Reads RLE, RLE3, plaintext (.cells), Life 1.05 and 1.06, MCell (.mcl), apgcodes and spreadsheet matrices,
+/// Reads RLE, RLE3, macrocell (.mc), plaintext (.cells), Life 1.05 and 1.06, MCell (.mcl), apgcodes and spreadsheet matrices,
 /// packed with gzip or not, and tells them apart by content.
 #[derive(Parser)]
 #[command(name = "life-parse", version, before_help = EXAMPLES, after_help = CREDIT)]
@@ -21,7 +21,7 @@ struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// The format to write [default: from the ending of -o, or else rle]
+    /// The format to write [default: from the ending of -o, or else rle, or mc for a vast pattern]
     #[arg(long, value_name = "FORMAT")]
     to: Option<To>,
 
@@ -69,7 +69,7 @@ enum To {
     Csv,
     /// The name on Catagolue of a still life, oscillator or spaceship
     Apgcode,
-    #[value(hide = true)]
+    /// Golly's macrocell, a tree that holds patterns of any size
     Mc,
     /// MCell's format, for the rules that MCell has
     Mcl,
@@ -114,7 +114,8 @@ fn format(to: Option<To>, output: &OutputArgs) -> Result<(Option<Format>, &'stat
         "lif" | "life" => Some(To::Life105),
         _ => output.implied(),
     };
-    Ok(match to.or_else(from_ending).unwrap_or(To::Rle) {
+    let Some(to) = to.or_else(from_ending) else { return Ok((Some(Format::Stream), &["rle"])) };
+    Ok(match to {
         To::Rle => (Some(Format::Rle), &["rle"]),
         To::Cells => (Some(Format::Plaintext), &["cells"]),
         To::Life105 => (Some(Format::Life105), &["lif", "life"]),
@@ -122,7 +123,7 @@ fn format(to: Option<To>, output: &OutputArgs) -> Result<(Option<Format>, &'stat
         To::Csv => (Some(Format::Csv), &["csv"]),
         To::Apgcode => return Ok((None, &["txt"])),
         To::Mcl => (Some(Format::Mcell), &["mcl"]),
-        To::Mc => bail!("writing macrocell files is not supported yet"),
+        To::Mc => (Some(Format::Macrocell), &["mc"]),
     })
 }
 

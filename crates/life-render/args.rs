@@ -174,6 +174,7 @@ impl LookArgs {
             Some(Style::Blocks) => life_draw::Style::Blocks,
             Some(Style::Braille) => life_draw::Style::Braille,
         };
+        look.own_colours = self.theme.is_none();
         look.theme = match self.theme {
             Some(Theme::Light) | None => life_draw::Theme::Light,
             Some(Theme::Dark) => life_draw::Theme::Dark,

@@ -49,6 +49,13 @@ impl Artist {
             reel.push(record?.pattern)?;
             progress.update(count);
         }
+        if let Some(scale) =
+            reel.zoomed_out(&self.look).filter(|_| !std::mem::replace(&mut self.has_scaled, true))
+        {
+            warn(format_args!(
+                "the pattern is vast, so each dot shows the density of a square {scale} cells a side; --view shows a part"
+            ));
+        }
         Ok(Some(reel))
     }
 

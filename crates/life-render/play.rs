@@ -185,7 +185,7 @@ impl Player {
             format!(
                 "generation {}  population {}  {:.3} fps  zoom {zoom}",
                 pattern.generation(),
-                pattern.cells().population(),
+                pattern.population(),
                 self.frame_rate
             )
             .replace(".000 fps", " fps")

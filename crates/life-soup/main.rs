@@ -131,7 +131,7 @@ fn series(args: &Args, rule: &Rule) -> Result<(Series, Range<u128>)> {
         ((width, height, depth), _) => (width, height.unwrap_or(width), depth.unwrap_or(1)),
     };
     let size = Size::new(width, height).context("the soup is too large")?;
-    let series = match (&args.catagolue, args.seed) {
+    let series = match (&args.catagolue, args.seed.as_ref()) {
         (Some(prefix), _) => Series::catagolue(prefix),
         _ if args.all => Series::all(size, args.symmetry),
         (_, Some(seed)) => Series::random(size, args.symmetry, args.density, seed.get("--seed")?),

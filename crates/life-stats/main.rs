@@ -6,7 +6,6 @@ mod row;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -14,10 +13,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::{Parser, ValueEnum};
-use life_cli::{Interrupted, OutputArgs, Progress, grouped, or_standard_input, warn};
+use life_cli::{Interrupted, OutputArgs, Patience, Progress, grouped, or_standard_input, warn};
 use life_core::tally::Tally;
 use read::Totals;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// Add up how games ended
 ///
@@ -95,10 +93,7 @@ fn stats(args: Args) -> Result<()> {
 
 /// Reads on another thread, so that a signal is answered even while the input is silent.
 fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
-    let signalled = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, signalled.clone())?;
-    }
+    let mut patience = Patience::at_once();
     let totals = Arc::new(Mutex::new(Totals::default()));
     let (sender, finished) = mpsc::channel();
     let shared = totals.clone();
@@ -110,7 +105,7 @@ fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
         let result = finished.recv_timeout(TICK);
         let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
         // Ctrl-C also stops the tools before this one, and the row that they cut off is no error.
-        if signalled.load(Ordering::Relaxed) {
+        if patience.is_asked_to_stop() {
             return Ok((std::mem::take(&mut totals), true));
         }
         match result {

@@ -3,17 +3,22 @@
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use clap::{Parser, ValueEnum};
-use life_cli::{Count, InputArgs, Output, OutputArgs, Progress, Record, ThreadArgs, usage_error, warn};
-use life_core::format::{Format, Writer};
-use life_core::{Classifier, End, EngineKind, LimitError, Pattern, Runner};
+use life_cli::{
+    Count, InputArgs, Interrupted, MemoryArgs, Output, OutputArgs, Patience, Progress, Record, ThreadArgs,
+    usage_error, warn,
+};
+use life_core::format::Writer;
+use life_core::{BigUint, Classifier, End, EngineKind, LimitError, Pattern, Runner, Universe};
 
 /// Run patterns forward by a number of generations
+///
+/// If it is interrupted, it writes the generation that it reached and exits with 130.
 #[derive(Parser)]
 #[command(name = "life-step", version, before_help = EXAMPLES)]
 struct Args {
-    /// Run exactly N more generations: 1000, 1_000, 1e6 or 2^20 [default: 1]
+    /// Run exactly N more generations: 1000, 1_000, 1e6 or 2^100 [default: 1]
     #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
     generations: Option<Count>,
 
@@ -33,6 +38,9 @@ struct Args {
     engine: Engine,
 
     #[command(flatten)]
+    memory: MemoryArgs,
+
+    #[command(flatten)]
     threads: ThreadArgs,
 
     #[command(flatten)]
@@ -41,35 +49,34 @@ struct Args {
 
 const EXAMPLES: &str = "\
 Examples:
-  life-step r-pentomino -n 1103 | life-parse --info
   life-step glider -n 4 --every 1 | life-render
+  life-step gosper-gun -n 2^100 | life-parse --info
   life-step pi-heptomino --to-end | life-render
   life-soup --size 1000 --grid torus | life-step -n 1e4 | life-render -o ash.png";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Engine {
-    /// The fastest for the job
+    /// Whichever of the next two is seen to be faster as the run goes on
     Auto,
-    /// Bit-sliced SIMD that skips empty space and settled ash
+    /// SIMD that skips empty space and settled ash; for chaos
     Tiles,
-    /// Two arrays and a double loop, to check the others by
-    Reference,
-    #[value(hide = true)]
+    /// Leaps through whatever repeats; for rules of range 1 on the infinite plane
     Hashlife,
+    /// Two arrays and a loop, to check the others by
+    Reference,
 }
 
-/// A long run is cut into slices of about this long, to show progress and send on results between.
-const SLICE: Duration = Duration::from_millis(100);
-
-/// The shortest slice. The engine is fastest on multiples of this.
-const LEAST_SLICE: u64 = 4;
+/// Results are sent on at least this often during a run.
+const LULL: Duration = Duration::from_millis(100);
 
 struct Job {
     runner: Runner,
+    /// Whether HashLife was asked for, until it has been said that a pattern cannot have it.
+    expects_hashlife: bool,
     /// With a classifier, the most.
-    generations: u64,
+    generations: BigUint,
     classifier: Option<Classifier>,
-    every: Option<u64>,
+    every: Option<BigUint>,
     writer: Writer,
     output: Output,
     last_sent: Instant,
@@ -81,36 +88,52 @@ fn main() -> ExitCode {
 
 fn step(args: Args) -> Result<()> {
     let default = if args.to_end { Classifier::MAX_GENERATIONS } else { 1 };
-    let generations = args.generations.map_or(Ok(default), |count| count.get("-n"))?;
-    let classifier = args.to_end.then(|| Classifier::default().max_generations(generations));
-    let every = args.every.map(|every| every.get("--every")).transpose()?;
-    if every == Some(0) {
+    let generations = args.generations.map_or(Ok(default.into()), |count| count.big("-n"))?;
+    let classifier = args
+        .to_end
+        .then(|| Classifier::default().max_generations(u64::try_from(&generations).unwrap_or(u64::MAX)));
+    let every = args.every.map(|every| every.big("--every")).transpose()?;
+    if every == Some(BigUint::ZERO) {
         return Err(usage_error("--every must be at least 1"));
     }
-    let mut runner = Runner::default().engine(match args.engine {
+    let kind = match args.engine {
         Engine::Auto => EngineKind::Auto,
         Engine::Tiles => EngineKind::Tiles,
+        Engine::Hashlife => EngineKind::HashLife,
         Engine::Reference => EngineKind::Reference,
-        Engine::Hashlife => bail!("the hashlife engine is not supported yet"),
-    });
+    };
+    let mut runner =
+        Runner::default().engine(kind).max_memory(args.memory.bytes()).stopped_by(Patience::flag());
     if let Some(threads) = args.threads.limit() {
         runner = runner.threads(threads);
     }
-
-    let (writer, output) = (Writer::new(Format::Rle), args.output.open(&["rle"])?);
-    let mut job = Job { runner, generations, classifier, every, writer, output, last_sent: Instant::now() };
+    let ((format, output), expects_hashlife) = (args.output.open_stream()?, kind == EngineKind::HashLife);
+    let mut job = Job {
+        runner,
+        expects_hashlife,
+        generations,
+        classifier,
+        every,
+        writer: Writer::new(format),
+        output,
+        last_sent: Instant::now(),
+    };
     for record in args.input.records(&job.output)? {
         let Record { pattern, origin } = record?;
         let generations = job.length(&pattern, &origin);
-        job.run(pattern, generations).context(origin)?;
+        if let Some(reached) = job.run(pattern, &generations, &origin).with_context(|| origin.clone())? {
+            job.output.finish()?;
+            return Err(anyhow!(Interrupted)
+                .context(format!("{origin}: wrote generation {reached}, and no later record")));
+        }
     }
     job.output.finish()
 }
 
 impl Job {
     /// The number of generations to run a pattern for.
-    fn length(&mut self, pattern: &Pattern, origin: &str) -> u64 {
-        let Some(classifier) = &mut self.classifier else { return self.generations };
+    fn length(&mut self, pattern: &Pattern, origin: &str) -> BigUint {
+        let Some(classifier) = &mut self.classifier else { return self.generations.clone() };
         let ending = classifier.classify(pattern);
         if ending.end == End::Undecided {
             warn(format_args!(
@@ -125,42 +148,60 @@ impl Job {
             ));
         }
         // Step 1 is generation 0, so generation `steps` is the extra step.
-        ending.steps().filter(|_| self.every == Some(1)).unwrap_or(ending.generation)
+        ending.steps().filter(|_| self.every == Some(1_u8.into())).unwrap_or(ending.generation).into()
     }
 
-    fn run(&mut self, pattern: Pattern, total: u64) -> Result<()> {
-        // The universe would say so too, but only when it got there.
-        pattern.generation().checked_add(total).ok_or(LimitError::Generation)?;
-        if self.every.is_some() || total == 0 {
+    /// Gives the generation that was reached if the run is interrupted.
+    fn run(&mut self, pattern: Pattern, total: &BigUint, origin: &str) -> Result<Option<BigUint>> {
+        let (start, end) = (pattern.generation().clone(), pattern.generation() + total);
+        if self.every.is_some() || start == end {
             self.writer.write(&pattern, &mut self.output)?;
         }
-        let mut universe = self.runner.start(pattern)?;
-        let mut progress = Progress::new("generation", Some(total));
-        let (mut done, mut slice) = (0, LEAST_SLICE);
-        while done < total {
-            let until_next_record =
-                self.every.map_or(u64::MAX, |every| every - done % every).min(total - done);
-            let (started, generations) = (Instant::now(), slice.min(until_next_record));
-            if started - self.last_sent >= SLICE {
-                self.output.catch_up();
-                self.last_sent = started;
-            }
-            universe.step(generations)?;
-            done += generations;
-            if started.elapsed() > SLICE {
-                slice = LEAST_SLICE.max(slice / 2);
-            } else if generations == slice {
-                slice = slice.checked_mul(2).unwrap_or(slice);
-            }
-
-            if generations == until_next_record {
-                if !self.output.is_file() {
-                    progress.make_way();
-                }
-                self.writer.write(&universe.pattern()?, &mut self.output)?;
-            }
-            progress.update(done);
+        let mut universe = self.runner.start(pattern).map_err(|error| with_cure(error, &start))?;
+        if universe.engine() != EngineKind::HashLife && std::mem::take(&mut self.expects_hashlife) {
+            warn(format_args!(
+                "{origin}: hashlife runs only rules of range 1 on the infinite plane, so tiles is used"
+            ));
         }
-        Ok(())
+        let (mut progress, mut patience) =
+            (Progress::new("generation", total.try_into().ok()), Patience::default());
+        let (mut written, mut goal) = (start.clone(), start.clone());
+        while *universe.generation() < end {
+            if *universe.generation() == goal {
+                goal = self.every.as_ref().map_or(end.clone(), |every| (&goal + every).min(end.clone()));
+            }
+            if self.last_sent.elapsed() >= LULL {
+                self.output.catch_up();
+                self.last_sent = Instant::now();
+            }
+            universe.step_toward(&goal).map_err(|error| with_cure(error, universe.generation()))?;
+            let is_interrupted = patience.is_asked_to_stop();
+            if *universe.generation() == goal
+                || is_interrupted && (*universe.generation() > written || self.every.is_none())
+            {
+                self.write(&universe, &mut progress)?;
+                written = goal.clone();
+            }
+            if is_interrupted {
+                return Ok(Some(universe.generation().clone()));
+            }
+            progress.update((universe.generation() - &start).try_into().unwrap_or(u64::MAX));
+        }
+        Ok(None)
+    }
+
+    fn write(&mut self, universe: &Universe, progress: &mut Progress) -> Result<()> {
+        if !self.output.is_file() {
+            progress.make_way();
+        }
+        let pattern = universe.pattern().map_err(|error| with_cure(error, universe.generation()))?;
+        Ok(self.writer.write(&pattern, &mut self.output)?)
+    }
+}
+
+fn with_cure(error: LimitError, generation: &BigUint) -> anyhow::Error {
+    match error {
+        LimitError::Memory => anyhow!("at generation {generation}, {error}; --max-memory raises the limit"),
+        _ => anyhow!("at generation {generation}, {error}"),
     }
 }

@@ -3,8 +3,10 @@
 //! Words after `--` choose the rows whose names contain them.
 
 mod families;
+mod leaps;
 mod measure;
 mod pictures;
+mod scale;
 mod searches;
 
 use std::env;
@@ -77,6 +79,8 @@ fn main() -> Result<()> {
             workload.name, workload.generations, ours.megabytes
         );
     }
+    leaps::run(&bench, has_peer, is_chosen)?;
+    scale::run(&bench, is_chosen)?;
     searches::run(&bench, is_chosen)?;
     families::run(&bench, is_chosen)?;
     pictures::run(&bench, is_chosen)

@@ -5,11 +5,8 @@ refused 'x = 3, y = 3\n1000000000000000000o!'
 refused '\037\213\010\000\000\000\000\000\000\003\253\120\260'
 refused '0,1\n1,l\n'
 
-echo '-- what does not run yet says so'
-refused '[M2]\n'
-refused 'x = 1, y = 1, rule = B3/S23:K8,8\no!'
-fails life-step glider -n 2^100
-fails life-parse glider --to mc
+refused '[M2]\n4 0 0 7 0\n'
+refused 'x = 1, y = 1, rule = B3/S23:K8*,8*\no!'
 
 echo '-- the records before it are written, and a file is left alone'
 printf 'x = 1, y = 1\no!\nx = 1, y = 1\n?!' > half.rle
@@ -28,8 +25,7 @@ fails life-parse tall.rle --to csv
 fails life-step tall.rle --engine reference
 fails life-render glider --cell-size 1000000 -o glider.png
 fails life-soup --size 1e9
-printf '#CXRLE Gen=18446744073709551615\no!' | fails life-step
-printf '#CXRLE Pos=999999999999999990,0\nbo$2bo$3o!' | fails life-step -n 100
+printf '#CXRLE Pos=999999999999999990,0\nbo$2bo$3o!' | fails life-step -n 100 --engine tiles
 
 echo '-- rules and grids'
 fails life-step glider -r hihglife

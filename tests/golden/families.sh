@@ -8,7 +8,7 @@ for rule in B2/S34H B4/S456L 2,3/3,4,6P 3D4555 tlife B026/S1 W110 StarWars Bosco
 done
 
 echo '-- explained'
-for rule in B2/S34H B4/S456L B346/S23P 3D3/3H B3/S2-i34q B03/S23 R1,C3,S3-7,B4-6,NWA15671991,012 WireWorld BBM Rug; do
+for rule in B2/S34H B4/S456L B346/S23P 3D3/3H B3/S2-i34q B03/S23 R1,C3,S3-7,B4-6,NWA15671991,012 table:WireWorld BBM Rug; do
     life-parse --explain $rule
 done
 

@@ -1,7 +1,7 @@
 //! The records of a tool's operands, one at a time.
 
 use std::io::{self, IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::vec;
@@ -37,7 +37,7 @@ impl InputArgs {
     /// Checks the flags, for a tool that reads on another thread than it writes `output` on.
     pub fn check(self, output: &Output) -> Result<Sources> {
         Ok(Sources {
-            options: self.rule.options()?,
+            options: self.rule.options_for(&self.patterns)?,
             operands: or_standard_input(self.patterns)?,
             at_stake: output.replaces(),
         })
@@ -113,8 +113,9 @@ impl Records {
                 if is_stream {
                     bytes = Box::new(CatchUpFirst { bytes, before_wait: self.before_wait.clone() });
                 }
-                let reader =
-                    Reader::new(bytes, self.options.clone()).map_err(|error| located(&name, &error))?;
+                let beside = Path::new(&name).parent().map(Path::to_owned);
+                let reader = Reader::new(bytes, self.options.clone().rule_folders(beside))
+                    .map_err(|error| located(&name, &error))?;
                 self.current = Some(OpenInput { reader, origin: name.into(), owes_a_record: !is_stream });
                 continue;
             };

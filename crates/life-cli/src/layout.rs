@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::io;
 
-use life_core::Apgcode;
 use life_core::text::{is_plain, printable};
+use life_core::{Apgcode, BigInt, BigUint};
 
 /// The columns that `life-classify` writes and `life-stats` reads.
 ///
@@ -55,6 +55,8 @@ pub enum Value<'a> {
     Null,
     /// A whole number.
     Number(i128),
+    /// The digits of one of any size.
+    Digits(String),
     /// Text, which may come from a user's file.
     Text(Cow<'a, str>),
     /// Objects and their numbers: `xs4_33:8 xq4_153:6`, or an object in JSON.
@@ -70,6 +72,18 @@ impl From<u64> for Value<'_> {
 impl From<i64> for Value<'_> {
     fn from(value: i64) -> Self {
         Self::Number(value.into())
+    }
+}
+
+impl From<&BigInt> for Value<'_> {
+    fn from(value: &BigInt) -> Self {
+        value.try_into().map_or_else(|_| Self::Digits(value.to_string()), Self::Number)
+    }
+}
+
+impl From<&BigUint> for Value<'_> {
+    fn from(value: &BigUint) -> Self {
+        value.try_into().map_or_else(|_| Self::Digits(value.to_string()), Self::Number)
     }
 }
 
@@ -106,6 +120,7 @@ impl Value<'_> {
         match self {
             Self::Null => {}
             Self::Number(number) => push_number(*number, line),
+            Self::Digits(digits) => line.push_str(digits),
             Self::Text(text) if is_plain(text) => line.push_str(text),
             Self::Text(text) => line.push_str(&printable(text)),
             Self::Census(objects) => {
@@ -130,6 +145,7 @@ impl Value<'_> {
         match self {
             Self::Null => line.push_str("null"),
             Self::Number(number) => push_number(*number, line),
+            Self::Digits(digits) => line.push_str(digits),
             Self::Text(text) => line.push_str(&serde_json::to_string(text)?),
             Self::Census(objects) => {
                 line.push('{');

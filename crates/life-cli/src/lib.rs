@@ -3,10 +3,12 @@
 //! This crate serves the commands of life-tools and changes with them. Programs should build on
 //! `life-core` and `life-draw`.
 
+mod generate;
 mod input;
+mod interrupt;
 mod layout;
 mod lookup;
-
+mod memory;
 mod number;
 mod output;
 mod parallel;
@@ -16,9 +18,12 @@ mod rule_args;
 mod table;
 
 pub use input::{InputArgs, Record, Records, Sources, or_standard_input};
-
+pub use interrupt::Patience;
 pub use layout::{ENDING_KEYS, Layout, TableFormat, Value, unguarded};
-pub use number::{Count, grouped, parse_fraction, parse_rect, parse_sides, parse_size};
+pub use memory::MemoryArgs;
+pub use number::{
+    Count, grouped, parse_bounds, parse_fraction, parse_offsets, parse_rect, parse_sides, parse_size,
+};
 pub use output::{Output, OutputArgs};
 pub use parallel::{InOrder, Next, ThreadArgs};
 pub use progress::Progress;

@@ -19,6 +19,28 @@ pub(crate) struct Found {
     pub(crate) is_stream: bool,
 }
 
+/// The current folder, and those of `$LIFE_PATH`.
+fn search_path() -> Vec<PathBuf> {
+    [PathBuf::new()]
+        .into_iter()
+        .chain(env::split_paths(&env::var_os("LIFE_PATH").unwrap_or_default()))
+        .collect()
+}
+
+/// Where `.rule` files are looked for: there, and then where Golly keeps a user's rules and its own.
+pub(crate) fn rule_folders() -> impl Iterator<Item = PathBuf> {
+    const IN_HOME: [&str; 3] =
+        [".golly/Rules", "Library/Application Support/Golly/Rules", "AppData/Roaming/Golly/Rules"];
+    const SHARED: [&str; 4] = [
+        "/usr/local/share/golly/Rules",
+        "/usr/share/golly/Rules",
+        "/opt/homebrew/share/golly/Rules",
+        "/Applications/Golly/Rules",
+    ];
+    let own = env::home_dir().into_iter().flat_map(|home| IN_HOME.map(|folder| home.join(folder)));
+    search_path().into_iter().chain(own).chain(SHARED.map(PathBuf::from))
+}
+
 /// Tries the current folder, `$LIFE_PATH` and the built-in library, each with and without `.rle`.
 pub(crate) fn find(operand: &Path) -> Result<Found> {
     if operand == "-" {
@@ -29,8 +51,7 @@ pub(crate) fn find(operand: &Path) -> Result<Found> {
         return open(operand);
     }
 
-    let life_path = env::var_os("LIFE_PATH").unwrap_or_default();
-    for folder in [PathBuf::new()].into_iter().chain(env::split_paths(&life_path)) {
+    for folder in search_path() {
         let (exact, longer) = (folder.join(operand), folder.join(operand).with_added_extension("rle"));
         if exact.exists() && !exact.is_dir() {
             return open(&exact);

@@ -3,9 +3,9 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use life_core::{Point, Rect, Size};
+use life_core::{BigInt, BigUint, Bounds, Rect, Size};
 use nom::branch::alt;
-use nom::character::complete::{char, digit1, i64 as integer, one_of, u32 as exponent};
+use nom::character::complete::{char, digit1, one_of, u32 as exponent};
 use nom::combinator::{all_consuming, opt, recognize};
 use nom::multi::separated_list1;
 use nom::sequence::{preceded, terminated};
@@ -13,16 +13,36 @@ use nom::{IResult, Parser};
 
 /// A whole number, written as `1000`, `1_000`, `1e6`, `2.5e6` or `2^20`.
 ///
-/// One past 64 bits is well formed, so it is refused when it is used and not as bad usage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Count(Option<u64>);
+/// One that is too large is well formed, so it is refused when it is used and not as bad usage.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Count(Option<BigUint>);
+
+const MOST_BITS: u64 = 4000;
 
 impl Count {
-    /// The number. `flag` names it if it is too large.
-    pub fn get(self, flag: &str) -> Result<u64> {
-        self.0.with_context(|| {
-            format!("{flag} is too large: counts past 64 bits (2^64 - 1) are not supported yet")
-        })
+    /// `significand` times a power, which is not worked out if it is too large.
+    fn of(significand: BigUint, base: BigUint, exponent: u32) -> Self {
+        let is_short = base.bits().saturating_sub(1) * u64::from(exponent) <= MOST_BITS;
+        let number = if significand == BigUint::ZERO {
+            Some(significand)
+        } else {
+            is_short.then(|| significand * base.pow(exponent))
+        };
+        Self(number.filter(|number| number.bits() <= MOST_BITS))
+    }
+
+    /// The number, for a flag that takes up to 64 bits. `flag` names it if it is too large.
+    pub fn get(&self, flag: &str) -> Result<u64> {
+        self.small().with_context(|| format!("{flag} is too large: it must be below 2^64"))
+    }
+
+    /// The same for a flag that takes more.
+    pub fn big(self, flag: &str) -> Result<BigUint> {
+        self.0.with_context(|| format!("{flag} is too large: it must be below 2^{MOST_BITS}"))
+    }
+
+    fn small(&self) -> Option<u64> {
+        self.0.as_ref()?.try_into().ok()
     }
 }
 
@@ -40,19 +60,41 @@ impl FromStr for Count {
 fn count(input: &str) -> IResult<&str, Count> {
     let digits = || recognize(separated_list1(char('_'), digit1)).map(|text: &str| text.replace('_', ""));
     let power = (digits(), char('^'), exponent)
-        .map(|(base, _, exponent)| base.parse().ok().and_then(|base: u64| base.checked_pow(exponent)));
+        .map_opt(|(base, _, exponent)| Some(Count::of(1_u8.into(), base.parse().ok()?, exponent)));
     let scale = preceded((one_of("eE"), opt(char('+'))), exponent);
     let scientific =
         (digits(), opt(preceded(char('.'), digit1)), opt(scale)).map_opt(|(whole, fraction, scale)| {
             let fraction = fraction.unwrap_or_default().trim_end_matches('0');
             let zeros = scale.unwrap_or(0).checked_sub(fraction.len() as u32)?;
-            let significand = (whole + fraction).parse::<u64>().ok();
-            Some(
-                significand
-                    .and_then(|n| n.checked_mul(if n == 0 { 1 } else { 10_u64.checked_pow(zeros)? })),
-            )
+            Some(Count::of((whole + fraction).parse().ok()?, 10_u8.into(), zeros))
         });
-    alt((power, scientific)).map(Count).parse(input)
+    alt((power, scientific)).parse(input)
+}
+
+fn signed(input: &str) -> IResult<&str, BigInt> {
+    (opt(one_of("+-")), count)
+        .map_opt(|(sign, count)| Some(BigInt::from(count.0?) * if sign == Some('-') { -1 } else { 1 }))
+        .parse(input)
+}
+
+/// `X,Y` or `X,Y,Z`, each a count with or without a sign.
+pub fn parse_offsets(text: &str) -> Result<[BigInt; 3], &'static str> {
+    let parsed =
+        all_consuming((signed, preceded(char(','), signed), opt(preceded(char(','), signed)))).parse(text);
+    parsed
+        .map(|(_, (x, y, z))| [x, y, z.unwrap_or_default()])
+        .map_err(|_| "expected cells along x and y, such as 10,-5 or 2^70,0, and in 3D along z")
+}
+
+/// `X,Y,WxH` or `X,Y,W`, of any size.
+pub fn parse_bounds(text: &str) -> Result<Bounds, &'static str> {
+    let (coordinate, side) = (|| terminated(signed, char(',')), || count.map_opt(|count| count.0));
+    let parsed =
+        all_consuming((coordinate(), coordinate(), side(), opt(preceded(one_of("xX×"), side())))).parse(text);
+    let bounds = parsed
+        .ok()
+        .and_then(|(_, (x, y, width, height))| Bounds::new([x, y], [width.clone(), height.unwrap_or(width)]));
+    bounds.ok_or("expected the top-left cell and a size, such as -10,-10,40x20")
 }
 
 /// A number with commas between its thousands, for people to read.
@@ -71,7 +113,7 @@ pub fn parse_fraction(text: &str) -> Result<f64, &'static str> {
 }
 
 fn sides(input: &str) -> IResult<&str, Vec<u64>> {
-    separated_list1(one_of("xX×"), count.map_opt(|count| count.0.filter(|&side| side > 0))).parse(input)
+    separated_list1(one_of("xX×"), count.map_opt(|count| count.small().filter(|&side| side > 0))).parse(input)
 }
 
 /// `W`, `WxH` or `WxHxD`: the width, and the height and the depth if they are given.
@@ -96,16 +138,13 @@ pub fn parse_size(text: &str) -> Result<Size, &'static str> {
 
 /// `X,Y,WxH`: a top-left cell and a size.
 pub fn parse_rect(text: &str) -> Result<Rect, &'static str> {
-    let coordinate = || terminated(integer, char(','));
-    let corner: IResult<_, _> = (coordinate(), coordinate()).parse(text);
-    let expected = "expected the top-left cell and a size, such as -10,-10,40x20";
-    let (size, (x, y)) = corner.map_err(|_| expected)?;
-    Rect::new(Point::new(x, y), parse_size(size).map_err(|_| expected)?)
-        .ok_or("coordinates must stay between -10^18 and 10^18")
+    parse_bounds(text)?.rect().ok_or("coordinates must stay between -10^18 and 10^18")
 }
 
 #[cfg(test)]
 mod tests {
+    use life_core::Point;
+
     use super::*;
 
     #[test]
@@ -123,8 +162,12 @@ mod tests {
             ("2^64", None),
             ("1e20", None),
         ] {
-            assert_eq!(text.parse(), Ok(Count(want)), "{text}");
+            assert_eq!(text.parse().map(|count: Count| count.small()), Ok(want), "{text}");
         }
+        assert_eq!(
+            ["2^100", "2^4000", "9^4000000000"].map(|text| text.parse()),
+            [Some(BigUint::from(1_u128 << 100)), None, None].map(|want| Ok(Count(want)))
+        );
         for text in ["", "-1", "1.5", "1.25e1", "1e-3", "1,000", "_1", "2^", "ten"] {
             assert!(text.parse::<Count>().is_err(), "{text}");
         }

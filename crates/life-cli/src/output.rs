@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
+use life_core::format::Format;
 use tempfile::TempPath;
 
+use crate::interrupt::create_unfinished;
 use crate::report::{note_closed_pipe, warn};
 
 /// The `-o` flag.
@@ -33,6 +35,16 @@ impl OutputArgs {
     /// The value of a flag such as `--to` that the ending of the file's name stands for.
     pub fn implied<T: clap::ValueEnum>(&self) -> Option<T> {
         T::from_str(&self.extension()?, true).ok()
+    }
+
+    /// Opens the output for patterns. They go as the stream, unless the file's name says RLE or macrocell.
+    pub fn open_stream(&self) -> Result<(Format, Output)> {
+        let format = match self.extension().as_deref() {
+            Some("mc") => Format::Macrocell,
+            Some("rle") => Format::Rle,
+            _ => Format::Stream,
+        };
+        Ok((format, self.open(&["rle", "mc"])?))
     }
 
     /// Opens the output for a format that goes by these endings. A name that promises another gets a warning.
@@ -212,10 +224,8 @@ fn open_for_replacing(path: &Path) -> io::Result<(File, Option<(TempPath, PathBu
         Err(_) => (path.to_owned(), None),
     };
     let folder = path.parent().unwrap_or(Path::new("."));
-    let (file, temporary) = tempfile::Builder::new()
-        .prefix(".life-")
-        .make_in(folder, |path| File::create_new(path))?
-        .into_parts();
+    let (file, temporary) =
+        tempfile::Builder::new().prefix(".life-").make_in(folder, create_unfinished)?.into_parts();
     if let Some(permissions) = permissions {
         file.set_permissions(permissions)?;
     }

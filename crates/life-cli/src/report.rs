@@ -10,6 +10,8 @@ use clap::{FromArgMatches, Parser};
 use life_core::text::printable;
 use thiserror::Error;
 
+use crate::generate::Document;
+
 static TOOL: OnceLock<String> = OnceLock::new();
 
 /// The warnings that wait to be printed, while there is a hold on them.
@@ -43,10 +45,16 @@ pub fn usage_error(message: impl Display) -> anyhow::Error {
 
 /// The whole of a tool's `main`: parses the flags, runs `tool` and reports how it ended.
 pub fn run<A: Parser>(tool: fn(A) -> anyhow::Result<()>) -> ExitCode {
-    let command = A::command();
+    let command = A::command().arg(Document::flag());
     TOOL.get_or_init(|| command.get_name().to_owned());
-    let args = FromArgMatches::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
-    let Err(error) = tool(args) else { return ExitCode::SUCCESS };
+    let matches = command.get_matches();
+    let result = match Document::asked_for(&matches) {
+        Some(document) => document.print(A::command()).or_else(|error| {
+            if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) }
+        }),
+        None => tool(FromArgMatches::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
     match error.downcast_ref() {
         Some(Usage::NoInput) => {
             let _ = write!(io::stderr(), "{}", A::command().render_help());

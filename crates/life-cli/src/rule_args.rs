@@ -12,7 +12,7 @@ use crate::report::{usage_error, warn};
 /// The flags that replace a record's rule and grid.
 #[derive(Debug, clap::Args)]
 pub struct RuleArgs {
-    /// Use this rule: a spelling (B36/S23, 23/36) or a name (highlife), with an optional grid (:T64,64)
+    /// Use this rule: a spelling (B36/S23, 23/36), a name (highlife) or a .rule file, with an optional grid (:T64,64)
     #[arg(short, long)]
     rule: Option<String>,
 
@@ -28,9 +28,17 @@ pub struct RuleArgs {
 impl RuleArgs {
     /// Checks the flags. A rule is data, like a pattern, so a bad one is bad input and not bad usage.
     pub fn options(&self) -> Result<ReadOptions> {
-        let mut options = ReadOptions::default();
+        self.options_for(&[])
+    }
+
+    /// The same, where the file that `--rule` names may be beside one of these operands.
+    pub(crate) fn options_for(&self, operands: &[PathBuf]) -> Result<ReadOptions> {
+        let mut options = ReadOptions::default().rule_folders(lookup::rule_folders());
         if let Some(rule) = &self.rule {
-            options = options.rule(&self.parse_rule(rule)?);
+            let beside = options
+                .clone()
+                .rule_folders(operands.iter().filter_map(|operand| Some(operand.parent()?.to_owned())));
+            options = options.rule(&self.choose(rule, &beside)?);
         } else if let Some(file) = &self.neighbours {
             options = options.neighbours(read_neighbours(file)?)?;
         }
@@ -44,9 +52,13 @@ impl RuleArgs {
 
     /// Reads a rule from the command line, with the neighbours if there are any, and prints its note if it has one.
     pub fn parse_rule(&self, text: &str) -> Result<RuleChoice> {
+        self.choose(text, &ReadOptions::default().rule_folders(lookup::rule_folders()))
+    }
+
+    fn choose(&self, text: &str, options: &ReadOptions) -> Result<RuleChoice> {
         let choice = match &self.neighbours {
             Some(file) => read_neighbours(file)?.rule(text)?,
-            None => text.parse()?,
+            None => options.choose_rule(text)?,
         };
         choice.note().into_iter().for_each(warn);
         Ok(choice)
@@ -61,7 +73,7 @@ fn read_neighbours(file: &Path) -> Result<Neighbours> {
     let picture = picture
         .map_err(|error| anyhow!("{name}:{}: {}", error.line, error.fault))?
         .with_context(|| format!("{name}: there is no picture"))?;
-    let (cells, size) = (picture.cells(), picture.area().unwrap_or_default().size());
+    let (cells, size) = (picture.cells()?, picture.area().unwrap_or_default().size());
     let neighbours = Neighbours::new(cells, size).with_context(|| name.clone())?;
     if cells.runs().all(|run| run.state == 1) && cells.points().any(|point| point == Point::default()) {
         warn(format_args!(

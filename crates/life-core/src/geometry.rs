@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use num_bigint::{BigInt, BigUint};
+
 use crate::limits::{MAX_COORDINATE, MAX_LAYER};
 
 /// The cells of a box along x, y and z. Unlike a [`Rect`], it may reach past the limit on coordinates.
@@ -166,5 +168,70 @@ impl Rect {
     /// The rectangle in these layers.
     pub(crate) fn through(self, layers: Range<i64>) -> Volume {
         [self.corner.x..self.last().x + 1, self.corner.y..self.last().y + 1, layers]
+    }
+}
+
+/// A rectangle of at least one cell, of any size and anywhere.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    corner: [BigInt; 2],
+    sides: [BigUint; 2],
+}
+
+impl Bounds {
+    /// The rectangle with this top-left cell, width and height. `None` if a side is 0.
+    pub fn new(corner: [BigInt; 2], sides: [BigUint; 2]) -> Option<Self> {
+        (!sides.contains(&BigUint::ZERO)).then_some(Self { corner, sides })
+    }
+
+    /// The rectangle from a top-left cell to a bottom-right one.
+    pub(crate) fn spanning(corner: [BigInt; 2], last: [BigInt; 2]) -> Self {
+        Self { sides: [0, 1].map(|axis| (&last[axis] - &corner[axis]).magnitude() + 1_u8), corner }
+    }
+
+    /// The first column.
+    pub fn x(&self) -> &BigInt {
+        &self.corner[0]
+    }
+
+    /// The first row.
+    pub fn y(&self) -> &BigInt {
+        &self.corner[1]
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> &BigUint {
+        &self.sides[0]
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> &BigUint {
+        &self.sides[1]
+    }
+
+    pub(crate) fn last(&self) -> [BigInt; 2] {
+        [0, 1].map(|axis| &self.corner[axis] + BigInt::from(self.sides[axis].clone()) - 1)
+    }
+
+    /// The same rectangle, if it lies within 10^18 cells of the origin.
+    pub fn rect(&self) -> Option<Rect> {
+        let point = |[x, y]: &[BigInt; 2]| Some(Point::new(x.try_into().ok()?, y.try_into().ok()?));
+        Rect::spanning(point(&self.corner)?, point(&self.last())?)
+    }
+
+    /// The least rectangle that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        let lasts = [self.last(), other.last()];
+        Self::spanning(
+            [0, 1].map(|axis| (&self.corner[axis]).min(&other.corner[axis]).clone()),
+            [0, 1].map(|axis| (&lasts[0][axis]).max(&lasts[1][axis]).clone()),
+        )
+    }
+}
+
+impl From<Rect> for Bounds {
+    fn from(Rect { corner, size }: Rect) -> Self {
+        Self { corner: [corner.x.into(), corner.y.into()], sides: [size.width.into(), size.height.into()] }
     }
 }

@@ -1,38 +1,48 @@
 //! Patterns, rules, file formats and engines for Conway's Game of Life and its relatives.
 //!
 //! ```
-//! use life_core::{Pattern, Point, Runner};
+//! use life_core::{Classifier, End, Pattern, Point, Runner};
 //!
 //! let glider: Pattern = "x = 3, y = 3\nbo$2bo$3o!".parse()?;
 //! let mut universe = Runner::default().start(glider)?;
 //! universe.step(4)?;
 //! let moved = universe.pattern()?;
-//! assert_eq!(moved.cells().bounds().unwrap().corner(), Point::new(1, 1));
+//! assert_eq!(moved.cells()?.bounds().unwrap().corner(), Point::new(1, 1));
+//! let ending = Classifier::default().classify(&moved);
+//! assert_eq!((ending.end, ending.period), (End::Spaceship, Some(4)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Imports point one way. Cells and rules come first, a [`Pattern`] joins them, and formats, engines
 //! and soups each build on that without knowing of one another. Endings build on engines, and totals on endings.
 
+mod body;
 mod cells;
+mod edit;
 mod ending;
 mod engine;
 pub mod format;
 mod geometry;
 mod limits;
+mod overview;
 mod pattern;
 mod rule;
 mod soup;
 pub mod tally;
 pub mod text;
+mod tree;
 
 pub use cells::{Cells, Run};
+pub use edit::{Axis, Edit, EditError, Merger};
 pub use ending::{Apgcode, Classifier, End, Ending, UnknownEnd, common_name};
 pub use engine::{EngineKind, Runner, Universe};
-pub use geometry::{Point, Rect, Size};
+pub use geometry::{Bounds, Point, Rect, Size};
 pub use limits::LimitError;
+pub use num_bigint::{BigInt, BigUint};
+pub use overview::Overview;
 pub use pattern::Pattern;
 pub use rule::{
-    Character, Grid, GridChoice, NamedRule, Neighbours, Rule, RuleChoice, RuleError, Tiling, named_rules,
+    Character, Grid, GridChoice, NamedRule, Neighbours, Rule, RuleChoice, RuleError, Tiling, Twist,
+    named_rules,
 };
 pub use soup::{Series, Shard, SoupError, Soups, Symmetry};

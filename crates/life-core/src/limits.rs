@@ -24,6 +24,12 @@ pub(crate) const MAX_BOARD_CELLS: u128 = 1 << 34;
 /// The most bytes of cells that it holds in chunks.
 pub(crate) const MAX_CHUNK_BYTES: u128 = 1 << 32;
 
+/// A tree is at most 2 to this power cells a side.
+pub(crate) const MAX_LEVEL: u32 = 4096;
+
+/// The most bits in a generation's number. What grows at the speed of light for so long still fits in a tree.
+pub(crate) const MAX_GENERATION_BITS: u64 = 4000;
+
 /// A pattern or a run went past one of the library's limits.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,9 +43,15 @@ pub enum LimitError {
     /// The live cells are spread over too much ground to run.
     #[error("the pattern covers too much ground to run: the limit is about 10^10 cells, in 5 GB of memory")]
     Area,
-    /// The generation number does not fit in 64 bits.
-    #[error("generations past 64 bits (2^64 - 1) are not supported yet")]
+    /// The generation's number is too large.
+    #[error("generations must stay below 2^4000")]
     Generation,
+    /// A tree would be too deep.
+    #[error("the pattern is too large: the limit for a tree is 2^4096 cells a side")]
+    Depth,
+    /// An engine needs more memory than it was given.
+    #[error("the pattern has outgrown the memory that it may use")]
+    Memory,
     /// The reference engine would need too large an array.
     #[error("the reference engine holds at most 2^30 cells, dead ones too; use the tiles engine")]
     ReferenceArea,

@@ -1,8 +1,12 @@
 //! One record of the stream.
 
+use num_bigint::BigUint;
+
+use crate::body::Body;
 use crate::cells::Cells;
-use crate::geometry::{Point, Rect};
-use crate::rule::{Rule, Tiling};
+use crate::geometry::{Bounds, Point, Rect};
+use crate::limits::LimitError;
+use crate::rule::{Grid, Rule, Tiling};
 use crate::text::printable;
 
 /// Cells, with all that is needed to go on running them and what their file said about them.
@@ -12,9 +16,9 @@ use crate::text::printable;
 /// control characters, so they can be printed as they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
-    pub(crate) cells: Cells,
+    pub(crate) body: Body,
     pub(crate) rule: Rule,
-    pub(crate) generation: u64,
+    pub(crate) generation: BigUint,
     pub(crate) notes: Notes,
 }
 
@@ -30,19 +34,49 @@ impl Pattern {
         };
         let fits =
             has_dimensions && rule.grid().holds(&cells) && cells.state_from(rule.state_limit()).is_none();
-        fits.then(|| Self { cells, rule, generation: 0, notes: Notes::default() })
+        fits.then(|| Self {
+            body: Body::Flat(cells),
+            rule,
+            generation: BigUint::ZERO,
+            notes: Notes::default(),
+        })
     }
 
-    /// The cells.
-    pub fn cells(&self) -> &Cells {
-        &self.cells
+    /// The cells as a list. Only a [vast](Self::is_vast) pattern can be too large for that.
+    #[inline]
+    pub fn cells(&self) -> Result<&Cells, LimitError> {
+        self.body.cells()
     }
 
-    /// What there is to show: the grid whole where it is bounded, and otherwise the box around the live cells.
+    /// The number of cells that are not in state 0.
+    pub fn population(&self) -> BigUint {
+        self.body.population()
+    }
+
+    /// The least rectangle that holds them, if there are any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.body.bounds()
+    }
+
+    /// Whether the pattern is better off as a tree than as a list: it has millions of cells that are thinly or
+    /// very widely spread, or reaches 10^18 cells from the origin. Only one on the infinite plane can be.
+    #[inline]
+    pub fn is_vast(&self) -> bool {
+        self.body.is_vast() && self.rule.grid() == Grid::Infinite && self.rule.tiling() != Tiling::Cubic
+    }
+
+    /// The parity of the generation, which is all that a rule can depend on.
+    pub(crate) fn parity(&self) -> u64 {
+        self.generation.bit(0).into()
+    }
+
+    /// What there is to show: the grid whole where it is bounded, and otherwise the box around the live cells, if
+    /// that is within the limit on coordinates.
     pub fn area(&self) -> Option<Rect> {
         let grid = self.rule.grid();
         grid.bounds().or_else(|| {
-            let [columns, rows, _] = grid.volume_or(&self.cells.volume()?);
+            let live = self.body.cells_if_listed().map_or_else(|| self.bounds()?.rect(), Cells::bounds)?;
+            let [columns, rows, _] = grid.volume_or(&live.through(0..1));
             Rect::spanning(Point::new(columns.start, rows.start), Point::new(columns.end - 1, rows.end - 1))
         })
     }
@@ -53,8 +87,8 @@ impl Pattern {
     }
 
     /// The generation that the cells are at.
-    pub fn generation(&self) -> u64 {
-        self.generation
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
     }
 
     /// The name.

@@ -66,12 +66,12 @@ impl Film {
         let stage = Stage::new(&reel.extent(look), summary.rule.tiling(), look, room);
         let mut size = stage.size;
         if look.caption {
-            let widest = text_width(&frame::caption(summary.last_generation, summary.most_population)) + 12.0;
+            let widest =
+                text_width(&frame::caption(&summary.last_generation, &summary.most_population)) + 12.0;
             size = [size[0].max(widest), size[1] + CAPTION_HEIGHT];
         }
         checked_size(size)?;
-        let projector =
-            Projector { stage, palette: Palette::new(look, &summary.rule), size, has_caption: look.caption };
+        let projector = Projector { stage, palette: reel.palette(look), size, has_caption: look.caption };
         Ok(Self { reel, look: look.clone(), projector })
     }
 

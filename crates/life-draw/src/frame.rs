@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::iter;
 use std::sync::Arc;
 
-use life_core::{Cells, LimitError, Pattern, Point, Run};
+use life_core::{BigUint, Cells, LimitError, Pattern, Point, Run};
 
 use crate::look::Colouring;
-use crate::view::Extent;
+use crate::view::{Extent, listed};
 
 /// The ages that have colours of their own.
 pub(crate) const AGES: u8 = 30;
@@ -16,7 +16,7 @@ pub(crate) const TRAIL: u8 = 20;
 
 pub(crate) struct Frame {
     pub(crate) pattern: Pattern,
-    /// What is drawn, if it is not the pattern's own cells: their ages or trails, or a space-time diagram.
+    /// What is drawn, if it is not the pattern's own cells: their ages or trails, a space-time diagram, or an overview.
     pub(crate) shown: Option<Arc<Cells>>,
     /// Nothing below this row is drawn.
     pub(crate) last_row: i64,
@@ -31,18 +31,26 @@ impl Frame {
     pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
         self.shown
             .as_deref()
-            .unwrap_or(self.pattern.cells())
+            .unwrap_or(listed(&self.pattern))
             .runs()
             .take_while(|run| run.start.y <= self.last_row)
     }
 
     pub(crate) fn caption(&self) -> String {
-        caption(self.pattern.generation(), self.pattern.cells().population())
+        caption(self.pattern.generation(), &self.pattern.population())
     }
 }
 
-pub(crate) fn caption(generation: u64, population: u64) -> String {
-    format!("generation {generation}, population {population}")
+pub(crate) fn caption(generation: &BigUint, population: &BigUint) -> String {
+    format!("generation {}, population {}", short(generation), short(population))
+}
+
+/// A number in full, or if it is long as its first digits and a power of ten.
+pub(crate) fn short(number: &BigUint) -> String {
+    match number.to_string() {
+        digits if digits.len() <= 15 => digits,
+        digits => format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1),
+    }
 }
 
 /// Turns the cells of each frame in turn into cells whose states are ages or trails.

@@ -18,6 +18,8 @@ pub struct Look {
     pub style: Style,
     /// The colours.
     pub theme: Theme,
+    /// Whether a rule that comes with colours is drawn in those.
+    pub own_colours: bool,
     /// What the colour of a cell says.
     pub colouring: Colouring,
     /// Whether dead cells are outlined. With `None` they are, if cells are large enough to count.
@@ -42,6 +44,7 @@ impl Default for Look {
             sizing: Sizing::default(),
             style: Style::default(),
             theme: Theme::default(),
+            own_colours: true,
             colouring: Colouring::default(),
             grid_lines: None,
             caption: false,

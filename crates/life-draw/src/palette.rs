@@ -109,6 +109,16 @@ pub(crate) struct Palette {
 impl Palette {
     /// The colours for the states of a rule, or for ages or trails.
     pub(crate) fn new(look: &Look, rule: &Rule) -> Self {
+        if let Some([paper @ [red, green, blue], inks @ ..]) =
+            rule.colours().filter(|_| look.own_colours && look.colouring == Colouring::State)
+        {
+            let theme =
+                if paper.iter().map(|&channel| u32::from(channel)).sum::<u32>() < 384 { DARK } else { LIGHT };
+            return Self::with_inks(
+                &Colours { paper: u32::from_be_bytes([0, *red, *green, *blue]), ..theme },
+                inks,
+            );
+        }
         let (theme, states) = (Self::theme(look), usize::from(rule.states()));
         let live = [rgb(theme.live)].into_iter();
         let inks: Vec<Rgb> = match look.colouring {
@@ -125,6 +135,12 @@ impl Palette {
             _ => gradient(theme.ring, states - 1).collect(),
         };
         Self::with_inks(theme, &inks)
+    }
+
+    /// Colours for the dots of an overview. The faintest is still plain to see.
+    pub(crate) fn of_densities(look: &Look) -> Self {
+        let theme = Self::theme(look);
+        Self::with_inks(theme, &gradient(&[theme.decay[0], theme.live], 255).collect::<Vec<_>>())
     }
 
     /// Colours for lines that are to be told apart.

@@ -99,7 +99,14 @@ impl Axis {
 impl Plot {
     /// Adds a point. A pattern that is not a later generation of the last starts a new line.
     pub fn add(&mut self, pattern: &Pattern) -> Result<(), DrawError> {
-        let point = [pattern.generation(), pattern.cells().population()];
+        let (Ok(generation), Ok(population)) =
+            (pattern.generation().try_into(), pattern.population().try_into())
+        else {
+            return Err(DrawError::Mixture(
+                "a plot holds generations and populations below 2^64; life-parse --info lists any",
+            ));
+        };
+        let point: [u64; 2] = [generation, population];
         if !self
             .runs
             .last()

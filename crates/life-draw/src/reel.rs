@@ -5,13 +5,14 @@ use std::iter;
 use std::sync::Arc;
 
 use life_core::format::{Format, ReadOptions, Reader, Writer};
-use life_core::{Cells, Pattern, Point, Rect, Rule, Size, Tiling};
+use life_core::{BigUint, Bounds, Cells, Overview, Pattern, Point, Rect, Rule, Size, Tiling};
 use tempfile::SpooledTempFile;
 
 use crate::DrawError;
 use crate::frame::{Frame, Memory};
-use crate::look::Look;
-use crate::view::Extent;
+use crate::look::{Look, Sizing};
+use crate::palette::Palette;
+use crate::view::{Extent, listed};
 
 /// Frames go to a file once they are this many bytes of RLE.
 const IN_MEMORY: usize = 1 << 20;
@@ -23,6 +24,8 @@ pub struct Reel {
     writer: Writer,
     summary: Summary,
     may_be_diagram: bool,
+    /// The most dots along the side of an overview, unless a size is given.
+    dots: u32,
 }
 
 /// What is known of all the frames.
@@ -34,8 +37,10 @@ pub(crate) struct Summary {
     pub(crate) has_one_tiling: bool,
     /// Whether each frame is a later generation of the one before.
     pub(crate) is_one_run: bool,
-    pub(crate) last_generation: u64,
-    pub(crate) most_population: u64,
+    pub(crate) last_generation: BigUint,
+    pub(crate) most_population: BigUint,
+    is_vast: bool,
+    bounds: Option<Bounds>,
     extent: Option<Extent>,
     /// The most that the live cells of any one frame span.
     longest_sides: [u64; 3],
@@ -53,8 +58,10 @@ impl Reel {
             rule: first.rule().clone(),
             has_one_tiling: true,
             is_one_run: true,
-            last_generation: 0,
-            most_population: 0,
+            last_generation: BigUint::ZERO,
+            most_population: BigUint::ZERO,
+            is_vast: false,
+            bounds: None,
             extent: None,
             longest_sides: [1; 3],
         };
@@ -62,9 +69,10 @@ impl Reel {
         Self {
             first,
             rest: BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY)),
-            writer: Writer::new(Format::Rle),
+            writer: Writer::new(Format::Stream),
             summary,
             may_be_diagram: true,
+            dots: 1024,
         }
     }
 
@@ -77,7 +85,7 @@ impl Reel {
 
     /// Whether a pattern looks like a later generation of the last frame.
     pub fn goes_on_with(&self, pattern: &Pattern) -> bool {
-        pattern.generation() > self.summary.last_generation
+        *pattern.generation() > self.summary.last_generation
             && (pattern.name(), pattern.rule()) == (self.first.name(), self.first.rule())
     }
 
@@ -96,12 +104,45 @@ impl Reel {
 
     /// Whether the frames are the rows of a space-time diagram.
     pub(crate) fn is_diagram(&self) -> bool {
-        self.may_be_diagram && self.summary.is_one_run && self.first.rule().tiling() == Tiling::Line
+        self.may_be_diagram
+            && !self.summary.is_vast
+            && self.summary.is_one_run
+            && self.first.rule().tiling() == Tiling::Line
     }
 
     /// The same reel, with each frame of a 1D run a picture of its own.
     pub(crate) fn without_diagram(self) -> Self {
         Self { may_be_diagram: false, ..self }
+    }
+
+    /// The same reel, for a picture with so many dots along a side.
+    pub(crate) fn with_dots(self, dots: u32) -> Self {
+        Self { dots, ..self }
+    }
+
+    /// How the frames are zoomed out, if any is vast.
+    pub(crate) fn overview(&self, look: &Look) -> Option<Overview> {
+        let window =
+            look.view.map(Bounds::from).or(self.summary.bounds.clone()).filter(|_| self.summary.is_vast)?;
+        let dots = if let Sizing::Fit(size) = look.sizing {
+            size.width().max(size.height()).min(4096) as u32
+        } else {
+            self.dots
+        };
+        Some(Overview::new(window, dots))
+    }
+
+    /// If the frames are so vast that an image shows their density, the number of cells along the side of a dot.
+    pub fn zoomed_out(&self, look: &Look) -> Option<BigUint> {
+        self.overview(look).filter(Overview::is_zoomed_out).map(|overview| overview.scale())
+    }
+
+    pub(crate) fn palette(&self, look: &Look) -> Palette {
+        if self.zoomed_out(look).is_some() {
+            Palette::of_densities(look)
+        } else {
+            Palette::new(look, &self.summary.rule)
+        }
     }
 
     fn patterns(&mut self) -> Result<impl Iterator<Item = Result<Pattern, DrawError>>, DrawError> {
@@ -112,6 +153,9 @@ impl Reel {
 
     /// The viewport that the frames share, or with `follow` its size.
     pub(crate) fn extent(&self, look: &Look) -> Extent {
+        if let Some(overview) = self.overview(look) {
+            return Extent { area: overview.area(), ..Extent::default() };
+        }
         let (mut extent, tiling) =
             (self.summary.extent.clone().unwrap_or_default(), self.first.rule().tiling());
         if self.is_diagram() {
@@ -134,16 +178,21 @@ impl Reel {
         look: &Look,
     ) -> Result<impl Iterator<Item = Result<Frame, DrawError>> + use<'_>, DrawError> {
         let diagram = self.is_diagram().then(|| self.diagram(look)).transpose()?;
+        let overview = self.overview(look);
         let (mut extent, follow, mut memory) = (self.extent(look), look.follow, Memory::new(look.colouring));
         Ok(self.patterns()?.zip(0..).map(move |(pattern, row)| {
             let pattern = pattern?;
+            if let Some(overview) = &overview {
+                let dots = Arc::new(overview.dots(&pattern)?);
+                return Ok(Frame::new(pattern, Some(dots), extent.clone()));
+            }
             if diagram.is_some() {
                 return Ok(Frame { last_row: row, ..Frame::new(pattern, diagram.clone(), extent.clone()) });
             }
             if let Some(live) = Extent::of_live_cells(&pattern).filter(|_| follow) {
                 extent = live.resized(extent.sides(), pattern.rule().tiling());
             }
-            let shown = memory.recolour(pattern.cells())?;
+            let shown = memory.recolour(listed(&pattern))?;
             Ok(Frame::new(pattern, shown, extent.clone()))
         }))
     }
@@ -162,10 +211,10 @@ impl Reel {
         let (mut memory, mut failure) = (Memory::new(look.colouring), Ok(()));
         let mut row = |pattern: Result<Pattern, DrawError>, y: i64| {
             let pattern = pattern?;
-            let shown = memory.recolour(pattern.cells())?;
+            let shown = memory.recolour(listed(&pattern))?;
             Ok(shown
                 .as_deref()
-                .unwrap_or(pattern.cells())
+                .unwrap_or(listed(&pattern))
                 .states()
                 .map(|(point, state)| (Point::new(point.x, y), state))
                 .collect::<Vec<_>>())
@@ -186,8 +235,10 @@ impl Summary {
         if pattern.rule().states() > self.rule.states() {
             self.rule = pattern.rule().clone();
         }
-        self.last_generation = pattern.generation();
-        self.most_population = self.most_population.max(pattern.cells().population());
+        self.last_generation.clone_from(pattern.generation());
+        self.most_population = pattern.population().max(std::mem::take(&mut self.most_population));
+        self.is_vast |= pattern.is_vast();
+        self.bounds = [self.bounds.take(), pattern.bounds()].into_iter().flatten().reduce(Bounds::union);
         self.extent = [self.extent.take(), Extent::of(pattern)].into_iter().flatten().reduce(Extent::union);
         let sides = Extent::of_live_cells(pattern).unwrap_or_default().sides();
         self.longest_sides = [0, 1, 2].map(|axis| self.longest_sides[axis].max(sides[axis]));

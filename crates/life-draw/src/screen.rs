@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use life_core::{Cells, Pattern, Point, Rect, Size, Tiling};
+use life_core::{Cells, Overview, Pattern, Point, Rect, Size, Tiling};
 
 use crate::DrawError;
 use crate::frame::{Frame, Memory};
@@ -15,7 +15,7 @@ use crate::look::{Look, Sizing, Style};
 use crate::palette::{BORDER, PAPER, Paint, Palette, Rgb, TEXT};
 use crate::stage::{Projection, Room, Stage};
 use crate::surface::{Raster, Surface};
-use crate::view::Extent;
+use crate::view::{Extent, listed};
 
 /// The most pixels along the side of a cell, until the user zooms in.
 const LARGEST_CELL: f64 = 4.0;
@@ -81,8 +81,14 @@ impl Screen {
             (self.covered, self.rows, self.memory) =
                 (None, VecDeque::new(), Memory::new(self.look.colouring));
         }
-        let (shown, tiling) = (self.memory.recolour(pattern.cells())?, pattern.rule().tiling());
-        if let Some(own) = Extent::of(&pattern) {
+        let (mut shown, tiling) = (self.memory.recolour(listed(&pattern))?, pattern.rule().tiling());
+        if let Some(overview) =
+            pattern.bounds().filter(|_| pattern.is_vast()).map(|bounds| Overview::new(bounds, 512))
+        {
+            let dots = Cells::from_points(overview.dots(&pattern)?.points())?;
+            (shown, self.covered) =
+                (Some(Arc::new(dots)), Some(Extent { area: overview.area(), ..Extent::default() }));
+        } else if let Some(own) = Extent::of(&pattern) {
             let sides = own.sides();
             self.covered = Some(match self.covered.take() {
                 _ if pattern.rule().grid().size().is_some() => own,
@@ -99,7 +105,7 @@ impl Screen {
             });
         }
         if tiling == Tiling::Line {
-            self.rows.push_front(shown.as_deref().unwrap_or(pattern.cells()).clone());
+            self.rows.push_front(shown.as_deref().unwrap_or(listed(&pattern)).clone());
             self.rows.truncate(ROWS_KEPT);
         }
         self.frame = Some(Frame::new(pattern, shown, Extent::default()));

@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::DrawError;
 use crate::frame::Frame;
 use crate::look::{Look, Sizing};
-use crate::palette::{BORDER, DIM, Palette, TEXT};
+use crate::palette::{BORDER, DIM, TEXT};
 use crate::reel::Reel;
 use crate::stage::{Room, Stage};
 use crate::surface::{LETTER, Still, TEXT_HEIGHT, write_still};
@@ -19,8 +19,7 @@ const LEAST_LABEL: f64 = 16.0;
 /// Writes the [stills](Reel::stills) of a reel as one image. Those of one run share a viewport, and otherwise each
 /// has its own. A size in `look` is that of each. Gives the most cells along the side of a pixel.
 pub fn write_sheet(mut reel: Reel, look: &Look, format: Still, out: impl Write) -> Result<u64, DrawError> {
-    let (count, is_one_run, palette) =
-        (reel.stills(), reel.summary().is_one_run, Palette::new(look, &reel.summary().rule));
+    let (count, is_one_run, palette) = (reel.stills(), reel.summary().is_one_run, reel.palette(look));
     let room = if look.sizing == Sizing::Automatic && !is_one_run {
         Room { usable: THUMBNAIL.handy, ..THUMBNAIL }
     } else {

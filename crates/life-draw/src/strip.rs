@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use life_core::{Classifier, End, Ending};
+use life_core::{BigUint, Classifier, End, Ending};
 
 use crate::DrawError;
 use crate::look::{Look, Sizing};
@@ -21,8 +21,8 @@ const MARGIN: f64 = 16.0;
 /// What a strip says about its boards.
 struct Story {
     name: Option<String>,
-    first_generation: u64,
-    last_generation: u64,
+    first_generation: BigUint,
+    last_generation: BigUint,
     /// The ending and its steps, if the frames are every step of the game and the extra one.
     ending: Option<(Ending, u64)>,
 }
@@ -38,24 +38,23 @@ impl Story {
     /// Nothing in a stream says that a run went to its end, so the game is played again to see.
     fn of(reel: &Reel) -> Self {
         let (first, summary) = (reel.first(), reel.summary());
-        let is_every_step = summary.last_generation.checked_sub(first.generation())
-            == Some(summary.frames - 1)
-            && summary.frames > 2;
+        let is_every_step =
+            summary.last_generation == first.generation() + (summary.frames - 1) && summary.frames > 2;
         let ending =
             is_every_step.then(|| Classifier::default().max_generations(summary.frames).classify(first));
         Self {
             name: first.name().map(str::to_owned),
-            first_generation: first.generation(),
-            last_generation: summary.last_generation,
+            first_generation: first.generation().clone(),
+            last_generation: summary.last_generation.clone(),
             ending: ending
                 .filter(|ending| ending.steps() == Some(summary.frames - 1))
                 .map(|ending| (ending, summary.frames - 1)),
         }
     }
 
-    fn label(&self, generation: u64) -> (String, Role) {
-        let step = u128::from(generation.saturating_sub(self.first_generation)) + 1;
-        match self.ending.as_ref().map(|&(_, steps)| u128::from(steps)) {
+    fn label(&self, generation: &BigUint) -> (String, Role) {
+        let step = generation.max(&self.first_generation) - &self.first_generation + 1_u8;
+        match self.ending.as_ref().map(|&(_, steps)| BigUint::from(steps)) {
             Some(steps) if step == steps => (format!("{step} last"), Role::Last),
             Some(steps) if step > steps => ("extra".to_owned(), Role::Extra),
             _ => (step.to_string(), Role::Step),
@@ -63,7 +62,9 @@ impl Story {
     }
 
     fn widest_label(&self) -> usize {
-        (0..2).map(|back| self.label(self.last_generation.saturating_sub(back)).0.len()).fold(0, usize::max)
+        (0..2_u8)
+            .map(|back| self.label(&(self.last_generation.clone().max(back.into()) - back)).0.len())
+            .fold(0, usize::max)
     }
 
     fn conclusion(&self) -> Option<String> {

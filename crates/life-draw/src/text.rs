@@ -10,7 +10,7 @@
 use std::io::{self, Write};
 
 use life_core::format::caption;
-use life_core::{Pattern, Rule, Run, Tiling};
+use life_core::{Overview, Pattern, Rule, Run, Tiling};
 
 use crate::DrawError;
 use crate::frame::Frame;
@@ -50,6 +50,8 @@ pub(crate) struct Sketch {
     scale: u64,
     /// Whether each cell is a character that shows its shape or its state, and not a dot in one.
     is_shaped: bool,
+    /// Whether the states are the densities of an overview.
+    is_density: bool,
 }
 
 impl Sketch {
@@ -83,7 +85,7 @@ impl Sketch {
                 limit,
             });
         }
-        Ok(Self { style, tiling, states: rule.states().into(), scale, is_shaped })
+        Ok(Self { style, tiling, states: rule.states().into(), scale, is_shaped, is_density: false })
     }
 
     /// In three dimensions each layer comes under a heading. Empty ones are left out unless `has_every_layer`.
@@ -175,6 +177,7 @@ impl Sketch {
     #[inline]
     fn glyph(&self, state: u8, points_up: bool) -> char {
         match (state, self.style, self.tiling) {
+            (1.., ..) if self.is_density => b":+*#"[usize::from(state / 64)].into(),
             (1, Style::Ascii, Tiling::Triangular) => ['V', 'A'][usize::from(points_up)],
             (1, Style::Blocks, Tiling::Triangular) => ['▼', '▲'][usize::from(points_up)],
             (0, Style::Blocks, Tiling::Triangular) => ['▿', '▵'][usize::from(points_up)],
@@ -189,14 +192,26 @@ impl Sketch {
         }
     }
 
-    fn write(&self, frame: &Frame, mut out: impl Write) -> Result<u64, DrawError> {
+    fn write(
+        &self,
+        frame: &Frame,
+        overview: Option<&Overview>,
+        mut out: impl Write,
+    ) -> Result<u64, DrawError> {
         let mut corner = frame.extent.area.corner();
         corner.z = *frame.extent.layers.start();
+        let (corner, scale) = match overview {
+            Some(overview) => (
+                format!("{},{}", overview.window().x(), overview.window().y()),
+                overview.scale() * self.scale,
+            ),
+            None => (corner.to_string(), self.scale.into()),
+        };
         write!(out, "{}", caption(&frame.pattern, corner))?;
-        match self.scale {
-            1 => writeln!(out)?,
-            scale => writeln!(out, ", scaled down 1:{scale}")?,
+        if scale.bits() > 1 {
+            write!(out, ", scaled down 1:{scale}")?;
         }
+        writeln!(out)?;
         self.for_each_line(frame, false, |line| {
             out.write_all(line.as_bytes()).and_then(|()| out.write_all(b"\n"))
         })?;
@@ -206,17 +221,25 @@ impl Sketch {
 
 /// Writes a line of caption and the picture. Gives the cells along the side of a dot, which is set if any is live.
 pub fn write_text(pattern: &Pattern, look: &Look, out: impl Write) -> Result<u64, DrawError> {
+    if pattern.is_vast() {
+        return write_diagram_text(Reel::new(pattern.clone()), look, out);
+    }
     let mut extent = Extent::of(pattern).unwrap_or_default();
     extent.area = look.view.unwrap_or(extent.area);
     if let Some(live) = Extent::of_live_cells(pattern).filter(|_| look.follow) {
         extent = live.resized(extent.sides(), pattern.rule().tiling());
     }
-    Sketch::new(&extent, pattern.rule(), look)?.write(&Frame::new(pattern.clone(), None, extent), out)
+    Sketch::new(&extent, pattern.rule(), look)?.write(&Frame::new(pattern.clone(), None, extent), None, out)
 }
 
 /// The same for the [stills](Reel::stills) of a reel, which for a 1D run is its space-time diagram.
-pub fn write_diagram_text(mut reel: Reel, look: &Look, mut out: impl Write) -> Result<u64, DrawError> {
+pub fn write_diagram_text(reel: Reel, look: &Look, mut out: impl Write) -> Result<u64, DrawError> {
     let look = Look { colouring: Default::default(), ..look.clone() };
-    let sketch = Sketch::new(&reel.extent(&look), reel.first().rule(), &look)?;
-    reel.still_frames(&look)?.try_fold(1, |_, frame| sketch.write(&frame?, &mut out))
+    let mut reel = reel.with_dots(72);
+    let (overview, zoom) = (reel.overview(&look), reel.zoomed_out(&look));
+    let sketch = Sketch {
+        is_density: zoom.is_some(),
+        ..Sketch::new(&reel.extent(&look), reel.first().rule(), &look)?
+    };
+    reel.still_frames(&look)?.try_fold(1, |_, frame| sketch.write(&frame?, overview.as_ref(), &mut out))
 }

@@ -2,8 +2,15 @@
 
 use std::io;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
-use life_core::{Grid, Pattern, Point, Rect, Run, Size, Tiling};
+use life_core::{Cells, Grid, Pattern, Point, Rect, Run, Size, Tiling};
+
+/// The cells of a pattern. A vast one has none to list, and is drawn from an overview.
+pub(crate) fn listed(pattern: &Pattern) -> &Cells {
+    static NONE: LazyLock<Cells> = LazyLock::new(Cells::default);
+    (!pattern.is_vast()).then(|| pattern.cells().ok()).flatten().unwrap_or(&NONE)
+}
 
 /// A box of cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,13 +30,13 @@ impl Extent {
     pub(crate) fn of(pattern: &Pattern) -> Option<Self> {
         let layers = match pattern.rule().grid() {
             Grid::Cube { side, .. } => 0..=side as i64 - 1,
-            _ => pattern.cells().layers().unwrap_or(0..=0),
+            _ => listed(pattern).layers().unwrap_or(0..=0),
         };
         Some(Self { area: pattern.area()?, layers })
     }
 
     pub(crate) fn of_live_cells(pattern: &Pattern) -> Option<Self> {
-        Some(Self { area: pattern.cells().bounds()?, layers: pattern.cells().layers()? })
+        Some(Self { area: listed(pattern).bounds()?, layers: listed(pattern).layers()? })
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
@@ -144,7 +151,7 @@ mod tests {
             rows.push(row.iter().map(|dot| dot.live).collect());
             Ok(())
         };
-        view(&pattern).for_each_row(pattern.cells().runs(), keep).unwrap();
+        view(&pattern).for_each_row(listed(&pattern).runs(), keep).unwrap();
         rows
     }
 

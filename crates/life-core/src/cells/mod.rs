@@ -143,7 +143,7 @@ impl Cells {
         &self.words
     }
 
-    fn stacks(&self) -> impl Iterator<Item = &[Word]> {
+    pub(crate) fn stacks(&self) -> impl Iterator<Item = &[Word]> {
         self.words.chunk_by(|a, b| b.plane > a.plane && (a.x, a.y, a.z) == (b.x, b.y, b.z))
     }
 

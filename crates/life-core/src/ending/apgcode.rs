@@ -70,7 +70,9 @@ impl Coding {
         let orientations = match turn {
             None => Vec::new(),
             Some(turn)
-                if [turn, mirror].iter().all(|&motion| law.is_kept_by(|offset| oriented(motion, offset))) =>
+                if [turn, mirror].iter().all(|&motion| {
+                    law.is_kept_by(|point| oriented(motion, point.into()).into(), rule.states())
+                }) =>
             {
                 let turns = std::iter::successors(Some(upright), |&last| {
                     Some(then(last, turn)).filter(|&next| next != upright)

@@ -88,20 +88,22 @@ impl Classifier {
 
     /// How `pattern` ends. Generations are counted from the pattern as it is given.
     ///
-    /// A run that goes past one of the library's own limits is undecided at generation 0.
+    /// A run that goes past one of the library's own limits, or a pattern that is held as a tree, is undecided at
+    /// generation 0. Its population is then given as at most 2^64 - 1.
     pub fn classify(&mut self, pattern: &Pattern) -> Ending {
-        self.try_classify(pattern)
-            .unwrap_or_else(|_| Ending::new(End::Undecided, 0, pattern.cells().population()))
+        self.try_classify(pattern).unwrap_or_else(|_| {
+            Ending::new(End::Undecided, 0, pattern.population().try_into().unwrap_or(u64::MAX))
+        })
     }
 
     fn try_classify(&mut self, pattern: &Pattern) -> Result<Ending, LimitError> {
-        let (rule, cells) = (pattern.rule(), pattern.cells());
+        let (rule, cells) = (pattern.rule(), pattern.body.cells_if_listed().ok_or(LimitError::Cells)?);
         self.known.take_if(|Known { plan, catalogue: Catalogue { world, .. }, .. }| {
-            !plan.suits(rule, cells) || pattern.generation() & (world.beat - 1) != world.phase
+            !plan.suits(rule, cells.planes()) || pattern.parity() & (world.beat - 1) != world.phase
         });
         let Known { plan, catalogue, small_games } = self.known.get_or_insert_with(|| Known {
-            plan: Plan::new(rule, cells),
-            catalogue: Catalogue::new(World::new(rule, pattern.generation(), cells)),
+            plan: Plan::new(rule, cells.planes()),
+            catalogue: Catalogue::new(World::new(rule, pattern.parity(), cells)),
             small_games: SmallGames::new(rule),
         });
         match (small_games, rule.grid()) {

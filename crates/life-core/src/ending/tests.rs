@@ -120,7 +120,7 @@ fn an_explosion_is_undecided_soon_after_it_passes_the_limit() {
     let seeds = "x = 3, y = 2, rule = B2/S\nobo$2o!".parse().unwrap();
     let ending = Classifier::default().max_growth(2000).classify(&seeds);
     assert!(ending.end == End::Undecided && (2000..3000).contains(&ending.population), "{ending:?}");
-    assert_eq!(after(&seeds, ending.generation).cells().population(), ending.population);
+    assert_eq!(after(&seeds, ending.generation).cells().unwrap().population(), ending.population);
 }
 
 #[test]
@@ -155,9 +155,11 @@ fn a_gun_that_fires_into_a_far_eater_is_an_oscillator() {
             .unwrap();
     let eater =
         [(0, 0), (1, 0), (0, 1), (2, 1), (2, 2), (2, 3), (3, 3)].map(|(x, y)| Point::new(x + 1014, y + 1000));
-    let pattern =
-        Pattern::new(Cells::from_points(gun.cells().points().chain(eater)).unwrap(), Rule::default())
-            .unwrap();
+    let pattern = Pattern::new(
+        Cells::from_points(gun.cells().unwrap().points().chain(eater)).unwrap(),
+        Rule::default(),
+    )
+    .unwrap();
     let running = after(&pattern, 6000);
     assert_eq!(after(&running, 30).cells(), running.cells());
     let ending = Classifier::default().classify(&running);
@@ -250,15 +252,23 @@ fn check(pattern: &Pattern) -> Result<(), TestCaseError> {
     let ending = classifier.classify(pattern);
     let Ending { generation, population, .. } = ending;
     let then = after(pattern, generation);
-    prop_assert_eq!(then.cells().population(), population);
+    prop_assert_eq!(then.cells().unwrap().population(), population);
     let repeats = |from: &Pattern, period| {
-        World::new(from.rule(), 0, from.cells()).repeats(from.cells(), period, after(from, period).cells())
+        World::new(from.rule(), 0, from.cells().unwrap()).repeats(
+            from.cells().unwrap(),
+            period,
+            after(from, period).cells().unwrap(),
+        )
     };
     match (ending.end, ending.period) {
         (End::Undecided | End::Growth, _) => return Ok(()),
         (End::Mixed, Some(period)) => prop_assert!(!repeats(&then, period)),
         (End::Death | End::Stable, _) if pattern.rule().law().period() == 2 => {
-            prop_assert!((1..=2).all(|later| after(&then, later).cells == then.cells))
+            prop_assert!(
+                (1..=2).all(
+                    |later| after(&then, later).cells().unwrap().clone() == then.cells().unwrap().clone()
+                )
+            )
         }
         (_, period) => {
             let period = period.unwrap_or(1);
@@ -296,7 +306,7 @@ proptest! {
     ) {
         let rule: Rule = rule.parse().unwrap();
         let cells = crate::engine::testing::soup_for(&rule, 0.4, seed).cropped(&[0..5, 0..5, 0..3]).unwrap();
-        check(&Pattern { generation: seed % 2, ..Pattern::new(cells, rule).unwrap() })?;
+        check(&Pattern { generation: (seed % 2).into(), ..Pattern::new(cells, rule).unwrap() })?;
     }
 
     #[test]
@@ -312,12 +322,12 @@ proptest! {
         let mut universe = Runner::default().engine(EngineKind::Reference).start(pattern.clone()).unwrap();
         let mut seen = HashMap::new();
         let first = loop {
-            match seen.insert(universe.pattern().unwrap().cells, universe.generation()) {
+            match seen.insert(universe.pattern().unwrap().cells().unwrap().clone(), u64::try_from(universe.generation()).unwrap()) {
                 Some(first) => break first,
                 None => universe.step(1).unwrap(),
             }
         };
-        let want = Ending::repeat(first, universe.pattern().unwrap().cells.population(), universe.generation() - first);
+        let want = Ending::repeat(first, universe.pattern().unwrap().cells().unwrap().clone().population(), u64::try_from(universe.generation()).unwrap() - first);
         prop_assert_eq!(Ending { apgcode: None, ..Classifier::default().classify(&pattern) }, want);
     }
 }

@@ -24,7 +24,7 @@ impl World {
     /// The world of a pattern at this generation.
     pub(super) fn new(rule: &Rule, generation: u64, cells: &Cells) -> Self {
         let (beat, range) = (rule.law().period(), rule.law().range());
-        let plan = Plan::new(&rule.clone().unchecked_on(Grid::Infinite), cells);
+        let plan = Plan::new(&rule.clone().unchecked_on(Grid::Infinite), cells.planes());
         Self {
             plan,
             phase: generation % beat,

@@ -1,12 +1,17 @@
 //! Chooses the fastest way to run a rule from what it means, and prepares it once for many patterns.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use fearless_simd::Level;
 
 use super::Engine;
 use super::chunks::Chunks;
 use super::chunks::bytes::{Bytes, span_of_sums};
 use super::chunks::sliced::Sliced;
 use super::circuit::Logic;
+use super::hashlife::leaves::{Bits, States};
+use super::hashlife::{HashLife, Leaping};
 use super::reference::Reference;
 use super::tiles::Tiles;
 use super::workers::Workers;
@@ -15,6 +20,7 @@ use crate::cells::Cells;
 use crate::limits::LimitError;
 use crate::rule::transition::Transition;
 use crate::rule::{Grid, Rule};
+use crate::tree::Tree;
 
 /// A rule on a grid, ready to run.
 #[derive(Clone)]
@@ -37,9 +43,9 @@ pub(super) enum Method {
 }
 
 impl Plan {
-    /// A plan for patterns like `cells`, whose walls, if they have any, take more bits than the rule's states.
-    pub(crate) fn new(rule: &Rule, cells: &Cells) -> Self {
-        let (law, planes) = (rule.law(), cells.planes().max(((rule.states() - 1).ilog2() + 1) as usize));
+    /// A plan for patterns whose states take so many bits, which with walls is more than the rule's own take.
+    pub(crate) fn new(rule: &Rule, planes: usize) -> Self {
+        let (law, planes) = (rule.law(), planes.max(((rule.states() - 1).ilog2() + 1) as usize));
         let circuit = || match (law.steady()?, rule.grid()) {
             (Transition::Block(block), Grid::Infinite | Grid::Plane(_) | Grid::Torus(_))
                 if planes == 1 && law.keeps_space_empty() =>
@@ -61,10 +67,27 @@ impl Plan {
         }
     }
 
-    /// Whether it can run these cells under this rule.
+    /// Whether it can run cells of so many bits under this rule.
     #[inline]
-    pub(crate) fn suits(&self, rule: &Rule, cells: &Cells) -> bool {
-        self.rule == *rule && cells.planes() <= self.planes
+    pub(crate) fn suits(&self, rule: &Rule, planes: usize) -> bool {
+        self.rule == *rule && planes <= self.planes
+    }
+
+    /// Whether HashLife can run it.
+    pub(super) fn can_leap(&self) -> bool {
+        self.rule.grid() == Grid::Infinite && matches!(self.rule.law().reach(), [..=1, ..=1, 0])
+    }
+
+    pub(super) fn leaping(&self, tree: &Tree, memory: u64, stop: Arc<AtomicBool>) -> Box<dyn Leaping> {
+        match &self.method {
+            Method::Circuit([logic, _]) => Box::new(HashLife::new(
+                Bits { logic: logic.clone(), level: Level::new() },
+                tree,
+                memory,
+                stop,
+            )),
+            _ => Box::new(HashLife::new(States::new(&self.rule), tree, memory, stop)),
+        }
     }
 
     /// The best engine for long steps.

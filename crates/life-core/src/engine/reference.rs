@@ -43,7 +43,7 @@ impl Reference {
     /// Where the cell that is seen at a point is stored, unless it is beyond a wall or outside the array.
     #[inline]
     fn index(&self, point: Point) -> Option<usize> {
-        let mut index = 0;
+        let (mut index, point) = (0, self.rule.grid().twist().map_or(point, |twist| twist.locate(point)));
         for (axis, place) in [(2, point.z), (1, point.y), (0, point.x)] {
             let side = &self.volume[axis];
             let place = self.spans[axis].locate(place).filter(|place| side.contains(place))?;

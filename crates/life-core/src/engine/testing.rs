@@ -86,7 +86,7 @@ pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64, corner: Poi
     let series =
         Series::random(Size::new(width, height).unwrap(), Default::default(), density, seed).unwrap();
     let soups = Soups::new(Rule::default(), series).unwrap();
-    soups.soup(0).unwrap().cells.moved(Point::default(), corner).unwrap()
+    soups.soup(0).unwrap().cells().unwrap().clone().moved(Point::default(), corner).unwrap()
 }
 
 pub(crate) fn reference(rule: Block, grid: Grid, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
@@ -109,7 +109,7 @@ pub(crate) fn traffic(spacing: i64) -> impl Strategy<Value = Cells> {
     prop::collection::vec((0..SHAPES.len(), 0_i64..8, place(), place()), 2..14).prop_map(|things| {
         let mut points = Vec::new();
         for (shape, turn, left, top) in things {
-            points.extend(SHAPES[shape].parse::<crate::Pattern>().unwrap().cells().points().map(
+            points.extend(SHAPES[shape].parse::<crate::Pattern>().unwrap().cells().unwrap().points().map(
                 |Point { x, y, .. }| {
                     let (x, y) = if turn & 4 == 0 { (x, y) } else { (y, x) };
                     Point::new(left + x * (1 - (turn & 1) * 2), top + y * (1 - (turn & 2)))

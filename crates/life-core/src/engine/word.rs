@@ -31,7 +31,7 @@ impl WordGrid {
     pub(crate) fn new(rule: &Rule) -> Option<Self> {
         let (Transition::Block(block), grid) = (rule.law().steady()?, rule.grid()) else { return None };
         let rule = block.totalistic(Block::MOORE).filter(|_| block.states == 2 && !block.lives(0))?;
-        let bounds = grid.bounds().filter(|bounds| bounds.size().area() <= 64)?;
+        let bounds = grid.bounds().filter(|bounds| bounds.size().area() <= 64 && grid.twist().is_none())?;
         let (width, height) = (bounds.size().width() as u32, bounds.size().height() as u32);
         let first_column = (0..height).fold(0, |column, y| column | 1 << (y * width));
         Some(Self {

@@ -1,4 +1,4 @@
-//! A pool of threads that costs nothing until there is enough work to share.
+//! What an engine may use: memory, and a pool of threads that costs nothing until there is enough work to share.
 
 use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
@@ -6,19 +6,30 @@ use std::thread;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::limits::LimitError;
+
 /// More threads than this only wait for each other, and take long to start.
 const MAX_THREADS: usize = 256;
 
-/// The default is one thread for each core. Clones share the pool.
+/// The default is one thread for each core, and no limit on memory. Clones share the pool.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Workers {
     count: Option<NonZeroUsize>,
+    memory: Option<u64>,
     pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
 impl Workers {
     pub(super) fn new(count: NonZeroUsize) -> Self {
-        Self { count: Some(count), pool: Arc::default() }
+        Self { count: Some(count), ..Self::default() }
+    }
+
+    pub(super) fn within(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    pub(super) fn afford(&self, bytes: u128) -> Result<(), LimitError> {
+        if self.memory.is_some_and(|memory| bytes > memory.into()) { Err(LimitError::Memory) } else { Ok(()) }
     }
 
     /// Keeps all work on the calling thread.

@@ -8,6 +8,7 @@ use super::error::Fault;
 
 /// A browser may pack a packed file again, but a file that unpacks to itself must not be followed.
 const MAX_GZIP_LAYERS: usize = 4;
+const MAX_UNPACKED: u64 = 1 << 31;
 
 pub(super) type Bytes<'a> = Box<dyn Read + 'a>;
 
@@ -18,7 +19,9 @@ pub(super) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, Fault> {
         let whole = Cursor::new(start.clone()).chain(input);
         // A byte order mark comes through as U+FEFF, which lines drop wherever it is.
         input = match start[..] {
-            [0x1f, 0x8b, ..] => Box::new(Gunzip(MultiGzDecoder::new(BufReader::new(whole)))),
+            [0x1f, 0x8b, ..] => {
+                Box::new(Gunzip(MultiGzDecoder::new(BufReader::new(whole)).take(MAX_UNPACKED + 1)))
+            }
             [0xff, 0xfe, ..] => return Ok(Box::new(Utf16::new(whole, u16::from_le_bytes))),
             [0xfe, 0xff, ..] => return Ok(Box::new(Utf16::new(whole, u16::from_be_bytes))),
             [b'P', b'K', 3, 4] => {
@@ -36,10 +39,15 @@ pub(super) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, Fault> {
 }
 
 /// Says in its errors that the fault is in the gzip data.
-struct Gunzip<R>(R);
+struct Gunzip<R>(io::Take<R>);
 
 impl<R: Read> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.limit() == 0 {
+            return Err(io::Error::other(
+                "the gzip data unpacks to more than the limit of 2 GiB; pipe it in through `gzip -dc`",
+            ));
+        }
         self.0.read(buffer).map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof => io::Error::other("the gzip data is cut short"),
             ErrorKind::InvalidInput | ErrorKind::InvalidData => {

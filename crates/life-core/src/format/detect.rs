@@ -4,8 +4,8 @@ use super::error::ReadError;
 use super::lines::Lines;
 use super::notes::unquote;
 use super::plaintext::Dialect;
-use super::unsupported::refuse_unsupported;
-use super::{apgcode, life_10x, mcell, rle};
+
+use super::{apgcode, life_10x, macrocell, mcell, rle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -17,6 +17,7 @@ pub(super) enum Kind {
     Life106,
     Apgcodes,
     Mcell,
+    Macrocell,
     /// A matrix, if it is anything.
     Matrix,
 }
@@ -26,9 +27,12 @@ pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
     let Some(first) = lines.find_ahead(|line| (!line.text.trim().is_empty()).then(|| line.clone()))? else {
         return Ok(None);
     };
-    refuse_unsupported(&first)?;
+
     let first = first.text.trim();
     let marked_105 = first.starts_with("#Life 1.0");
+    if macrocell::is_first_line(first) {
+        return Ok(Some(Kind::Macrocell));
+    }
     if mcell::is_first_line(first) {
         return Ok(Some(Kind::Mcell));
     }

@@ -20,6 +20,7 @@ use super::error::{AtLine, Fault, ReadError};
 use super::notes::{labelled, read_comment, read_note};
 use super::picture::Alphabet;
 use super::source::{Draft, Source};
+use crate::cells::Cells;
 use crate::cells::{Builder, Word};
 use crate::geometry::Point;
 use crate::pattern::{Notes, Pattern};
@@ -113,7 +114,7 @@ pub(super) fn holds_notes(notes: &Notes) -> bool {
     description(notes).len() <= MAX_DESCRIPTION_LINES
 }
 
-pub(super) fn write_105(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write_105(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.05")?;
     for line in description(&pattern.notes).iter().take(MAX_DESCRIPTION_LINES) {
         writeln!(out, "{}", format!("#D {line}").trim_end())?;
@@ -125,10 +126,10 @@ pub(super) fn write_105(pattern: &Pattern, out: &mut impl Write) -> io::Result<(
 
     // Blocks are one word wide, counted from the pattern's left edge, and end at a long gap.
     const LONGEST_GAP: i64 = 16;
-    let Some(bounds) = pattern.cells().bounds() else { return Ok(()) };
+    let Some(bounds) = cells.bounds() else { return Ok(()) };
     let left = bounds.corner().x;
     let mut shifted = Builder::default();
-    pattern.cells().words().iter().for_each(|word| shifted.put(word.x - left, word.y, word.bits));
+    cells.words().iter().for_each(|word| shifted.put(word.x - left, word.y, word.bits));
     let mut words = shifted.into_words();
     words.sort_unstable_by_key(|word| (word.x, word.y));
     for block in words.chunk_by(|above, below| above.x == below.x && below.y - above.y <= LONGEST_GAP) {
@@ -145,7 +146,7 @@ pub(super) fn write_105(pattern: &Pattern, out: &mut impl Write) -> io::Result<(
     Ok(())
 }
 
-pub(super) fn write_106(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write_106(cells: &Cells, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
-    pattern.cells().points().try_for_each(|Point { x, y, .. }| writeln!(out, "{x} {y}"))
+    cells.points().try_for_each(|Point { x, y, .. }| writeln!(out, "{x} {y}"))
 }

@@ -7,6 +7,10 @@ use std::mem;
 use super::decode::Bytes;
 use super::error::{Fault, ReadError};
 
+/// The most bytes in a line, and the most that one record's comments and look-ahead may take in memory.
+const LONGEST_LINE: usize = 1 << 28;
+const MOST_HELD: usize = 1 << 29;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
     pub(super) number: u64,
@@ -21,6 +25,7 @@ pub(super) struct Lines<'a> {
     /// A terminal reports the end once, and would wait again if asked twice.
     at_end: bool,
     count: u64,
+    held: usize,
     ahead: VecDeque<Line>,
     current: Line,
     spare: String,
@@ -34,13 +39,32 @@ impl<'a> Lines<'a> {
             returns: 0,
             at_end: false,
             count: 0,
+            held: 0,
             ahead: VecDeque::new(),
             current: Line::default(),
             spare: String::new(),
         }
     }
 
+    /// Says that nothing is kept of the lines so far.
+    pub(super) fn start_record(&mut self) {
+        self.held = 0;
+    }
+
+    fn hold(&mut self, length: usize) -> Result<(), ReadError> {
+        self.held += length + 2 * size_of::<Line>();
+        if self.held > MOST_HELD {
+            let cause =
+                "this record's comments, or the text that tells its format, pass the limit of 512 MiB";
+            return Err(Fault::Format(cause.into()).at(self.count));
+        }
+        Ok(())
+    }
+
     pub(super) fn next(&mut self) -> Result<Option<&Line>, ReadError> {
+        if let Some(b'#' | b'!') = self.current.text.as_bytes().first() {
+            self.hold(self.current.text.len())?;
+        }
         if self.ahead.is_empty() && self.next_plain() {
             return Ok(Some(&self.current));
         }
@@ -62,6 +86,7 @@ impl<'a> Lines<'a> {
         while self.ahead.len() <= skipped
             && let Some(line) = self.read(String::new())?
         {
+            self.hold(line.text.len())?;
             self.ahead.push_back(line);
         }
         Ok(self.ahead.get(skipped))
@@ -159,6 +184,9 @@ impl<'a> Lines<'a> {
             let (length, mark) = (end.unwrap_or(available.len()), end.map(|end| available[end]));
             self.at_end = available.is_empty();
             bytes.extend_from_slice(&available[..length]);
+            if bytes.len() > LONGEST_LINE {
+                return Err(Fault::Format("this line passes the limit of 256 MiB".into()).at(number));
+            }
             self.input.consume(length + usize::from(mark.is_some()));
             match mark {
                 None => {}

@@ -190,8 +190,8 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), Write
         writeln!(out, "{}", format!("#D {note}").trim_end())?;
     }
     let mut lines = Wrapped::new(out, "#L ");
-    items(pattern.cells()).try_for_each(|(count, item)| lines.put_lettered(count, item, b'a'))?;
-    if pattern.cells().bounds().is_none() {
+    items(pattern.cells()?).try_for_each(|(count, item)| lines.put_lettered(count, item, b'a'))?;
+    if pattern.cells()?.bounds().is_none() {
         lines.put_lettered(1, Item::State(0), b'a')?;
     }
     Ok(lines.end_line()?)

@@ -25,6 +25,7 @@ mod source;
 // One module a format.
 pub(crate) mod apgcode;
 mod life_10x;
+mod macrocell;
 mod matrix;
 mod mcell;
 mod plaintext;
@@ -37,7 +38,7 @@ mod options;
 mod picture;
 mod reader;
 mod text_lines;
-mod unsupported;
+
 mod writer;
 
 pub use apgcode::is_apgcode;

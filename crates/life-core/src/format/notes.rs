@@ -1,7 +1,15 @@
 //! The text around a pattern, which all formats treat alike: quoting, names, authors and comments.
 
+use num_bigint::BigUint;
+
+use super::error::Fault;
+use crate::limits::{LimitError, MAX_GENERATION_BITS};
 use crate::pattern::Notes;
-use crate::text::strip_prefix_any_case;
+use crate::rule::Rule;
+use crate::text::{excerpt, strip_prefix_any_case};
+
+/// Starts each line of a `.rule` file that travels with a record. To other programs it is a comment.
+pub(super) const RULE_MARK: &str = "#CRULE ";
 
 /// Starts Golly's line of position and generation.
 pub(super) const EXTENSION_MARK: &str = "#CXRLE";
@@ -58,4 +66,22 @@ pub(super) fn push_notes(notes: &Notes, header: &mut String) {
     notes.name.iter().for_each(|name| note("\n#N ", name));
     notes.author.iter().for_each(|author| note("\n#O ", author));
     notes.comments.iter().for_each(|comment| note("\n#C ", comment));
+}
+
+/// Adds the lines of a rule's file, if it has one, each after a line end.
+#[inline]
+pub(super) fn push_rule_file(rule: &Rule, header: &mut String) {
+    rule.file().iter().for_each(|line| header.extend(["\n", RULE_MARK, line]));
+}
+
+pub(super) fn read_generation(digits: &str) -> Result<BigUint, Fault> {
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Fault::Syntax(format!(
+            "expected a generation as a whole number, but found `{}`",
+            excerpt(digits)
+        )));
+    }
+    let number =
+        (digits.len() as u64 <= MAX_GENERATION_BITS).then(|| digits.parse::<BigUint>().ok()).flatten();
+    Ok(number.filter(|number| number.bits() <= MAX_GENERATION_BITS).ok_or(LimitError::Generation)?)
 }

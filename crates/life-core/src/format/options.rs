@@ -1,7 +1,9 @@
 //! The choices that a user makes about every record that is read.
 
+use std::path::{Path, PathBuf};
+
 use crate::geometry::Size;
-use crate::rule::{GridChoice, Neighbours, Rule, RuleChoice, RuleError, Tiling};
+use crate::rule::{GridChoice, Neighbours, Rule, RuleChoice, RuleError, RuleFolders, Tiling, split_suffix};
 
 /// What to put in the place of each record's own rule and grid.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +12,7 @@ pub struct ReadOptions {
     pub(super) grid: Option<GridChoice>,
     /// With what they make of Life.
     pub(super) neighbours: Option<(Neighbours, Rule)>,
+    pub(super) folders: RuleFolders,
 }
 
 impl ReadOptions {
@@ -33,6 +36,21 @@ impl ReadOptions {
     pub fn neighbours(self, neighbours: Neighbours) -> Result<Self, RuleError> {
         let life = neighbours.rule("B3/S23")?.rule().clone();
         Ok(Self { neighbours: Some((neighbours, life)), ..self })
+    }
+
+    /// Looks for `.rule` files in these folders, before any that were given earlier. By default there are none.
+    #[must_use]
+    pub fn rule_folders(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.folders.0.splice(..0, folders);
+        self
+    }
+
+    /// The rule that a user means by a spelling, a name, or the path of a `.rule` file.
+    pub fn choose_rule(&self, text: &str) -> Result<RuleChoice, RuleError> {
+        match split_suffix(text) {
+            (path, suffix) if path.ends_with(".rule") => RuleFolders::load(Path::new(path), suffix),
+            _ => self.folders.choose(text),
+        }
     }
 
     /// The rule for a pattern that names none, whatever its grid.

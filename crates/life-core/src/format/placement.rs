@@ -106,9 +106,6 @@ fn nudged(shift: Point, live: &Volume, grid: Grid, lattice: Lattice) -> Result<P
 }
 
 fn wrapped(cells: &Cells, grid: Grid) -> Result<Cells, Fault> {
-    let [columns, rows, _] = grid.spans();
-    let located = cells.states().filter_map(|(point, state)| {
-        Some((Point::new(columns.locate(point.x)?, rows.locate(point.y)?), state))
-    });
+    let located = cells.states().filter_map(|(point, state)| Some((grid.locate(point)?, state)));
     Ok(Cells::from_states(located)?)
 }

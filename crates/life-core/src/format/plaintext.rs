@@ -40,9 +40,9 @@ const HASHES: Alphabet = Alphabet { live: b"#", ..LETTERS };
 
 /// A line of comment that says what a picture shows: its name, generation, population and the
 /// place of its top-left cell. In a series of pictures, a reader starts a new record at each one.
-pub fn caption(pattern: &Pattern, corner: Point) -> String {
+pub fn caption(pattern: &Pattern, corner: impl std::fmt::Display) -> String {
     let name = pattern.name().map(|name| format!("{name}: ")).unwrap_or_default();
-    let (generation, population) = (pattern.generation(), pattern.cells().population());
+    let (generation, population) = (pattern.generation(), pattern.population());
     let rule = if pattern.rule().is_life() { String::new() } else { format!(", rule {}", pattern.rule()) };
     format!("!{name}generation {generation}, population {population}, position {corner}{rule}")
 }
@@ -143,7 +143,7 @@ pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> 
     let Some(area) = area else { return Ok(writeln!(out, ".")?) };
     // It will be read back at the origin, so it starts where cells are as they are there.
     let area = Rect::spanning(pattern.rule().lattice().floor(area.corner()), area.last()).unwrap_or(area);
-    Ok(picture::for_each_row(pattern.cells(), area, |row| {
+    Ok(picture::for_each_row(pattern.cells()?, area, |row| {
         row.iter_mut().for_each(|cell| *cell = if *cell == 0 { b'.' } else { b'O' });
         out.write_all(row)?;
         writeln!(out)

@@ -8,7 +8,7 @@ use super::error::{AtLine, Fault, ReadError, Warning};
 use super::lines::Lines;
 use super::options::ReadOptions;
 use super::source::Source;
-use super::{apgcode, decode, life_10x, matrix, mcell, plaintext, rle};
+use super::{apgcode, decode, life_10x, macrocell, matrix, mcell, plaintext, rle};
 use crate::pattern::Pattern;
 
 /// An iterator over the patterns in a file or a pipe. It ends after an error.
@@ -40,9 +40,10 @@ impl<'a> Reader<'a> {
 
     fn read(&mut self) -> Result<Option<Pattern>, ReadError> {
         let source = &mut self.source;
+        source.lines.start_record();
         let (kind, is_first) = match self.state {
             State::Done => return Ok(None),
-            State::After(Kind::Rle | Kind::BareRuns) => (Some(Kind::Rle), false),
+            State::After(Kind::Rle | Kind::BareRuns | Kind::Macrocell) => (Some(Kind::Rle), false),
             State::After(Kind::Apgcodes) => (Some(Kind::Apgcodes), false),
             // The other formats stop only at the end, or at the first line of another record.
             State::Start | State::After(_) => (detect(&mut source.lines)?, true),
@@ -57,6 +58,7 @@ impl<'a> Reader<'a> {
             Kind::Life106 => life_10x::read_106(source).map(Some),
             Kind::Apgcodes => apgcode::read(source),
             Kind::Mcell => mcell::read(source).map(Some),
+            Kind::Macrocell => macrocell::read(source).map(Some),
             Kind::Matrix => matrix::read(source).map(Some),
         }
     }

@@ -1,21 +1,25 @@
 //! What every format's reader works with: the lines, the rule in force, and the last steps that
 //! turn what a file said into a pattern on its grid.
 
+use num_bigint::BigUint;
+
 use super::error::{AtLine, Fault, ReadError, Warning};
 use super::lines::Lines;
 use super::options::ReadOptions;
 use super::placement::place;
+use super::rle;
+use crate::body::Body;
 use crate::cells::Builder;
 use crate::geometry::Rect;
 use crate::pattern::{Notes, Pattern};
-use crate::rule::{self, Grid, Rule, RuleChoice};
+use crate::rule::{self, Grid, GridChoice, Rule, RuleChoice, RuleError, Tiling};
 use crate::text::excerpt;
 
 /// A record as its file gives it.
 #[derive(Default)]
 pub(super) struct Draft {
     pub(super) cells: Builder,
-    pub(super) generation: u64,
+    pub(super) generation: BigUint,
     pub(super) notes: Notes,
     /// The rectangle that the file draws or declares, dead cells included.
     pub(super) frame: Option<Rect>,
@@ -25,8 +29,8 @@ pub(super) struct Source<'a> {
     pub(super) lines: Lines<'a>,
     pub(super) warnings: Vec<Warning>,
     options: ReadOptions,
-    /// The last rule string and its meaning. A stream repeats one, and its note is given once.
-    last_rule: Option<(String, Rule)>,
+    /// The last rule string, the file that came with it, and their meaning. A stream repeats one, and its note is given once.
+    last_rule: Option<(String, String, Rule)>,
 }
 
 impl<'a> Source<'a> {
@@ -49,8 +53,14 @@ impl<'a> Source<'a> {
 
     /// The rule in force for a record that names `text`, on the record's own grid.
     pub(super) fn rule(&mut self, text: &str, line: u64) -> Result<Rule, ReadError> {
-        if let Some((last_text, rule)) = &self.last_rule
+        self.rule_with_file(text, "", line)
+    }
+
+    /// The same for a record that carries the text of a `.rule` file, which may be empty.
+    pub(super) fn rule_with_file(&mut self, text: &str, file: &str, line: u64) -> Result<Rule, ReadError> {
+        if let Some((last_text, last_file, rule)) = &self.last_rule
             && last_text == text
+            && last_file == file
         {
             return Ok(rule.clone());
         }
@@ -58,12 +68,7 @@ impl<'a> Source<'a> {
         let rule = match &self.options.rule {
             Some(rule) => rule.clone(),
             None => {
-                let choice: RuleChoice = self
-                    .options
-                    .neighbours
-                    .as_ref()
-                    .map_or_else(|| body.parse(), |(neighbours, _)| neighbours.rule(body))
-                    .at(line)?;
+                let choice = self.choose(body, file, line)?;
                 if let Some(note) = choice.note() {
                     self.warn(line, note);
                 }
@@ -74,15 +79,62 @@ impl<'a> Source<'a> {
             Err(_) if self.options.grid.is_some() => Grid::Infinite,
             grid => grid.at(line)?,
         });
-        self.last_rule = Some((text.to_owned(), rule.clone()));
+        self.last_rule = Some((text.to_owned(), file.to_owned(), rule.clone()));
         Ok(rule)
     }
 
+    fn choose(&mut self, name: &str, file: &str, line: u64) -> Result<RuleChoice, ReadError> {
+        let defines = |text: &str| text.split_ascii_whitespace().take(2).eq(["@RULE", name]);
+        let of_file = |file: &str| RuleChoice::of_file(name, None, "the rule in this record", file).at(line);
+        let choice = match &self.options.neighbours {
+            Some((neighbours, _)) => neighbours.rule(name),
+            None if defines(file) => return of_file(file),
+            None => self.options.folders.choose(name),
+        };
+        if matches!(choice, Err(RuleError::Unknown { .. })) {
+            // Golly also takes a rule file that follows the runs.
+            let mut after = String::new();
+            self.lines.find_ahead(|line| {
+                if !after.is_empty() || defines(&line.text) {
+                    after.extend([&line.text, "\n"]);
+                }
+                rle::is_header(&line.text).then_some(())
+            })?;
+            if !after.is_empty() {
+                return of_file(&after);
+            }
+        }
+        choice.at(line)
+    }
+
     /// Moves the record to the grid that was asked for, if any, and drops what lies outside.
-    pub(super) fn finish(&mut self, draft: Draft, rule: Rule) -> Result<Pattern, ReadError> {
+    pub(super) fn finish(&mut self, mut draft: Draft, rule: Rule) -> Result<Pattern, ReadError> {
+        let cells = std::mem::take(&mut draft.cells).finish().at(self.lines.number())?;
+        self.finish_body(Body::Flat(cells), draft, rule)
+    }
+
+    /// The same for cells that were not given in the draft. A tree stays one only on the infinite plane.
+    pub(super) fn finish_body(&mut self, body: Body, draft: Draft, rule: Rule) -> Result<Pattern, ReadError> {
         let line = self.lines.number();
+        if let Body::Tree(tree) = &body
+            && self.options.grid.unwrap_or(GridChoice::Exactly(rule.grid()))
+                == GridChoice::Exactly(Grid::Infinite)
+            && match rule.tiling() {
+                Tiling::Line => {
+                    tree.bounds.iter().all(|bounds| bounds.y().bits() == 0 && bounds.height().bits() == 1)
+                }
+                tiling => tiling != Tiling::Cubic,
+            }
+        {
+            return Ok(Pattern {
+                body,
+                rule: rule.on(Grid::Infinite).at(line)?,
+                generation: draft.generation,
+                notes: draft.notes,
+            });
+        }
         let (mut cells, rule) =
-            place(draft.cells.finish().at(line)?, draft.frame, rule, self.options.grid).at(line)?;
+            place(body.into_cells().at(line)?, draft.frame, rule, self.options.grid).at(line)?;
         if let Some(live) = cells.volume().filter(|_| !rule.grid().holds(&cells)) {
             let inside = cells.cropped(&rule.grid().volume_or(&live)).at(line)?;
             let (lost, all) = (cells.population() - inside.population(), cells.population());
@@ -99,7 +151,7 @@ impl<'a> Source<'a> {
             self.warn(line, format!("dropped {lost} of {all} cells, which lie outside the {grid}"));
             cells = inside;
         }
-        Ok(Pattern { cells, rule, generation: draft.generation, notes: draft.notes })
+        Ok(Pattern { body: Body::Flat(cells), rule, generation: draft.generation, notes: draft.notes })
     }
 }
 

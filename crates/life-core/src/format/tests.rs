@@ -44,8 +44,8 @@ fn as_rle(bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn shape(pattern: &Pattern) -> Cells {
-    let corner = pattern.cells.bounds().unwrap_or_default().corner();
-    pattern.cells.clone().moved(corner, Point::default()).unwrap()
+    let corner = pattern.cells().unwrap().clone().bounds().unwrap_or_default().corner();
+    pattern.cells().unwrap().clone().clone().moved(corner, Point::default()).unwrap()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -236,7 +236,7 @@ fn the_old_rule_line_counts_only_without_a_rule_in_the_header() {
 
 #[test]
 fn placement_on_a_bounded_grid() {
-    let corner = |text: &str| text.parse::<Pattern>().unwrap().cells().bounds().unwrap().corner();
+    let corner = |text: &str| text.parse::<Pattern>().unwrap().cells().unwrap().bounds().unwrap().corner();
     assert_eq!(corner("x = 3, y = 2, rule = Life:T9,8\no!"), Point::new(-1, -1));
     assert_eq!(corner("x = 0, y = 0, rule = Life:T9,8\no!"), Point::new(-4, -4));
     assert_eq!(corner("x = 10, y = 2, rule = Life:T9,8\no!"), Point::new(-4, -4));
@@ -262,7 +262,7 @@ fn options_replace_the_rule_and_the_grid() {
             options = options.grid(grid.parse().unwrap());
         }
         let pattern = read_with(text.as_bytes(), options).unwrap().0.remove(0);
-        let corner = pattern.cells.bounds().unwrap().corner();
+        let corner = pattern.cells().unwrap().clone().bounds().unwrap().corner();
         assert_eq!(
             (pattern.rule.to_string().as_str(), (corner.x, corner.y)),
             (want_rule, want_corner),
@@ -348,7 +348,12 @@ fn a_new_grid_keeps_each_cell_what_it_is() {
     ] {
         let options = ReadOptions::default().rule(&rule.parse().unwrap()).grid(grid.parse().unwrap());
         let pattern = read_with(GLIDER.as_bytes(), options).unwrap().0.remove(0);
-        let shift = pattern.cells.shift_from(GLIDER.parse::<Pattern>().unwrap().cells()).unwrap();
+        let shift = pattern
+            .cells()
+            .unwrap()
+            .clone()
+            .shift_from(GLIDER.parse::<Pattern>().unwrap().cells().unwrap())
+            .unwrap();
         assert!(
             pattern.rule.lattice().allows(shift) && pattern.rule.to_string().ends_with(want),
             "{}",
@@ -370,7 +375,7 @@ fn patterns(spread: i64) -> impl Strategy<Value = Pattern> {
             let rule = if is_life { Rule::default() } else { "B2/S".parse().unwrap() };
             let mut pattern = Pattern::new(Cells::from_points(points).unwrap(), rule).unwrap();
             (pattern.generation, pattern.notes.name, pattern.notes.comments) =
-                (generation, name, Vec::from_iter(comment));
+                (generation.into(), name, Vec::from_iter(comment));
             pattern
         },
     )
@@ -393,7 +398,7 @@ proptest! {
             for (before, after) in patterns.iter().zip(&again) {
                 let kept = |part| !format.losses(before).contains(&part);
                 prop_assert_eq!(shape(before), shape(after));
-                prop_assert!(!kept("position") || before.cells == after.cells);
+                prop_assert!(!kept("position") || before.cells().unwrap().clone() == after.cells().unwrap().clone());
                 prop_assert!(!kept("rule") || before.rule.survival_first() == after.rule.survival_first());
                 prop_assert!(!kept("name") || before.name() == after.name());
                 prop_assert!(!kept("comments") || before.comments().eq(after.comments()));

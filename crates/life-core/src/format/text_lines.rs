@@ -17,6 +17,7 @@ impl<'a> TextLines<'a> {
 
     /// The next line without its end, after its number.
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>, ReadError> {
+        self.0.start_record();
         Ok(self.0.next()?.map(|line| (line.number, line.text.as_str())))
     }
 }

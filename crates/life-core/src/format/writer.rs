@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use super::error::WriteError;
-use super::{life_10x, matrix, mcell, plaintext, rle};
+use super::{life_10x, macrocell, matrix, mcell, plaintext, rle};
+use crate::body::Body;
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::pattern::Pattern;
@@ -13,9 +14,13 @@ use crate::rule::{Grid, Tiling};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Golly's extended RLE, or in three dimensions its RLE3, which holds everything. It is the stream between the tools.
+    /// The stream between the tools: macrocell for a [vast](Pattern::is_vast) pattern, and otherwise RLE.
     #[default]
+    Stream,
+    /// Golly's extended RLE, or in three dimensions its RLE3.
     Rle,
+    /// Golly's quadtree, which holds each distinct square once.
+    Macrocell,
     /// A picture in `.` and `O`, the `.cells` format.
     Plaintext,
     /// Pictures in `.` and `*`, each at its own position.
@@ -32,32 +37,37 @@ impl Format {
     /// The parts of `pattern` that would not come back if it were written and read again, by name.
     pub fn losses(self, pattern: &Pattern) -> Vec<&'static str> {
         let (rule, notes) = (pattern.rule(), &pattern.notes);
-        let corner = pattern.cells().bounds().map_or(Point::default(), |bounds| bounds.corner());
+        let bounds = || pattern.cells().ok().and_then(Cells::bounds);
+        if matches!(self, Self::Stream | Self::Rle | Self::Macrocell) {
+            return Vec::new();
+        }
+        let corner = bounds().map_or(Point::default(), |bounds| bounds.corner());
         let is_bounded = rule.grid() != Grid::Infinite;
         let has_comments = notes.author.is_some() || !notes.comments.is_empty();
         let (rule_lost, grid_lost, position_lost, name_lost, comments_lost) = match self {
-            Self::Rle => return Vec::new(),
             Self::Plaintext => (true, is_bounded, is_bounded || corner != Point::default(), false, false),
-            Self::Life105 => (false, is_bounded, false, false, !life_10x::holds_notes(notes)),
+            Self::Life105 => {
+                (!rule.file().is_empty(), is_bounded, false, false, !life_10x::holds_notes(notes))
+            }
             Self::Life106 => (true, is_bounded, false, true, true),
             Self::Mcell => {
-                let centred = pattern.cells().bounds().map(|bounds| bounds.size().centred().corner());
+                let centred = bounds().map(|bounds| bounds.size().centred().corner());
                 (
                     false,
-                    matches!(rule.grid(), Grid::Strip { .. }),
+                    matches!(rule.grid(), Grid::Strip { .. } | Grid::Twisted(_)),
                     centred.is_some_and(|centred| centred != corner),
                     false,
                     false,
                 )
             }
-            Self::Csv => (true, !matches!(rule.grid(), Grid::Plane(_)), !is_bounded, true, true),
+            _ => (true, !matches!(rule.grid(), Grid::Plane(_)), !is_bounded, true, true),
         };
         let parts = [
             ("rule", rule_lost && !rule.is_life()),
             ("grid", grid_lost),
-            ("states", self.is_two_state() && pattern.cells().planes() > 1),
+            ("states", self.is_two_state() && pattern.body.planes() > 1),
             ("position", position_lost),
-            ("generation", pattern.generation() != 0),
+            ("generation", pattern.generation().bits() != 0),
             ("name", name_lost && notes.name.is_some()),
             ("comments", comments_lost && has_comments),
         ];
@@ -91,10 +101,10 @@ impl Writer {
     /// Writes one record, in many small pieces: `out` should be buffered.
     pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
         if self.format.is_two_state()
-            && pattern.cells().planes() > 1
-            && let Ok(cells) = Cells::from_points(pattern.cells().points())
+            && pattern.body.planes() > 1
+            && let Ok(cells) = Cells::from_points(pattern.cells()?.points())
         {
-            return self.write_as_it_is(&Pattern { cells, ..pattern.clone() }, &mut out);
+            return self.write_as_it_is(&Pattern { body: Body::Flat(cells), ..pattern.clone() }, &mut out);
         }
         self.write_as_it_is(pattern, &mut out)
     }
@@ -102,13 +112,17 @@ impl Writer {
     fn write_as_it_is(&mut self, pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
         let is_first = std::mem::take(&mut self.is_first);
         match self.format {
-            Format::Rle if pattern.rule().tiling() == Tiling::Cubic => Ok(rle::write_in_space(pattern, out)?),
+            Format::Stream | Format::Rle if pattern.rule().tiling() == Tiling::Cubic => {
+                Ok(rle::write_in_space(pattern, pattern.cells()?, out)?)
+            }
             _ if pattern.rule().tiling() == Tiling::Cubic => Err(WriteError::Layers),
             Format::Mcell => mcell::write(pattern, out),
-            Format::Rle => Ok(self.rle.write(pattern, out)?),
+            Format::Stream if pattern.is_vast() => macrocell::write(pattern, out),
+            Format::Macrocell => macrocell::write(pattern, out),
+            Format::Stream | Format::Rle => Ok(self.rle.write(pattern, pattern.cells()?, out)?),
             Format::Plaintext => plaintext::write(pattern, is_first, out),
-            Format::Life105 => Ok(life_10x::write_105(pattern, out)?),
-            Format::Life106 => Ok(life_10x::write_106(pattern, out)?),
+            Format::Life105 => Ok(life_10x::write_105(pattern, pattern.cells()?, out)?),
+            Format::Life106 => Ok(life_10x::write_106(pattern.cells()?, out)?),
             Format::Csv => matrix::write(pattern, is_first, out),
         }
     }

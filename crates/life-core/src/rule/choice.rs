@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::definition::Definition;
 use super::family::Family;
 use super::notation::{self, Parsed, Refusal};
-use super::{Grid, Rule, RuleError, names};
+use super::{Grid, Rule, RuleError, file, names};
 use crate::text::excerpt;
 
 /// Enough for two digits of weight on every cell within range 500.
@@ -99,6 +99,9 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
     if body.len() > LONGEST_RULE {
         return Err(RuleError::invalid(body, "the limit is 2,100,000 characters"));
     }
+    if body == file::BUILT_IN {
+        return Ok((file::wireworld()?, None));
+    }
     let (family, text) = split_prefix(body);
     let mut parsed = family.map_or_else(|| notation::parse(text), |family| notation::parse_as(family, text));
     if parsed.is_err()
@@ -115,11 +118,6 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
     match parsed {
         Ok(definition) => Ok((definition, None)),
         Err(Refusal::Invalid(why)) => Err(RuleError::invalid(body, why)),
-        Err(Refusal::Foreign)
-            if ["history", "super"].iter().any(|end| body.to_ascii_lowercase().ends_with(end)) =>
-        {
-            Err(RuleError::unsupported(body, "History and Super rules"))
-        }
         Err(Refusal::Foreign) => {
             Err(RuleError::Unknown { text: excerpt(body), nearest: names::nearest(body) })
         }

@@ -4,7 +4,7 @@ use super::family::Family;
 use super::tiling::Tiling;
 use super::transition::{Counts, Decay, Law};
 
-/// A rule without its grid. Two are the same rule if they have the same spelling.
+/// A rule without its grid. Two are the same rule if they have the same spelling and file.
 #[derive(Debug)]
 pub(super) struct Definition {
     pub(super) family: Family,
@@ -17,6 +17,9 @@ pub(super) struct Definition {
     pub(super) counts: Option<Decay>,
     /// What the rule does, as headings and their text.
     pub(super) facts: Vec<(&'static str, String)>,
+    /// The lines that matter of its `.rule` file.
+    pub(super) file: Option<Vec<String>>,
+    pub(super) colours: Option<Vec<[u8; 3]>>,
 }
 
 impl Definition {
@@ -30,6 +33,8 @@ impl Definition {
             law: law.into(),
             counts: None,
             facts: Vec::new(),
+            file: None,
+            colours: None,
         }
     }
 

@@ -62,14 +62,16 @@ pub enum RuleError {
         /// The forms that are understood.
         expected: &'static str,
     },
-    /// A real kind of rule or grid that this version does not run.
-    #[error("cannot run `{text}`: {kind} are not supported yet")]
+    /// A `.rule` file could not be read.
+    #[error("{file}:{line}: {why}")]
     #[non_exhaustive]
-    Unsupported {
-        /// What was written.
-        text: String,
-        /// The kind, in the plural.
-        kind: &'static str,
+    File {
+        /// Its name.
+        file: String,
+        /// The line, counted from 1.
+        line: usize,
+        /// What is wrong there.
+        why: String,
     },
 }
 
@@ -81,15 +83,11 @@ impl RuleError {
     pub(super) fn unfit(text: &str, why: &'static str) -> Self {
         Self::Unfit { text: excerpt(text), why }
     }
-
-    pub(super) fn unsupported(text: &str, kind: &'static str) -> Self {
-        Self::Unsupported { text: excerpt(text), kind }
-    }
 }
 
 fn advice(nearest: &[&str]) -> String {
     match nearest {
-        [] => "expected a spelling such as B3/S23, or a name from `life-parse --list rules`".to_owned(),
+        [] => "expected a spelling such as B3/S23, a name from `life-parse --list rules`, or that of a .rule file beside the pattern or in $LIFE_PATH".to_owned(),
         names => format!("did you mean {}?", names.join(" or ")),
     }
 }

@@ -19,6 +19,9 @@ pub(crate) enum Family {
     Margolus,
     User,
     Space,
+    History,
+    Super,
+    File,
 }
 
 /// MCell's 13 families: the prefix of each here, and its long and short name in a file's `#GAME` line.
@@ -58,6 +61,9 @@ impl Family {
             Self::Margolus => "Margolus",
             Self::User => "User",
             Self::Space => "3D Life",
+            Self::History => "History",
+            Self::Super => "Super",
+            Self::File => "rule file",
         }
     }
 

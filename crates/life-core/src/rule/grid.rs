@@ -8,7 +8,7 @@ use nom::combinator::{all_consuming, opt};
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
-use super::RuleError;
+use super::{RuleError, Twist};
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect, Size, Volume};
 use crate::limits::{MAX_COORDINATE, MAX_LAYER};
@@ -39,6 +39,8 @@ pub enum Grid {
         /// The number of cells along each axis.
         side: u64,
     },
+    /// A rectangle whose edges are joined with a shift or a twist.
+    Twisted(Twist),
 }
 
 /// What lies past the two ends of an axis.
@@ -104,11 +106,23 @@ impl Grid {
             Self::Plane(size) | Self::Torus(size) => [size.width(), size.height()],
             Self::Strip { sides, .. } => sides,
             Self::Cube { side } => [side, side],
+            Self::Twisted(twist) => [twist.size.width(), twist.size.height()],
         }
     }
 
     pub(crate) fn wraps(self) -> bool {
         matches!(self, Self::Torus(_) | Self::Cube { .. } | Self::Strip { wraps: true, .. })
+    }
+
+    #[inline]
+    pub(crate) fn twist(self) -> Option<Twist> {
+        if let Self::Twisted(twist) = self { Some(twist) } else { None }
+    }
+
+    /// The cell that is seen at a place on a grid with no twist. `None` beyond a wall.
+    pub(crate) fn locate(self, place: Point) -> Option<Point> {
+        let [x, y, z] = self.spans();
+        Some(Point::in_space(x.locate(place.x)?, y.locate(place.y)?, z.locate(place.z)?))
     }
 
     /// A flat grid with the same kind of edges.
@@ -168,19 +182,12 @@ impl Grid {
         fn suffix(input: &str) -> IResult<&str, (Option<char>, Option<Vec<u64>>)> {
             all_consuming((opt(one_of("PpTt")), opt(separated_list1(char(','), number)))).parse(input)
         }
-        let refuse = |kind| Err(RuleError::unsupported(&format!(":{text}"), kind));
         let invalid = || RuleError::Grid {
             text: excerpt(text),
-            expected: "Pw,h for a plane or Tw,h for a torus, with sides below 2 x 10^18",
+            expected: "Pw,h (plane), Tw,h or Tw+s,h (torus), Kw*,h (Klein bottle), Cw,h (cross-surface) or Sw (sphere), with sides below 2 x 10^18",
         };
         let Ok((_, (letter, sides))) = suffix(text) else {
-            return match text.to_ascii_uppercase().as_bytes() {
-                [b'K', b'0'..=b'9', ..] => refuse("Klein bottle grids"),
-                [b'C', b'0'..=b'9', ..] => refuse("cross-surface grids"),
-                [b'S', b'0'..=b'9', ..] => refuse("sphere grids"),
-                [b'T', b'0'..=b'9', ..] if text.contains(['+', '-']) => refuse("shifted torus grids"),
-                _ => Err(invalid()),
-            };
+            return Twist::parse(&text.to_ascii_uppercase()).ok_or_else(invalid);
         };
         match (letter.map(|letter| matches!(letter, 'T' | 't')), sides.as_deref()) {
             (_, None) => Ok(Self::Infinite),
@@ -200,6 +207,7 @@ impl Grid {
         let [width, height] = self.sides();
         match self {
             Self::Infinite => Ok(()),
+            Self::Twisted(twist) => write!(f, ":{twist}"),
             Self::Cube { side } => write!(f, ":T{side},{side},{side}"),
             _ => write!(f, ":{}{width},{height}", if self.wraps() { 'T' } else { 'P' }),
         }
@@ -214,6 +222,7 @@ impl Grid {
                 let across = if width == 0 { format!("{height} high") } else { format!("{width} wide") };
                 format!("on an endless {} {across}", if wraps { "tube" } else { "strip" })
             }
+            Self::Twisted(twist) => format!("on a {} {}", twist.size, twist.in_words()),
             Self::Cube { side } => format!("on a {side}x{side}x{side} torus"),
         }
     }

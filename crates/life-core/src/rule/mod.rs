@@ -9,6 +9,7 @@ mod definition;
 mod error;
 mod explain;
 mod family;
+mod file;
 mod grid;
 mod grid_choice;
 mod listing;
@@ -18,6 +19,7 @@ mod neighbours;
 mod notation;
 mod tiling;
 pub(crate) mod transition;
+mod twist;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -28,6 +30,7 @@ pub(crate) use choice::{is_name, split_suffix};
 use definition::Definition;
 pub use error::RuleError;
 use family::Family;
+pub(crate) use file::RuleFolders;
 pub use grid::Grid;
 pub(crate) use grid::{Ends, Span};
 pub use grid_choice::GridChoice;
@@ -37,6 +40,7 @@ pub use neighbours::Neighbours;
 pub(crate) use tiling::Lattice;
 pub use tiling::Tiling;
 use transition::Law;
+pub use twist::Twist;
 
 use crate::geometry::Size;
 
@@ -86,6 +90,12 @@ impl Rule {
             }
             (Tiling::Cubic, _) => return Err(CUBES),
             (_, Grid::Cube { .. }) => return Err("a cube is for 3D rules, such as 3D4555"),
+            (_, Grid::Twisted(_)) if self.law().reach() == [1, 1, 0] && self.lattice() == Lattice::Any => {
+                grid
+            }
+            (_, Grid::Twisted(_)) => {
+                return Err("shifted and twisted edges are for rules of range 1 on squares or hexagons");
+            }
             (Tiling::Line, _) => grid.with_sides([sides[0], sides[0].min(1)]),
             _ if self.definition.family == Family::Larger && grid != Grid::Infinite => {
                 let [x, y, _] = self.law().reach();
@@ -161,7 +171,17 @@ impl Rule {
 
     /// Whether this is Conway's Life, on any grid.
     pub fn is_life(&self) -> bool {
-        self.definition.spelling == "B3/S23"
+        self.body() == "B3/S23"
+    }
+
+    /// The red, green and blue of each state from 0, if the rule comes with colours.
+    pub fn colours(&self) -> Option<&[[u8; 3]]> {
+        self.definition.colours.as_deref()
+    }
+
+    /// The lines of the `.rule` file that defines it, if it has one.
+    pub(crate) fn file(&self) -> &[String] {
+        self.definition.file.as_deref().unwrap_or_default()
     }
 
     /// The rule without its grid.
@@ -197,7 +217,8 @@ impl PartialEq for Rule {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.grid == other.grid
-            && (Arc::ptr_eq(&self.definition, &other.definition) || self.body() == other.body())
+            && (Arc::ptr_eq(&self.definition, &other.definition)
+                || (self.body(), self.file()) == (other.body(), other.file()))
     }
 }
 

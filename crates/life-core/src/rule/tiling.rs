@@ -23,7 +23,7 @@ pub enum Tiling {
 }
 
 impl Tiling {
-    pub(super) fn cells_in_words(self) -> &'static str {
+    pub(crate) fn cells_in_words(self) -> &'static str {
         match self {
             Self::Square => "squares",
             Self::Hexagonal => "hexagons",
@@ -57,13 +57,7 @@ impl Tiling {
 
     /// Whether a way to move the cells of the array takes cells that touch to cells that touch.
     pub(crate) fn is_kept_by(self, motion: impl Fn(Point) -> Point) -> bool {
-        let touching = self.touching();
-        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| Point::new(x, y)).into_iter().all(|cell| {
-            touching.at(cell).iter().all(|&(offset, _)| {
-                let moved = motion(cell.plus(offset.into())).minus(motion(cell));
-                touching.at(motion(cell)).contains(&(moved.into(), 1))
-            })
-        })
+        self.touching().is_kept_by(motion)
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) use series::split_name;
 pub use shard::Shard;
 pub use symmetry::Symmetry;
 
+use crate::body::Body;
 use crate::geometry::Point;
 use crate::pattern::{Notes, Pattern};
 use crate::rule::{Rule, Tiling};
@@ -102,7 +103,12 @@ impl Soups {
         let mut name = String::with_capacity(self.name_start.len() + digits.len());
         name.extend([&self.name_start, digits]);
         let notes = Notes { name: Some(name), ..Notes::default() };
-        Ok(Pattern { cells: cells.finish()?, rule: self.rule.clone(), generation: 0, notes })
+        Ok(Pattern {
+            body: Body::Flat(cells.finish()?),
+            rule: self.rule.clone(),
+            generation: Default::default(),
+            notes,
+        })
     }
 }
 

@@ -16,16 +16,18 @@ fn random(side: u64, symmetry: &str, density: f64, seed: u64) -> Series {
 fn the_share_of_live_cells_is_the_density() {
     for density in [0.0, 0.001, 0.3, 0.5, 0.875, 1.0] {
         let five_sigma = 5.0 * (1e6_f64 * density * (1.0 - density)).sqrt();
-        let off =
-            (soup(&random(1000, "C1", density, 1), 0).cells().population() as f64 - density * 1e6).abs();
+        let off = (soup(&random(1000, "C1", density, 1), 0).cells().unwrap().population() as f64
+            - density * 1e6)
+            .abs();
         assert!(off <= five_sigma, "density {density} is off by {off} cells");
     }
 }
 
 #[test]
 fn neighbouring_seeds_share_no_soup() {
-    let soups =
-        (0..20).flat_map(|seed| (0..20).map(move |number| soup(&random(8, "C1", 0.5, seed), number).cells));
+    let soups = (0..20).flat_map(|seed| {
+        (0..20).map(move |number| soup(&random(8, "C1", 0.5, seed), number).cells().unwrap().clone())
+    });
     assert_eq!(soups.collect::<HashSet<_>>().len(), 400);
 }
 
@@ -53,7 +55,7 @@ fn a_soup_has_its_symmetry_and_no_more() {
     ] {
         let series = random(16, name, 0.5, 1);
         assert_eq!(Some(series.size()), Size::new(width as u64, height as u64), "{name}");
-        let cells = soup(&series, 0).cells;
+        let cells = soup(&series, 0).cells().unwrap().clone();
         let keeps = |motion: usize| {
             let moved = cells.points().map(|Point { x, y, .. }| {
                 let (far_x, far_y) = (width - 1 - x, height - 1 - y);
@@ -73,7 +75,10 @@ fn all_fills_differ() {
         let series = Series::all(Size::square(side), symmetry.parse().unwrap()).unwrap();
         assert_eq!(series.count(), Some(count));
         assert_eq!(
-            (0..count).map(|number| soup(&series, number).cells).collect::<HashSet<_>>().len() as u128,
+            (0..count)
+                .map(|number| soup(&series, number).cells().unwrap().clone())
+                .collect::<HashSet<_>>()
+                .len() as u128,
             count
         );
     }
@@ -85,7 +90,10 @@ fn a_catagolue_soup_is_a_hash_row_by_row() {
     let hash = Sha256::digest("abc0");
     let is_set = |point: &Point| hash[(2 * point.y + point.x / 8) as usize] >> (7 - point.x % 8) & 1 == 1;
     let points = (0..256).map(|bit| Point::new(bit % 16, bit / 16)).filter(is_set);
-    assert_eq!(soup(&Series::catagolue("abc").unwrap(), 0).cells, Cells::from_points(points).unwrap());
+    assert_eq!(
+        soup(&Series::catagolue("abc").unwrap(), 0).cells().unwrap().clone(),
+        Cells::from_points(points).unwrap()
+    );
 }
 
 #[test]
@@ -122,16 +130,22 @@ fn soups_of_many_states_and_layers_are_even_and_can_be_made_again() {
     let even = |side| Series::random(Size::square(side), Symmetry::default(), None, 1).unwrap();
     let cyclic = make("CCA", even(140).with_depth_and_states(1, 14).unwrap());
     assert!(
-        (1..14)
-            .all(|state| cyclic.cells().states().filter(|cell| cell.1 == state).count().abs_diff(1400) < 180)
+        (1..14).all(|state| cyclic
+            .cells()
+            .unwrap()
+            .states()
+            .filter(|cell| cell.1 == state)
+            .count()
+            .abs_diff(1400)
+            < 180)
     );
     let cube = make("3D4555:T12", even(8).with_depth_and_states(4, 2).unwrap());
-    assert_eq!(cube.cells().volume(), Some([2..10, 2..10, 4..8]));
+    assert_eq!(cube.cells().unwrap().volume(), Some([2..10, 2..10, 4..8]));
     let counted = make(
         "313",
         Series::all(Size::square(2), Symmetry::default()).unwrap().with_depth_and_states(1, 3).unwrap(),
     );
-    assert_eq!(counted.cells().states().map(|cell| cell.1).collect::<Vec<_>>(), [1, 2]);
+    assert_eq!(counted.cells().unwrap().states().map(|cell| cell.1).collect::<Vec<_>>(), [1, 2]);
     for (pattern, name) in
         [(cyclic, "soup-140x140-s14-1-7"), (cube, "soup-8x8x4-1-7"), (counted, "all-2x2-s3-7")]
     {

@@ -12,6 +12,7 @@ use super::kernel::{Kernel, Window};
 use super::layout::{Part, Piece, Triple};
 use super::sums::{BATCH, Recipe, Sum};
 use crate::cells::Builder;
+use crate::engine::memo::Memo;
 use crate::geometry::{Point, Volume};
 use crate::rule::transition::{Count, Cyclic, Decay, Law, Outcome, Transition, Values};
 
@@ -31,6 +32,7 @@ pub(in crate::engine) struct Bytes<T> {
 enum Method<T> {
     Count(Box<Counting<T>>),
     Cyclic(Cyclic),
+    Lookup(Memo),
 }
 
 struct Counting<T> {
@@ -69,6 +71,7 @@ impl<T: Sum> Bytes<T> {
         let method = |parity| match law.at(parity) {
             Transition::Count(count) => Some(Method::Count(Box::new(Counting::new(count.counting_itself())))),
             Transition::Cyclic(cyclic) => Some(Method::Cyclic(cyclic.clone())),
+            Transition::Lookup(lookup) => Some(Method::Lookup(Memo::new(lookup.clone()))),
             Transition::Block(_) | Transition::Margolus(_) => None,
         };
         Some(Self {
@@ -310,6 +313,11 @@ impl<T: Sum> Kernel for Bytes<T> {
         scratch.next.resize(wanted.len().next_multiple_of(BATCH), 0);
         match method {
             Method::Count(counting) => counting.run(window, wanted, scratch),
+            Method::Lookup(memo) => scratch
+                .next
+                .iter_mut()
+                .zip(wanted)
+                .for_each(|(next, at)| *next = memo.next(&window.units, at, stride)),
             Method::Cyclic(cyclic) => run_cyclic::<T>(cyclic, window, wanted, &mut scratch.next),
         }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::cells::{Word, low_bits};
 use crate::geometry::{Point, Volume};
 use crate::rule::transition::Offset;
-use crate::rule::{Ends, Grid, Span};
+use crate::rule::{Ends, Grid, Span, Twist};
 
 /// The number of a chunk along x, y and z.
 pub(super) type Place = [i64; 3];
@@ -55,6 +55,7 @@ pub(super) struct Layout {
     spans: [Span; 3],
     pitch: [i64; 3],
     margin: Offset,
+    twist: Option<Twist>,
 }
 
 impl Layout {
@@ -63,7 +64,7 @@ impl Layout {
         let pitch = |axis: usize| {
             spans[axis].cells().map_or(i64::MAX, |_| spans[axis].length).min(largest[axis] as i64)
         };
-        Self { spans, pitch: [0, 1, 2].map(pitch), margin }
+        Self { spans, pitch: [0, 1, 2].map(pitch), margin, twist: grid.twist() }
     }
 
     /// The size that every chunk is stored at.
@@ -155,6 +156,30 @@ impl Layout {
                     each(Piece { place: [column, row, layer], from, seen_at, size });
                 }
             }
+        }
+        if let Some(twist) = self.twist {
+            self.for_each_twisted_cell(twist, volume, &mut each);
+        }
+    }
+
+    /// A twisted grid is stored as one with walls. What is seen in the ring of cells around that comes one by one.
+    fn for_each_twisted_cell(&self, twist: Twist, [columns, rows, _]: &Volume, each: &mut dyn FnMut(Piece)) {
+        let [[west, east], [north, south]] =
+            [0, 1].map(|axis| [self.spans[axis].start - 1, self.spans[axis].start + self.spans[axis].length]);
+        let along_rows = [north, south]
+            .into_iter()
+            .filter(|y| rows.contains(y))
+            .flat_map(|y| columns.clone().filter(|x| (west..=east).contains(x)).map(move |x| (x, y)));
+        let along_columns = [west, east]
+            .into_iter()
+            .filter(|x| columns.contains(x))
+            .flat_map(|x| rows.clone().filter(|y| (north + 1..south).contains(y)).map(move |y| (x, y)));
+        for (x, y) in along_rows.chain(along_columns) {
+            let cell = twist.locate(Point::new(x, y));
+            let ((column, from_x), (row, from_y)) = (self.split(0, cell.x), self.split(1, cell.y));
+            let [from, seen_at] = [[from_x, from_y, 0], [x - columns.start, y - rows.start, 0]]
+                .map(|at| at.map(|at| at as usize));
+            each(Piece { place: [column, row, 0], from, seen_at, size: [1; 3] });
         }
     }
 }

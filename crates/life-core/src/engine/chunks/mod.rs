@@ -136,7 +136,8 @@ impl<K: Kernel> Chunks<K> {
 
     fn check_size(&self, chunks: u128) -> Result<(), LimitError> {
         let bytes = 2 * self.kernel.units(self.layout.size()) * size_of::<K::Unit>();
-        if chunks.saturating_mul(bytes as u128) > MAX_CHUNK_BYTES { Err(LimitError::Area) } else { Ok(()) }
+        let bytes = chunks.saturating_mul(bytes as u128);
+        if bytes > MAX_CHUNK_BYTES { Err(LimitError::Area) } else { self.workers.afford(bytes) }
     }
 
     /// The chunk at a place, made if it was missing.

@@ -34,7 +34,7 @@ pub(super) fn program(transition: &Transition, planes: usize) -> Option<Program>
             let low = by_substitution(&mut network, margolus, state[0], high);
             return Some(network.program(&[&[low], &state[1..]].concat()));
         }
-        Transition::Cyclic(_) => return None,
+        Transition::Cyclic(_) | Transition::Lookup(_) => return None,
     };
     let next = decay(&mut network, &state, high, lives, states);
     Some(network.program(&next))

@@ -12,7 +12,8 @@ use crate::engine::testing::{config, history, levels, soup_for};
 
 /// Rule strings of every family, with random counts, tables and weights.
 fn bodies() -> impl Strategy<Value = String> {
-    const RULES: [&str; 22] = [
+    const RULES: [&str; 23] = [
+        "B[1-4]{1,2}/S[1-4]{1,3}[HV]?(History|Super)|WireWorld",
         "B[0-4]{1,3}/S[0-4]{0,3}[HVP]?",
         "B[0-8]{1,4}/S[0-8]{0,5}",
         "B[0-3]{1,2}/S[0-3]{0,2}L[EVIOBR]",
@@ -48,24 +49,32 @@ fn sides() -> impl Strategy<Value = u64> {
 
 /// A rule on a grid that it can run on.
 fn rules() -> impl Strategy<Value = Rule> {
-    (bodies(), 0_usize..6, sides(), sides()).prop_filter_map("not its grid", |(body, kind, width, height)| {
-        // The reference engine takes long over a cube, or a long range.
-        let law = body.parse::<Rule>().ok()?.law().reach();
-        let (width, height) = match law {
-            [_, _, 1] => (width % 27 + 1, width % 27 + 1),
-            [_, 8..=500, _] => (width % 40, height % 70),
-            _ => (width, height),
-        };
-        let grids = [
-            "".into(),
-            "".into(),
-            format!("T{width},{height}"),
-            format!("P{width},{height}"),
-            format!("T{width},0"),
-            format!("P0,{height}"),
-        ];
-        format!("{body}:{}", grids[kind]).parse().ok()
-    })
+    (bodies(), 0_usize..11, sides(), sides()).prop_filter_map(
+        "not its grid",
+        |(body, kind, width, height)| {
+            // The reference engine takes long over a cube, or a long range.
+            let law = body.parse::<Rule>().ok()?.law().reach();
+            let (width, height) = match law {
+                [_, _, 1] => (width % 27 + 1, width % 27 + 1),
+                [_, 8..=500, _] => (width % 40, height % 70),
+                _ => (width, height),
+            };
+            let grids = [
+                "".into(),
+                "".into(),
+                format!("T{width},{height}"),
+                format!("P{width},{height}"),
+                format!("T{width},0"),
+                format!("P0,{height}"),
+                format!("T{width}+3,{height}"),
+                format!("K{width}*+1,{height}"),
+                format!("K{width},{height}*"),
+                format!("C{width},{height}"),
+                format!("S{width}"),
+            ];
+            format!("{body}:{}", grids[kind]).parse().ok()
+        },
+    )
 }
 
 fn run<K: Kernel>(
@@ -92,7 +101,7 @@ fn run<K: Kernel>(
 
 fn agrees(rule: &Rule, generation: u64, cells: &Cells, steps: &[u64]) -> bool {
     let want = history(&mut Reference::new(rule, generation, cells).unwrap(), steps);
-    let plan = Plan::new(rule, cells);
+    let plan = Plan::new(rule, cells.planes());
     let got = match &plan.method {
         Method::Circuit(_) => vec![history(&mut *plan.watch(generation, cells).unwrap(), steps)],
         Method::Sliced(kernel) => run(kernel, rule, generation, cells, steps),
@@ -105,7 +114,7 @@ fn agrees(rule: &Rule, generation: u64, cells: &Cells, steps: &[u64]) -> bool {
 }
 
 proptest! {
-    #![proptest_config(config(600))]
+    #![proptest_config(config(800))]
 
     #[test]
     fn every_family_agrees_with_the_reference(
@@ -149,7 +158,7 @@ fn a_ship_leaves_no_chunks_behind_and_ash_sleeps() {
     let start = |text: &str| {
         let pattern: crate::Pattern = text.parse().unwrap();
         let kernel = Arc::new(sliced::Sliced::new(pattern.rule().law(), 2).unwrap());
-        Chunks::new(kernel, pattern.rule(), 0, pattern.cells(), Workers::none()).unwrap()
+        Chunks::new(kernel, pattern.rule(), 0, pattern.cells().unwrap(), Workers::none()).unwrap()
     };
     let mut ship = start("x = 2, y = 2, rule = /2/3\nBA$BA!");
     ship.step(100_000).unwrap();

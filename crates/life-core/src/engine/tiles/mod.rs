@@ -17,13 +17,12 @@
 //! area in both. Spaceships that have escaped from the sparse store are left to [`flight`].
 
 mod axis;
-
 mod dense;
 mod flight;
 mod sparse;
 mod store;
 mod strip;
-mod tile;
+pub(super) mod tile;
 
 use fearless_simd::Level;
 
@@ -107,6 +106,7 @@ impl Tiles {
     /// move takes, so moves can never be most of the work.
     fn review(&mut self) -> Result<(), LimitError> {
         self.store.check_size()?;
+        self.workers.afford(self.store.bytes())?;
         let cost = self.store.cost();
         let other_cost = self.store.cost_in_other(self.grid);
         self.wasted = other_cost.map_or(0, |other| (self.wasted + cost).saturating_sub(other));

@@ -50,6 +50,14 @@ impl Store {
         }
     }
 
+    /// About the most that it holds, with the copy that is made when it grows.
+    pub(super) fn bytes(&self) -> u128 {
+        match self {
+            Self::Sparse(sparse) => sparse.len() as u128 * 500,
+            Self::Dense(dense) => dense_cost(&dense.extent()) / 2,
+        }
+    }
+
     /// What [`cost`](Self::cost) would be in the other store, if that can be told and may be less.
     pub(super) fn cost_in_other(&self, grid: Grid) -> Option<u128> {
         match self {

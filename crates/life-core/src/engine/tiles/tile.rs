@@ -39,7 +39,7 @@ pub(super) type Around = u16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub(super) struct Tile([[u32; 8]; 4]);
+pub(in crate::engine) struct Tile(pub(in crate::engine) [[u32; 8]; 4]);
 
 /// The shape of a tile at the edge of a bounded grid, where tiles are smaller or meet a wall.
 #[derive(Clone, Copy, Debug)]
@@ -131,7 +131,7 @@ pub(super) fn gather<S: Simd>(simd: S, around: [&Tile; 9], window: &mut Window) 
 
 /// Runs a window for one generation.
 #[inline(always)]
-pub(super) fn step<S: Simd, C: Circuit>(
+pub(in crate::engine) fn step<S: Simd, C: Circuit>(
     simd: S,
     circuit: C,
     scratch: &mut Scratch<u32x8<S>>,

@@ -65,7 +65,7 @@ proptest! {
 #[test]
 fn the_r_pentomino_loses_six_gliders_and_stays_on_a_small_board() {
     let pattern: crate::Pattern = "b2o$2o$bo!".parse().unwrap();
-    let mut yard = Yard::new(logics(conway()), pattern.cells()).unwrap();
+    let mut yard = Yard::new(logics(conway()), pattern.cells().unwrap()).unwrap();
     yard.step(20_000).unwrap();
     assert!(matches!(&yard, Yard::Small(small) if small.ships.len() == 6));
     assert_eq!(yard.population(), 116);

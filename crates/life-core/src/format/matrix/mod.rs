@@ -159,7 +159,7 @@ pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> 
     }
     let Some(area) = area else { return Ok(writeln!(out, "0")?) };
     let mut line = Vec::new();
-    Ok(picture::for_each_row(pattern.cells(), area, |row| {
+    Ok(picture::for_each_row(pattern.cells()?, area, |row| {
         line.clear();
         for &mut state in row {
             match state {

@@ -5,9 +5,9 @@
 
 use std::io::{self, Write};
 
-use crate::cells::Word;
+use crate::cells::{Cells, Word};
 use crate::format::items::{Wrapped, items};
-use crate::format::notes::{EXTENSION_MARK, push_notes};
+use crate::format::notes::{EXTENSION_MARK, push_notes, push_rule_file};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -48,15 +48,20 @@ pub(in crate::format) struct Encoder {
 }
 
 impl Encoder {
-    pub(in crate::format) fn write(&mut self, pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
-        let bounds = pattern.cells().bounds();
+    pub(in crate::format) fn write(
+        &mut self,
+        pattern: &Pattern,
+        cells: &Cells,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let bounds = cells.bounds();
         let corner = bounds.map(Rect::corner).unwrap_or_default();
-        self.make_header(pattern);
+        self.make_header(pattern, bounds);
         out.write_all(self.header.as_bytes())?;
 
-        if pattern.rule().states() > 2 || pattern.cells().planes() > 1 {
+        if pattern.rule().states() > 2 || cells.planes() > 1 {
             let mut lines = Wrapped::new(out, "");
-            items(pattern.cells()).try_for_each(|(count, item)| lines.put_lettered(count, item, b'p'))?;
+            items(cells).try_for_each(|(count, item)| lines.put_lettered(count, item, b'p'))?;
             lines.keep_within(68)?;
             lines.put(1, b"!");
             return lines.end_line();
@@ -65,7 +70,7 @@ impl Encoder {
         self.buffer.resize(CHUNK + SLACK, 0);
         let mut text = Text { buffer: &mut self.buffer, length: 0, column: 0 };
         let mut y = corner.y;
-        for row in pattern.cells().words().chunk_by(|a, b| a.y == b.y) {
+        for row in cells.words().chunk_by(|a, b| a.y == b.y) {
             text.put((row[0].y - y) as u64, b'$');
             y = row[0].y;
             let mut run_start = corner.x;
@@ -91,7 +96,7 @@ impl Encoder {
     }
 
     /// For a small record `write!` would be most of the work, so numbers are put in by hand.
-    fn make_header(&mut self, pattern: &Pattern) {
+    fn make_header(&mut self, pattern: &Pattern, bounds: Option<Rect>) {
         let (header, mut digits) = (&mut self.header, itoa::Buffer::new());
         let mut put = |header: &mut String, label: &str, number: i64| {
             header.push_str(label);
@@ -100,16 +105,18 @@ impl Encoder {
                 _ => header.push_str(digits.format(number)),
             }
         };
-        let bounds = pattern.cells().bounds();
         let corner = bounds.unwrap_or_default().corner();
         header.clear();
         header.push_str(EXTENSION_MARK);
         put(header, " Pos=", corner.x);
         put(header, ",", corner.y);
-        if pattern.generation() != 0 {
-            header.extend([" Gen=", itoa::Buffer::new().format(pattern.generation())]);
+        match u64::try_from(pattern.generation()) {
+            Ok(0) => {}
+            Ok(small) => header.extend([" Gen=", itoa::Buffer::new().format(small)]),
+            Err(_) => header.extend([" Gen=", &pattern.generation().to_string()]),
         }
         push_notes(&pattern.notes, header);
+        push_rule_file(pattern.rule(), header);
         put(header, "\nx = ", bounds.map_or(0, |bounds| bounds.size().width() as i64));
         put(header, ", y = ", bounds.map_or(0, |bounds| bounds.size().height() as i64));
         self.rule.take_if(|(rule, _)| rule != pattern.rule());

@@ -5,8 +5,10 @@ use nom::character::complete::{char, digit1, i64 as integer, space0};
 use nom::combinator::{all_consuming, opt, value};
 use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
+use num_bigint::BigUint;
 
 use crate::format::error::Fault;
+use crate::format::notes::read_generation;
 use crate::geometry::{Point, Size};
 use crate::limits::LimitError;
 
@@ -112,10 +114,10 @@ fn without_extra_fields(rest: &str) -> &str {
 }
 
 /// `#CXRLE Pos=-2,3 Gen=7`
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct Extension {
     pub(super) position: Option<Point>,
-    pub(super) generation: u64,
+    pub(super) generation: BigUint,
 }
 
 impl Extension {
@@ -142,10 +144,7 @@ impl Extension {
                     return Err(LimitError::Coordinate.into());
                 }
             } else if key.eq_ignore_ascii_case("Gen") {
-                if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
-                    return Err(malformed("Gen=N with a whole number"));
-                }
-                self.generation = text.parse().map_err(|_| LimitError::Generation)?;
+                self.generation = read_generation(text)?;
             }
         }
         Ok(())

@@ -6,10 +6,10 @@ use super::space;
 use crate::format::apgcode::is_apgcode;
 use crate::format::error::{AtLine, Fault, ReadError};
 use crate::format::lines::Line;
-use crate::format::mcell;
-use crate::format::notes::{EXTENSION_MARK, read_note, unquote};
+use crate::format::notes::{EXTENSION_MARK, RULE_MARK, read_note, unquote};
 use crate::format::source::{Draft, Source};
-use crate::format::unsupported::refuse_unsupported;
+use crate::format::{macrocell, mcell};
+
 use crate::geometry::{Point, Rect, Size};
 use crate::pattern::{Notes, Pattern};
 use crate::rule::Grid;
@@ -25,6 +25,8 @@ struct Preamble {
     space: Option<Grid>,
     /// A `#r` rule, and its line.
     rule: Option<(String, u64)>,
+    /// The text of a `.rule` file.
+    rule_file: String,
     /// Another `#` line has come, after which Golly takes a `#CXRLE` as a comment.
     is_too_late: bool,
 }
@@ -45,6 +47,7 @@ impl Preamble {
         let Some(pairs) = text.strip_prefix(EXTENSION_MARK) else {
             match rule_line(text) {
                 Some(rule) => self.rule = Some((rule.to_owned(), number)),
+                None if let Some(line) = text.strip_prefix(RULE_MARK) => self.rule_file.extend([line, "\n"]),
                 None => read_note(text, &mut self.notes),
             }
             self.is_too_late = true;
@@ -79,6 +82,9 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
 
         let warning = if !is_first && (text.starts_with("#Life 1.") || text.starts_with("!Name")) {
             Some(SKIPPED)
+        } else if macrocell::is_first_line(text) {
+            source.lines.step_back();
+            return macrocell::read(source).map(Some);
         } else if mcell::is_first_line(text) {
             source.lines.step_back();
             return mcell::read(source).map(Some);
@@ -101,7 +107,6 @@ pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result
             source.lines.recycle(line);
             return Ok(Some(pattern));
         } else {
-            refuse_unsupported(line)?;
             among_prose |= !text.is_empty();
             // Prose parts a record from any `#` lines above it, such as the heading of a post.
             preamble.is_too_late &= text.is_empty();
@@ -186,7 +191,7 @@ fn read_body(
     size: Option<Size>,
     header_rule: Option<(&str, u64)>,
 ) -> Result<Pattern, ReadError> {
-    let Preamble { mut notes, extension, rule: mut rule_text, space, .. } = preamble;
+    let Preamble { mut notes, extension, rule: mut rule_text, rule_file, space, .. } = preamble;
     // `#r` may also stand between the header and the runs, as long as no cell has been placed.
     if header_rule.is_none() && rule_text.is_none() {
         source.lines.find_ahead(|line| {
@@ -198,7 +203,7 @@ fn read_body(
     }
     let rule_text = header_rule.or(rule_text.as_ref().map(|(text, number)| (text.as_str(), *number)));
     let rule = match rule_text {
-        Some((text, number)) => source.rule(text, number)?,
+        Some((text, number)) => source.rule_with_file(text, &rule_file, number)?,
         None if space.is_some() && !source.replaces_rule() => {
             return Err(Fault::Syntax("a 3D header must name its rule".into()).at(source.lines.number()));
         }
@@ -223,6 +228,7 @@ fn read_body(
             pending.push(line.clone());
         } else if starts_like_header(text)
             || text.starts_with("3D version=")
+            || macrocell::is_first_line(text)
             || text.starts_with("[/code]")
             || text.starts_with("```")
         {

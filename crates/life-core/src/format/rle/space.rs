@@ -15,6 +15,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::header::{Extension, key};
+use crate::cells::Cells;
 use crate::format::error::Fault;
 use crate::format::items::{Item, Wrapped, items};
 use crate::format::notes::push_notes;
@@ -35,7 +36,7 @@ pub(in crate::format) fn first_line(text: &str) -> Option<&str> {
 /// The position, the generation and the grid that those pairs give.
 pub(super) fn read_pairs(pairs: &str) -> Result<(Extension, Grid), Fault> {
     let (mut extension, mut grid) =
-        (Extension { position: Some(Point::default()), generation: 0 }, Grid::Infinite);
+        (Extension { position: Some(Point::default()), ..Extension::default() }, Grid::Infinite);
     for pair in pairs.split_ascii_whitespace() {
         let malformed = |form| Fault::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
         match pair.split_once('=').unwrap_or_default() {
@@ -69,8 +70,8 @@ pub(super) fn without_depth(header: &str) -> Option<String> {
     Some([&header[..header.len() - rest.len()], after].concat())
 }
 
-pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
-    let (cells, mut text) = (pattern.cells(), "3D version=1".to_owned());
+pub(in crate::format) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
+    let mut text = "3D version=1".to_owned();
     if let Grid::Cube { side } = pattern.rule().grid() {
         text += &format!(" size={side}");
     }
@@ -78,7 +79,7 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::R
     if [x, y, z] != [0; 3] {
         text += &format!(" pos={x},{y},{z}");
     }
-    if pattern.generation() != 0 {
+    if pattern.generation().bits() != 0 {
         text += &format!(" gen={}", pattern.generation());
     }
     push_notes(&pattern.notes, &mut text);

@@ -8,6 +8,7 @@ pub(super) mod digits;
 mod fields;
 pub(super) mod general;
 mod hensel;
+mod history;
 pub(super) mod larger;
 mod line_binary;
 mod line_totalistic;
@@ -50,8 +51,8 @@ pub(super) type Parsed<T = Definition> = Result<T, Refusal>;
 type Notation = fn(&str) -> Parsed;
 
 /// The notations that are known by their form.
-const SELF_EVIDENT: [Notation; 5] =
-    [birth_survival::parse, map::parse, wolfram::parse, larger::parse, space::parse];
+const SELF_EVIDENT: [Notation; 6] =
+    [history::parse, birth_survival::parse, map::parse, wolfram::parse, larger::parse, space::parse];
 
 /// MCell's notations, which a prefix tells apart, each with an example.
 const PREFIXED: [(Family, Notation, &str); 13] = [

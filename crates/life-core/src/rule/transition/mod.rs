@@ -6,6 +6,7 @@
 //! | [`Count`] | a weighted sum over any offsets, then a table | Larger than Life, triangles, 3D, 1D, tables |
 //! | [`Cyclic`] | the neighbours that are one state ahead of it | cyclic rules |
 //! | [`Margolus`] | the substitution of its 2x2 block | Margolus rules |
+//! | [`Lookup`] | any function of the states of its 3x3 block | `.rule` files, History, Super |
 //!
 //! Each has a `next` that is its definition, and is all that the reference engine runs.
 
@@ -13,14 +14,19 @@ mod block;
 mod count;
 mod counts;
 mod cyclic;
+mod lookup;
 mod margolus;
 mod neighbourhood;
+
+use std::sync::Arc;
 
 pub(crate) use block::{Block, Totalistic};
 pub(crate) use count::{Count, Decay, Outcome, Values};
 pub(crate) use counts::Counts;
 pub(crate) use cyclic::Cyclic;
+pub(crate) use lookup::Lookup;
 pub(crate) use margolus::Margolus;
+use neighbourhood::CLASSES;
 pub(crate) use neighbourhood::{Neighbourhood, Offset};
 
 use crate::geometry::Point;
@@ -32,6 +38,7 @@ pub(crate) enum Transition {
     Count(Box<Count>),
     Cyclic(Cyclic),
     Margolus(Margolus),
+    Lookup(Arc<Lookup>),
 }
 
 impl Transition {
@@ -43,6 +50,7 @@ impl Transition {
             Self::Count(count) => count.next(place, cell),
             Self::Cyclic(cyclic) => cyclic.next(place, cell),
             Self::Margolus(margolus) => margolus.next(place, cell),
+            Self::Lookup(lookup) => lookup.of_block(std::array::from_fn(|index| cell(in_block(index)))),
         }
     }
 
@@ -53,16 +61,43 @@ impl Transition {
             Self::Count(count) => count.neighbourhood.clone(),
             Self::Cyclic(cyclic) => cyclic.neighbourhood.clone(),
             Self::Margolus(_) => Neighbourhood::moore(1),
+            Self::Lookup(lookup) => Neighbourhood::chosen([1, 1, 0], |offset| {
+                lookup.cells().into_iter().any(|index| in_block(index) == offset)
+            }),
         }
+    }
+
+    /// Whether a 3x3 block around a cell gives the same when both have been moved.
+    fn commutes(
+        &self,
+        motion: impl Fn(Point) -> Point,
+        cell: Point,
+        mut blocks: impl Iterator<Item = [u8; 9]>,
+    ) -> bool {
+        let offsets: [Offset; 9] = std::array::from_fn(in_block);
+        let moved = offsets.map(|offset| motion(cell.plus(offset.into())).minus(motion(cell)).into());
+        blocks.all(|block| {
+            let next = |cell, offsets: [Offset; 9]| {
+                self.next(cell, |offset| {
+                    offsets.iter().position(|&known| known == offset).map_or(0, |index| block[index])
+                })
+            };
+            next(cell, offsets) == next(motion(cell), moved)
+        })
     }
 
     fn reach(&self) -> Offset {
         match self {
-            Self::Block(_) | Self::Margolus(_) => [1, 1, 0],
+            Self::Block(_) | Self::Margolus(_) | Self::Lookup(_) => [1, 1, 0],
             Self::Count(count) => count.neighbourhood.reach(),
             Self::Cyclic(cyclic) => cyclic.neighbourhood.reach(),
         }
     }
+}
+
+/// The offset of a cell of the 3x3 block, counted in reading order.
+fn in_block(index: usize) -> Offset {
+    [index as i64 % 3 - 1, index as i64 / 3 - 1, 0]
 }
 
 /// Rules are told apart by meaning, so a count that is a function of the 3x3 block becomes one.
@@ -93,8 +128,7 @@ impl Law {
     }
 
     fn new(even: Transition, odd: Option<Transition>) -> Self {
-        let places = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| Point::new(x, y));
-        let keeps = |transition: &Transition| places.iter().all(|&place| transition.next(place, |_| 0) == 0);
+        let keeps = |transition: &Transition| CLASSES.iter().all(|&place| transition.next(place, |_| 0) == 0);
         Self { keeps_space_empty: keeps(&even) && odd.iter().all(keeps), even, odd }
     }
 
@@ -129,17 +163,28 @@ impl Law {
         match &self.even {
             Transition::Block(_) => true,
             Transition::Count(count) => matches!(count.outcome, Outcome::Decay(_)),
-            Transition::Cyclic(_) | Transition::Margolus(_) => false,
+            Transition::Cyclic(_) | Transition::Margolus(_) | Transition::Lookup(_) => false,
         }
     }
 
-    /// Whether a pattern that is turned or mirrored in this way does the same, turned or mirrored.
-    pub(crate) fn is_kept_by(&self, motion: impl Fn(Offset) -> Offset + Copy) -> bool {
+    /// Whether a pattern that is turned or mirrored in this way does the same, turned or mirrored. A look-up has
+    /// too many blocks to try, so it is judged by a sample of those of so many `states`.
+    pub(crate) fn is_kept_by(&self, motion: impl Fn(Point) -> Point + Copy, states: u16) -> bool {
+        let of_two_states =
+            || (0..512).map(|bits: u16| std::array::from_fn(|index| (bits >> index & 1) as u8));
         [&self.even].into_iter().chain(&self.odd).all(|transition| match transition {
-            Transition::Block(block) => block.moved(motion) == Some(*block),
+            Transition::Block(block) => {
+                block.moved(|offset| motion(offset.into()).minus(motion(Point::default())).into())
+                    == Some(*block)
+            }
             Transition::Count(count) => count.neighbourhood.is_kept_by(motion),
             Transition::Cyclic(cyclic) => cyclic.neighbourhood.is_kept_by(motion),
-            Transition::Margolus(_) => false,
+            Transition::Margolus(_) => {
+                CLASSES.into_iter().all(|cell| transition.commutes(motion, cell, of_two_states()))
+            }
+            Transition::Lookup(lookup) => {
+                transition.commutes(motion, Point::default(), lookup.samples(states))
+            }
         })
     }
 

@@ -111,8 +111,17 @@ impl Neighbourhood {
     }
 
     /// Whether a turn or a mirror leaves it as it is.
-    pub(crate) fn is_kept_by(&self, motion: impl Fn(Offset) -> Offset) -> bool {
-        self.classes() == 1
-            && self.classes[0].iter().all(|&(offset, weight)| self.weight(0, motion(offset)) == weight)
+    pub(crate) fn is_kept_by(&self, motion: impl Fn(Point) -> Point) -> bool {
+        CLASSES.into_iter().all(|cell| {
+            let image = motion(cell);
+            let class = (image.x & 1 | (image.y & 1) << 1) as usize;
+            self.at(cell).iter().all(|&(offset, weight)| {
+                self.weight(class, motion(cell.plus(offset.into())).minus(image).into()) == weight
+            })
+        })
     }
 }
+
+/// A cell of each parity of x and y.
+pub(super) const CLASSES: [Point; 4] =
+    [Point::new(0, 0), Point::new(1, 0), Point::new(0, 1), Point::new(1, 1)];

@@ -1,0 +1,89 @@
+//! Joins patterns into one, each where it lies.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::{EditError, impossible};
+use crate::body::Body;
+use crate::cells::{Builder, Word};
+use crate::limits::{LimitError, MAX_WORDS};
+use crate::pattern::{Notes, Pattern};
+use crate::rule::Rule;
+use crate::text::excerpt;
+use crate::tree::Tree;
+
+/// Patterns of one rule, laid one over another. Where two have a cell, that of the later stands.
+///
+/// The whole keeps the generation and the notes if all have the same, and otherwise starts anew.
+pub struct Merger {
+    rule: Rule,
+    generation: BigUint,
+    notes: Notes,
+    /// All that came up to the last pattern that was a tree.
+    under: Option<Arc<Tree>>,
+    /// The planes of each word of all that has come since, by layer, row and column.
+    words: FxHashMap<(i32, i64, i64), [u64; 8]>,
+}
+
+impl Merger {
+    /// Starts with one pattern.
+    pub fn new(first: Pattern) -> Result<Self, EditError> {
+        let Pattern { body, rule, generation, notes } = first;
+        let mut merger = Self { rule, generation, notes, under: None, words: FxHashMap::default() };
+        merger.lay(body)?;
+        Ok(merger)
+    }
+
+    /// Adds another.
+    pub fn add(&mut self, pattern: Pattern) -> Result<(), EditError> {
+        if pattern.rule != self.rule {
+            let [own, other] = [&self.rule, &pattern.rule].map(|rule| excerpt(&rule.to_string()));
+            return impossible(format!(
+                "cannot merge a pattern of {other} with one of {own}; --rule and --grid give them all the same"
+            ));
+        }
+        let beat = self.rule.law().period();
+        if &pattern.generation % beat != &self.generation % beat {
+            return impossible(
+                "under this rule odd and even generations differ, so they cannot be merged; step one of them once",
+            );
+        }
+        if pattern.generation != self.generation {
+            self.generation %= beat;
+        }
+        if pattern.notes != self.notes {
+            self.notes = Notes::default();
+        }
+        Ok(self.lay(pattern.body)?)
+    }
+
+    fn lay(&mut self, body: Body) -> Result<(), LimitError> {
+        let Body::Flat(cells) = body else {
+            self.under = Some(Arc::new(self.body()?.tree()?.under(&*body.tree()?)?));
+            return Ok(());
+        };
+        for stack in cells.stacks() {
+            let planes = self.words.entry((stack[0].z, stack[0].y, stack[0].x)).or_default();
+            stack.iter().for_each(|word| planes.iter_mut().for_each(|plane| *plane &= !word.bits));
+            stack.iter().for_each(|word| planes[usize::from(word.plane)] |= word.bits);
+        }
+        if self.words.len() > MAX_WORDS { Err(LimitError::Cells) } else { Ok(()) }
+    }
+
+    /// Takes all that there is so far.
+    fn body(&mut self) -> Result<Body, LimitError> {
+        let mut cells = Builder::default();
+        for ((z, y, x), planes) in self.words.drain() {
+            (0..).zip(planes).for_each(|(plane, bits)| cells.put_word(Word { y, x, bits, z, plane }));
+        }
+        let over = Body::Flat(cells.finish()?);
+        self.under.take().map_or(Ok(over.clone()), |under| Body::of_tree(under.under(&*over.tree()?)?))
+    }
+
+    /// The whole.
+    pub fn finish(mut self) -> Result<Pattern, EditError> {
+        Ok(Pattern { body: self.body()?, rule: self.rule, generation: self.generation, notes: self.notes })
+    }
+}

@@ -1,0 +1,98 @@
+//! Holds HashLife to the reference engine, across changes of step and collections.
+
+use proptest::prelude::*;
+
+use super::leaves::{Bits, States};
+use super::*;
+use crate::engine::circuit::Logic;
+
+use crate::engine::reference::Reference;
+use crate::engine::testing::{config, conway, history, levels, reference, rules, soup, soup_for};
+
+use crate::{Cells, Grid, Point, Rule};
+
+/// The cells after each leap, and the number of collections.
+fn leaps<L: Leaves>(
+    leaves: L,
+    cells: &Cells,
+    mut generation: u64,
+    powers: &[u32],
+    squares: u64,
+) -> (Vec<Cells>, u64) {
+    let mut engine = HashLife::new(
+        leaves,
+        &Tree::of(cells).unwrap(),
+        squares.saturating_mul(BYTES_A_SQUARE),
+        Arc::default(),
+    );
+    let after = powers.iter().map(|&power| {
+        assert_eq!(engine.leap(power, generation % 2), Ok(true));
+        generation += 1 << power;
+        engine.tree().unwrap().cells().unwrap().clone()
+    });
+    (after.collect(), engine.collections)
+}
+
+fn steps(powers: &[u32]) -> Vec<u64> {
+    powers.iter().map(|power| 1 << power).collect()
+}
+
+proptest! {
+    #![proptest_config(config(120))]
+
+    #[test]
+    fn two_states_agree_with_the_reference_at_every_simd_level(
+        rule in rules(),
+        (width, height, seed) in (1_u64..50, 1_u64..30, any::<u64>()),
+        powers in prop::collection::vec(0_u32..5, 1..4),
+    ) {
+        let cells = soup(width, height, 0.4, seed, Point::new(-17, 9));
+        let want = reference(rule, Grid::Infinite, &cells, &steps(&powers));
+        for level in levels() {
+            let leaves = Bits { logic: Logic::new(&rule), level };
+            prop_assert!(leaps(leaves, &cells, 0, &powers, u64::MAX).0 == want);
+        }
+    }
+
+    #[test]
+    fn other_rules_agree_with_the_reference(
+        rule in prop::sample::select(&["345/2/4", "B346/S23P", "B03/S23", "BBM", "Sand", "WireWorld", "LifeSuper", "B2/S34HHistory", "313", "Hodge"]),
+        (seed, generation) in (any::<u64>(), 0_u64..2),
+        powers in prop::collection::vec(0_u32..4, 1..4),
+    ) {
+        let rule: Rule = rule.parse().unwrap();
+        let cells = soup_for(&rule, 0.4, seed).cropped(&[-5..14, -9..4, 0..1]).unwrap();
+        let want = history(&mut Reference::new(&rule, generation, &cells).unwrap(), &steps(&powers));
+        prop_assert!(leaps(States::new(&rule), &cells, generation, &powers, u64::MAX).0 == want);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    #[test]
+    fn collecting_in_the_middle_of_a_step_changes_nothing(seed in any::<u64>(), squares in 400_u64..700) {
+        let (cells, powers) = (soup(40, 40, 0.4, seed, Point::default()), [7, 0, 5]);
+        let (got, collections) = leaps(Bits { logic: Logic::Conway, level: levels()[0] }, &cells, 0, &powers, squares);
+        // There are more than steps, so some fell within one.
+        prop_assert!(collections > 3 && got == reference(conway(), Grid::Infinite, &cells, &steps(&powers)));
+    }
+}
+
+#[test]
+fn a_step_that_is_stopped_or_has_no_room_leaves_the_pattern_as_it_was() {
+    let cells = soup(200, 200, 0.4, 1, Point::default());
+    let start = |memory, stop| {
+        HashLife::new(
+            Bits { logic: Logic::Conway, level: levels()[0] },
+            &Tree::of(&cells).unwrap(),
+            memory,
+            Arc::new(AtomicBool::new(stop)),
+        )
+    };
+    for (mut engine, want) in
+        [(start(u64::MAX, true), Ok(false)), (start(10_000, false), Err(LimitError::Memory))]
+    {
+        assert_eq!((engine.leap(6, 0), engine.tree().unwrap().cells()), (want, Ok(&cells)));
+    }
+}

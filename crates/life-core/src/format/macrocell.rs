@@ -1,0 +1,257 @@
+//! Golly's macrocell format: a quadtree, a square to a line, each after its children.
+//!
+//! ```text
+//! [M2] (life-tools)
+//! #R B3/S23
+//! $$......**$.......*$......*$      square 1: 8x8 cells of two states
+//! $$..*$*$.*$                       square 2
+//! 4 0 0 1 2                         square 3: its level, and its four quarters; 0 is empty
+//! #C end
+//! ```
+//!
+//! With more states the least squares are of level 1, and list four states. The format has no end mark, so the
+//! last line is ours, and lets a record be sent on before the next begins.
+
+use std::io::{self, Write};
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::error::{AtLine, Fault, ReadError, WriteError};
+use super::notes::{EXTENSION_MARK, RULE_MARK, push_notes, push_rule_file, read_generation, read_note};
+use super::rle;
+use super::source::{Draft, Source, check_state};
+use crate::body::Body;
+use crate::cells::Cells;
+use crate::geometry::Point;
+use crate::limits::{LimitError, MAX_LEVEL};
+use crate::pattern::Pattern;
+use crate::text::excerpt;
+use crate::tree::{Forest, Id, LEAF_LEVEL, Leaf, Tree, place, set_state, state_at};
+
+const END: &str = "#C end";
+
+pub(super) fn is_first_line(text: &str) -> bool {
+    text.starts_with("[M2]")
+}
+
+/// The squares of a file, by their numbers there.
+#[derive(Default)]
+struct Squares {
+    forest: Forest<Leaf>,
+    /// The level and the id of each. One smaller than a leaf is in the corner of a leaf.
+    listed: Vec<(u32, Id)>,
+    /// The highest state, and its line.
+    highest: (u32, u64),
+}
+
+impl Squares {
+    fn read(&mut self, text: &str, line: u64) -> Result<(), Fault> {
+        let square = if text.starts_with(['.', '*', '$']) {
+            (LEAF_LEVEL, self.forest.plant(picture(text)?))
+        } else {
+            self.node(text, line)?
+        };
+        self.listed.push(square);
+        Ok(())
+    }
+
+    fn node(&mut self, text: &str, line: u64) -> Result<(u32, Id), Fault> {
+        let mut words = text.split_ascii_whitespace();
+        let ([Some(level @ 1..), Some(nw), Some(ne), Some(sw), Some(se)], None) =
+            ([(); 5].map(|()| words.next()?.parse::<u32>().ok()), words.next())
+        else {
+            return Err(Fault::Syntax(format!(
+                "expected a level and four quarters, or rows of `.` and `*`, but found `{}`",
+                excerpt(text)
+            )));
+        };
+        if level > MAX_LEVEL {
+            return Err(LimitError::Depth.into());
+        }
+        let (mut leaf, mut quad) = (Leaf::default(), [nw, ne, sw, se]);
+        for (index, quarter) in quad.iter_mut().enumerate().filter(|(_, quarter)| **quarter != 0) {
+            if level == 1 {
+                self.highest = self.highest.max((*quarter, line));
+                set_state(&mut leaf, index % 2, index / 2, *quarter as u8);
+                continue;
+            }
+            *quarter = match self.listed.get(*quarter as usize - 1) {
+                Some(&(own_level, id)) if own_level == level - 1 => id,
+                Some((own_level, _)) => {
+                    return Err(Fault::Syntax(format!(
+                        "square {quarter} is of level {own_level}, so is no quarter of level {level}"
+                    )));
+                }
+                None => {
+                    return Err(Fault::Syntax(format!(
+                        "square {quarter} has not come yet; is a line missing?"
+                    )));
+                }
+            };
+            if level <= LEAF_LEVEL {
+                let shift = (index % 2 + index / 2 * 8) << (level - 1);
+                leaf.iter_mut()
+                    .zip(self.forest.leaf(*quarter))
+                    .for_each(|(plane, part)| *plane |= part << shift);
+            }
+        }
+        Ok((level, if level <= LEAF_LEVEL { self.forest.plant(leaf) } else { self.forest.join(quad) }))
+    }
+
+    fn finish(self) -> Result<Body, LimitError> {
+        let (level, root) = self.listed.last().copied().unwrap_or((1, 0));
+        if level > LEAF_LEVEL {
+            return Body::of_tree(Tree::new(self.forest, root, level)?);
+        }
+        let (leaf, half) = (self.forest.leaf(root), 1 << (level - 1));
+        let cell = |bit: usize| {
+            (Point::new(bit as i64 % 8 - half, bit as i64 / 8 + 1 - half), state_at(leaf, bit % 8, bit / 8))
+        };
+        Cells::from_states((0..64).map(cell)).map(Body::Flat)
+    }
+}
+
+fn picture(text: &str) -> Result<Leaf, Fault> {
+    let (mut leaf, mut x, mut y) = (Leaf::default(), 0, 0);
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' => x += 1,
+            b'*' if x < 8 && y < 8 => (leaf[0], x) = (leaf[0] | 1 << (8 * y + x), x + 1),
+            b'*' => return Err(Fault::Syntax("a square of `.` and `*` has a cell beyond 8x8".into())),
+            _ => return Err(Fault::stray(text, offset, "`.`, `*` or `$`")),
+        }
+    }
+    Ok(leaf)
+}
+
+pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+    let (mut squares, mut draft, mut rule_line, mut rule_file) =
+        (Squares::default(), Draft::default(), None, String::new());
+    // Whether the first line has come, and whether it says that an end mark will.
+    let (mut first_line, mut is_closed) = (None, false);
+    while !is_closed && let Some(line) = source.lines.next()? {
+        let (number, text) = (line.number, line.text.trim());
+        let starts_record =
+            is_first_line(text) || text.starts_with(EXTENSION_MARK) || rle::starts_like_header(text);
+        match text.split_at_checked(2).unwrap_or((text, "")) {
+            ("", _) => {}
+            _ if starts_record && first_line.is_some() => {
+                source.lines.step_back();
+                break;
+            }
+            _ if starts_record => first_line = Some(text.contains("life-tools")),
+            _ if text == END => is_closed = !squares.listed.is_empty() || first_line == Some(true),
+            _ if let Some(line) = text.strip_prefix(RULE_MARK) => rule_file.extend([line, "\n"]),
+            _ if text.starts_with("#FRAME") => {}
+            ("#R", rule) => rule_line = Some((rule.trim().to_owned(), number)),
+            ("#G", digits) => draft.generation = read_generation(digits.trim()).at(number)?,
+            _ if text.starts_with('#') => read_note(text, &mut draft.notes),
+            _ => squares.read(text, number).at(number)?,
+        }
+    }
+    let line = source.lines.number();
+    // Any square would pass for the root, so a file that is cut short is another pattern and not a part of it.
+    if first_line == Some(true) && !is_closed {
+        return Err(Fault::Syntax(format!(
+            "this macrocell record has no closing `{END}`, so it is cut short"
+        ))
+        .at(line));
+    }
+    let rule = match rule_line {
+        Some((text, number)) => source.rule_with_file(&text, &rule_file, number)?,
+        None => source.default_rule(),
+    };
+    let (state, state_line) = squares.highest;
+    check_state(&rule, state.try_into().unwrap_or(u16::MAX), || format!("`{state}`")).at(state_line)?;
+    source.finish_body(squares.finish().at(line)?, draft, rule)
+}
+
+/// Writes squares as they are first met, and keeps their numbers.
+struct Lister<'a, W> {
+    tree: &'a Tree,
+    out: &'a mut W,
+    has_two_states: bool,
+    /// The number of each node and of each leaf, or 0.
+    numbers: [Vec<u32>; 2],
+    /// The same for the squares within leaves, by their lines.
+    small: FxHashMap<[u32; 5], u32>,
+    count: u32,
+}
+
+impl<W: Write> Lister<'_, W> {
+    fn line(&mut self, numbers: [u32; 5]) -> io::Result<u32> {
+        let (mut line, mut digits) = (Vec::with_capacity(60), itoa::Buffer::new());
+        numbers.iter().for_each(|&number| line.extend(digits.format(number).bytes().chain([b' '])));
+        line.pop();
+        self.end_line(line)
+    }
+
+    fn end_line(&mut self, mut line: Vec<u8>) -> io::Result<u32> {
+        line.push(b'\n');
+        self.count += 1;
+        self.out.write_all(&line).map(|()| self.count)
+    }
+
+    fn square(&mut self, id: Id, level: u32) -> io::Result<u32> {
+        let (index, is_leaf) = place(id);
+        if id == 0 || self.numbers[usize::from(is_leaf)][index] != 0 {
+            return Ok(self.numbers[usize::from(is_leaf)][index]);
+        }
+        let number = if !is_leaf {
+            let mut line = [level; 5];
+            for (number, child) in line[1..].iter_mut().zip(self.tree.forest.children(id)) {
+                *number = self.square(child, level - 1)?;
+            }
+            self.line(line)?
+        } else if self.has_two_states {
+            let (cells, mut line) = (self.tree.forest.leaf(id)[0], Vec::with_capacity(80));
+            for row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+                line.extend(
+                    (0..8 - row.leading_zeros()).map(|x| b".*"[usize::from(row >> x & 1)]).chain([b'$']),
+                );
+            }
+            self.end_line(line)?
+        } else {
+            self.within_leaf(self.tree.forest.leaf(id), [0, 0], LEAF_LEVEL)?
+        };
+        self.numbers[usize::from(is_leaf)][index] = number;
+        Ok(number)
+    }
+
+    /// The number of a square, or at level 0 the state of a cell.
+    fn within_leaf(&mut self, leaf: &Leaf, [x, y]: [usize; 2], level: u32) -> io::Result<u32> {
+        let Some(below) = level.checked_sub(1) else { return Ok(state_at(leaf, x, y).into()) };
+        let mut line = [level; 5];
+        for (index, number) in line[1..].iter_mut().enumerate() {
+            *number =
+                self.within_leaf(leaf, [x + ((index % 2) << below), y + ((index / 2) << below)], below)?;
+        }
+        if line[1..] == [0; 4] {
+            return Ok(0);
+        }
+        if let Some(&number) = self.small.get(&line) {
+            return Ok(number);
+        }
+        let number = self.line(line)?;
+        self.small.insert(line, number);
+        Ok(number)
+    }
+}
+
+pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
+    let (tree, mut header) = (pattern.body.tree()?, format!("[M2] (life-tools)\n#R {}", pattern.rule()));
+    if *pattern.generation() != BigUint::ZERO {
+        header += &format!("\n#G {}", pattern.generation());
+    }
+    push_notes(&pattern.notes, &mut header);
+    push_rule_file(pattern.rule(), &mut header);
+    // A comment must not pass for the end mark.
+    header.lines().try_for_each(|line| writeln!(out, "{}", if line == END { "#D end" } else { line }))?;
+    let numbers = [tree.forest.nodes.end(), tree.forest.leaves.end()].map(|count| vec![0; count]);
+    let has_two_states = pattern.rule().states() == 2 && tree.planes == 1;
+    Lister { tree: &tree, out, has_two_states, numbers, small: FxHashMap::default(), count: 0 }
+        .square(tree.root, tree.level)?;
+    Ok(writeln!(out, "{END}")?)
+}

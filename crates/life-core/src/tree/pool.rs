@@ -1,0 +1,160 @@
+//! Keeps each distinct value once, and names it by a small number.
+//!
+//! The values lie in one array in the order that they came, so those made together are cached together. They are
+//! found through an open table of 32-bit slots, each a value's number with as many bits of its hash as there is
+//! room for above it. So a look-up reads one slot and, nearly always, only the value that it wants.
+
+/// The default value is never stored: it has the number 0.
+pub(crate) trait Key: Copy + Default + PartialEq {
+    fn hash(&self) -> u64;
+}
+
+#[inline]
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
+    (product ^ product >> 64) as u64
+}
+
+impl Key for [u32; 4] {
+    #[inline]
+    fn hash(&self) -> u64 {
+        folded_product(
+            u64::from(self[0]) << 32 | u64::from(self[1]),
+            u64::from(self[2]) << 32 | u64::from(self[3]),
+        )
+        .wrapping_mul(0xd6e8_feb8_6659_fd93)
+    }
+}
+
+impl<const N: usize> Key for [u64; N]
+where
+    Self: Default,
+{
+    #[inline]
+    fn hash(&self) -> u64 {
+        let pairs = self.as_chunks().0.iter();
+        pairs.fold(0, |hash: u64, &[a, b]| {
+            (hash.rotate_left(23) ^ folded_product(a, b)).wrapping_mul(0xd6e8_feb8_6659_fd93)
+        })
+    }
+}
+
+/// Each key has a `V` beside it.
+#[derive(Clone)]
+pub(crate) struct Pool<K, V = ()> {
+    entries: Vec<(K, V)>,
+    /// The numbers that were given up, whose keys are the default.
+    free: Vec<u32>,
+    /// A power of two of them, at most half in use.
+    slots: Vec<u32>,
+}
+
+impl<K: Key, V: Copy + Default> Default for Pool<K, V> {
+    fn default() -> Self {
+        Self { entries: vec![Default::default()], free: Vec::new(), slots: vec![0; 256] }
+    }
+}
+
+impl<K: Key, V: Copy + Default> Pool<K, V> {
+    /// One more than the highest number.
+    pub(crate) fn end(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len() - self.free.len()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, number: u32) -> &(K, V) {
+        &self.entries[number as usize]
+    }
+
+    #[inline]
+    pub(crate) fn value_mut(&mut self, number: u32) -> &mut V {
+        &mut self.entries[number as usize].1
+    }
+
+    /// Where the search for a hash starts, and the bits of it that go above the number.
+    #[inline]
+    fn home(&self, hash: u64) -> (usize, u32) {
+        let mask = self.slots.len() - 1;
+        ((hash >> 32) as usize & mask, hash as u32 & !(mask as u32))
+    }
+
+    /// The numbers of several keys. Their slots are read first, so that the waits for memory overlap.
+    #[inline]
+    pub(crate) fn numbers<const N: usize>(&mut self, keys: [K; N]) -> [u32; N] {
+        let (mut hashes, mut numbers) = ([0; N], [0; N]);
+        for (hash, key) in hashes.iter_mut().zip(&keys) {
+            *hash = key.hash();
+            std::hint::black_box(self.slots[self.home(*hash).0]);
+        }
+        for ((number, key), hash) in numbers.iter_mut().zip(&keys).zip(hashes) {
+            *number = self.find(key, hash);
+        }
+        numbers
+    }
+
+    #[inline]
+    pub(crate) fn number(&mut self, key: K) -> u32 {
+        self.find(&key, key.hash())
+    }
+
+    #[inline(always)]
+    fn find(&mut self, key: &K, hash: u64) -> u32 {
+        if *key == K::default() {
+            return 0;
+        }
+        let ((mut at, mark), mask) = (self.home(hash), self.slots.len() - 1);
+        while self.slots[at] != 0 {
+            let number = self.slots[at] ^ mark;
+            if number as usize <= mask && self.entries[number as usize].0 == *key {
+                return number;
+            }
+            at = (at + 1) & mask;
+        }
+        self.add(*key, at, mark)
+    }
+
+    #[inline]
+    fn add(&mut self, key: K, at: usize, mark: u32) -> u32 {
+        let number = self.free.pop().unwrap_or(self.entries.len() as u32);
+        match self.entries.get_mut(number as usize) {
+            Some(entry) => *entry = (key, V::default()),
+            None => self.entries.push((key, V::default())),
+        }
+        self.slots[at] = mark | number;
+        if 2 * self.entries.len() > self.slots.len() {
+            // While the table is small, room is cheaper than filling it again.
+            self.index(self.slots.len() * if self.slots.len() < 1 << 20 { 4 } else { 2 });
+        }
+        number
+    }
+
+    #[cold]
+    fn index(&mut self, slots: usize) {
+        self.slots = Vec::new();
+        self.slots = vec![0; slots];
+        for (number, (key, _)) in (0..).zip(&self.entries).filter(|(_, entry)| entry.0 != K::default()) {
+            let (mut at, mark) = self.home(key.hash());
+            while self.slots[at] != 0 {
+                at = (at + 1) & (slots - 1);
+            }
+            self.slots[at] = mark | number;
+        }
+    }
+
+    /// Gives up every key that `keep` does not want. It may change the values of the others.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(u32, &mut V) -> bool) {
+        self.free.clear();
+        for (number, entry) in self.entries.iter_mut().enumerate().skip(1).rev() {
+            if !keep(number as u32, &mut entry.1) {
+                *entry = Default::default();
+                self.free.push(number as u32);
+            }
+        }
+        self.index(self.slots.len());
+    }
+}

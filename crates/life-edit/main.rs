@@ -1,0 +1,145 @@
+//! `life-edit`: moves, turns, crops and joins patterns.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow};
+use clap::{ArgMatches, Command, FromArgMatches, Parser};
+use life_cli::{InputArgs, OutputArgs, Record, parse_bounds, parse_offsets};
+use life_core::format::Writer;
+use life_core::{Axis, Edit, EditError, Merger};
+
+/// Move, turn, flip, crop and join patterns
+///
+/// The edits are made to every record in the order that they are given, and each may be repeated. Turns and flips are
+/// about the origin, or the middle of a bounded grid. One that would change what a pattern does is refused.
+#[derive(Parser)]
+#[command(name = "life-edit", version, before_help = EXAMPLES)]
+struct Args {
+    #[command(flatten)]
+    edits: InOrder,
+
+    /// After the edits, join all the records into one pattern; where two have a cell, the later stands
+    #[arg(long)]
+    merge: bool,
+
+    /// Make an edit even if the pattern will then do something else
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life-edit lwss --turn 90 --move 10,-5 | life-render
+  life-edit glider --flip x --move 12,1 | life-edit glider - --merge | life-classify
+  life-step acorn -n 5206 | life-edit --crop -100,-100,200x200 | life-parse --info";
+
+#[derive(clap::Args)]
+struct Edits {
+    /// Move by so many cells right and down, and in 3D away; on a torus, round it
+    #[arg(long = "move", id = "move", value_name = "X,Y[,Z]", allow_hyphen_values = true)]
+    #[arg(value_parser = |text: &str| parse_offsets(text).map(Edit::Move))]
+    moves: Vec<Edit>,
+
+    /// Turn clockwise: by multiples of 90, or of 60 on hexagons and triangles; in 3D, x:90 turns about x
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = parse_turn)]
+    turn: Vec<Edit>,
+
+    /// Mirror: x is left to right, y top to bottom, z front to back; or diagonal, which exchanges x and y
+    #[arg(long, value_name = "AXIS", value_parser = parse_flip)]
+    flip: Vec<Edit>,
+
+    /// Keep only the cells in this rectangle, given by its top-left cell and size
+    #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true)]
+    #[arg(value_parser = |text: &str| parse_bounds(text).map(Edit::Crop))]
+    crop: Vec<Edit>,
+}
+
+/// The edits in the order of the command line, which clap keeps only as the places of their values.
+struct InOrder(Vec<Edit>);
+
+impl clap::Args for InOrder {
+    fn augment_args(command: Command) -> Command {
+        Edits::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Edits::augment_args_for_update(command)
+    }
+}
+
+impl FromArgMatches for InOrder {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let Edits { moves, turn, flip, crop } = Edits::from_arg_matches(matches)?;
+        let placed = |(id, edits): (&str, Vec<Edit>)| matches.indices_of(id).into_iter().flatten().zip(edits);
+        let mut all: Vec<_> = [("move", moves), ("turn", turn), ("flip", flip), ("crop", crop)]
+            .into_iter()
+            .flat_map(placed)
+            .collect();
+        all.sort_by_key(|&(place, _)| place);
+        Ok(Self(all.into_iter().map(|(_, edit)| edit).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|edits| *self = edits)
+    }
+}
+
+fn axis(text: &str) -> Option<Axis> {
+    [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)]
+        .into_iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(text))
+        .map(|(_, axis)| axis)
+}
+
+fn parse_turn(text: &str) -> Result<Edit, &'static str> {
+    let (name, degrees) = text.split_once(':').unwrap_or(("z", text));
+    axis(name)
+        .zip(degrees.parse().ok())
+        .map(|(axis, degrees)| Edit::Turn(axis, degrees))
+        .ok_or("expected whole degrees, such as 90, -60 or x:180")
+}
+
+fn parse_flip(text: &str) -> Result<Edit, &'static str> {
+    axis(text)
+        .map(Edit::Flip)
+        .or((text == "diagonal").then_some(Edit::Transpose))
+        .ok_or("expected x, y, z or diagonal")
+}
+
+fn main() -> ExitCode {
+    life_cli::run(edit)
+}
+
+fn edit(args: Args) -> Result<()> {
+    let (format, mut output) = args.output.open_stream()?;
+    let (mut writer, mut merger) = (Writer::new(format), None::<Merger>);
+    for record in args.input.records(&output)? {
+        let Record { pattern, origin } = record?;
+        let edited = args.edits.0.iter().try_fold(pattern, |pattern, edit| {
+            if args.force { pattern.edited_regardless(edit) } else { pattern.edited(edit) }
+        });
+        let take = || {
+            let pattern = edited.map_err(|error| match error {
+                EditError::ChangesMeaning(_) => anyhow!("{error}; --force does it all the same"),
+                _ => error.into(),
+            })?;
+            match &mut merger {
+                Some(merger) => merger.add(pattern)?,
+                None if args.merge => merger = Some(Merger::new(pattern)?),
+                None => writer.write(&pattern, &mut output)?,
+            }
+            anyhow::Ok(())
+        };
+        take().context(origin)?;
+    }
+    if let Some(merger) = merger {
+        writer.write(&merger.finish()?, &mut output)?;
+    }
+    output.finish()
+}
