@@ -7,7 +7,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use life_cli::{
     Count, InOrder, InputArgs, Next, Output, OutputArgs, Progress, Record, TableFormat, ThreadArgs,
@@ -105,11 +105,10 @@ fn classify(args: Args) -> Result<()> {
         .map_or(Ok(Classifier::MAX_GENERATIONS), |count| count.get("--max-generations"))?;
     let growth = args.max_growth.map_or(Ok(Classifier::MAX_GROWTH), |count| count.get("--max-growth"))?;
     let format = args.format.or(args.output.implied());
-    let output = args.output.open(if args.keep.is_empty() {
-        format.unwrap_or_default().endings()
-    } else {
-        &["rle"]
-    })?;
+    let (kept, output) = match args.keep[..] {
+        [] => (Format::Stream, args.output.open(format.unwrap_or_default().endings())?),
+        _ => args.output.open_stream()?,
+    };
     let sources = args.input.check(&output)?;
     let classifier = || Classifier::default().max_generations(generations).max_growth(growth);
 
@@ -118,6 +117,11 @@ fn classify(args: Args) -> Result<()> {
         let results = InOrder::start(sources, args.threads.limit(), || {
             let (mut classifier, mut maker) = (classifier(), rows.maker());
             move |record: &mut Record, made: &mut Batch<Made>| {
+                ensure!(
+                    !record.pattern.is_vast() || record.pattern.population().bits() <= 64,
+                    "{}: a pattern of 2^64 cells or more cannot be classified",
+                    record.origin
+                );
                 let (ending, shard) =
                     (classifier.classify(&record.pattern), Shard::take_from(&mut record.pattern));
                 made.records += 1;
@@ -130,8 +134,7 @@ fn classify(args: Args) -> Result<()> {
         result?;
     } else {
         let results = InOrder::start(sources, args.threads.limit(), || {
-            let (mut classifier, mut writer, keep) =
-                (classifier(), Writer::new(Format::Rle), args.keep.clone());
+            let (mut classifier, mut writer, keep) = (classifier(), Writer::new(kept), args.keep.clone());
             move |record: &mut Record, kept: &mut Batch<Vec<u8>>| {
                 let ending = classifier.classify(&record.pattern);
                 // What is kept of a shard is not a shard.

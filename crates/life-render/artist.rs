@@ -53,7 +53,7 @@ impl Artist {
             reel.zoomed_out(&self.look).filter(|_| !std::mem::replace(&mut self.has_scaled, true))
         {
             warn(format_args!(
-                "the pattern is vast, so each dot shows the density of a square {scale} cells a side; --view shows a part"
+                "the pattern is vast, so each dot shows the density of a square {scale} cells a side; --view or life-edit --crop chooses a part"
             ));
         }
         Ok(Some(reel))
@@ -76,7 +76,7 @@ impl Artist {
                 // A diagram may scroll.
                 let look =
                     self.look_on(self.screen.and_then(|screen| Size::new(screen.width(), u32::MAX.into())));
-                life_draw::write_diagram_text(self.reel(false)?.context(NOTHING)?, &look, &mut self.output)?
+                life_draw::write_reel_text(self.reel(false)?.context(NOTHING)?, &look, &mut self.output)?
             } else {
                 let Record { pattern, origin } = self.records.next().context(NOTHING)??;
                 life_draw::write_text(&pattern, &self.look_on(self.screen), &mut self.output)

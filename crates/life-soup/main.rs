@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 use life_cli::{Count, OutputArgs, Progress, RuleArgs, grouped, parse_fraction, parse_sides, usage_error};
-use life_core::format::{Format, Writer};
+use life_core::format::Writer;
 use life_core::{Rule, Series, Shard, Size, SoupError, Soups, Symmetry, Tiling};
 
 /// Make starting patterns (soups), at random or all in turn
@@ -102,7 +102,8 @@ fn soup(args: Args) -> Result<()> {
     let soups =
         Soups::new(options.rule_for(series.size(), series.depth(), series.count().is_some())?, series)?;
 
-    let (mut writer, mut output) = (Writer::new(Format::Rle), args.output.open(&["rle"])?);
+    let (format, mut output) = args.output.open_stream()?;
+    let mut writer = Writer::new(format);
     // Down a pipe, the tool that does the work shows the progress.
     let mut progress = output.is_file().then(|| Progress::new("soup", Some(count as u64)));
     for (number, done) in numbers.zip(1..=u64::MAX) {

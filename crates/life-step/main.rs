@@ -135,7 +135,9 @@ impl Job {
     fn length(&mut self, pattern: &Pattern, origin: &str) -> BigUint {
         let Some(classifier) = &mut self.classifier else { return self.generations.clone() };
         let ending = classifier.classify(pattern);
-        if ending.end == End::Undecided {
+        if ending.end == End::Undecided && pattern.is_vast() && ending.generation == 0 {
+            warn(format_args!("{origin}: this is too vast to look for its ending, so it is not run"));
+        } else if ending.end == End::Undecided {
             warn(format_args!(
                 "{origin}: no ending was found in {} generations, so the run stops there",
                 ending.generation

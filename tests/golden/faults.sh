@@ -9,8 +9,8 @@ refused '[M2]\n4097 0 0 0 0\n'
   for name in a b c d; do echo "var $name={$(seq -s , 0 255)}"; done
   echo 0,a,a,b,b,c,c,d,d,1; } > Wide.rule
 capped life-parse glider -r Wide
-capped life-parse < <(yes '#C and so on')
-capped life-parse < <(yes b | tr -d '\n')
+capped life-parse < <(yes '#C and so on' 2> /dev/null)
+capped life-parse < <(tr '\0' b < /dev/zero 2> /dev/null)
 capped life-step glider -n 2^4000
 capped life-render glider --cell-size 60000 -o glider.png
 
@@ -31,7 +31,8 @@ head -c 300 large.rle | life-parse --info | cut -f 1 > /dev/null
 echo '-- an interrupted run writes what it reached, and can be resumed'
 set -m
 life-step large.rle --grid torus --rule 34/34 -n 1e15 --every 1e14 > reached.rle 2> said &
-until [[ -s reached.rle ]]; do sleep 0.05; done
+until grep -qs '!' reached.rle; do sleep 0.05; done
+sleep 0.5
 set +m
 kill -INT $!
 fails wait $!

@@ -25,7 +25,10 @@ life-render gun.mc --fit 16x16
 life-render gun.mc --view 0,0,36x9 | tail -n 9
 life-render gun.mc -o gun.png
 fails life-parse gun.mc --to rle
-life-classify gun.mc | cut -f 3
+fails life-parse far.mc --to cells
+fails life-classify gun.mc
+life-classify far.mc | cut -f 3,6-8
+life-step glider -n 2^100 --every 2^99 | life-render --follow --strip
 
 echo '-- a bounded grid skips its cycles'
 life-step glider --grid torus:7x9 -n 1e18 | tail -n 1
@@ -37,6 +40,7 @@ printf '@RULE Fade\r\n@TABLE\r\nn_states:3\r\nneighborhood:oneDimensional\r\nsym
 printf 'x = 1, y = 1, rule = Fade\nA!\n' > folder/dot.rle
 life-parse folder/dot.rle | life-parse --to mc | life-step
 cat folder/dot.rle folder/Fade.rule | life-step | tail -n 1
+cat folder/dot.rle folder/Fade.rule folder/dot.rle <(sed s/,2/,0/ folder/Fade.rule) | life-step | life-parse --info | cut -f 4
 life-step -r folder/Fade.rule < folder/dot.rle | tail -n 1
 echo 1,0,9,2 >> folder/Fade.rule
 fails life-step folder/dot.rle

@@ -14,7 +14,7 @@ use crate::tree::Tree;
 const FEW_CELLS: u64 = 1 << 22;
 /// More are listed if they fill one cell in this many of their box, and that is no larger than the second.
 const SPARSEST: u64 = 64;
-const LARGEST_BOX: u64 = 1 << 32;
+const LARGEST_BOX: u64 = 1 << 30;
 
 #[derive(Clone)]
 pub(crate) enum Body {
@@ -34,7 +34,7 @@ impl Body {
     pub(crate) fn of_tree(tree: Tree) -> Result<Self, LimitError> {
         match &tree.bounds {
             Some(bounds) if is_vast(&tree.population, bounds, tree.planes) => Ok(Self::Tree(Arc::new(tree))),
-            _ => tree.cells().cloned().map(Self::Flat),
+            _ => tree.listed().map(Self::Flat),
         }
     }
 
@@ -53,7 +53,7 @@ impl Body {
     pub(crate) fn into_cells(self) -> Result<Cells, LimitError> {
         match self {
             Self::Flat(cells) => Ok(cells),
-            Self::Tree(tree) => tree.cells().cloned(),
+            Self::Tree(tree) => tree.listed(),
         }
     }
 

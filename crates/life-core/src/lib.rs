@@ -13,8 +13,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Imports point one way. Cells and rules come first, a [`Pattern`] joins them, and formats, engines
-//! and soups each build on that without knowing of one another. Endings build on engines, and totals on endings.
+//! Imports point one way. Cells, trees and rules come first, and a [`Pattern`] joins them. Formats, engines, edits and
+//! soups each build on that without knowing of one another. Endings build on engines, and totals on endings.
+//!
+//! What is hidden from this documentation serves the tools, and is not part of the API.
 
 mod body;
 mod cells;
@@ -29,6 +31,7 @@ mod pattern;
 mod rule;
 mod soup;
 pub mod tally;
+#[doc(hidden)]
 pub mod text;
 mod tree;
 

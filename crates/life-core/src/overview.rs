@@ -3,9 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 
 use crate::cells::Cells;
-use crate::geometry::{Bounds, Point, Rect};
+use crate::geometry::{Bounds, Rect};
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
+use crate::rule::Tiling;
 use crate::tree::LEAF_LEVEL;
 
 /// A window of up to this many cells a side is shown cell for cell.
@@ -63,21 +64,15 @@ impl Overview {
         self.level > 0
     }
 
-    /// The dots of a flat pattern. Their time follows the dots and the pattern's distinct squares.
+    /// The dots of a pattern; one in 3D has none. Their time follows the dots and the pattern's distinct squares.
     pub fn dots(&self, pattern: &Pattern) -> Result<Cells, LimitError> {
+        if pattern.rule().tiling() == Tiling::Cubic {
+            return Ok(Cells::default());
+        }
         let inside = pattern.body.tree()?.cropped(&self.window)?;
-        match inside
-            .cells()
-            .cloned()
-            .ok()
-            .filter(|_| self.level == 0)
-            .zip(self.corner.iter().map(i64::try_from).collect::<Result<Vec<_>, _>>().ok())
-        {
-            Some((cells, corner)) => cells.moved(Point::new(corner[0], corner[1]), Point::default()),
-            None if self.level == 0 => {
-                inside.moved(&self.corner.clone().map(|place| -place))?.cells().cloned()
-            }
-            None => inside.dots(self.level, &self.corner),
+        match self.level {
+            0 => inside.moved(&self.corner.clone().map(|place| -place))?.listed(),
+            level => inside.dots(level, &self.corner),
         }
     }
 }

@@ -59,7 +59,7 @@ impl Pattern {
     }
 
     /// Whether the pattern is better off as a tree than as a list: it has millions of cells that are thinly or
-    /// very widely spread, or reaches 10^18 cells from the origin. Only one on the infinite plane can be.
+    /// very widely spread, or reaches 10^18 cells from the origin. Only a flat one on the infinite plane can be.
     #[inline]
     pub fn is_vast(&self) -> bool {
         self.body.is_vast() && self.rule.grid() == Grid::Infinite && self.rule.tiling() != Tiling::Cubic

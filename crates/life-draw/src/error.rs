@@ -31,6 +31,9 @@ pub enum DrawError {
     /// The patterns cannot go in one picture. The text says why.
     #[error("{0}")]
     Mixture(&'static str),
+    /// A plot has too many runs, or too large a number. The text says which.
+    #[error("{0}")]
+    Plot(&'static str),
     /// What is drawn of a run holds too many cells.
     #[error(transparent)]
     Limit(#[from] LimitError),

@@ -53,4 +53,4 @@ pub use screen::{Colours, Screen};
 pub use sheet::write_sheet;
 pub use strip::{write_strip_text, write_strips};
 pub use surface::Still;
-pub use text::{write_diagram_text, write_text};
+pub use text::{write_reel_text, write_text};

@@ -102,7 +102,7 @@ impl Plot {
         let (Ok(generation), Ok(population)) =
             (pattern.generation().try_into(), pattern.population().try_into())
         else {
-            return Err(DrawError::Mixture(
+            return Err(DrawError::Plot(
                 "a plot holds generations and populations below 2^64; life-parse --info lists any",
             ));
         };
@@ -113,7 +113,7 @@ impl Plot {
             .is_some_and(|run| run.last[0] < point[0] && run.name.as_deref() == pattern.name())
         {
             if self.runs.len() == MOST_RUNS {
-                return Err(DrawError::Mixture(
+                return Err(DrawError::Plot(
                     "a plot holds at most 1,000 runs; life-step --every writes the generations of each",
                 ));
             }

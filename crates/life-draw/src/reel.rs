@@ -41,6 +41,8 @@ pub(crate) struct Summary {
     pub(crate) most_population: BigUint,
     is_vast: bool,
     bounds: Option<Bounds>,
+    /// The most that any one frame spans, however vast.
+    vastest: [BigUint; 2],
     extent: Option<Extent>,
     /// The most that the live cells of any one frame span.
     longest_sides: [u64; 3],
@@ -62,6 +64,7 @@ impl Reel {
             most_population: BigUint::ZERO,
             is_vast: false,
             bounds: None,
+            vastest: Default::default(),
             extent: None,
             longest_sides: [1; 3],
         };
@@ -122,14 +125,7 @@ impl Reel {
 
     /// How the frames are zoomed out, if any is vast.
     pub(crate) fn overview(&self, look: &Look) -> Option<Overview> {
-        let window =
-            look.view.map(Bounds::from).or(self.summary.bounds.clone()).filter(|_| self.summary.is_vast)?;
-        let dots = if let Sizing::Fit(size) = look.sizing {
-            size.width().max(size.height()).min(4096) as u32
-        } else {
-            self.dots
-        };
-        Some(Overview::new(window, dots))
+        self.summary.overview(&self.first, look, self.dots)
     }
 
     /// If the frames are so vast that an image shows their density, the number of cells along the side of a dot.
@@ -178,13 +174,15 @@ impl Reel {
         look: &Look,
     ) -> Result<impl Iterator<Item = Result<Frame, DrawError>> + use<'_>, DrawError> {
         let diagram = self.is_diagram().then(|| self.diagram(look)).transpose()?;
-        let overview = self.overview(look);
+        let (summary, own_look, dots) = (self.summary.clone(), look.clone(), self.dots);
         let (mut extent, follow, mut memory) = (self.extent(look), look.follow, Memory::new(look.colouring));
         Ok(self.patterns()?.zip(0..).map(move |(pattern, row)| {
             let pattern = pattern?;
-            if let Some(overview) = &overview {
+            if let Some(overview) = summary.overview(&pattern, &own_look, dots) {
+                let own = Extent { area: overview.area(), ..Extent::default() }
+                    .resized(extent.sides(), pattern.rule().tiling());
                 let dots = Arc::new(overview.dots(&pattern)?);
-                return Ok(Frame::new(pattern, Some(dots), extent.clone()));
+                return Ok(Frame::new(pattern, Some(dots), if follow { own } else { extent.clone() }));
             }
             if diagram.is_some() {
                 return Ok(Frame { last_row: row, ..Frame::new(pattern, diagram.clone(), extent.clone()) });
@@ -229,6 +227,27 @@ impl Reel {
 }
 
 impl Summary {
+    /// How a frame is zoomed out, if any is vast. Every frame is at the same scale.
+    fn overview(&self, pattern: &Pattern, look: &Look, dots: u32) -> Option<Overview> {
+        if !self.is_vast {
+            return None;
+        }
+        let followed = |own: Bounds| {
+            Bounds::new([own.x() - 1, own.y() - 1], self.vastest.clone().map(|side| side + 2_u8))
+        };
+        let window = match look.view {
+            Some(view) => view.into(),
+            None if look.follow => followed(pattern.bounds().unwrap_or(Rect::default().into()))?,
+            None => self.bounds.clone()?,
+        };
+        let dots = if let Sizing::Fit(size) = look.sizing {
+            size.width().max(size.height()).min(4096) as u32
+        } else {
+            dots
+        };
+        Some(Overview::new(window, dots))
+    }
+
     fn add(&mut self, pattern: &Pattern) {
         self.frames += 1;
         self.has_one_tiling &= pattern.rule().tiling() == self.rule.tiling();
@@ -237,6 +256,10 @@ impl Summary {
         }
         self.last_generation.clone_from(pattern.generation());
         self.most_population = pattern.population().max(std::mem::take(&mut self.most_population));
+        if let Some(own) = pattern.bounds() {
+            self.vastest =
+                [own.width().max(&self.vastest[0]).clone(), own.height().max(&self.vastest[1]).clone()];
+        }
         self.is_vast |= pattern.is_vast();
         self.bounds = [self.bounds.take(), pattern.bounds()].into_iter().flatten().reduce(Bounds::union);
         self.extent = [self.extent.take(), Extent::of(pattern)].into_iter().flatten().reduce(Extent::union);

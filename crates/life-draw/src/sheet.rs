@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::DrawError;
-use crate::frame::Frame;
+use crate::frame::{Frame, short};
 use crate::look::{Look, Sizing};
 use crate::palette::{BORDER, DIM, TEXT};
 use crate::reel::Reel;
@@ -25,8 +25,9 @@ pub fn write_sheet(mut reel: Reel, look: &Look, format: Still, out: impl Write) 
     } else {
         THUMBNAIL
     };
+    let has_own_extents = !is_one_run && look.view.is_none() && reel.overview(look).is_none();
     let staged = |frame: &mut Frame| {
-        if !is_one_run && look.view.is_none() {
+        if has_own_extents {
             frame.extent = Extent::of(&frame.pattern).unwrap_or_default();
         }
         Stage::new(&frame.extent, frame.pattern.rule().tiling(), look, room)
@@ -58,7 +59,7 @@ pub fn write_sheet(mut reel: Reel, look: &Look, format: Still, out: impl Write) 
             stage.draw(surface, origin, &frame, &palette);
             let labels = [
                 (frame.pattern.name().unwrap_or_default().to_owned(), TEXT),
-                (format!("generation {}", frame.pattern.generation()), DIM),
+                (format!("generation {}", short(frame.pattern.generation())), DIM),
             ];
             for (line, (label, paint)) in labels.into_iter().filter(|label| !label.0.is_empty()).enumerate() {
                 let top = corner[1] + slot[1] + 4.0 + line as f64 * TEXT_HEIGHT;

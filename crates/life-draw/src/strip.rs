@@ -78,7 +78,7 @@ impl Story {
 /// Writes one game as text, in lines of at most `width` characters unless a board is wider.
 pub fn write_strip_text(reel: Reel, look: &Look, width: usize, mut out: impl Write) -> Result<(), DrawError> {
     const ARROW: &str = " -> ";
-    let mut reel = reel.without_diagram();
+    let mut reel = reel.without_diagram().with_dots(32);
     let story = Story::of(&reel);
     story.name.iter().try_for_each(|name| writeln!(out, "{name}"))?;
     let sketch = Sketch::new(&reel.extent(look), reel.first().rule(), look)?;
@@ -201,13 +201,17 @@ pub fn write_strips(games: Vec<Reel>, look: &Look, format: Still, out: impl Writ
         Sizing::Fit(size) => (size.width() as f64, Look { sizing: Sizing::Automatic, ..look.clone() }),
         _ => (DEFAULT_WIDTH, look.clone()),
     };
-    let mut games: Vec<_> = games.into_iter().map(Reel::without_diagram).collect();
+    let mut games: Vec<_> = games.into_iter().map(|reel| reel.without_diagram().with_dots(256)).collect();
     let layouts: Vec<_> = games.iter().map(|reel| Layout::new(reel, &look, width)).collect();
     let size = layouts.iter().fold([0.0, MARGIN], |[width, height]: Spot, layout| {
         [width.max(layout.size[0]), height + layout.size[1]]
     });
     let richest = games.iter().map(|reel| &reel.summary().rule).max_by_key(|rule| rule.states());
-    let palette = Palette::new(&look, &richest.cloned().unwrap_or_default());
+    let vast = games.iter().find(|reel| reel.zoomed_out(&look).is_some());
+    let palette = vast.map_or_else(
+        || Palette::new(&look, &richest.cloned().unwrap_or_default()),
+        |reel| reel.palette(&look),
+    );
     write_still(format, (size, &palette, &[]), out, |surface| {
         let mut top = MARGIN;
         for (layout, reel) in layouts.iter().zip(&mut games) {

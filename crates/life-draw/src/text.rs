@@ -220,9 +220,11 @@ impl Sketch {
 }
 
 /// Writes a line of caption and the picture. Gives the cells along the side of a dot, which is set if any is live.
+///
+/// For a vast pattern that counts the dots of its overview. The caption has the whole scale.
 pub fn write_text(pattern: &Pattern, look: &Look, out: impl Write) -> Result<u64, DrawError> {
     if pattern.is_vast() {
-        return write_diagram_text(Reel::new(pattern.clone()), look, out);
+        return write_reel_text(Reel::new(pattern.clone()), look, out);
     }
     let mut extent = Extent::of(pattern).unwrap_or_default();
     extent.area = look.view.unwrap_or(extent.area);
@@ -233,7 +235,7 @@ pub fn write_text(pattern: &Pattern, look: &Look, out: impl Write) -> Result<u64
 }
 
 /// The same for the [stills](Reel::stills) of a reel, which for a 1D run is its space-time diagram.
-pub fn write_diagram_text(reel: Reel, look: &Look, mut out: impl Write) -> Result<u64, DrawError> {
+pub fn write_reel_text(reel: Reel, look: &Look, mut out: impl Write) -> Result<u64, DrawError> {
     let look = Look { colouring: Default::default(), ..look.clone() };
     let mut reel = reel.with_dots(72);
     let (overview, zoom) = (reel.overview(&look), reel.zoomed_out(&look));

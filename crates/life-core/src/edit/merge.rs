@@ -40,6 +40,7 @@ impl Merger {
     pub fn add(&mut self, pattern: Pattern) -> Result<(), EditError> {
         if pattern.rule != self.rule {
             let [own, other] = [&self.rule, &pattern.rule].map(|rule| excerpt(&rule.to_string()));
+            let other = if own == other { format!("another {other}") } else { other };
             return impossible(format!(
                 "cannot merge a pattern of {other} with one of {own}; --rule and --grid give them all the same"
             ));
@@ -79,7 +80,10 @@ impl Merger {
             (0..).zip(planes).for_each(|(plane, bits)| cells.put_word(Word { y, x, bits, z, plane }));
         }
         let over = Body::Flat(cells.finish()?);
-        self.under.take().map_or(Ok(over.clone()), |under| Body::of_tree(under.under(&*over.tree()?)?))
+        match self.under.take() {
+            Some(under) => Body::of_tree(under.under(&*over.tree()?)?),
+            None => Ok(over),
+        }
     }
 
     /// The whole.

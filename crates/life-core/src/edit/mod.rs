@@ -113,7 +113,7 @@ fn cropped(body: Body, to: &Bounds) -> Result<Body, LimitError> {
 }
 
 fn moved(body: Body, rule: &Rule, by: &[BigInt; 3], keeps_meaning: bool) -> Result<Body, EditError> {
-    let [_, y, z] = by.each_ref().map(|cells| *cells != BigInt::ZERO);
+    let [x, y, z] = by.each_ref().map(|cells| *cells != BigInt::ZERO);
     match rule.tiling() {
         Tiling::Line if y || z => return impossible("a 1D pattern moves only along x"),
         tiling if z && tiling != Tiling::Cubic => return impossible("a flat pattern does not move along z"),
@@ -124,6 +124,11 @@ fn moved(body: Body, rule: &Rule, by: &[BigInt; 3], keeps_meaning: bool) -> Resu
         return Err(EditError::ChangesMeaning(format!(
             "the cells of this rule alternate, so a move must be even in {what}"
         )));
+    }
+    if keeps_meaning && rule.grid().twist().is_some_and(|twist| !twist.allows_move([x, y])) {
+        return Err(EditError::ChangesMeaning(
+            "on this grid what a pattern does depends on where it meets the twisted edges".into(),
+        ));
     }
     let (grid, spans) = (rule.grid(), rule.grid().spans());
     let within_turn = |axis: usize| {

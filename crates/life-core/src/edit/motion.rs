@@ -39,7 +39,7 @@ impl Motion {
                 };
                 if degrees % least != 0 {
                     return impossible(format!(
-                        "{} turn only by multiples of {least} degrees",
+                        "on {}, a turn is a multiple of {least} degrees",
                         tiling.cells_in_words()
                     ));
                 }

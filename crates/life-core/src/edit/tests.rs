@@ -46,6 +46,7 @@ fn an_edit_is_allowed_exactly_where_it_commutes_with_a_step() {
         ("Sand", "-----y-----y"),
         ("Class 4 a", "--y--y---y-y"),
         ("WireWorld", "-yy--yy-yyyy"),
+        ("B3/S23:K9*,8", "--y--yy-----"),
         ("B3/S23:S9", "--y-----y---"),
     ] {
         let pattern = sample(rule, 1);
@@ -84,7 +85,6 @@ proptest! {
         let turned = there.clone().edited(edit).unwrap();
         let undone = (0..3).fold(turned.clone(), |pattern, _| pattern.edited(edit).unwrap());
         prop_assert!(turned != there && back(undone) == pattern);
-        let Motion { .. } = Motion::of(edit, pattern.rule()).unwrap();
         let as_tree = Pattern { body: Body::Tree(pattern.body.tree().unwrap()), ..pattern.clone() };
         prop_assert!(as_tree.clone().edited(edit) == pattern.clone().edited(edit));
 

@@ -32,6 +32,7 @@ use verdict::Limits;
 pub use verdict::{End, Ending, UnknownEnd};
 use world::World;
 
+use crate::body::Body;
 use crate::engine::Plan;
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
@@ -88,7 +89,7 @@ impl Classifier {
 
     /// How `pattern` ends. Generations are counted from the pattern as it is given.
     ///
-    /// A run that goes past one of the library's own limits, or a pattern that is held as a tree, is undecided at
+    /// A run that goes past one of the library's own limits, or a tree of millions of cells, is undecided at
     /// generation 0. Its population is then given as at most 2^64 - 1.
     pub fn classify(&mut self, pattern: &Pattern) -> Ending {
         self.try_classify(pattern).unwrap_or_else(|_| {
@@ -97,7 +98,17 @@ impl Classifier {
     }
 
     fn try_classify(&mut self, pattern: &Pattern) -> Result<Ending, LimitError> {
-        let (rule, cells) = (pattern.rule(), pattern.body.cells_if_listed().ok_or(LimitError::Cells)?);
+        // A pattern does the same wherever it is, and one that is only far away can be listed once it is near.
+        let near = match &pattern.body {
+            Body::Tree(tree) if let Some(bounds) = &tree.bounds => Some(Body::of_tree(
+                tree.moved(&[bounds.x(), bounds.y()].map(|place| -(place >> 1_u8 << 1_u8)))?,
+            )?),
+            _ => None,
+        };
+        let (rule, cells) = (
+            pattern.rule(),
+            near.as_ref().unwrap_or(&pattern.body).cells_if_listed().ok_or(LimitError::Cells)?,
+        );
         self.known.take_if(|Known { plan, catalogue: Catalogue { world, .. }, .. }| {
             !plan.suits(rule, cells.planes()) || pattern.parity() & (world.beat - 1) != world.phase
         });

@@ -1,7 +1,7 @@
 //! A run: which engine has the cells, and how far it goes at a time.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -78,7 +78,7 @@ impl Runner {
     }
 
     /// Keeps an engine to about this many bytes, and not 4 GiB. HashLife forgets what it knows to stay within
-    /// them. A pattern that needs more is [`LimitError::Memory`].
+    /// them. A pattern that needs more is [`LimitError::Memory`]. The reference engine has a fixed limit instead.
     #[must_use]
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
@@ -115,7 +115,7 @@ impl Runner {
     ) -> Result<State, LimitError> {
         if is_hashed {
             let engine = plan.leaping(&*body.tree()?, self.memory, self.stop.clone());
-            return Ok(State::Hashed(Hashed { engine, power: 3, seconds: 0.0, leaps_at_power: 0 }));
+            return Ok(State::Hashed(Hashed { engine, power: 3, seconds: 0.0 }));
         }
         let (cells, parity) = (body.cells()?, generation.bit(0).into());
         let engine = match self.kind {
@@ -162,22 +162,25 @@ struct Stepped {
     cycle: Cycle,
 }
 
-/// Leaps double, which costs little more than one of the whole length: each starts at a multiple of its own, so
-/// they need the same results. They go on doubling while each is a small part of all the time so far.
+/// Leaps double, which costs little more than one of the whole length, since they need the same results. The low
+/// bits of a count go first: a short leap costs a pass over the whole pattern, and that is smallest at the start.
 struct Hashed {
     engine: Box<dyn Leaping>,
+    /// The longest leap that may be taken is 2 to this power.
     power: u32,
     seconds: f64,
-    leaps_at_power: u64,
 }
 
 impl Universe {
-    /// Goes forward by exactly this many generations.
+    /// Goes forward by exactly this many generations, unless it is [stopped](Runner::stopped_by) on the way.
     ///
     /// After an error the universe may be at any generation on the way, and should be dropped.
     pub fn step(&mut self, generations: u64) -> Result<(), LimitError> {
         let goal = &self.generation + generations;
-        while self.generation < goal && self.step_toward(&goal)? {}
+        while self.generation < goal
+            && !self.runner.stop.load(Ordering::Relaxed)
+            && self.step_toward(&goal)?
+        {}
         Ok(())
     }
 
@@ -221,7 +224,7 @@ impl Universe {
                 leaves.then(|| stepped.engine.cells()).transpose()?.map(Body::Flat)
             }
             State::Hashed(hashed) => {
-                let power = hashed.power.min(left.bits() as u32 - 1);
+                let power = hashed.power.min(left.trailing_zeros().unwrap_or(0) as u32);
                 let parity = u64::from(self.generation.bit(0)) % self.rule.law().period();
                 if !hashed.engine.leap(power, parity)? {
                     return Ok(false);
@@ -296,13 +299,9 @@ impl Stepped {
 impl Hashed {
     fn pace(&mut self, power: u32, seconds: f64) {
         self.seconds += seconds;
-        if power < self.power {
-            return;
-        }
-        // The count of leaps so far, in units of the present one, is even exactly when a double one is aligned.
-        self.leaps_at_power += 1;
-        if self.leaps_at_power.is_multiple_of(2) && seconds < (8.0 * SLICE).max(self.seconds / 3.0) {
-            (self.power, self.leaps_at_power) = (self.power + 1, self.leaps_at_power / 2);
+        // An interrupt loses the leap in hand, so a slow one is not doubled.
+        if power == self.power && seconds < (40.0 * SLICE).max(self.seconds / 2.0) {
+            self.power += 1;
         }
     }
 }

@@ -92,10 +92,12 @@ pub enum WriteError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The format spells out every dead cell, and there are too many.
-    #[error("a {0} pattern is too large for a format that writes every cell (the limit is 2^30); use RLE")]
+    #[error(
+        "a {0} pattern is too large for a format that writes every cell (the limit is 2^30); use RLE or macrocell"
+    )]
     TooLarge(Size),
     /// The format lists the live cells, and they are too many or too far out.
-    #[error("only macrocell can hold this pattern, so use --to mc or -o FILE.mc")]
+    #[error("only macrocell can hold this pattern, as `life-parse --to mc` or a file named .mc has it")]
     Vast(#[from] LimitError),
     /// The format is flat, and the pattern is not.
     #[error("this format has no third dimension; use RLE")]

@@ -44,8 +44,10 @@ mod writer;
 pub use apgcode::is_apgcode;
 pub use error::{Fault, ReadError, Warning, WriteError};
 pub use options::ReadOptions;
+#[doc(hidden)]
 pub use plaintext::caption;
 pub use reader::Reader;
+#[doc(hidden)]
 pub use text_lines::TextLines;
 pub use writer::{Format, Writer};
 

@@ -60,6 +60,7 @@ impl ReadOptions {
 
     /// The rule and grid for a new pattern of this size and depth, which has neither of its own. If no grid was
     /// chosen and it `needs_edges`, it is a board of its own size.
+    #[doc(hidden)]
     pub fn rule_for(&self, size: Size, depth: u64, needs_edges: bool) -> Result<Rule, RuleError> {
         let rule = self.default_rule();
         let board = if rule.tiling() == Tiling::Cubic { GridChoice::Torus } else { GridChoice::Plane };

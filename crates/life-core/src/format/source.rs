@@ -31,11 +31,13 @@ pub(super) struct Source<'a> {
     options: ReadOptions,
     /// The last rule string, the file that came with it, and their meaning. A stream repeats one, and its note is given once.
     last_rule: Option<(String, String, Rule)>,
+    /// Whether that came from text after the runs, and so is no guide to the next record.
+    is_rule_passing: bool,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(lines: Lines<'a>, options: ReadOptions) -> Self {
-        Self { lines, warnings: Vec::new(), options, last_rule: None }
+        Self { lines, warnings: Vec::new(), options, last_rule: None, is_rule_passing: false }
     }
 
     pub(super) fn warn(&mut self, line: u64, message: impl Into<String>) {
@@ -61,9 +63,11 @@ impl<'a> Source<'a> {
         if let Some((last_text, last_file, rule)) = &self.last_rule
             && last_text == text
             && last_file == file
+            && !self.is_rule_passing
         {
             return Ok(rule.clone());
         }
+        self.is_rule_passing = false;
         let (body, suffix) = rule::split_suffix(text);
         let rule = match &self.options.rule {
             Some(rule) => rule.clone(),
@@ -95,12 +99,14 @@ impl<'a> Source<'a> {
             // Golly also takes a rule file that follows the runs.
             let mut after = String::new();
             self.lines.find_ahead(|line| {
-                if !after.is_empty() || defines(&line.text) {
+                let is_next = rle::is_header(&line.text);
+                if !is_next && (!after.is_empty() || defines(&line.text)) {
                     after.extend([&line.text, "\n"]);
                 }
-                rle::is_header(&line.text).then_some(())
+                is_next.then_some(())
             })?;
             if !after.is_empty() {
+                self.is_rule_passing = true;
                 return of_file(&after);
             }
         }

@@ -100,6 +100,9 @@ impl Writer {
 
     /// Writes one record, in many small pieces: `out` should be buffered.
     pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
+        if !matches!(self.format, Format::Stream | Format::Macrocell) {
+            pattern.cells()?;
+        }
         if self.format.is_two_state()
             && pattern.body.planes() > 1
             && let Ok(cells) = Cells::from_points(pattern.cells()?.points())

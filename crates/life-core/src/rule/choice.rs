@@ -118,6 +118,12 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
     match parsed {
         Ok(definition) => Ok((definition, None)),
         Err(Refusal::Invalid(why)) => Err(RuleError::invalid(body, why)),
+        Err(Refusal::Foreign) if ["JvN29", "Nobili32", "Hutton32"].contains(&body) => {
+            Err(RuleError::invalid(
+                body,
+                "Golly's von Neumann machines are not built in, and run only from a .rule file of that name",
+            ))
+        }
         Err(Refusal::Foreign) => {
             Err(RuleError::Unknown { text: excerpt(body), nearest: names::nearest(body) })
         }

@@ -52,7 +52,7 @@ impl FromStr for GridChoice {
         }
         let invalid = || RuleError::Grid {
             text: excerpt(text),
-            expected: "plane, plane:WxH, torus, torus:WxH, torus:NxNxN or infinite, with sides in plain digits from 1",
+            expected: "plane, plane:WxH, torus, torus:WxH, torus:NxNxN or infinite, with sides in plain digits from 1; a twist goes in the rule, as in B3/S23:K30*,20",
         };
         let (_, (kind, sides)) = choice(text).map_err(|_| invalid())?;
         let size = match sides.as_deref() {

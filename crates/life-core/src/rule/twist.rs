@@ -87,6 +87,15 @@ impl Twist {
         Point::new(corner.x + at[0].rem_euclid(sides[0]), corner.y + at[1].rem_euclid(sides[1]))
     }
 
+    /// Whether a pattern does the same after a move along x, along y, or both.
+    pub(crate) fn allows_move(self, along: [bool; 2]) -> bool {
+        match self.seam {
+            Seam::Shifted { .. } => true,
+            Seam::Klein { axis, .. } => !along[axis],
+            Seam::Cross | Seam::Sphere => along == [false; 2],
+        }
+    }
+
     pub(super) fn in_words(self) -> &'static str {
         match self.seam {
             Seam::Shifted { .. } => "shifted torus",

@@ -52,7 +52,7 @@ impl Tree {
         self.flat.get_or_init(|| self.listed()).as_ref().map_err(LimitError::clone)
     }
 
-    fn listed(&self) -> Result<Cells, LimitError> {
+    pub(crate) fn listed(&self) -> Result<Cells, LimitError> {
         let Some(bounds) = &self.bounds else { return Ok(Cells::default()) };
         let most_words =
             self.population.clone().min((bounds.width() / 64_u8 + 2_u8) * bounds.height()) * self.planes;

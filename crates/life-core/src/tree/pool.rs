@@ -83,13 +83,20 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
         ((hash >> 32) as usize & mask, hash as u32 & !(mask as u32))
     }
 
-    /// The numbers of several keys. Their slots are read first, so that the waits for memory overlap.
+    /// The numbers of several keys. Their slots and then their likely entries are read first, with no branch on what
+    /// is found, so that the waits for memory overlap.
     #[inline]
     pub(crate) fn numbers<const N: usize>(&mut self, keys: [K; N]) -> [u32; N] {
-        let (mut hashes, mut numbers) = ([0; N], [0; N]);
-        for (hash, key) in hashes.iter_mut().zip(&keys) {
+        let (mut hashes, mut numbers, mut likely) = ([0; N], [0; N], [0; N]);
+        for ((hash, key), likely) in hashes.iter_mut().zip(&keys).zip(&mut likely) {
             *hash = key.hash();
-            std::hint::black_box(self.slots[self.home(*hash).0]);
+            let (at, mark) = self.home(*hash);
+            *likely = (self.slots[at] ^ mark) as usize;
+        }
+        for likely in likely {
+            std::hint::black_box(
+                self.entries[std::hint::select_unpredictable(likely < self.entries.len(), likely, 0)].1,
+            );
         }
         for ((number, key), hash) in numbers.iter_mut().zip(&keys).zip(hashes) {
             *number = self.find(key, hash);

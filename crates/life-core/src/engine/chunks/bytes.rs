@@ -291,6 +291,11 @@ impl<T: Sum> Kernel for Bytes<T> {
             let target = &mut window.units[(seen_at[1] + row) * window.size[0] + seen_at[0]..][..size[0]];
             match (target, source) {
                 ([target], [source]) => *target = *source,
+                // A margin is too short to be worth a call to `memcpy`.
+                (target, source) if (4..=8).contains(&size[0]) => {
+                    target[..4].copy_from_slice(&source[..4]);
+                    target[size[0] - 4..][..4].copy_from_slice(&source[size[0] - 4..][..4]);
+                }
                 (target, source) => target.copy_from_slice(source),
             }
         }

@@ -185,19 +185,17 @@ impl Recipe {
                     let mut stretches = values.chunks_mut(lag);
                     let mut before = stretches.next().unwrap_or_default();
                     for stretch in stretches {
-                        let add = |values: &mut [T], before: &[T]| {
-                            values
-                                .iter_mut()
-                                .zip(before)
-                                .for_each(|(value, &before)| *value = value.plus(before))
-                        };
                         let (vectors, rest) = stretch.as_chunks_mut::<32>();
-                        vectors.iter_mut().zip(before.as_chunks::<32>().0).for_each(|(values, before)| {
-                            let mut sum = *values;
-                            add(&mut sum, before);
+                        for (values, before) in vectors.iter_mut().zip(before.as_chunks::<32>().0) {
+                            let mut sum = *before;
+                            for lane in 0..32 {
+                                sum[lane] = sum[lane].plus(values[lane]);
+                            }
                             *values = sum;
-                        });
-                        add(rest, &before[32 * vectors.len()..]);
+                        }
+                        for (value, &before) in rest.iter_mut().zip(&before[32 * vectors.len()..]) {
+                            *value = value.plus(before);
+                        }
                         before = stretch;
                     }
                 }

@@ -85,7 +85,7 @@ impl<L: Leaves> HashLife<L> {
             collections: 0,
             stop,
         };
-        // The least root is two levels above what is carried, so that it and its quarters are nodes in both.
+        // The least root is a level above what is carried, so that it is a node in both forests.
         let mut source = tree.forest.clone();
         let mut root = tree.root;
         while engine.level <= CARRIED {

@@ -22,7 +22,8 @@ impl RuleFolders {
             return plain;
         }
         // Golly's own file says the same as the built-in rule, and output should not depend on whether it is installed.
-        let is_golly = |folder: &Path| folder.iter().any(|part| part.eq_ignore_ascii_case("golly"));
+        let is_golly =
+            |folder: &Path| folder.ends_with("share/golly/Rules") || folder.starts_with("/Applications");
         let mut files = self
             .0
             .iter()
