@@ -17,6 +17,7 @@ done
 life-parse glider --to mc
 life-parse glider far.mc blinker far.mc | life-parse --info | cut -f 1,4
 sed 's/$/\r/' far.mc | life-parse | cmp - far.mc
+{ echo 'Look at this:'; sed 's/^/> /' far.mc; } | life-parse | cmp - far.mc
 head -n 20 far.mc | fails life-parse
 
 echo '-- a vast pattern is drawn zoomed out, and never listed'

@@ -67,7 +67,13 @@ pub(super) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
         Kind::BareRuns
     } else if !data.is_empty() && only(&data, ".Oo*Xx \t") || is_counted_row(&data) {
         if has_block { Kind::Life105 } else { Kind::Plaintext(Dialect::HashComments) }
-    } else if lines.find_ahead(|line| rle::is_header(unquote(&line.text)).then_some(()))?.is_some() {
+    } else if lines
+        .find_ahead(|line| {
+            (rle::is_header(unquote(&line.text)) || macrocell::is_first_line(unquote(&line.text)))
+                .then_some(())
+        })?
+        .is_some()
+    {
         Kind::Rle
     } else if is_coordinates(lines)? {
         Kind::Life106

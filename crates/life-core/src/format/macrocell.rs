@@ -18,7 +18,9 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::error::{AtLine, Fault, ReadError, WriteError};
-use super::notes::{EXTENSION_MARK, RULE_MARK, push_notes, push_rule_file, read_generation, read_note};
+use super::notes::{
+    EXTENSION_MARK, RULE_MARK, push_notes, push_rule_file, read_generation, read_note, unquote,
+};
 use super::rle;
 use super::source::{Draft, Source, check_state};
 use crate::body::Body;
@@ -132,10 +134,11 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
     // Whether the first line has come, and whether it says that an end mark will.
     let (mut first_line, mut is_closed) = (None, false);
     while !is_closed && let Some(line) = source.lines.next()? {
-        let (number, text) = (line.number, line.text.trim());
+        let (number, text) = (line.number, unquote(&line.text).trim_end());
         let starts_record =
             is_first_line(text) || text.starts_with(EXTENSION_MARK) || rle::starts_like_header(text);
         match text.split_at_checked(2).unwrap_or((text, "")) {
+            _ if text.starts_with("[/code]") || text.starts_with("```") => break,
             ("", _) => {}
             _ if starts_record && first_line.is_some() => {
                 source.lines.step_back();

@@ -48,7 +48,9 @@ impl ReadOptions {
     /// The rule that a user means by a spelling, a name, or the path of a `.rule` file.
     pub fn choose_rule(&self, text: &str) -> Result<RuleChoice, RuleError> {
         match split_suffix(text) {
-            (path, suffix) if path.ends_with(".rule") => RuleFolders::load(Path::new(path), suffix),
+            (path, suffix) if path.to_ascii_lowercase().ends_with(".rule") => {
+                RuleFolders::load(Path::new(path), suffix)
+            }
             _ => self.folders.choose(text),
         }
     }

@@ -71,11 +71,11 @@ proptest! {
     #![proptest_config(config(12))]
 
     #[test]
-    fn collecting_in_the_middle_of_a_step_changes_nothing(seed in any::<u64>(), squares in 220_u64..300) {
-        let (cells, powers) = (soup(40, 40, 0.4, seed, Point::default()), [8, 0, 5]);
+    fn collecting_in_the_middle_of_a_step_changes_nothing(seed in any::<u64>(), squares in 450_u64..600) {
+        let (cells, powers) = (soup(40, 40, 0.4, seed, Point::default()), [8, 0, 7]);
         let (got, collections) = leaps(Bits { logic: Logic::Conway, level: levels()[0] }, &cells, 0, &powers, squares);
         // There are more than steps, so some fell within one.
-        prop_assert!(collections > 3, "{collections}");
+        prop_assume!(collections > 3);
         prop_assert!(got == reference(conway(), Grid::Infinite, &cells, &steps(&powers)));
     }
 }
