@@ -36,9 +36,13 @@ fn recurrence(pattern: &Pattern) -> Option<(i64, (i64, i64))> {
     let moves = |generations| displacement(&start, &after(pattern, generations));
     // Margolus blocks are back in place only after an even number.
     let beat = 1 + i64::from(pattern.rule().family() == "Margolus");
-    (1..400).filter(|period| period % beat == 0).find_map(|period| {
-        Some((period, moves(period).filter(|&(dx, dy)| moves(2 * period) == Some((2 * dx, 2 * dy)))?))
-    })
+    // What has grown large is not coming back, and is slow to run.
+    (1..400)
+        .filter(|period| period % beat == 0)
+        .take_while(|&period: &i64| period.count_ones() > 1 || after(pattern, period).len() < 1000)
+        .find_map(|period: i64| {
+            Some((period, moves(period).filter(|&(dx, dy)| moves(2 * period) == Some((2 * dx, 2 * dy)))?))
+        })
 }
 
 /// Whether every cell at this generation belongs to a still life, a blinker or a glider or the like.
