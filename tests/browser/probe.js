@@ -3,7 +3,8 @@
   const found = [], note = (word, holds) => holds && found.push(word);
   const element = id => document.getElementById(id), wait = time => new Promise(done => setTimeout(done, time));
   const board = element("board"), caption = () => element("caption").textContent, picture = () => board.toDataURL();
-  const inked = () => board.getContext("2d").getImageData(0, 0, board.width, board.height).data.filter((value, index) => index % 4 === 1 && value > 0 && value < 200).length;
+  const isInk = () => board.getContext("2d").getImageData(0, 0, board.width, board.height).data.filter((_, index) => index % 4 === 1).map(green => green > 0 && green < 200);
+  const inked = () => isInk().filter(Boolean).length, inkHeight = (ink = isInk()) => (ink.lastIndexOf(1) - ink.indexOf(1)) / board.width;
   addEventListener("error", event => found.push(event.message));
 
   await wait(50);
@@ -25,9 +26,10 @@
   }
   // A pattern that is only moved covers as many pixels as before.
   note(Math.abs(inked() - ink) < ink / 100 ? "pans" : "turns", picture() !== fitted);
-  const before = inked();
+  // Outlines keep their width at any zoom, so the count of pixels would say little.
+  const before = inkHeight();
   board.dispatchEvent(new WheelEvent("wheel", { deltaY: 120, clientX: innerWidth / 2, clientY: innerHeight / 2 }));
-  note("zooms", inked() < 0.8 * before);
+  note("zooms", Math.abs(inkHeight() / before - 0.75) < 0.05);
   element("fit").click();
   note("fits", picture() === fitted);
   note("runs what a comment says", window.ran || document.images.length > 0);
