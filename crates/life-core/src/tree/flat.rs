@@ -1,5 +1,7 @@
 //! From a list of cells to a tree, and back: cell for cell, or as dots that each stand for a square.
 
+use std::ops::{Add, Shl};
+
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
@@ -9,7 +11,18 @@ use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_WORDS};
 
 /// The squares of one level in one row, from the left, each after its column.
-type Band = [(BigInt, Id)];
+type Band<N> = [(N, Id)];
+
+/// The number of a row or a column: a `BigInt`, or an `i64` where all are known to fit.
+trait Line: Clone + From<i8> + Add<Output = Self> + Shl<u8, Output = Self> {
+    /// The first or the second half of it, on the level below.
+    fn half(&self, which: i8) -> Self {
+        (self.clone() << 1) + which.into()
+    }
+}
+
+impl Line for BigInt {}
+impl Line for i64 {}
 
 impl Tree {
     /// The cells must be in one layer.
@@ -61,11 +74,10 @@ impl Tree {
         }
         bounds.rect().ok_or(LimitError::Coordinate)?;
         let (mut cells, mut leaves) = (Builder::default(), Vec::new());
-        let small = |place: &BigInt| i64::try_from(place).unwrap_or(0) * 8;
-        self.for_each_band(LEAF_LEVEL, &mut |row, band| {
+        self.for_each_band::<i64>(LEAF_LEVEL, &mut |row, band| {
             leaves.clear();
-            leaves.extend(band.iter().map(|(column, id)| (small(column), self.forest.leaf(*id))));
-            for (shift, y) in (0..64).step_by(8).zip(small(row) + 1..) {
+            leaves.extend(band.iter().map(|(column, id)| (8 * column, self.forest.leaf(*id))));
+            for (shift, y) in (0..64).step_by(8).zip(8 * row + 1..) {
                 for &(x, leaf) in &leaves {
                     for (plane, bits) in (0..).zip(&leaf[..self.planes]) {
                         cells.put_word(Word { y, x, bits: bits >> shift & 0xff, z: 0, plane });
@@ -85,7 +97,7 @@ impl Tree {
         );
         let mut dots = Vec::new();
         let small = |place: BigInt| i64::try_from(place).unwrap_or(i64::MAX);
-        let mut put = |row: &BigInt, band: &Band| {
+        let mut put = |row: &BigInt, band: &Band<BigInt>| {
             let shade = |id: Id| 1 + (254.0 * densities.of(id).cbrt()) as u8;
             dots.extend(
                 band.iter()
@@ -103,36 +115,35 @@ impl Tree {
     }
 
     /// Gives `each` every row of the squares of a level below the root's that are not empty, from the top.
-    fn for_each_band(&self, level: u32, each: &mut dyn FnMut(&BigInt, &Band)) {
+    fn for_each_band<N: Line>(&self, level: u32, each: &mut dyn FnMut(&N, &Band<N>)) {
         let quad = self.forest.children(self.root);
         for (row, pair) in (-1..).zip(quad.chunks(2)) {
             let band: Vec<_> = (-1..)
                 .zip(pair)
                 .filter(|&(_, &id)| id != 0)
-                .map(|(column, &id)| (BigInt::from(column), id))
+                .map(|(column, &id)| (N::from(column), id))
                 .collect();
-            self.descend(&BigInt::from(row), &band, self.level - 1 - level, each);
+            self.descend(&N::from(row), &band, self.level - 1 - level, each);
         }
     }
 
-    fn descend(&self, row: &BigInt, band: &Band, levels: u32, each: &mut dyn FnMut(&BigInt, &Band)) {
+    fn descend<N: Line>(&self, row: &N, band: &Band<N>, levels: u32, each: &mut dyn FnMut(&N, &Band<N>)) {
         if band.is_empty() {
             return;
         }
         if levels == 0 {
             return each(row, band);
         }
-        for lower in 0..2_u8 {
-            let halves = band.iter().flat_map(|(column, id)| {
-                [0, 1].map(|right: u8| {
-                    (column, right, self.forest.children(*id)[usize::from(2 * lower + right)])
-                })
-            });
-            let halves: Vec<_> = halves
-                .filter(|half| half.2 != 0)
-                .map(|(column, right, id)| (column * 2_u8 + right, id))
-                .collect();
-            self.descend(&(row * 2_u8 + lower), &halves, levels - 1, each);
+        for lower in 0..2 {
+            let mut halves = Vec::with_capacity(2 * band.len());
+            for (column, id) in band {
+                for (right, &child) in (0..2).zip(&self.forest.children(*id)[2 * lower as usize..]) {
+                    if child != 0 {
+                        halves.push((column.half(right), child));
+                    }
+                }
+            }
+            self.descend(&row.half(lower), &halves, levels - 1, each);
         }
     }
 }
