@@ -69,7 +69,7 @@ impl<L: Key, V: Copy + Default> Forest<L, V> {
     /// The square of twice the side with this node in its middle.
     pub(crate) fn grown(&mut self, node: Id) -> Id {
         let [nw, ne, sw, se] = self.children(node);
-        let quad = self.nodes.numbers([[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]]);
+        let quad = [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]].map(|quad| self.join(quad));
         self.join(quad)
     }
 

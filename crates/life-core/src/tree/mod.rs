@@ -7,6 +7,7 @@
 mod edit;
 mod flat;
 mod forest;
+mod hints;
 mod pool;
 
 use std::sync::OnceLock;

@@ -3,6 +3,12 @@
 //! The values lie in one array in the order that they came, so those made together are cached together. They are
 //! found through an open table of 32-bit slots, each a value's number with as many bits of its hash as there is
 //! room for above it. So a look-up reads one slot and, nearly always, only the value that it wants.
+//! Both are seldom in the cache, so many keys can be [asked](Pool::ask) for together, and the waits overlap.
+
+use super::hints::{prefer_huge_pages, prefetch};
+
+/// How many entries ahead a slot is fetched while the table is filled again.
+const AHEAD: usize = 16;
 
 /// The default value is never stored: it has the number 0.
 pub(crate) trait Key: Copy + Default + PartialEq {
@@ -47,11 +53,13 @@ pub(crate) struct Pool<K, V = ()> {
     free: Vec<u32>,
     /// A power of two of them, at most half in use.
     slots: Vec<u32>,
+    /// The keys that wait for an answer, with their hashes.
+    asked: Vec<(K, u64)>,
 }
 
 impl<K: Key, V: Copy + Default> Default for Pool<K, V> {
     fn default() -> Self {
-        Self { entries: vec![Default::default()], free: Vec::new(), slots: vec![0; 256] }
+        Self { entries: vec![Default::default()], free: Vec::new(), slots: vec![0; 256], asked: Vec::new() }
     }
 }
 
@@ -83,25 +91,42 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
         ((hash >> 32) as usize & mask, hash as u32 & !(mask as u32))
     }
 
-    /// The numbers of several keys. Their slots and then their likely entries are read first, with no branch on what
-    /// is found, so that the waits for memory overlap.
+    /// Starts to fetch an entry, which may lie across two cache lines.
     #[inline]
-    pub(crate) fn numbers<const N: usize>(&mut self, keys: [K; N]) -> [u32; N] {
-        let (mut hashes, mut numbers, mut likely) = ([0; N], [0; N], [0; N]);
-        for ((hash, key), likely) in hashes.iter_mut().zip(&keys).zip(&mut likely) {
-            *hash = key.hash();
-            let (at, mark) = self.home(*hash);
-            *likely = (self.slots[at] ^ mark) as usize;
+    pub(crate) fn prefetch(&self, number: u32) {
+        let entry = self.entries.as_ptr().wrapping_add(number as usize);
+        prefetch(entry);
+        prefetch(entry.wrapping_add(1).wrapping_byte_sub(1));
+    }
+
+    /// Starts to look up some keys.
+    #[inline(always)]
+    pub(crate) fn ask<const N: usize>(&mut self, keys: [K; N]) {
+        let hashed = keys.map(|key| (key, key.hash()));
+        for (_, hash) in &hashed {
+            prefetch(self.slots.as_ptr().wrapping_add(self.home(*hash).0));
         }
-        for likely in likely {
-            std::hint::black_box(
-                self.entries[std::hint::select_unpredictable(likely < self.entries.len(), likely, 0)].1,
-            );
+        self.asked.extend_from_slice(&hashed);
+    }
+
+    /// Appends the numbers of the keys that have been asked for, in that order.
+    pub(crate) fn answer(&mut self, numbers: &mut Vec<u32>) {
+        let (mut asked, first) = (std::mem::take(&mut self.asked), numbers.len());
+        // The first slot is nearly always right. Otherwise the guess is 0, which is right for the default key.
+        numbers.extend(asked.iter().map(|&(_, hash)| {
+            let (at, mark) = self.home(hash);
+            let guess = self.slots[at] ^ mark;
+            let guess = std::hint::select_unpredictable((guess as usize) < self.entries.len(), guess, 0);
+            self.prefetch(guess);
+            guess
+        }));
+        for (number, (key, hash)) in numbers[first..].iter_mut().zip(&asked) {
+            if self.get(*number).0 != *key {
+                *number = self.find(key, *hash);
+            }
         }
-        for ((number, key), hash) in numbers.iter_mut().zip(&keys).zip(hashes) {
-            *number = self.find(key, hash);
-        }
-        numbers
+        asked.clear();
+        self.asked = asked;
     }
 
     #[inline]
@@ -127,10 +152,13 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
 
     #[inline]
     fn add(&mut self, key: K, at: usize, mark: u32) -> u32 {
-        let number = self.free.pop().unwrap_or(self.entries.len() as u32);
+        let (room, number) = (self.entries.capacity(), self.free.pop().unwrap_or(self.entries.len() as u32));
         match self.entries.get_mut(number as usize) {
             Some(entry) => *entry = (key, V::default()),
             None => self.entries.push((key, V::default())),
+        }
+        if self.entries.capacity() > room {
+            prefer_huge_pages(&mut self.entries);
         }
         self.slots[at] = mark | number;
         if 2 * self.entries.len() > self.slots.len() {
@@ -144,7 +172,11 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
     fn index(&mut self, slots: usize) {
         self.slots = Vec::new();
         self.slots = vec![0; slots];
+        prefer_huge_pages(&mut self.slots);
         for (number, (key, _)) in (0..).zip(&self.entries).filter(|(_, entry)| entry.0 != K::default()) {
+            if let Some((later, _)) = self.entries.get(number as usize + AHEAD) {
+                prefetch(&self.slots[self.home(later.hash()).0]);
+            }
             let (mut at, mark) = self.home(key.hash());
             while self.slots[at] != 0 {
                 at = (at + 1) & (slots - 1);

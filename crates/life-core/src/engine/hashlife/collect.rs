@@ -30,9 +30,8 @@ impl<L: Leaves> HashLife<L> {
     /// Which nodes and which leaves can be reached, and how many.
     fn mark(&self, follows_results: bool) -> ([Vec<bool>; 2], usize) {
         let mut marks = [self.forest.nodes.end(), self.forest.leaves.end()].map(|count| vec![false; count]);
-        let result = |node: Id| self.forest.nodes.get(node).1.result;
         let mut waiting: Vec<Id> =
-            self.held.iter().flat_map(|&node| [node, result(node)]).chain([0, self.root]).collect();
+            self.held.iter().flat_map(|&node| [node, self.result(node)]).chain([0, self.root]).collect();
         let mut count = 0;
         while let Some(id) = waiting.pop() {
             let (index, is_leaf) = place(id);
@@ -41,8 +40,9 @@ impl<L: Leaves> HashLife<L> {
             }
             count += 1;
             if !is_leaf {
-                waiting
-                    .extend(self.forest.children(id).into_iter().chain(follows_results.then(|| result(id))));
+                waiting.extend(
+                    self.forest.children(id).into_iter().chain(follows_results.then(|| self.result(id))),
+                );
             }
         }
         (marks, count)

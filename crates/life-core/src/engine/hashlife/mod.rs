@@ -14,12 +14,16 @@
 //!
 //! For a shorter step the second round only takes the middles. The least squares are run by their [`Leaves`].
 //!
+//! Nearly all the time goes in waiting for memory. So the squares of a level are run in *batches*: each round is
+//! taken for all of them together, and their look-ups are in flight at once.
+//!
 //! A node is 24 bytes: four children, the result, and the step that it is for. When there are too many, those that
 //! neither the pattern nor the work in hand can reach are freed, in the middle of a step if need be.
 
 mod collect;
 pub(super) mod leaves;
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -32,6 +36,7 @@ use crate::tree::{Forest, Id, Quad, Tree, quad_at};
 /// What a square costs at most, with its slot in the table and room for both to grow.
 const BYTES_A_SQUARE: u64 = 64;
 const MOST_SQUARES: u64 = 1 << 29;
+const LARGEST_BATCH: usize = 512;
 
 /// An engine that steps by powers of two.
 pub(super) trait Leaping: Send {
@@ -64,6 +69,8 @@ pub(super) struct HashLife<L: Leaves> {
     parity: u32,
     /// The squares that the step in hand still needs, and with them their results.
     held: Vec<Id>,
+    /// The most squares that are run together.
+    batch: usize,
     most_squares: usize,
     collections: u64,
     stop: Arc<AtomicBool>,
@@ -81,6 +88,7 @@ impl<L: Leaves> HashLife<L> {
             power: 0,
             parity: 0,
             held,
+            batch: 1,
             most_squares,
             collections: 0,
             stop,
@@ -96,66 +104,123 @@ impl<L: Leaves> HashLife<L> {
         engine
     }
 
-    /// The middle of a square, as many generations on as the step in hand or the square's size allows.
-    #[inline(always)]
-    fn result(&mut self, square: Id, level: u32) -> Result<Id, Halt> {
-        let step = 2 * self.power.min(level - 2) + self.parity + 1;
-        match self.forest.nodes.get(square).1 {
-            known if known.step == step || square == 0 => Ok(known.result),
-            _ => {
-                let result = if level == L::LEVEL + 1 {
-                    self.run_leaves(square)
-                } else {
-                    self.run_node(square, level)?
-                };
-                *self.forest.nodes.value_mut(square) = Known { result, step };
-                Ok(result)
+    #[inline]
+    fn result(&self, square: Id) -> Id {
+        self.forest.nodes.get(square).1.result
+    }
+
+    /// Gives a result to each square that is held from `first` on: its middle, as many generations later as the step
+    /// in hand or its size allows.
+    fn solve(&mut self, first: usize, level: u32) -> Result<(), Halt> {
+        let end = self.held.len();
+        self.hold_unsolved(first, 2 * self.power.min(level - 2) + self.parity + 1);
+        let unsolved = end..self.held.len();
+        if level == L::LEVEL + 1 {
+            for at in unsolved {
+                let (square, generations) = (self.held[at], 1 << self.power.min(L::LEVEL - 1));
+                self.forest.nodes.value_mut(square).result =
+                    self.middle_of_leaves(self.forest.children(square), generations);
+            }
+        } else {
+            for start in unsolved.clone().step_by(self.batch) {
+                self.run(start..unsolved.end.min(start + self.batch), level)?;
             }
         }
+        self.held.truncate(end);
+        Ok(())
     }
 
-    fn run_leaves(&mut self, square: Id) -> Id {
-        self.middle_of_leaves(self.forest.children(square), 1 << self.power.min(L::LEVEL - 1))
-    }
-
+    /// Holds once more those squares from `first` on that have no result for this step. Each is given the step now,
+    /// so one that comes twice is taken once. No branch asks which they are, since it could not be foreseen.
     #[inline]
-    fn middle_of_leaves(&mut self, [nw, ne, sw, se]: Quad, generations: usize) -> Id {
-        let quad = [self.forest.leaf(nw), self.forest.leaf(ne), self.forest.leaf(sw), self.forest.leaf(se)];
-        self.forest.plant(self.leaves.middle(quad, generations, self.parity.into()))
+    fn hold_unsolved(&mut self, first: usize, step: u32) {
+        let (end, mut count) = (self.held.len(), 0);
+        self.held.extend_from_within(first..);
+        let unsolved = &mut self.held[end..];
+        for at in 0..unsolved.len() {
+            let square = unsolved[at];
+            let known = self.forest.nodes.value_mut(square);
+            let is_unsolved = (known.step != step) & (square != 0);
+            *known = Known { result: if is_unsolved { 0 } else { known.result }, step };
+            unsolved[count] = square;
+            count += usize::from(is_unsolved);
+        }
+        self.held.truncate(end + count);
     }
 
-    fn run_node(&mut self, square: Id, level: u32) -> Result<Id, Halt> {
+    /// Works out the results of a batch of the held squares.
+    fn run(&mut self, batch: Range<usize>, level: u32) -> Result<(), Halt> {
         if self.forest.nodes.len() + self.forest.leaves.len() > self.most_squares {
             self.collect()?;
         }
         if self.stop.load(Ordering::Relaxed) {
             return Err(Halt::Stopped);
         }
-        let (quad @ [nw, ne, sw, se], held) = (self.forest.children(square), self.held.len());
-        let grid = self.forest.grid(quad);
-        let at = |x, y| quad_at(&grid, x, y);
-        let [north, west, middle, east, south] =
-            self.forest.nodes.numbers([at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)]);
-        let mut nine = [[nw, north, ne], [west, middle, east], [sw, south, se]];
-        self.held.extend_from_slice(nine.as_flattened());
-        for part in nine.as_flattened_mut() {
-            *part = self.result(*part, level - 1)?;
-        }
-        let quads = [quad_at(&nine, 0, 0), quad_at(&nine, 1, 0), quad_at(&nine, 0, 1), quad_at(&nine, 1, 1)];
-        let mut four;
-        if self.power >= level - 2 {
-            four = self.forest.nodes.numbers(quads);
-            self.held.extend_from_slice(&four);
-            for part in &mut four {
-                *part = self.result(*part, level - 1)?;
+        let nines = self.held.len();
+        self.hold_nines(batch.clone());
+        self.solve(nines, level - 1)?;
+
+        let (fours, is_long) = (self.held.len(), self.power >= level - 2);
+        for index in 0..batch.len() {
+            let quads = self.quads_of_results(nines, batch.len(), index);
+            if is_long {
+                self.forest.nodes.ask(quads);
+            } else if level == L::LEVEL + 2 {
+                let middles = quads.map(|quad| self.middle_of_leaves(quad, 0));
+                self.held.extend(middles);
+            } else {
+                self.forest.nodes.ask(quads.map(|quad| quad_at(&self.forest.grid(quad), 1, 1)));
             }
-        } else if level == L::LEVEL + 2 {
-            four = quads.map(|quad| self.middle_of_leaves(quad, 0));
-        } else {
-            four = self.forest.nodes.numbers(quads.map(|quad| quad_at(&self.forest.grid(quad), 1, 1)));
         }
-        self.held.truncate(held);
-        Ok(self.forest.join(four))
+        self.forest.nodes.answer(&mut self.held);
+        if is_long {
+            self.solve(fours, level - 1)?;
+        }
+
+        for &four in self.held[fours..].as_chunks::<4>().0 {
+            self.forest.nodes.ask([if is_long { four.map(|square| self.result(square)) } else { four }]);
+        }
+        self.held.truncate(nines);
+        self.forest.nodes.answer(&mut self.held);
+        for (&square, &result) in self.held[batch].iter().zip(&self.held[nines..]) {
+            self.forest.nodes.value_mut(square).result = result;
+        }
+        self.held.truncate(nines);
+        Ok(())
+    }
+
+    /// Holds the four children of each square of a batch, and after all those the five that lie across them.
+    #[inline]
+    fn hold_nines(&mut self, batch: Range<usize>) {
+        let first = self.held.len();
+        for at in batch {
+            let children = self.forest.children(self.held[at]);
+            children.iter().for_each(|&child| self.forest.nodes.prefetch(child));
+            self.held.extend(children);
+        }
+        for &children in self.held[first..].as_chunks().0 {
+            let grid = self.forest.grid(children);
+            let at = |x, y| quad_at(&grid, x, y);
+            self.forest.nodes.ask([at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)]);
+        }
+        self.forest.nodes.answer(&mut self.held);
+    }
+
+    /// The four squares that the results make up, for one of `count` nines that are held from `first` on.
+    #[inline]
+    fn quads_of_results(&self, first: usize, count: usize, index: usize) -> [Quad; 4] {
+        let ((children, across), result) =
+            (self.held[first..].split_at(4 * count), |square| self.result(square));
+        let [nw, ne, sw, se] = children.as_chunks().0[index].map(result);
+        let [north, west, middle, east, south] = across.as_chunks().0[index].map(result);
+        let nine = [[nw, north, ne], [west, middle, east], [sw, south, se]];
+        [quad_at(&nine, 0, 0), quad_at(&nine, 1, 0), quad_at(&nine, 0, 1), quad_at(&nine, 1, 1)]
+    }
+
+    #[inline]
+    fn middle_of_leaves(&mut self, [nw, ne, sw, se]: Quad, generations: usize) -> Id {
+        let quad = [self.forest.leaf(nw), self.forest.leaf(ne), self.forest.leaf(sw), self.forest.leaf(se)];
+        self.forest.plant(self.leaves.middle(quad, generations, self.parity.into()))
     }
 }
 
@@ -171,11 +236,17 @@ impl<L: Leaves> Leaping for HashLife<L> {
             return Err(LimitError::Depth);
         }
         (self.power, self.parity, self.held) = (power, parity as u32, vec![root]);
-        match self.result(root, level) {
-            Ok(result) => (self.root, self.level) = (result, level - 1),
-            Err(Halt::Stopped) => return Ok(false),
-            Err(Halt::Full) => return Err(LimitError::Memory),
+        // Each square of a batch holds 26 more, on every level. Those must leave most of the memory free.
+        self.batch = (self.most_squares / (128 * level as usize)).clamp(1, LARGEST_BATCH);
+        if let Err(halt) = self.solve(0, level) {
+            // Some were given the step and never got their results.
+            self.held.iter().for_each(|&square| *self.forest.nodes.value_mut(square) = Known::default());
+            return match halt {
+                Halt::Stopped => Ok(false),
+                Halt::Full => Err(LimitError::Memory),
+            };
         }
+        (self.root, self.level) = (self.result(root), level - 1);
         Ok(true)
     }
 

@@ -97,3 +97,22 @@ fn a_step_that_is_stopped_or_has_no_room_leaves_the_pattern_as_it_was() {
         assert_eq!((engine.leap(6, 0), engine.tree().unwrap().cells()), (want, Ok(&cells)));
     }
 }
+
+#[test]
+fn a_step_that_was_stopped_can_be_taken_again() {
+    let (cells, stop) = (soup(40, 40, 0.4, 1, Point::default()), Arc::new(AtomicBool::new(true)));
+    let leaves = Bits { logic: Logic::Conway, level: levels()[0] };
+    let mut engine = HashLife::new(leaves, &Tree::of(&cells).unwrap(), u64::MAX, stop.clone());
+    assert_eq!(engine.leap(5, 0), Ok(false));
+    stop.store(false, Ordering::Relaxed);
+    assert_eq!(engine.leap(5, 0), Ok(true));
+    assert_eq!(engine.tree().unwrap().cells(), Ok(&reference(conway(), Grid::Infinite, &cells, &[32])[0]));
+}
+
+#[test]
+fn collecting_among_large_batches_changes_nothing() {
+    let (cells, powers) = (soup(300, 300, 0.4, 1, Point::default()), [8, 0, 8]);
+    let run = |squares| leaps(Bits { logic: Logic::Conway, level: levels()[0] }, &cells, 0, &powers, squares);
+    let (got, collections) = run(10_000);
+    assert!(collections > 3 && got == run(u64::MAX).0, "{collections} collections");
+}
