@@ -62,7 +62,8 @@ impl<'a> Source<'a> {
     pub(super) fn rule_with_file(&mut self, text: &str, file: &str, line: u64) -> Result<Rule, ReadError> {
         if let Some((last_text, last_file, rule)) = &self.last_rule
             && last_text == text
-            && last_file == file
+            // With AVX-512, `memcmp` takes hundreds of cycles over strings that were never allocated.
+            && (last_file.is_empty() && file.is_empty() || last_file == file)
             && !self.is_rule_passing
         {
             return Ok(rule.clone());
@@ -141,7 +142,9 @@ impl<'a> Source<'a> {
         }
         let (mut cells, rule) =
             place(body.into_cells().at(line)?, draft.frame, rule, self.options.grid).at(line)?;
-        if let Some(live) = cells.volume().filter(|_| !rule.grid().holds(&cells)) {
+        if !rule.grid().holds(&cells)
+            && let Some(live) = cells.volume()
+        {
             let inside = cells.cropped(&rule.grid().volume_or(&live)).at(line)?;
             let (lost, all) = (cells.population() - inside.population(), cells.population());
             let grid = match (rule.grid(), rule.grid().size()) {
