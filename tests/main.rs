@@ -6,6 +6,8 @@ mod images;
 mod library;
 #[cfg(unix)]
 mod play;
+#[path = "released/api.rs"]
+mod released_api;
 mod shell;
 mod streaming;
 #[cfg(unix)]

@@ -16,6 +16,7 @@ pub(crate) fn bash(script: &str, folder: &Path) -> Command {
     let mut command = Command::new("bash");
     command.args(["-euo", "pipefail", "-c", script]).current_dir(folder).stdin(Stdio::null());
     command.env("PATH", path_with_tools()).env("LC_ALL", "C").env_remove("LIFE_PATH");
+    command.env("TESTS", Path::new(ROOT).join("tests"));
     command
 }
 
