@@ -18,31 +18,31 @@
 //!
 //! What is hidden from this documentation serves the tools, and is not part of the API.
 
-mod body;
 mod cells;
+mod downsample;
 mod edit;
 mod ending;
 mod engine;
 pub mod format;
 mod geometry;
 mod limits;
-mod overview;
 mod pattern;
+mod quadtree;
 mod rule;
 mod soup;
+mod storage;
 pub mod tally;
 #[doc(hidden)]
 pub mod text;
-mod tree;
 
 pub use cells::{Cells, Run};
+pub use downsample::Overview;
 pub use edit::{Axis, Edit, EditError, Merger};
 pub use ending::{Apgcode, Classifier, End, Ending, UnknownEnd, common_name};
 pub use engine::{EngineKind, Runner, Universe};
 pub use geometry::{Bounds, Point, Rect, Size};
 pub use limits::LimitError;
 pub use num_bigint::{BigInt, BigUint};
-pub use overview::Overview;
 pub use pattern::Pattern;
 pub use rule::{
     Character, Grid, GridChoice, NamedRule, Neighbours, Rule, RuleChoice, RuleError, Tiling, Twist,

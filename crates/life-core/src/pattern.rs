@@ -2,11 +2,11 @@
 
 use num_bigint::BigUint;
 
-use crate::body::Body;
 use crate::cells::Cells;
 use crate::geometry::{Bounds, Point, Rect};
 use crate::limits::LimitError;
 use crate::rule::{Grid, Rule, Tiling};
+use crate::storage::Body;
 use crate::text::printable;
 
 /// Cells, with all that is needed to go on running them and what their file said about them.

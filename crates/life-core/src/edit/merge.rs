@@ -6,13 +6,13 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::{EditError, impossible};
-use crate::body::Body;
 use crate::cells::{Builder, Word};
 use crate::limits::{LimitError, MAX_WORDS};
 use crate::pattern::{Notes, Pattern};
+use crate::quadtree::Tree;
 use crate::rule::Rule;
+use crate::storage::Body;
 use crate::text::excerpt;
-use crate::tree::Tree;
 
 /// Patterns of one rule, laid one over another. Where two have a cell, that of the later stands.
 ///

@@ -1,19 +1,19 @@
 //! Moves, turns, crops and joins patterns, and refuses what would change what they do.
 
 mod merge;
-mod motion;
+mod transform;
 
 pub use merge::Merger;
-use motion::Motion;
 use num_bigint::BigInt;
 use thiserror::Error;
+use transform::Motion;
 
-use crate::body::Body;
 use crate::cells::Cells;
 use crate::geometry::{Bounds, Point};
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Lattice, Rule, Tiling};
+use crate::storage::Body;
 use crate::text::excerpt;
 
 /// A change to the cells of a pattern.

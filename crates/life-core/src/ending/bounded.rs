@@ -2,7 +2,7 @@
 
 use super::apgcode::Apgcode;
 use super::ash::Ash;
-use super::object::Catalogue;
+use super::ash::object::Catalogue;
 use super::verdict::{End, Ending, Limits, OVERTIME};
 use crate::cells::Cells;
 use crate::engine::{Engine, Plan};

@@ -7,36 +7,31 @@
 //! - On the infinite plane a run is watched until it falls apart into [`object`]s that repeat on their own
 //!   and can never meet, which is [`ash`]. Running those backward says when that began: [`unbounded`].
 //!
-//! It asks an engine only for steps, populations and cells, and a rule only for what is in [`world`].
+//! It asks an engine only for steps, populations and cells, and a rule only for what is in [`context`].
 
 mod apgcode;
 mod ash;
+mod bitboard;
 mod bounded;
-mod groups;
-mod meetings;
+mod context;
 mod names;
-mod object;
-mod parts;
-mod rhythm;
-mod small;
-mod summary;
+mod periodicity;
 mod unbounded;
 mod verdict;
-mod world;
 
 pub use apgcode::Apgcode;
+use ash::object::Catalogue;
+use bitboard::SmallGames;
+use context::World;
 pub use names::common_name;
-use object::Catalogue;
-use small::SmallGames;
 use verdict::Limits;
 pub use verdict::{End, Ending, UnknownEnd};
-use world::World;
 
-use crate::body::Body;
 use crate::engine::Plan;
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
 use crate::rule::Grid;
+use crate::storage::Body;
 
 /// Finds how patterns end. It remembers the objects that it has met, so one should be kept for many
 /// patterns, one to a thread. That changes the time that it takes, and never an answer.

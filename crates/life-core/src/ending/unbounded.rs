@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 
 use super::apgcode::Coding;
 use super::ash::Ash;
-use super::object::Catalogue;
-use super::rhythm::{self, Rhythm};
+use super::ash::object::Catalogue;
+use super::periodicity::{self, Rhythm};
 use super::verdict::{End, Ending, Limits, OVERTIME};
 use crate::cells::Cells;
 use crate::engine::{Checkpoint, Engine, STRIDE};
@@ -44,10 +44,10 @@ pub(super) fn classify(
             // This is the last chance, so nothing is put off.
             (next_attempt, next_search) = (now, now);
         }
-        let mut period = (population == 0 || rhythm::is_steady(&watch.populations)).then_some(STRIDE);
+        let mut period = (population == 0 || periodicity::is_steady(&watch.populations)).then_some(STRIDE);
         if period.is_none() && now >= next_search {
             next_search = now + (now / 8).clamp(64, 4096);
-            match rhythm::find(&watch.populations) {
+            match periodicity::find(&watch.populations) {
                 Some(Rhythm::Repeats { period: samples }) => period = Some(samples as u64 * STRIDE),
                 Some(Rhythm::Grows { period, since }) => match watch.growth(period, since)? {
                     None => {}
@@ -187,7 +187,7 @@ impl Watch {
             engine.step(1)?;
             populations.push(engine.population());
         }
-        let growth = rhythm::exact_growth(&populations, period * STRIDE as usize);
+        let growth = periodicity::exact_growth(&populations, period * STRIDE as usize);
         Ok(growth.map(|(period, gain, since)| Ending {
             period: Some(period as u64),
             gain: Some(gain),

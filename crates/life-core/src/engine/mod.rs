@@ -1,29 +1,20 @@
 //! Running patterns. An engine takes a transition, a grid and cells, and knows nothing of files,
 //! names or how a rule is spelled.
 
-mod chunks;
-mod circuit;
-mod cycle;
-mod extent;
+mod binary;
+mod general;
 mod hashlife;
-mod memo;
-mod pass;
-mod pilot;
-mod plan;
+mod kernel;
 mod reference;
+mod run;
 #[cfg(test)]
 pub(crate) mod testing;
-mod tiles;
-mod universe;
-mod word;
-mod workers;
-mod yard;
 
 use crate::cells::Cells;
 use crate::limits::LimitError;
-pub(crate) use plan::Plan;
-pub use universe::{EngineKind, Runner, Universe};
-pub(crate) use word::WordGrid;
+pub(crate) use binary::bitboard::WordGrid;
+pub(crate) use run::plan::Plan;
+pub use run::universe::{EngineKind, Runner, Universe};
 
 pub(crate) trait Engine: Send {
     fn step(&mut self, generations: u64) -> Result<(), LimitError>;
@@ -46,4 +37,4 @@ pub(crate) trait Engine: Send {
 pub(crate) type Checkpoint = Box<dyn Fn() -> Box<dyn Engine>>;
 
 /// The generations between looks that suit [`Plan::watch`] best.
-pub(crate) const STRIDE: u64 = pass::MARGIN as u64;
+pub(crate) const STRIDE: u64 = kernel::pass::MARGIN as u64;

@@ -93,7 +93,7 @@ pub(crate) fn reference(rule: Block, grid: Grid, cells: &Cells, steps: &[u64]) -
     history(&mut Reference::new(&as_rule(rule, grid), 0, cells).unwrap(), steps)
 }
 
-pub(in crate::engine) fn history(engine: &mut dyn Engine, steps: &[u64]) -> Vec<Cells> {
+pub(crate) fn history(engine: &mut dyn Engine, steps: &[u64]) -> Vec<Cells> {
     steps.iter().map(|&step| engine.step(step).and_then(|()| engine.cells()).unwrap()).collect()
 }
 

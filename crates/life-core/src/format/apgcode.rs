@@ -15,8 +15,8 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::error::{AtLine, Fault, ReadError};
+use super::input::context::{Draft, Source};
 use super::notes::unquote;
-use super::source::{Draft, Source};
 use crate::cells::Builder;
 use crate::geometry::Point;
 use crate::pattern::Pattern;

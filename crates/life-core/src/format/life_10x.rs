@@ -17,9 +17,9 @@ use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
 use super::error::{AtLine, Fault, ReadError};
+use super::input::context::{Draft, Source};
 use super::notes::{labelled, read_comment, read_note};
 use super::picture::Alphabet;
-use super::source::{Draft, Source};
 use crate::cells::Cells;
 use crate::cells::{Builder, Word};
 use crate::geometry::Point;

@@ -18,18 +18,18 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::error::{AtLine, Fault, ReadError, WriteError};
+use super::input::context::{Draft, Source, check_state};
 use super::notes::{
     EXTENSION_MARK, RULE_MARK, push_notes, push_rule_file, read_generation, read_note, unquote,
 };
 use super::rle;
-use super::source::{Draft, Source, check_state};
-use crate::body::Body;
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
 use crate::pattern::Pattern;
+use crate::quadtree::{Forest, Id, LEAF_LEVEL, Leaf, Tree, place, set_state, state_at};
+use crate::storage::Body;
 use crate::text::excerpt;
-use crate::tree::{Forest, Id, LEAF_LEVEL, Leaf, Tree, place, set_state, state_at};
 
 const END: &str = "#C end";
 

@@ -18,9 +18,9 @@ use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
 use super::error::{AtLine, Fault, ReadError, WriteError};
+use super::input::context::{Draft, Source, check_state};
 use super::items::{Item, LETTERS, Wrapped, items};
 use super::notes::{labelled, read_comment};
-use super::source::{Draft, Source, check_state};
 use crate::cells::{Builder, Cells, Run};
 use crate::geometry::{Point, Size};
 use crate::limits::{LimitError, MAX_COORDINATE};

@@ -15,12 +15,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod input;
+
 // From bytes to a record: decode, lines, detect, source, placement.
-mod decode;
-mod detect;
-mod lines;
-mod placement;
-mod source;
 
 // One module a format.
 pub(crate) mod apgcode;
@@ -37,18 +34,17 @@ mod notes;
 mod options;
 mod picture;
 mod reader;
-mod text_lines;
 
 mod writer;
 
 pub use apgcode::is_apgcode;
 pub use error::{Fault, ReadError, Warning, WriteError};
+#[doc(hidden)]
+pub use input::text_lines::TextLines;
 pub use options::ReadOptions;
 #[doc(hidden)]
 pub use plaintext::caption;
 pub use reader::Reader;
-#[doc(hidden)]
-pub use text_lines::TextLines;
 pub use writer::{Format, Writer};
 
 #[cfg(test)]

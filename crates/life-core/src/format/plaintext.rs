@@ -17,9 +17,9 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, WriteError};
+use super::input::context::{Draft, Source};
 use super::notes::{read_comment, read_note};
 use super::picture::{self, Alphabet};
-use super::source::{Draft, Source};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::text::strip_prefix_any_case;

@@ -3,12 +3,13 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use super::detect::{Kind, detect};
 use super::error::{AtLine, Fault, ReadError, Warning};
-use super::lines::Lines;
+use super::input::context::Source;
+use super::input::detect::{Kind, detect};
+use super::input::encoding;
+use super::input::lines::Lines;
 use super::options::ReadOptions;
-use super::source::Source;
-use super::{apgcode, decode, life_10x, macrocell, matrix, mcell, plaintext, rle};
+use super::{apgcode, life_10x, macrocell, matrix, mcell, plaintext, rle};
 use crate::pattern::Pattern;
 
 /// An iterator over the patterns in a file or a pipe. It ends after an error.
@@ -29,7 +30,7 @@ enum State {
 impl<'a> Reader<'a> {
     /// Reads the first few bytes, to learn how the text is packed and encoded.
     pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
-        let lines = Lines::new(decode::decode(Box::new(input)).at(1)?);
+        let lines = Lines::new(encoding::decode(Box::new(input)).at(1)?);
         Ok(Self { source: Source::new(lines, options), state: State::Start })
     }
 

@@ -4,11 +4,11 @@ use std::io::Write;
 
 use super::error::WriteError;
 use super::{life_10x, macrocell, matrix, mcell, plaintext, rle};
-use crate::body::Body;
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Tiling};
+use crate::storage::Body;
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,43 +4,43 @@
 //! lowers to a [`transition`], which is all that an engine sees. So `23/3`, `R1,C0,S2-3,B3` and `Life`
 //! run the same code, and a new notation needs no engine code.
 
-mod choice;
+mod custom_neighbourhood;
 mod definition;
 mod error;
 mod explain;
 mod family;
 mod file;
 mod grid;
-mod grid_choice;
+mod grid_spec;
 mod listing;
 mod mcell;
 mod names;
-mod neighbours;
 mod notation;
+mod spec;
 mod tiling;
 pub(crate) mod transition;
-mod twist;
+mod twisted_grid;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
-pub use choice::RuleChoice;
-pub(crate) use choice::{is_name, split_suffix};
+pub use custom_neighbourhood::Neighbours;
 use definition::Definition;
 pub use error::RuleError;
 use family::Family;
 pub(crate) use file::RuleFolders;
 pub use grid::Grid;
 pub(crate) use grid::{Ends, Span};
-pub use grid_choice::GridChoice;
+pub use grid_spec::GridChoice;
 pub use listing::{NamedRule, named_rules};
 pub use names::Character;
-pub use neighbours::Neighbours;
+pub use spec::RuleChoice;
+pub(crate) use spec::{is_name, split_suffix};
 pub(crate) use tiling::Lattice;
 pub use tiling::Tiling;
 use transition::Law;
-pub use twist::Twist;
+pub use twisted_grid::Twist;
 
 use crate::geometry::Size;
 

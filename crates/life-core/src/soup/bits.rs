@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
-use super::series::{DEFAULT_DENSITY, Fill, Series, generator};
+use super::spec::{DEFAULT_DENSITY, Fill, Series, generator};
 use crate::cells::{Builder, Word, low_bits};
 use crate::geometry::Point;
 

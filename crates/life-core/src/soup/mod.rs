@@ -4,23 +4,23 @@
 
 mod bits;
 mod error;
-mod series;
 mod shard;
+mod spec;
 mod states;
 mod symmetry;
 
 pub use error::SoupError;
 
-pub use series::Series;
-pub(crate) use series::split_name;
+pub use spec::Series;
+pub(crate) use spec::split_name;
 
 pub use shard::Shard;
 pub use symmetry::Symmetry;
 
-use crate::body::Body;
 use crate::geometry::Point;
 use crate::pattern::{Notes, Pattern};
 use crate::rule::{Rule, Tiling};
+use crate::storage::Body;
 use crate::text::excerpt;
 
 /// The soups of a series, under a rule.

@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::series::{Fill, Series, generator};
+use super::spec::{Fill, Series, generator};
 use crate::cells::Builder;
 use crate::geometry::Point;
 

@@ -3,18 +3,18 @@
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use crate::engine::circuit::{Circuit, Logic, Scratch, with_circuit};
-use crate::engine::memo::Memo;
-use crate::engine::tiles::tile::{self, Tile};
+use crate::engine::kernel::circuit::{Circuit, Logic, Scratch, with_circuit};
+use crate::engine::kernel::tile::{self, Tile};
+use crate::engine::kernel::transition_cache::Memo;
 use crate::geometry::Point;
+use crate::quadtree::{self, Forest, Id, Key, set_state, state_at};
 use crate::rule::Rule;
 use crate::rule::transition::Transition;
-use crate::tree::{self, Forest, Id, Key, set_state, state_at};
 
 /// The level of the squares that go whole between a tree and the engine: 16x16 cells.
 pub(super) const CARRIED: u32 = 4;
 
-pub(in crate::engine) trait Leaves: Send + 'static {
+pub(crate) trait Leaves: Send + 'static {
     type Leaf: Key + Send;
     const LEVEL: u32;
 
@@ -22,20 +22,26 @@ pub(in crate::engine) trait Leaves: Send + 'static {
     fn middle(&self, quad: [&Self::Leaf; 4], generations: usize, parity: u64) -> Self::Leaf;
 
     /// Copies a square of level [`CARRIED`] from a tree.
-    fn import<V: Copy + Default>(from: &Forest<tree::Leaf>, square: Id, to: &mut Forest<Self::Leaf, V>)
-    -> Id;
+    fn import<V: Copy + Default>(
+        from: &Forest<quadtree::Leaf>,
+        square: Id,
+        to: &mut Forest<Self::Leaf, V>,
+    ) -> Id;
 
     /// Copies one to a tree.
-    fn export<V: Copy + Default>(from: &Forest<Self::Leaf, V>, square: Id, to: &mut Forest<tree::Leaf>)
-    -> Id;
+    fn export<V: Copy + Default>(
+        from: &Forest<Self::Leaf, V>,
+        square: Id,
+        to: &mut Forest<quadtree::Leaf>,
+    ) -> Id;
 }
 
 /// Two states, as 16x16 bits. Four make the 32x32 window of a [`tile`], whose kernel runs them.
 ///
 /// Row `r` is bits `16 (r / 4)` and up of word `r % 4`, which is the order that the window has.
-pub(in crate::engine) struct Bits {
-    pub(in crate::engine) logic: Logic,
-    pub(in crate::engine) level: Level,
+pub(crate) struct Bits {
+    pub(crate) logic: Logic,
+    pub(crate) level: Level,
 }
 
 #[simd]
@@ -73,7 +79,11 @@ impl Leaves for Bits {
         with_circuit!(&self.logic, circuit => dispatch!(self.level, simd => run_bits(simd, circuit, quad, generations)))
     }
 
-    fn import<V: Copy + Default>(from: &Forest<tree::Leaf>, square: Id, to: &mut Forest<[u64; 4], V>) -> Id {
+    fn import<V: Copy + Default>(
+        from: &Forest<quadtree::Leaf>,
+        square: Id,
+        to: &mut Forest<[u64; 4], V>,
+    ) -> Id {
         let (quarters, mut leaf) = (from.children(square).map(|id| from.leaf(id)[0].to_le_bytes()), [0; 4]);
         for row in 0..16 {
             let cells = u16::from_le_bytes([0, 1].map(|side| quarters[row / 8 * 2 + side][row % 8]));
@@ -82,7 +92,11 @@ impl Leaves for Bits {
         to.plant(leaf)
     }
 
-    fn export<V: Copy + Default>(from: &Forest<[u64; 4], V>, square: Id, to: &mut Forest<tree::Leaf>) -> Id {
+    fn export<V: Copy + Default>(
+        from: &Forest<[u64; 4], V>,
+        square: Id,
+        to: &mut Forest<quadtree::Leaf>,
+    ) -> Id {
         let leaf = from.leaf(square);
         let quad = [0, 1, 2, 3].map(|quarter: usize| {
             let rows = std::array::from_fn(|y| {
@@ -96,13 +110,13 @@ impl Leaves for Bits {
 
 /// Any rule of range 1, as 4x4 bytes in reading order. The pattern's parts repeat at this size long before they
 /// do at a larger one, so few are ever run.
-pub(in crate::engine) struct States {
+pub(crate) struct States {
     rule: Rule,
     memo: Option<Memo>,
 }
 
 impl States {
-    pub(in crate::engine) fn new(rule: &Rule) -> Self {
+    pub(crate) fn new(rule: &Rule) -> Self {
         let memo = if let Transition::Lookup(lookup) = rule.law().at(0) {
             Some(Memo::new(lookup.clone()))
         } else {
@@ -149,7 +163,11 @@ impl Leaves for States {
         leaf_of(|cell| cells[(2 + cell / 4) * 8 + 2 + cell % 4])
     }
 
-    fn import<V: Copy + Default>(from: &Forest<tree::Leaf>, square: Id, to: &mut Forest<[u64; 2], V>) -> Id {
+    fn import<V: Copy + Default>(
+        from: &Forest<quadtree::Leaf>,
+        square: Id,
+        to: &mut Forest<[u64; 2], V>,
+    ) -> Id {
         let quad = from.children(square).map(|id| {
             let part = |part: usize| {
                 leaf_of(|cell| state_at(from.leaf(id), part % 2 * 4 + cell % 4, part / 2 * 4 + cell / 4))
@@ -160,9 +178,13 @@ impl Leaves for States {
         to.join(quad)
     }
 
-    fn export<V: Copy + Default>(from: &Forest<[u64; 2], V>, square: Id, to: &mut Forest<tree::Leaf>) -> Id {
+    fn export<V: Copy + Default>(
+        from: &Forest<[u64; 2], V>,
+        square: Id,
+        to: &mut Forest<quadtree::Leaf>,
+    ) -> Id {
         let quad = from.children(square).map(|node| {
-            let mut leaf = tree::Leaf::default();
+            let mut leaf = quadtree::Leaf::default();
             for (part, id) in from.children(node).into_iter().enumerate() {
                 for (cell, state) in
                     bytes(from.leaf(id)).into_iter().enumerate().filter(|&(_, state)| state != 0)

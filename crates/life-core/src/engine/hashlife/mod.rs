@@ -20,7 +20,7 @@
 //! A node is 24 bytes: four children, the result, and the step that it is for. When there are too many, those that
 //! neither the pattern nor the work in hand can reach are freed, in the middle of a step if need be.
 
-mod collect;
+mod gc;
 pub(super) mod leaves;
 
 use std::ops::Range;
@@ -31,7 +31,7 @@ use leaves::{CARRIED, Leaves};
 use rustc_hash::FxHashMap;
 
 use crate::limits::{LimitError, MAX_LEVEL};
-use crate::tree::{Forest, Id, Quad, Tree, quad_at};
+use crate::quadtree::{Forest, Id, Quad, Tree, quad_at};
 
 /// What a square costs at most, with its slot in the table and room for both to grow.
 const BYTES_A_SQUARE: u64 = 64;
@@ -39,7 +39,7 @@ const MOST_SQUARES: u64 = 1 << 29;
 const LARGEST_BATCH: usize = 512;
 
 /// An engine that steps by powers of two.
-pub(super) trait Leaping: Send {
+pub(crate) trait Leaping: Send {
     /// Goes on by 2^`power` generations from one of this parity. False if it was stopped, and has not moved.
     fn leap(&mut self, power: u32, parity: u64) -> Result<bool, LimitError>;
 
@@ -259,7 +259,7 @@ impl<L: Leaves> Leaping for HashLife<L> {
 }
 
 /// Copies a square into a forest with another kind of leaf. `least` does that for a square of level [`CARRIED`].
-fn carry<A: crate::tree::Key, U: Copy + Default, B: crate::tree::Key, V: Copy + Default>(
+fn carry<A: crate::quadtree::Key, U: Copy + Default, B: crate::quadtree::Key, V: Copy + Default>(
     from: &Forest<A, U>,
     to: &mut Forest<B, V>,
     square: Id,

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::leaves::{Bits, States};
 use super::*;
-use crate::engine::circuit::Logic;
+use crate::engine::kernel::circuit::Logic;
 
 use crate::engine::reference::Reference;
 use crate::engine::testing::{config, conway, history, levels, reference, rules, soup, soup_for};

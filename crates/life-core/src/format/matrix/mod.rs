@@ -11,9 +11,9 @@ mod fields;
 use std::io::Write;
 
 use super::error::{AtLine, Fault, ReadError, WriteError};
-use super::lines::Line;
+use super::input::context::{Draft, Source, check_state};
+use super::input::lines::Line;
 use super::picture;
-use super::source::{Draft, Source, check_state};
 use crate::geometry::{Point, Size};
 use crate::pattern::Pattern;
 use crate::rule::Grid;

@@ -7,8 +7,8 @@
 
 use crate::cells::{Builder, Word, low_bits};
 use crate::format::error::Fault;
+use crate::format::input::context::check_state;
 use crate::format::items::LETTERS;
-use crate::format::source::check_state;
 use crate::geometry::{Point, Size};
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::rule::Rule;

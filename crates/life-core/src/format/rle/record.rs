@@ -5,9 +5,9 @@ use super::header::{Extension, Header, is_header, is_plain_runs, mentions_header
 use super::space;
 use crate::format::apgcode::is_apgcode;
 use crate::format::error::{AtLine, Fault, ReadError};
-use crate::format::lines::Line;
+use crate::format::input::context::{Draft, Source};
+use crate::format::input::lines::Line;
 use crate::format::notes::{EXTENSION_MARK, RULE_MARK, read_note, unquote};
-use crate::format::source::{Draft, Source};
 use crate::format::{macrocell, mcell};
 
 use crate::geometry::{Point, Rect, Size};

@@ -9,15 +9,15 @@ mod fields;
 pub(super) mod general;
 mod hensel;
 mod history;
-pub(super) mod larger;
+pub(super) mod larger_than_life;
 mod line_binary;
 mod line_totalistic;
 mod map;
 mod margolus;
 mod neumann;
 mod shape;
-mod space;
 mod table;
+mod three_d;
 mod user;
 mod vote;
 mod weighted;
@@ -51,14 +51,20 @@ pub(super) type Parsed<T = Definition> = Result<T, Refusal>;
 type Notation = fn(&str) -> Parsed;
 
 /// The notations that are known by their form.
-const SELF_EVIDENT: [Notation; 6] =
-    [history::parse, birth_survival::parse, map::parse, wolfram::parse, larger::parse, space::parse];
+const SELF_EVIDENT: [Notation; 6] = [
+    history::parse,
+    birth_survival::parse,
+    map::parse,
+    wolfram::parse,
+    larger_than_life::parse,
+    three_d::parse,
+];
 
 /// MCell's notations, which a prefix tells apart, each with an example.
 const PREFIXED: [(Family, Notation, &str); 13] = [
     (Family::LifeLike, birth_survival::parse, "23/3"),
     (Family::Generations, birth_survival::parse, "345/2/4"),
-    (Family::Larger, larger::parse_mcell, "R5,C0,M1,S34..58,B34..45,NM"),
+    (Family::Larger, larger_than_life::parse_mcell, "R5,C0,M1,S34..58,B34..45,NM"),
     (Family::Vote, vote::parse, "56789"),
     (Family::Weighted, weighted::parse, "NW0,NN2,ME1,HI0,RS2,RS3,RB3"),
     (Family::Table, table::parse, "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"),

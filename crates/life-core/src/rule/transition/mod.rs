@@ -10,24 +10,24 @@
 //!
 //! Each has a `next` that is its definition, and is all that the reference engine runs.
 
-mod block;
-mod count;
-mod counts;
+mod count_set;
 mod cyclic;
-mod lookup;
 mod margolus;
+mod moore_table;
+mod multistate_table;
 mod neighbourhood;
+mod weighted_sum;
 
 use std::sync::Arc;
 
-pub(crate) use block::{Block, Totalistic};
-pub(crate) use count::{Count, Decay, Outcome, Values};
-pub(crate) use counts::Counts;
+pub(crate) use count_set::Counts;
 pub(crate) use cyclic::Cyclic;
-pub(crate) use lookup::Lookup;
 pub(crate) use margolus::Margolus;
+pub(crate) use moore_table::{Block, Totalistic};
+pub(crate) use multistate_table::Lookup;
 use neighbourhood::CLASSES;
 pub(crate) use neighbourhood::{Neighbourhood, Offset};
+pub(crate) use weighted_sum::{Count, Decay, Outcome, Values};
 
 use crate::geometry::Point;
 

@@ -1,0 +1,49 @@
+//! What an engine may use: memory, and a pool of threads that costs nothing until there is enough work to share.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, OnceLock};
+use std::thread;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::limits::LimitError;
+
+/// More threads than this only wait for each other, and take long to start.
+const MAX_THREADS: usize = 256;
+
+/// The default is one thread for each core, and no limit on memory. Clones share the pool.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Workers {
+    count: Option<NonZeroUsize>,
+    memory: Option<u64>,
+    pool: Arc<OnceLock<Option<ThreadPool>>>,
+}
+
+impl Workers {
+    pub(crate) fn new(count: NonZeroUsize) -> Self {
+        Self { count: Some(count), ..Self::default() }
+    }
+
+    pub(crate) fn within(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    pub(crate) fn afford(&self, bytes: u128) -> Result<(), LimitError> {
+        if self.memory.is_some_and(|memory| bytes > memory.into()) { Err(LimitError::Memory) } else { Ok(()) }
+    }
+
+    /// Keeps all work on the calling thread.
+    pub(crate) fn none() -> Self {
+        Self::new(NonZeroUsize::MIN)
+    }
+
+    /// `None` if the work is to stay on the calling thread: one was asked for, or no more are to be had.
+    pub(crate) fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let count = self.count.or_else(|| thread::available_parallelism().ok())?.get();
+            let builder = ThreadPoolBuilder::new().num_threads(count.min(MAX_THREADS));
+            (count > 1).then(|| builder.build().ok())?
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+}

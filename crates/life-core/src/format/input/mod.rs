@@ -1,0 +1,8 @@
+//! From raw bytes to lines of text, and the state that the readers of all formats share.
+
+pub(super) mod context;
+pub(super) mod detect;
+pub(super) mod encoding;
+pub(super) mod lines;
+pub(super) mod placement;
+pub(super) mod text_lines;
