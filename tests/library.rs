@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use life_core::{Classifier, End, Pattern, Point, Runner};
+use life_core::{Classifier, EndingKind, Pattern, Point, UniverseBuilder};
 
 /// The place and the state of each cell.
 type Shape = HashSet<([i64; 3], u8)>;
 
 fn after(pattern: &Pattern, generations: i64) -> Shape {
-    let mut universe = Runner::default().start(pattern.clone()).unwrap();
+    let mut universe = UniverseBuilder::default().start(pattern.clone()).unwrap();
     universe.step(generations as u64).unwrap();
     universe
         .pattern()
@@ -121,14 +121,14 @@ fn the_classifier_knows_every_object_in_every_phase() {
     for (name, rle) in life_patterns::all() {
         let pattern: Pattern = rle.parse().unwrap();
         let Some((period, (dx, dy))) = recurrence(&pattern) else { continue };
-        let mut universe = Runner::default().start(pattern).unwrap();
+        let mut universe = UniverseBuilder::default().start(pattern).unwrap();
         let mut codes = HashSet::new();
         for _ in 0..period {
             let ending = classifier.classify(&universe.pattern().unwrap());
             assert_eq!((ending.generation, ending.period), (0, Some(period as u64)), "{name}");
             assert_eq!(
                 ending.displacement,
-                (ending.end == End::Spaceship).then_some(Point::new(dx, dy)),
+                (ending.end == EndingKind::Spaceship).then_some(Point::new(dx, dy)),
                 "{name}"
             );
             codes.insert(ending.objects);

@@ -10,11 +10,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use life_cli::{
-    Count, InOrder, InputArgs, Next, Output, OutputArgs, Progress, Record, TableFormat, ThreadArgs,
+    Count, InputArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat, ThreadArgs,
 };
 use life_core::format::{Format, ReadError, Writer, is_apgcode};
-use life_core::{Apgcode, Classifier, End, Ending, Shard};
-use rows::{Made, Rows};
+use life_core::{Apgcode, Classifier, Ending, EndingKind, Shard};
+use rows::{RowBatch, Rows};
 
 /// Say how patterns end, and what is left of them
 ///
@@ -60,7 +60,7 @@ const LULL: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 enum Wanted {
-    End(End),
+    End(EndingKind),
     /// An apgcode as it was typed, and as it is canonical if it is an object of Life.
     Object([String; 2]),
 }
@@ -114,11 +114,11 @@ fn classify(args: Args) -> Result<()> {
 
     if args.keep.is_empty() {
         let mut rows = Rows::new(format, &output);
-        let results = InOrder::start(sources, args.threads.limit(), || {
+        let results = OrderedResults::start(sources, args.threads.limit(), || {
             let (mut classifier, mut maker) = (classifier(), rows.maker());
-            move |record: &mut Record, made: &mut Batch<Made>| {
+            move |record: &mut Record, made: &mut Batch<RowBatch>| {
                 ensure!(
-                    !record.pattern.is_vast() || record.pattern.population().bits() <= 64,
+                    !record.pattern.prefers_quadtree() || record.pattern.population().bits() <= 64,
                     "{}: a pattern of 2^64 cells or more cannot be classified",
                     record.origin
                 );
@@ -133,7 +133,7 @@ fn classify(args: Args) -> Result<()> {
         rows.finish(result.is_ok())?;
         result?;
     } else {
-        let results = InOrder::start(sources, args.threads.limit(), || {
+        let results = OrderedResults::start(sources, args.threads.limit(), || {
             let (mut classifier, mut writer, keep) = (classifier(), Writer::new(kept), args.keep.clone());
             move |record: &mut Record, kept: &mut Batch<Vec<u8>>| {
                 let ending = classifier.classify(&record.pattern);
@@ -160,7 +160,7 @@ struct Batch<T> {
 
 /// Gives `each` what every batch made in turn, and `None` whenever there is a lull.
 fn drain<T: Default + Send + 'static>(
-    mut results: InOrder<Batch<T>>,
+    mut results: OrderedResults<Batch<T>>,
     output: &Output,
     mut each: impl FnMut(Option<T>) -> Result<()>,
 ) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use life_cli::{ENDING_KEYS, Layout, Output, Table, TableFormat, Value};
+use life_cli::{ENDING_KEYS, Output, RowFormat, Table, TableFormat, Value};
 use life_core::{Apgcode, Ending, Pattern, Rule, Shard, Tiling};
 
 use crate::sentence::sentence;
@@ -12,25 +12,25 @@ type Outcome = (Pattern, Ending, Option<Shard>);
 
 /// What a worker makes of some records: finished rows or, for a terminal, what is needed to lay them out.
 #[derive(Default)]
-pub(crate) struct Made {
+pub(crate) struct RowBatch {
     rows: String,
     outcomes: Vec<Outcome>,
 }
 
 /// The part of writing rows that a worker can do.
-pub(crate) struct Maker {
-    layout: Option<Layout>,
+pub(crate) struct RowFormatter {
+    layout: Option<RowFormat>,
     /// The last rule and its spelling.
     rule: Option<(Rule, String)>,
 }
 
-impl Maker {
+impl RowFormatter {
     pub(crate) fn add(
         &mut self,
         pattern: &Pattern,
         ending: Ending,
         shard: Option<Shard>,
-        made: &mut Made,
+        made: &mut RowBatch,
     ) -> Result<()> {
         let Some(layout) = &self.layout else {
             made.outcomes.push((pattern.clone(), ending, shard));
@@ -65,13 +65,13 @@ impl Rows {
         }
     }
 
-    pub(crate) fn maker(&self) -> Maker {
-        Maker { layout: self.table.layout(), rule: None }
+    pub(crate) fn maker(&self) -> RowFormatter {
+        RowFormatter { layout: self.table.layout(), rule: None }
     }
 
     /// Takes what the next records made, or `None` if that is slow to come.
-    pub(crate) fn write(&mut self, made: Option<Made>) -> Result<()> {
-        let Some(Made { rows, outcomes }) = made else {
+    pub(crate) fn write(&mut self, made: Option<RowBatch>) -> Result<()> {
+        let Some(RowBatch { rows, outcomes }) = made else {
             if let Some((pattern, ending, _)) = self.held.take() {
                 writeln!(self.output, "{}", sentence(&pattern, &ending))?;
                 self.has_said_sentence = true;

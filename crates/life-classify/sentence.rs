@@ -1,6 +1,6 @@
 //! An ending in words.
 
-use life_core::{Apgcode, End, Ending, Grid, Pattern, Point, Tiling};
+use life_core::{Apgcode, Ending, EndingKind, Grid, Pattern, Point, Tiling};
 
 pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
     let Ending { generation, population, .. } = *ending;
@@ -8,9 +8,9 @@ pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
     let period = ending.period.map_or("past 2^64".to_owned(), |period| period.to_string());
     let mut text = pattern.name().map(|name| format!("{name}: ")).unwrap_or_default();
     text += &match (ending.end, ending.displacement.zip(ending.period)) {
-        (End::Death, _) => format!("death at generation {generation}"),
-        (End::Stable, _) => format!("stable{since}"),
-        (End::Spaceship, Some((moved, period))) => {
+        (EndingKind::Death, _) => format!("death at generation {generation}"),
+        (EndingKind::Stable, _) => format!("stable{since}"),
+        (EndingKind::Spaceship, Some((moved, period))) => {
             let moves = match pattern.rule().tiling() {
                 Tiling::Square => format!("{moved} ({})", speed(moved, period)),
                 Tiling::Cubic => format!("{},{},{}", moved.x, moved.y, moved.z),
@@ -18,11 +18,11 @@ pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
             };
             format!("spaceship{since}, period {period}, moves {moves}")
         }
-        (End::Mixed, _) => format!("mixed at generation {generation}"),
-        (End::Growth, _) => {
+        (EndingKind::Mixed, _) => format!("mixed at generation {generation}"),
+        (EndingKind::Growth, _) => {
             format!("growth{since}, period {period}, gaining {}", counted(ending.gain.unwrap_or(0), "cell"))
         }
-        (End::Undecided, _) => {
+        (EndingKind::Undecided, _) => {
             format!("undecided at generation {generation} (see --max-generations and --max-growth)")
         }
         (end, _) => format!("{end}{since}, period {period}"),
@@ -30,7 +30,7 @@ pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
     if let Some(steps) = ending.steps().filter(|_| pattern.rule().grid() != Grid::Infinite) {
         text += &format!(", a game of {steps} steps");
     }
-    if !matches!(ending.end, End::Death | End::Growth) {
+    if !matches!(ending.end, EndingKind::Death | EndingKind::Growth) {
         text += &format!(", {}", counted(population, "cell"));
     }
     // The common names are those of shapes on squares.

@@ -122,7 +122,7 @@ fn edit(args: Args) -> Result<()> {
     for record in args.input.records(&output)? {
         let Record { pattern, origin } = record?;
         let edited = args.edits.0.iter().try_fold(pattern, |pattern, edit| {
-            if args.force { pattern.edited_regardless(edit) } else { pattern.edited(edit) }
+            if args.force { pattern.force_edit(edit) } else { pattern.edited(edit) }
         });
         let take = || {
             let pattern = edited.map_err(|error| match error {

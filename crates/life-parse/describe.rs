@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{Result, bail};
 use life_cli::{Output, Record, Records, Table, TableFormat, Value, warn};
-use life_core::{Bounds, Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
+use life_core::{BigRect, Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
 
 pub(crate) fn records(records: Records, format: TableFormat, output: &Output) -> Result<()> {
     let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
@@ -20,8 +20,8 @@ pub(crate) fn records(records: Records, format: TableFormat, output: &Output) ->
             pattern.rule().to_string().into(),
             pattern.generation().into(),
             (&pattern.population()).into(),
-            bounds.as_ref().map(Bounds::x).into(),
-            bounds.as_ref().map(Bounds::y).into(),
+            bounds.as_ref().map(BigRect::x).into(),
+            bounds.as_ref().map(BigRect::y).into(),
             width,
             height,
             layers.clone().flatten().map(|layers| *layers.start()).into(),
@@ -46,7 +46,7 @@ pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
         let free = pattern
             .rule()
             .clone()
-            .on(Grid::Infinite)
+            .with_grid(Grid::Infinite)
             .ok()
             .and_then(|rule| Pattern::new(pattern.cells().ok()?.clone(), rule))
             .unwrap_or(pattern);
@@ -121,8 +121,8 @@ pub(crate) fn named_rules(format: TableFormat, output: &Output) -> Result<()> {
     whole_table(format, ["name", "rule", "family", "character"], &rows, output)
 }
 
-fn size(bounds: Option<&Bounds>) -> [Value<'static>; 2] {
-    [Bounds::width, Bounds::height].map(|side| bounds.map_or(0_u64.into(), |bounds| side(bounds).into()))
+fn size(bounds: Option<&BigRect>) -> [Value<'static>; 2] {
+    [BigRect::width, BigRect::height].map(|side| bounds.map_or(0_u64.into(), |bounds| side(bounds).into()))
 }
 
 fn whole_table(

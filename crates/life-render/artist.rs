@@ -16,7 +16,7 @@ use crate::args::LookArgs;
 const MOST_STRIPS: usize = 500;
 const NOTHING: &str = "there is no pattern to draw";
 
-pub(crate) struct Artist {
+pub(crate) struct RenderJob {
     records: Peekable<Records>,
     look: Look,
     output: Output,
@@ -25,7 +25,7 @@ pub(crate) struct Artist {
     has_scaled: bool,
 }
 
-impl Artist {
+impl RenderJob {
     pub(crate) fn new(records: Records, args: &LookArgs, output: Output) -> Self {
         let look = args.look();
         let screen =

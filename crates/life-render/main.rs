@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use args::{Args, To};
-use artist::Artist;
+use artist::RenderJob;
 use life_cli::{usage_error, warn};
 use life_draw::{Animation, DrawError, Still};
 
@@ -58,7 +58,7 @@ fn render(args: Args) -> Result<()> {
         warn(format_args!("a .{} picture has no use for {}", endings[0], flags.join(" or ")));
     }
 
-    let mut artist = Artist::new(args.input.records(&output)?, &args.look, output.clone());
+    let mut artist = RenderJob::new(args.input.records(&output)?, &args.look, output.clone());
     match (to, still) {
         (_, still) if args.plot => artist.plot(still, args.look.style.is_none())?,
         (_, Some(still)) if args.strip => artist.strips(still)?,

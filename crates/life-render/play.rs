@@ -74,8 +74,8 @@ pub(crate) fn play(args: Args) -> Result<()> {
         if std::mem::take(&mut player.is_stale) {
             terminal.draw(player.lines(colours)?)?;
         }
-        let mut patience = player.patience();
-        while event::poll(std::mem::take(&mut patience))? {
+        let mut interrupt = player.interrupt();
+        while event::poll(std::mem::take(&mut interrupt))? {
             match event::read()? {
                 Event::Key(key)
                     if key.kind != KeyEventKind::Release && !player.obey(key, &mut terminal)? =>
@@ -129,7 +129,7 @@ impl Player {
     }
 
     /// How long to wait for a key. It is never long, so that a signal is soon seen.
-    fn patience(&self) -> Duration {
+    fn interrupt(&self) -> Duration {
         let is_idle = self.has_ended || self.is_paused && self.steps_owed == 0;
         if is_idle {
             6 * REFRESH

@@ -5,9 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use life_cli::{Count, OutputArgs, Progress, RuleArgs, grouped, parse_fraction, parse_sides, usage_error};
+use life_cli::{
+    Count, OutputArgs, Progress, RuleArgs, format_thousands, parse_fraction, parse_sides, usage_error,
+};
 use life_core::format::Writer;
-use life_core::{Rule, Series, Shard, Size, SoupError, Soups, Symmetry, Tiling};
+use life_core::{Rule, Shard, Size, SoupError, SoupGenerator, SoupSpec, Symmetry, Tiling};
 
 /// Make starting patterns (soups), at random or all in turn
 ///
@@ -94,13 +96,15 @@ fn soup(args: Args) -> Result<()> {
         };
         bail!(
             "that is {} games (2^{}), too many to finish in one run; {cure}",
-            grouped(total),
+            format_thousands(total),
             total.ilog2()
         );
     }
 
-    let soups =
-        Soups::new(options.rule_for(series.size(), series.depth(), series.count().is_some())?, series)?;
+    let soups = SoupGenerator::new(
+        options.rule_for(series.size(), series.depth(), series.count().is_some())?,
+        series,
+    )?;
 
     let (format, mut output) = args.output.open_stream()?;
     let mut writer = Writer::new(format);
@@ -118,10 +122,10 @@ fn soup(args: Args) -> Result<()> {
 }
 
 /// The series that the flags ask for, and the numbers of the whole search.
-fn series(args: &Args, rule: &Rule) -> Result<(Series, Range<u128>)> {
+fn series(args: &Args, rule: &Rule) -> Result<(SoupSpec, Range<u128>)> {
     if let Some(name) = &args.name {
-        let named =
-            Series::of_soup(name).and_then(|(series, number)| Some((series, number..number.checked_add(1)?)));
+        let named = SoupSpec::of_soup(name)
+            .and_then(|(series, number)| Some((series, number..number.checked_add(1)?)));
         return named.with_context(|| {
             format!("`{name}` is not the name of a soup, such as soup-42-7 or all-4x4-123")
         });
@@ -133,13 +137,13 @@ fn series(args: &Args, rule: &Rule) -> Result<(Series, Range<u128>)> {
     };
     let size = Size::new(width, height).context("the soup is too large")?;
     let series = match (&args.catagolue, args.seed.as_ref()) {
-        (Some(prefix), _) => Series::catagolue(prefix),
-        _ if args.all => Series::all(size, args.symmetry),
-        (_, Some(seed)) => Series::random(size, args.symmetry, args.density, seed.get("--seed")?),
+        (Some(prefix), _) => SoupSpec::catagolue(prefix),
+        _ if args.all => SoupSpec::all(size, args.symmetry),
+        (_, Some(seed)) => SoupSpec::random(size, args.symmetry, args.density, seed.get("--seed")?),
         _ if args.shard.is_some() => {
             return Err(usage_error("--shard needs --seed, so that the shards are of one search"));
         }
-        _ => Series::random(size, args.symmetry, args.density, rand::random::<u32>().into()),
+        _ => SoupSpec::random(size, args.symmetry, args.density, rand::random::<u32>().into()),
     };
     let series = series.and_then(|series| series.with_depth_and_states(depth, rule.soup_states())).map_err(
         |error| match error {

@@ -13,7 +13,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::{Parser, ValueEnum};
-use life_cli::{Interrupted, OutputArgs, Patience, Progress, grouped, or_standard_input, warn};
+use life_cli::{
+    InterruptGuard, Interrupted, OutputArgs, Progress, format_thousands, or_standard_input, warn,
+};
 use life_core::tally::Tally;
 use read::Totals;
 
@@ -86,14 +88,14 @@ fn stats(args: Args) -> Result<()> {
     output.finish()?;
     if is_interrupted {
         return Err(Interrupted)
-            .context(format!("these totals of {} games are partial", grouped(tally.games())));
+            .context(format!("these totals of {} games are partial", format_thousands(tally.games())));
     }
     judge(&tally, has_merged, args.allow_partial)
 }
 
 /// Reads on another thread, so that a signal is answered even while the input is silent.
 fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
-    let mut patience = Patience::at_once();
+    let mut interrupt = InterruptGuard::at_once();
     let totals = Arc::new(Mutex::new(Totals::default()));
     let (sender, finished) = mpsc::channel();
     let shared = totals.clone();
@@ -105,7 +107,7 @@ fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
         let result = finished.recv_timeout(TICK);
         let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
         // Ctrl-C also stops the tools before this one, and the row that they cut off is no error.
-        if patience.is_asked_to_stop() {
+        if interrupt.is_interrupted() {
             return Ok((std::mem::take(&mut totals), true));
         }
         match result {
@@ -117,8 +119,11 @@ fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
 
 /// Fails if the totals are less than they seem. The rows of one whole shard are a job well done, though.
 fn judge(tally: &Tally, has_merged: bool, allow_partial: bool) -> Result<()> {
-    if tally.repeats() > 0 {
-        warn(format_args!("{} of the games are soups that were counted before", grouped(tally.repeats())));
+    if tally.duplicates() > 0 {
+        warn(format_args!(
+            "{} of the games are soups that were counted before",
+            format_thousands(tally.duplicates())
+        ));
     }
     let gaps = tally.gaps();
     if gaps.is_empty() || !has_merged && tally.is_one_shard() {

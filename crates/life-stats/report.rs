@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use life_cli::{Output, Table, TableFormat, Value, grouped};
-use life_core::tally::{Gap, Tally};
+use life_cli::{Output, Table, TableFormat, Value, format_thousands};
+use life_core::tally::{CoverageGap, Tally};
 use life_core::text::printable;
-use life_core::{End, common_name};
+use life_core::{EndingKind, common_name};
 
 /// Up to this many steps, the histogram has a bar for each length.
 const EXACT_BARS: u64 = 50;
@@ -38,7 +38,7 @@ pub(crate) fn csv(tally: &Tally, output: &Output) -> io::Result<()> {
         .gaps()
         .iter()
         .try_for_each(|gap| row("partial", gap.to_string().into(), Value::Null, None, None))?;
-    End::ALL
+    EndingKind::ALL
         .iter()
         .try_for_each(|&end| row("end", end.as_str().into(), tally.games_ending(end).into(), None, None))?;
     tally.periods().try_for_each(|(period, games)| row("period", period.into(), games.into(), None, None))?;
@@ -50,7 +50,7 @@ pub(crate) fn csv(tally: &Tally, output: &Output) -> io::Result<()> {
 }
 
 /// The first few gaps, in words.
-pub(crate) fn list(gaps: &[Gap]) -> String {
+pub(crate) fn list(gaps: &[CoverageGap]) -> String {
     const SHOWN: usize = 8;
     let shown = gaps.iter().take(SHOWN).map(|gap| printable(&gap.to_string()));
     shown
@@ -64,32 +64,40 @@ pub(crate) fn text(tally: &Tally, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "These totals are partial: {}.\n", list(gaps))?;
     }
     let share = |games: u64| format!("{:.2}%", 100.0 * games as f64 / tally.games().max(1) as f64);
-    let mut rows = vec![["games".to_owned(), grouped(tally.games()), String::new()]];
-    for &end in End::ALL.iter().filter(|&&end| end <= End::Oscillation || tally.games_ending(end) > 0) {
-        rows.push([format!("  {end}"), grouped(tally.games_ending(end)), share(tally.games_ending(end))]);
+    let mut rows = vec![["games".to_owned(), format_thousands(tally.games()), String::new()]];
+    for &end in
+        EndingKind::ALL.iter().filter(|&&end| end <= EndingKind::Oscillation || tally.games_ending(end) > 0)
+    {
+        rows.push([
+            format!("  {end}"),
+            format_thousands(tally.games_ending(end)),
+            share(tally.games_ending(end)),
+        ]);
     }
     columns(&rows, "<>>", &mut out)?;
     let (Some(average), Some(longest)) = (tally.average_steps(), tally.longest()) else { return Ok(()) };
 
     let rows = [
-        ["total steps".to_owned(), grouped(tally.total_steps()), String::new()],
+        ["total steps".to_owned(), format_thousands(tally.total_steps()), String::new()],
         ["average steps".to_owned(), format!("{average:.2}"), String::new()],
         [
             "longest game".to_owned(),
-            grouped(longest.number),
+            format_thousands(longest.number),
             printable(longest.example.as_deref().unwrap_or_default()),
         ],
     ];
     writeln!(out)?;
     columns(&rows, "<><", &mut out)?;
 
-    let periods = tally.periods().map(|(period, games)| [grouped(period), grouped(games), share(games)]);
+    let periods = tally
+        .periods()
+        .map(|(period, games)| [format_thousands(period), format_thousands(games), share(games)]);
     section(["period", "games", ""], periods, ">>>", &mut out)?;
     section(["steps", "games", ""], histogram(tally, longest.number), ">><", &mut out)?;
     let census = tally.objects().into_iter().map(|(apgcode, entry)| {
         let example = printable(entry.example.as_deref().unwrap_or_default());
         [
-            grouped(entry.number),
+            format_thousands(entry.number),
             common_name(apgcode).unwrap_or_default().to_owned(),
             example,
             printable(apgcode),
@@ -113,9 +121,12 @@ fn histogram(tally: &Tally, longest: u64) -> impl Iterator<Item = [String; 3]> {
     tally.lengths().for_each(|(steps, games)| *bars.entry(bar_of(steps)).or_default() += u128::from(games));
     let most = bars.values().fold(1, |most, &games| games.max(most));
     bars.into_iter().map(move |((first, last), games)| {
-        let steps =
-            if first == last { grouped(first) } else { format!("{}-{}", grouped(first), grouped(last)) };
-        [steps, grouped(games), "#".repeat((games * BAR_WIDTH).div_ceil(most) as usize)]
+        let steps = if first == last {
+            format_thousands(first)
+        } else {
+            format!("{}-{}", format_thousands(first), format_thousands(last))
+        };
+        [steps, format_thousands(games), "#".repeat((games * BAR_WIDTH).div_ceil(most) as usize)]
     })
 }
 

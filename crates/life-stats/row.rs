@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use life_cli::{Count, unguarded};
+use life_cli::{Count, unescape_formula};
 
-use life_core::tally::{Game, Tally};
+use life_core::tally::{GameRecord, Tally};
 use life_core::text::excerpt;
 use serde::Deserialize;
 
@@ -101,8 +101,8 @@ impl Columns {
         for entry in entries {
             objects.push(object(entry)?);
         }
-        let mut game = Game::new(end.parse()?);
-        (game.name, game.rule, game.objects) = (filled(unguarded(name)), rule, &objects);
+        let mut game = GameRecord::new(end.parse()?);
+        (game.name, game.rule, game.objects) = (filled(unescape_formula(name)), rule, &objects);
         (game.steps, game.period) =
             (filled(steps).map(number).transpose()?, filled(period).map(number).transpose()?);
         game.shard = filled(shard).map(str::parse).transpose()?;
@@ -153,7 +153,7 @@ struct JsonRow<'a> {
 pub(crate) fn add_json(text: &str, tally: &mut Tally) -> Result<()> {
     let row: JsonRow<'_> = serde_json::from_str(text).context("this is not a row of life-classify")?;
     let objects = Vec::from_iter(row.objects.unwrap_or_default());
-    let mut game = Game::new(row.end.parse()?);
+    let mut game = GameRecord::new(row.end.parse()?);
     (game.name, game.rule, game.objects) = (row.name.as_deref(), &row.rule, &objects);
     (game.steps, game.period) = (row.steps, row.period);
     game.shard = row.shard.as_deref().map(str::parse).transpose()?;

@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use clap::{Parser, ValueEnum};
 use life_cli::{
-    Count, InputArgs, Interrupted, MemoryArgs, Output, OutputArgs, Patience, Progress, Record, ThreadArgs,
-    usage_error, warn,
+    Count, InputArgs, InterruptGuard, Interrupted, MemoryArgs, Output, OutputArgs, Progress, Record,
+    ThreadArgs, usage_error, warn,
 };
 use life_core::format::Writer;
-use life_core::{BigUint, Classifier, End, EngineKind, LimitError, Pattern, Runner, Universe};
+use life_core::{
+    BigUint, Classifier, EndingKind, EngineKind, LimitError, Pattern, Universe, UniverseBuilder,
+};
 
 /// Run patterns forward by a number of generations
 ///
@@ -70,7 +72,7 @@ enum Engine {
 const LULL: Duration = Duration::from_millis(100);
 
 struct Job {
-    runner: Runner,
+    runner: UniverseBuilder,
     /// Whether HashLife was asked for, until it has been said that a pattern cannot have it.
     expects_hashlife: bool,
     /// With a classifier, the most.
@@ -102,8 +104,10 @@ fn step(args: Args) -> Result<()> {
         Engine::Hashlife => EngineKind::HashLife,
         Engine::Reference => EngineKind::Reference,
     };
-    let mut runner =
-        Runner::default().engine(kind).max_memory(args.memory.bytes()).stopped_by(Patience::flag());
+    let mut runner = UniverseBuilder::default()
+        .engine(kind)
+        .max_memory(args.memory.bytes())
+        .stop_flag(InterruptGuard::flag());
     if let Some(threads) = args.threads.limit() {
         runner = runner.threads(threads);
     }
@@ -135,15 +139,15 @@ impl Job {
     fn length(&mut self, pattern: &Pattern, origin: &str) -> BigUint {
         let Some(classifier) = &mut self.classifier else { return self.generations.clone() };
         let ending = classifier.classify(pattern);
-        if ending.end == End::Undecided && pattern.is_vast() && ending.generation == 0 {
+        if ending.end == EndingKind::Undecided && pattern.prefers_quadtree() && ending.generation == 0 {
             warn(format_args!("{origin}: this is too vast to look for its ending, so it is not run"));
-        } else if ending.end == End::Undecided {
+        } else if ending.end == EndingKind::Undecided {
             warn(format_args!(
                 "{origin}: no ending was found in {} generations, so the run stops there",
                 ending.generation
             ));
         }
-        if ending.end == End::Growth {
+        if ending.end == EndingKind::Growth {
             warn(format_args!(
                 "{origin}: this grows for ever, so the run stops where that begins, at generation {}",
                 ending.generation
@@ -159,25 +163,25 @@ impl Job {
         if self.every.is_some() || start == end {
             self.writer.write(&pattern, &mut self.output)?;
         }
-        let mut universe = self.runner.start(pattern).map_err(|error| with_cure(error, &start))?;
+        let mut universe = self.runner.start(pattern).map_err(|error| with_hint(error, &start))?;
         if universe.engine() != EngineKind::HashLife && std::mem::take(&mut self.expects_hashlife) {
             warn(format_args!(
                 "{origin}: hashlife runs only rules of range 1 on the infinite plane, so tiles is used"
             ));
         }
-        let (mut progress, mut patience) =
-            (Progress::new("generation", total.try_into().ok()), Patience::default());
+        let (mut progress, mut interrupt) =
+            (Progress::new("generation", total.try_into().ok()), InterruptGuard::default());
         let (mut written, mut goal) = (start.clone(), start.clone());
         while *universe.generation() < end {
             if *universe.generation() == goal {
                 goal = self.every.as_ref().map_or(end.clone(), |every| (&goal + every).min(end.clone()));
             }
             if self.last_sent.elapsed() >= LULL {
-                self.output.catch_up();
+                self.output.flush_pending();
                 self.last_sent = Instant::now();
             }
-            universe.step_toward(&goal).map_err(|error| with_cure(error, universe.generation()))?;
-            let is_interrupted = patience.is_asked_to_stop();
+            universe.step_toward(&goal).map_err(|error| with_hint(error, universe.generation()))?;
+            let is_interrupted = interrupt.is_interrupted();
             if *universe.generation() == goal
                 || is_interrupted && (*universe.generation() > written || self.every.is_none())
             {
@@ -196,12 +200,12 @@ impl Job {
         if !self.output.is_file() {
             progress.make_way();
         }
-        let pattern = universe.pattern().map_err(|error| with_cure(error, universe.generation()))?;
+        let pattern = universe.pattern().map_err(|error| with_hint(error, universe.generation()))?;
         Ok(self.writer.write(&pattern, &mut self.output)?)
     }
 }
 
-fn with_cure(error: LimitError, generation: &BigUint) -> anyhow::Error {
+fn with_hint(error: LimitError, generation: &BigUint) -> anyhow::Error {
     match error {
         LimitError::Memory => anyhow!("at generation {generation}, {error}; --max-memory raises the limit"),
         _ => anyhow!("at generation {generation}, {error}"),

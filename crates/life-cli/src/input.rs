@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::vec;
 
 use anyhow::{Result, anyhow, bail};
-use life_core::format::{Fault, ReadError, ReadOptions, Reader};
+use life_core::format::{ReadError, ReadErrorKind, ReadOptions, Reader};
 use life_core::{Pattern, RuleError};
 
 use crate::lookup;
@@ -31,7 +31,7 @@ impl InputArgs {
     /// The records of all the operands. `output` is sent on before every wait for more input.
     pub fn records(self, output: &Output) -> Result<Records> {
         let (sources, output) = (self.check(output)?, output.clone());
-        Ok(sources.records(move || output.catch_up()))
+        Ok(sources.records(move || output.flush_pending()))
     }
 
     /// Checks the flags, for a tool that reads on another thread than it writes `output` on.
@@ -111,7 +111,7 @@ impl Records {
                 };
                 let lookup::Found { name, mut bytes, is_stream } = lookup::find(&operand)?;
                 if is_stream {
-                    bytes = Box::new(CatchUpFirst { bytes, before_wait: self.before_wait.clone() });
+                    bytes = Box::new(FlushBeforeRead { bytes, before_wait: self.before_wait.clone() });
                 }
                 let beside = Path::new(&name).parent().map(Path::to_owned);
                 let reader = Reader::new(bytes, self.options.clone().rule_folders(beside))
@@ -148,19 +148,21 @@ impl Iterator for Records {
 
 fn located(origin: &str, error: &ReadError) -> anyhow::Error {
     let cure = match &error.fault {
-        Fault::Rule(RuleError::Unknown { nearest, .. }) if nearest.is_empty() => "; --rule replaces it",
+        ReadErrorKind::Rule(RuleError::Unknown { nearest, .. }) if nearest.is_empty() => {
+            "; --rule replaces it"
+        }
         _ => "",
     };
     anyhow!("{origin}:{}: {}{cure}", error.line, error.fault)
 }
 
 /// Lets results be buffered while input is plentiful, and never holds one back while it is not.
-struct CatchUpFirst {
+struct FlushBeforeRead {
     bytes: Box<dyn Read>,
     before_wait: Rc<dyn Fn()>,
 }
 
-impl Read for CatchUpFirst {
+impl Read for FlushBeforeRead {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         (self.before_wait)();
         self.bytes.read(buffer)

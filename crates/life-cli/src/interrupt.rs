@@ -45,11 +45,11 @@ pub(crate) fn create_unfinished(path: &std::path::Path) -> std::io::Result<std::
 }
 
 /// While there is one of these, a signal only asks the tool to stop.
-pub struct Patience {
+pub struct InterruptGuard {
     since: Instant,
 }
 
-impl Default for Patience {
+impl Default for InterruptGuard {
     /// It takes effect once it has been asked for a moment, so that a quick job never starts a thread.
     fn default() -> Self {
         IS_PATIENT.store(true, Ordering::SeqCst);
@@ -57,12 +57,12 @@ impl Default for Patience {
     }
 }
 
-impl Patience {
+impl InterruptGuard {
     /// One that takes effect now.
     pub fn at_once() -> Self {
-        let patience = Self::default();
+        let interrupt = Self::default();
         listen();
-        patience
+        interrupt
     }
 
     /// What is set when the tool is asked to stop.
@@ -71,7 +71,7 @@ impl Patience {
     }
 
     /// Whether the tool has been asked to stop.
-    pub fn is_asked_to_stop(&mut self) -> bool {
+    pub fn is_interrupted(&mut self) -> bool {
         if self.since.elapsed() > Duration::from_millis(2) {
             listen();
         }
@@ -79,7 +79,7 @@ impl Patience {
     }
 }
 
-impl Drop for Patience {
+impl Drop for InterruptGuard {
     fn drop(&mut self) {
         IS_PATIENT.store(false, Ordering::SeqCst);
     }

@@ -110,7 +110,7 @@ const RISKY: [char; 5] = ['=', '+', '-', '@', '"'];
 const GUARD: char = '\'';
 
 /// The text of a field of TSV or CSV, without the apostrophe that kept it from being a formula.
-pub fn unguarded(field: &str) -> &str {
+pub fn unescape_formula(field: &str) -> &str {
     field.strip_prefix(GUARD).filter(|text| text.starts_with(RISKY)).unwrap_or(field)
 }
 
@@ -177,12 +177,12 @@ fn push_number(number: i128, line: &mut String) {
 
 /// The format and the columns of a table.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct RowFormat {
     pub(crate) format: TableFormat,
     pub(crate) keys: Vec<&'static str>,
 }
 
-impl Layout {
+impl RowFormat {
     /// Adds a row, which has a value for each column, to `line`.
     #[inline]
     pub fn push_row(&self, row: &[Value<'_>], line: &mut String) -> io::Result<()> {

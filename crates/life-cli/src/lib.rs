@@ -18,14 +18,14 @@ mod rule_args;
 mod table;
 
 pub use input::{InputArgs, Record, Records, Sources, or_standard_input};
-pub use interrupt::Patience;
-pub use layout::{ENDING_KEYS, Layout, TableFormat, Value, unguarded};
+pub use interrupt::InterruptGuard;
+pub use layout::{ENDING_KEYS, RowFormat, TableFormat, Value, unescape_formula};
 pub use memory::MemoryArgs;
 pub use number::{
-    Count, grouped, parse_bounds, parse_fraction, parse_offsets, parse_rect, parse_sides, parse_size,
+    Count, format_thousands, parse_bounds, parse_fraction, parse_offsets, parse_rect, parse_sides, parse_size,
 };
 pub use output::{Output, OutputArgs};
-pub use parallel::{InOrder, Next, ThreadArgs};
+pub use parallel::{Next, OrderedResults, ThreadArgs};
 pub use progress::Progress;
 pub use report::{Interrupted, hold_warnings, run, usage_error, warn};
 pub use rule_args::RuleArgs;

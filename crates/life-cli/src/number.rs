@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use life_core::{BigInt, BigUint, Bounds, Rect, Size};
+use life_core::{BigInt, BigRect, BigUint, Rect, Size};
 use nom::branch::alt;
 use nom::character::complete::{char, digit1, one_of, u32 as exponent};
 use nom::combinator::{all_consuming, opt, recognize};
@@ -87,18 +87,18 @@ pub fn parse_offsets(text: &str) -> Result<[BigInt; 3], &'static str> {
 }
 
 /// `X,Y,WxH` or `X,Y,W`, of any size.
-pub fn parse_bounds(text: &str) -> Result<Bounds, &'static str> {
+pub fn parse_bounds(text: &str) -> Result<BigRect, &'static str> {
     let (coordinate, side) = (|| terminated(signed, char(',')), || count.map_opt(|count| count.0));
     let parsed =
         all_consuming((coordinate(), coordinate(), side(), opt(preceded(one_of("xX×"), side())))).parse(text);
-    let bounds = parsed
-        .ok()
-        .and_then(|(_, (x, y, width, height))| Bounds::new([x, y], [width.clone(), height.unwrap_or(width)]));
+    let bounds = parsed.ok().and_then(|(_, (x, y, width, height))| {
+        BigRect::new([x, y], [width.clone(), height.unwrap_or(width)])
+    });
     bounds.ok_or("expected the top-left cell and a size, such as -10,-10,40x20")
 }
 
 /// A number with commas between its thousands, for people to read.
-pub fn grouped(number: impl Into<u128>) -> String {
+pub fn format_thousands(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")

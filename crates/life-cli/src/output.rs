@@ -87,7 +87,7 @@ impl Sink {
 
     fn on_file(file: File, name: String) -> Self {
         let (is_terminal, is_file) = (file.is_terminal(), file.metadata().is_ok_and(|about| about.is_file()));
-        Self { is_terminal, is_file, ..Self::new(Box::new(Widening { file, written: 0 }), name) }
+        Self { is_terminal, is_file, ..Self::new(Box::new(PipeResizer { file, written: 0 }), name) }
     }
 }
 
@@ -133,7 +133,7 @@ impl Output {
     }
 
     /// Sends on what has been written, before a wait. An error is kept for the next write.
-    pub fn catch_up(&self) {
+    pub fn flush_pending(&self) {
         if let Err(error) = self.clone().flush() {
             self.0.borrow_mut().deferred = Some(error);
         }
@@ -186,12 +186,12 @@ impl Write for Output {
 
 /// A file that, if it is a pipe and proves busy, is given a larger buffer. The tools of a search then
 /// stop for one another less often, which is worth about 5% on two cores.
-struct Widening {
+struct PipeResizer {
     file: File,
     written: usize,
 }
 
-impl Write for Widening {
+impl Write for PipeResizer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         const WIDE: usize = 1 << 20;
         if self.written < WIDE {

@@ -62,12 +62,12 @@ pub enum Next<T> {
 }
 
 /// The results of work that is going on in the background. Its threads end with the process.
-pub struct InOrder<T> {
+pub struct OrderedResults<T> {
     queue: Receiver<Receiver<Done<T>>>,
     awaited: Option<Receiver<Done<T>>>,
 }
 
-impl<T: Default + Send + 'static> InOrder<T> {
+impl<T: Default + Send + 'static> OrderedResults<T> {
     /// Starts `threads` workers, or one for each core, each with a function of its own from `worker`.
     /// That adds what a record makes to what its batch has made.
     pub fn start<W>(sources: Sources, threads: Option<NonZeroUsize>, worker: impl Fn() -> W) -> Result<Self>
@@ -96,13 +96,13 @@ impl<T: Default + Send + 'static> InOrder<T> {
     }
 
     /// Waits for the next results, for about this long at most.
-    pub fn next(&mut self, patience: Duration) -> Next<T> {
-        let awaited = match self.awaited.take().map_or_else(|| self.queue.recv_timeout(patience), Ok) {
+    pub fn next(&mut self, interrupt: Duration) -> Next<T> {
+        let awaited = match self.awaited.take().map_or_else(|| self.queue.recv_timeout(interrupt), Ok) {
             Ok(awaited) => awaited,
             Err(RecvTimeoutError::Timeout) => return Next::Waiting,
             Err(RecvTimeoutError::Disconnected) => return Next::Finished,
         };
-        match awaited.recv_timeout(patience) {
+        match awaited.recv_timeout(interrupt) {
             Ok((made, result)) => Next::Ready(made, result),
             Err(RecvTimeoutError::Timeout) => {
                 self.awaited = Some(awaited);

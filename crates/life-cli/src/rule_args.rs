@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use life_core::format::{ReadOptions, Reader};
-use life_core::{GridChoice, Neighbours, Point, RuleChoice, RuleError};
+use life_core::{CustomNeighbourhood, GridSpec, Point, RuleError, RuleSpec};
 
 use crate::lookup;
 use crate::report::{usage_error, warn};
@@ -51,11 +51,11 @@ impl RuleArgs {
     }
 
     /// Reads a rule from the command line, with the neighbours if there are any, and prints its note if it has one.
-    pub fn parse_rule(&self, text: &str) -> Result<RuleChoice> {
+    pub fn parse_rule(&self, text: &str) -> Result<RuleSpec> {
         self.choose(text, &ReadOptions::default().rule_folders(lookup::rule_folders()))
     }
 
-    fn choose(&self, text: &str, options: &ReadOptions) -> Result<RuleChoice> {
+    fn choose(&self, text: &str, options: &ReadOptions) -> Result<RuleSpec> {
         let choice = match &self.neighbours {
             Some(file) => read_neighbours(file)?.rule(text)?,
             None => options.choose_rule(text)?,
@@ -65,16 +65,16 @@ impl RuleArgs {
     }
 }
 
-fn read_neighbours(file: &Path) -> Result<Neighbours> {
+fn read_neighbours(file: &Path) -> Result<CustomNeighbourhood> {
     let lookup::Found { name, bytes, .. } = lookup::find(file)?;
     // On a plane of its own size a picture is centred, and under this rule it may hold any state.
-    let options = ReadOptions::default().rule(&"//256".parse()?).grid(GridChoice::Plane);
+    let options = ReadOptions::default().rule(&"//256".parse()?).grid(GridSpec::Plane);
     let picture = Reader::new(bytes, options).and_then(|mut reader| reader.next().transpose());
     let picture = picture
         .map_err(|error| anyhow!("{name}:{}: {}", error.line, error.fault))?
         .with_context(|| format!("{name}: there is no picture"))?;
-    let (cells, size) = (picture.cells()?, picture.area().unwrap_or_default().size());
-    let neighbours = Neighbours::new(cells, size).with_context(|| name.clone())?;
+    let (cells, size) = (picture.cells()?, picture.display_rect().unwrap_or_default().size());
+    let neighbours = CustomNeighbourhood::new(cells, size).with_context(|| name.clone())?;
     if cells.runs().all(|run| run.state == 1) && cells.points().any(|point| point == Point::default()) {
         warn(format_args!(
             "{name}: the middle cell is live, but a cell is not its own neighbour, so it is not counted"

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::layout::{Layout, TableFormat, Value};
+use crate::layout::{RowFormat, TableFormat, Value};
 use crate::output::Output;
 
 /// A table that is written a row at a time, with its header before the first.
 pub struct Table {
-    layout: Layout,
+    layout: RowFormat,
     output: Output,
     /// On a terminal, the width of each column so far.
     widths: Option<Vec<usize>>,
@@ -22,7 +22,7 @@ impl Table {
         let keys: Vec<_> = keys.into_iter().collect();
         let is_aligned = format == TableFormat::Tsv && output.is_terminal();
         let widths = is_aligned.then(|| keys.iter().map(|key| key.len()).collect());
-        Self { layout: Layout { format, keys }, output: output.clone(), widths, has_header: false }
+        Self { layout: RowFormat { format, keys }, output: output.clone(), widths, has_header: false }
     }
 
     /// Makes the columns wide enough for a row that is to come. Rows are not held back to align them.
@@ -51,7 +51,7 @@ impl Table {
     }
 
     /// The means to make rows on other threads, unless each row depends on those before it.
-    pub fn layout(&self) -> Option<Layout> {
+    pub fn layout(&self) -> Option<RowFormat> {
         self.widths.is_none().then(|| self.layout.clone())
     }
 

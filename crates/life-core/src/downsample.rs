@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use crate::cells::Cells;
-use crate::geometry::{Bounds, Rect};
+use crate::geometry::{BigRect, Rect};
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
 use crate::quadtree::LEAF_LEVEL;
@@ -14,8 +14,8 @@ const LARGEST_EXACT: u32 = 1 << 13;
 
 /// A window on the plane, as *dots* near the origin that each stand for a square of cells.
 #[derive(Clone, Debug)]
-pub struct Overview {
-    window: Bounds,
+pub struct Downsampler {
+    window: BigRect,
     /// A dot is 2 to this power cells a side.
     level: u32,
     /// The column and the row, in dots, of the one that goes at the origin.
@@ -23,9 +23,9 @@ pub struct Overview {
     area: Rect,
 }
 
-impl Overview {
+impl Downsampler {
     /// A large window gets about `dots` along its longer side, and at least half that many.
-    pub fn new(window: Bounds, dots: u32) -> Self {
+    pub fn new(window: BigRect, dots: u32) -> Self {
         let longest = window.width().max(window.height());
         let level = if *longest <= LARGEST_EXACT.into() {
             0
@@ -37,15 +37,15 @@ impl Overview {
         let first = [dot(window.x().clone(), 0), dot(window.y().clone(), 1)];
         let corner = first.clone().map(|place| if level == 0 { place >> 1 << 1 } else { place });
         let relative = |places: [BigInt; 2]| [0, 1].map(|axis| &places[axis] - &corner[axis]);
-        let [right, bottom] = window.last();
-        let area = Bounds::spanning(relative(first), relative([dot(right, 0), dot(bottom, 1)]))
+        let [right, bottom] = window.bottom_right();
+        let area = BigRect::spanning(relative(first), relative([dot(right, 0), dot(bottom, 1)]))
             .rect()
             .unwrap_or_default();
         Self { window, level, corner, area }
     }
 
     /// The window.
-    pub fn window(&self) -> &Bounds {
+    pub fn window(&self) -> &BigRect {
         &self.window
     }
 
@@ -65,13 +65,13 @@ impl Overview {
     }
 
     /// The dots of a pattern; one in 3D has none. Their time follows the dots and the pattern's distinct squares.
-    pub fn dots(&self, pattern: &Pattern) -> Result<Cells, LimitError> {
+    pub fn downsample(&self, pattern: &Pattern) -> Result<Cells, LimitError> {
         if pattern.rule().tiling() == Tiling::Cubic {
             return Ok(Cells::default());
         }
-        let inside = pattern.body.tree()?.cropped(&self.window)?;
+        let inside = pattern.storage.to_quadtree()?.cropped(&self.window)?;
         match self.level {
-            0 => inside.moved(&self.corner.clone().map(|place| -place))?.listed(),
+            0 => inside.moved(&self.corner.clone().map(|place| -place))?.to_cells(),
             level => inside.dots(level, &self.corner),
         }
     }

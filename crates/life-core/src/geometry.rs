@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint};
 use crate::limits::{MAX_COORDINATE, MAX_LAYER};
 
 /// The cells of a box along x, y and z. Unlike a [`Rect`], it may reach past the limit on coordinates.
-pub(crate) type Volume = [Range<i64>; 3];
+pub(crate) type Box3 = [Range<i64>; 3];
 
 /// The place of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,18 +29,18 @@ impl Point {
     }
 
     /// The point in layer `z`.
-    pub const fn in_space(x: i64, y: i64, z: i64) -> Self {
+    pub const fn new_3d(x: i64, y: i64, z: i64) -> Self {
         Self { x, y, z }
     }
 
     #[inline]
     pub(crate) fn plus(self, other: Self) -> Self {
-        Self::in_space(self.x + other.x, self.y + other.y, self.z + other.z)
+        Self::new_3d(self.x + other.x, self.y + other.y, self.z + other.z)
     }
 
     #[inline]
     pub(crate) fn minus(self, other: Self) -> Self {
-        Self::in_space(self.x - other.x, self.y - other.y, self.z - other.z)
+        Self::new_3d(self.x - other.x, self.y - other.y, self.z - other.z)
     }
 
     pub(crate) fn is_within_limits(self) -> bool {
@@ -132,7 +132,7 @@ impl Rect {
     /// The rectangle with this top-left cell. `None` if it reaches 10^18 cells from the origin.
     pub fn new(corner: Point, size: Size) -> Option<Self> {
         let rect = Self { corner: Point { z: 0, ..corner }, size };
-        (corner.is_within_limits() && rect.last().is_within_limits()).then_some(rect)
+        (corner.is_within_limits() && rect.bottom_right().is_within_limits()).then_some(rect)
     }
 
     /// The rectangle from a top-left cell to a bottom-right one.
@@ -142,12 +142,12 @@ impl Rect {
     }
 
     /// The top-left cell.
-    pub fn corner(self) -> Point {
+    pub fn top_left(self) -> Point {
         self.corner
     }
 
     /// The bottom-right cell.
-    pub fn last(self) -> Point {
+    pub fn bottom_right(self) -> Point {
         Point::new(self.corner.x + self.size.width as i64 - 1, self.corner.y + self.size.height as i64 - 1)
     }
 
@@ -160,25 +160,25 @@ impl Rect {
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         let corner = Point::new(self.corner.x.min(other.corner.x), self.corner.y.min(other.corner.y));
-        let width = (self.last().x.max(other.last().x) - corner.x + 1) as u64;
-        let height = (self.last().y.max(other.last().y) - corner.y + 1) as u64;
+        let width = (self.bottom_right().x.max(other.bottom_right().x) - corner.x + 1) as u64;
+        let height = (self.bottom_right().y.max(other.bottom_right().y) - corner.y + 1) as u64;
         Self { corner, size: Size { width, height } }
     }
 
     /// The rectangle in these layers.
-    pub(crate) fn through(self, layers: Range<i64>) -> Volume {
-        [self.corner.x..self.last().x + 1, self.corner.y..self.last().y + 1, layers]
+    pub(crate) fn through(self, layers: Range<i64>) -> Box3 {
+        [self.corner.x..self.bottom_right().x + 1, self.corner.y..self.bottom_right().y + 1, layers]
     }
 }
 
 /// A rectangle of at least one cell, of any size and anywhere.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bounds {
+pub struct BigRect {
     corner: [BigInt; 2],
     sides: [BigUint; 2],
 }
 
-impl Bounds {
+impl BigRect {
     /// The rectangle with this top-left cell, width and height. `None` if a side is 0.
     pub fn new(corner: [BigInt; 2], sides: [BigUint; 2]) -> Option<Self> {
         (!sides.contains(&BigUint::ZERO)).then_some(Self { corner, sides })
@@ -209,20 +209,20 @@ impl Bounds {
         &self.sides[1]
     }
 
-    pub(crate) fn last(&self) -> [BigInt; 2] {
+    pub(crate) fn bottom_right(&self) -> [BigInt; 2] {
         [0, 1].map(|axis| &self.corner[axis] + BigInt::from(self.sides[axis].clone()) - 1)
     }
 
     /// The same rectangle, if it lies within 10^18 cells of the origin.
     pub fn rect(&self) -> Option<Rect> {
         let point = |[x, y]: &[BigInt; 2]| Some(Point::new(x.try_into().ok()?, y.try_into().ok()?));
-        Rect::spanning(point(&self.corner)?, point(&self.last())?)
+        Rect::spanning(point(&self.corner)?, point(&self.bottom_right())?)
     }
 
     /// The least rectangle that holds both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        let lasts = [self.last(), other.last()];
+        let lasts = [self.bottom_right(), other.bottom_right()];
         Self::spanning(
             [0, 1].map(|axis| (&self.corner[axis]).min(&other.corner[axis]).clone()),
             [0, 1].map(|axis| (&lasts[0][axis]).max(&lasts[1][axis]).clone()),
@@ -230,7 +230,7 @@ impl Bounds {
     }
 }
 
-impl From<Rect> for Bounds {
+impl From<Rect> for BigRect {
     fn from(Rect { corner, size }: Rect) -> Self {
         Self { corner: [corner.x.into(), corner.y.into()], sides: [size.width.into(), size.height.into()] }
     }

@@ -1,15 +1,15 @@
 //! Patterns, rules, file formats and engines for Conway's Game of Life and its relatives.
 //!
 //! ```
-//! use life_core::{Classifier, End, Pattern, Point, Runner};
+//! use life_core::{Classifier, EndingKind, Pattern, Point, UniverseBuilder};
 //!
 //! let glider: Pattern = "x = 3, y = 3\nbo$2bo$3o!".parse()?;
-//! let mut universe = Runner::default().start(glider)?;
+//! let mut universe = UniverseBuilder::default().start(glider)?;
 //! universe.step(4)?;
 //! let moved = universe.pattern()?;
 //! assert_eq!(moved.cells()?.bounds().unwrap().corner(), Point::new(1, 1));
 //! let ending = Classifier::default().classify(&moved);
-//! assert_eq!((ending.end, ending.period), (End::Spaceship, Some(4)));
+//! assert_eq!((ending.end, ending.period), (EndingKind::Spaceship, Some(4)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -19,6 +19,7 @@
 //! What is hidden from this documentation serves the tools, and is not part of the API.
 
 mod cells;
+mod deprecated;
 mod downsample;
 mod edit;
 mod ending;
@@ -36,16 +37,21 @@ pub mod tally;
 pub mod text;
 
 pub use cells::{Cells, Run};
-pub use downsample::Overview;
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use deprecated::{
+    Bounds, End, GridChoice, Neighbours, Overview, RuleChoice, Runner, Series, Soups, Twist, UnknownEnd,
+};
+pub use downsample::Downsampler;
 pub use edit::{Axis, Edit, EditError, Merger};
-pub use ending::{Apgcode, Classifier, End, Ending, UnknownEnd, common_name};
-pub use engine::{EngineKind, Runner, Universe};
-pub use geometry::{Bounds, Point, Rect, Size};
+pub use ending::{Apgcode, Classifier, Ending, EndingKind, ParseEndingKindError, common_name};
+pub use engine::{EngineKind, Universe, UniverseBuilder};
+pub use geometry::{BigRect, Point, Rect, Size};
 pub use limits::LimitError;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::{
-    Character, Grid, GridChoice, NamedRule, Neighbours, Rule, RuleChoice, RuleError, Tiling, Twist,
-    named_rules,
+    Character, CustomNeighbourhood, Grid, GridSpec, NamedRule, Rule, RuleError, RuleSpec, Tiling,
+    TwistedGrid, named_rules,
 };
-pub use soup::{Series, Shard, SoupError, Soups, Symmetry};
+pub use soup::{Shard, SoupError, SoupGenerator, SoupSpec, Symmetry};

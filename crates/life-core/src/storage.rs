@@ -6,9 +6,9 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::cells::Cells;
-use crate::geometry::Bounds;
+use crate::geometry::BigRect;
 use crate::limits::LimitError;
-use crate::quadtree::Tree;
+use crate::quadtree::Quadtree;
 
 /// Up to this many cells are always listed, if their coordinates allow.
 const FEW_CELLS: u64 = 1 << 22;
@@ -17,108 +17,114 @@ const SPARSEST: u64 = 64;
 const LARGEST_BOX: u64 = 1 << 30;
 
 #[derive(Clone)]
-pub(crate) enum Body {
-    Flat(Cells),
+pub(crate) enum CellStorage {
+    List(Cells),
     /// Only ever one that is [vast](Self::is_vast).
-    Tree(Arc<Tree>),
+    Quadtree(Arc<Quadtree>),
 }
 
-fn is_vast(population: &BigUint, bounds: &Bounds, planes: usize) -> bool {
+fn prefers_quadtree(population: &BigUint, bounds: &BigRect, planes: usize) -> bool {
     let area = bounds.width() * bounds.height();
     bounds.rect().is_none()
         || *population > FEW_CELLS.into()
             && (area > population * SPARSEST || area * planes > LARGEST_BOX.into())
 }
 
-impl Body {
-    pub(crate) fn of_tree(tree: Tree) -> Result<Self, LimitError> {
+impl CellStorage {
+    pub(crate) fn from_quadtree(tree: Quadtree) -> Result<Self, LimitError> {
         match &tree.bounds {
-            Some(bounds) if is_vast(&tree.population, bounds, tree.planes) => Ok(Self::Tree(Arc::new(tree))),
-            _ => tree.listed().map(Self::Flat),
+            Some(bounds) if prefers_quadtree(&tree.population, bounds, tree.planes) => {
+                Ok(Self::Quadtree(Arc::new(tree)))
+            }
+            _ => tree.to_cells().map(Self::List),
         }
     }
 
     #[inline]
     pub(crate) fn cells(&self) -> Result<&Cells, LimitError> {
         match self {
-            Self::Flat(cells) => Ok(cells),
-            Self::Tree(tree) => tree.cells(),
+            Self::List(cells) => Ok(cells),
+            Self::Quadtree(tree) => tree.cells(),
         }
     }
 
-    pub(crate) fn cells_if_listed(&self) -> Option<&Cells> {
-        if let Self::Flat(cells) = self { Some(cells) } else { None }
+    pub(crate) fn as_list(&self) -> Option<&Cells> {
+        if let Self::List(cells) = self { Some(cells) } else { None }
     }
 
     pub(crate) fn into_cells(self) -> Result<Cells, LimitError> {
         match self {
-            Self::Flat(cells) => Ok(cells),
-            Self::Tree(tree) => tree.listed(),
+            Self::List(cells) => Ok(cells),
+            Self::Quadtree(tree) => tree.to_cells(),
         }
     }
 
     /// The cells must be in one layer.
-    pub(crate) fn tree(&self) -> Result<Arc<Tree>, LimitError> {
+    pub(crate) fn to_quadtree(&self) -> Result<Arc<Quadtree>, LimitError> {
         match self {
-            Self::Flat(cells) => Tree::of(cells).map(Arc::new),
-            Self::Tree(tree) => Ok(tree.clone()),
+            Self::List(cells) => Quadtree::from_cells(cells).map(Arc::new),
+            Self::Quadtree(tree) => Ok(tree.clone()),
         }
     }
 
     pub(crate) fn population(&self) -> BigUint {
         match self {
-            Self::Flat(cells) => cells.population().into(),
-            Self::Tree(tree) => tree.population.clone(),
+            Self::List(cells) => cells.population().into(),
+            Self::Quadtree(tree) => tree.population.clone(),
         }
     }
 
-    pub(crate) fn bounds(&self) -> Option<Bounds> {
+    pub(crate) fn bounds(&self) -> Option<BigRect> {
         match self {
-            Self::Flat(cells) => cells.bounds().map(Bounds::from),
-            Self::Tree(tree) => tree.bounds.clone(),
+            Self::List(cells) => cells.bounds().map(BigRect::from),
+            Self::Quadtree(tree) => tree.bounds.clone(),
         }
     }
 
     #[inline]
     pub(crate) fn planes(&self) -> usize {
         match self {
-            Self::Flat(cells) => cells.planes(),
-            Self::Tree(tree) => tree.planes,
+            Self::List(cells) => cells.planes(),
+            Self::Quadtree(tree) => tree.planes,
         }
     }
 
     /// Whether these cells are better off as a tree. It depends on the cells alone, and not on their form.
     #[inline]
-    pub(crate) fn is_vast(&self) -> bool {
+    pub(crate) fn prefers_quadtree(&self) -> bool {
         match self {
-            Self::Flat(cells) if cells.words().len() as u64 * 64 <= FEW_CELLS => false,
-            Self::Flat(_) => {
-                self.bounds().is_some_and(|bounds| is_vast(&self.population(), &bounds, self.planes()))
-            }
-            Self::Tree(_) => true,
+            Self::List(cells) if cells.words().len() as u64 * 64 <= FEW_CELLS => false,
+            Self::List(_) => self
+                .bounds()
+                .is_some_and(|bounds| prefers_quadtree(&self.population(), &bounds, self.planes())),
+            Self::Quadtree(_) => true,
         }
     }
 }
 
-impl PartialEq for Body {
+impl PartialEq for CellStorage {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Flat(own), Self::Flat(other)) => own == other,
+            (Self::List(own), Self::List(other)) => own == other,
             _ => {
                 self.bounds() == other.bounds()
-                    && self.tree().ok().zip(other.tree().ok()).is_some_and(|(own, other)| own.is_same(&other))
+                    && self
+                        .to_quadtree()
+                        .ok()
+                        .zip(other.to_quadtree().ok())
+                        .is_some_and(|(own, other)| own.is_same(&other))
             }
         }
     }
 }
 
-impl Eq for Body {}
+impl Eq for CellStorage {}
 
-impl fmt::Debug for Body {
+impl fmt::Debug for CellStorage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Flat(cells) => cells.fmt(f),
-            Self::Tree(tree) => write!(f, "a tree of {} cells in {:?}", tree.population, tree.bounds),
+            Self::List(cells) => cells.fmt(f),
+            Self::Quadtree(tree) => write!(f, "a tree of {} cells in {:?}", tree.population, tree.bounds),
         }
     }
 }

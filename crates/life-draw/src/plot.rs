@@ -19,10 +19,10 @@ const NAMED_RUNS: usize = 8;
 /// The populations of one or more runs. Its memory does not grow with their length.
 #[derive(Default)]
 pub struct Plot {
-    runs: Vec<Series>,
+    runs: Vec<SoupSpec>,
 }
 
-struct Series {
+struct SoupSpec {
     name: Option<String>,
     /// The least and the most populous of each batch of samples, in order, as generation and population.
     points: Vec<[u64; 2]>,
@@ -39,7 +39,7 @@ fn extremes(points: &[[u64; 2]]) -> [[u64; 2]; 2] {
     ends
 }
 
-impl Series {
+impl SoupSpec {
     fn add(&mut self, point: [u64; 2]) {
         match self.points.last_chunk_mut().filter(|_| !self.samples.is_multiple_of(self.batch)) {
             Some(pair @ [_, _]) => *pair = extremes(&[pair[0], pair[1], point]),
@@ -117,7 +117,7 @@ impl Plot {
                     "a plot holds at most 1,000 runs; life-step --every writes the generations of each",
                 ));
             }
-            self.runs.push(Series {
+            self.runs.push(SoupSpec {
                 name: pattern.name().map(str::to_owned),
                 points: Vec::new(),
                 batch: 1,
@@ -131,7 +131,7 @@ impl Plot {
 
     /// The axes for a plot with room for so many characters across, and so many labels down.
     fn axes(&self, characters: usize, labels: usize) -> [Axis; 2] {
-        let all = |field: usize| self.runs.iter().flat_map(Series::points).map(move |point| point[field]);
+        let all = |field: usize| self.runs.iter().flat_map(SoupSpec::points).map(move |point| point[field]);
         let (first, last) = (all(0).min().unwrap_or(0), all(0).max().unwrap_or(0));
         let across = Axis::new(first, last, (characters / (last.to_string().len() + 6)) as u64, false);
         [across, Axis::new(0, all(1).max().unwrap_or(0), labels as u64, true)]
@@ -139,7 +139,7 @@ impl Plot {
 
     fn title(&self) -> String {
         match &self.runs[..] {
-            [Series { name: Some(name), .. }] => format!("population of {}", shortened(name, 50)),
+            [SoupSpec { name: Some(name), .. }] => format!("population of {}", shortened(name, 50)),
             _ => "population".to_owned(),
         }
     }
@@ -283,7 +283,7 @@ mod tests {
 
     #[test]
     fn thinning_keeps_a_lone_peak_and_the_end() {
-        let mut series = Series { name: None, points: Vec::new(), batch: 1, samples: 0, last: [0; 2] };
+        let mut series = SoupSpec { name: None, points: Vec::new(), batch: 1, samples: 0, last: [0; 2] };
         (0..1_000_003).for_each(|generation| {
             series.add([generation, if generation == 777_777 { 99 } else { 5 + generation % 3 }])
         });

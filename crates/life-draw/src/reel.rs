@@ -5,7 +5,7 @@ use std::iter;
 use std::sync::Arc;
 
 use life_core::format::{Format, ReadOptions, Reader, Writer};
-use life_core::{BigUint, Bounds, Cells, Overview, Pattern, Point, Rect, Rule, Size, Tiling};
+use life_core::{BigRect, BigUint, Cells, Downsampler, Pattern, Point, Rect, Rule, Size, Tiling};
 use tempfile::SpooledTempFile;
 
 use crate::DrawError;
@@ -39,8 +39,8 @@ pub(crate) struct Summary {
     pub(crate) is_one_run: bool,
     pub(crate) last_generation: BigUint,
     pub(crate) most_population: BigUint,
-    is_vast: bool,
-    bounds: Option<Bounds>,
+    prefers_quadtree: bool,
+    bounds: Option<BigRect>,
     /// The most that any one frame spans, however vast.
     vastest: [BigUint; 2],
     extent: Option<Extent>,
@@ -62,7 +62,7 @@ impl Reel {
             is_one_run: true,
             last_generation: BigUint::ZERO,
             most_population: BigUint::ZERO,
-            is_vast: false,
+            prefers_quadtree: false,
             bounds: None,
             vastest: Default::default(),
             extent: None,
@@ -108,7 +108,7 @@ impl Reel {
     /// Whether the frames are the rows of a space-time diagram.
     pub(crate) fn is_diagram(&self) -> bool {
         self.may_be_diagram
-            && !self.summary.is_vast
+            && !self.summary.prefers_quadtree
             && self.summary.is_one_run
             && self.first.rule().tiling() == Tiling::Line
     }
@@ -124,13 +124,13 @@ impl Reel {
     }
 
     /// How the frames are zoomed out, if any is vast.
-    pub(crate) fn overview(&self, look: &Look) -> Option<Overview> {
+    pub(crate) fn overview(&self, look: &Look) -> Option<Downsampler> {
         self.summary.overview(&self.first, look, self.dots)
     }
 
     /// If the frames are so vast that an image shows their density, the number of cells along the side of a dot.
     pub fn zoomed_out(&self, look: &Look) -> Option<BigUint> {
-        self.overview(look).filter(Overview::is_zoomed_out).map(|overview| overview.scale())
+        self.overview(look).filter(Downsampler::is_zoomed_out).map(|overview| overview.scale())
     }
 
     pub(crate) fn palette(&self, look: &Look) -> Palette {
@@ -156,7 +156,8 @@ impl Reel {
             (self.summary.extent.clone().unwrap_or_default(), self.first.rule().tiling());
         if self.is_diagram() {
             let size = Size::new(extent.sides()[0], self.summary.frames);
-            extent.area = size.and_then(|size| Rect::new(extent.area.corner(), size)).unwrap_or(extent.area);
+            extent.area =
+                size.and_then(|size| Rect::new(extent.area.top_left(), size)).unwrap_or(extent.area);
         } else if look.follow {
             let spare = if matches!(tiling, Tiling::Triangular | Tiling::Pentagonal) { 4 } else { 2 };
             let [width, height, depth] = self.summary.longest_sides;
@@ -181,7 +182,7 @@ impl Reel {
             if let Some(overview) = summary.overview(&pattern, &own_look, dots) {
                 let own = Extent { area: overview.area(), ..Extent::default() }
                     .resized(extent.sides(), pattern.rule().tiling());
-                let dots = Arc::new(overview.dots(&pattern)?);
+                let dots = Arc::new(overview.downsample(&pattern)?);
                 return Ok(Frame::new(pattern, Some(dots), if follow { own } else { extent.clone() }));
             }
             if diagram.is_some() {
@@ -228,12 +229,12 @@ impl Reel {
 
 impl Summary {
     /// How a frame is zoomed out, if any is vast. Every frame is at the same scale.
-    fn overview(&self, pattern: &Pattern, look: &Look, dots: u32) -> Option<Overview> {
-        if !self.is_vast {
+    fn overview(&self, pattern: &Pattern, look: &Look, dots: u32) -> Option<Downsampler> {
+        if !self.prefers_quadtree {
             return None;
         }
-        let followed = |own: Bounds| {
-            Bounds::new([own.x() - 1, own.y() - 1], self.vastest.clone().map(|side| side + 2_u8))
+        let followed = |own: BigRect| {
+            BigRect::new([own.x() - 1, own.y() - 1], self.vastest.clone().map(|side| side + 2_u8))
         };
         let window = match look.view {
             Some(view) => view.into(),
@@ -245,7 +246,7 @@ impl Summary {
         } else {
             dots
         };
-        Some(Overview::new(window, dots))
+        Some(Downsampler::new(window, dots))
     }
 
     fn add(&mut self, pattern: &Pattern) {
@@ -260,8 +261,8 @@ impl Summary {
             self.vastest =
                 [own.width().max(&self.vastest[0]).clone(), own.height().max(&self.vastest[1]).clone()];
         }
-        self.is_vast |= pattern.is_vast();
-        self.bounds = [self.bounds.take(), pattern.bounds()].into_iter().flatten().reduce(Bounds::union);
+        self.prefers_quadtree |= pattern.prefers_quadtree();
+        self.bounds = [self.bounds.take(), pattern.bounds()].into_iter().flatten().reduce(BigRect::union);
         self.extent = [self.extent.take(), Extent::of(pattern)].into_iter().flatten().reduce(Extent::union);
         let sides = Extent::of_live_cells(pattern).unwrap_or_default().sides();
         self.longest_sides = [0, 1, 2].map(|axis| self.longest_sides[axis].max(sides[axis]));

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use life_core::{Cells, Overview, Pattern, Point, Rect, Size, Tiling};
+use life_core::{Cells, Downsampler, Pattern, Point, Rect, Size, Tiling};
 
 use crate::DrawError;
 use crate::frame::{Frame, Memory};
@@ -51,7 +51,7 @@ pub struct Screen {
 }
 
 fn middle_of(extent: &Extent) -> Point {
-    let ([width, height, _], corner) = (extent.sides(), extent.area.corner());
+    let ([width, height, _], corner) = (extent.sides(), extent.area.top_left());
     Point::new(corner.x + width as i64 / 2, corner.y + height as i64 / 2)
 }
 
@@ -82,10 +82,12 @@ impl Screen {
                 (None, VecDeque::new(), Memory::new(self.look.colouring));
         }
         let (mut shown, tiling) = (self.memory.recolour(listed(&pattern))?, pattern.rule().tiling());
-        if let Some(overview) =
-            pattern.bounds().filter(|_| pattern.is_vast()).map(|bounds| Overview::new(bounds, 512))
+        if let Some(overview) = pattern
+            .bounds()
+            .filter(|_| pattern.prefers_quadtree())
+            .map(|bounds| Downsampler::new(bounds, 512))
         {
-            let dots = Cells::from_points(overview.dots(&pattern)?.points())?;
+            let dots = Cells::from_points(overview.downsample(&pattern)?.points())?;
             (shown, self.covered) =
                 (Some(Arc::new(dots)), Some(Extent { area: overview.area(), ..Extent::default() }));
         } else if let Some(own) = Extent::of(&pattern) {
@@ -237,7 +239,7 @@ impl Screen {
         frame.extent =
             if is_whole_grid { whole } else { centre.resized([columns as u64, rows as u64, 1], tiling) };
         if tiling == Tiling::Line {
-            let (top, count) = (frame.extent.area.corner().y, self.rows.len().min(rows as usize));
+            let (top, count) = (frame.extent.area.top_left().y, self.rows.len().min(rows as usize));
             let rows = self.rows.iter().take(count).rev().zip(top..);
             frame.shown = Some(Arc::new(Cells::from_states(rows.flat_map(|(row, y)| {
                 row.states().map(move |(point, state)| (Point::new(point.x, y), state))

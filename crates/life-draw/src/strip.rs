@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use life_core::{BigUint, Classifier, End, Ending};
+use life_core::{BigUint, Classifier, Ending, EndingKind};
 
 use crate::DrawError;
 use crate::look::{Look, Sizing};
@@ -69,8 +69,10 @@ impl Story {
 
     fn conclusion(&self) -> Option<String> {
         let (ending, steps) = self.ending.as_ref()?;
-        let period =
-            ending.period.filter(|_| ending.end != End::Stable).map(|period| format!(", period {period}"));
+        let period = ending
+            .period
+            .filter(|_| ending.end != EndingKind::Stable)
+            .map(|period| format!(", period {period}"));
         Some(format!("{steps} steps, ending: {}{}", ending.end, period.unwrap_or_default()))
     }
 }

@@ -10,7 +10,7 @@
 use std::io::{self, Write};
 
 use life_core::format::caption;
-use life_core::{Overview, Pattern, Rule, Run, Tiling};
+use life_core::{Downsampler, Pattern, Rule, Run, Tiling};
 
 use crate::DrawError;
 use crate::frame::Frame;
@@ -152,7 +152,7 @@ impl Sketch {
         line: &mut String,
         each: &mut impl FnMut(&str) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (left, y) = (view.area.corner().x, view.area.corner().y + row as i64);
+        let (left, y) = (view.area.top_left().x, view.area.top_left().y + row as i64);
         line.clear();
         if self.tiling == Tiling::Pentagonal && row > 0 {
             // The corner at the top left of a cell is a short edge if its coordinates differ in parity.
@@ -195,10 +195,10 @@ impl Sketch {
     fn write(
         &self,
         frame: &Frame,
-        overview: Option<&Overview>,
+        overview: Option<&Downsampler>,
         mut out: impl Write,
     ) -> Result<u64, DrawError> {
-        let mut corner = frame.extent.area.corner();
+        let mut corner = frame.extent.area.top_left();
         corner.z = *frame.extent.layers.start();
         let (corner, scale) = match overview {
             Some(overview) => (
@@ -223,7 +223,7 @@ impl Sketch {
 ///
 /// For a vast pattern that counts the dots of its overview. The caption has the whole scale.
 pub fn write_text(pattern: &Pattern, look: &Look, out: impl Write) -> Result<u64, DrawError> {
-    if pattern.is_vast() {
+    if pattern.prefers_quadtree() {
         return write_reel_text(Reel::new(pattern.clone()), look, out);
     }
     let mut extent = Extent::of(pattern).unwrap_or_default();

@@ -9,7 +9,7 @@ use life_core::{Cells, Grid, Pattern, Point, Rect, Run, Size, Tiling};
 /// The cells of a pattern. A vast one has none to list, and is drawn from an overview.
 pub(crate) fn listed(pattern: &Pattern) -> &Cells {
     static NONE: LazyLock<Cells> = LazyLock::new(Cells::default);
-    (!pattern.is_vast()).then(|| pattern.cells().ok()).flatten().unwrap_or(&NONE)
+    (!pattern.prefers_quadtree()).then(|| pattern.cells().ok()).flatten().unwrap_or(&NONE)
 }
 
 /// A box of cells.
@@ -32,7 +32,7 @@ impl Extent {
             Grid::Cube { side, .. } => 0..=side as i64 - 1,
             _ => listed(pattern).layers().unwrap_or(0..=0),
         };
-        Some(Self { area: pattern.area()?, layers })
+        Some(Self { area: pattern.display_rect()?, layers })
     }
 
     pub(crate) fn of_live_cells(pattern: &Pattern) -> Option<Self> {
@@ -59,7 +59,7 @@ impl Extent {
 
     /// The box with these sides and the same middle, or as near to that as looks the same on the tiling.
     pub(crate) fn resized(&self, sides: [u64; 3], tiling: Tiling) -> Self {
-        let (own, corner) = (self.sides(), self.area.corner());
+        let (own, corner) = (self.sides(), self.area.top_left());
         let start = |axis: usize, start: i64| start + (own[axis] as i64 - sides[axis] as i64).div_euclid(2);
         let even = if matches!(tiling, Tiling::Triangular | Tiling::Pentagonal) { !1 } else { !0 };
         let corner = Point::new(start(0, corner.x) & even, start(1, corner.y) & even);
@@ -106,7 +106,7 @@ impl View {
     /// The part of a run that is in view: its first column and its row, from the corner, and its length.
     #[inline]
     pub(crate) fn clip(self, run: &Run) -> Option<[u64; 3]> {
-        let (first, last) = (self.area.corner(), self.area.last());
+        let (first, last) = (self.area.top_left(), self.area.bottom_right());
         let (from, to) = (run.start.x.max(first.x), (run.start.x + run.length as i64).min(last.x + 1));
         let is_in_view = from < to && (first.y..=last.y).contains(&run.start.y);
         is_in_view.then(|| [from - first.x, run.start.y - first.y, to - from].map(|cells| cells as u64))
@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn a_dot_counts_the_cells_under_it() {
         assert_eq!(
-            rows("5o$b4o$o!", |pattern| View::fitted(pattern.area().unwrap(), [3, 3])),
+            rows("5o$b4o$o!", |pattern| View::fitted(pattern.display_rect().unwrap(), [3, 3])),
             [[3, 4, 2], [1, 0, 0]]
         );
     }

@@ -144,7 +144,7 @@ impl Builder {
             words.iter().for_each(|word| (top, bottom) = (top.min(word.y), bottom.max(word.y)));
         }
         let corners =
-            [(left, top, front.z), (right, bottom, back.z)].map(|(x, y, z)| Point::in_space(x, y, z.into()));
+            [(left, top, front.z), (right, bottom, back.z)].map(|(x, y, z)| Point::new_3d(x, y, z.into()));
         let bounds = Rect::spanning(corners[0], corners[1])
             .filter(|_| corners.iter().all(|corner| corner.is_within_limits()));
         Ok(Cells { bounds: Some(bounds.ok_or(LimitError::Coordinate)?), words, last_plane: planes })

@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 
 pub(crate) use builder::Builder;
 
-use crate::geometry::{Point, Rect, Volume};
+use crate::geometry::{Box3, Point, Rect};
 use crate::limits::LimitError;
 
 /// Bit `i` of `bits` is bit `plane` of the state at `(x + i, y, z)`. `x` is a multiple of 64 and `bits` is not 0.
@@ -160,7 +160,7 @@ impl Cells {
     }
 
     /// The box around the cells.
-    pub(crate) fn volume(&self) -> Option<Volume> {
+    pub(crate) fn bounds_3d(&self) -> Option<Box3> {
         let layers = self.layers()?;
         Some(self.bounds?.through(*layers.start()..layers.end() + 1))
     }
@@ -169,7 +169,7 @@ impl Cells {
     pub(crate) fn corner(&self) -> Point {
         Point {
             z: self.words.first().map_or(0, |word| word.z.into()),
-            ..self.bounds.unwrap_or_default().corner()
+            ..self.bounds.unwrap_or_default().top_left()
         }
     }
 
@@ -192,7 +192,7 @@ impl Cells {
     }
 
     /// The cells that lie in a box.
-    pub(crate) fn cropped(&self, [columns, rows, layers]: &Volume) -> Result<Self, LimitError> {
+    pub(crate) fn cropped(&self, [columns, rows, layers]: &Box3) -> Result<Self, LimitError> {
         let mut builder = Builder::default();
         for &word in
             self.words.iter().filter(|word| rows.contains(&word.y) && layers.contains(&word.z.into()))
@@ -230,7 +230,7 @@ fn runs_of(stack: &[Word]) -> impl Iterator<Item = Run> {
             let length = ((changes >> first >> 1).trailing_zeros() + 1).min(64 - first);
             let state =
                 stack.iter().fold(0, |state, word| state | ((word.bits >> first) as u8 & 1) << word.plane);
-            Run { start: Point::in_space(x + i64::from(first), y, z.into()), length: length.into(), state }
+            Run { start: Point::new_3d(x + i64::from(first), y, z.into()), length: length.into(), state }
         })
     })
 }
@@ -264,12 +264,12 @@ mod tests {
     #[test]
     fn states_and_layers_come_back_in_reading_order() {
         let cells: Vec<_> = (0..900)
-            .map(|i| (Point::in_space(i % 150 - 70, i / 150 % 3, i / 450 - 1), (i / 2 * 37 % 255 + 1) as u8))
+            .map(|i| (Point::new_3d(i % 150 - 70, i / 150 % 3, i / 450 - 1), (i / 2 * 37 % 255 + 1) as u8))
             .collect();
         let stored = Cells::from_states(cells.iter().rev().copied()).unwrap();
         assert_eq!(stored.states().collect::<Vec<_>>(), cells);
         assert_eq!(
-            (stored.population(), stored.runs().count(), stored.volume()),
+            (stored.population(), stored.runs().count(), stored.bounds_3d()),
             (900, 450, Some([-70..80, 0..3, -1..1]))
         );
         let mut by_rows = Builder::default();

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::{EditError, impossible};
 use crate::cells::{Builder, Word};
 use crate::limits::{LimitError, MAX_WORDS};
-use crate::pattern::{Notes, Pattern};
-use crate::quadtree::Tree;
+use crate::pattern::{Metadata, Pattern};
+use crate::quadtree::Quadtree;
 use crate::rule::Rule;
-use crate::storage::Body;
+use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 /// Patterns of one rule, laid one over another. Where two have a cell, that of the later stands.
@@ -20,9 +20,9 @@ use crate::text::excerpt;
 pub struct Merger {
     rule: Rule,
     generation: BigUint,
-    notes: Notes,
+    notes: Metadata,
     /// All that came up to the last pattern that was a tree.
-    under: Option<Arc<Tree>>,
+    under: Option<Arc<Quadtree>>,
     /// The planes of each word of all that has come since, by layer, row and column.
     words: FxHashMap<(i32, i64, i64), [u64; 8]>,
 }
@@ -30,7 +30,7 @@ pub struct Merger {
 impl Merger {
     /// Starts with one pattern.
     pub fn new(first: Pattern) -> Result<Self, EditError> {
-        let Pattern { body, rule, generation, notes } = first;
+        let Pattern { storage: body, rule, generation, metadata: notes } = first;
         let mut merger = Self { rule, generation, notes, under: None, words: FxHashMap::default() };
         merger.lay(body)?;
         Ok(merger)
@@ -45,7 +45,7 @@ impl Merger {
                 "cannot merge a pattern of {other} with one of {own}; --rule and --grid give them all the same"
             ));
         }
-        let beat = self.rule.law().period();
+        let beat = self.rule.schedule().period();
         if &pattern.generation % beat != &self.generation % beat {
             return impossible(
                 "under this rule odd and even generations differ, so they cannot be merged; step one of them once",
@@ -54,15 +54,15 @@ impl Merger {
         if pattern.generation != self.generation {
             self.generation %= beat;
         }
-        if pattern.notes != self.notes {
-            self.notes = Notes::default();
+        if pattern.metadata != self.notes {
+            self.notes = Metadata::default();
         }
-        Ok(self.lay(pattern.body)?)
+        Ok(self.lay(pattern.storage)?)
     }
 
-    fn lay(&mut self, body: Body) -> Result<(), LimitError> {
-        let Body::Flat(cells) = body else {
-            self.under = Some(Arc::new(self.body()?.tree()?.under(&*body.tree()?)?));
+    fn lay(&mut self, body: CellStorage) -> Result<(), LimitError> {
+        let CellStorage::List(cells) = body else {
+            self.under = Some(Arc::new(self.body()?.to_quadtree()?.under(&*body.to_quadtree()?)?));
             return Ok(());
         };
         for stack in cells.stacks() {
@@ -74,20 +74,25 @@ impl Merger {
     }
 
     /// Takes all that there is so far.
-    fn body(&mut self) -> Result<Body, LimitError> {
+    fn body(&mut self) -> Result<CellStorage, LimitError> {
         let mut cells = Builder::default();
         for ((z, y, x), planes) in self.words.drain() {
             (0..).zip(planes).for_each(|(plane, bits)| cells.put_word(Word { y, x, bits, z, plane }));
         }
-        let over = Body::Flat(cells.finish()?);
+        let over = CellStorage::List(cells.finish()?);
         match self.under.take() {
-            Some(under) => Body::of_tree(under.under(&*over.tree()?)?),
+            Some(under) => CellStorage::from_quadtree(under.under(&*over.to_quadtree()?)?),
             None => Ok(over),
         }
     }
 
     /// The whole.
     pub fn finish(mut self) -> Result<Pattern, EditError> {
-        Ok(Pattern { body: self.body()?, rule: self.rule, generation: self.generation, notes: self.notes })
+        Ok(Pattern {
+            storage: self.body()?,
+            rule: self.rule,
+            generation: self.generation,
+            metadata: self.notes,
+        })
     }
 }

@@ -6,14 +6,14 @@ mod transform;
 pub use merge::Merger;
 use num_bigint::BigInt;
 use thiserror::Error;
-use transform::Motion;
+use transform::Transform;
 
 use crate::cells::Cells;
-use crate::geometry::{Bounds, Point};
+use crate::geometry::{BigRect, Point};
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Lattice, Rule, Tiling};
-use crate::storage::Body;
+use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 /// A change to the cells of a pattern.
@@ -39,7 +39,7 @@ pub enum Edit {
     /// Mirrors in the diagonal that runs down to the right, or as near to it as the tiling has one.
     Transpose,
     /// Keeps only the cells within a rectangle, in every layer.
-    Crop(Bounds),
+    Crop(BigRect),
 }
 
 /// An axis of space.
@@ -79,40 +79,49 @@ impl Pattern {
     }
 
     /// The same without [`EditError::ChangesMeaning`].
-    pub fn edited_regardless(self, edit: &Edit) -> Result<Self, EditError> {
+    pub fn force_edit(self, edit: &Edit) -> Result<Self, EditError> {
         self.edit(edit, false)
     }
 
     fn edit(self, edit: &Edit, keeps_meaning: bool) -> Result<Self, EditError> {
         let body = match edit {
-            Edit::Move(by) => moved(self.body, &self.rule, by, keeps_meaning)?,
-            Edit::Crop(to) => cropped(self.body, to)?,
+            Edit::Move(by) => moved(self.storage, &self.rule, by, keeps_meaning)?,
+            Edit::Crop(to) => cropped(self.storage, to)?,
             _ => {
-                let motion = Motion::of(edit, &self.rule)?;
-                if keeps_meaning && !motion.keeps(&self.rule) {
+                let transform = Transform::of(edit, &self.rule)?;
+                if keeps_meaning && !transform.keeps(&self.rule) {
                     let why = format!(
                         "{} does not treat all those directions alike, so the pattern would do something else",
                         excerpt(&self.rule.to_string())
                     );
                     return Err(EditError::ChangesMeaning(why));
                 }
-                motion.apply_to(self.body)?
+                transform.apply_to(self.storage)?
             }
         };
-        Ok(Self { body, ..self })
+        Ok(Self { storage: body, ..self })
     }
 }
 
-fn cropped(body: Body, to: &Bounds) -> Result<Body, LimitError> {
-    let Body::Flat(cells) = &body else { return Body::of_tree(body.tree()?.cropped(to)?) };
-    let ([right, bottom], layers) = (to.last(), cells.volume().unwrap_or_default()[2].clone());
+fn cropped(body: CellStorage, to: &BigRect) -> Result<CellStorage, LimitError> {
+    let CellStorage::List(cells) = &body else {
+        return CellStorage::from_quadtree(body.to_quadtree()?.cropped(to)?);
+    };
+    let ([right, bottom], layers) = (to.bottom_right(), cells.bounds_3d().unwrap_or_default()[2].clone());
     let near = |place: &BigInt| {
         i64::try_from(place.clamp(&(i64::MIN / 4).into(), &(i64::MAX / 4).into())).unwrap_or(0)
     };
-    cells.cropped(&[near(to.x())..near(&right) + 1, near(to.y())..near(&bottom) + 1, layers]).map(Body::Flat)
+    cells
+        .cropped(&[near(to.x())..near(&right) + 1, near(to.y())..near(&bottom) + 1, layers])
+        .map(CellStorage::List)
 }
 
-fn moved(body: Body, rule: &Rule, by: &[BigInt; 3], keeps_meaning: bool) -> Result<Body, EditError> {
+fn moved(
+    body: CellStorage,
+    rule: &Rule,
+    by: &[BigInt; 3],
+    keeps_meaning: bool,
+) -> Result<CellStorage, EditError> {
     let [x, y, z] = by.each_ref().map(|cells| *cells != BigInt::ZERO);
     match rule.tiling() {
         Tiling::Line if y || z => return impossible("a 1D pattern moves only along x"),
@@ -130,26 +139,26 @@ fn moved(body: Body, rule: &Rule, by: &[BigInt; 3], keeps_meaning: bool) -> Resu
             "on this grid what a pattern does depends on where it meets the twisted edges".into(),
         ));
     }
-    let (grid, spans) = (rule.grid(), rule.grid().spans());
+    let (grid, spans) = (rule.grid(), rule.grid().axes());
     let within_turn = |axis: usize| {
         if grid.wraps() && spans[axis].length > 0 { &by[axis] % spans[axis].length } else { by[axis].clone() }
     };
     let shift = [0, 1, 2]
         .map(|axis| i64::try_from(within_turn(axis)).ok().filter(|cells| cells.unsigned_abs() < 1 << 61));
     let listed = match (&body, shift) {
-        (Body::Flat(cells), [Some(x), Some(y), Some(z)]) if grid.wraps() => {
-            let wrapped = |point: Point| grid.locate(point.plus(Point::in_space(x, y, z))).unwrap_or(point);
+        (CellStorage::List(cells), [Some(x), Some(y), Some(z)]) if grid.wraps() => {
+            let wrapped = |point: Point| grid.locate(point.plus(Point::new_3d(x, y, z))).unwrap_or(point);
             Cells::from_states(cells.states().map(|(point, state)| (wrapped(point), state)))
         }
-        (Body::Flat(cells), [Some(x), Some(y), Some(z)]) => {
-            cells.clone().moved(Point::default(), Point::in_space(x, y, z))
+        (CellStorage::List(cells), [Some(x), Some(y), Some(z)]) => {
+            cells.clone().moved(Point::default(), Point::new_3d(x, y, z))
         }
         _ => Err(LimitError::Coordinate),
     };
     match listed {
-        Ok(cells) if grid.holds(&cells) => Ok(Body::Flat(cells)),
+        Ok(cells) if grid.holds(&cells) => Ok(CellStorage::List(cells)),
         Err(_) if grid == Grid::Infinite && rule.tiling() != Tiling::Cubic => {
-            Ok(Body::of_tree(body.tree()?.moved(&[by[0].clone(), by[1].clone()])?)?)
+            Ok(CellStorage::from_quadtree(body.to_quadtree()?.moved(&[by[0].clone(), by[1].clone()])?)?)
         }
         Err(error) if grid.size().is_none() => Err(error.into()),
         _ => impossible(

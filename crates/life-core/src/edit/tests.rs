@@ -2,10 +2,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::testing::{config, soup_for};
-use crate::{Rect, Runner, Size};
+use crate::{Rect, Size, UniverseBuilder};
 
 fn after(pattern: Pattern, generations: u64) -> Pattern {
-    let mut universe = Runner::default().start(pattern).unwrap();
+    let mut universe = UniverseBuilder::default().start(pattern).unwrap();
     universe.step(generations).unwrap();
     universe.pattern().unwrap()
 }
@@ -78,14 +78,14 @@ proptest! {
     fn a_tree_is_edited_as_a_list_is(seed in any::<u64>(), (x, y) in (-99_i64..99, -99_i64..99), edit in 0_usize..5) {
         let (pattern, far) = (sample("345/2/40", seed), (BigInt::from(3) << 90_u32) + x);
         let there = pattern.clone().edited(&by(far.clone(), y)).unwrap();
-        prop_assert!(there.is_vast() && there.population() == pattern.population());
+        prop_assert!(there.prefers_quadtree() && there.population() == pattern.population());
         let back = |tree: Pattern| tree.edited(&by(-far.clone(), -y)).unwrap();
 
         let edit = &EDITS[[1, 2, 5, 6, 8][edit]];
         let turned = there.clone().edited(edit).unwrap();
         let undone = (0..3).fold(turned.clone(), |pattern, _| pattern.edited(edit).unwrap());
         prop_assert!(turned != there && back(undone) == pattern);
-        let as_tree = Pattern { body: Body::Tree(pattern.body.tree().unwrap()), ..pattern.clone() };
+        let as_tree = Pattern { storage: CellStorage::Quadtree(pattern.storage.to_quadtree().unwrap()), ..pattern.clone() };
         prop_assert!(as_tree.clone().edited(edit) == pattern.clone().edited(edit));
 
         let window = Edit::Crop(Rect::new(Point::new(x / 9, y / 9), Size::new(21, 9).unwrap()).unwrap().into());

@@ -4,12 +4,12 @@ use super::{Axis, Edit, EditError, impossible};
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::rule::{Grid, Lattice, Rule, Tiling};
-use crate::storage::Body;
+use crate::storage::CellStorage;
 
 type Step = fn([i64; 3]) -> [i64; 3];
 
 /// Steps in order, and then a move.
-pub(super) struct Motion {
+pub(super) struct Transform {
     steps: Vec<Step>,
     then: Point,
 }
@@ -19,7 +19,7 @@ fn turn_triangles([x, y, z]: [i64; 3]) -> [i64; 3] {
     [(x - y).div_euclid(2) - y, (x + y + 1).div_euclid(2) - 1, z]
 }
 
-impl Motion {
+impl Transform {
     /// `edit` is a turn or a mirror.
     pub(super) fn of(edit: &Edit, rule: &Rule) -> Result<Self, EditError> {
         let tiling = rule.tiling();
@@ -68,7 +68,7 @@ impl Motion {
 
     /// The same with the move that takes a bounded grid back onto itself.
     fn onto(self, rule: &Rule) -> Result<Self, EditError> {
-        let (spans, mut then) = (rule.grid().spans(), [0; 3]);
+        let (spans, mut then) = (rule.grid().axes(), [0; 3]);
         if rule.grid() == Grid::Infinite {
             return Ok(self);
         }
@@ -86,9 +86,9 @@ impl Motion {
                 then[axis] = if is_reversed { 2 * span.start + span.length - 1 } else { 0 } - origin[axis];
             }
         }
-        let motion = Self { then: then.into(), ..self };
-        if rule.tiling() == Tiling::Line || rule.tiling().is_kept_by(|point| motion.apply(point)) {
-            Ok(motion)
+        let transform = Self { then: then.into(), ..self };
+        if rule.tiling() == Tiling::Line || rule.tiling().is_invariant_under(|point| transform.apply(point)) {
+            Ok(transform)
         } else {
             refusal()
         }
@@ -109,9 +109,9 @@ impl Motion {
 
     /// Whether a pattern that is moved so does the same under a rule, moved alike.
     pub(super) fn keeps(&self, rule: &Rule) -> bool {
-        let keeps_seams = |twist: crate::rule::Twist| {
+        let keeps_seams = |twist: crate::rule::TwistedGrid| {
             let (first, last) =
-                rule.grid().bounds().map(|grid| (grid.corner(), grid.last())).unwrap_or_default();
+                rule.grid().bounds().map(|grid| (grid.top_left(), grid.bottom_right())).unwrap_or_default();
             let outside = [-1, 0, 1].into_iter().flat_map(|step| {
                 [
                     first.plus(Point::new(step, -1)),
@@ -124,17 +124,17 @@ impl Motion {
                 .into_iter()
                 .all(|point| self.apply(twist.locate(point)) == twist.locate(self.apply(point)))
         };
-        rule.law().is_kept_by(|point| self.apply(point), rule.states())
+        rule.schedule().is_invariant_under(|point| self.apply(point), rule.states())
             && if let Grid::Twisted(twist) = rule.grid() { keeps_seams(twist) } else { true }
     }
 
-    pub(super) fn apply_to(&self, body: Body) -> Result<Body, EditError> {
+    pub(super) fn apply_to(&self, body: CellStorage) -> Result<CellStorage, EditError> {
         Ok(match (&body, self.axes()) {
-            (Body::Tree(tree), Some([(from, is_x_reversed), (_, is_y_reversed), _])) => {
+            (CellStorage::Quadtree(tree), Some([(from, is_x_reversed), (_, is_y_reversed), _])) => {
                 let Point { x, y, .. } = self.apply(Point::default());
-                Body::of_tree(tree.turned((from == 1, [is_x_reversed, is_y_reversed]), [x, y])?)?
+                CellStorage::from_quadtree(tree.turned((from == 1, [is_x_reversed, is_y_reversed]), [x, y])?)?
             }
-            _ => Body::Flat(Cells::from_states(
+            _ => CellStorage::List(Cells::from_states(
                 body.cells()?.states().map(|(point, state)| (self.apply(point), state)),
             )?),
         })

@@ -46,19 +46,24 @@ fn oriented([across, down]: Orientation, [x, y, z]: Offset) -> Offset {
 }
 
 /// How the objects of one rule are coded.
-pub(super) struct Coding {
+pub(super) struct ApgcodeEncoder {
     /// Those that are compared. There are none if codes are not defined for the rule.
     orientations: Vec<Orientation>,
     states: u16,
 }
 
-impl Coding {
+impl ApgcodeEncoder {
     /// Codes are defined for birth, survival and decay on squares and hexagons. A rule that is not isotropic
     /// has only the orientation that is given.
     pub(super) fn of(rule: &Rule) -> Self {
-        let law = rule.law();
+        let schedule = rule.schedule();
         let turn: Option<Orientation> = match rule.tiling() {
-            _ if !law.is_birth_and_survival() || law.period() > 1 || !law.keeps_space_empty() => None,
+            _ if !schedule.is_birth_and_survival()
+                || schedule.period() > 1
+                || !schedule.keeps_space_empty() =>
+            {
+                None
+            }
             Tiling::Square => Some([[0, 1], [-1, 0]]),
             Tiling::Hexagonal => Some([[1, 1], [-1, 0]]),
             _ => None,
@@ -71,7 +76,7 @@ impl Coding {
             None => Vec::new(),
             Some(turn)
                 if [turn, mirror].iter().all(|&motion| {
-                    law.is_kept_by(|point| oriented(motion, point.into()).into(), rule.states())
+                    schedule.is_invariant_under(|point| oriented(motion, point.into()).into(), rule.states())
                 }) =>
             {
                 let turns = std::iter::successors(Some(upright), |&last| {

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::apgcode::Apgcode;
 use super::ash::object::Catalogue;
-use super::bounded::{Game, code, play};
+use super::bounded::{Simulation, code, play};
 use super::verdict::{Ending, Limits};
 use crate::cells::Cells;
-use crate::engine::WordGrid;
+use crate::engine::BitboardGrid;
 use crate::limits::LimitError;
 use crate::rule::Rule;
 
@@ -17,7 +17,7 @@ const MAX_CODES: usize = 1 << 16;
 /// A game on a grid that fits in a word.
 #[derive(Clone, Copy)]
 struct Small<'a> {
-    grid: &'a WordGrid,
+    grid: &'a BitboardGrid,
     board: u64,
 }
 
@@ -39,7 +39,7 @@ impl Small<'_> {
     }
 }
 
-impl Game for Small<'_> {
+impl Simulation for Small<'_> {
     fn step(&mut self) -> Result<(), LimitError> {
         self.board = self.grid.step(self.board);
         Ok(())
@@ -63,14 +63,14 @@ impl Game for Small<'_> {
 }
 
 /// Games on one grid that fits in a word. Millions of them end on the same few boards.
-pub(super) struct SmallGames {
-    grid: WordGrid,
+pub(super) struct BitboardClassifier {
+    grid: BitboardGrid,
     codes: FxHashMap<u64, Option<Apgcode>>,
 }
 
-impl SmallGames {
+impl BitboardClassifier {
     pub(super) fn new(rule: &Rule) -> Option<Self> {
-        Some(Self { grid: WordGrid::new(rule)?, codes: FxHashMap::default() })
+        Some(Self { grid: BitboardGrid::new(rule)?, codes: FxHashMap::default() })
     }
 
     pub(super) fn classify(

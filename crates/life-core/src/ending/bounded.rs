@@ -3,13 +3,13 @@
 use super::apgcode::Apgcode;
 use super::ash::Ash;
 use super::ash::object::Catalogue;
-use super::verdict::{End, Ending, Limits, OVERTIME};
+use super::verdict::{CONFIRMATION_GENERATIONS, Ending, EndingKind, Limits};
 use crate::cells::Cells;
-use crate::engine::{Engine, Plan};
+use crate::engine::{CompiledRule, Engine};
 use crate::limits::LimitError;
 
 /// A game in progress.
-pub(super) trait Game: Sized {
+pub(super) trait Simulation: Sized {
     fn step(&mut self) -> Result<(), LimitError>;
     fn fork(&self) -> Self;
     fn population(&self) -> u64;
@@ -18,9 +18,10 @@ pub(super) trait Game: Sized {
 }
 
 /// Brent's search for a cycle. Gives the ending, and the game at its generation.
-pub(super) fn play<G: Game>(start: G, limits: Limits) -> Result<(Ending, G), LimitError> {
+pub(super) fn play<G: Simulation>(start: G, limits: Limits) -> Result<(Ending, G), LimitError> {
     let most = start.population().saturating_add(limits.growth);
-    let undecided = |game: G, generation| (Ending::new(End::Undecided, generation, game.population()), game);
+    let undecided =
+        |game: G, generation| (Ending::new(EndingKind::Undecided, generation, game.population()), game);
 
     // The tortoise waits twice as long at each stop, and the last stop is the limit.
     let (mut tortoise, mut hare) = (start.fork(), start.fork());
@@ -31,7 +32,7 @@ pub(super) fn play<G: Game>(start: G, limits: Limits) -> Result<(Ending, G), Lim
         if hare.equals(&tortoise)? {
             break;
         } else if stop == limits.generations {
-            if period >= stop.max(OVERTIME) {
+            if period >= stop.max(CONFIRMATION_GENERATIONS) {
                 return Ok(undecided(tortoise, stop));
             }
         } else if hare.population() > most {
@@ -54,14 +55,14 @@ pub(super) fn play<G: Game>(start: G, limits: Limits) -> Result<(Ending, G), Lim
 /// The code of a final board, if it would do the same with no edges. A code says nothing of a grid, so
 /// one for a pattern that leans on an edge or crosses one would name something else.
 pub(super) fn code(
-    mut game: impl Game,
+    mut game: impl Simulation,
     period: u64,
     catalogue: &mut Catalogue,
 ) -> Result<Option<Apgcode>, LimitError> {
-    if !catalogue.world.coding.is_defined() {
+    if !catalogue.context.encoder.is_defined() {
         return Ok(None);
     }
-    let mut free = catalogue.world.watch(&game.cells()?)?;
+    let mut free = catalogue.context.watch(&game.cells()?)?;
     for _ in 0..period {
         free.step(1)?;
         game.step()?;
@@ -69,19 +70,24 @@ pub(super) fn code(
             return Ok(None);
         }
     }
-    let Some(ash) = Ash::as_one(&*free, period, catalogue)? else { return Ok(None) };
-    Ok(ash.ending(0, game.population(), &catalogue.world.coding)?.apgcode)
+    let Some(ash) = Ash::as_single_object(&*free, period, catalogue)? else { return Ok(None) };
+    Ok(ash.ending(0, game.population(), &catalogue.context.encoder)?.apgcode)
 }
 
 pub(super) fn classify(
-    plan: &Plan,
+    plan: &CompiledRule,
     cells: &Cells,
     limits: Limits,
     catalogue: &mut Catalogue,
 ) -> Result<Ending, LimitError> {
-    let (mut ending, last) =
-        play(Large::new(plan.watch(catalogue.world.phase, cells)?, catalogue.world.beat), limits)?;
-    if catalogue.world.beat == 2 && ending.period == Some(2) {
+    let (mut ending, last) = play(
+        EngineSimulation::new(
+            plan.start_low_latency(catalogue.context.phase, cells)?,
+            catalogue.context.beat,
+        ),
+        limits,
+    )?;
+    if catalogue.context.beat == 2 && ending.period == Some(2) {
         let mut next = last.fork();
         next.step()?;
         // Where two transitions take turns, what never changes has been found with period 2.
@@ -96,7 +102,7 @@ pub(super) fn classify(
 }
 
 /// A game on any grid. Its cells are looked at only when populations are equal.
-struct Large {
+struct EngineSimulation {
     engine: Box<dyn Engine>,
     population: u64,
     /// Where two transitions take turns, a repeat must also be at the same one.
@@ -104,13 +110,13 @@ struct Large {
     turn: u64,
 }
 
-impl Large {
+impl EngineSimulation {
     fn new(engine: Box<dyn Engine>, beat: u64) -> Self {
         Self { population: engine.population(), engine, beat, turn: 0 }
     }
 }
 
-impl Game for Large {
+impl Simulation for EngineSimulation {
     fn step(&mut self) -> Result<(), LimitError> {
         self.engine.step(1)?;
         (self.population, self.turn) = (self.engine.population(), (self.turn + 1) % self.beat);

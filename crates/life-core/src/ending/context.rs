@@ -1,15 +1,15 @@
 //! What the search for endings knows of a rule, on the infinite plane.
 
-use super::apgcode::Coding;
+use super::apgcode::ApgcodeEncoder;
 use crate::cells::Cells;
-use crate::engine::{Engine, Plan};
+use crate::engine::{CompiledRule, Engine};
 use crate::geometry::Point;
 use crate::limits::LimitError;
 use crate::rule::{Grid, Lattice, Rule};
 
 /// Where two transitions take turns, cells are only ever taken apart and compared in generations of one parity.
-pub(super) struct World {
-    plan: Plan,
+pub(super) struct RuleContext {
+    plan: CompiledRule,
     /// That parity.
     pub(super) phase: u64,
     /// Every period is a multiple of this, 1 or 2.
@@ -17,21 +17,21 @@ pub(super) struct World {
     /// How far a cell's furthest neighbour is.
     pub(super) range: i64,
     pub(super) lattice: Lattice,
-    pub(super) coding: Coding,
+    pub(super) encoder: ApgcodeEncoder,
 }
 
-impl World {
+impl RuleContext {
     /// The world of a pattern at this generation.
     pub(super) fn new(rule: &Rule, generation: u64, cells: &Cells) -> Self {
-        let (beat, range) = (rule.law().period(), rule.law().range());
-        let plan = Plan::new(&rule.clone().unchecked_on(Grid::Infinite), cells.planes());
+        let (beat, range) = (rule.schedule().period(), rule.schedule().range());
+        let plan = CompiledRule::new(&rule.clone().with_grid_unchecked(Grid::Infinite), cells.planes());
         Self {
             plan,
             phase: generation % beat,
             beat,
             range,
             lattice: rule.lattice(),
-            coding: Coding::of(rule),
+            encoder: ApgcodeEncoder::of(rule),
         }
     }
 
@@ -41,7 +41,7 @@ impl World {
     }
 
     pub(super) fn watch(&self, cells: &Cells) -> Result<Box<dyn Engine>, LimitError> {
-        self.plan.watch(self.phase, cells)
+        self.plan.start_low_latency(self.phase, cells)
     }
 
     /// Whether `later`, so many generations on, is `first` again or moved.

@@ -4,7 +4,7 @@
 const STEADY: usize = 4;
 
 /// A repeat must have lasted for two periods, and this many samples more.
-const EVIDENCE: usize = 12;
+const CONFIRMATION_SAMPLES: usize = 12;
 
 // Growth cannot be confirmed on the cells, so it must last for this many periods, for this many samples,
 // and for half of the run.
@@ -13,7 +13,7 @@ const GROWTH_SAMPLES: usize = 250;
 
 /// Periods and places are counted in samples.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Rhythm {
+pub(super) enum PopulationTrend {
     Repeats { period: usize },
     Grows { period: usize, since: usize },
 }
@@ -25,7 +25,7 @@ pub(super) fn is_steady(populations: &[u64]) -> bool {
 }
 
 /// The shortest rhythm that the end of the series keeps.
-pub(super) fn find(populations: &[u64]) -> Option<Rhythm> {
+pub(super) fn find(populations: &[u64]) -> Option<PopulationTrend> {
     let (last, before) = (populations.len().checked_sub(1)?, populations.len().checked_sub(2)?);
     let last_change = populations[last].wrapping_sub(populations[before]);
     let may_fit = |&period: &usize| {
@@ -35,9 +35,9 @@ pub(super) fn find(populations: &[u64]) -> Option<Rhythm> {
         let (gain, since) = regular_tail(populations, period)?;
         let lasted = last - since;
         match gain {
-            0 => (lasted >= 2 * period + EVIDENCE).then_some(Rhythm::Repeats { period }),
+            0 => (lasted >= 2 * period + CONFIRMATION_SAMPLES).then_some(PopulationTrend::Repeats { period }),
             _ => (lasted >= (GROWTH_PERIODS * period).max(GROWTH_SAMPLES).max(since))
-                .then_some(Rhythm::Grows { period, since }),
+                .then_some(PopulationTrend::Grows { period, since }),
         }
     })
 }
@@ -69,14 +69,14 @@ mod tests {
 
     #[test]
     fn a_repeat_needs_evidence() {
-        assert_eq!(find(&series(40, |place| 7 + place % 3)), Some(Rhythm::Repeats { period: 3 }));
+        assert_eq!(find(&series(40, |place| 7 + place % 3)), Some(PopulationTrend::Repeats { period: 3 }));
         assert_eq!(find(&series(24, |place| 7 + place % 3)), None);
     }
 
     #[test]
     fn growth_needs_more() {
         let gun = |place| 1000 + place / 5 * 3;
-        assert_eq!(find(&series(300, gun)), Some(Rhythm::Grows { period: 5, since: 10 }));
+        assert_eq!(find(&series(300, gun)), Some(PopulationTrend::Grows { period: 5, since: 10 }));
         assert_eq!(exact_growth(&series(300, gun), 20), Some((5, 3, 10)));
         assert_eq!(find(&series(200, gun)), None);
         assert_eq!(find(&series(300, |place| 1000 - place)), None);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::testing::{config, soup, traffic};
-use crate::{Cells, EngineKind, Point, Rule, Runner, Size};
+use crate::{Cells, EngineKind, Point, Rule, Size, UniverseBuilder};
 
 fn classify(text: &str) -> Ending {
     Classifier::default().classify(&text.parse().unwrap())
@@ -16,7 +16,7 @@ fn objects(text: &str) -> String {
 }
 
 fn after(pattern: &Pattern, generations: u64) -> Pattern {
-    let mut universe = Runner::default().start(pattern.clone()).unwrap();
+    let mut universe = UniverseBuilder::default().start(pattern.clone()).unwrap();
     universe.step(generations).unwrap();
     universe.pattern().unwrap()
 }
@@ -37,8 +37,9 @@ fn every_common_name_is_on_a_canonical_code() {
 #[test]
 fn a_long_gap_is_coded_in_pieces() {
     let phase = |gap: i64| Cells::from_points([Point::new(0, 0), Point::new(gap + 1, 0)]).unwrap();
-    let code =
-        |gap| apgcode::Coding::of(&Rule::default()).code(&[phase(gap), phase(30_000)], false).to_string();
+    let code = |gap| {
+        apgcode::ApgcodeEncoder::of(&Rule::default()).code(&[phase(gap), phase(30_000)], false).to_string()
+    };
     assert_eq!([39, 40, 43].map(code), ["xp2_1yz1", "xp2_1yz01", "xp2_1yzy01"]);
     assert_eq!(code(20_000), "ov_p2");
 }
@@ -68,17 +69,17 @@ fn the_cells_decide_and_not_the_population() {
     let thunderbird = classify("3o2$bo$bo$bo!");
     assert_eq!(
         (thunderbird.end, thunderbird.generation, thunderbird.steps()),
-        (End::Oscillation, 243, Some(246))
+        (EndingKind::Oscillation, 243, Some(246))
     );
     // A glider and a block have the same population all the way to the crash.
     let doomed = classify("bo$2bo$3o798$800b2o$800b2o!");
-    assert!(doomed.generation > 3000 && doomed.end != End::Undecided, "{doomed:?}");
+    assert!(doomed.generation > 3000 && doomed.end != EndingKind::Undecided, "{doomed:?}");
 }
 
 #[test]
 fn ships_that_will_never_meet_are_mixed_at_once() {
     for (text, want) in
-        [("bo$2bo$3o798$820b2o$820b2o!", End::Mixed), ("bo9bo$2bo9bo$3o7b3o!", End::Spaceship)]
+        [("bo$2bo$3o798$820b2o$820b2o!", EndingKind::Mixed), ("bo9bo$2bo9bo$3o7b3o!", EndingKind::Spaceship)]
     {
         let ending = classify(text);
         assert_eq!((ending.end, ending.generation, ending.period), (want, 0, Some(4)), "{text}");
@@ -91,7 +92,7 @@ fn any_ship_can_escape() {
     let ending = classify(loafer);
     assert_eq!(
         (ending.end, ending.generation, ending.period, ending.steps()),
-        (End::Mixed, 0, Some(7), Some(8))
+        (EndingKind::Mixed, 0, Some(7), Some(8))
     );
     assert_eq!(objects(loafer), "xq7_3nw17862z6952:1 xs4_33:1");
 }
@@ -103,14 +104,14 @@ fn the_limits_are_exact() {
         (ending.end, ending.generation)
     };
     for (text, end, generation) in [
-        ("b2o$2o$bo!", End::Mixed, 1103),
-        ("6bo$2o$bo3b3o!", End::Death, 130),
-        ("0,0,1,1\n0,0,1,0\n0,1,0,0\n1,0,0,0", End::Death, 5),
-        ("x = 3, y = 2, rule = Life:P20,20\n3o$bo!", End::Oscillation, 9),
+        ("b2o$2o$bo!", EndingKind::Mixed, 1103),
+        ("6bo$2o$bo3b3o!", EndingKind::Death, 130),
+        ("0,0,1,1\n0,0,1,0\n0,1,0,0\n1,0,0,0", EndingKind::Death, 5),
+        ("x = 3, y = 2, rule = Life:P20,20\n3o$bo!", EndingKind::Oscillation, 9),
     ] {
         assert_eq!(
             [within(text, generation), within(text, generation - 1)],
-            [(end, generation), (End::Undecided, generation - 1)]
+            [(end, generation), (EndingKind::Undecided, generation - 1)]
         );
     }
 }
@@ -119,7 +120,7 @@ fn the_limits_are_exact() {
 fn an_explosion_is_undecided_soon_after_it_passes_the_limit() {
     let seeds = "x = 3, y = 2, rule = B2/S\nobo$2o!".parse().unwrap();
     let ending = Classifier::default().max_growth(2000).classify(&seeds);
-    assert!(ending.end == End::Undecided && (2000..3000).contains(&ending.population), "{ending:?}");
+    assert!(ending.end == EndingKind::Undecided && (2000..3000).contains(&ending.population), "{ending:?}");
     assert_eq!(after(&seeds, ending.generation).cells().unwrap().population(), ending.population);
 }
 
@@ -127,7 +128,7 @@ fn an_explosion_is_undecided_soon_after_it_passes_the_limit() {
 fn a_board_has_a_code_only_if_it_needs_no_edge() {
     assert_eq!(classify("1,1,0\n1,1,0\n0,0,0").apgcode.unwrap().as_str(), "xs4_33");
     let wrapped = classify("x = 6, y = 2, rule = Life:T6,6\no4bo$o4bo!");
-    assert_eq!((wrapped.end, wrapped.apgcode, wrapped.objects), (End::Stable, None, vec![]));
+    assert_eq!((wrapped.end, wrapped.apgcode, wrapped.objects), (EndingKind::Stable, None, vec![]));
 }
 
 #[test]
@@ -140,7 +141,7 @@ fn a_board_has_no_code_if_an_edge_changes_any_phase() {
 fn a_long_period_is_found_just_inside_a_late_limit() {
     let text = "bo$2bo$3o5998$6000b2o$6000b2o100$2bo4bo$2ob4ob2o$2bo4bo!";
     let ending = classify(text);
-    assert!(ending.generation > 20_000 && ending.end != End::Undecided, "{ending:?}");
+    assert!(ending.generation > 20_000 && ending.end != EndingKind::Undecided, "{ending:?}");
     assert_eq!(
         Classifier::default().max_generations(ending.generation).classify(&text.parse().unwrap()),
         ending
@@ -163,12 +164,12 @@ fn a_gun_that_fires_into_a_far_eater_is_an_oscillator() {
     let running = after(&pattern, 6000);
     assert_eq!(after(&running, 30).cells(), running.cells());
     let ending = Classifier::default().classify(&running);
-    assert_eq!((ending.end, ending.generation, ending.period), (End::Oscillation, 0, Some(30)));
+    assert_eq!((ending.end, ending.generation, ending.period), (EndingKind::Oscillation, 0, Some(30)));
 }
 
 #[test]
 fn leaving_the_plane_is_undecided_and_no_error() {
-    assert_eq!(classify("#CXRLE Pos=999999999999999997,0\nbo$2bo$3o!").end, End::Undecided);
+    assert_eq!(classify("#CXRLE Pos=999999999999999997,0\nbo$2bo$3o!").end, EndingKind::Undecided);
 }
 
 #[test]
@@ -200,7 +201,7 @@ fn the_published_gliders_of_every_tiling_are_found() {
         ));
         assert_eq!(
             (ending.end, ending.generation, ending.period, ending.displacement),
-            (End::Spaceship, 0, Some(period), Some(moved.into())),
+            (EndingKind::Spaceship, 0, Some(period), Some(moved.into())),
             "{rule}"
         );
         assert_eq!(ending.apgcode.is_some(), rule.ends_with('H') && !rule.starts_with("3D"), "{rule}");
@@ -214,15 +215,15 @@ fn a_repeat_must_match_the_parity_of_the_generation() {
         (ending.end, ending.generation, ending.period, ending.displacement)
     };
     // A ball looks the same after one generation, but its block is then another.
-    assert_eq!(summary("x=1,y=1,rule=BBM\no!"), (End::Spaceship, 0, Some(2), Some(Point::new(2, 2))));
+    assert_eq!(summary("x=1,y=1,rule=BBM\no!"), (EndingKind::Spaceship, 0, Some(2), Some(Point::new(2, 2))));
     assert_eq!(
         summary("#CXRLE Gen=1\nx=1,y=1,rule=BBM\no!"),
-        (End::Spaceship, 0, Some(2), Some(Point::new(-2, -2)))
+        (EndingKind::Spaceship, 0, Some(2), Some(Point::new(-2, -2)))
     );
     // This square fills a block, so it stays for a generation, and then flies apart.
-    assert_eq!(summary("#CXRLE Pos=0,0\nx=2,y=2,rule=BBM:T8,8\n2o$2o!").0, End::Oscillation);
-    assert_eq!(summary("x=1,y=1,rule=Sand:P4,4\nA$B!").0, End::Stable);
-    assert_eq!(summary("x=0,y=0,rule=Critters:T4,4\n!"), (End::Oscillation, 0, Some(2), None));
+    assert_eq!(summary("#CXRLE Pos=0,0\nx=2,y=2,rule=BBM:T8,8\n2o$2o!").0, EndingKind::Oscillation);
+    assert_eq!(summary("x=1,y=1,rule=Sand:P4,4\nA$B!").0, EndingKind::Stable);
+    assert_eq!(summary("x=0,y=0,rule=Critters:T4,4\n!"), (EndingKind::Oscillation, 0, Some(2), None));
 }
 
 #[test]
@@ -242,7 +243,7 @@ fn codes_follow_the_states_and_the_symmetries_of_the_rule() {
 fn check(pattern: &Pattern) -> Result<(), TestCaseError> {
     let mut classifier = Classifier::default()
         .max_generations(
-            if pattern.rule().law().steady().is_some() && pattern.rule().family() == "Life-like" {
+            if pattern.rule().schedule().single().is_some() && pattern.rule().family() == "Life-like" {
                 20_000
             } else {
                 500
@@ -254,16 +255,16 @@ fn check(pattern: &Pattern) -> Result<(), TestCaseError> {
     let then = after(pattern, generation);
     prop_assert_eq!(then.cells().unwrap().population(), population);
     let repeats = |from: &Pattern, period| {
-        World::new(from.rule(), 0, from.cells().unwrap()).repeats(
+        RuleContext::new(from.rule(), 0, from.cells().unwrap()).repeats(
             from.cells().unwrap(),
             period,
             after(from, period).cells().unwrap(),
         )
     };
     match (ending.end, ending.period) {
-        (End::Undecided | End::Growth, _) => return Ok(()),
-        (End::Mixed, Some(period)) => prop_assert!(!repeats(&then, period)),
-        (End::Death | End::Stable, _) if pattern.rule().law().period() == 2 => {
+        (EndingKind::Undecided | EndingKind::Growth, _) => return Ok(()),
+        (EndingKind::Mixed, Some(period)) => prop_assert!(!repeats(&then, period)),
+        (EndingKind::Death | EndingKind::Stable, _) if pattern.rule().schedule().period() == 2 => {
             prop_assert!(
                 (1..=2).all(
                     |later| after(&then, later).cells().unwrap().clone() == then.cells().unwrap().clone()
@@ -317,9 +318,9 @@ proptest! {
     #[test]
     fn a_board_ends_when_it_first_repeats(rule in calm_rules(), width in 1_u64..12, height in 1_u64..12, wraps in any::<bool>(), seed in any::<u64>()) {
         let size = Size::new(width, height).unwrap();
-        let rule = rule.on(if wraps { Grid::Torus(size) } else { Grid::Plane(size) }).unwrap();
-        let pattern = Pattern::new(soup(width, height, 0.5, seed, size.centred().corner()), rule).unwrap();
-        let mut universe = Runner::default().engine(EngineKind::Reference).start(pattern.clone()).unwrap();
+        let rule = rule.with_grid(if wraps { Grid::Torus(size) } else { Grid::Plane(size) }).unwrap();
+        let pattern = Pattern::new(soup(width, height, 0.5, seed, size.centred().top_left()), rule).unwrap();
+        let mut universe = UniverseBuilder::default().engine(EngineKind::Reference).start(pattern.clone()).unwrap();
         let mut seen = HashMap::new();
         let first = loop {
             match seen.insert(universe.pattern().unwrap().cells().unwrap().clone(), u64::try_from(universe.generation()).unwrap()) {

@@ -10,7 +10,7 @@ use crate::geometry::Point;
 use crate::text::excerpt;
 
 /// An ending shows only some time after it holds, so the watch goes on this long past the limit.
-pub(super) const OVERTIME: u64 = 512;
+pub(super) const CONFIRMATION_GENERATIONS: u64 = 512;
 
 /// How long and how large a run may be.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +23,7 @@ pub(super) struct Limits {
 /// The kinds of ending. They print and parse as their names in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum End {
+pub enum EndingKind {
     /// No cell is left.
     Death,
     /// The next generation is the same.
@@ -40,7 +40,7 @@ pub enum End {
     Undecided,
 }
 
-impl End {
+impl EndingKind {
     /// Every kind, in the order of reports.
     pub const ALL: &[Self] = &[
         Self::Death,
@@ -66,22 +66,26 @@ impl End {
     }
 }
 
-impl fmt::Display for End {
+impl fmt::Display for EndingKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }
 }
 
-/// A word that is not the name of an [`End`].
+/// A word that is not the name of an [`EndingKind`].
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("`{0}` is not an end; expected death, stable, oscillation, spaceship, mixed, growth or undecided")]
-pub struct UnknownEnd(String);
+pub struct ParseEndingKindError(String);
 
-impl FromStr for End {
-    type Err = UnknownEnd;
+impl FromStr for EndingKind {
+    type Err = ParseEndingKindError;
 
-    fn from_str(text: &str) -> Result<Self, UnknownEnd> {
-        Self::ALL.iter().copied().find(|end| end.as_str() == text).ok_or_else(|| UnknownEnd(excerpt(text)))
+    fn from_str(text: &str) -> Result<Self, ParseEndingKindError> {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|end| end.as_str() == text)
+            .ok_or_else(|| ParseEndingKindError(excerpt(text)))
     }
 }
 
@@ -90,7 +94,7 @@ impl FromStr for End {
 #[non_exhaustive]
 pub struct Ending {
     /// The kind of ending.
-    pub end: End,
+    pub end: EndingKind,
     /// The first generation at which it holds, counted from the input; if undecided, the last one run.
     pub generation: u64,
     /// The population at that generation.
@@ -108,7 +112,7 @@ pub struct Ending {
 }
 
 impl Ending {
-    pub(super) fn new(end: End, generation: u64, population: u64) -> Self {
+    pub(super) fn new(end: EndingKind, generation: u64, population: u64) -> Self {
         Self {
             end,
             generation,
@@ -124,9 +128,9 @@ impl Ending {
     /// A pattern that comes back in place.
     pub(super) fn repeat(generation: u64, population: u64, period: u64) -> Self {
         match (population, period) {
-            (0, 1) => Self::new(End::Death, generation, 0),
-            (_, 1) => Self { period: Some(1), ..Self::new(End::Stable, generation, population) },
-            _ => Self { period: Some(period), ..Self::new(End::Oscillation, generation, population) },
+            (0, 1) => Self::new(EndingKind::Death, generation, 0),
+            (_, 1) => Self { period: Some(1), ..Self::new(EndingKind::Stable, generation, population) },
+            _ => Self { period: Some(period), ..Self::new(EndingKind::Oscillation, generation, population) },
         }
     }
 
@@ -134,12 +138,12 @@ impl Ending {
     /// two, and the extra step that shows which ending it is does not count.
     pub fn steps(&self) -> Option<u64> {
         match self.end {
-            End::Death => Some(self.generation.max(2)),
-            End::Stable => Some(self.generation.saturating_add(1).max(2)),
-            End::Oscillation | End::Spaceship | End::Mixed => {
+            EndingKind::Death => Some(self.generation.max(2)),
+            EndingKind::Stable => Some(self.generation.saturating_add(1).max(2)),
+            EndingKind::Oscillation | EndingKind::Spaceship | EndingKind::Mixed => {
                 self.generation.checked_add(self.period?)?.checked_add(1)
             }
-            End::Growth | End::Undecided => None,
+            EndingKind::Growth | EndingKind::Undecided => None,
         }
     }
 }

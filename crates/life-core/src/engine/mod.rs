@@ -12,9 +12,9 @@ pub(crate) mod testing;
 
 use crate::cells::Cells;
 use crate::limits::LimitError;
-pub(crate) use binary::bitboard::WordGrid;
-pub(crate) use run::plan::Plan;
-pub use run::universe::{EngineKind, Runner, Universe};
+pub(crate) use binary::bitboard::BitboardGrid;
+pub(crate) use run::plan::CompiledRule;
+pub use run::universe::{EngineKind, Universe, UniverseBuilder};
 
 pub(crate) trait Engine: Send {
     fn step(&mut self, generations: u64) -> Result<(), LimitError>;
@@ -36,5 +36,5 @@ pub(crate) trait Engine: Send {
 /// Gives an engine in a state that was saved.
 pub(crate) type Checkpoint = Box<dyn Fn() -> Box<dyn Engine>>;
 
-/// The generations between looks that suit [`Plan::watch`] best.
-pub(crate) const STRIDE: u64 = kernel::pass::MARGIN as u64;
+/// The generations between looks that suit [`CompiledRule::watch`] best.
+pub(crate) const SAMPLE_INTERVAL: u64 = kernel::pass::HALO as u64;

@@ -7,22 +7,22 @@
 
 use super::Engine;
 use crate::cells::Cells;
-use crate::geometry::{Point, Volume};
+use crate::geometry::{Box3, Point};
 use crate::limits::{LimitError, MAX_BOX_CELLS};
-use crate::rule::{Rule, Span};
+use crate::rule::{GridAxis, Rule};
 
 #[derive(Clone)]
 pub(super) struct Reference {
     rule: Rule,
-    spans: [Span; 3],
+    spans: [GridAxis; 3],
     generation: u64,
-    volume: Volume,
+    volume: Box3,
     states: Vec<u8>,
 }
 
 impl Reference {
     pub(super) fn new(rule: &Rule, generation: u64, cells: &Cells) -> Result<Self, LimitError> {
-        let (live, reach) = (cells.volume().unwrap_or([0..1, 0..1, 0..1]), rule.law().reach());
+        let (live, reach) = (cells.bounds_3d().unwrap_or([0..1, 0..1, 0..1]), rule.schedule().radii());
         let around = [0, 1, 2].map(|axis| live[axis].start - reach[axis]..live[axis].end + reach[axis]);
         let volume = rule.grid().volume_or(&around);
         let size =
@@ -31,7 +31,7 @@ impl Reference {
             return Err(LimitError::ReferenceArea);
         }
         let states = vec![0; size as usize];
-        let mut engine = Self { rule: rule.clone(), spans: rule.grid().spans(), generation, volume, states };
+        let mut engine = Self { rule: rule.clone(), spans: rule.grid().axes(), generation, volume, states };
         for (point, state) in cells.states() {
             if let Some(index) = engine.index(point) {
                 engine.states[index] = state;
@@ -55,7 +55,7 @@ impl Reference {
     fn points(&self) -> impl Iterator<Item = Point> {
         let [columns, rows, layers] = &self.volume;
         layers.clone().flat_map(move |z| {
-            rows.clone().flat_map(move |y| columns.clone().map(move |x| Point::in_space(x, y, z)))
+            rows.clone().flat_map(move |y| columns.clone().map(move |x| Point::new_3d(x, y, z)))
         })
     }
 }
@@ -63,7 +63,7 @@ impl Reference {
 impl Engine for Reference {
     fn step(&mut self, generations: u64) -> Result<(), LimitError> {
         for _ in 0..generations {
-            let transition = self.rule.law().at(self.generation);
+            let transition = self.rule.schedule().at(self.generation);
             let state_at = |point| self.index(point).map_or(0, |index| self.states[index]);
             self.states = self
                 .points()

@@ -6,8 +6,8 @@ use proptest::test_runner::RngSeed;
 
 use super::Engine;
 use super::reference::Reference;
-use crate::rule::transition::{Block, Totalistic};
-use crate::{Cells, Grid, Point, Rule, Series, Size, Soups, Tiling};
+use crate::rule::transition::{MooreTable, Totalistic};
+use crate::{Cells, Grid, Point, Rule, Size, SoupGenerator, SoupSpec, Tiling};
 
 pub(crate) fn levels() -> Vec<Level> {
     let best = Level::new();
@@ -19,38 +19,44 @@ pub(crate) fn levels() -> Vec<Level> {
     levels
 }
 
-pub(crate) fn life_like(birth: u16, survival: u16) -> Block {
-    Block::new(2, |index| Totalistic { birth, survival }.lives(index, Block::MOORE))
+pub(crate) fn life_like(birth: u16, survival: u16) -> MooreTable {
+    MooreTable::new(2, |index| Totalistic { birth, survival }.lives(index, MooreTable::MOORE))
 }
 
-pub(crate) fn conway() -> Block {
+pub(crate) fn conway() -> MooreTable {
     life_like(0b1000, 0b1100)
 }
 
 /// Rules for every circuit.
-pub(crate) fn rules() -> impl Strategy<Value = Block> {
+pub(crate) fn rules() -> impl Strategy<Value = MooreTable> {
     let counts =
         || (0_u16..256, 0_u16..512).prop_map(|(birth, survival)| Totalistic { birth: birth << 1, survival });
-    let masks = prop::sample::select(&[Block::MOORE, Block::MOORE, Block::HEXAGONAL, Block::VON_NEUMANN]);
-    let any = (counts(), masks).prop_map(|(counts, mask)| Block::new(2, |index| counts.lives(index, mask)));
+    let masks = prop::sample::select(&[
+        MooreTable::MOORE,
+        MooreTable::MOORE,
+        MooreTable::HEXAGONAL,
+        MooreTable::VON_NEUMANN,
+    ]);
+    let any =
+        (counts(), masks).prop_map(|(counts, mask)| MooreTable::new(2, |index| counts.lives(index, mask)));
     // Most random rules boil for ever. Without B1 and B2 they settle, which tests sleep.
     let calm = counts().prop_map(|rule| life_like(rule.birth & !0b110, rule.survival));
     let patched = prop::collection::vec(1_usize..512, 1..40).prop_map(|flipped| {
         let life = conway();
-        Block::new(2, |index| life.lives(index) != flipped.contains(&index))
+        MooreTable::new(2, |index| life.lives(index) != flipped.contains(&index))
     });
     prop_oneof![Just(conway()), any, calm, patched]
 }
 
 /// The rule that a block is, by way of its spelling as a MAP rule.
-pub(crate) fn as_rule(block: Block, grid: Grid) -> Rule {
+pub(crate) fn as_rule(block: MooreTable, grid: Grid) -> Rule {
     const BASE_64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let digit = |digit: usize| {
         BASE_64[(6 * digit..6 * digit + 6)
             .fold(0, |value, index| 2 * value + usize::from(index < 512 && block.lives(index)))]
             as char
     };
-    format!("MAP{}", (0..86).map(digit).collect::<String>()).parse::<Rule>().unwrap().on(grid).unwrap()
+    format!("MAP{}", (0..86).map(digit).collect::<String>()).parse::<Rule>().unwrap().with_grid(grid).unwrap()
 }
 
 /// Random cells in every state that a rule takes: the whole of a bounded axis, and some of an open one.
@@ -60,7 +66,7 @@ pub(crate) fn soup_for(rule: &Rule, density: f64, seed: u64) -> Cells {
     let open = match rule.tiling() {
         Tiling::Cubic => [-9..5, -3..24, -2..4],
         Tiling::Line => [-70..70, 0..1, 0..1],
-        _ if rule.law().range() > 7 => [-9..12, -7..6, 0..1],
+        _ if rule.schedule().range() > 7 => [-9..12, -7..6, 0..1],
         _ => [-9..66, -20..13, 0..1],
     };
     let [columns, rows, layers] = rule.grid().volume_or(&open);
@@ -75,7 +81,7 @@ pub(crate) fn soup_for(rule: &Rule, density: f64, seed: u64) -> Cells {
                 2
             };
             if random.random_bool(density) {
-                cells.push((Point::in_space(x, y, z), random.random_range(1..most) as u8));
+                cells.push((Point::new_3d(x, y, z), random.random_range(1..most) as u8));
             }
         }
     }
@@ -84,12 +90,12 @@ pub(crate) fn soup_for(rule: &Rule, density: f64, seed: u64) -> Cells {
 
 pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64, corner: Point) -> Cells {
     let series =
-        Series::random(Size::new(width, height).unwrap(), Default::default(), density, seed).unwrap();
-    let soups = Soups::new(Rule::default(), series).unwrap();
+        SoupSpec::random(Size::new(width, height).unwrap(), Default::default(), density, seed).unwrap();
+    let soups = SoupGenerator::new(Rule::default(), series).unwrap();
     soups.soup(0).unwrap().cells().unwrap().clone().moved(Point::default(), corner).unwrap()
 }
 
-pub(crate) fn reference(rule: Block, grid: Grid, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+pub(crate) fn reference(rule: MooreTable, grid: Grid, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
     history(&mut Reference::new(&as_rule(rule, grid), 0, cells).unwrap(), steps)
 }
 

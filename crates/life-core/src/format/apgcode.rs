@@ -14,8 +14,8 @@ use nom::multi::{many0, many1};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::error::{AtLine, Fault, ReadError};
-use super::input::context::{Draft, Source};
+use super::error::{AtLine, ReadError, ReadErrorKind};
+use super::input::context::{RawRecord, ReadContext};
 use super::notes::unquote;
 use crate::cells::Builder;
 use crate::geometry::Point;
@@ -61,8 +61,8 @@ pub fn is_apgcode(text: &str) -> bool {
     bodies(text).is_ok()
 }
 
-fn decode(code: &str, rule: &Rule, cells: &mut Builder) -> Result<(), Fault> {
-    let refuse = |why: &str| Fault::Syntax(format!("`{}` {why}", excerpt(code)));
+fn decode(code: &str, rule: &Rule, cells: &mut Builder) -> Result<(), ReadErrorKind> {
+    let refuse = |why: &str| ReadErrorKind::Syntax(format!("`{}` {why}", excerpt(code)));
     let (_, bodies) = bodies(code).map_err(|_| refuse("is not an apgcode, as the line before it is"))?;
     if bodies.len() > 1 && !rule.decays() || bodies.len() > 10 {
         return Err(refuse("has several layers, so it needs its Generations rule; give that with --rule"));
@@ -105,11 +105,11 @@ fn decode(code: &str, rule: &Rule, cells: &mut Builder) -> Result<(), Fault> {
 }
 
 /// Reads the next code of a list, one to a line.
-pub(super) fn read(source: &mut Source<'_>) -> Result<Option<Pattern>, ReadError> {
+pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Option<Pattern>, ReadError> {
     while let Some(line) = source.lines.next()? {
         let code = unquote(&line.text).trim_end();
         if !code.is_empty() && !code.starts_with('#') {
-            let (mut draft, code, number) = (Draft::default(), code.to_owned(), line.number);
+            let (mut draft, code, number) = (RawRecord::default(), code.to_owned(), line.number);
             decode(&code, &source.default_rule(), &mut draft.cells).at(number)?;
             draft.notes.add_name(&code);
             return source.finish(draft, source.default_rule()).map(Some);

@@ -15,7 +15,7 @@ pub struct ReadError {
     /// The line, counted from 1.
     pub line: u64,
     /// The cause.
-    pub fault: Fault,
+    pub fault: ReadErrorKind,
 }
 
 impl fmt::Display for ReadError {
@@ -29,7 +29,7 @@ impl std::error::Error for ReadError {}
 /// The cause of a [`ReadError`].
 #[derive(Debug, Error)]
 #[non_exhaustive]
-pub enum Fault {
+pub enum ReadErrorKind {
     /// The bytes could not be read or unpacked.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -50,13 +50,13 @@ pub enum Fault {
     NoSize,
 }
 
-impl Fault {
+impl ReadErrorKind {
     pub(super) fn at(self, line: u64) -> ReadError {
         ReadError { line, fault: self }
     }
 
     /// The character at byte `offset` of `line` has no place there.
-    pub(super) fn stray(line: &str, offset: usize, expected: &str) -> Self {
+    pub(super) fn unexpected_char(line: &str, offset: usize, expected: &str) -> Self {
         let (before, rest) = line.split_at_checked(offset).unwrap_or((line, ""));
         let (found, column) = (rest.chars().next().unwrap_or(' '), before.chars().count() + 1);
         Self::Syntax(format!("unexpected character {found:?} in column {column}; expected {expected}"))
@@ -68,7 +68,7 @@ pub(super) trait AtLine<T> {
     fn at(self, line: u64) -> Result<T, ReadError>;
 }
 
-impl<T, E: Into<Fault>> AtLine<T> for Result<T, E> {
+impl<T, E: Into<ReadErrorKind>> AtLine<T> for Result<T, E> {
     fn at(self, line: u64) -> Result<T, ReadError> {
         self.map_err(|error| error.into().at(line))
     }

@@ -16,14 +16,14 @@ use nom::combinator::all_consuming;
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
-use super::error::{AtLine, Fault, ReadError};
-use super::input::context::{Draft, Source};
+use super::error::{AtLine, ReadError, ReadErrorKind};
+use super::input::context::{RawRecord, ReadContext};
 use super::notes::{labelled, read_comment, read_note};
 use super::picture::Alphabet;
 use crate::cells::Cells;
 use crate::cells::{Builder, Word};
 use crate::geometry::Point;
-use crate::pattern::{Notes, Pattern};
+use crate::pattern::{Metadata, Pattern};
 use crate::text::excerpt;
 
 const STARS: Alphabet =
@@ -39,13 +39,13 @@ pub(super) fn pair(text: &str) -> Option<Point> {
     parsed.ok().map(|(_, (x, y))| Point::new(x, y))
 }
 
-fn expect_pair(text: &str) -> Result<Point, Fault> {
+fn expect_pair(text: &str) -> Result<Point, ReadErrorKind> {
     pair(text).ok_or_else(|| {
-        Fault::Syntax(format!("expected two integers, x and y, but found `{}`", excerpt(text)))
+        ReadErrorKind::Syntax(format!("expected two integers, x and y, but found `{}`", excerpt(text)))
     })
 }
 
-pub(super) fn read_105(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+pub(super) fn read_105(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     read(source, |line, next_row, cells| {
         STARS.read_row(line.trim_end(), line.len() - line.trim_start().len(), *next_row, cells)?;
         next_row.y = next_row.y.saturating_add(1);
@@ -53,17 +53,17 @@ pub(super) fn read_105(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
     })
 }
 
-pub(super) fn read_106(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+pub(super) fn read_106(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     read(source, |line, _, cells| Ok(cells.put_run(expect_pair(line)?, 1, 1)?))
 }
 
 /// Reads the `#` lines, which the two formats share. `data` gets each other line, and the place
 /// that the last `#P` line set.
 fn read(
-    source: &mut Source<'_>,
-    data: impl Fn(&str, &mut Point, &mut Builder) -> Result<(), Fault>,
+    source: &mut ReadContext<'_>,
+    data: impl Fn(&str, &mut Point, &mut Builder) -> Result<(), ReadErrorKind>,
 ) -> Result<Pattern, ReadError> {
-    let (mut draft, mut rule, mut block) = (Draft::default(), source.default_rule(), Point::default());
+    let (mut draft, mut rule, mut block) = (RawRecord::default(), source.default_rule(), Point::default());
     let mut is_first_line = true;
     while let Some(line) = source.lines.next()? {
         let (number, text) = (line.number, line.text.trim());
@@ -95,7 +95,7 @@ fn read(
 }
 
 /// The notes as the text of `#D` lines, wrapped to fit but of any number.
-fn description(notes: &Notes) -> Vec<String> {
+fn description(notes: &Metadata) -> Vec<String> {
     let mut lines = Vec::new();
     for note in labelled(notes) {
         let mut rest = note.as_str();
@@ -110,13 +110,13 @@ fn description(notes: &Notes) -> Vec<String> {
 }
 
 /// Whether Life 1.05 has room for these notes.
-pub(super) fn holds_notes(notes: &Notes) -> bool {
+pub(super) fn holds_notes(notes: &Metadata) -> bool {
     description(notes).len() <= MAX_DESCRIPTION_LINES
 }
 
 pub(super) fn write_105(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.05")?;
-    for line in description(&pattern.notes).iter().take(MAX_DESCRIPTION_LINES) {
+    for line in description(&pattern.metadata).iter().take(MAX_DESCRIPTION_LINES) {
         writeln!(out, "{}", format!("#D {line}").trim_end())?;
     }
     match pattern.rule() {
@@ -127,7 +127,7 @@ pub(super) fn write_105(pattern: &Pattern, cells: &Cells, out: &mut impl Write) 
     // Blocks are one word wide, counted from the pattern's left edge, and end at a long gap.
     const LONGEST_GAP: i64 = 16;
     let Some(bounds) = cells.bounds() else { return Ok(()) };
-    let left = bounds.corner().x;
+    let left = bounds.top_left().x;
     let mut shifted = Builder::default();
     cells.words().iter().for_each(|word| shifted.put(word.x - left, word.y, word.bits));
     let mut words = shifted.into_words();

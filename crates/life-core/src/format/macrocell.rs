@@ -17,8 +17,8 @@ use std::io::{self, Write};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::error::{AtLine, Fault, ReadError, WriteError};
-use super::input::context::{Draft, Source, check_state};
+use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
+use super::input::context::{RawRecord, ReadContext, check_state};
 use super::notes::{
     EXTENSION_MARK, RULE_MARK, push_notes, push_rule_file, read_generation, read_note, unquote,
 };
@@ -27,8 +27,8 @@ use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
 use crate::pattern::Pattern;
-use crate::quadtree::{Forest, Id, LEAF_LEVEL, Leaf, Tree, place, set_state, state_at};
-use crate::storage::Body;
+use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, place, set_state, state_at};
+use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 const END: &str = "#C end";
@@ -40,17 +40,17 @@ pub(super) fn is_first_line(text: &str) -> bool {
 /// The squares of a file, by their numbers there.
 #[derive(Default)]
 struct Squares {
-    forest: Forest<Leaf>,
+    arena: NodeArena<Leaf>,
     /// The level and the id of each. One smaller than a leaf is in the corner of a leaf.
-    listed: Vec<(u32, Id)>,
+    listed: Vec<(u32, NodeId)>,
     /// The highest state, and its line.
     highest: (u32, u64),
 }
 
 impl Squares {
-    fn read(&mut self, text: &str, line: u64) -> Result<(), Fault> {
+    fn read(&mut self, text: &str, line: u64) -> Result<(), ReadErrorKind> {
         let square = if text.starts_with(['.', '*', '$']) {
-            (LEAF_LEVEL, self.forest.plant(picture(text)?))
+            (LEAF_LEVEL, self.arena.intern_leaf(picture(text)?))
         } else {
             self.node(text, line)?
         };
@@ -58,12 +58,12 @@ impl Squares {
         Ok(())
     }
 
-    fn node(&mut self, text: &str, line: u64) -> Result<(u32, Id), Fault> {
+    fn node(&mut self, text: &str, line: u64) -> Result<(u32, NodeId), ReadErrorKind> {
         let mut words = text.split_ascii_whitespace();
         let ([Some(level @ 1..), Some(nw), Some(ne), Some(sw), Some(se)], None) =
             ([(); 5].map(|()| words.next()?.parse::<u32>().ok()), words.next())
         else {
-            return Err(Fault::Syntax(format!(
+            return Err(ReadErrorKind::Syntax(format!(
                 "expected a level and four quarters, or rows of `.` and `*`, but found `{}`",
                 excerpt(text)
             )));
@@ -81,12 +81,12 @@ impl Squares {
             *quarter = match self.listed.get(*quarter as usize - 1) {
                 Some(&(own_level, id)) if own_level == level - 1 => id,
                 Some((own_level, _)) => {
-                    return Err(Fault::Syntax(format!(
+                    return Err(ReadErrorKind::Syntax(format!(
                         "square {quarter} is of level {own_level}, so is no quarter of level {level}"
                     )));
                 }
                 None => {
-                    return Err(Fault::Syntax(format!(
+                    return Err(ReadErrorKind::Syntax(format!(
                         "square {quarter} has not come yet; is a line missing?"
                     )));
                 }
@@ -94,43 +94,48 @@ impl Squares {
             if level <= LEAF_LEVEL {
                 let shift = (index % 2 + index / 2 * 8) << (level - 1);
                 leaf.iter_mut()
-                    .zip(self.forest.leaf(*quarter))
+                    .zip(self.arena.leaf(*quarter))
                     .for_each(|(plane, part)| *plane |= part << shift);
             }
         }
-        Ok((level, if level <= LEAF_LEVEL { self.forest.plant(leaf) } else { self.forest.join(quad) }))
+        Ok((
+            level,
+            if level <= LEAF_LEVEL { self.arena.intern_leaf(leaf) } else { self.arena.intern_node(quad) },
+        ))
     }
 
-    fn finish(self) -> Result<Body, LimitError> {
+    fn finish(self) -> Result<CellStorage, LimitError> {
         let (level, root) = self.listed.last().copied().unwrap_or((1, 0));
         if level > LEAF_LEVEL {
-            return Body::of_tree(Tree::new(self.forest, root, level)?);
+            return CellStorage::from_quadtree(Quadtree::new(self.arena, root, level)?);
         }
-        let (leaf, half) = (self.forest.leaf(root), 1 << (level - 1));
+        let (leaf, half) = (self.arena.leaf(root), 1 << (level - 1));
         let cell = |bit: usize| {
             (Point::new(bit as i64 % 8 - half, bit as i64 / 8 + 1 - half), state_at(leaf, bit % 8, bit / 8))
         };
-        Cells::from_states((0..64).map(cell)).map(Body::Flat)
+        Cells::from_states((0..64).map(cell)).map(CellStorage::List)
     }
 }
 
-fn picture(text: &str) -> Result<Leaf, Fault> {
+fn picture(text: &str) -> Result<Leaf, ReadErrorKind> {
     let (mut leaf, mut x, mut y) = (Leaf::default(), 0, 0);
     for (offset, byte) in text.bytes().enumerate() {
         match byte {
             b'$' => (x, y) = (0, y + 1),
             b'.' => x += 1,
             b'*' if x < 8 && y < 8 => (leaf[0], x) = (leaf[0] | 1 << (8 * y + x), x + 1),
-            b'*' => return Err(Fault::Syntax("a square of `.` and `*` has a cell beyond 8x8".into())),
-            _ => return Err(Fault::stray(text, offset, "`.`, `*` or `$`")),
+            b'*' => {
+                return Err(ReadErrorKind::Syntax("a square of `.` and `*` has a cell beyond 8x8".into()));
+            }
+            _ => return Err(ReadErrorKind::unexpected_char(text, offset, "`.`, `*` or `$`")),
         }
     }
     Ok(leaf)
 }
 
-pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     let (mut squares, mut draft, mut rule_line, mut rule_file) =
-        (Squares::default(), Draft::default(), None, String::new());
+        (Squares::default(), RawRecord::default(), None, String::new());
     // Whether the first line has come, and whether it says that an end mark will.
     let (mut first_line, mut is_closed) = (None, false);
     while !is_closed && let Some(line) = source.lines.next()? {
@@ -157,7 +162,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
     let line = source.lines.number();
     // Any square would pass for the root, so a file that is cut short is another pattern and not a part of it.
     if first_line == Some(true) && !is_closed {
-        return Err(Fault::Syntax(format!(
+        return Err(ReadErrorKind::Syntax(format!(
             "this macrocell record has no closing `{END}`, so it is cut short"
         ))
         .at(line));
@@ -172,8 +177,8 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
 }
 
 /// Writes squares as they are first met, and keeps their numbers.
-struct Lister<'a, W> {
-    tree: &'a Tree,
+struct NodeWriter<'a, W> {
+    tree: &'a Quadtree,
     out: &'a mut W,
     has_two_states: bool,
     /// The number of each node and of each leaf, or 0.
@@ -183,7 +188,7 @@ struct Lister<'a, W> {
     count: u32,
 }
 
-impl<W: Write> Lister<'_, W> {
+impl<W: Write> NodeWriter<'_, W> {
     fn line(&mut self, numbers: [u32; 5]) -> io::Result<u32> {
         let (mut line, mut digits) = (Vec::with_capacity(60), itoa::Buffer::new());
         numbers.iter().for_each(|&number| line.extend(digits.format(number).bytes().chain([b' '])));
@@ -197,19 +202,19 @@ impl<W: Write> Lister<'_, W> {
         self.out.write_all(&line).map(|()| self.count)
     }
 
-    fn square(&mut self, id: Id, level: u32) -> io::Result<u32> {
+    fn square(&mut self, id: NodeId, level: u32) -> io::Result<u32> {
         let (index, is_leaf) = place(id);
         if id == 0 || self.numbers[usize::from(is_leaf)][index] != 0 {
             return Ok(self.numbers[usize::from(is_leaf)][index]);
         }
         let number = if !is_leaf {
             let mut line = [level; 5];
-            for (number, child) in line[1..].iter_mut().zip(self.tree.forest.children(id)) {
+            for (number, child) in line[1..].iter_mut().zip(self.tree.arena.children(id)) {
                 *number = self.square(child, level - 1)?;
             }
             self.line(line)?
         } else if self.has_two_states {
-            let (cells, mut line) = (self.tree.forest.leaf(id)[0], Vec::with_capacity(80));
+            let (cells, mut line) = (self.tree.arena.leaf(id)[0], Vec::with_capacity(80));
             for row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
                 line.extend(
                     (0..8 - row.leading_zeros()).map(|x| b".*"[usize::from(row >> x & 1)]).chain([b'$']),
@@ -217,7 +222,7 @@ impl<W: Write> Lister<'_, W> {
             }
             self.end_line(line)?
         } else {
-            self.within_leaf(self.tree.forest.leaf(id), [0, 0], LEAF_LEVEL)?
+            self.within_leaf(self.tree.arena.leaf(id), [0, 0], LEAF_LEVEL)?
         };
         self.numbers[usize::from(is_leaf)][index] = number;
         Ok(number)
@@ -244,17 +249,18 @@ impl<W: Write> Lister<'_, W> {
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
-    let (tree, mut header) = (pattern.body.tree()?, format!("[M2] (life-tools)\n#R {}", pattern.rule()));
+    let (tree, mut header) =
+        (pattern.storage.to_quadtree()?, format!("[M2] (life-tools)\n#R {}", pattern.rule()));
     if *pattern.generation() != BigUint::ZERO {
         header += &format!("\n#G {}", pattern.generation());
     }
-    push_notes(&pattern.notes, &mut header);
+    push_notes(&pattern.metadata, &mut header);
     push_rule_file(pattern.rule(), &mut header);
     // A comment must not pass for the end mark.
     header.lines().try_for_each(|line| writeln!(out, "{}", if line == END { "#D end" } else { line }))?;
-    let numbers = [tree.forest.nodes.end(), tree.forest.leaves.end()].map(|count| vec![0; count]);
+    let numbers = [tree.arena.nodes.end(), tree.arena.leaves.end()].map(|count| vec![0; count]);
     let has_two_states = pattern.rule().states() == 2 && tree.planes == 1;
-    Lister { tree: &tree, out, has_two_states, numbers, small: FxHashMap::default(), count: 0 }
+    NodeWriter { tree: &tree, out, has_two_states, numbers, small: FxHashMap::default(), count: 0 }
         .square(tree.root, tree.level)?;
     Ok(writeln!(out, "{END}")?)
 }

@@ -17,8 +17,8 @@ use nom::combinator::{all_consuming, opt, value};
 use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
-use super::error::{AtLine, Fault, ReadError, WriteError};
-use super::input::context::{Draft, Source, check_state};
+use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
+use super::input::context::{RawRecord, ReadContext, check_state};
 use super::items::{Item, LETTERS, Wrapped, items};
 use super::notes::{labelled, read_comment};
 use crate::cells::{Builder, Cells, Run};
@@ -49,8 +49,8 @@ struct File {
     data_lines: Vec<(usize, u64)>,
 }
 
-pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
-    let (mut file, mut draft, mut has_started) = (File::default(), Draft::default(), false);
+pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
+    let (mut file, mut draft, mut has_started) = (File::default(), RawRecord::default(), false);
     while let Some(line) = source.lines.next()? {
         let (number, text) = (line.number, line.text.trim());
         if is_first_line(text) && std::mem::replace(&mut has_started, true) {
@@ -61,7 +61,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
             continue;
         };
         let malformed = |form: &str| {
-            Fault::Syntax(format!("expected {mark} {form}, but found `{}`", excerpt(text))).at(number)
+            ReadErrorKind::Syntax(format!("expected {mark} {form}, but found `{}`", excerpt(text))).at(number)
         };
         match (mark, rest.trim()) {
             ("#RULE", piece) => file.rule.get_or_insert((number, String::new())).1 += piece,
@@ -102,10 +102,10 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
     let is_line = own_rule.as_ref().is_some_and(|rule| rule.tiling() == Tiling::Line);
     let cells = file.cells(&rule, own_rule.is_some_and(|rule| rule.has_age_colours()))?;
     if let Some(bounds) = cells.bounds() {
-        let centred = bounds.size().centred().corner();
+        let centred = bounds.size().centred().top_left();
         draft.cells.put_cells(
             &cells,
-            Point::new(centred.x, if is_line { 0 } else { centred.y }).minus(bounds.corner()),
+            Point::new(centred.x, if is_line { 0 } else { centred.y }).minus(bounds.top_left()),
         );
     }
     let grid =
@@ -114,7 +114,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
             Some(size) => Grid::Plane(size),
             None => Grid::Infinite,
         };
-    source.finish(draft, rule.unchecked_on(grid))
+    source.finish(draft, rule.with_grid_unchecked(grid))
 }
 
 fn board(text: &str) -> Option<Size> {
@@ -143,7 +143,7 @@ impl File {
         };
         while !rest.is_empty() {
             let unexpected = || {
-                Fault::Syntax(format!(
+                ReadErrorKind::Syntax(format!(
                     "expected `.`, `$` or a state from A to jO, but found `{}`",
                     excerpt(rest)
                 ))
@@ -152,7 +152,7 @@ impl File {
             let length = count.unwrap_or(1);
             let mut take = || {
                 if length > (MAX_COORDINATE - at.x.max(at.y)) as u64 {
-                    return Err(Fault::from(LimitError::Coordinate));
+                    return Err(ReadErrorKind::from(LimitError::Coordinate));
                 }
                 let Some(state) = state.map(|state| if has_age_colours { state.min(1) } else { state })
                 else {
@@ -175,8 +175,10 @@ impl File {
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
-    let (game, rule) =
-        pattern.rule().in_mcell().ok_or_else(|| WriteError::NotInMcell(excerpt(pattern.rule().body())))?;
+    let (game, rule) = pattern
+        .rule()
+        .in_mcell()
+        .ok_or_else(|| WriteError::NotInMcell(excerpt(pattern.rule().rulestring())))?;
     writeln!(out, "#MCell 4.20\n#GAME {game}")?;
     for piece in rule.as_bytes().chunks(64) {
         writeln!(out, "#RULE {}", String::from_utf8_lossy(piece))?;
@@ -186,7 +188,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), Write
         let height = if pattern.rule().tiling() == Tiling::Line { size.width() } else { size.height() };
         writeln!(out, "#BOARD {}x{height}\n#WRAP {}", size.width(), u8::from(grid.wraps()))?;
     }
-    for note in labelled(&pattern.notes) {
+    for note in labelled(&pattern.metadata) {
         writeln!(out, "{}", format!("#D {note}").trim_end())?;
     }
     let mut lines = Wrapped::new(out, "#L ");

@@ -38,7 +38,7 @@ mod reader;
 mod writer;
 
 pub use apgcode::is_apgcode;
-pub use error::{Fault, ReadError, Warning, WriteError};
+pub use error::{ReadError, ReadErrorKind, Warning, WriteError};
 #[doc(hidden)]
 pub use input::text_lines::TextLines;
 pub use options::ReadOptions;
@@ -46,6 +46,9 @@ pub use options::ReadOptions;
 pub use plaintext::caption;
 pub use reader::Reader;
 pub use writer::{Format, Writer};
+
+#[doc(hidden)]
+pub use crate::deprecated::format::Fault;
 
 #[cfg(test)]
 mod tests;

@@ -2,9 +2,9 @@
 
 use num_bigint::BigUint;
 
-use super::error::Fault;
+use super::error::ReadErrorKind;
 use crate::limits::{LimitError, MAX_GENERATION_BITS};
-use crate::pattern::Notes;
+use crate::pattern::Metadata;
 use crate::rule::Rule;
 use crate::text::{excerpt, strip_prefix_any_case};
 
@@ -26,7 +26,7 @@ pub(super) fn unquote(line: &str) -> &str {
 }
 
 /// Reads a line that starts with `#` as a name, an author or a comment.
-pub(super) fn read_note(line: &str, notes: &mut Notes) {
+pub(super) fn read_note(line: &str, notes: &mut Metadata) {
     let (mark, rest) = line.split_at_checked(2).unwrap_or((line, ""));
     match mark {
         "#N" => notes.add_name(rest),
@@ -38,7 +38,7 @@ pub(super) fn read_note(line: &str, notes: &mut Notes) {
 }
 
 /// Reads a comment that may be labelled as the name or the author.
-pub(super) fn read_comment(comment: &str, notes: &mut Notes) {
+pub(super) fn read_comment(comment: &str, notes: &mut Metadata) {
     let labelled = |label| strip_prefix_any_case(comment.trim_start(), label);
     if let Some(name) = labelled("Name:") {
         notes.add_name(name);
@@ -50,7 +50,7 @@ pub(super) fn read_comment(comment: &str, notes: &mut Notes) {
 }
 
 /// The notes as comments, from which [`read_comment`] would get them back.
-pub(super) fn labelled(notes: &Notes) -> impl Iterator<Item = String> {
+pub(super) fn labelled(notes: &Metadata) -> impl Iterator<Item = String> {
     let name = notes.name.iter().map(|name| format!("Name: {name}"));
     let author = notes.author.iter().map(|author| format!("Author: {author}"));
     name.chain(author).chain(notes.comments.iter().cloned())
@@ -58,7 +58,7 @@ pub(super) fn labelled(notes: &Notes) -> impl Iterator<Item = String> {
 
 /// Adds the notes as the `#` lines of RLE, each after a line end.
 #[inline]
-pub(super) fn push_notes(notes: &Notes, header: &mut String) {
+pub(super) fn push_notes(notes: &Metadata, header: &mut String) {
     let mut note = |mark: &str, text: &str| {
         header.push_str(if text.is_empty() { mark.trim_end() } else { mark });
         header.push_str(text);
@@ -74,9 +74,9 @@ pub(super) fn push_rule_file(rule: &Rule, header: &mut String) {
     rule.file().iter().for_each(|line| header.extend(["\n", RULE_MARK, line]));
 }
 
-pub(super) fn read_generation(digits: &str) -> Result<BigUint, Fault> {
+pub(super) fn read_generation(digits: &str) -> Result<BigUint, ReadErrorKind> {
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Fault::Syntax(format!(
+        return Err(ReadErrorKind::Syntax(format!(
             "expected a generation as a whole number, but found `{}`",
             excerpt(digits)
         )));

@@ -3,37 +3,39 @@
 use std::path::{Path, PathBuf};
 
 use crate::geometry::Size;
-use crate::rule::{GridChoice, Neighbours, Rule, RuleChoice, RuleError, RuleFolders, Tiling, split_suffix};
+use crate::rule::{
+    CustomNeighbourhood, GridSpec, Rule, RuleError, RuleFolders, RuleSpec, Tiling, split_suffix,
+};
 
 /// What to put in the place of each record's own rule and grid.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub(super) rule: Option<Rule>,
-    pub(super) grid: Option<GridChoice>,
+    pub(super) grid: Option<GridSpec>,
     /// With what they make of Life.
-    pub(super) neighbours: Option<(Neighbours, Rule)>,
+    pub(super) neighbours: Option<(CustomNeighbourhood, Rule)>,
     pub(super) folders: RuleFolders,
 }
 
 impl ReadOptions {
     /// Replaces the rule, which then need not be a known one. The grid stays, unless `rule` names one.
     #[must_use]
-    pub fn rule(self, rule: &RuleChoice) -> Self {
+    pub fn rule(self, rule: &RuleSpec) -> Self {
         Self {
             rule: Some(rule.rule().clone()),
-            grid: self.grid.or(rule.grid().map(GridChoice::Exactly)),
+            grid: self.grid.or(rule.grid().map(GridSpec::Exactly)),
             ..self
         }
     }
 
     /// Replaces the grid, and centres the pattern on a bounded one.
     #[must_use]
-    pub fn grid(self, grid: GridChoice) -> Self {
+    pub fn grid(self, grid: GridSpec) -> Self {
         Self { grid: Some(grid), ..self }
     }
 
     /// Gives each record's own rule these neighbours. A rule that replaces it is left as it is.
-    pub fn neighbours(self, neighbours: Neighbours) -> Result<Self, RuleError> {
+    pub fn neighbours(self, neighbours: CustomNeighbourhood) -> Result<Self, RuleError> {
         let life = neighbours.rule("B3/S23")?.rule().clone();
         Ok(Self { neighbours: Some((neighbours, life)), ..self })
     }
@@ -46,7 +48,7 @@ impl ReadOptions {
     }
 
     /// The rule that a user means by a spelling, a name, or the path of a `.rule` file.
-    pub fn choose_rule(&self, text: &str) -> Result<RuleChoice, RuleError> {
+    pub fn choose_rule(&self, text: &str) -> Result<RuleSpec, RuleError> {
         match split_suffix(text) {
             (path, suffix) if path.to_ascii_lowercase().ends_with(".rule") => {
                 RuleFolders::load(Path::new(path), suffix)
@@ -65,11 +67,11 @@ impl ReadOptions {
     #[doc(hidden)]
     pub fn rule_for(&self, size: Size, depth: u64, needs_edges: bool) -> Result<Rule, RuleError> {
         let rule = self.default_rule();
-        let board = if rule.tiling() == Tiling::Cubic { GridChoice::Torus } else { GridChoice::Plane };
+        let board = if rule.tiling() == Tiling::Cubic { GridSpec::Torus } else { GridSpec::Plane };
         let grid = self
             .grid
             .or(needs_edges.then_some(board))
             .and_then(|grid| grid.for_size(&rule, Some(size), depth));
-        rule.on(grid.unwrap_or_default())
+        rule.with_grid(grid.unwrap_or_default())
     }
 }

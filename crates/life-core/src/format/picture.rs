@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::error::{Fault, WriteError};
+use super::error::{ReadErrorKind, WriteError};
 use crate::cells::{Builder, Cells};
 use crate::geometry::{Point, Rect, Size};
 use crate::limits::MAX_BOX_CELLS;
@@ -25,7 +25,7 @@ impl Alphabet {
         from: usize,
         start: Point,
         cells: &mut Builder,
-    ) -> Result<u64, Fault> {
+    ) -> Result<u64, ReadErrorKind> {
         let (bytes, mut offset, mut at) = (line.as_bytes(), from, start);
         while offset < bytes.len() {
             let digits = bytes[offset..].iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -37,7 +37,7 @@ impl Alphabet {
             match count.zip(bytes.get(offset + digits)) {
                 Some((count, cell)) if self.live.contains(cell) => cells.put_run(at, count.into(), 1)?,
                 Some((_, cell)) if self.dead.contains(cell) && (digits == 0 || *cell == b'.') => {}
-                _ => return Err(Fault::stray(line, offset, self.expected)),
+                _ => return Err(ReadErrorKind::unexpected_char(line, offset, self.expected)),
             }
             (at.x, offset) = (at.x.saturating_add(count.unwrap_or(1).into()), offset + digits + 1);
         }
@@ -52,7 +52,7 @@ pub(super) fn frame(corner: Point, width: u64, height: u64) -> Option<Rect> {
 
 /// What to write of a pattern: a bounded grid whole, or else the box around the live cells.
 pub(super) fn area(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
-    match pattern.area() {
+    match pattern.display_rect() {
         Some(area) if area.size().area() > MAX_BOX_CELLS => Err(WriteError::TooLarge(area.size())),
         area => Ok(area),
     }
@@ -66,10 +66,10 @@ pub(super) fn for_each_row(
 ) -> io::Result<()> {
     let mut runs = cells.runs().peekable();
     let mut row = vec![0; area.size().width() as usize];
-    for y in area.corner().y..=area.last().y {
+    for y in area.top_left().y..=area.bottom_right().y {
         row.fill(0);
         while let Some(run) = runs.next_if(|run| run.start.y == y) {
-            row[(run.start.x - area.corner().x) as usize..][..run.length as usize].fill(run.state);
+            row[(run.start.x - area.top_left().x) as usize..][..run.length as usize].fill(run.state);
         }
         each(&mut row)?;
     }

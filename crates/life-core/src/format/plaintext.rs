@@ -17,7 +17,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, WriteError};
-use super::input::context::{Draft, Source};
+use super::input::context::{RawRecord, ReadContext};
 use super::notes::{read_comment, read_note};
 use super::picture::{self, Alphabet};
 use crate::geometry::{Point, Rect};
@@ -80,9 +80,9 @@ fn offset(text: &str) -> Option<Point> {
     }))
 }
 
-pub(super) fn read(source: &mut Source<'_>, dialect: Dialect) -> Result<Pattern, ReadError> {
+pub(super) fn read(source: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pattern, ReadError> {
     let alphabet = if dialect == Dialect::Hashes { HASHES } else { LETTERS };
-    let mut draft = Draft::default();
+    let mut draft = RawRecord::default();
     let (mut rows, mut width, mut height) = (0, 0, 0);
     let (mut rule_line, mut spaced_line, mut corner) = (None, None, None);
     while let Some(line) = source.lines.next()? {
@@ -142,7 +142,8 @@ pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> 
     // With no row at all, this record would run into the next.
     let Some(area) = area else { return Ok(writeln!(out, ".")?) };
     // It will be read back at the origin, so it starts where cells are as they are there.
-    let area = Rect::spanning(pattern.rule().lattice().floor(area.corner()), area.last()).unwrap_or(area);
+    let area =
+        Rect::spanning(pattern.rule().lattice().floor(area.top_left()), area.bottom_right()).unwrap_or(area);
     Ok(picture::for_each_row(pattern.cells()?, area, |row| {
         row.iter_mut().for_each(|cell| *cell = if *cell == 0 { b'.' } else { b'O' });
         out.write_all(row)?;

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use super::error::{AtLine, Fault, ReadError, Warning};
-use super::input::context::Source;
+use super::error::{AtLine, ReadError, ReadErrorKind, Warning};
+use super::input::context::ReadContext;
 use super::input::detect::{Kind, detect};
 use super::input::encoding;
 use super::input::lines::Lines;
@@ -16,7 +16,7 @@ use crate::pattern::Pattern;
 ///
 /// An RLE record is given as soon as the line with its `!` has arrived.
 pub struct Reader<'a> {
-    source: Source<'a>,
+    source: ReadContext<'a>,
     state: State,
 }
 
@@ -31,7 +31,7 @@ impl<'a> Reader<'a> {
     /// Reads the first few bytes, to learn how the text is packed and encoded.
     pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
         let lines = Lines::new(encoding::decode(Box::new(input)).at(1)?);
-        Ok(Self { source: Source::new(lines, options), state: State::Start })
+        Ok(Self { source: ReadContext::new(lines, options), state: State::Start })
     }
 
     /// Takes the warnings that have come up since this was last called.
@@ -83,6 +83,6 @@ impl FromStr for Pattern {
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
         let first = Reader::new(text.as_bytes(), ReadOptions::default())?.next();
-        first.unwrap_or_else(|| Err(Fault::Format("there is no pattern in the text".into()).at(1)))
+        first.unwrap_or_else(|| Err(ReadErrorKind::Format("there is no pattern in the text".into()).at(1)))
     }
 }

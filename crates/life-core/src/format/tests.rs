@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::{Cells, Pattern, Point, Rule, RuleChoice};
+use crate::{Cells, Pattern, Point, Rule, RuleSpec};
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
@@ -44,7 +44,7 @@ fn as_rle(bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn shape(pattern: &Pattern) -> Cells {
-    let corner = pattern.cells().unwrap().clone().bounds().unwrap_or_default().corner();
+    let corner = pattern.cells().unwrap().clone().bounds().unwrap_or_default().top_left();
     pattern.cells().unwrap().clone().clone().moved(corner, Point::default()).unwrap()
 }
 
@@ -236,7 +236,7 @@ fn the_old_rule_line_counts_only_without_a_rule_in_the_header() {
 
 #[test]
 fn placement_on_a_bounded_grid() {
-    let corner = |text: &str| text.parse::<Pattern>().unwrap().cells().unwrap().bounds().unwrap().corner();
+    let corner = |text: &str| text.parse::<Pattern>().unwrap().cells().unwrap().bounds().unwrap().top_left();
     assert_eq!(corner("x = 3, y = 2, rule = Life:T9,8\no!"), Point::new(-1, -1));
     assert_eq!(corner("x = 0, y = 0, rule = Life:T9,8\no!"), Point::new(-4, -4));
     assert_eq!(corner("x = 10, y = 2, rule = Life:T9,8\no!"), Point::new(-4, -4));
@@ -256,13 +256,13 @@ fn options_replace_the_rule_and_the_grid() {
     ] {
         let mut options = ReadOptions::default();
         if !rule.is_empty() {
-            options = options.rule(&rule.parse::<RuleChoice>().unwrap());
+            options = options.rule(&rule.parse::<RuleSpec>().unwrap());
         }
         if !grid.is_empty() {
             options = options.grid(grid.parse().unwrap());
         }
         let pattern = read_with(text.as_bytes(), options).unwrap().0.remove(0);
-        let corner = pattern.cells().unwrap().clone().bounds().unwrap().corner();
+        let corner = pattern.cells().unwrap().clone().bounds().unwrap().top_left();
         assert_eq!(
             (pattern.rule.to_string().as_str(), (corner.x, corner.y)),
             (want_rule, want_corner),
@@ -311,15 +311,15 @@ fn every_family_comes_back_from_the_formats_that_hold_it() {
     ] {
         let rule: Rule = rule.parse().unwrap();
         let mut pattern = Pattern::new(crate::engine::testing::soup_for(&rule, 0.6, 1), rule).unwrap();
-        pattern.notes.add_name("sample");
-        pattern.notes.add_comment("a comment");
+        pattern.metadata.add_name("sample");
+        pattern.metadata.add_comment("a comment");
         let both = [pattern.clone(), pattern.clone()];
         assert_eq!(read(write(Format::Rle, &both)), (both.to_vec(), vec![]));
         if pattern.rule.in_mcell().is_some() {
             let again = read(write(Format::Mcell, &both)).0;
             assert_eq!(
-                (again.len(), shape(&again[1]), &again[1].notes, again[1].rule.law()),
-                (2, shape(&pattern), &pattern.notes, pattern.rule.law())
+                (again.len(), shape(&again[1]), &again[1].metadata, again[1].rule.schedule()),
+                (2, shape(&pattern), &pattern.metadata, pattern.rule.schedule())
             );
         }
     }
@@ -335,7 +335,7 @@ fn three_dimensions_are_written_as_golly_writes_them() {
 #[test]
 fn birth_on_0_in_an_mcell_file_is_run_as_it_stands() {
     let pattern: Pattern = "#MCell 4.20\n#RULE 1/01\n#BOARD 5x5\n#L A".parse().unwrap();
-    assert!(pattern.rule.family() == "General binary" && !pattern.rule.law().keeps_space_empty());
+    assert!(pattern.rule.family() == "General binary" && !pattern.rule.schedule().keeps_space_empty());
 }
 
 #[test]
@@ -374,7 +374,7 @@ fn patterns(spread: i64) -> impl Strategy<Value = Pattern> {
                 .flat_map(|(x, y, length)| (x..x + length).map(move |x| Point::new(x, 3 * y)));
             let rule = if is_life { Rule::default() } else { "B2/S".parse().unwrap() };
             let mut pattern = Pattern::new(Cells::from_points(points).unwrap(), rule).unwrap();
-            (pattern.generation, pattern.notes.name, pattern.notes.comments) =
+            (pattern.generation, pattern.metadata.name, pattern.metadata.comments) =
                 (generation.into(), name, Vec::from_iter(comment));
             pattern
         },

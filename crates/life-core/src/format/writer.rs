@@ -8,7 +8,7 @@ use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Tiling};
-use crate::storage::Body;
+use crate::storage::CellStorage;
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,12 +36,12 @@ pub enum Format {
 impl Format {
     /// The parts of `pattern` that would not come back if it were written and read again, by name.
     pub fn losses(self, pattern: &Pattern) -> Vec<&'static str> {
-        let (rule, notes) = (pattern.rule(), &pattern.notes);
+        let (rule, notes) = (pattern.rule(), &pattern.metadata);
         let bounds = || pattern.cells().ok().and_then(Cells::bounds);
         if matches!(self, Self::Stream | Self::Rle | Self::Macrocell) {
             return Vec::new();
         }
-        let corner = bounds().map_or(Point::default(), |bounds| bounds.corner());
+        let corner = bounds().map_or(Point::default(), |bounds| bounds.top_left());
         let is_bounded = rule.grid() != Grid::Infinite;
         let has_comments = notes.author.is_some() || !notes.comments.is_empty();
         let (rule_lost, grid_lost, position_lost, name_lost, comments_lost) = match self {
@@ -51,7 +51,7 @@ impl Format {
             }
             Self::Life106 => (true, is_bounded, false, true, true),
             Self::Mcell => {
-                let centred = bounds().map(|bounds| bounds.size().centred().corner());
+                let centred = bounds().map(|bounds| bounds.size().centred().top_left());
                 (
                     false,
                     matches!(rule.grid(), Grid::Strip { .. } | Grid::Twisted(_)),
@@ -65,7 +65,7 @@ impl Format {
         let parts = [
             ("rule", rule_lost && !rule.is_life()),
             ("grid", grid_lost),
-            ("states", self.is_two_state() && pattern.body.planes() > 1),
+            ("states", self.is_two_state() && pattern.storage.planes() > 1),
             ("position", position_lost),
             ("generation", pattern.generation().bits() != 0),
             ("name", name_lost && notes.name.is_some()),
@@ -104,10 +104,11 @@ impl Writer {
             pattern.cells()?;
         }
         if self.format.is_two_state()
-            && pattern.body.planes() > 1
+            && pattern.storage.planes() > 1
             && let Ok(cells) = Cells::from_points(pattern.cells()?.points())
         {
-            return self.write_as_it_is(&Pattern { body: Body::Flat(cells), ..pattern.clone() }, &mut out);
+            return self
+                .write_as_it_is(&Pattern { storage: CellStorage::List(cells), ..pattern.clone() }, &mut out);
         }
         self.write_as_it_is(pattern, &mut out)
     }
@@ -120,7 +121,7 @@ impl Writer {
             }
             _ if pattern.rule().tiling() == Tiling::Cubic => Err(WriteError::Layers),
             Format::Mcell => mcell::write(pattern, out),
-            Format::Stream if pattern.is_vast() => macrocell::write(pattern, out),
+            Format::Stream if pattern.prefers_quadtree() => macrocell::write(pattern, out),
             Format::Macrocell => macrocell::write(pattern, out),
             Format::Stream | Format::Rle => Ok(self.rle.write(pattern, pattern.cells()?, out)?),
             Format::Plaintext => plaintext::write(pattern, is_first, out),

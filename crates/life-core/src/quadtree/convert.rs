@@ -5,13 +5,13 @@ use std::ops::{Add, Shl};
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
-use super::{Forest, Id, LEAF_LEVEL, Leaf, Tree, occupied};
+use super::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, occupied};
 use crate::cells::{Builder, Cells, Word};
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_WORDS};
 
 /// The squares of one level in one row, from the left, each after its column.
-type Band<N> = [(N, Id)];
+type Band<N> = [(N, NodeId)];
 
 /// The number of a row or a column: a `BigInt`, or an `i64` where all are known to fit.
 trait Line: Clone + From<i8> + Add<Output = Self> + Shl<u8, Output = Self> {
@@ -24,10 +24,10 @@ trait Line: Clone + From<i8> + Add<Output = Self> + Shl<u8, Output = Self> {
 impl Line for BigInt {}
 impl Line for i64 {}
 
-impl Tree {
+impl Quadtree {
     /// The cells must be in one layer.
-    pub(crate) fn of(cells: &Cells) -> Result<Self, LimitError> {
-        let (mut forest, mut squares) = (Forest::default(), Vec::new());
+    pub(crate) fn from_cells(cells: &Cells) -> Result<Self, LimitError> {
+        let (mut arena, mut squares) = (NodeArena::default(), Vec::new());
         let mut band: FxHashMap<i64, [Leaf; 8]> = FxHashMap::default();
         for words in cells.words().chunk_by(|a, b| (a.y - 1) >> 3 == (b.y - 1) >> 3) {
             for word in words {
@@ -42,30 +42,32 @@ impl Tree {
                 .flat_map(|(x, leaves)| leaves.into_iter().zip(x..))
                 .filter(|(leaf, _)| occupied(leaf) != 0)
             {
-                squares.push(((x, (words[0].y - 1) >> 3), forest.plant(leaf)));
+                squares.push(((x, (words[0].y - 1) >> 3), arena.intern_leaf(leaf)));
             }
         }
         let mut level = LEAF_LEVEL;
         while squares.iter().any(|&((x, y), _)| !(-1..=0).contains(&x) || !(-1..=0).contains(&y)) {
-            let mut parents: FxHashMap<_, [Id; 4]> = FxHashMap::default();
+            let mut parents: FxHashMap<_, [NodeId; 4]> = FxHashMap::default();
             squares.iter().for_each(|&((x, y), id)| {
                 parents.entry((x >> 1, y >> 1)).or_default()[(x & 1 | (y & 1) << 1) as usize] = id
             });
-            (squares, level) =
-                (parents.into_iter().map(|(place, quad)| (place, forest.join(quad))).collect(), level + 1);
+            (squares, level) = (
+                parents.into_iter().map(|(place, quad)| (place, arena.intern_node(quad))).collect(),
+                level + 1,
+            );
         }
         let mut quad = [0; 4];
         squares.iter().for_each(|&((x, y), id)| quad[(x + 1 + 2 * (y + 1)) as usize] = id);
-        let root = forest.join(quad);
-        Self::new(forest, root, level + 1)
+        let root = arena.intern_node(quad);
+        Self::new(arena, root, level + 1)
     }
 
     /// The cells as a list. If they are too many, that is said before any is listed.
     pub(crate) fn cells(&self) -> Result<&Cells, LimitError> {
-        self.flat.get_or_init(|| self.listed()).as_ref().map_err(LimitError::clone)
+        self.flat.get_or_init(|| self.to_cells()).as_ref().map_err(LimitError::clone)
     }
 
-    pub(crate) fn listed(&self) -> Result<Cells, LimitError> {
+    pub(crate) fn to_cells(&self) -> Result<Cells, LimitError> {
         let Some(bounds) = &self.bounds else { return Ok(Cells::default()) };
         let most_words =
             self.population.clone().min((bounds.width() / 64_u8 + 2_u8) * bounds.height()) * self.planes;
@@ -76,7 +78,7 @@ impl Tree {
         let (mut cells, mut leaves) = (Builder::default(), Vec::new());
         self.for_each_band::<i64>(LEAF_LEVEL, &mut |row, band| {
             leaves.clear();
-            leaves.extend(band.iter().map(|(column, id)| (8 * column, self.forest.leaf(*id))));
+            leaves.extend(band.iter().map(|(column, id)| (8 * column, self.arena.leaf(*id))));
             for (shift, y) in (0..64).step_by(8).zip(8 * row + 1..) {
                 for &(x, leaf) in &leaves {
                     for (plane, bits) in (0..).zip(&leaf[..self.planes]) {
@@ -91,14 +93,14 @@ impl Tree {
     /// A cell for each square of `level` that is not empty, whose state from 1 to 255 grows with its density.
     /// `corner` is the column and the row of the square that goes at the origin, and the rest must be near it.
     pub(crate) fn dots(&self, level: u32, [left, top]: &[BigInt; 2]) -> Result<Cells, LimitError> {
-        let densities = self.summed(
+        let densities = self.fold_nodes(
             |leaf| occupied(leaf).count_ones() as f32 / 64.0,
             |parts| parts.into_iter().sum::<f32>() / 4.0,
         );
         let mut dots = Vec::new();
         let small = |place: BigInt| i64::try_from(place).unwrap_or(i64::MAX);
         let mut put = |row: &BigInt, band: &Band<BigInt>| {
-            let shade = |id: Id| 1 + (254.0 * densities.of(id).cbrt()) as u8;
+            let shade = |id: NodeId| 1 + (254.0 * densities.of(id).cbrt()) as u8;
             dots.extend(
                 band.iter()
                     .map(|(column, id)| (Point::new(small(column - left), small(row - top)), shade(*id))),
@@ -116,7 +118,7 @@ impl Tree {
 
     /// Gives `each` every row of the squares of a level below the root's that are not empty, from the top.
     fn for_each_band<N: Line>(&self, level: u32, each: &mut dyn FnMut(&N, &Band<N>)) {
-        let quad = self.forest.children(self.root);
+        let quad = self.arena.children(self.root);
         for (row, pair) in (-1..).zip(quad.chunks(2)) {
             let band: Vec<_> = (-1..)
                 .zip(pair)
@@ -137,7 +139,7 @@ impl Tree {
         for lower in 0..2 {
             let mut halves = Vec::with_capacity(2 * band.len());
             for (column, id) in band {
-                for (right, &child) in (0..2).zip(&self.forest.children(*id)[2 * lower as usize..]) {
+                for (right, &child) in (0..2).zip(&self.arena.children(*id)[2 * lower as usize..]) {
                     if child != 0 {
                         halves.push((column.half(right), child));
                     }

@@ -4,22 +4,22 @@
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
-use super::{Forest, Id, LEAF_LEVEL, Leaf, Quad, Tree, occupied, place, quad_at};
-use crate::geometry::Bounds;
+use super::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quad, Quadtree, occupied, place, quad_at};
+use crate::geometry::BigRect;
 use crate::limits::{LimitError, MAX_LEVEL};
 
 /// A forest that is being added to, and what each job has come to so far.
-struct Workshop<K> {
-    forest: Forest<Leaf>,
-    done: FxHashMap<K, Id>,
+struct MemoTransform<K> {
+    arena: NodeArena<Leaf>,
+    done: FxHashMap<K, NodeId>,
 }
 
-impl<K: Eq + std::hash::Hash> Workshop<K> {
-    fn new(forest: Forest<Leaf>) -> Self {
-        Self { forest, done: FxHashMap::default() }
+impl<K: Eq + std::hash::Hash> MemoTransform<K> {
+    fn new(arena: NodeArena<Leaf>) -> Self {
+        Self { arena, done: FxHashMap::default() }
     }
 
-    fn once(&mut self, job: K, make: impl FnOnce(&mut Self) -> Id) -> Id {
+    fn once(&mut self, job: K, make: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
         if let Some(&id) = self.done.get(&job) {
             return id;
         }
@@ -28,13 +28,13 @@ impl<K: Eq + std::hash::Hash> Workshop<K> {
         id
     }
 
-    fn node(&mut self, mut child: impl FnMut(&mut Self, usize) -> Id) -> Id {
+    fn node(&mut self, mut child: impl FnMut(&mut Self, usize) -> NodeId) -> NodeId {
         let quad = [child(self, 0), child(self, 1), child(self, 2), child(self, 3)];
-        self.forest.join(quad)
+        self.arena.intern_node(quad)
     }
 
-    fn grown(&mut self, root: Id, levels: u32) -> Id {
-        (0..levels).fold(root, |root, _| self.forest.grown(root))
+    fn grown(&mut self, root: NodeId, levels: u32) -> NodeId {
+        (0..levels).fold(root, |root, _| self.arena.expand(root))
     }
 }
 
@@ -48,12 +48,12 @@ fn source((is_transposed, is_reversed): Orientation, [x, y]: [usize; 2], last: u
     if is_transposed { [y, x] } else { [x, y] }
 }
 
-impl Workshop<Id> {
+impl MemoTransform<NodeId> {
     /// A square of another forest, turned.
-    fn copy(&mut self, from: &Forest<Leaf>, id: Id, orientation: Orientation) -> Id {
+    fn copy(&mut self, from: &NodeArena<Leaf>, id: NodeId, orientation: Orientation) -> NodeId {
         self.once(id, |this| match place(id) {
             (0, _) => 0,
-            (_, true) => this.forest.plant(from.leaf(id).map(|plane| {
+            (_, true) => this.arena.intern_leaf(from.leaf(id).map(|plane| {
                 let bit = |bit: usize| source(orientation, [bit % 8, bit / 8], 7);
                 (0..64)
                     .filter(|_| plane != 0)
@@ -68,9 +68,9 @@ impl Workshop<Id> {
     }
 }
 
-impl Workshop<Quad> {
+impl MemoTransform<Quad> {
     /// The square of `level` within four of that level whose corner is at the low bits of `offset`.
-    fn window(&mut self, quad: Quad, level: u32, offset: &[BigInt; 2]) -> Id {
+    fn window(&mut self, quad: Quad, level: u32, offset: &[BigInt; 2]) -> NodeId {
         if quad == [0; 4] {
             return 0;
         }
@@ -82,13 +82,13 @@ impl Workshop<Quad> {
         };
         self.once(quad, |this| {
             if level > LEAF_LEVEL {
-                let (grid, [x, y]) = (this.forest.grid(quad), bits(level - 1, 1));
+                let (grid, [x, y]) = (this.arena.grid(quad), bits(level - 1, 1));
                 return this.node(|this, index| {
                     this.window(quad_at(&grid, x + index % 2, y + index / 2), level - 1, offset)
                 });
             }
-            let ([x, y], leaves) = (bits(0, 3), quad.map(|id| *this.forest.leaf(id)));
-            this.forest.plant(std::array::from_fn(|plane| {
+            let ([x, y], leaves) = (bits(0, 3), quad.map(|id| *this.arena.leaf(id)));
+            this.arena.intern_leaf(std::array::from_fn(|plane| {
                 let row = |row: usize| {
                     u16::from_le_bytes(
                         [0, 1].map(|side| leaves[row / 8 * 2 + side][plane].to_le_bytes()[row % 8]),
@@ -100,9 +100,9 @@ impl Workshop<Quad> {
     }
 }
 
-impl Workshop<(Id, [BigInt; 4])> {
+impl MemoTransform<(NodeId, [BigInt; 4])> {
     /// What lies from one column up to another and from one row up to another, counted from the square's corner.
-    fn part(&mut self, id: Id, level: u32, edges: [BigInt; 4]) -> Id {
+    fn part(&mut self, id: NodeId, level: u32, edges: [BigInt; 4]) -> NodeId {
         let side = BigInt::from(1) << level;
         let edges = edges.map(|edge| edge.clamp(BigInt::ZERO, side.clone()));
         let [left, right, top, bottom] = &edges;
@@ -116,65 +116,65 @@ impl Workshop<(Id, [BigInt; 4])> {
             if level == LEAF_LEVEL {
                 let [left, right, top, bottom] = edges.map(|edge| u32::try_from(edge).unwrap_or(0));
                 let mask: u64 = (top..bottom).map(|y| ((1 << right) - (1 << left)) << (8 * y)).sum();
-                return this.forest.plant(this.forest.leaf(id).map(|plane| plane & mask));
+                return this.arena.intern_leaf(this.arena.leaf(id).map(|plane| plane & mask));
             }
             this.node(|this, index| {
                 let edges = std::array::from_fn(|edge| {
                     &edges[edge] - (BigInt::from(index >> (edge / 2) & 1) << (level - 1))
                 });
-                this.part(this.forest.children(id)[index], level - 1, edges)
+                this.part(this.arena.children(id)[index], level - 1, edges)
             })
         })
     }
 }
 
-impl Workshop<[Id; 2]> {
-    fn overlay(&mut self, under: Id, over: Id) -> Id {
+impl MemoTransform<[NodeId; 2]> {
+    fn overlay(&mut self, under: NodeId, over: NodeId) -> NodeId {
         if under == 0 || over == 0 {
             return under | over;
         }
         self.once([under, over], |this| {
             if !place(under).1 {
                 return this.node(|this, index| {
-                    this.overlay(this.forest.children(under)[index], this.forest.children(over)[index])
+                    this.overlay(this.arena.children(under)[index], this.arena.children(over)[index])
                 });
             }
-            let (under, over) = (this.forest.leaf(under), this.forest.leaf(over));
-            this.forest.plant(std::array::from_fn(|plane| under[plane] & !occupied(over) | over[plane]))
+            let (under, over) = (this.arena.leaf(under), this.arena.leaf(over));
+            this.arena.intern_leaf(std::array::from_fn(|plane| under[plane] & !occupied(over) | over[plane]))
         })
     }
 }
 
-impl Tree {
+impl Quadtree {
     pub(crate) fn moved(&self, by: &[BigInt; 2]) -> Result<Self, LimitError> {
         let level = by.iter().map(BigInt::bits).fold(self.level.into(), u64::max) + 2;
         let level =
             u32::try_from(level).ok().filter(|&level| level <= MAX_LEVEL + 2).ok_or(LimitError::Depth)?;
-        let mut shop = Workshop::<Quad>::new(self.forest.clone());
+        let mut shop = MemoTransform::<Quad>::new(self.arena.clone());
         let around = shop.grown(self.root, level + 1 - self.level);
         let root = shop.window(
-            shop.forest.children(around),
+            shop.arena.children(around),
             level,
             &[0, 1].map(|axis| (BigInt::from(1) << (level - 1)) - &by[axis]),
         );
-        Self::new(shop.forest, root, level)
+        Self::new(shop.arena, root, level)
     }
 
     /// Each cell (x, y) goes where `orientation` takes it about the cell at the origin, and then moves by `then`.
     pub(crate) fn turned(&self, orientation: Orientation, then: [i64; 2]) -> Result<Self, LimitError> {
-        let mut shop = Workshop::<Id>::new(Forest::default());
-        let root = shop.copy(&self.forest, self.root, orientation);
+        let mut shop = MemoTransform::<NodeId>::new(NodeArena::default());
+        let root = shop.copy(&self.arena, self.root, orientation);
         // That turned it about the middle of the root, which is the corner of the cell (0, 1).
         let (is_transposed, is_reversed) = orientation;
         let slip = |axis: usize| {
             let image_of_row = i64::from(is_transposed == (axis == 0));
             (if is_reversed[axis] { 1 - image_of_row } else { image_of_row }) - axis as i64
         };
-        Self::new(shop.forest, root, self.level)?
+        Self::new(shop.arena, root, self.level)?
             .moved(&[0, 1].map(|axis| BigInt::from(then[axis]) + slip(axis)))
     }
 
-    pub(crate) fn cropped(&self, to: &Bounds) -> Result<Self, LimitError> {
+    pub(crate) fn cropped(&self, to: &BigRect) -> Result<Self, LimitError> {
         let [left, top] = [to.x() + self.reach(), to.y() - 1 + self.reach()];
         let edges = [
             left.clone(),
@@ -182,18 +182,19 @@ impl Tree {
             top.clone(),
             top + BigInt::from(to.height().clone()),
         ];
-        let mut shop = Workshop::<(Id, [BigInt; 4])>::new(self.forest.clone());
+        let mut shop = MemoTransform::<(NodeId, [BigInt; 4])>::new(self.arena.clone());
         let root = shop.part(self.root, self.level, edges);
-        Self::new(shop.forest, root, self.level)
+        Self::new(shop.arena, root, self.level)
     }
 
     /// Where both have a cell, that of `over` stands.
     pub(crate) fn under(&self, over: &Self) -> Result<Self, LimitError> {
-        let (mut copier, level) = (Workshop::<Id>::new(self.forest.clone()), self.level.max(over.level));
-        let copy = copier.copy(&over.forest, over.root, (false, [false; 2]));
-        let mut shop = Workshop::<[Id; 2]>::new(copier.forest);
+        let (mut copier, level) =
+            (MemoTransform::<NodeId>::new(self.arena.clone()), self.level.max(over.level));
+        let copy = copier.copy(&over.arena, over.root, (false, [false; 2]));
+        let mut shop = MemoTransform::<[NodeId; 2]>::new(copier.arena);
         let (under, over) = (shop.grown(self.root, level - self.level), shop.grown(copy, level - over.level));
         let root = shop.overlay(under, over);
-        Self::new(shop.forest, root, level)
+        Self::new(shop.arena, root, level)
     }
 }

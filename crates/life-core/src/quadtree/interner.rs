@@ -3,7 +3,7 @@
 //! The values lie in one array in the order that they came, so those made together are cached together. They are
 //! found through an open table of 32-bit slots, each a value's number with as many bits of its hash as there is
 //! room for above it. So a look-up reads one slot and, nearly always, only the value that it wants.
-//! Both are seldom in the cache, so many keys can be [asked](Pool::ask) for together, and the waits overlap.
+//! Both are seldom in the cache, so many keys can be [asked](Interner::ask) for together, and the waits overlap.
 
 use super::prefetch::{prefer_huge_pages, prefetch};
 
@@ -47,7 +47,7 @@ where
 
 /// Each key has a `V` beside it.
 #[derive(Clone)]
-pub(crate) struct Pool<K, V = ()> {
+pub(crate) struct Interner<K, V = ()> {
     entries: Vec<(K, V)>,
     /// The numbers that were given up, whose keys are the default.
     free: Vec<u32>,
@@ -57,13 +57,13 @@ pub(crate) struct Pool<K, V = ()> {
     asked: Vec<(K, u64)>,
 }
 
-impl<K: Key, V: Copy + Default> Default for Pool<K, V> {
+impl<K: Key, V: Copy + Default> Default for Interner<K, V> {
     fn default() -> Self {
         Self { entries: vec![Default::default()], free: Vec::new(), slots: vec![0; 256], asked: Vec::new() }
     }
 }
 
-impl<K: Key, V: Copy + Default> Pool<K, V> {
+impl<K: Key, V: Copy + Default> Interner<K, V> {
     /// One more than the highest number.
     pub(crate) fn end(&self) -> usize {
         self.entries.len()
@@ -101,7 +101,7 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
 
     /// Starts to look up some keys.
     #[inline(always)]
-    pub(crate) fn ask<const N: usize>(&mut self, keys: [K; N]) {
+    pub(crate) fn enqueue<const N: usize>(&mut self, keys: [K; N]) {
         let hashed = keys.map(|key| (key, key.hash()));
         for (_, hash) in &hashed {
             prefetch(self.slots.as_ptr().wrapping_add(self.home(*hash).0));
@@ -110,7 +110,7 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
     }
 
     /// Appends the numbers of the keys that have been asked for, in that order.
-    pub(crate) fn answer(&mut self, numbers: &mut Vec<u32>) {
+    pub(crate) fn resolve_batch(&mut self, numbers: &mut Vec<u32>) {
         let (mut asked, first) = (std::mem::take(&mut self.asked), numbers.len());
         // The first slot is nearly always right. Otherwise the guess is 0, which is right for the default key.
         numbers.extend(asked.iter().map(|&(_, hash)| {
@@ -130,7 +130,7 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
     }
 
     #[inline]
-    pub(crate) fn number(&mut self, key: K) -> u32 {
+    pub(crate) fn intern(&mut self, key: K) -> u32 {
         self.find(&key, key.hash())
     }
 
@@ -163,13 +163,13 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
         self.slots[at] = mark | number;
         if 2 * self.entries.len() > self.slots.len() {
             // While the table is small, room is cheaper than filling it again.
-            self.index(self.slots.len() * if self.slots.len() < 1 << 20 { 4 } else { 2 });
+            self.rehash(self.slots.len() * if self.slots.len() < 1 << 20 { 4 } else { 2 });
         }
         number
     }
 
     #[cold]
-    fn index(&mut self, slots: usize) {
+    fn rehash(&mut self, slots: usize) {
         self.slots = Vec::new();
         self.slots = vec![0; slots];
         prefer_huge_pages(&mut self.slots);
@@ -194,6 +194,6 @@ impl<K: Key, V: Copy + Default> Pool<K, V> {
                 self.free.push(number as u32);
             }
         }
-        self.index(self.slots.len());
+        self.rehash(self.slots.len());
     }
 }

@@ -12,13 +12,13 @@ mod prefetch;
 
 use std::sync::OnceLock;
 
-pub(crate) use arena::{Forest, Id, Quad, place, quad_at};
+pub(crate) use arena::{NodeArena, NodeId, Quad, place, quad_at};
 pub(crate) use interner::Key;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashSet;
 
 use crate::cells::Cells;
-use crate::geometry::Bounds;
+use crate::geometry::BigRect;
 use crate::limits::{LimitError, MAX_LEVEL};
 
 pub(crate) type Leaf = [u64; 8];
@@ -38,28 +38,28 @@ pub(crate) fn set_state(leaf: &mut Leaf, x: usize, y: usize, state: u8) {
     leaf.iter_mut().enumerate().for_each(|(bit, plane)| *plane |= u64::from(state >> bit & 1) << (8 * y + x));
 }
 
-pub(crate) struct Tree {
-    pub(crate) forest: Forest<Leaf>,
-    pub(crate) root: Id,
+pub(crate) struct Quadtree {
+    pub(crate) arena: NodeArena<Leaf>,
+    pub(crate) root: NodeId,
     /// The least that holds the cells, but above that of a leaf.
     pub(crate) level: u32,
     pub(crate) population: BigUint,
-    pub(crate) bounds: Option<Bounds>,
+    pub(crate) bounds: Option<BigRect>,
     /// The number of bits that the highest state takes; at least 1.
     pub(crate) planes: usize,
     /// The cells as a list, once they have been asked for.
     flat: OnceLock<Result<Cells, LimitError>>,
 }
 
-impl Tree {
+impl Quadtree {
     /// `root` is a node of a forest from which nothing has been removed.
-    pub(crate) fn new(mut forest: Forest<Leaf>, root: Id, level: u32) -> Result<Self, LimitError> {
-        let (root, level) = forest.trimmed(root, level, LEAF_LEVEL + 1);
+    pub(crate) fn new(mut arena: NodeArena<Leaf>, root: NodeId, level: u32) -> Result<Self, LimitError> {
+        let (root, level) = arena.shrink(root, level, LEAF_LEVEL + 1);
         if level > MAX_LEVEL {
             return Err(LimitError::Depth);
         }
         let mut tree = Self {
-            forest,
+            arena,
             root,
             level,
             population: BigUint::ZERO,
@@ -69,16 +69,16 @@ impl Tree {
         };
         let planes_of = |leaf: &Leaf| leaf.iter().rposition(|&plane| plane != 0).map_or(1, |last| last + 1);
         tree.planes = tree
-            .summed(planes_of, |parts| parts.into_iter().copied().fold(1, usize::max))
+            .fold_nodes(planes_of, |parts| parts.into_iter().copied().fold(1, usize::max))
             .of(root)
             .to_owned();
-        let populations =
-            tree.summed(|leaf| BigUint::from(occupied(leaf).count_ones()), |parts| parts.into_iter().sum());
+        let populations = tree
+            .fold_nodes(|leaf| BigUint::from(occupied(leaf).count_ones()), |parts| parts.into_iter().sum());
         tree.population = populations.of(root).clone();
         tree.bounds = (root != 0).then(|| {
             let [left, right, top, bottom] =
                 [(0, false), (0, true), (1, false), (1, true)].map(|(axis, is_far)| tree.edge(axis, is_far));
-            Bounds::spanning([left, top + 1], [right, bottom + 1])
+            BigRect::spanning([left, top + 1], [right, bottom + 1])
         });
         Ok(tree)
     }
@@ -91,9 +91,9 @@ impl Tree {
                 _ if (own == 0) != (theirs == 0) => return false,
                 _ if !seen.insert((own, theirs)) => {}
                 (false, false) => {
-                    waiting.extend(self.forest.children(own).into_iter().zip(other.forest.children(theirs)))
+                    waiting.extend(self.arena.children(own).into_iter().zip(other.arena.children(theirs)))
                 }
-                (true, true) if self.forest.leaf(own) == other.forest.leaf(theirs) => {}
+                (true, true) if self.arena.leaf(own) == other.arena.leaf(theirs) => {}
                 _ => return false,
             }
         }
@@ -106,13 +106,13 @@ impl Tree {
     }
 
     /// A value for every square, from those of its children. Children always have lower numbers.
-    fn summed<T>(&self, of_leaf: impl Fn(&Leaf) -> T, of_children: impl Fn([&T; 4]) -> T) -> Sums<T> {
-        let leaves = (0..self.forest.leaves.end() as u32)
-            .map(|number| of_leaf(&self.forest.leaves.get(number).0))
+    fn fold_nodes<T>(&self, of_leaf: impl Fn(&Leaf) -> T, of_children: impl Fn([&T; 4]) -> T) -> Sums<T> {
+        let leaves = (0..self.arena.leaves.end() as u32)
+            .map(|number| of_leaf(&self.arena.leaves.get(number).0))
             .collect();
         let mut sums = Sums { leaves, nodes: vec![of_leaf(&Leaf::default())] };
-        for node in 1..self.forest.nodes.end() as Id {
-            let sum = of_children(self.forest.children(node).map(|child| sums.of(child)));
+        for node in 1..self.arena.nodes.end() as NodeId {
+            let sum = of_children(self.arena.children(node).map(|child| sums.of(child)));
             sums.nodes.push(sum);
         }
         sums
@@ -124,7 +124,7 @@ impl Tree {
         for level in (LEAF_LEVEL..self.level).rev() {
             let half = |is_second: bool| {
                 let children =
-                    squares.iter().flat_map(|&node| self.forest.children(node).into_iter().enumerate());
+                    squares.iter().flat_map(|&node| self.arena.children(node).into_iter().enumerate());
                 children
                     .filter(|&(index, child)| child != 0 && (index >> axis & 1 == 1) == is_second)
                     .map(|(_, child)| child)
@@ -137,7 +137,7 @@ impl Tree {
             squares.dedup();
             start += BigInt::from(u8::from(is_second)) << level;
         }
-        let cells = squares.iter().fold(0, |any, &leaf| any | occupied(self.forest.leaf(leaf)));
+        let cells = squares.iter().fold(0, |any, &leaf| any | occupied(self.arena.leaf(leaf)));
         let lines = (0..64_u8).filter(|bit| cells >> bit & 1 == 1).map(|bit| bit >> (3 * axis) & 7);
         start + if is_far { lines.max() } else { lines.min() }.unwrap_or(0)
     }
@@ -149,7 +149,7 @@ struct Sums<T> {
 }
 
 impl<T> Sums<T> {
-    fn of(&self, id: Id) -> &T {
+    fn of(&self, id: NodeId) -> &T {
         match place(id) {
             (number, true) => &self.leaves[number],
             (number, false) => &self.nodes[number],

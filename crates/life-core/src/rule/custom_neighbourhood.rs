@@ -5,32 +5,32 @@ use nom::combinator::{all_consuming, opt};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::notation::{Refusal, larger_than_life, number};
+use super::notation::{ParseFailure, larger_than_life, number};
 use super::spec::{parse_body, split_suffix};
-use super::transition::{Counts, Decay, Neighbourhood};
-use super::{RuleChoice, RuleError, Tiling};
+use super::transition::{CountSet, Decay, Neighbourhood};
+use super::{RuleError, RuleSpec, Tiling};
 use crate::cells::Cells;
 use crate::geometry::Size;
 
 /// A picture of the cells that a cell counts, to be used with an ordinary rule of birth and survival.
 ///
 /// ```
-/// use life_core::{Cells, Neighbours, Point, Size};
+/// use life_core::{Cells, CustomNeighbourhood, Point, Size};
 ///
 /// let cross = Cells::from_points([(0, -1), (-1, 0), (1, 0), (0, 1)].map(|(x, y)| Point::new(x, y)))?;
-/// let neighbours = Neighbours::new(&cross, Size::new(3, 3).unwrap())?;
+/// let neighbours = CustomNeighbourhood::new(&cross, Size::new(3, 3).unwrap())?;
 /// assert_eq!(neighbours.rule("B1/S12")?.rule().to_string(), "R1,C0,S1-2,B1,N@5A");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Neighbours {
+pub struct CustomNeighbourhood {
     range: i64,
     /// What follows the `N` of a rule string.
     shape: String,
     size: i64,
 }
 
-impl Neighbours {
+impl CustomNeighbourhood {
     /// `cells` are the neighbours of the cell at the origin, which is the middle of a picture of this size.
     ///
     /// If any state is above 1, states are weights, that of the middle cell too. Otherwise that cell is only
@@ -43,7 +43,7 @@ impl Neighbours {
             ));
         }
         let range = cells
-            .volume()
+            .bounds_3d()
             .into_iter()
             .flatten()
             .map(|side| (-side.start).max(side.end - 1))
@@ -77,7 +77,7 @@ impl Neighbours {
 
     /// The rule that counts these neighbours and is otherwise `text`: any rule of plain birth and survival,
     /// by spelling or name. Counts above 8 go in lists, as in `B3,9-12/S2,10`.
-    pub fn rule(&self, text: &str) -> Result<RuleChoice, RuleError> {
+    pub fn rule(&self, text: &str) -> Result<RuleSpec, RuleError> {
         let (body, suffix) = split_suffix(text.trim());
         let (Decay { birth, survival, states }, tiling, note) = match parse_body(body) {
             Ok((rule, note)) => {
@@ -105,9 +105,9 @@ impl Neighbours {
             "R{},C{states},S{survival},B{birth},N{}{ending}",
             self.range, self.shape
         )) {
-            Ok(definition) => RuleChoice::new(definition, suffix, note),
-            Err(Refusal::Invalid(why)) => Err(RuleError::invalid(body, why)),
-            Err(Refusal::Foreign) => {
+            Ok(definition) => RuleSpec::new(definition, suffix, note),
+            Err(ParseFailure::Invalid(why)) => Err(RuleError::invalid(body, why)),
+            Err(ParseFailure::NoMatch) => {
                 Err(RuleError::invalid(body, "it has no spelling with these neighbours"))
             }
         }
@@ -125,7 +125,7 @@ fn wide_counts(text: &str) -> Option<Decay> {
     .parse(text);
     let (_, (birth, survival, states)) = parsed.ok()?;
     let [birth, survival] = match text.contains([',', '-']) {
-        true => [birth, survival].map(Counts::new),
+        true => [birth, survival].map(CountSet::new),
         false => [0, 1].map(|part| {
             text.split('/')
                 .nth(part)

@@ -2,17 +2,17 @@
 
 use super::family::Family;
 use super::tiling::Tiling;
-use super::transition::{Counts, Decay, Law};
+use super::transition::{CountSet, Decay, TransitionSchedule};
 
 /// A rule without its grid. Two are the same rule if they have the same spelling and file.
 #[derive(Debug)]
 pub(super) struct Definition {
     pub(super) family: Family,
     /// The canonical one.
-    pub(super) spelling: String,
+    pub(super) rulestring: String,
     pub(super) tiling: Tiling,
     pub(super) states: u16,
-    pub(super) law: Law,
+    pub(super) schedule: TransitionSchedule,
     /// Birth and survival as they were written, if they are plain counts of neighbours.
     pub(super) counts: Option<Decay>,
     /// What the rule does, as headings and their text.
@@ -24,13 +24,18 @@ pub(super) struct Definition {
 
 impl Definition {
     /// A rule on squares, with nothing said of it yet.
-    pub(super) fn new(family: Family, spelling: String, states: u16, law: impl Into<Law>) -> Self {
+    pub(super) fn new(
+        family: Family,
+        rulestring: String,
+        states: u16,
+        schedule: impl Into<TransitionSchedule>,
+    ) -> Self {
         Self {
             family,
-            spelling,
+            rulestring,
             tiling: Tiling::Square,
             states,
-            law: law.into(),
+            schedule: schedule.into(),
             counts: None,
             facts: Vec::new(),
             file: None,
@@ -67,7 +72,7 @@ impl Definition {
 
     /// The same for counts of some `unit`, which is given in the singular and the plural.
     pub(super) fn saying_counts(self, decay: &Decay, [one, many]: [&str; 2]) -> Self {
-        let when = |counts: &Counts| {
+        let when = |counts: &CountSet| {
             any_of(&counts.pieces(" to ", 5))
                 .map(|list| if list == "1" { format!("1 {one}") } else { format!("{list} {many}") })
         };
@@ -82,7 +87,7 @@ impl Definition {
 
     /// Says how birth on 0 is kept finite, if the rule has it.
     pub(super) fn saying_background(self, has_birth_on_0: bool) -> Self {
-        match (has_birth_on_0, self.law.period()) {
+        match (has_birth_on_0, self.schedule.period()) {
             (false, _) => self,
             (true, 1) => self.saying(
                 "background",

@@ -11,13 +11,13 @@ impl Rule {
     /// several lines.
     pub fn explain(&self) -> Vec<(&'static str, String)> {
         let mut facts = vec![("rule", self.to_string())];
-        let names: Vec<_> = names::of(self.body()).collect();
+        let names: Vec<_> = names::of(self.rulestring()).collect();
         if !names.is_empty() {
             facts.push(("names", names.join(", ")));
         }
         facts.push(("family", self.family().to_owned()));
         let grid = match self.grid.size() {
-            None if !self.law().keeps_space_empty() => {
+            None if !self.schedule().keeps_space_empty() => {
                 "which must be bounded, since empty space does not stay empty".into()
             }
             _ => self.grid.in_words(),
@@ -30,7 +30,8 @@ impl Rule {
             facts.push((heading, text.clone()));
             if *heading == "neighbours" {
                 facts.extend(
-                    picture(&self.law().at(0).neighbourhood(), self.tiling()).map(|text| ("picture", text)),
+                    picture(&self.schedule().at(0).neighbourhood(), self.tiling())
+                        .map(|text| ("picture", text)),
                 );
             }
         }
@@ -44,7 +45,7 @@ impl Rule {
 /// The cell is `@` and a neighbour `O`, or with weights each is its number. Layers, and the classes of cell
 /// that have different neighbours, stand side by side.
 fn picture(neighbourhood: &Neighbourhood, tiling: Tiling) -> Option<String> {
-    let [across, down, deep] = neighbourhood.reach();
+    let [across, down, deep] = neighbourhood.radii();
     if across.max(down) > LONGEST_DRAWN {
         return None;
     }

@@ -8,9 +8,9 @@ use nom::combinator::{all_consuming, opt};
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
-use super::{RuleError, Twist};
+use super::{RuleError, TwistedGrid};
 use crate::cells::Cells;
-use crate::geometry::{Point, Rect, Size, Volume};
+use crate::geometry::{Box3, Point, Rect, Size};
 use crate::limits::{MAX_COORDINATE, MAX_LAYER};
 use crate::text::excerpt;
 
@@ -40,12 +40,12 @@ pub enum Grid {
         side: u64,
     },
     /// A rectangle whose edges are joined with a shift or a twist.
-    Twisted(Twist),
+    Twisted(TwistedGrid),
 }
 
 /// What lies past the two ends of an axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ends {
+pub(crate) enum Boundary {
     /// There are no ends.
     Open,
     /// Cells that are always dead.
@@ -56,26 +56,26 @@ pub(crate) enum Ends {
 
 /// One axis of a grid. An open one starts at 0 and has no length.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Span {
+pub(crate) struct GridAxis {
     pub(crate) start: i64,
     pub(crate) length: i64,
-    pub(crate) ends: Ends,
+    pub(crate) ends: Boundary,
 }
 
-impl Span {
+impl GridAxis {
     /// The cells, unless it is open.
     pub(crate) fn cells(self) -> Option<Range<i64>> {
-        (self.ends != Ends::Open).then_some(self.start..self.start + self.length)
+        (self.ends != Boundary::Open).then_some(self.start..self.start + self.length)
     }
 
     /// The cell that is seen at a place, which may be past an end. `None` beyond a wall.
     #[inline]
     pub(crate) fn locate(self, place: i64) -> Option<i64> {
         match self.ends {
-            Ends::Open => Some(place),
+            Boundary::Open => Some(place),
             _ if (self.start..self.start + self.length).contains(&place) => Some(place),
-            Ends::Walled => None,
-            Ends::Joined => Some(self.start + (place - self.start).rem_euclid(self.length)),
+            Boundary::Walled => None,
+            Boundary::Joined => Some(self.start + (place - self.start).rem_euclid(self.length)),
         }
     }
 }
@@ -115,14 +115,14 @@ impl Grid {
     }
 
     #[inline]
-    pub(crate) fn twist(self) -> Option<Twist> {
+    pub(crate) fn twist(self) -> Option<TwistedGrid> {
         if let Self::Twisted(twist) = self { Some(twist) } else { None }
     }
 
     /// The cell that is seen at a place on a grid with no twist. `None` beyond a wall.
     pub(crate) fn locate(self, place: Point) -> Option<Point> {
-        let [x, y, z] = self.spans();
-        Some(Point::in_space(x.locate(place.x)?, y.locate(place.y)?, z.locate(place.z)?))
+        let [x, y, z] = self.axes();
+        Some(Point::new_3d(x.locate(place.x)?, y.locate(place.y)?, z.locate(place.z)?))
     }
 
     /// A flat grid with the same kind of edges.
@@ -141,28 +141,28 @@ impl Grid {
 
     /// The axes x, y and z. That of z is open on a flat grid, where nothing leaves layer 0.
     #[inline]
-    pub(crate) fn spans(self) -> [Span; 3] {
+    pub(crate) fn axes(self) -> [GridAxis; 3] {
         let span = |side: u64| match (side as i64, self.wraps()) {
-            (0, _) => Span { start: 0, length: 0, ends: Ends::Open },
-            (length, true) => Span { start: -(length / 2), length, ends: Ends::Joined },
-            (length, false) => Span { start: -(length / 2), length, ends: Ends::Walled },
+            (0, _) => GridAxis { start: 0, length: 0, ends: Boundary::Open },
+            (length, true) => GridAxis { start: -(length / 2), length, ends: Boundary::Joined },
+            (length, false) => GridAxis { start: -(length / 2), length, ends: Boundary::Walled },
         };
         match self {
-            Self::Cube { side } => [Span { start: 0, ..span(side) }; 3],
+            Self::Cube { side } => [GridAxis { start: 0, ..span(side) }; 3],
             _ => [span(self.sides()[0]), span(self.sides()[1]), span(0)],
         }
     }
 
     /// The box that is the grid along each bounded axis, and `open` along the others.
     #[inline]
-    pub(crate) fn volume_or(self, open: &Volume) -> Volume {
-        let spans = self.spans();
+    pub(crate) fn volume_or(self, open: &Box3) -> Box3 {
+        let spans = self.axes();
         [0, 1, 2].map(|axis| spans[axis].cells().unwrap_or(open[axis].clone()))
     }
 
     #[inline]
     pub(crate) fn holds(self, cells: &Cells) -> bool {
-        cells.volume().is_none_or(|live| {
+        cells.bounds_3d().is_none_or(|live| {
             self.volume_or(&live)
                 .iter()
                 .zip(&live)
@@ -187,7 +187,7 @@ impl Grid {
             expected: "Pw,h (plane), Tw,h or Tw+s,h (torus), Kw*,h (Klein bottle), Cw,h (cross-surface) or Sw (sphere), with sides below 2 x 10^18",
         };
         let Ok((_, (letter, sides))) = suffix(text) else {
-            return Twist::parse(&text.to_ascii_uppercase()).ok_or_else(invalid);
+            return TwistedGrid::parse(&text.to_ascii_uppercase()).ok_or_else(invalid);
         };
         match (letter.map(|letter| matches!(letter, 'T' | 't')), sides.as_deref()) {
             (_, None) => Ok(Self::Infinite),

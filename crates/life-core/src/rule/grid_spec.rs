@@ -17,7 +17,7 @@ use crate::text::excerpt;
 /// A grid whose size may be left to the pattern: `plane[:WxH]`, `torus[:WxH]`, `torus:NxNxN` or `infinite`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum GridChoice {
+pub enum GridSpec {
     /// Exactly this grid.
     Exactly(Grid),
     /// A bounded plane of the pattern's own size.
@@ -26,7 +26,7 @@ pub enum GridChoice {
     Torus,
 }
 
-impl GridChoice {
+impl GridSpec {
     /// The grid for a pattern of this size and depth. `None` if a size is needed and there is none.
     pub(crate) fn for_size(self, rule: &Rule, size: Option<Size>, depth: u64) -> Option<Grid> {
         match self {
@@ -37,15 +37,15 @@ impl GridChoice {
     }
 }
 
-impl FromStr for GridChoice {
+impl FromStr for GridSpec {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        fn choice(input: &str) -> IResult<&str, (GridChoice, Option<Vec<u64>>)> {
+        fn choice(input: &str) -> IResult<&str, (GridSpec, Option<Vec<u64>>)> {
             let kind = alt((
-                value(GridChoice::Plane, tag_no_case("plane")),
-                value(GridChoice::Torus, tag_no_case("torus")),
-                value(GridChoice::Exactly(Grid::Infinite), tag_no_case("infinite")),
+                value(GridSpec::Plane, tag_no_case("plane")),
+                value(GridSpec::Torus, tag_no_case("torus")),
+                value(GridSpec::Exactly(Grid::Infinite), tag_no_case("infinite")),
             ));
             let sides = preceded(char(':'), separated_list1(one_of("xX"), number));
             all_consuming((kind, opt(sides))).parse(input)

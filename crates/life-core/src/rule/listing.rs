@@ -16,13 +16,13 @@ pub struct NamedRule {
 
 /// Every name, family by family and in alphabetical order, then the nameless rules of known character.
 pub fn named_rules() -> Vec<NamedRule> {
-    let named = names().map(|entry| (Some(entry.unambiguous()), entry.spelling));
+    let named = names().map(|entry| (Some(entry.unambiguous()), entry.rulestring));
     let nameless = CHARACTERS
         .iter()
         .flat_map(|(_, spellings)| spellings.iter())
-        .filter(|&&spelling| names().all(|entry| entry.spelling != spelling))
-        .map(|&spelling| (None, spelling));
-    let runnable = |(name, spelling): (_, &str)| Some(NamedRule { name, rule: spelling.parse().ok()? });
+        .filter(|&&rulestring| names().all(|entry| entry.rulestring != rulestring))
+        .map(|&rulestring| (None, rulestring));
+    let runnable = |(name, rulestring): (_, &str)| Some(NamedRule { name, rule: rulestring.parse().ok()? });
     let mut all: Vec<_> = named.chain(nameless).filter_map(runnable).collect();
     all.sort_by_cached_key(|NamedRule { name, rule }| {
         (

@@ -2,7 +2,7 @@
 
 use super::family::Family;
 use super::notation::general;
-use super::transition::{Block, Totalistic, Transition};
+use super::transition::{MooreTable, Totalistic, Transition};
 use super::{Rule, RuleError};
 use crate::text::excerpt;
 
@@ -18,9 +18,9 @@ impl Rule {
 
     /// The `#GAME` and `#RULE` of a rule that does the same, if MCell has one.
     pub(crate) fn in_mcell(&self) -> Option<(&'static str, String)> {
-        let (family, body) = (self.definition.family, self.body());
+        let (family, body) = (self.definition.family, self.rulestring());
         let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
-        let (family, text) = match (family, self.law().steady()) {
+        let (family, text) = match (family, self.schedule().single()) {
             _ if let Some((_, text)) = body.split_once(':') => (family, text.to_owned()),
             (Family::LifeLike, _) if is_plain(&self.survival_first()) && !body.starts_with("B0") => {
                 (family, self.survival_first())
@@ -33,7 +33,7 @@ impl Rule {
             {
                 (family, body.to_owned())
             }
-            (_, Some(Transition::Block(block))) => (Family::General, general::spell(block)),
+            (_, Some(Transition::MooreTable(block))) => (Family::General, general::spell(block)),
             _ => return None,
         };
         Some((family.game()?, text))
@@ -51,12 +51,12 @@ impl Rule {
 
     /// The rule without its grid, as older programs spell it if it is Life-like.
     pub(crate) fn survival_first(&self) -> String {
-        let lists = self.body().strip_prefix('B').and_then(|lists| lists.split_once("/S"));
+        let lists = self.rulestring().strip_prefix('B').and_then(|lists| lists.split_once("/S"));
         match lists.filter(|(birth, survival)| {
             birth.bytes().chain(survival.bytes()).all(|byte| byte.is_ascii_digit())
         }) {
             Some((birth, survival)) => format!("{survival}/{birth}"),
-            None => self.body().to_owned(),
+            None => self.rulestring().to_owned(),
         }
     }
 }
@@ -75,6 +75,6 @@ fn with_true_birth_on_0(text: &str) -> Option<String> {
     };
     let counts = Totalistic { birth: set(birth)?, survival: set(survival)? };
     let states = parts.next().map_or(Some(2), |states| states.parse().ok())?;
-    let block = Block::new(states, |index| counts.lives(index, Block::MOORE));
+    let block = MooreTable::new(states, |index| counts.lives(index, MooreTable::MOORE));
     block.lives(0).then(|| format!("general:{}", general::spell(&block)))
 }

@@ -25,22 +25,22 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
-pub use custom_neighbourhood::Neighbours;
+pub use custom_neighbourhood::CustomNeighbourhood;
 use definition::Definition;
 pub use error::RuleError;
 use family::Family;
 pub(crate) use file::RuleFolders;
 pub use grid::Grid;
-pub(crate) use grid::{Ends, Span};
-pub use grid_spec::GridChoice;
+pub(crate) use grid::{Boundary, GridAxis};
+pub use grid_spec::GridSpec;
 pub use listing::{NamedRule, named_rules};
 pub use names::Character;
-pub use spec::RuleChoice;
+pub use spec::RuleSpec;
 pub(crate) use spec::{is_name, split_suffix};
 pub(crate) use tiling::Lattice;
 pub use tiling::Tiling;
-use transition::Law;
-pub use twisted_grid::Twist;
+use transition::TransitionSchedule;
+pub use twisted_grid::TwistedGrid;
 
 use crate::geometry::Size;
 
@@ -76,8 +76,8 @@ impl Rule {
     ///
     /// The grid is made to suit the rule where that has one meaning: a row for a 1D rule, a cube for a 3D one
     /// and, as in Golly, at least twice the range of a Larger than Life rule.
-    pub fn on(self, grid: Grid) -> Result<Self, RuleError> {
-        let suited = self.suit(grid).map_err(|why| RuleError::unfit(&self.definition.spelling, why))?;
+    pub fn with_grid(self, grid: Grid) -> Result<Self, RuleError> {
+        let suited = self.suit(grid).map_err(|why| RuleError::unfit(&self.definition.rulestring, why))?;
         Ok(Self { grid: suited, ..self })
     }
 
@@ -90,7 +90,9 @@ impl Rule {
             }
             (Tiling::Cubic, _) => return Err(CUBES),
             (_, Grid::Cube { .. }) => return Err("a cube is for 3D rules, such as 3D4555"),
-            (_, Grid::Twisted(_)) if self.law().reach() == [1, 1, 0] && self.lattice() == Lattice::Any => {
+            (_, Grid::Twisted(_))
+                if self.schedule().radii() == [1, 1, 0] && self.lattice() == Lattice::Any =>
+            {
                 grid
             }
             (_, Grid::Twisted(_)) => {
@@ -98,13 +100,13 @@ impl Rule {
             }
             (Tiling::Line, _) => grid.with_sides([sides[0], sides[0].min(1)]),
             _ if self.definition.family == Family::Larger && grid != Grid::Infinite => {
-                let [x, y, _] = self.law().reach();
+                let [x, y, _] = self.schedule().radii();
                 sides = sides.map(|side| side.max(2 * x.max(y) as u64));
                 grid.with_sides(sides)
             }
             _ => grid,
         };
-        if grid.size().is_none() && !self.law().keeps_space_empty() {
+        if grid.size().is_none() && !self.schedule().keeps_space_empty() {
             return Err("it would fill the infinite plane; give it edges, as with --grid torus:100x100");
         }
         if grid.wraps() && self.lattice() != Lattice::Any && grid.sides().iter().any(|side| side % 2 == 1) {
@@ -114,7 +116,7 @@ impl Rule {
     }
 
     /// The same rule on a grid that it may not be able to run on.
-    pub(crate) fn unchecked_on(self, grid: Grid) -> Self {
+    pub(crate) fn with_grid_unchecked(self, grid: Grid) -> Self {
         Self { grid, ..self }
     }
 
@@ -151,7 +153,7 @@ impl Rule {
 
     /// Whether the states past 1 are the ages of a dying cell.
     pub fn decays(&self) -> bool {
-        self.states() > 2 && self.law().is_birth_and_survival()
+        self.states() > 2 && self.schedule().is_birth_and_survival()
     }
 
     /// The shape of the cells.
@@ -166,12 +168,12 @@ impl Rule {
 
     /// What is known to become of a random start under this rule.
     pub fn character(&self) -> Option<Character> {
-        names::character(&self.definition.spelling)
+        names::character(&self.definition.rulestring)
     }
 
     /// Whether this is Conway's Life, on any grid.
     pub fn is_life(&self) -> bool {
-        self.body() == "B3/S23"
+        self.rulestring() == "B3/S23"
     }
 
     /// The red, green and blue of each state from 0, if the rule comes with colours.
@@ -185,12 +187,12 @@ impl Rule {
     }
 
     /// The rule without its grid.
-    pub(crate) fn body(&self) -> &str {
-        &self.definition.spelling
+    pub(crate) fn rulestring(&self) -> &str {
+        &self.definition.rulestring
     }
 
-    pub(crate) fn law(&self) -> &Law {
-        &self.definition.law
+    pub(crate) fn schedule(&self) -> &TransitionSchedule {
+        &self.definition.schedule
     }
 
     pub(crate) fn lattice(&self) -> Lattice {
@@ -218,7 +220,7 @@ impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
         self.grid == other.grid
             && (Arc::ptr_eq(&self.definition, &other.definition)
-                || (self.body(), self.file()) == (other.body(), other.file()))
+                || (self.rulestring(), self.file()) == (other.rulestring(), other.file()))
     }
 }
 
@@ -226,13 +228,13 @@ impl Eq for Rule {}
 
 impl Hash for Rule {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.body(), self.grid).hash(hasher);
+        (self.rulestring(), self.grid).hash(hasher);
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.body())?;
+        f.write_str(self.rulestring())?;
         self.grid.write_suffix(f)
     }
 }

@@ -47,13 +47,13 @@ impl fmt::Display for Character {
 pub(super) struct Entry {
     name: &'static str,
     prefix: &'static str,
-    pub(super) spelling: &'static str,
+    pub(super) rulestring: &'static str,
 }
 
 impl Entry {
     /// The name, with its family's prefix if without that it is another rule's.
     pub(super) fn unambiguous(self) -> String {
-        if find(self.name, None) == Some(self.spelling) {
+        if find(self.name, None) == Some(self.rulestring) {
             self.name.to_owned()
         } else {
             format!("{}:{}", self.prefix, self.name)
@@ -65,8 +65,8 @@ pub(super) fn names() -> impl Iterator<Item = Entry> {
     let sections =
         include_str!("names.txt").split("\n[").skip(1).filter_map(|section| section.split_once(']'));
     sections.flat_map(|(prefix, lines)| {
-        lines.lines().filter_map(|line| line.split_once(" = ")).flat_map(move |(names, spelling)| {
-            names.split(" | ").map(move |name| Entry { name, prefix, spelling })
+        lines.lines().filter_map(|line| line.split_once(" = ")).flat_map(move |(names, rulestring)| {
+            names.split(" | ").map(move |name| Entry { name, prefix, rulestring })
         })
     })
 }
@@ -83,7 +83,7 @@ pub(super) fn find(typed: &str, family: Option<Family>) -> Option<&'static str> 
     let alike = names().filter(is_of_family).filter(|entry| name_key(entry.name) == key);
     alike
         .min_by_key(|entry| (!entry.name.eq_ignore_ascii_case(typed), ending(entry.name) != ending(typed)))
-        .map(|entry| entry.spelling)
+        .map(|entry| entry.rulestring)
 }
 
 pub(super) fn nearest(typed: &str) -> Vec<&'static str> {
@@ -92,10 +92,10 @@ pub(super) fn nearest(typed: &str) -> Vec<&'static str> {
     nearest
 }
 
-pub(super) fn of(spelling: &str) -> impl Iterator<Item = String> {
-    names().filter(move |entry| entry.spelling == spelling).map(Entry::unambiguous)
+pub(super) fn of(rulestring: &str) -> impl Iterator<Item = String> {
+    names().filter(move |entry| entry.rulestring == rulestring).map(Entry::unambiguous)
 }
 
-pub(super) fn character(spelling: &str) -> Option<Character> {
-    CHARACTERS.iter().find(|(_, all)| all.contains(&spelling)).map(|&(character, _)| character)
+pub(super) fn character(rulestring: &str) -> Option<Character> {
+    CHARACTERS.iter().find(|(_, all)| all.contains(&rulestring)).map(|&(character, _)| character)
 }

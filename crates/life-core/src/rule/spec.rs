@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::definition::Definition;
 use super::family::Family;
-use super::notation::{self, Parsed, Refusal};
+use super::notation::{self, ParseFailure, Parsed};
 use super::{Grid, Rule, RuleError, file, names};
 use crate::text::excerpt;
 
@@ -13,13 +13,13 @@ const LONGEST_RULE: usize = 2_100_000;
 
 /// A rule as someone typed it: it may or may not have named a grid, and may deserve a note.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RuleChoice {
+pub struct RuleSpec {
     pub(super) rule: Rule,
     pub(super) names_grid: bool,
     pub(super) note: Option<String>,
 }
 
-impl RuleChoice {
+impl RuleSpec {
     /// The rule; unbounded if no grid was named.
     pub fn rule(&self) -> &Rule {
         &self.rule
@@ -42,14 +42,14 @@ impl RuleChoice {
     ) -> Result<Self, RuleError> {
         let rule = Rule::unbounded(definition);
         let rule = match suffix {
-            Some(suffix) => rule.on(Grid::from_suffix(suffix)?)?,
+            Some(suffix) => rule.with_grid(Grid::from_suffix(suffix)?)?,
             None => rule,
         };
         Ok(Self { rule, names_grid: suffix.is_some(), note })
     }
 }
 
-impl FromStr for RuleChoice {
+impl FromStr for RuleSpec {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
@@ -63,7 +63,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Ok(text.parse::<RuleChoice>()?.rule)
+        Ok(text.parse::<RuleSpec>()?.rule)
     }
 }
 
@@ -105,11 +105,11 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
     let (family, text) = split_prefix(body);
     let mut parsed = family.map_or_else(|| notation::parse(text), |family| notation::parse_as(family, text));
     if parsed.is_err()
-        && let Some(spelling) = names::find(text, family)
+        && let Some(rulestring) = names::find(text, family)
     {
-        return parse_body(spelling);
+        return parse_body(rulestring);
     }
-    if matches!(parsed, Err(Refusal::Foreign)) {
+    if matches!(parsed, Err(ParseFailure::NoMatch)) {
         if body.bytes().all(|byte| byte.is_ascii_digit()) {
             return notation::digits::parse(body);
         }
@@ -117,14 +117,14 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
     }
     match parsed {
         Ok(definition) => Ok((definition, None)),
-        Err(Refusal::Invalid(why)) => Err(RuleError::invalid(body, why)),
-        Err(Refusal::Foreign) if ["JvN29", "Nobili32", "Hutton32"].contains(&body) => {
+        Err(ParseFailure::Invalid(why)) => Err(RuleError::invalid(body, why)),
+        Err(ParseFailure::NoMatch) if ["JvN29", "Nobili32", "Hutton32"].contains(&body) => {
             Err(RuleError::invalid(
                 body,
                 "Golly's von Neumann machines are not built in, and run only from a .rule file of that name",
             ))
         }
-        Err(Refusal::Foreign) => {
+        Err(ParseFailure::NoMatch) => {
             Err(RuleError::Unknown { text: excerpt(body), nearest: names::nearest(body) })
         }
     }
@@ -134,8 +134,8 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
 fn only_guess(text: &str) -> Result<Parsed, RuleError> {
     let (mut rules, mut faults): (Vec<_>, Vec<_>) = notation::guesses(text).partition(Result::is_ok);
     if rules.len() > 1 {
-        let offers = rules.into_iter().flatten().map(|rule| excerpt(&rule.spelling)).collect();
+        let offers = rules.into_iter().flatten().map(|rule| excerpt(&rule.rulestring)).collect();
         return Err(RuleError::Ambiguous { text: excerpt(text), offers });
     }
-    Ok(rules.pop().or(faults.pop().filter(|_| faults.is_empty())).unwrap_or(Err(Refusal::Foreign)))
+    Ok(rules.pop().or(faults.pop().filter(|_| faults.is_empty())).unwrap_or(Err(ParseFailure::NoMatch)))
 }

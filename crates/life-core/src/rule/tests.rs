@@ -55,7 +55,7 @@ fn every_listed_name_reaches_its_own_rule() {
         );
     }
     for entry in names::names() {
-        assert_eq!(canonical(entry.spelling), entry.spelling);
+        assert_eq!(canonical(entry.rulestring), entry.rulestring);
     }
 }
 
@@ -98,7 +98,7 @@ fn each_notation_has_one_canonical_spelling() {
 
 #[test]
 fn one_meaning_is_one_transition() {
-    let law = |text: &str| text.parse::<Rule>().unwrap().law().clone();
+    let schedule = |text: &str| text.parse::<Rule>().unwrap().schedule().clone();
     for text in [
         "R1,C0,S2-3,B3",
         "1,3,3,3,4",
@@ -108,9 +108,9 @@ fn one_meaning_is_one_transition() {
         "23/3/2",
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
     ] {
-        assert_eq!(law(text), law("B3/S23"), "{text}");
+        assert_eq!(schedule(text), schedule("B3/S23"), "{text}");
     }
-    assert_eq!(law("B4/S456L"), law("R1,C0,S4-6,B4,NL"));
+    assert_eq!(schedule("B4/S456L"), schedule("R1,C0,S4-6,B4,NL"));
     for (ending, custom) in [
         ("LE", "011800"),
         ("LV", "06E5C0"),
@@ -119,7 +119,7 @@ fn one_meaning_is_one_transition() {
         ("LB", "03BD40"),
         ("LR", "044080"),
     ] {
-        assert_eq!(law(&format!("B2/S1{ending}")), law(&format!("R2,C0,S1,B2,N@{custom}L")));
+        assert_eq!(schedule(&format!("B2/S1{ending}")), schedule(&format!("R2,C0,S1,B2,N@{custom}L")));
     }
 }
 
@@ -139,7 +139,7 @@ fn known_characters() {
 
 #[test]
 fn digits_alone() {
-    let choice: RuleChoice = "234".parse().unwrap();
+    let choice: RuleSpec = "234".parse().unwrap();
     assert_eq!(choice.rule().to_string(), "B234/S");
     assert!(choice.note().unwrap().contains("W234"));
     assert!(refusal("30").contains("W30"));
@@ -190,10 +190,10 @@ fn a_refusal_names_the_cause() {
 #[test]
 fn grid_choices() {
     let size = |width, height| crate::Size::new(width, height).unwrap();
-    assert_eq!("torus".parse(), Ok(GridChoice::Torus));
-    assert_eq!("torus:8".parse(), Ok(GridChoice::Exactly(Grid::Torus(size(8, 8)))));
-    assert_eq!("Plane:3x4".parse(), Ok(GridChoice::Exactly(Grid::Plane(size(3, 4)))));
+    assert_eq!("torus".parse(), Ok(GridSpec::Torus));
+    assert_eq!("torus:8".parse(), Ok(GridSpec::Exactly(Grid::Torus(size(8, 8)))));
+    assert_eq!("Plane:3x4".parse(), Ok(GridSpec::Exactly(Grid::Plane(size(3, 4)))));
     for text in ["", "cube", "torus:", "torus:0x4", "infinite:4x4", "torus:4x4x5", "plane:4x4x4"] {
-        assert!(text.parse::<GridChoice>().is_err(), "{text}");
+        assert!(text.parse::<GridSpec>().is_err(), "{text}");
     }
 }

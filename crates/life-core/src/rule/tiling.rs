@@ -56,8 +56,8 @@ impl Tiling {
     }
 
     /// Whether a way to move the cells of the array takes cells that touch to cells that touch.
-    pub(crate) fn is_kept_by(self, motion: impl Fn(Point) -> Point) -> bool {
-        self.touching().is_kept_by(motion)
+    pub(crate) fn is_invariant_under(self, motion: impl Fn(Point) -> Point) -> bool {
+        self.touching().is_invariant_under(motion)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::geometry::{Point, Size};
 
 /// A shifted torus, a Klein bottle, a cross-surface or a sphere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Twist {
+pub struct TwistedGrid {
     pub(super) size: Size,
     seam: Seam,
 }
@@ -33,7 +33,7 @@ fn side(input: &str) -> IResult<&str, Side> {
     (number, opt(char('*')), opt((one_of("+-"), number))).parse(input)
 }
 
-impl Twist {
+impl TwistedGrid {
     /// The grid of a suffix in upper case, which is a plain torus if its shift comes to nothing.
     pub(super) fn parse(text: &str) -> Option<Grid> {
         let (_, (letter, first, second)) =
@@ -67,7 +67,7 @@ impl Twist {
     /// The cell that is seen at a place, which is on the grid or next to it.
     pub(crate) fn locate(self, place: Point) -> Point {
         let (corner, sides) =
-            (self.size.centred().corner(), [self.size.width(), self.size.height()].map(|side| side as i64));
+            (self.size.centred().top_left(), [self.size.width(), self.size.height()].map(|side| side as i64));
         let mut at = [place.x - corner.x, place.y - corner.y];
         // -1 before the start of an axis, 1 past its end, and otherwise 0.
         let past = [0, 1].map(|axis| at[axis].div_euclid(sides[axis]).signum());
@@ -107,7 +107,7 @@ impl Twist {
 }
 
 /// As the suffix of a rule, without the colon.
-impl fmt::Display for Twist {
+impl fmt::Display for TwistedGrid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (letter, axis, mark) = match self.seam {
             Seam::Shifted { axis, by } => ('T', axis, format!("{by:+}")),

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
-use super::spec::{DEFAULT_DENSITY, Fill, Series, generator};
+use super::spec::{DEFAULT_DENSITY, Fill, SoupSpec, generator};
 use crate::cells::{Builder, Word, low_bits};
 use crate::geometry::Point;
 
@@ -13,8 +13,8 @@ const FULL: u64 = 1 << 32;
 
 /// `digits` is the number in decimal.
 #[inline]
-pub(super) fn fill(series: &Series, number: u128, digits: &str, corner: Point) -> Builder {
-    let Series { fill, size, symmetry, depth, .. } = series;
+pub(super) fn fill(series: &SoupSpec, number: u128, digits: &str, corner: Point) -> Builder {
+    let SoupSpec { fill, size, symmetry, depth, .. } = series;
     let (width, height) = (size.width(), size.height());
     let words_a_row = width.div_ceil(64) as usize;
     let mut rows = Rows { words: vec![0; words_a_row * (height * depth) as usize], words_a_row };

@@ -11,48 +11,48 @@ mod symmetry;
 
 pub use error::SoupError;
 
-pub use spec::Series;
+pub use spec::SoupSpec;
 pub(crate) use spec::split_name;
 
 pub use shard::Shard;
 pub use symmetry::Symmetry;
 
 use crate::geometry::Point;
-use crate::pattern::{Notes, Pattern};
+use crate::pattern::{Metadata, Pattern};
 use crate::rule::{Rule, Tiling};
-use crate::storage::Body;
+use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 /// The soups of a series, under a rule.
 ///
 /// ```
-/// use life_core::{Rule, Series, Size, Soups, Symmetry};
+/// use life_core::{Rule, SoupSpec, Size, SoupGenerator, Symmetry};
 ///
-/// let series = Series::random(Size::new(16, 16).unwrap(), Symmetry::default(), 0.5, 42)?;
-/// let soups = Soups::new(Rule::default(), series)?;
+/// let series = SoupSpec::random(Size::new(16, 16).unwrap(), Symmetry::default(), 0.5, 42)?;
+/// let soups = SoupGenerator::new(Rule::default(), series)?;
 /// assert_eq!(soups.soup(7)?.name(), Some("soup-42-7"));
 /// assert_eq!(soups.soup(7)?, soups.soup(7)?);
 /// # Ok::<(), life_core::SoupError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Soups {
+pub struct SoupGenerator {
     rule: Rule,
-    series: Series,
+    series: SoupSpec,
     name_start: String,
     corner: Point,
 }
 
-impl Soups {
+impl SoupGenerator {
     /// The soups are centred on a bounded grid, and otherwise have their top-left cell at the origin.
-    pub fn new(rule: Rule, series: Series) -> Result<Self, SoupError> {
-        let (rule, size) = (rule.clone().on(rule.grid())?, series.size);
+    pub fn new(rule: Rule, series: SoupSpec) -> Result<Self, SoupError> {
+        let (rule, size) = (rule.clone().with_grid(rule.grid())?, series.size);
         let (spans, sides) =
-            (rule.grid().spans(), [size.width(), size.height(), series.depth].map(|side| side as i64));
+            (rule.grid().axes(), [size.width(), size.height(), series.depth].map(|side| side as i64));
         let unsuitable = |why: &str| {
             Err(SoupError::Unsuitable(format!(
                 "a {} soup does not suit {}, {why}",
                 series.sides(),
-                excerpt(rule.body())
+                excerpt(rule.rulestring())
             )))
         };
         match rule.tiling() {
@@ -79,7 +79,7 @@ impl Soups {
         };
         if rule.tiling() != Tiling::Line
             && !(0..series.symmetry.order() as usize)
-                .all(|index| rule.tiling().is_kept_by(|point| image(index, point)))
+                .all(|index| rule.tiling().is_invariant_under(|point| image(index, point)))
         {
             return unsuitable(&format!("whose cells do not have the symmetry {} there", series.symmetry));
         }
@@ -102,12 +102,12 @@ impl Soups {
         };
         let mut name = String::with_capacity(self.name_start.len() + digits.len());
         name.extend([&self.name_start, digits]);
-        let notes = Notes { name: Some(name), ..Notes::default() };
+        let notes = Metadata { name: Some(name), ..Metadata::default() };
         Ok(Pattern {
-            body: Body::Flat(cells.finish()?),
+            storage: CellStorage::List(cells.finish()?),
             rule: self.rule.clone(),
             generation: Default::default(),
-            notes,
+            metadata: notes,
         })
     }
 }

@@ -54,12 +54,12 @@ impl Shard {
 
     /// Marks `pattern` as the first soup of this shard.
     pub fn mark(self, pattern: &mut Pattern) {
-        pattern.notes.comments.push(format!("{MARK}{self}"));
+        pattern.metadata.comments.push(format!("{MARK}{self}"));
     }
 
     /// Takes the mark off a pattern, if it has one.
     pub fn take_from(pattern: &mut Pattern) -> Option<Self> {
-        let comments = &mut pattern.notes.comments;
+        let comments = &mut pattern.metadata.comments;
         let (index, shard) = comments
             .iter()
             .enumerate()

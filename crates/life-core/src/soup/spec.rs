@@ -51,7 +51,7 @@ pub(super) enum Fill {
 
 /// A way to fill a rectangle for each number from 0. It prints as the start of its soups' names.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Series {
+pub struct SoupSpec {
     pub(super) fill: Fill,
     pub(super) size: Size,
     pub(super) symmetry: Symmetry,
@@ -59,7 +59,7 @@ pub struct Series {
     pub(super) states: u16,
 }
 
-impl Series {
+impl SoupSpec {
     /// Soups in which each cell is live with the chance `density`. With `None`, every state is as likely.
     pub fn random(
         size: Size,
@@ -171,7 +171,7 @@ pub(crate) fn split_name(name: &str) -> Option<(&str, u128)> {
     Some((series, number.ok().filter(|_| is_ours)?))
 }
 
-fn parse(input: &str) -> IResult<&str, Result<Series, SoupError>> {
+fn parse(input: &str) -> IResult<&str, Result<SoupSpec, SoupError>> {
     let size = || {
         (
             separated_pair(number, char('x'), number).map_opt(|(width, height)| Size::new(width, height)),
@@ -189,24 +189,24 @@ fn parse(input: &str) -> IResult<&str, Result<Series, SoupError>> {
     )
         .map(|(size, states, density, symmetry, seed)| {
             let (size, depth) = size.unwrap_or((DEFAULT_SIZE, None));
-            Series::random(size, symmetry.unwrap_or_default(), density, seed)?
+            SoupSpec::random(size, symmetry.unwrap_or_default(), density, seed)?
                 .with_depth_and_states(depth.unwrap_or(1), states.unwrap_or(2))
         });
     let all = (size(), opt(preceded(char('-'), states())), opt(preceded(char('-'), symmetry()))).map(
         |((size, depth), states, symmetry)| {
-            Series::all(size, symmetry.unwrap_or_default())?
+            SoupSpec::all(size, symmetry.unwrap_or_default())?
                 .with_depth_and_states(depth.unwrap_or(1), states.unwrap_or(2))
         },
     );
     alt((
         preceded(tag("soup-"), random),
         preceded(tag("all-"), all),
-        preceded(tag("catagolue-"), rest).map(Series::catagolue),
+        preceded(tag("catagolue-"), rest).map(SoupSpec::catagolue),
     ))
     .parse(input)
 }
 
-impl fmt::Display for Series {
+impl fmt::Display for SoupSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let symmetry = if self.symmetry.is_trivial() { String::new() } else { format!("-{}", self.symmetry) };
         let states = if self.states == 2 { String::new() } else { format!("-s{}", self.states) };

@@ -2,12 +2,12 @@
 
 use rand::Rng;
 
-use super::spec::{Fill, Series, generator};
+use super::spec::{Fill, SoupSpec, generator};
 use crate::cells::Builder;
 use crate::geometry::Point;
 
-pub(super) fn fill(series: &Series, mut number: u128, corner: Point) -> Builder {
-    let (Series { fill, size, symmetry, depth, .. }, states) = (series, u64::from(series.states));
+pub(super) fn fill(series: &SoupSpec, mut number: u128, corner: Point) -> Builder {
+    let (SoupSpec { fill, size, symmetry, depth, .. }, states) = (series, u64::from(series.states));
     let mut random = generator(if let Fill::Random { seed, .. } = fill { *seed } else { 0 }, number);
     let mut next_state = || match fill {
         Fill::Random { density, .. } => {
@@ -39,7 +39,7 @@ pub(super) fn fill(series: &Series, mut number: u128, corner: Point) -> Builder 
                 (x, y) => rows[y as usize * width + x as usize],
             };
         }
-        cells.put_states(corner.plus(Point::in_space(0, y as i64, z as i64)), &rows[start..][..width]);
+        cells.put_states(corner.plus(Point::new_3d(0, y as i64, z as i64)), &rows[start..][..width]);
     }
     cells
 }

@@ -4,12 +4,12 @@ use super::*;
 use crate::{Cells, Size};
 use sha2::{Digest, Sha256};
 
-fn soup(series: &Series, number: u128) -> Pattern {
-    Soups::new(Rule::default(), series.clone()).unwrap().soup(number).unwrap()
+fn soup(series: &SoupSpec, number: u128) -> Pattern {
+    SoupGenerator::new(Rule::default(), series.clone()).unwrap().soup(number).unwrap()
 }
 
-fn random(side: u64, symmetry: &str, density: f64, seed: u64) -> Series {
-    Series::random(Size::square(side), symmetry.parse().unwrap(), density, seed).unwrap()
+fn random(side: u64, symmetry: &str, density: f64, seed: u64) -> SoupSpec {
+    SoupSpec::random(Size::square(side), symmetry.parse().unwrap(), density, seed).unwrap()
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_soup_has_its_symmetry_and_no_more() {
 #[test]
 fn all_fills_differ() {
     for (side, symmetry, count) in [(3, "C1", 512), (5, "D8_1", 64), (4, "C2_4", 256)] {
-        let series = Series::all(Size::square(side), symmetry.parse().unwrap()).unwrap();
+        let series = SoupSpec::all(Size::square(side), symmetry.parse().unwrap()).unwrap();
         assert_eq!(series.count(), Some(count));
         assert_eq!(
             (0..count)
@@ -91,7 +91,7 @@ fn a_catagolue_soup_is_a_hash_row_by_row() {
     let is_set = |point: &Point| hash[(2 * point.y + point.x / 8) as usize] >> (7 - point.x % 8) & 1 == 1;
     let points = (0..256).map(|bit| Point::new(bit % 16, bit / 16)).filter(is_set);
     assert_eq!(
-        soup(&Series::catagolue("abc").unwrap(), 0).cells().unwrap().clone(),
+        soup(&SoupSpec::catagolue("abc").unwrap(), 0).cells().unwrap().clone(),
         Cells::from_points(points).unwrap()
     );
 }
@@ -102,15 +102,15 @@ fn a_name_is_enough_to_make_a_soup_again() {
         (random(16, "C1", 0.5, 42), "soup-42-7"),
         (random(16, "D2_x", 0.5, 42), "soup-D2_x-42-7"),
         (random(32, "D4_+1", 0.3, 42), "soup-31x31-d0.3-D4_+1-42-7"),
-        (Series::all(Size::square(4), "D2_+2".parse().unwrap()).unwrap(), "all-4x4-D2_+2-7"),
-        (Series::catagolue("k_a-1").unwrap(), "catagolue-k_a-1-7"),
+        (SoupSpec::all(Size::square(4), "D2_+2".parse().unwrap()).unwrap(), "all-4x4-D2_+2-7"),
+        (SoupSpec::catagolue("k_a-1").unwrap(), "catagolue-k_a-1-7"),
     ] {
         assert_eq!(soup(&series, 7).name(), Some(name));
-        let (again, number) = Series::of_soup(name).unwrap();
+        let (again, number) = SoupSpec::of_soup(name).unwrap();
         assert_eq!(soup(&again, number), soup(&series, 7));
     }
     assert!(
-        ["glider", "soup-7", "soup-x-7", "all-99x99-1"].iter().all(|name| Series::of_soup(name).is_none())
+        ["glider", "soup-7", "soup-x-7", "all-99x99-1"].iter().all(|name| SoupSpec::of_soup(name).is_none())
     );
 }
 
@@ -125,9 +125,10 @@ fn shards_share_out_every_soup_once() {
 
 #[test]
 fn soups_of_many_states_and_layers_are_even_and_can_be_made_again() {
-    let make =
-        |rule: &str, series: Series| Soups::new(rule.parse().unwrap(), series).unwrap().soup(7).unwrap();
-    let even = |side| Series::random(Size::square(side), Symmetry::default(), None, 1).unwrap();
+    let make = |rule: &str, series: SoupSpec| {
+        SoupGenerator::new(rule.parse().unwrap(), series).unwrap().soup(7).unwrap()
+    };
+    let even = |side| SoupSpec::random(Size::square(side), Symmetry::default(), None, 1).unwrap();
     let cyclic = make("CCA", even(140).with_depth_and_states(1, 14).unwrap());
     assert!(
         (1..14).all(|state| cyclic
@@ -140,23 +141,24 @@ fn soups_of_many_states_and_layers_are_even_and_can_be_made_again() {
             < 180)
     );
     let cube = make("3D4555:T12", even(8).with_depth_and_states(4, 2).unwrap());
-    assert_eq!(cube.cells().unwrap().volume(), Some([2..10, 2..10, 4..8]));
+    assert_eq!(cube.cells().unwrap().bounds_3d(), Some([2..10, 2..10, 4..8]));
     let counted = make(
         "313",
-        Series::all(Size::square(2), Symmetry::default()).unwrap().with_depth_and_states(1, 3).unwrap(),
+        SoupSpec::all(Size::square(2), Symmetry::default()).unwrap().with_depth_and_states(1, 3).unwrap(),
     );
     assert_eq!(counted.cells().unwrap().states().map(|cell| cell.1).collect::<Vec<_>>(), [1, 2]);
     for (pattern, name) in
         [(cyclic, "soup-140x140-s14-1-7"), (cube, "soup-8x8x4-1-7"), (counted, "all-2x2-s3-7")]
     {
-        assert_eq!(make(&pattern.rule().to_string(), Series::of_soup(name).unwrap().0), pattern);
+        assert_eq!(make(&pattern.rule().to_string(), SoupSpec::of_soup(name).unwrap().0), pattern);
     }
 }
 
 #[test]
 fn a_symmetry_must_be_one_of_the_tiling() {
-    let suits =
-        |rule: &str, symmetry| Soups::new(rule.parse().unwrap(), random(16, symmetry, 0.5, 1)).is_ok();
+    let suits = |rule: &str, symmetry| {
+        SoupGenerator::new(rule.parse().unwrap(), random(16, symmetry, 0.5, 1)).is_ok()
+    };
     assert!(suits("B2/S34H", "D4_x4") && suits("B346/S23P", "C4_4") && suits("B4/S456L", "D2_+2"));
     assert!(!suits("B2/S34H", "D2_+2") && !suits("B346/S23P", "D8_4") && !suits("B4/S456L", "D2_x"));
 }

@@ -13,7 +13,7 @@ const MAX_SEARCHES: usize = 256;
 /// A way in which totals are not those of a whole search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Gap {
+pub enum CoverageGap {
     /// Counting was stopped before the games ran out.
     Interrupted,
     /// Only some of this shard's games are there.
@@ -36,7 +36,7 @@ pub enum Gap {
     },
 }
 
-impl fmt::Display for Gap {
+impl fmt::Display for CoverageGap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Interrupted => write!(f, "the count was interrupted"),
@@ -139,13 +139,13 @@ impl Coverage {
         Ok(())
     }
 
-    pub(super) fn gaps(&self) -> impl Iterator<Item = Gap> {
+    pub(super) fn gaps(&self) -> impl Iterator<Item = CoverageGap> {
         self.searches.iter().flat_map(Search::gaps)
     }
 }
 
 impl Search {
-    pub(super) fn gaps(&self) -> Vec<Gap> {
+    pub(super) fn gaps(&self) -> Vec<CoverageGap> {
         let Some(plan) = self.plan else { return Vec::new() };
         let starts = [0].into_iter().chain(self.numbers.iter().map(|range| range.end));
         let ends = self.numbers.iter().map(|range| range.start.min(plan.total)).chain([plan.total]);
@@ -156,7 +156,7 @@ impl Search {
         let mut gaps = Vec::new();
         for (start, end) in starts.zip(ends).filter(|(start, end)| start < end) {
             let (mut first, mut last) = (plan.holding(start), plan.holding(end - 1));
-            let short = |shard| Gap::Short { series: series.clone(), shard };
+            let short = |shard| CoverageGap::Short { series: series.clone(), shard };
             let cut_at_end = (last.numbers().end != end).then(|| short(last));
             if first.numbers().start != start {
                 gaps.push(short(first));
@@ -164,7 +164,7 @@ impl Search {
             }
             last.index -= u64::from(cut_at_end.is_some());
             if first.index <= last.index {
-                gaps.push(Gap::Missing { series: series.clone(), first, last });
+                gaps.push(CoverageGap::Missing { series: series.clone(), first, last });
             }
             gaps.extend(cut_at_end);
         }

@@ -11,22 +11,25 @@ mod stored;
 use std::collections::BTreeMap;
 
 use coverage::Coverage;
-pub use coverage::Gap;
+pub use coverage::CoverageGap;
 pub use error::TallyError;
 
-use crate::ending::End;
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use crate::deprecated::tally::{Exemplified, Game, Gap};
+use crate::ending::EndingKind;
 use crate::soup::Shard;
 
 /// What a tally needs to know of one game.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Game<'a> {
+pub struct GameRecord<'a> {
     /// The name of the starting pattern.
     pub name: Option<&'a str>,
     /// The rule, which tells apart games that start from the same soup.
     pub rule: &'a str,
     /// How it ended.
-    pub end: End,
+    pub end: EndingKind,
     /// Its length, if it has one.
     pub steps: Option<u64>,
     /// The period that it ended with.
@@ -37,9 +40,9 @@ pub struct Game<'a> {
     pub shard: Option<Shard>,
 }
 
-impl Game<'_> {
+impl GameRecord<'_> {
     /// A game of which only the end is known.
-    pub fn new(end: End) -> Self {
+    pub fn new(end: EndingKind) -> Self {
         Self { name: None, rule: "", end, steps: None, period: None, objects: &[], shard: None }
     }
 }
@@ -47,14 +50,14 @@ impl Game<'_> {
 /// A number, and the name of a game that it comes from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Exemplified {
+pub struct CountWithExample {
     /// The steps of the longest game, or the count of an object.
     pub number: u64,
     /// The game's name, if it had one.
     pub example: Option<String>,
 }
 
-impl Exemplified {
+impl CountWithExample {
     /// Shorter names come first, so that soup 9 comes before soup 10.
     fn offer(&mut self, name: Option<&str>) {
         if let Some(name) = name
@@ -68,9 +71,9 @@ impl Exemplified {
 /// Totals over games.
 ///
 /// ```
-/// use life_core::tally::{Game, Tally};
+/// use life_core::tally::{GameRecord, Tally};
 ///
-/// let mut game = Game::new(life_core::End::Stable);
+/// let mut game = GameRecord::new(life_core::EndingKind::Stable);
 /// (game.steps, game.objects) = (Some(3), &[("xs4_33", 2)]);
 /// let mut tally = Tally::default();
 /// tally.add(game)?;
@@ -80,19 +83,19 @@ impl Exemplified {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    ends: BTreeMap<End, u64>,
+    ends: BTreeMap<EndingKind, u64>,
     total_steps: u128,
-    longest: Option<Exemplified>,
+    longest: Option<CountWithExample>,
     periods: BTreeMap<u64, u64>,
     lengths: BTreeMap<u64, u64>,
-    objects: BTreeMap<String, Exemplified>,
+    objects: BTreeMap<String, CountWithExample>,
     coverage: Coverage,
     is_interrupted: bool,
 }
 
 impl Tally {
     /// Counts one game. It is an error if that is a soup of a shard that has been counted.
-    pub fn add(&mut self, game: Game<'_>) -> Result<(), TallyError> {
+    pub fn add(&mut self, game: GameRecord<'_>) -> Result<(), TallyError> {
         if let Some(name) = game.name {
             self.coverage.add(name, game.rule, game.shard)?;
         }
@@ -119,7 +122,7 @@ impl Tally {
         if let Some(longest) = other.longest {
             self.offer_longest(longest.number, longest.example.as_deref());
         }
-        for (apgcode, Exemplified { number, example }) in other.objects {
+        for (apgcode, CountWithExample { number, example }) in other.objects {
             self.add_objects(&apgcode, number, example.as_deref());
         }
         self.is_interrupted |= other.is_interrupted;
@@ -137,7 +140,7 @@ impl Tally {
     }
 
     /// The number that ended this way.
-    pub fn games_ending(&self, end: End) -> u64 {
+    pub fn games_ending(&self, end: EndingKind) -> u64 {
         self.ends.get(&end).copied().unwrap_or(0)
     }
 
@@ -154,7 +157,7 @@ impl Tally {
     }
 
     /// The steps and the name of the longest.
-    pub fn longest(&self) -> Option<&Exemplified> {
+    pub fn longest(&self) -> Option<&CountWithExample> {
         self.longest.as_ref()
     }
 
@@ -169,7 +172,7 @@ impl Tally {
     }
 
     /// The census: each apgcode with its count and an example, the commonest first.
-    pub fn objects(&self) -> Vec<(&str, &Exemplified)> {
+    pub fn objects(&self) -> Vec<(&str, &CountWithExample)> {
         let mut objects: Vec<_> =
             self.objects.iter().map(|(apgcode, entry)| (apgcode.as_str(), entry)).collect();
         objects.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.number));
@@ -177,8 +180,12 @@ impl Tally {
     }
 
     /// The ways in which these are not the totals of a whole search.
-    pub fn gaps(&self) -> Vec<Gap> {
-        self.is_interrupted.then_some(Gap::Interrupted).into_iter().chain(self.coverage.gaps()).collect()
+    pub fn gaps(&self) -> Vec<CoverageGap> {
+        self.is_interrupted
+            .then_some(CoverageGap::Interrupted)
+            .into_iter()
+            .chain(self.coverage.gaps())
+            .collect()
     }
 
     /// Whether the only sharded soups here are all those of one shard.
@@ -189,14 +196,14 @@ impl Tally {
     }
 
     /// The number of games that were a soup counted before, outside any shard.
-    pub fn repeats(&self) -> u64 {
+    pub fn duplicates(&self) -> u64 {
         self.coverage.repeats
     }
 
     fn offer_longest(&mut self, steps: u64, name: Option<&str>) {
         let longest = self.longest.get_or_insert_default();
         if steps > longest.number {
-            *longest = Exemplified { number: steps, example: None };
+            *longest = CountWithExample { number: steps, example: None };
         }
         if steps == longest.number {
             longest.offer(name);

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::coverage::Coverage;
-use super::{Exemplified, Tally, TallyError};
-use crate::ending::{End, common_name};
+use super::{CountWithExample, Tally, TallyError};
+use crate::ending::{EndingKind, common_name};
 use crate::soup::Shard;
 
 const VERSION: u32 = 1;
@@ -72,13 +72,14 @@ fn in_report_order<S: serde::Serializer>(
     ends: &BTreeMap<String, u64>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(End::ALL.iter().map(|end| (end.as_str(), ends.get(end.as_str()).unwrap_or(&0))))
+    serializer
+        .collect_map(EndingKind::ALL.iter().map(|end| (end.as_str(), ends.get(end.as_str()).unwrap_or(&0))))
 }
 
 impl Tally {
     /// The totals as one line of JSON, from which nothing is lost.
     pub fn to_json(&self) -> String {
-        let object = |(apgcode, entry): (&String, &Exemplified)| {
+        let object = |(apgcode, entry): (&String, &CountWithExample)| {
             (
                 apgcode.clone(),
                 Object { count: entry.number, name: common_name(apgcode), example: entry.example.clone() },
@@ -141,13 +142,13 @@ impl Tally {
             .filter(|&(_, games)| games > 0)
             .map(|(end, games)| Ok((end.parse().map_err(|error| refuse(&error))?, games)));
         let object =
-            |(apgcode, Object { count, example, .. })| (apgcode, Exemplified { number: count, example });
+            |(apgcode, Object { count, example, .. })| (apgcode, CountWithExample { number: count, example });
         let tally = Self {
             ends: ends.collect::<Result<_, TallyError>>()?,
             total_steps: stored.total_steps,
             longest: stored
                 .longest
-                .map(|longest| Exemplified { number: longest.steps, example: longest.name }),
+                .map(|longest| CountWithExample { number: longest.steps, example: longest.name }),
             periods: stored.periods,
             lengths: stored.lengths,
             objects: stored.objects.into_iter().map(object).collect(),

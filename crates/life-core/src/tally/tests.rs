@@ -7,14 +7,14 @@ fn tally(numbers: impl IntoIterator<Item = u64>, is_sharded: bool) -> Result<Tal
         let (name, objects) = (format!("soup-1-{number}"), [("xs4_33", number), ("xp2_7", 1)]);
         let shard = Shard::new(number / 5 + 1, 4, 20).filter(|_| is_sharded && number % 5 == 0);
         let (steps, objects) = (Some(number % 9 * 77), &objects[..(number / 9) as usize]);
-        tally.add(Game {
+        tally.add(GameRecord {
             name: Some(&name),
             rule: "B3/S23",
             steps,
             period: Some(number % 3),
             objects,
             shard,
-            ..Game::new(End::ALL[number as usize % 4])
+            ..GameRecord::new(EndingKind::ALL[number as usize % 4])
         })?;
     }
     Ok(tally)
@@ -29,17 +29,17 @@ fn merged(shards: &[std::ops::Range<u64>]) -> Result<Tally, TallyError> {
 }
 
 fn gaps(shards: &[std::ops::Range<u64>]) -> Vec<String> {
-    merged(shards).unwrap().gaps().iter().map(Gap::to_string).collect()
+    merged(shards).unwrap().gaps().iter().map(CoverageGap::to_string).collect()
 }
 
 #[test]
 fn shards_in_any_order_are_the_whole_to_the_byte() {
     let whole = tally(0..20, false).unwrap();
     assert_eq!(merged(&[10..15, 0..5, 15..20, 5..10]).unwrap().to_json(), whole.to_json());
-    assert_eq!(whole.longest(), Some(&Exemplified { number: 616, example: Some("soup-1-8".into()) }));
+    assert_eq!(whole.longest(), Some(&CountWithExample { number: 616, example: Some("soup-1-8".into()) }));
     assert_eq!(
         whole.objects()[0],
-        ("xs4_33", &Exemplified { number: 154, example: Some("soup-1-9".into()) })
+        ("xs4_33", &CountWithExample { number: 154, example: Some("soup-1-9".into()) })
     );
     assert_eq!(whole.lengths().last(), Some((610, 2)));
 }
@@ -58,16 +58,16 @@ fn what_is_not_there_is_named() {
 fn a_shard_twice_is_an_error_and_other_repeats_are_counted() {
     assert!(merged(&[0..5, 5..10, 0..5]).unwrap_err().to_string().starts_with("soup-1-0 has been counted"));
     assert!(tally((5..10).chain(5..10), true).is_err());
-    assert_eq!(tally((0..10).chain(7..12), false).unwrap().repeats(), 3);
+    assert_eq!(tally((0..10).chain(7..12), false).unwrap().duplicates(), 3);
 }
 
 #[test]
 fn shards_of_different_searches_do_not_mix() {
-    let other = Game {
+    let other = GameRecord {
         name: Some("soup-1-10"),
         rule: "B3/S23",
         shard: Shard::new(2, 4, 40),
-        ..Game::new(End::Death)
+        ..GameRecord::new(EndingKind::Death)
     };
     assert!(matches!(tally(0..5, true).unwrap().add(other), Err(TallyError::Mismatch { .. })));
 }
@@ -76,7 +76,12 @@ fn shards_of_different_searches_do_not_mix() {
 fn a_filtered_stream_takes_no_more_memory_as_it_goes_on() {
     let mut tally = Tally::default();
     for number in 0..2000 {
-        tally.add(Game { name: Some(&format!("soup-1-{}", 2 * number)), ..Game::new(End::Death) }).unwrap();
+        tally
+            .add(GameRecord {
+                name: Some(&format!("soup-1-{}", 2 * number)),
+                ..GameRecord::new(EndingKind::Death)
+            })
+            .unwrap();
     }
     assert_eq!((tally.games(), tally.coverage.searches[0].numbers.len()), (2000, 256));
 }

@@ -66,7 +66,7 @@ pub(crate) fn write(
     mut out: impl Write,
 ) -> Result<(), DrawError> {
     let (first, extent, is_diagram) = (reel.first().clone(), reel.extent(look), reel.is_diagram());
-    let (tiling, corner, notes) = (first.rule().tiling(), extent.area.corner(), notes(&first));
+    let (tiling, corner, notes) = (first.rule().tiling(), extent.area.top_left(), notes(&first));
     let title = escaped(notes.first().copied().unwrap_or(first.rule().family()));
     let about: Vec<_> = [format!("Rule: {}", first.rule()).as_str()]
         .iter()

@@ -127,7 +127,7 @@ impl Stage {
         runs: impl Iterator<Item = ([u64; 3], Paint)>,
     ) {
         let (projection, [columns, rows], first) =
-            (Projection::of(self.tiling), view.dots(), view.area.corner());
+            (Projection::of(self.tiling), view.dots(), view.area.top_left());
         let inradius = self.pitch * if self.tiling == Tiling::Triangular { HEIGHT / 3.0 } else { 0.5 };
         // With no gaps, cells overlap a little, so that no seam shows between them.
         let share =

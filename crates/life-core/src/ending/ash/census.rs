@@ -1,9 +1,9 @@
 //! Says what ash is: its end, its period, its code and its census.
 
 use super::Ash;
-use super::object::{Placed, common_period};
-use crate::ending::apgcode::{Apgcode, Coding};
-use crate::ending::verdict::{End, Ending};
+use super::object::{PlacedObject, common_period};
+use crate::ending::apgcode::{Apgcode, ApgcodeEncoder};
+use crate::ending::verdict::{Ending, EndingKind};
 use crate::geometry::Point;
 use crate::limits::LimitError;
 
@@ -19,13 +19,13 @@ impl Ash {
         &self,
         generation: u64,
         population: u64,
-        coding: &Coding,
+        encoder: &ApgcodeEncoder,
     ) -> Result<Ending, LimitError> {
         let Some(first) = self.objects.first().map(|placed| &placed.object) else {
             return Ok(Ending::repeat(generation, 0, 1));
         };
         // Where two transitions take turns, what never changes has been found with period 2.
-        let is_constant = |placed: &Placed| {
+        let is_constant = |placed: &PlacedObject| {
             placed.object.displacement == Point::default()
                 && placed.object.phases.iter().all(|phase| *phase == placed.object.phases[0])
         };
@@ -35,21 +35,21 @@ impl Ash {
         let repeat = Ending::repeat(generation, population, period.unwrap_or(u64::MAX));
         let mut ending = Ending { period, objects: self.census(), ..repeat };
         if self.objects.iter().any(|placed| placed.object.velocity != first.velocity) {
-            return Ok(Ending { end: End::Mixed, ..ending });
+            return Ok(Ending { end: EndingKind::Mixed, ..ending });
         }
         let moves = first.displacement != Point::default();
         if moves {
             let scaled = |cells: i64| i64::try_from(period? / first.period()).ok()?.checked_mul(cells);
-            ending.end = End::Spaceship;
+            ending.end = EndingKind::Spaceship;
             ending.displacement = match <[i64; 3]>::from(first.displacement).map(scaled) {
-                [Some(x), Some(y), Some(z)] => Some(Point::in_space(x, y, z)),
+                [Some(x), Some(y), Some(z)] => Some(Point::new_3d(x, y, z)),
                 _ => None,
             };
         }
         ending.apgcode = match (&ending.objects[..], period) {
-            _ if !coding.is_defined() => None,
+            _ if !encoder.is_defined() => None,
             ([(only, 1)], _) => Some(only.clone()),
-            (_, Some(period @ ..=CODED_PERIOD)) => self.code_if_small(period, moves, coding)?,
+            (_, Some(period @ ..=CODED_PERIOD)) => self.code_if_small(period, moves, encoder)?,
             _ => None,
         };
         Ok(ending)
@@ -59,13 +59,15 @@ impl Ash {
         &self,
         period: u64,
         moves: bool,
-        coding: &Coding,
+        encoder: &ApgcodeEncoder,
     ) -> Result<Option<Apgcode>, LimitError> {
         let fits = |generation: i64| {
             let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
             for (phase, origin) in self.objects.iter().map(|placed| placed.at(generation)) {
-                let (first, last) =
-                    phase.bounds().map(|bounds| (bounds.corner(), bounds.last())).unwrap_or_default();
+                let (first, last) = phase
+                    .bounds()
+                    .map(|bounds| (bounds.top_left(), bounds.bottom_right()))
+                    .unwrap_or_default();
                 least = [least[0].min(origin.x + first.x), least[1].min(origin.y + first.y)];
                 most = [most[0].max(origin.x + last.x), most[1].max(origin.y + last.y)];
             }
@@ -76,7 +78,7 @@ impl Ash {
         }
         let phases: Vec<_> =
             (0..period as i64).map(|generation| self.cells_at(generation)).collect::<Result<_, _>>()?;
-        Ok(Some(coding.code(&phases, moves)))
+        Ok(Some(encoder.code(&phases, moves)))
     }
 
     fn census(&self) -> Vec<(Apgcode, u64)> {

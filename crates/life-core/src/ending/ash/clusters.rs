@@ -1,11 +1,11 @@
 //! Sorts runs of cells into groups that are near one another, in space or over time.
 
 use crate::cells::{Cells, Run};
-use crate::ending::context::World;
+use crate::ending::context::RuleContext;
 use crate::limits::LimitError;
 
 /// The runs of a series of generations, in sets that only ever merge.
-pub(crate) struct Groups {
+pub(crate) struct ClusterBuilder {
     /// How near two runs of one generation must be to join, and a run and its parent.
     reach: i64,
     range: i64,
@@ -16,16 +16,16 @@ pub(crate) struct Groups {
     parents: Vec<usize>,
 }
 
-impl Groups {
+impl ClusterBuilder {
     /// Groups of cells that are neighbours.
-    pub(crate) fn touching(world: &World) -> Self {
-        let range = world.range;
+    pub(crate) fn touching(context: &RuleContext) -> Self {
+        let range = context.range;
         Self { reach: range, range, runs: Vec::new(), starts: Vec::new(), parents: Vec::new() }
     }
 
     /// Groups that cannot affect one another.
-    pub(crate) fn independent(world: &World) -> Self {
-        Self { reach: world.near(), ..Self::touching(world) }
+    pub(crate) fn independent(context: &RuleContext) -> Self {
+        Self { reach: context.near(), ..Self::touching(context) }
     }
 
     /// Adds a generation. Its runs join one another, and the runs that they came from.
@@ -64,14 +64,14 @@ impl Groups {
     }
 
     /// The groups as they stand, numbered from 0 in the order of their first runs.
-    pub(crate) fn finish(self) -> Grouped {
+    pub(crate) fn finish(self) -> Clusters {
         let (mut labels, mut count) = (self.parents, 0);
         for index in 0..labels.len() {
             let parent = labels[index];
             labels[index] = if parent == index { count } else { labels[parent] };
             count += usize::from(parent == index);
         }
-        Grouped { runs: self.runs, starts: self.starts, labels, count }
+        Clusters { runs: self.runs, starts: self.starts, labels, count }
     }
 
     fn join_near(&mut self, index: usize, others: std::ops::Range<usize>, reach: i64) {
@@ -102,7 +102,7 @@ impl Groups {
     }
 }
 
-pub(crate) struct Grouped {
+pub(crate) struct Clusters {
     runs: Vec<Run>,
     starts: Vec<usize>,
     /// The group of each run.
@@ -110,7 +110,7 @@ pub(crate) struct Grouped {
     count: usize,
 }
 
-impl Grouped {
+impl Clusters {
     /// Gives `each` every group's runs in one generation, row by row, until it says to stop.
     pub(crate) fn all(
         &self,

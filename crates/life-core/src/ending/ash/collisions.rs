@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::object::{Placed, common_period};
+use super::object::{PlacedObject, common_period};
 use crate::cells::{Cells, Run};
 use crate::geometry::Point;
 
@@ -13,25 +13,25 @@ use crate::geometry::Point;
 const LONGEST_COMPARED: u64 = 100_000;
 
 /// The spans of generations in which objects that move differently may affect one another.
-pub(crate) fn encounters(objects: &[Placed], near: i64) -> Vec<RangeInclusive<i64>> {
-    let mut fleets: Vec<Vec<&Placed>> = Vec::new();
+pub(crate) fn collision_intervals(objects: &[PlacedObject], near: i64) -> Vec<RangeInclusive<i64>> {
+    let mut velocity_classes: Vec<Vec<&PlacedObject>> = Vec::new();
     for placed in objects {
-        match fleets.iter_mut().find(|fleet| fleet[0].object.velocity == placed.object.velocity) {
+        match velocity_classes.iter_mut().find(|fleet| fleet[0].object.velocity == placed.object.velocity) {
             Some(fleet) => fleet.push(placed),
-            None => fleets.push(vec![placed]),
+            None => velocity_classes.push(vec![placed]),
         }
     }
     let mut spans = Vec::new();
-    for (index, fleet) in fleets.iter().enumerate() {
-        for other in fleets[..index].iter().flatten() {
-            spans.extend(fleet.iter().filter_map(|placed| encounter(placed, other, near)));
+    for (index, fleet) in velocity_classes.iter().enumerate() {
+        for other in velocity_classes[..index].iter().flatten() {
+            spans.extend(fleet.iter().filter_map(|placed| collision_interval(placed, other, near)));
         }
     }
     spans
 }
 
 /// Sorts the objects, and gives pairs that move alike and come near. No object is in two pairs.
-pub(crate) fn neighbours(objects: &mut [Placed], near: i64) -> Vec<[usize; 2]> {
+pub(crate) fn neighbours(objects: &mut [PlacedObject], near: i64) -> Vec<[usize; 2]> {
     objects.sort_by_key(|placed| placed.origin.y);
     let widest = objects.iter().map(|placed| placed.object.radius).fold(0, u64::max);
     let (mut pairs, mut is_paired) = (Vec::new(), vec![false; objects.len()]);
@@ -55,7 +55,7 @@ pub(crate) fn neighbours(objects: &mut [Placed], near: i64) -> Vec<[usize; 2]> {
 }
 
 /// The span of generations in which the boxes of two objects are near. All rounding widens it.
-fn encounter(a: &Placed, b: &Placed, near: i64) -> Option<RangeInclusive<i64>> {
+fn collision_interval(a: &PlacedObject, b: &PlacedObject, near: i64) -> Option<RangeInclusive<i64>> {
     let (mut from, mut until) = (f64::MIN, f64::MAX);
     for (axis, apart) in <[i64; 3]>::from(b.origin.minus(a.origin)).into_iter().enumerate() {
         let (apart, near) = (apart as f64, near as f64 + 1e-6 + apart.abs() as f64 * 1e-14);
@@ -75,9 +75,9 @@ fn encounter(a: &Placed, b: &Placed, near: i64) -> Option<RangeInclusive<i64>> {
 }
 
 /// Whether two objects move alike and have cells that may be near in some generation.
-fn are_neighbours(a: &Placed, b: &Placed, near: i64) -> bool {
+fn are_neighbours(a: &PlacedObject, b: &PlacedObject, near: i64) -> bool {
     let is_far = a.origin.x.abs_diff(b.origin.x) > a.object.radius + b.object.radius + near as u64;
-    if is_far || a.object.velocity != b.object.velocity || encounter(a, b, near).is_none() {
+    if is_far || a.object.velocity != b.object.velocity || collision_interval(a, b, near).is_none() {
         return false;
     }
     // The boxes of an oscillator and its neighbour are often near when their cells never are.

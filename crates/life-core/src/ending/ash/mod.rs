@@ -11,57 +11,57 @@ pub(crate) mod pseudo_objects;
 
 use std::ops::RangeInclusive;
 
-use clusters::{Grouped, Groups};
+use clusters::{ClusterBuilder, Clusters};
 
 use crate::cells::Cells;
 use crate::engine::Engine;
 use crate::limits::LimitError;
-use object::{Catalogue, Placed, cells_at, common_period};
+use object::{Catalogue, PlacedObject, cells_at, common_period};
 
 /// The most cells, over all generations, that are followed to see which belong together.
 const MAX_FOLLOWED: u64 = 1 << 20;
 
 /// Generation 0 is when the pattern was taken apart; earlier ones are negative.
 pub(super) struct Ash {
-    pub(super) objects: Vec<Placed>,
+    pub(super) objects: Vec<PlacedObject>,
     near: i64,
 }
 
 impl Ash {
     /// What `engine` holds, if the groups of cells that are apart just now each repeat within `longest`.
-    pub(super) fn at_a_glance(
+    pub(super) fn separate_by_distance(
         engine: &dyn Engine,
         longest: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
-        let mut groups = Groups::independent(&catalogue.world);
+        let mut groups = ClusterBuilder::independent(&catalogue.context);
         groups.push(&engine.cells()?);
         Self::of_groups(&groups.finish(), 0, longest, catalogue)
     }
 
     /// The same, with all the cells taken as one object.
-    pub(super) fn as_one(
+    pub(super) fn as_single_object(
         engine: &dyn Engine,
         longest: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
         let mut runs: Vec<_> = engine.cells()?.runs().collect();
         let object = catalogue.identify(&mut runs, longest)?;
-        Ok(object.map(|object| Self { objects: vec![object], near: catalogue.world.near() }))
+        Ok(object.map(|object| Self { objects: vec![object], near: catalogue.context.near() }))
     }
 
     /// The same, after running on and grouping the cells by where they came from. Some objects are in
     /// pieces at times: a dying spark never rejoins its ship, and a glider in a loop seems to be free.
-    pub(super) fn by_descent(
+    pub(super) fn separate_by_ancestry(
         engine: &dyn Engine,
         longest: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
         let cells = engine.cells()?;
         let (mut future, mut followed, mut ahead) = (engine.fork(), 0, 0);
-        let mut groups = Groups::independent(&catalogue.world);
+        let mut groups = ClusterBuilder::independent(&catalogue.context);
         groups.push(&cells);
-        while ahead < longest && followed <= MAX_FOLLOWED || ahead % catalogue.world.beat != 0 {
+        while ahead < longest && followed <= MAX_FOLLOWED || ahead % catalogue.context.beat != 0 {
             future.step(1)?;
             groups.push(&future.cells()?);
             (followed, ahead) = (followed + future.population(), ahead + 1);
@@ -81,12 +81,12 @@ impl Ash {
 
     /// The ash that one generation of `groups` is, if each group repeats.
     fn of_groups(
-        groups: &Grouped,
+        groups: &Clusters,
         generation: usize,
         longest: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
-        let mut ash = Self { objects: Vec::with_capacity(32), near: catalogue.world.near() };
+        let mut ash = Self { objects: Vec::with_capacity(32), near: catalogue.context.near() };
         let all_repeat = groups.all(generation, |runs| {
             // A group that has died out has no runs.
             Ok(runs.is_empty()
@@ -117,8 +117,8 @@ impl Ash {
     }
 
     /// The spans of generations in which objects that move differently may affect one another.
-    pub(super) fn encounters(&self) -> Vec<RangeInclusive<i64>> {
-        collisions::encounters(&self.objects, self.near)
+    pub(super) fn collision_intervals(&self) -> Vec<RangeInclusive<i64>> {
+        collisions::collision_intervals(&self.objects, self.near)
     }
 
     pub(super) fn cells_at(&self, generation: i64) -> Result<Cells, LimitError> {

@@ -8,7 +8,7 @@ use crate::ending::apgcode::Apgcode;
 
 use super::pseudo_objects;
 use crate::cells::{Builder, Cells, Run};
-use crate::ending::context::World;
+use crate::ending::context::RuleContext;
 
 use crate::geometry::Point;
 use crate::limits::LimitError;
@@ -37,12 +37,12 @@ pub(crate) struct Object {
 
 impl Object {
     /// `cycle` is every phase, and then the first again.
-    fn new(world: &World, mut cycle: Vec<Cells>) -> Result<Self, LimitError> {
-        let parts = pseudo_objects::split(world, &cycle)?;
+    fn new(context: &RuleContext, mut cycle: Vec<Cells>) -> Result<Self, LimitError> {
+        let parts = pseudo_objects::split(context, &cycle)?;
         let displacement = cycle.pop().unwrap_or_default().corner().minus(cycle[0].corner());
         let velocity = <[i64; 3]>::from(displacement).map(|cells| cells as f64 / cycle.len() as f64);
         let mut envelope = [[f64::MAX, f64::MIN]; 3];
-        for (generation, volume) in cycle.iter().filter_map(Cells::volume).enumerate() {
+        for (generation, volume) in cycle.iter().filter_map(Cells::bounds_3d).enumerate() {
             for (([least, most], side), speed) in envelope.iter_mut().zip(volume).zip(velocity) {
                 let travelled = speed * generation as f64;
                 (*least, *most) =
@@ -65,12 +65,12 @@ impl Object {
 
 /// An object, and where its origin is at generation 0 of some ash.
 #[derive(Clone)]
-pub(crate) struct Placed {
+pub(crate) struct PlacedObject {
     pub(crate) object: Arc<Object>,
     pub(crate) origin: Point,
 }
 
-impl Placed {
+impl PlacedObject {
     /// Its phase at a generation, which may be before 0, and where the origin is then.
     pub(crate) fn at(&self, generation: i64) -> (&Cells, Point) {
         let (period, Point { x, y, z }) = (self.object.period() as i64, self.object.displacement);
@@ -81,12 +81,12 @@ impl Placed {
         };
         (
             &self.object.phases[phase as usize],
-            self.origin.plus(Point::in_space(periods * x, periods * y, periods * z)),
+            self.origin.plus(Point::new_3d(periods * x, periods * y, periods * z)),
         )
     }
 }
 
-pub(crate) fn cells_at(objects: &[Placed], generation: i64) -> Result<Cells, LimitError> {
+pub(crate) fn cells_at(objects: &[PlacedObject], generation: i64) -> Result<Cells, LimitError> {
     let mut cells = Builder::with_capacity(5 * objects.len());
     for (phase, origin) in objects.iter().map(|placed| placed.at(generation)) {
         cells.put_cells(phase, origin);
@@ -95,7 +95,7 @@ pub(crate) fn cells_at(objects: &[Placed], generation: i64) -> Result<Cells, Lim
 }
 
 /// The least multiple of all their periods, if it fits in 64 bits.
-pub(crate) fn common_period<'a>(objects: impl IntoIterator<Item = &'a Placed>) -> Option<u64> {
+pub(crate) fn common_period<'a>(objects: impl IntoIterator<Item = &'a PlacedObject>) -> Option<u64> {
     objects.into_iter().try_fold(1, |period, placed| lcm(period, placed.object.period()))
 }
 
@@ -108,21 +108,25 @@ fn lcm(a: u64, b: u64) -> Option<u64> {
 }
 
 pub(crate) struct Catalogue {
-    pub(crate) world: World,
+    pub(crate) context: RuleContext,
     /// By the runs of the first phase.
     objects: FxHashMap<Box<[Run]>, Arc<Object>>,
     cells: u64,
 }
 
 impl Catalogue {
-    pub(crate) fn new(world: World) -> Self {
-        Self { world, objects: FxHashMap::default(), cells: 0 }
+    pub(crate) fn new(context: RuleContext) -> Self {
+        Self { context, objects: FxHashMap::default(), cells: 0 }
     }
 
     /// The object that these runs are, if they come back within `longest` generations when run alone.
     /// They are left moved to the origin.
-    pub(crate) fn identify(&mut self, runs: &mut [Run], longest: u64) -> Result<Option<Placed>, LimitError> {
-        let Some(origin) = runs.first().map(|run| self.world.lattice.floor(run.start)) else {
+    pub(crate) fn identify(
+        &mut self,
+        runs: &mut [Run],
+        longest: u64,
+    ) -> Result<Option<PlacedObject>, LimitError> {
+        let Some(origin) = runs.first().map(|run| self.context.lattice.floor(run.start)) else {
             return Ok(None);
         };
         runs.iter_mut().for_each(|run| run.start = run.start.minus(origin));
@@ -131,12 +135,12 @@ impl Catalogue {
             Some(object) => (object.period() <= longest).then(|| object.clone()),
             None => self.learn(runs, longest)?,
         };
-        Ok(object.map(|object| Placed { object, origin }))
+        Ok(object.map(|object| PlacedObject { object, origin }))
     }
 
     fn learn(&mut self, runs: &[Run], longest: u64) -> Result<Option<Arc<Object>>, LimitError> {
         let first = Cells::from_runs(runs.iter().copied())?;
-        let start = self.world.watch(&first)?;
+        let start = self.context.watch(&first)?;
         let (mut alone, population) = (start.fork(), first.population());
         let (mut period, mut cells) = (0, 0);
         loop {
@@ -145,7 +149,7 @@ impl Catalogue {
             if period > longest || cells > MAX_OBJECT || alone.population() == 0 {
                 return Ok(None);
             }
-            if alone.population() == population && self.world.repeats(&first, period, &alone.cells()?) {
+            if alone.population() == population && self.context.repeats(&first, period, &alone.cells()?) {
                 break;
             }
         }
@@ -159,7 +163,7 @@ impl Catalogue {
             (self.objects, self.cells) = Default::default();
         }
         self.cells += cells;
-        let object = Arc::new(Object::new(&self.world, cycle)?);
+        let object = Arc::new(Object::new(&self.context, cycle)?);
         self.objects.insert(runs.into(), object.clone());
         Ok(Some(object))
     }

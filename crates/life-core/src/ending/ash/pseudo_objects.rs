@@ -6,11 +6,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clusters::Groups;
+use super::clusters::ClusterBuilder;
 use crate::cells::{Builder, Cells};
 use crate::ending::apgcode::Apgcode;
 
-use crate::ending::context::World;
+use crate::ending::context::RuleContext;
 use crate::geometry::Point;
 use crate::limits::LimitError;
 
@@ -24,29 +24,29 @@ const MAX_CELLS: u64 = 1 << 21;
 type Islands = u128;
 
 /// The codes of the parts. `cycle` is every phase of the object, and then the first again.
-pub(crate) fn split(world: &World, cycle: &[Cells]) -> Result<Vec<Apgcode>, LimitError> {
+pub(crate) fn split(context: &RuleContext, cycle: &[Cells]) -> Result<Vec<Apgcode>, LimitError> {
     if cycle.iter().map(Cells::population).sum::<u64>() > MAX_CELLS {
-        return Ok(vec![code(world, cycle)]);
+        return Ok(vec![code(context, cycle)]);
     }
     let mut codes = Vec::new();
-    for cluster in grouped(Groups::independent(world), cycle)? {
-        let islands = grouped(Groups::touching(world), &cluster)?;
+    for cluster in grouped(ClusterBuilder::independent(context), cycle)? {
+        let islands = grouped(ClusterBuilder::touching(context), &cluster)?;
         if islands.len() == 1
             || islands
                 .iter()
-                .try_fold(true, |all, island| Ok::<_, LimitError>(all && stands_alone(world, island)?))?
+                .try_fold(true, |all, island| Ok::<_, LimitError>(all && stands_alone(context, island)?))?
         {
-            codes.extend(islands.iter().map(|island| code(world, island)));
+            codes.extend(islands.iter().map(|island| code(context, island)));
         } else if islands.len() > Islands::BITS as usize {
-            codes.push(code(world, &cluster));
+            codes.push(code(context, &cluster));
         } else {
             let mut sets = vec![Islands::MAX >> (Islands::BITS - islands.len() as u32)];
             let mut search =
-                Search { world, islands, known: FxHashMap::default(), hopeless: FxHashSet::default() };
+                Search { context, islands, known: FxHashMap::default(), hopeless: FxHashSet::default() };
             while let Some(set) = sets.pop() {
                 match search.divide(set)? {
                     Some(parts) => sets.extend(parts),
-                    None => codes.push(code(world, &search.cycle(set)?)),
+                    None => codes.push(code(context, &search.cycle(set)?)),
                 }
             }
         }
@@ -55,15 +55,15 @@ pub(crate) fn split(world: &World, cycle: &[Cells]) -> Result<Vec<Apgcode>, Limi
 }
 
 /// The cycle of each group.
-fn grouped(mut groups: Groups, cycle: &[Cells]) -> Result<Vec<Vec<Cells>>, LimitError> {
+fn grouped(mut groups: ClusterBuilder, cycle: &[Cells]) -> Result<Vec<Vec<Cells>>, LimitError> {
     cycle.iter().for_each(|phase| groups.push(phase));
     groups.close_cycle();
     groups.finish().histories()
 }
 
 /// Whether the first phase, run alone, goes through the others.
-fn stands_alone(world: &World, cycle: &[Cells]) -> Result<bool, LimitError> {
-    let mut alone = world.watch(&cycle[0])?;
+fn stands_alone(context: &RuleContext, cycle: &[Cells]) -> Result<bool, LimitError> {
+    let mut alone = context.watch(&cycle[0])?;
     for phase in &cycle[1..] {
         alone.step(1)?;
         if alone.population() != phase.population() || alone.cells()? != *phase {
@@ -74,14 +74,15 @@ fn stands_alone(world: &World, cycle: &[Cells]) -> Result<bool, LimitError> {
 }
 
 /// The code of a part, whose own period may be shorter than the cycle.
-fn code(world: &World, cycle: &[Cells]) -> Apgcode {
-    let period =
-        (1..cycle.len()).find(|&period| world.repeats(&cycle[0], period as u64, &cycle[period])).unwrap_or(1);
-    world.coding.code(&cycle[..period], cycle[period] != cycle[0])
+fn code(context: &RuleContext, cycle: &[Cells]) -> Apgcode {
+    let period = (1..cycle.len())
+        .find(|&period| context.repeats(&cycle[0], period as u64, &cycle[period]))
+        .unwrap_or(1);
+    context.encoder.code(&cycle[..period], cycle[period] != cycle[0])
 }
 
 struct Search<'a> {
-    world: &'a World,
+    context: &'a RuleContext,
     /// The cycle of each island.
     islands: Vec<Vec<Cells>>,
     /// Whether a set is a part.
@@ -106,7 +107,7 @@ impl Search<'_> {
         if let Some(&known) = self.known.get(&set) {
             return Ok(known);
         }
-        let is_part = stands_alone(self.world, &self.cycle(set)?)?;
+        let is_part = stands_alone(self.context, &self.cycle(set)?)?;
         self.known.insert(set, is_part);
         Ok(is_part)
     }

@@ -6,12 +6,12 @@
 use crate::cells::{Builder, Cells, low_bits, shifted};
 use crate::geometry::Rect;
 use crate::limits::LimitError;
-use crate::rule::transition::{Block, Totalistic, Transition};
+use crate::rule::transition::{MooreTable, Totalistic, Transition};
 use crate::rule::{Grid, Rule};
 
 /// The shape of a small grid and its rule. A board on it is a bare `u64`.
 #[derive(Clone, Debug)]
-pub(crate) struct WordGrid {
+pub(crate) struct BitboardGrid {
     bounds: Rect,
     width: u32,
     /// The bit of the first cell of the last row.
@@ -26,11 +26,13 @@ pub(crate) struct WordGrid {
     totals: Vec<([u64; 4], u64, u64)>,
 }
 
-impl WordGrid {
+impl BitboardGrid {
     /// `None` unless the grid is bounded and small enough, and the rule Life-like.
     pub(crate) fn new(rule: &Rule) -> Option<Self> {
-        let (Transition::Block(block), grid) = (rule.law().steady()?, rule.grid()) else { return None };
-        let rule = block.totalistic(Block::MOORE).filter(|_| block.states == 2 && !block.lives(0))?;
+        let (Transition::MooreTable(block), grid) = (rule.schedule().single()?, rule.grid()) else {
+            return None;
+        };
+        let rule = block.totalistic(MooreTable::MOORE).filter(|_| block.states == 2 && !block.lives(0))?;
         let bounds = grid.bounds().filter(|bounds| bounds.size().area() <= 64 && grid.twist().is_none())?;
         let (width, height) = (bounds.size().width() as u32, bounds.size().height() as u32);
         let first_column = (0..height).fold(0, |column, y| column | 1 << (y * width));
@@ -48,7 +50,7 @@ impl WordGrid {
 
     /// The board with these cells, which must be on the grid.
     pub(crate) fn board(&self, cells: &Cells) -> u64 {
-        let corner = self.bounds.corner();
+        let corner = self.bounds.top_left();
         cells.words().iter().fold(0, |board, word| {
             let row = shifted(word.bits, word.x - corner.x);
             board | row << ((word.y - corner.y) as u32 * self.width)
@@ -57,8 +59,8 @@ impl WordGrid {
 
     pub(crate) fn cells(&self, board: u64) -> Result<Cells, LimitError> {
         let mut cells = Builder::default();
-        for (first, y) in (0..=self.last_row).step_by(self.width as usize).zip(self.bounds.corner().y..) {
-            cells.put(self.bounds.corner().x, y, board >> first & low_bits(self.width.into()));
+        for (first, y) in (0..=self.last_row).step_by(self.width as usize).zip(self.bounds.top_left().y..) {
+            cells.put(self.bounds.top_left().x, y, board >> first & low_bits(self.width.into()));
         }
         cells.finish()
     }
@@ -119,7 +121,7 @@ mod tests {
             let size = if kind & 1 == 0 { Size::new(short, long) } else { Size::new(long, short) }.unwrap();
             let grid = if kind & 2 == 0 { Grid::Plane(size) } else { Grid::Torus(size) };
             let rule = life_like(birth << 1, survival);
-            let word = WordGrid::new(&as_rule(rule, grid)).unwrap();
+            let word = BitboardGrid::new(&as_rule(rule, grid)).unwrap();
             let cells = word.cells(bits).unwrap();
             let next = word.step(word.board(&cells));
             prop_assert_eq!([next, word.step(next)].map(|board| word.cells(board).unwrap()).to_vec(), reference(rule, grid, &cells, &[1, 1]));

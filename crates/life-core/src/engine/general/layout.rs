@@ -3,24 +3,24 @@
 use std::ops::Range;
 
 use crate::cells::{Word, low_bits};
-use crate::geometry::{Point, Volume};
+use crate::geometry::{Box3, Point};
 use crate::rule::transition::Offset;
-use crate::rule::{Ends, Grid, Span, Twist};
+use crate::rule::{Boundary, Grid, GridAxis, TwistedGrid};
 
 /// The number of a chunk along x, y and z.
 pub(super) type Place = [i64; 3];
 /// A number of cells, or a cell within a chunk or a window, along x, y and z.
-pub(super) type Triple = [usize; 3];
+pub(super) type Dim3 = [usize; 3];
 
 /// A box within a chunk.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Part {
-    pub(super) from: Triple,
-    pub(super) to: Triple,
+pub(crate) struct Region {
+    pub(super) from: Dim3,
+    pub(super) to: Dim3,
 }
 
-impl Part {
-    pub(super) fn size(self) -> Triple {
+impl Region {
+    pub(super) fn size(self) -> Dim3 {
         [0, 1, 2].map(|axis| self.to[axis] - self.from[axis])
     }
 
@@ -36,31 +36,31 @@ impl Part {
 }
 
 /// Cells of one chunk, and where they are seen in a box.
-pub(crate) struct Piece {
+pub(crate) struct CopyRegion {
     pub(super) place: Place,
-    pub(super) from: Triple,
-    pub(super) seen_at: Triple,
-    pub(super) size: Triple,
+    pub(super) from: Dim3,
+    pub(super) seen_at: Dim3,
+    pub(super) size: Dim3,
 }
 
-impl Piece {
-    pub(super) fn part(&self) -> Part {
-        Part { from: self.from, to: [0, 1, 2].map(|axis| self.from[axis] + self.size[axis]) }
+impl CopyRegion {
+    pub(super) fn part(&self) -> Region {
+        Region { from: self.from, to: [0, 1, 2].map(|axis| self.from[axis] + self.size[axis]) }
     }
 }
 
 /// Chunks are numbered from the start of each axis, and the last on a bounded one may be cut short.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
-    spans: [Span; 3],
+pub(super) struct ChunkLayout {
+    spans: [GridAxis; 3],
     pitch: [i64; 3],
     margin: Offset,
-    twist: Option<Twist>,
+    twist: Option<TwistedGrid>,
 }
 
-impl Layout {
-    pub(super) fn new(grid: Grid, largest: Triple, margin: Offset) -> Self {
-        let spans = grid.spans();
+impl ChunkLayout {
+    pub(super) fn new(grid: Grid, largest: Dim3, margin: Offset) -> Self {
+        let spans = grid.axes();
         let pitch = |axis: usize| {
             spans[axis].cells().map_or(i64::MAX, |_| spans[axis].length).min(largest[axis] as i64)
         };
@@ -68,18 +68,18 @@ impl Layout {
     }
 
     /// The size that every chunk is stored at.
-    pub(super) fn size(&self) -> Triple {
+    pub(super) fn size(&self) -> Dim3 {
         self.pitch.map(|pitch| pitch as usize)
     }
 
     /// How much of a chunk is on the grid.
-    pub(super) fn size_of(&self, place: Place) -> Triple {
+    pub(super) fn size_of(&self, place: Place) -> Dim3 {
         [0, 1, 2].map(|axis| self.length(axis, place[axis]) as usize)
     }
 
     fn length(&self, axis: usize, chunk: i64) -> i64 {
         let (span, pitch) = (self.spans[axis], self.pitch[axis]);
-        if span.ends == Ends::Open { pitch } else { pitch.min(span.length - chunk * pitch) }
+        if span.ends == Boundary::Open { pitch } else { pitch.min(span.length - chunk * pitch) }
     }
 
     pub(super) fn corner(&self, place: Place) -> Point {
@@ -87,7 +87,7 @@ impl Layout {
     }
 
     /// The number of chunks in a box that starts where they do.
-    pub(super) fn chunks_in(&self, volume: &Volume) -> u128 {
+    pub(super) fn chunks_in(&self, volume: &Box3) -> u128 {
         let along = |axis: usize| {
             ((volume[axis].end - volume[axis].start) as u128).div_ceil(self.pitch[axis] as u128)
         };
@@ -95,7 +95,7 @@ impl Layout {
     }
 
     /// A part of a chunk, and every cell that its cells can see.
-    pub(super) fn with_margin(&self, place: Place, part: Part) -> Volume {
+    pub(super) fn with_margin(&self, place: Place, part: Region) -> Box3 {
         let corner: [i64; 3] = self.corner(place).into();
         [0, 1, 2].map(|axis| {
             corner[axis] + part.from[axis] as i64 - self.margin[axis]
@@ -112,7 +112,7 @@ impl Layout {
     }
 
     /// Cuts a word at the edges of chunks. Each piece starts with a set bit, at the cell that is given.
-    pub(super) fn cut(&self, word: Word) -> impl Iterator<Item = (Place, Triple, u64)> {
+    pub(super) fn cut(&self, word: Word) -> impl Iterator<Item = (Place, Dim3, u64)> {
         let ((row, y), (layer, z)) = (self.split(1, word.y), self.split(2, word.z.into()));
         let mut bits = word.bits;
         std::iter::from_fn(move || {
@@ -129,15 +129,15 @@ impl Layout {
     #[inline(always)]
     fn stretches(&self, axis: usize, side: &Range<i64>) -> impl Iterator<Item = (i64, [usize; 3])> + Clone {
         let span = self.spans[axis];
-        let mut at = if span.ends == Ends::Walled { side.start.max(span.start) } else { side.start };
+        let mut at = if span.ends == Boundary::Walled { side.start.max(span.start) } else { side.start };
         let mut next = span.locate(at).map(|cell| self.split(axis, cell));
         std::iter::from_fn(move || {
             let (chunk, from) = next.filter(|_| at < side.end)?;
             let (seen_at, length) = (at - side.start, (self.length(axis, chunk) - from).min(side.end - at));
             at += length;
             next = match span.ends {
-                Ends::Joined | Ends::Walled if (chunk + 1) * self.pitch[axis] >= span.length => {
-                    (span.ends == Ends::Joined).then_some((0, 0))
+                Boundary::Joined | Boundary::Walled if (chunk + 1) * self.pitch[axis] >= span.length => {
+                    (span.ends == Boundary::Joined).then_some((0, 0))
                 }
                 _ => Some((chunk + 1, 0)),
             };
@@ -147,13 +147,13 @@ impl Layout {
 
     /// Gives `each` all that is seen in a box, which may reach past the edges of the grid, even many times.
     #[inline(always)]
-    pub(super) fn for_each_piece(&self, volume: &Volume, mut each: impl FnMut(Piece)) {
+    pub(super) fn for_each_piece(&self, volume: &Box3, mut each: impl FnMut(CopyRegion)) {
         let (columns, rows) = (self.stretches(0, &volume[0]), self.stretches(1, &volume[1]));
         for (layer, z) in self.stretches(2, &volume[2]) {
             for (row, y) in rows.clone() {
                 for (column, x) in columns.clone() {
                     let [from, seen_at, size] = [0, 1, 2].map(|field| [x[field], y[field], z[field]]);
-                    each(Piece { place: [column, row, layer], from, seen_at, size });
+                    each(CopyRegion { place: [column, row, layer], from, seen_at, size });
                 }
             }
         }
@@ -163,7 +163,12 @@ impl Layout {
     }
 
     /// A twisted grid is stored as one with walls. What is seen in the ring of cells around that comes one by one.
-    fn for_each_twisted_cell(&self, twist: Twist, [columns, rows, _]: &Volume, each: &mut dyn FnMut(Piece)) {
+    fn for_each_twisted_cell(
+        &self,
+        twist: TwistedGrid,
+        [columns, rows, _]: &Box3,
+        each: &mut dyn FnMut(CopyRegion),
+    ) {
         let [[west, east], [north, south]] =
             [0, 1].map(|axis| [self.spans[axis].start - 1, self.spans[axis].start + self.spans[axis].length]);
         let along_rows = [north, south]
@@ -179,7 +184,7 @@ impl Layout {
             let ((column, from_x), (row, from_y)) = (self.split(0, cell.x), self.split(1, cell.y));
             let [from, seen_at] = [[from_x, from_y, 0], [x - columns.start, y - rows.start, 0]]
                 .map(|at| at.map(|at| at as usize));
-            each(Piece { place: [column, row, 0], from, seen_at, size: [1; 3] });
+            each(CopyRegion { place: [column, row, 0], from, seen_at, size: [1; 3] });
         }
     }
 }

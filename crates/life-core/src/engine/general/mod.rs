@@ -25,14 +25,14 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use kernel::{Kernel, Window};
-use layout::{Layout, Part, Place};
+use layout::{ChunkLayout, Place, Region};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Engine;
-use super::run::resources::Workers;
+use super::run::resources::Resources;
 use crate::cells::{Builder, Cells};
-use crate::geometry::Volume;
+use crate::geometry::Box3;
 use crate::limits::{LimitError, MAX_CHUNK_BYTES};
 use crate::rule::Rule;
 
@@ -43,9 +43,9 @@ const FEW: usize = 64;
 
 pub(super) struct Chunks<K: Kernel> {
     kernel: Arc<K>,
-    layout: Layout,
+    layout: ChunkLayout,
     level: Level,
-    workers: Workers,
+    resources: Resources,
     worth_threads: usize,
     ids: FxHashMap<Key, usize>,
     places: Vec<Place>,
@@ -54,10 +54,10 @@ pub(super) struct Chunks<K: Kernel> {
     /// Which of those is now.
     parity: usize,
     /// The part of each chunk that the next generation must run, and the chunks that have one.
-    stale: Vec<Option<Part>>,
+    stale: Vec<Option<Region>>,
     awake: Vec<usize>,
     /// What the first generation ran. The start followed from nothing, so the second must run that too.
-    unproven: Option<Vec<(usize, Part)>>,
+    unproven: Option<Vec<(usize, Region)>>,
     sweep_at: usize,
     scratch: Scratch<K>,
 }
@@ -77,7 +77,7 @@ impl<K: Kernel> Default for Scratch<K> {
 /// A part to run, the chunk to write it in, and afterwards the part of that which changed.
 struct Job<U> {
     id: usize,
-    part: Option<Part>,
+    part: Option<Region>,
     next: Box<[U]>,
 }
 
@@ -87,14 +87,14 @@ impl<K: Kernel> Chunks<K> {
         rule: &Rule,
         generation: u64,
         cells: &Cells,
-        workers: Workers,
+        resources: Resources,
     ) -> Result<Self, LimitError> {
-        let layout = Layout::new(rule.grid(), kernel.chunk(), rule.law().reach());
+        let layout = ChunkLayout::new(rule.grid(), kernel.chunk(), rule.schedule().radii());
         let mut chunks = Self {
             kernel,
             layout,
             level: Level::new(),
-            workers,
+            resources,
             worth_threads: WORTH_THREADS,
             ids: FxHashMap::default(),
             places: Vec::new(),
@@ -107,7 +107,7 @@ impl<K: Kernel> Chunks<K> {
             scratch: Scratch::default(),
         };
         chunks.load(cells)?;
-        if !rule.law().keeps_space_empty() {
+        if !rule.schedule().keeps_space_empty() {
             let whole = rule.grid().volume_or(&[0..1, 0..1, 0..1]);
             chunks.check_size(chunks.layout.chunks_in(&whole))?;
             chunks.wake(&whole)?;
@@ -117,13 +117,13 @@ impl<K: Kernel> Chunks<K> {
     }
 
     fn load(&mut self, cells: &Cells) -> Result<(), LimitError> {
-        let mut live: Vec<Option<Part>> = Vec::new();
+        let mut live: Vec<Option<Region>> = Vec::new();
         let (layout, size) = (self.layout, self.layout.size());
         for &word in cells.words() {
             for (place, at, bits) in layout.cut(word) {
                 let id = self.chunk_at(place)?;
                 self.kernel.put(&mut self.cells[self.parity][id], size, at, word.plane, bits);
-                let part = Part { from: at, to: [at[0] + bits.ilog2() as usize + 1, at[1] + 1, at[2] + 1] };
+                let part = Region { from: at, to: [at[0] + bits.ilog2() as usize + 1, at[1] + 1, at[2] + 1] };
                 live.resize(self.places.len(), None);
                 part.add_to(&mut live[id]);
             }
@@ -134,7 +134,7 @@ impl<K: Kernel> Chunks<K> {
     fn check_size(&self, chunks: u128) -> Result<(), LimitError> {
         let bytes = 2 * self.kernel.units(self.layout.size()) * size_of::<K::Unit>();
         let bytes = chunks.saturating_mul(bytes as u128);
-        if bytes > MAX_CHUNK_BYTES { Err(LimitError::Area) } else { self.workers.afford(bytes) }
+        if bytes > MAX_CHUNK_BYTES { Err(LimitError::Area) } else { self.resources.check_memory(bytes) }
     }
 
     /// The chunk at a place, made if it was missing.
@@ -150,11 +150,11 @@ impl<K: Kernel> Chunks<K> {
         Ok(id)
     }
 
-    fn wake_all_that_see(&mut self, id: usize, changed: Option<Part>) -> Result<(), LimitError> {
+    fn wake_all_that_see(&mut self, id: usize, changed: Option<Region>) -> Result<(), LimitError> {
         changed.map_or(Ok(()), |part| self.wake(&self.layout.with_margin(self.places[id], part)))
     }
 
-    fn wake(&mut self, volume: &Volume) -> Result<(), LimitError> {
+    fn wake(&mut self, volume: &Box3) -> Result<(), LimitError> {
         let (layout, mut result) = (self.layout, Ok(()));
         layout.for_each_piece(volume, |piece| match self.chunk_at(piece.place) {
             Ok(id) => self.mark(id, piece.part()),
@@ -163,7 +163,7 @@ impl<K: Kernel> Chunks<K> {
         result
     }
 
-    fn mark(&mut self, id: usize, part: Part) {
+    fn mark(&mut self, id: usize, part: Region) {
         if self.stale[id].is_none() {
             self.awake.push(id);
         }
@@ -183,7 +183,7 @@ impl<K: Kernel> Chunks<K> {
         let work: usize =
             jobs.iter().filter_map(|job| job.part).map(|part| self.kernel.units(part.size())).sum();
         let is_worth_threads = work * size_of::<K::Unit>() >= self.worth_threads;
-        if let Some(pool) = is_worth_threads.then(|| self.workers.pool()).flatten() {
+        if let Some(pool) = is_worth_threads.then(|| self.resources.pool()).flatten() {
             let share = jobs.len().div_ceil(4 * pool.current_num_threads()).max(1);
             pool.install(|| {
                 jobs.par_iter_mut()
@@ -227,10 +227,10 @@ fn run<S: Simd, K: Kernel>(
     simd: S,
     chunks: &Chunks<K>,
     id: usize,
-    part: Part,
+    part: Region,
     next: &mut [K::Unit],
     Scratch(window, scratch): &mut Scratch<K>,
-) -> Option<Part> {
+) -> Option<Region> {
     let Chunks { kernel, layout, parity, .. } = chunks;
     let (place, size) = (chunks.places[id], layout.size());
     let part = kernel.widened(part, layout.size_of(place));
@@ -294,7 +294,7 @@ impl<K: Kernel> Engine for Chunks<K> {
     fn fork(&self) -> Box<dyn Engine> {
         Box::new(Self {
             kernel: self.kernel.clone(),
-            workers: self.workers.clone(),
+            resources: self.resources.clone(),
             ids: self.ids.clone(),
             places: self.places.clone(),
             cells: self.cells.clone(),

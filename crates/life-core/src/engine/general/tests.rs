@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::Point;
 use crate::engine::reference::Reference;
-use crate::engine::run::plan::{Method, Plan};
+use crate::engine::run::plan::{CompiledKernel, CompiledRule};
 use crate::engine::testing::{config, history, levels, soup_for};
 
 /// Rule strings of every family, with random counts, tables and weights.
@@ -53,8 +53,8 @@ fn rules() -> impl Strategy<Value = Rule> {
         "not its grid",
         |(body, kind, width, height)| {
             // The reference engine takes long over a cube, or a long range.
-            let law = body.parse::<Rule>().ok()?.law().reach();
-            let (width, height) = match law {
+            let schedule = body.parse::<Rule>().ok()?.schedule().radii();
+            let (width, height) = match schedule {
                 [_, _, 1] => (width % 27 + 1, width % 27 + 1),
                 [_, 8..=500, _] => (width % 40, height % 70),
                 _ => (width, height),
@@ -85,12 +85,12 @@ fn run<K: Kernel>(
     steps: &[u64],
 ) -> Vec<Vec<Cells>> {
     let run = |(level, threads)| {
-        let workers = Workers::new(NonZeroUsize::new(threads).unwrap());
+        let resources = Resources::new(NonZeroUsize::new(threads).unwrap());
         let mut engine = Chunks {
             level,
             worth_threads: 0,
             sweep_at: 0,
-            ..Chunks::new(kernel.clone(), rule, generation, cells, workers).unwrap()
+            ..Chunks::new(kernel.clone(), rule, generation, cells, resources).unwrap()
         };
         let history = history(&mut engine, steps);
         assert_eq!(Some(engine.population()), history.last().map(Cells::population));
@@ -101,14 +101,16 @@ fn run<K: Kernel>(
 
 fn agrees(rule: &Rule, generation: u64, cells: &Cells, steps: &[u64]) -> bool {
     let want = history(&mut Reference::new(rule, generation, cells).unwrap(), steps);
-    let plan = Plan::new(rule, cells.planes());
+    let plan = CompiledRule::new(rule, cells.planes());
     let got = match &plan.method {
-        Method::Circuit(_) => vec![history(&mut *plan.watch(generation, cells).unwrap(), steps)],
-        Method::Sliced(kernel) => run(kernel, rule, generation, cells, steps),
-        Method::Narrow(kernel) => run(kernel, rule, generation, cells, steps),
-        Method::Medium(kernel) => run(kernel, rule, generation, cells, steps),
-        Method::Wide(kernel) => run(kernel, rule, generation, cells, steps),
-        Method::Reference => panic!("{rule} has no fast path"),
+        CompiledKernel::Circuit(_) => {
+            vec![history(&mut *plan.start_low_latency(generation, cells).unwrap(), steps)]
+        }
+        CompiledKernel::BitSlicedKernel(kernel) => run(kernel, rule, generation, cells, steps),
+        CompiledKernel::Bytes8(kernel) => run(kernel, rule, generation, cells, steps),
+        CompiledKernel::Bytes16(kernel) => run(kernel, rule, generation, cells, steps),
+        CompiledKernel::Bytes32(kernel) => run(kernel, rule, generation, cells, steps),
+        CompiledKernel::Reference => panic!("{rule} has no fast path"),
     };
     got.iter().all(|history| *history == want)
 }
@@ -123,7 +125,7 @@ proptest! {
         generation in 0_u64..2,
         steps in prop::collection::vec(0_u64..4, 1..4),
     ) {
-        let steps = if rule.law().range() > 7 { vec![1, 1] } else { steps };
+        let steps = if rule.schedule().range() > 7 { vec![1, 1] } else { steps };
         prop_assert!(agrees(&rule, generation, &soup_for(&rule, density, seed), &steps));
     }
 }
@@ -157,8 +159,9 @@ fn a_range_past_the_side_of_a_chunk_agrees_with_the_reference() {
 fn a_ship_leaves_no_chunks_behind_and_ash_sleeps() {
     let start = |text: &str| {
         let pattern: crate::Pattern = text.parse().unwrap();
-        let kernel = Arc::new(bitsliced::Sliced::new(pattern.rule().law(), 2).unwrap());
-        Chunks::new(kernel, pattern.rule(), 0, pattern.cells().unwrap(), Workers::none()).unwrap()
+        let kernel = Arc::new(bitsliced::BitSlicedKernel::new(pattern.rule().schedule(), 2).unwrap());
+        Chunks::new(kernel, pattern.rule(), 0, pattern.cells().unwrap(), Resources::single_threaded())
+            .unwrap()
     };
     let mut ship = start("x = 2, y = 2, rule = /2/3\nBA$BA!");
     ship.step(100_000).unwrap();

@@ -3,18 +3,18 @@
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use crate::engine::kernel::circuit::{Circuit, Logic, Scratch, with_circuit};
+use crate::engine::kernel::circuit::{AnyCircuit, Circuit, Scratch, with_circuit};
 use crate::engine::kernel::tile::{self, Tile};
-use crate::engine::kernel::transition_cache::Memo;
+use crate::engine::kernel::transition_cache::TransitionCache;
 use crate::geometry::Point;
-use crate::quadtree::{self, Forest, Id, Key, set_state, state_at};
+use crate::quadtree::{self, Key, NodeArena, NodeId, set_state, state_at};
 use crate::rule::Rule;
 use crate::rule::transition::Transition;
 
 /// The level of the squares that go whole between a tree and the engine: 16x16 cells.
 pub(super) const CARRIED: u32 = 4;
 
-pub(crate) trait Leaves: Send + 'static {
+pub(crate) trait LeafKernel: Send + 'static {
     type Leaf: Key + Send;
     const LEVEL: u32;
 
@@ -23,24 +23,24 @@ pub(crate) trait Leaves: Send + 'static {
 
     /// Copies a square of level [`CARRIED`] from a tree.
     fn import<V: Copy + Default>(
-        from: &Forest<quadtree::Leaf>,
-        square: Id,
-        to: &mut Forest<Self::Leaf, V>,
-    ) -> Id;
+        from: &NodeArena<quadtree::Leaf>,
+        square: NodeId,
+        to: &mut NodeArena<Self::Leaf, V>,
+    ) -> NodeId;
 
     /// Copies one to a tree.
     fn export<V: Copy + Default>(
-        from: &Forest<Self::Leaf, V>,
-        square: Id,
-        to: &mut Forest<quadtree::Leaf>,
-    ) -> Id;
+        from: &NodeArena<Self::Leaf, V>,
+        square: NodeId,
+        to: &mut NodeArena<quadtree::Leaf>,
+    ) -> NodeId;
 }
 
 /// Two states, as 16x16 bits. Four make the 32x32 window of a [`tile`], whose kernel runs them.
 ///
 /// Row `r` is bits `16 (r / 4)` and up of word `r % 4`, which is the order that the window has.
-pub(crate) struct Bits {
-    pub(crate) logic: Logic,
+pub(crate) struct BinaryLeaves {
+    pub(crate) logic: AnyCircuit,
     pub(crate) level: Level,
 }
 
@@ -70,7 +70,7 @@ fn run_bits<S: Simd, C: Circuit>(
     middle
 }
 
-impl Leaves for Bits {
+impl LeafKernel for BinaryLeaves {
     type Leaf = [u64; 4];
     const LEVEL: u32 = 4;
 
@@ -80,45 +80,45 @@ impl Leaves for Bits {
     }
 
     fn import<V: Copy + Default>(
-        from: &Forest<quadtree::Leaf>,
-        square: Id,
-        to: &mut Forest<[u64; 4], V>,
-    ) -> Id {
+        from: &NodeArena<quadtree::Leaf>,
+        square: NodeId,
+        to: &mut NodeArena<[u64; 4], V>,
+    ) -> NodeId {
         let (quarters, mut leaf) = (from.children(square).map(|id| from.leaf(id)[0].to_le_bytes()), [0; 4]);
         for row in 0..16 {
             let cells = u16::from_le_bytes([0, 1].map(|side| quarters[row / 8 * 2 + side][row % 8]));
             leaf[row % 4] |= u64::from(cells) << (row / 4 * 16);
         }
-        to.plant(leaf)
+        to.intern_leaf(leaf)
     }
 
     fn export<V: Copy + Default>(
-        from: &Forest<[u64; 4], V>,
-        square: Id,
-        to: &mut Forest<quadtree::Leaf>,
-    ) -> Id {
+        from: &NodeArena<[u64; 4], V>,
+        square: NodeId,
+        to: &mut NodeArena<quadtree::Leaf>,
+    ) -> NodeId {
         let leaf = from.leaf(square);
         let quad = [0, 1, 2, 3].map(|quarter: usize| {
             let rows = std::array::from_fn(|y| {
                 (leaf[y % 4] >> ((quarter / 2 * 2 + y / 4) * 16 + quarter % 2 * 8)) as u8
             });
-            to.plant([u64::from_le_bytes(rows), 0, 0, 0, 0, 0, 0, 0])
+            to.intern_leaf([u64::from_le_bytes(rows), 0, 0, 0, 0, 0, 0, 0])
         });
-        to.join(quad)
+        to.intern_node(quad)
     }
 }
 
 /// Any rule of range 1, as 4x4 bytes in reading order. The pattern's parts repeat at this size long before they
 /// do at a larger one, so few are ever run.
-pub(crate) struct States {
+pub(crate) struct MultistateLeaves {
     rule: Rule,
-    memo: Option<Memo>,
+    memo: Option<TransitionCache>,
 }
 
-impl States {
+impl MultistateLeaves {
     pub(crate) fn new(rule: &Rule) -> Self {
-        let memo = if let Transition::Lookup(lookup) = rule.law().at(0) {
-            Some(Memo::new(lookup.clone()))
+        let memo = if let Transition::MultistateTable(lookup) = rule.schedule().at(0) {
+            Some(TransitionCache::new(lookup.clone()))
         } else {
             None
         };
@@ -135,7 +135,7 @@ fn leaf_of(state: impl FnMut(usize) -> u8) -> [u64; 2] {
     [all as u64, (all >> 64) as u64]
 }
 
-impl Leaves for States {
+impl LeafKernel for MultistateLeaves {
     type Leaf = [u64; 2];
     const LEVEL: u32 = 2;
 
@@ -148,7 +148,7 @@ impl Leaves for States {
         }
         for done in 0..generations {
             let (before, transition, margin) =
-                (cells, self.rule.law().at(parity + done as u64), 3 + done - generations);
+                (cells, self.rule.schedule().at(parity + done as u64), 3 + done - generations);
             for (x, y) in (margin..8 - margin).flat_map(|y| (margin..8 - margin).map(move |x| (x, y))) {
                 let at = 8 * y + x;
                 cells[at] = match &self.memo {
@@ -164,25 +164,25 @@ impl Leaves for States {
     }
 
     fn import<V: Copy + Default>(
-        from: &Forest<quadtree::Leaf>,
-        square: Id,
-        to: &mut Forest<[u64; 2], V>,
-    ) -> Id {
+        from: &NodeArena<quadtree::Leaf>,
+        square: NodeId,
+        to: &mut NodeArena<[u64; 2], V>,
+    ) -> NodeId {
         let quad = from.children(square).map(|id| {
             let part = |part: usize| {
                 leaf_of(|cell| state_at(from.leaf(id), part % 2 * 4 + cell % 4, part / 2 * 4 + cell / 4))
             };
-            let quad = [0, 1, 2, 3].map(|index| to.plant(part(index)));
-            to.join(quad)
+            let quad = [0, 1, 2, 3].map(|index| to.intern_leaf(part(index)));
+            to.intern_node(quad)
         });
-        to.join(quad)
+        to.intern_node(quad)
     }
 
     fn export<V: Copy + Default>(
-        from: &Forest<[u64; 2], V>,
-        square: Id,
-        to: &mut Forest<quadtree::Leaf>,
-    ) -> Id {
+        from: &NodeArena<[u64; 2], V>,
+        square: NodeId,
+        to: &mut NodeArena<quadtree::Leaf>,
+    ) -> NodeId {
         let quad = from.children(square).map(|node| {
             let mut leaf = quadtree::Leaf::default();
             for (part, id) in from.children(node).into_iter().enumerate() {
@@ -192,8 +192,8 @@ impl Leaves for States {
                     set_state(&mut leaf, part % 2 * 4 + cell % 4, part / 2 * 4 + cell / 4, state);
                 }
             }
-            to.plant(leaf)
+            to.intern_leaf(leaf)
         });
-        to.join(quad)
+        to.intern_node(quad)
     }
 }

@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::leaves::{Bits, States};
+use super::leaves::{BinaryLeaves, MultistateLeaves};
 use super::*;
-use crate::engine::kernel::circuit::Logic;
+use crate::engine::kernel::circuit::AnyCircuit;
 
 use crate::engine::reference::Reference;
 use crate::engine::testing::{config, conway, history, levels, reference, rules, soup, soup_for};
@@ -12,7 +12,7 @@ use crate::engine::testing::{config, conway, history, levels, reference, rules, 
 use crate::{Cells, Grid, Point, Rule};
 
 /// The cells after each leap, and the number of collections.
-fn leaps<L: Leaves>(
+fn leaps<L: LeafKernel>(
     leaves: L,
     cells: &Cells,
     mut generation: u64,
@@ -21,12 +21,12 @@ fn leaps<L: Leaves>(
 ) -> (Vec<Cells>, u64) {
     let mut engine = HashLife::new(
         leaves,
-        &Tree::of(cells).unwrap(),
+        &Quadtree::from_cells(cells).unwrap(),
         squares.saturating_mul(BYTES_A_SQUARE),
         Arc::default(),
     );
     let after = powers.iter().map(|&power| {
-        assert_eq!(engine.leap(power, generation % 2), Ok(true));
+        assert_eq!(engine.step_pow2(power, generation % 2), Ok(true));
         generation += 1 << power;
         engine.tree().unwrap().cells().unwrap().clone()
     });
@@ -49,7 +49,7 @@ proptest! {
         let cells = soup(width, height, 0.4, seed, Point::new(-17, 9));
         let want = reference(rule, Grid::Infinite, &cells, &steps(&powers));
         for level in levels() {
-            let leaves = Bits { logic: Logic::new(&rule), level };
+            let leaves = BinaryLeaves { logic: AnyCircuit::new(&rule), level };
             prop_assert!(leaps(leaves, &cells, 0, &powers, u64::MAX).0 == want);
         }
     }
@@ -63,7 +63,7 @@ proptest! {
         let rule: Rule = rule.parse().unwrap();
         let cells = soup_for(&rule, 0.4, seed).cropped(&[-5..14, -9..4, 0..1]).unwrap();
         let want = history(&mut Reference::new(&rule, generation, &cells).unwrap(), &steps(&powers));
-        prop_assert!(leaps(States::new(&rule), &cells, generation, &powers, u64::MAX).0 == want);
+        prop_assert!(leaps(MultistateLeaves::new(&rule), &cells, generation, &powers, u64::MAX).0 == want);
     }
 }
 
@@ -73,7 +73,7 @@ proptest! {
     #[test]
     fn collecting_in_the_middle_of_a_step_changes_nothing(seed in any::<u64>(), squares in 450_u64..600) {
         let (cells, powers) = (soup(40, 40, 0.4, seed, Point::default()), [8, 0, 7]);
-        let (got, collections) = leaps(Bits { logic: Logic::Conway, level: levels()[0] }, &cells, 0, &powers, squares);
+        let (got, collections) = leaps(BinaryLeaves { logic: AnyCircuit::Conway, level: levels()[0] }, &cells, 0, &powers, squares);
         // There are more than steps, so some fell within one.
         prop_assume!(collections > 3);
         prop_assert!(got == reference(conway(), Grid::Infinite, &cells, &steps(&powers)));
@@ -85,8 +85,8 @@ fn a_step_that_is_stopped_or_has_no_room_leaves_the_pattern_as_it_was() {
     let cells = soup(200, 200, 0.4, 1, Point::default());
     let start = |memory, stop| {
         HashLife::new(
-            Bits { logic: Logic::Conway, level: levels()[0] },
-            &Tree::of(&cells).unwrap(),
+            BinaryLeaves { logic: AnyCircuit::Conway, level: levels()[0] },
+            &Quadtree::from_cells(&cells).unwrap(),
             memory,
             Arc::new(AtomicBool::new(stop)),
         )
@@ -94,25 +94,27 @@ fn a_step_that_is_stopped_or_has_no_room_leaves_the_pattern_as_it_was() {
     for (mut engine, want) in
         [(start(u64::MAX, true), Ok(false)), (start(10_000, false), Err(LimitError::Memory))]
     {
-        assert_eq!((engine.leap(6, 0), engine.tree().unwrap().cells()), (want, Ok(&cells)));
+        assert_eq!((engine.step_pow2(6, 0), engine.tree().unwrap().cells()), (want, Ok(&cells)));
     }
 }
 
 #[test]
 fn a_step_that_was_stopped_can_be_taken_again() {
     let (cells, stop) = (soup(40, 40, 0.4, 1, Point::default()), Arc::new(AtomicBool::new(true)));
-    let leaves = Bits { logic: Logic::Conway, level: levels()[0] };
-    let mut engine = HashLife::new(leaves, &Tree::of(&cells).unwrap(), u64::MAX, stop.clone());
-    assert_eq!(engine.leap(5, 0), Ok(false));
+    let leaves = BinaryLeaves { logic: AnyCircuit::Conway, level: levels()[0] };
+    let mut engine = HashLife::new(leaves, &Quadtree::from_cells(&cells).unwrap(), u64::MAX, stop.clone());
+    assert_eq!(engine.step_pow2(5, 0), Ok(false));
     stop.store(false, Ordering::Relaxed);
-    assert_eq!(engine.leap(5, 0), Ok(true));
+    assert_eq!(engine.step_pow2(5, 0), Ok(true));
     assert_eq!(engine.tree().unwrap().cells(), Ok(&reference(conway(), Grid::Infinite, &cells, &[32])[0]));
 }
 
 #[test]
 fn collecting_among_large_batches_changes_nothing() {
     let (cells, powers) = (soup(300, 300, 0.4, 1, Point::default()), [8, 0, 8]);
-    let run = |squares| leaps(Bits { logic: Logic::Conway, level: levels()[0] }, &cells, 0, &powers, squares);
+    let run = |squares| {
+        leaps(BinaryLeaves { logic: AnyCircuit::Conway, level: levels()[0] }, &cells, 0, &powers, squares)
+    };
     let (got, collections) = run(10_000);
     assert!(collections > 3 && got == run(u64::MAX).0, "{collections} collections");
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Simd, SimdInt};
 
-use crate::rule::transition::{Block, Totalistic};
+use crate::rule::transition::{MooreTable, Totalistic};
 
 /// A row, the cells on each side of its cells, and the number of live cells among the three. What a circuit
 /// does not read is never computed.
@@ -91,45 +91,46 @@ pub(crate) trait Circuit: Copy + Send + Sync {
 
 /// The shortest circuit for a rule of two states under which empty space stays empty.
 #[derive(Clone)]
-pub(crate) enum Logic {
+pub(crate) enum AnyCircuit {
     Conway,
-    Moderate(Polynomial<false>),
-    Extreme(Polynomial<true>),
-    Cornerless(Cornerless),
+    Moderate(LifeLike<false>),
+    Extreme(LifeLike<true>),
+    PartialMoore(PartialMoore),
     /// The nearest Life-like rule, and the indexes of the blocks where that is wrong.
-    Patched(Polynomial<true>, Arc<[u16]>),
+    NonTotalistic(LifeLike<true>, Arc<[u16]>),
 }
 
-impl Logic {
-    pub(crate) fn new(block: &Block) -> Self {
-        let nearest = block.nearest_totalistic(Block::MOORE);
+impl AnyCircuit {
+    pub(crate) fn new(block: &MooreTable) -> Self {
+        let nearest = block.nearest_totalistic(MooreTable::MOORE);
         let is_exception =
-            |&index: &u16| block.lives(index.into()) != nearest.lives(index.into(), Block::MOORE);
+            |&index: &u16| block.lives(index.into()) != nearest.lives(index.into(), MooreTable::MOORE);
         let (polynomial, exceptions) =
-            (Polynomial::new(nearest), (0..512).filter(is_exception).collect::<Arc<[_]>>());
+            (LifeLike::new(nearest), (0..512).filter(is_exception).collect::<Arc<[_]>>());
         match exceptions[..] {
             [] if nearest == Totalistic::CONWAY => Self::Conway,
             [] => polynomial.without_extremes().map_or(Self::Extreme(polynomial), Self::Moderate),
-            _ => Cornerless::new(block).map_or(Self::Patched(polynomial, exceptions), Self::Cornerless),
+            _ => PartialMoore::new(block)
+                .map_or(Self::NonTotalistic(polynomial, exceptions), Self::PartialMoore),
         }
     }
 }
 
-/// Evaluates `$body` with `$circuit` bound to the circuit of a `&Logic`. It is a macro because each
+/// Evaluates `$body` with `$circuit` bound to the circuit of a `&AnyCircuit`. It is a macro because each
 /// circuit has its own type, which is what keeps the choice out of the inner loops.
 macro_rules! with_circuit {
     ($logic:expr, $circuit:ident => $body:expr) => {{
-        use $crate::engine::kernel::circuit::{Conway, Logic, Patched};
+        use $crate::engine::kernel::circuit::{AnyCircuit, Conway, NonTotalistic};
         match $logic {
-            Logic::Conway => {
+            AnyCircuit::Conway => {
                 let $circuit = Conway;
                 $body
             }
-            &Logic::Moderate($circuit) => $body,
-            &Logic::Extreme($circuit) => $body,
-            &Logic::Cornerless($circuit) => $body,
-            Logic::Patched(nearest, exceptions) => {
-                let $circuit = Patched { nearest: *nearest, exceptions };
+            &AnyCircuit::Moderate($circuit) => $body,
+            &AnyCircuit::Extreme($circuit) => $body,
+            &AnyCircuit::PartialMoore($circuit) => $body,
+            AnyCircuit::NonTotalistic(nearest, exceptions) => {
+                let $circuit = NonTotalistic { nearest: *nearest, exceptions };
                 $body
             }
         }
@@ -169,13 +170,13 @@ impl Circuit for Conway {
 ///
 /// `EXTREMES` is false for the many rules under which totals of 0, 1, 8 and 9 always mean death.
 #[derive(Clone, Copy)]
-pub(crate) struct Polynomial<const EXTREMES: bool> {
+pub(crate) struct LifeLike<const EXTREMES: bool> {
     /// Entry `i` goes with the product of the total's bits that are set in `i`.
     /// Its bit 0 is its value for a dead cell, and its bit 1 for a live one.
     coefficients: [u8; 10],
 }
 
-impl Polynomial<true> {
+impl LifeLike<true> {
     fn new(rule: Totalistic) -> Self {
         let mut coefficients: [u8; 10] = std::array::from_fn(|total| {
             let (if_dead, if_alive) = (rule.next(false, total), total > 0 && rule.next(true, total - 1));
@@ -191,14 +192,14 @@ impl Polynomial<true> {
     }
 
     /// The same rule in fewer gates, if it has no use for extreme totals.
-    fn without_extremes(self) -> Option<Polynomial<false>> {
+    fn without_extremes(self) -> Option<LifeLike<false>> {
         // The coefficients of these totals are all 0 exactly when their values are.
         let coefficients = self.coefficients;
-        ([1, 8, 9].map(|total| coefficients[total]) == [0; 3]).then_some(Polynomial { coefficients })
+        ([1, 8, 9].map(|total| coefficients[total]) == [0; 3]).then_some(LifeLike { coefficients })
     }
 }
 
-impl<const EXTREMES: bool> Polynomial<EXTREMES> {
+impl<const EXTREMES: bool> LifeLike<EXTREMES> {
     /// The middle rows add up to `odd` and 0 to 3 pairs: 1 or 3 if `one_pair`, 1 or 2 if `some_pairs`.
     #[inline(always)]
     fn finish<S: Simd, V: SimdInt<S>>(
@@ -225,7 +226,7 @@ impl<const EXTREMES: bool> Polynomial<EXTREMES> {
     }
 }
 
-impl<const EXTREMES: bool> Circuit for Polynomial<EXTREMES> {
+impl<const EXTREMES: bool> Circuit for LifeLike<EXTREMES> {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
         let Scratch([upper, lower]) = scratch;
@@ -238,18 +239,18 @@ impl<const EXTREMES: bool> Circuit for Polynomial<EXTREMES> {
 /// A rule that counts the four cells at the sides and only some of those at the corners: hexagonal and
 /// von Neumann rules. The outer rows are summed anew without the others.
 #[derive(Clone, Copy)]
-pub(crate) struct Cornerless {
-    counts: Polynomial<true>,
+pub(crate) struct PartialMoore {
+    counts: LifeLike<true>,
     /// Whether the north-west and south-east cells count. The other two never do.
     has_diagonal: bool,
 }
 
-impl Cornerless {
-    fn new(block: &Block) -> Option<Self> {
-        [Block::HEXAGONAL, Block::VON_NEUMANN].into_iter().find_map(|mask| {
+impl PartialMoore {
+    fn new(block: &MooreTable) -> Option<Self> {
+        [MooreTable::HEXAGONAL, MooreTable::VON_NEUMANN].into_iter().find_map(|mask| {
             Some(Self {
-                counts: Polynomial::new(block.totalistic(mask)?),
-                has_diagonal: mask == Block::HEXAGONAL,
+                counts: LifeLike::new(block.totalistic(mask)?),
+                has_diagonal: mask == MooreTable::HEXAGONAL,
             })
         })
     }
@@ -265,7 +266,7 @@ impl Cornerless {
     }
 }
 
-impl Circuit for Cornerless {
+impl Circuit for PartialMoore {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(
         self,
@@ -279,12 +280,12 @@ impl Circuit for Cornerless {
 /// Any function of the 3x3 block: a Life-like rule, and a list of the blocks for which it is wrong. Most
 /// isotropic rules that people run are a few letters away from one, and each exception costs three gates.
 #[derive(Clone, Copy)]
-pub(crate) struct Patched<'a> {
-    pub(crate) nearest: Polynomial<true>,
+pub(crate) struct NonTotalistic<'a> {
+    pub(crate) nearest: LifeLike<true>,
     pub(crate) exceptions: &'a [u16],
 }
 
-impl Circuit for Patched<'_> {
+impl Circuit for NonTotalistic<'_> {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
         let [mut upper, mut lower] = self.nearest.next(rows, scratch);
@@ -316,7 +317,7 @@ fn cases<S: Simd, V: SimdInt<S>>(Row { before, cells, after, .. }: Row<V>) -> [V
     ]
 }
 
-/// The sum of two rows, in the form that [`Polynomial::finish`] takes.
+/// The sum of two rows, in the form that [`LifeLike::finish`] takes.
 #[inline(always)]
 fn pair_sum<S: Simd, V: SimdInt<S>>(b: Row<V>, c: Row<V>) -> [V; 3] {
     let (carry, uneven) = (b.low & c.low, b.high ^ c.high);

@@ -5,14 +5,14 @@ use fearless_simd::Level;
 use crate::cells::low_bits;
 
 /// How far a piece sees into its neighbours, and so how many generations it can run alone.
-pub(crate) const MARGIN: usize = 4;
+pub(crate) const HALO: usize = 4;
 
 /// The columns of a full *strip*: what a `u64` holds between its two margins.
-pub(crate) const WIDTH: usize = 64 - 2 * MARGIN;
+pub(crate) const WIDTH: usize = 64 - 2 * HALO;
 
 /// The bits of a strip's own cells.
 pub(crate) const fn own_columns(width: usize) -> u64 {
-    low_bits(width as u64) << MARGIN
+    low_bits(width as u64) << HALO
 }
 
 /// How to run one pass.
@@ -20,7 +20,7 @@ pub(crate) const fn own_columns(width: usize) -> u64 {
 pub(crate) struct Pass<C> {
     pub(crate) circuit: C,
     pub(crate) level: Level,
-    /// From 1 to [`MARGIN`].
+    /// From 1 to [`HALO`].
     pub(crate) generations: usize,
     /// Whether the pass runs inside a thread pool that it should use.
     pub(crate) threaded: bool,

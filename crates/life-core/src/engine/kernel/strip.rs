@@ -18,9 +18,9 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::circuit::{Circuit, Row, Scratch};
-use super::pass::{MARGIN, Pass, own_columns};
+use super::pass::{HALO, Pass, own_columns};
 use crate::cells::low_bits;
-use crate::rule::Ends;
+use crate::rule::Boundary;
 
 /// Where each row of the board is among the words of a strip.
 #[derive(Clone)]
@@ -35,14 +35,14 @@ pub(crate) struct Fold {
 }
 
 impl Fold {
-    pub(crate) fn new(height: usize, ends: Ends, lanes: usize) -> Self {
+    pub(crate) fn new(height: usize, ends: Boundary, lanes: usize) -> Self {
         let depth = height.div_ceil(lanes).next_multiple_of(2);
         let mut fold = Self { lanes, depth, copies: Vec::new(), walled: Vec::new() };
         for lane in 0..lanes {
             let own_rows = height.saturating_sub(lane * depth).min(depth);
-            for vector in (0..MARGIN).chain(MARGIN + own_rows..depth + 2 * MARGIN) {
-                let (word, y) = (vector * lanes + lane, (lane * depth + vector) as i64 - MARGIN as i64);
-                if ends == Ends::Joined || (0..height as i64).contains(&y) {
+            for vector in (0..HALO).chain(HALO + own_rows..depth + 2 * HALO) {
+                let (word, y) = (vector * lanes + lane, (lane * depth + vector) as i64 - HALO as i64);
+                if ends == Boundary::Joined || (0..height as i64).contains(&y) {
                     fold.copies.push((word, fold.home(y.rem_euclid(height as i64) as usize)));
                 } else {
                     fold.walled.push(word);
@@ -54,12 +54,12 @@ impl Fold {
 
     /// The number of words in a strip.
     pub(crate) fn words(&self) -> usize {
-        (self.depth + 2 * MARGIN) * self.lanes
+        (self.depth + 2 * HALO) * self.lanes
     }
 
     /// The word that holds row `y`.
     pub(crate) fn home(&self, y: usize) -> usize {
-        (MARGIN + y % self.depth) * self.lanes + y / self.depth
+        (HALO + y % self.depth) * self.lanes + y / self.depth
     }
 
     /// The words that repeat a row.
@@ -99,8 +99,8 @@ pub(crate) fn advance<S: Simd, C: Circuit>(
 ) {
     let lanes = S::u64s::LEN;
     let own_bits = own_columns(own.width);
-    let west_bits = west.map_or(0, |_| low_bits(MARGIN as u64));
-    let east_bits = east.map_or(0, |_| low_bits(MARGIN as u64) << (MARGIN + own.width));
+    let west_bits = west.map_or(0, |_| low_bits(HALO as u64));
+    let east_bits = east.map_or(0, |_| low_bits(HALO as u64) << (HALO + own.width));
     let beside_wall = west.is_none() || east.is_none();
     let (west, east) = (west.unwrap_or(own), east.unwrap_or(own));
     let (own_words, west_words, east_words) =

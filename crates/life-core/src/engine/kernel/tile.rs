@@ -24,7 +24,7 @@ use fearless_simd::u32x8;
 use fearless_simd_macros::simd;
 
 use super::circuit::{Circuit, Row, Scratch};
-use super::pass::MARGIN;
+use super::pass::HALO;
 use crate::cells::low_bits;
 
 /// The side of a full tile.
@@ -35,7 +35,7 @@ const WEST_COLUMNS: u32 = 0x0000_00f0;
 const EAST_COLUMNS: u32 = 0x0f00_0000;
 
 /// A set of the nine tiles of a 3x3 block: bit `3 * row + column`, from the north-west.
-pub(crate) type Around = u16;
+pub(crate) type NeighbourMask = u16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
@@ -43,7 +43,7 @@ pub(crate) struct Tile(pub(crate) [[u32; 8]; 4]);
 
 /// The shape of a tile at the edge of a bounded grid, where tiles are smaller or meet a wall.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rim {
+pub(crate) struct EdgeTile {
     pub(crate) width: usize,
     pub(crate) height: usize,
     /// The width of the tile to the west.
@@ -61,29 +61,31 @@ impl Tile {
 
     /// The tile's own row `y`, with its first cell at bit 0.
     pub(crate) fn row(&self, y: usize) -> u32 {
-        self.window_row(MARGIN + y) >> MARGIN
+        self.window_row(HALO + y) >> HALO
     }
 
     /// Adds cells to row `y` of a tile of `height` rows.
     pub(crate) fn add_to_row(&mut self, y: usize, height: usize, cells: u32) {
-        let cells = cells << MARGIN;
-        *self.window_row_mut(MARGIN + y) |= cells;
-        if y < MARGIN {
-            *self.window_row_mut(MARGIN + SIDE + y) |= cells;
+        let cells = cells << HALO;
+        *self.window_row_mut(HALO + y) |= cells;
+        if y < HALO {
+            *self.window_row_mut(HALO + SIDE + y) |= cells;
         }
-        if y + MARGIN >= height {
-            *self.window_row_mut(y + MARGIN - height) |= cells;
+        if y + HALO >= height {
+            *self.window_row_mut(y + HALO - height) |= cells;
         }
     }
 
     /// The tiles whose windows hold a cell that differs between `self` and `other`.
-    pub(crate) fn reach_of_changes(&self, other: &Self, width: usize, height: usize) -> Around {
+    pub(crate) fn reach_of_changes(&self, other: &Self, width: usize, height: usize) -> NeighbourMask {
         let changed = |rows: std::ops::Range<usize>| rows.fold(0, |all, y| all | self.row(y) ^ other.row(y));
-        let bands = [0..MARGIN.min(height), 0..height, height.saturating_sub(MARGIN)..height];
+        let bands = [0..HALO.min(height), 0..height, height.saturating_sub(HALO)..height];
         bands.into_iter().map(changed).enumerate().fold(0, |reach, (band, columns)| {
-            let west = columns & low_bits(MARGIN as u64) as u32 != 0;
-            let east = columns >> width.saturating_sub(MARGIN) != 0;
-            let row = Around::from(west) | Around::from(columns != 0) << 1 | Around::from(east) << 2;
+            let west = columns & low_bits(HALO as u64) as u32 != 0;
+            let east = columns >> width.saturating_sub(HALO) != 0;
+            let row = NeighbourMask::from(west)
+                | NeighbourMask::from(columns != 0) << 1
+                | NeighbourMask::from(east) << 2;
             reach | row << (3 * band)
         })
     }
@@ -156,7 +158,7 @@ pub(crate) fn step<S: Simd, C: Circuit>(
 
 /// Cuts a window down to the full tile in its middle, which was `old`. Says which tiles must look again.
 #[inline(always)]
-pub(crate) fn trim<S: Simd>(simd: S, window: &mut Window, old: &Tile) -> Around {
+pub(crate) fn trim<S: Simd>(simd: S, window: &mut Window, old: &Tile) -> NeighbourMask {
     let mut changed = u32x8::splat(simd, 0);
     for index in 0..4 {
         let rows = window.vector(simd, index) & OWN_COLUMNS;
@@ -169,13 +171,13 @@ pub(crate) fn trim<S: Simd>(simd: S, window: &mut Window, old: &Tile) -> Around 
 }
 
 /// The same steps for tiles of odd sizes, a row at a time.
-impl Rim {
+impl EdgeTile {
     pub(crate) fn gather(self, around: [&Tile; 9], window: &mut Window) {
         *window = Window::default();
-        for row in 0..self.height + 2 * MARGIN {
+        for row in 0..self.height + 2 * HALO {
             let (band, source) = match row {
-                ..MARGIN => (0, row),
-                _ if row < MARGIN + self.height => (3, row),
+                ..HALO => (0, row),
+                _ if row < HALO + self.height => (3, row),
                 _ => (6, row - self.height + SIDE),
             };
             let [west, middle, east] = [0, 1, 2].map(|column| around[band + column].window_row(source));
@@ -194,7 +196,7 @@ impl Rim {
         }
     }
 
-    pub(crate) fn trim(self, window: &mut Window, old: &Tile) -> Around {
+    pub(crate) fn trim(self, window: &mut Window, old: &Tile) -> NeighbourMask {
         let rows = std::mem::take(window);
         for y in 0..self.height {
             window.add_to_row(y, self.height, rows.row(y) & low_bits(self.width as u64) as u32);
@@ -213,9 +215,9 @@ fn column<S: Simd>(simd: S, around: [&Tile; 9], column: usize, index: usize) -> 
     lanes.simd_eq(0).select(north, lanes.simd_eq(7).select(south, own))
 }
 
-/// The western column of an [`Around`]: whether the first, any and the last own lane is not 0.
+/// The western column of an [`NeighbourMask`]: whether the first, any and the last own lane is not 0.
 #[inline(always)]
-fn reach<S: Simd>(changed: u32x8<S>) -> Around {
+fn reach<S: Simd>(changed: u32x8<S>) -> NeighbourMask {
     const BY_QUIET_LANES: [u8; 256] = {
         let (mut table, mut quiet) = ([0; 256], 0);
         while quiet < 256 {

@@ -7,19 +7,19 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::rule::transition::Lookup;
+use crate::rule::transition::MultistateTable;
 
 const PLACES: usize = 1 << 16;
 /// It is also the entry of one real block, which is then worked out every time.
 const UNKNOWN: u64 = u64::MAX;
 
-pub(crate) struct Memo {
-    lookup: Arc<Lookup>,
+pub(crate) struct TransitionCache {
+    lookup: Arc<MultistateTable>,
     entries: Box<[AtomicU64]>,
 }
 
-impl Memo {
-    pub(crate) fn new(lookup: Arc<Lookup>) -> Self {
+impl TransitionCache {
+    pub(crate) fn new(lookup: Arc<MultistateTable>) -> Self {
         Self { lookup, entries: (0..PLACES).map(|_| AtomicU64::new(UNKNOWN)).collect() }
     }
 

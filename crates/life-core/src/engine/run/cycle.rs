@@ -9,7 +9,7 @@ const INTERVAL: u64 = 240;
 
 /// Brent's search, on every so many generations.
 #[derive(Default)]
-pub(crate) struct Cycle {
+pub(crate) struct CycleDetector {
     /// The population and the cells that are waited for, and for how long they will be.
     mark: Option<(u64, Cells)>,
     patience: u64,
@@ -18,7 +18,7 @@ pub(crate) struct Cycle {
     pub(crate) length: Option<u64>,
 }
 
-impl Cycle {
+impl CycleDetector {
     /// The most generations that may be run before the next look.
     pub(crate) fn until_look(&self) -> u64 {
         INTERVAL - self.since_mark % INTERVAL

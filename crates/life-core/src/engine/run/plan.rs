@@ -5,65 +5,71 @@ use std::sync::atomic::AtomicBool;
 
 use fearless_simd::Level;
 
-use super::resources::Workers;
+use super::resources::Resources;
 use crate::cells::Cells;
 use crate::engine::Engine;
-use crate::engine::binary::small::Yard;
+use crate::engine::binary::small::SmallEngine;
 use crate::engine::binary::tiles::Tiles;
 use crate::engine::general::Chunks;
-use crate::engine::general::bitsliced::Sliced;
-use crate::engine::general::bytes::{Bytes, span_of_sums};
-use crate::engine::hashlife::leaves::{Bits, States};
-use crate::engine::hashlife::{HashLife, Leaping};
-use crate::engine::kernel::circuit::Logic;
+use crate::engine::general::bitsliced::BitSlicedKernel;
+use crate::engine::general::bytes::{ByteKernel, span_of_sums};
+use crate::engine::hashlife::leaves::{BinaryLeaves, MultistateLeaves};
+use crate::engine::hashlife::{HashLife, HashLifeEngine};
+use crate::engine::kernel::circuit::AnyCircuit;
 use crate::engine::reference::Reference;
 use crate::limits::LimitError;
-use crate::quadtree::Tree;
+use crate::quadtree::Quadtree;
 use crate::rule::transition::Transition;
 use crate::rule::{Grid, Rule};
 
 /// A rule on a grid, ready to run.
 #[derive(Clone)]
-pub(crate) struct Plan {
+pub(crate) struct CompiledRule {
     rule: Rule,
     /// The bits of a state that it has room for.
     planes: usize,
-    pub(crate) method: Method,
+    pub(crate) method: CompiledKernel,
 }
 
 #[derive(Clone)]
-pub(crate) enum Method {
+pub(crate) enum CompiledKernel {
     /// Two states and a 3x3 block: the circuit, and that of the rule with x and y exchanged.
-    Circuit([Logic; 2]),
-    Sliced(Arc<Sliced>),
-    Narrow(Arc<Bytes<u8>>),
-    Medium(Arc<Bytes<u16>>),
-    Wide(Arc<Bytes<u32>>),
+    Circuit([AnyCircuit; 2]),
+    BitSlicedKernel(Arc<BitSlicedKernel>),
+    Bytes8(Arc<ByteKernel<u8>>),
+    Bytes16(Arc<ByteKernel<u16>>),
+    Bytes32(Arc<ByteKernel<u32>>),
     Reference,
 }
 
-impl Plan {
+impl CompiledRule {
     /// A plan for patterns whose states take so many bits, which with walls is more than the rule's own take.
     pub(crate) fn new(rule: &Rule, planes: usize) -> Self {
-        let (law, planes) = (rule.law(), planes.max(((rule.states() - 1).ilog2() + 1) as usize));
-        let circuit = || match (law.steady()?, rule.grid()) {
-            (Transition::Block(block), Grid::Infinite | Grid::Plane(_) | Grid::Torus(_))
-                if planes == 1 && law.keeps_space_empty() =>
+        let (schedule, planes) = (rule.schedule(), planes.max(((rule.states() - 1).ilog2() + 1) as usize));
+        let circuit = || match (schedule.single()?, rule.grid()) {
+            (Transition::MooreTable(block), Grid::Infinite | Grid::Plane(_) | Grid::Torus(_))
+                if planes == 1 && schedule.keeps_space_empty() =>
             {
-                Some(Method::Circuit([Logic::new(block), Logic::new(&block.moved(|[x, y, z]| [y, x, z])?)]))
+                Some(CompiledKernel::Circuit([
+                    AnyCircuit::new(block),
+                    AnyCircuit::new(&block.moved(|[x, y, z]| [y, x, z])?),
+                ]))
             }
             _ => None,
         };
-        let sliced = || Sliced::new(law, planes).map(|kernel| Method::Sliced(kernel.into()));
-        let bytes = || match span_of_sums(law) {
-            ..255 => Bytes::new(law).map(|kernel| Method::Narrow(kernel.into())),
-            255..65_535 => Bytes::new(law).map(|kernel| Method::Medium(kernel.into())),
-            _ => Bytes::new(law).map(|kernel| Method::Wide(kernel.into())),
+        let sliced = || {
+            BitSlicedKernel::new(schedule, planes)
+                .map(|kernel| CompiledKernel::BitSlicedKernel(kernel.into()))
+        };
+        let bytes = || match span_of_sums(schedule) {
+            ..255 => ByteKernel::new(schedule).map(|kernel| CompiledKernel::Bytes8(kernel.into())),
+            255..65_535 => ByteKernel::new(schedule).map(|kernel| CompiledKernel::Bytes16(kernel.into())),
+            _ => ByteKernel::new(schedule).map(|kernel| CompiledKernel::Bytes32(kernel.into())),
         };
         Self {
             rule: rule.clone(),
             planes,
-            method: circuit().or_else(sliced).or_else(bytes).unwrap_or(Method::Reference),
+            method: circuit().or_else(sliced).or_else(bytes).unwrap_or(CompiledKernel::Reference),
         }
     }
 
@@ -74,19 +80,24 @@ impl Plan {
     }
 
     /// Whether HashLife can run it.
-    pub(crate) fn can_leap(&self) -> bool {
-        self.rule.grid() == Grid::Infinite && matches!(self.rule.law().reach(), [..=1, ..=1, 0])
+    pub(crate) fn supports_hashlife(&self) -> bool {
+        self.rule.grid() == Grid::Infinite && matches!(self.rule.schedule().radii(), [..=1, ..=1, 0])
     }
 
-    pub(crate) fn leaping(&self, tree: &Tree, memory: u64, stop: Arc<AtomicBool>) -> Box<dyn Leaping> {
+    pub(crate) fn start_hashlife(
+        &self,
+        tree: &Quadtree,
+        memory: u64,
+        stop: Arc<AtomicBool>,
+    ) -> Box<dyn HashLifeEngine> {
         match &self.method {
-            Method::Circuit([logic, _]) => Box::new(HashLife::new(
-                Bits { logic: logic.clone(), level: Level::new() },
+            CompiledKernel::Circuit([logic, _]) => Box::new(HashLife::new(
+                BinaryLeaves { logic: logic.clone(), level: Level::new() },
                 tree,
                 memory,
                 stop,
             )),
-            _ => Box::new(HashLife::new(States::new(&self.rule), tree, memory, stop)),
+            _ => Box::new(HashLife::new(MultistateLeaves::new(&self.rule), tree, memory, stop)),
         }
     }
 
@@ -95,30 +106,40 @@ impl Plan {
         &self,
         generation: u64,
         cells: &Cells,
-        workers: Workers,
+        resources: Resources,
     ) -> Result<Box<dyn Engine>, LimitError> {
         let rule = &self.rule;
         Ok(match &self.method {
-            Method::Circuit([logic, _]) => Box::new(Tiles::new(logic.clone(), rule.grid(), cells, workers)?),
-            Method::Sliced(kernel) => {
-                Box::new(Chunks::new(kernel.clone(), rule, generation, cells, workers)?)
+            CompiledKernel::Circuit([logic, _]) => {
+                Box::new(Tiles::new(logic.clone(), rule.grid(), cells, resources)?)
             }
-            Method::Narrow(kernel) => {
-                Box::new(Chunks::new(kernel.clone(), rule, generation, cells, workers)?)
+            CompiledKernel::BitSlicedKernel(kernel) => {
+                Box::new(Chunks::new(kernel.clone(), rule, generation, cells, resources)?)
             }
-            Method::Medium(kernel) => {
-                Box::new(Chunks::new(kernel.clone(), rule, generation, cells, workers)?)
+            CompiledKernel::Bytes8(kernel) => {
+                Box::new(Chunks::new(kernel.clone(), rule, generation, cells, resources)?)
             }
-            Method::Wide(kernel) => Box::new(Chunks::new(kernel.clone(), rule, generation, cells, workers)?),
-            Method::Reference => Box::new(Reference::new(rule, generation, cells)?),
+            CompiledKernel::Bytes16(kernel) => {
+                Box::new(Chunks::new(kernel.clone(), rule, generation, cells, resources)?)
+            }
+            CompiledKernel::Bytes32(kernel) => {
+                Box::new(Chunks::new(kernel.clone(), rule, generation, cells, resources)?)
+            }
+            CompiledKernel::Reference => Box::new(Reference::new(rule, generation, cells)?),
         })
     }
 
     /// The best engine for a caller that looks after every few generations, on the calling thread.
-    pub(crate) fn watch(&self, generation: u64, cells: &Cells) -> Result<Box<dyn Engine>, LimitError> {
+    pub(crate) fn start_low_latency(
+        &self,
+        generation: u64,
+        cells: &Cells,
+    ) -> Result<Box<dyn Engine>, LimitError> {
         match (&self.method, self.rule.grid()) {
-            (Method::Circuit(logics), Grid::Infinite) => Ok(Box::new(Yard::new(logics.clone(), cells)?)),
-            _ => self.start(generation, cells, Workers::none()),
+            (CompiledKernel::Circuit(logics), Grid::Infinite) => {
+                Ok(Box::new(SmallEngine::new(logics.clone(), cells)?))
+            }
+            _ => self.start(generation, cells, Resources::single_threaded()),
         }
     }
 }

@@ -13,27 +13,27 @@ const MAX_THREADS: usize = 256;
 
 /// The default is one thread for each core, and no limit on memory. Clones share the pool.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Workers {
+pub(crate) struct Resources {
     count: Option<NonZeroUsize>,
     memory: Option<u64>,
     pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
-impl Workers {
+impl Resources {
     pub(crate) fn new(count: NonZeroUsize) -> Self {
         Self { count: Some(count), ..Self::default() }
     }
 
-    pub(crate) fn within(self, bytes: u64) -> Self {
+    pub(crate) fn with_memory_limit(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
 
-    pub(crate) fn afford(&self, bytes: u128) -> Result<(), LimitError> {
+    pub(crate) fn check_memory(&self, bytes: u128) -> Result<(), LimitError> {
         if self.memory.is_some_and(|memory| bytes > memory.into()) { Err(LimitError::Memory) } else { Ok(()) }
     }
 
     /// Keeps all work on the calling thread.
-    pub(crate) fn none() -> Self {
+    pub(crate) fn single_threaded() -> Self {
         Self::new(NonZeroUsize::MIN)
     }
 

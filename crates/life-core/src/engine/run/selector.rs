@@ -13,7 +13,7 @@ const MOMENT: f64 = 1e-3;
 const PENALTY: f64 = 10.0;
 
 #[derive(Default)]
-pub(crate) struct Pilot {
+pub(crate) struct EngineSelector {
     /// All the time in `tiles`, and what that must be before the next try.
     in_tiles: f64,
     next_try: f64,
@@ -26,7 +26,7 @@ pub(crate) struct Pilot {
     behind_for: f64,
 }
 
-impl Pilot {
+impl EngineSelector {
     /// Takes note of a slice in `tiles`. Says whether to try `hashlife` for the generations that are `left`.
     pub(crate) fn leaves_tiles(
         &mut self,
@@ -84,18 +84,18 @@ mod tests {
     use super::*;
 
     /// The time of a run in which `tiles` takes 10 microseconds a generation, and `hashlife` as long as it says.
-    fn time(total: f64, leap: impl Fn(f64) -> f64) -> f64 {
-        let (mut pilot, mut done, mut time, mut size, mut is_hashed) =
-            (Pilot::default(), 0.0, 0.0, 4.0_f64, false);
+    fn time(total: f64, step_pow2: impl Fn(f64) -> f64) -> f64 {
+        let (mut selector, mut done, mut time, mut size, mut is_hashed) =
+            (EngineSelector::default(), 0.0, 0.0, 4.0_f64, false);
         while done < total {
             let generations = size.min(total - done);
-            let seconds = if is_hashed { leap(generations) } else { 1e-5 * generations };
+            let seconds = if is_hashed { step_pow2(generations) } else { 1e-5 * generations };
             (done, time, size) =
                 (done + generations, time + seconds, if seconds < 0.05 { 2.0 * size } else { size });
             if if is_hashed {
-                pilot.is_behind(seconds, generations) && pilot.leaves_hashlife(Some(1e4))
+                selector.is_behind(seconds, generations) && selector.leaves_hashlife(Some(1e4))
             } else {
-                pilot.leaves_tiles(seconds, generations, total - done, || 1e4)
+                selector.leaves_tiles(seconds, generations, total - done, || 1e4)
             } {
                 (is_hashed, size) = (!is_hashed, 4.0);
             }

@@ -8,16 +8,16 @@ use std::time::Instant;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::cycle::Cycle;
-use super::resources::Workers;
-use super::selector::Pilot;
-use crate::engine::hashlife::Leaping;
+use super::cycle::CycleDetector;
+use super::resources::Resources;
+use super::selector::EngineSelector;
+use crate::engine::hashlife::HashLifeEngine;
 use crate::engine::reference::Reference;
-use crate::engine::{Engine, Plan, STRIDE};
+use crate::engine::{CompiledRule, Engine, SAMPLE_INTERVAL};
 use crate::limits::{LimitError, MAX_COORDINATE, MAX_GENERATION_BITS};
-use crate::pattern::{Notes, Pattern};
+use crate::pattern::{Metadata, Pattern};
 use crate::rule::{Grid, Rule};
-use crate::storage::Body;
+use crate::storage::CellStorage;
 
 /// A run is cut into slices of about this many seconds.
 const SLICE: f64 = 0.05;
@@ -43,20 +43,20 @@ pub enum EngineKind {
 
 /// Starts universes. They share its threads, which begin only when needed.
 #[derive(Clone)]
-pub struct Runner {
+pub struct UniverseBuilder {
     kind: EngineKind,
-    workers: Workers,
+    resources: Resources,
     memory: u64,
     stop: Arc<AtomicBool>,
     /// The last one, since a stream of patterns mostly has one rule.
-    plan: Arc<Mutex<Option<Plan>>>,
+    plan: Arc<Mutex<Option<CompiledRule>>>,
 }
 
-impl Default for Runner {
+impl Default for UniverseBuilder {
     fn default() -> Self {
         Self {
             kind: EngineKind::Auto,
-            workers: Workers::default(),
+            resources: Resources::default(),
             memory: DEFAULT_MEMORY,
             stop: Arc::default(),
             plan: Arc::default(),
@@ -64,7 +64,7 @@ impl Default for Runner {
     }
 }
 
-impl Runner {
+impl UniverseBuilder {
     /// Uses this engine and not the automatic choice.
     #[must_use]
     pub fn engine(self, kind: EngineKind) -> Self {
@@ -74,7 +74,7 @@ impl Runner {
     /// Uses at most this many threads and not one for each core.
     #[must_use]
     pub fn threads(self, count: NonZeroUsize) -> Self {
-        Self { workers: Workers::new(count), ..self }
+        Self { resources: Resources::new(count), ..self }
     }
 
     /// Keeps an engine to about this many bytes, and not 4 GiB. HashLife forgets what it knows to stay within
@@ -86,69 +86,77 @@ impl Runner {
 
     /// While this is set, [`Universe::step_toward`] comes back soon, even from a long leap.
     #[must_use]
-    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+    pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
     }
 
     /// A universe that holds `pattern`.
     pub fn start(&self, pattern: Pattern) -> Result<Universe, LimitError> {
-        let Pattern { body, rule, generation, notes } = pattern;
+        let Pattern { storage: body, rule, generation, metadata: notes } = pattern;
         let plan = {
             let mut last = self.plan.lock().unwrap_or_else(PoisonError::into_inner);
             last.take_if(|plan| !plan.suits(&rule, body.planes()));
-            last.get_or_insert_with(|| Plan::new(&rule, body.planes())).clone()
+            last.get_or_insert_with(|| CompiledRule::new(&rule, body.planes())).clone()
         };
-        let is_hashed = plan.can_leap()
+        let is_hashed = plan.supports_hashlife()
             && (self.kind == EngineKind::HashLife
-                || self.kind == EngineKind::Auto && matches!(body, Body::Tree(_)));
+                || self.kind == EngineKind::Auto && matches!(body, CellStorage::Quadtree(_)));
         let state = self.state(&plan, &rule, &body, &generation, is_hashed)?;
-        Ok(Universe { runner: self.clone(), plan, state, pilot: Pilot::default(), rule, generation, notes })
+        Ok(Universe {
+            runner: self.clone(),
+            plan,
+            state,
+            selector: EngineSelector::default(),
+            rule,
+            generation,
+            notes,
+        })
     }
 
     fn state(
         &self,
-        plan: &Plan,
+        plan: &CompiledRule,
         rule: &Rule,
-        body: &Body,
+        body: &CellStorage,
         generation: &BigUint,
         is_hashed: bool,
-    ) -> Result<State, LimitError> {
+    ) -> Result<Backend, LimitError> {
         if is_hashed {
-            let engine = plan.leaping(&*body.tree()?, self.memory, self.stop.clone());
-            return Ok(State::Hashed(Hashed { engine, power: 3, seconds: 0.0 }));
+            let engine = plan.start_hashlife(&*body.to_quadtree()?, self.memory, self.stop.clone());
+            return Ok(Backend::Hashed(Hashed { engine, power: 3, seconds: 0.0 }));
         }
         let (cells, parity) = (body.cells()?, generation.bit(0).into());
         let engine = match self.kind {
             EngineKind::Reference => Box::new(Reference::new(rule, parity, cells)?),
-            _ => plan.start(parity, cells, self.workers.clone().within(self.memory))?,
+            _ => plan.start(parity, cells, self.resources.clone().with_memory_limit(self.memory))?,
         };
         let furthest = cells
-            .volume()
+            .bounds_3d()
             .into_iter()
             .flatten()
             .map(|side| side.start.abs().max(side.end.abs()))
             .fold(0, i64::max);
-        Ok(State::Stepped(Stepped {
+        Ok(Backend::Stepped(Stepped {
             engine,
-            slice: STRIDE,
+            slice: SAMPLE_INTERVAL,
             room: (MAX_COORDINATE - furthest).max(0) as u64,
-            cycle: Cycle::default(),
+            cycle: CycleDetector::default(),
         }))
     }
 }
 
 /// A pattern that is being run.
 pub struct Universe {
-    runner: Runner,
-    plan: Plan,
-    state: State,
-    pilot: Pilot,
+    runner: UniverseBuilder,
+    plan: CompiledRule,
+    state: Backend,
+    selector: EngineSelector,
     rule: Rule,
     generation: BigUint,
-    notes: Notes,
+    notes: Metadata,
 }
 
-enum State {
+enum Backend {
     Stepped(Stepped),
     Hashed(Hashed),
 }
@@ -159,20 +167,20 @@ struct Stepped {
     slice: u64,
     /// The generations for which no cell of a rule of range 1 can pass the limit on coordinates.
     room: u64,
-    cycle: Cycle,
+    cycle: CycleDetector,
 }
 
 /// Leaps double, which costs little more than one of the whole length, since they need the same results. The low
 /// bits of a count go first: a short leap costs a pass over the whole pattern, and that is smallest at the start.
 struct Hashed {
-    engine: Box<dyn Leaping>,
+    engine: Box<dyn HashLifeEngine>,
     /// The longest leap that may be taken is 2 to this power.
     power: u32,
     seconds: f64,
 }
 
 impl Universe {
-    /// Goes forward by exactly this many generations, unless it is [stopped](Runner::stopped_by) on the way.
+    /// Goes forward by exactly this many generations, unless it is [stopped](UniverseBuilder::stopped_by) on the way.
     ///
     /// After an error the universe may be at any generation on the way, and should be dropped.
     pub fn step(&mut self, generations: u64) -> Result<(), LimitError> {
@@ -185,7 +193,7 @@ impl Universe {
     }
 
     /// Goes some of the way to a later generation, mostly within a tenth of a second. False if it was
-    /// [stopped](Runner::stopped_by) before it got any further.
+    /// [stopped](UniverseBuilder::stopped_by) before it got any further.
     pub fn step_toward(&mut self, goal: &BigUint) -> Result<bool, LimitError> {
         if goal.bits() > MAX_GENERATION_BITS {
             return Err(LimitError::Generation);
@@ -194,53 +202,55 @@ impl Universe {
             return Ok(true);
         }
         let (left, started) = (goal - &self.generation, Instant::now());
-        let has_choice = self.runner.kind == EngineKind::Auto && self.plan.can_leap();
+        let has_choice = self.runner.kind == EngineKind::Auto && self.plan.supports_hashlife();
         let as_float = |number: &BigUint| number.to_f64().unwrap_or(f64::MAX).min(1e300);
         let switch = match &mut self.state {
-            State::Stepped(stepped) if has_choice && stepped.room < stepped.slice => {
-                Some(Body::Flat(stepped.engine.cells()?))
+            Backend::Stepped(stepped) if has_choice && stepped.room < stepped.slice => {
+                Some(CellStorage::List(stepped.engine.cells()?))
             }
-            State::Stepped(stepped) => {
+            Backend::Stepped(stepped) => {
                 let may_cycle = self.runner.kind != EngineKind::Reference
-                    && (self.rule.grid() != Grid::Infinite || !self.plan.can_leap());
+                    && (self.rule.grid() != Grid::Infinite || !self.plan.supports_hashlife());
                 let done = stepped.run(&left, may_cycle)?;
                 let seconds = started.elapsed().as_secs_f64();
                 stepped.slice = match seconds {
                     ..SLICE if done == stepped.slice.into() => {
                         stepped.slice.checked_mul(2).unwrap_or(stepped.slice)
                     }
-                    _ if seconds > 3.0 * SLICE => STRIDE.max(stepped.slice / 2),
+                    _ if seconds > 3.0 * SLICE => SAMPLE_INTERVAL.max(stepped.slice / 2),
                     _ => stepped.slice,
                 };
                 let population = || stepped.engine.population() as f64;
                 let leaves = has_choice
-                    && self.pilot.leaves_tiles(
+                    && self.selector.leaves_tiles(
                         seconds,
                         as_float(&done),
                         as_float(&(&left - &done)),
                         population,
                     );
                 self.generation += done;
-                leaves.then(|| stepped.engine.cells()).transpose()?.map(Body::Flat)
+                leaves.then(|| stepped.engine.cells()).transpose()?.map(CellStorage::List)
             }
-            State::Hashed(hashed) => {
+            Backend::Hashed(hashed) => {
                 let power = hashed.power.min(left.trailing_zeros().unwrap_or(0) as u32);
-                let parity = u64::from(self.generation.bit(0)) % self.rule.law().period();
-                if !hashed.engine.leap(power, parity)? {
+                let parity = u64::from(self.generation.bit(0)) % self.rule.schedule().period();
+                if !hashed.engine.step_pow2(power, parity)? {
                     return Ok(false);
                 }
                 let (done, seconds) = (BigUint::from(1_u8) << power, started.elapsed().as_secs_f64());
                 hashed.pace(power, seconds);
                 self.generation += &done;
-                let is_behind = has_choice && done < left && self.pilot.is_behind(seconds, as_float(&done));
-                let body = is_behind.then(|| Body::of_tree(hashed.engine.tree()?)).transpose()?;
+                let is_behind =
+                    has_choice && done < left && self.selector.is_behind(seconds, as_float(&done));
+                let body =
+                    is_behind.then(|| CellStorage::from_quadtree(hashed.engine.tree()?)).transpose()?;
                 body.filter(|body| {
-                    self.pilot.leaves_hashlife(body.cells_if_listed().map(|cells| cells.population() as f64))
+                    self.selector.leaves_hashlife(body.as_list().map(|cells| cells.population() as f64))
                 })
             }
         };
         if let Some(body) = switch {
-            let is_hashed = matches!(self.state, State::Stepped(_));
+            let is_hashed = matches!(self.state, Backend::Stepped(_));
             self.state = self.runner.state(&self.plan, &self.rule, &body, &self.generation, is_hashed)?;
         }
         Ok(true)
@@ -249,7 +259,7 @@ impl Universe {
     /// The engine that has the cells just now.
     pub fn engine(&self) -> EngineKind {
         match (&self.state, self.runner.kind) {
-            (State::Hashed(_), _) => EngineKind::HashLife,
+            (Backend::Hashed(_), _) => EngineKind::HashLife,
             (_, EngineKind::Reference) => EngineKind::Reference,
             _ => EngineKind::Tiles,
         }
@@ -263,14 +273,14 @@ impl Universe {
     /// The pattern as it is now, with the name and comments that it started with.
     pub fn pattern(&self) -> Result<Pattern, LimitError> {
         let body = match &self.state {
-            State::Stepped(stepped) => Body::Flat(stepped.engine.cells()?),
-            State::Hashed(hashed) => Body::of_tree(hashed.engine.tree()?)?,
+            Backend::Stepped(stepped) => CellStorage::List(stepped.engine.cells()?),
+            Backend::Hashed(hashed) => CellStorage::from_quadtree(hashed.engine.tree()?)?,
         };
         Ok(Pattern {
-            body,
+            storage: body,
             rule: self.rule.clone(),
             generation: self.generation.clone(),
-            notes: self.notes.clone(),
+            metadata: self.notes.clone(),
         })
     }
 }
@@ -290,7 +300,7 @@ impl Stepped {
         if is_looking {
             self.cycle.follow(&*self.engine, generations)?;
         } else if self.cycle.length.is_none() {
-            self.cycle = Cycle::default();
+            self.cycle = CycleDetector::default();
         }
         Ok(generations.into())
     }

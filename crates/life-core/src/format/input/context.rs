@@ -6,26 +6,26 @@ use num_bigint::BigUint;
 use super::lines::Lines;
 use super::placement::place;
 use crate::cells::Builder;
-use crate::format::error::{AtLine, Fault, ReadError, Warning};
+use crate::format::error::{AtLine, ReadError, ReadErrorKind, Warning};
 use crate::format::options::ReadOptions;
 use crate::format::rle;
 use crate::geometry::Rect;
-use crate::pattern::{Notes, Pattern};
-use crate::rule::{self, Grid, GridChoice, Rule, RuleChoice, RuleError, Tiling};
-use crate::storage::Body;
+use crate::pattern::{Metadata, Pattern};
+use crate::rule::{self, Grid, GridSpec, Rule, RuleError, RuleSpec, Tiling};
+use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 /// A record as its file gives it.
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct RawRecord {
     pub(crate) cells: Builder,
     pub(crate) generation: BigUint,
-    pub(crate) notes: Notes,
+    pub(crate) notes: Metadata,
     /// The rectangle that the file draws or declares, dead cells included.
     pub(crate) frame: Option<Rect>,
 }
 
-pub(crate) struct Source<'a> {
+pub(crate) struct ReadContext<'a> {
     pub(crate) lines: Lines<'a>,
     pub(crate) warnings: Vec<Warning>,
     options: ReadOptions,
@@ -35,7 +35,7 @@ pub(crate) struct Source<'a> {
     is_rule_passing: bool,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ReadContext<'a> {
     pub(crate) fn new(lines: Lines<'a>, options: ReadOptions) -> Self {
         Self { lines, warnings: Vec::new(), options, last_rule: None, is_rule_passing: false }
     }
@@ -50,7 +50,7 @@ impl<'a> Source<'a> {
 
     /// The rule in force for a record that names none.
     pub(crate) fn default_rule(&self) -> Rule {
-        self.options.default_rule().unchecked_on(Grid::Infinite)
+        self.options.default_rule().with_grid_unchecked(Grid::Infinite)
     }
 
     /// The rule in force for a record that names `text`, on the record's own grid.
@@ -80,7 +80,7 @@ impl<'a> Source<'a> {
                 choice.rule().clone()
             }
         };
-        let rule = rule.unchecked_on(match Grid::from_suffix(suffix.unwrap_or_default()) {
+        let rule = rule.with_grid_unchecked(match Grid::from_suffix(suffix.unwrap_or_default()) {
             Err(_) if self.options.grid.is_some() => Grid::Infinite,
             grid => grid.at(line)?,
         });
@@ -88,9 +88,9 @@ impl<'a> Source<'a> {
         Ok(rule)
     }
 
-    fn choose(&mut self, name: &str, file: &str, line: u64) -> Result<RuleChoice, ReadError> {
+    fn choose(&mut self, name: &str, file: &str, line: u64) -> Result<RuleSpec, ReadError> {
         let defines = |text: &str| text.split_ascii_whitespace().take(2).eq(["@RULE", name]);
-        let of_file = |file: &str| RuleChoice::of_file(name, None, "the rule in this record", file).at(line);
+        let of_file = |file: &str| RuleSpec::of_file(name, None, "the rule in this record", file).at(line);
         let choice = match &self.options.neighbours {
             Some((neighbours, _)) => neighbours.rule(name),
             None if defines(file) => return of_file(file),
@@ -115,17 +115,22 @@ impl<'a> Source<'a> {
     }
 
     /// Moves the record to the grid that was asked for, if any, and drops what lies outside.
-    pub(crate) fn finish(&mut self, mut draft: Draft, rule: Rule) -> Result<Pattern, ReadError> {
+    pub(crate) fn finish(&mut self, mut draft: RawRecord, rule: Rule) -> Result<Pattern, ReadError> {
         let cells = std::mem::take(&mut draft.cells).finish().at(self.lines.number())?;
-        self.finish_body(Body::Flat(cells), draft, rule)
+        self.finish_body(CellStorage::List(cells), draft, rule)
     }
 
     /// The same for cells that were not given in the draft. A tree stays one only on the infinite plane.
-    pub(crate) fn finish_body(&mut self, body: Body, draft: Draft, rule: Rule) -> Result<Pattern, ReadError> {
+    pub(crate) fn finish_body(
+        &mut self,
+        body: CellStorage,
+        draft: RawRecord,
+        rule: Rule,
+    ) -> Result<Pattern, ReadError> {
         let line = self.lines.number();
-        if let Body::Tree(tree) = &body
-            && self.options.grid.unwrap_or(GridChoice::Exactly(rule.grid()))
-                == GridChoice::Exactly(Grid::Infinite)
+        if let CellStorage::Quadtree(tree) = &body
+            && self.options.grid.unwrap_or(GridSpec::Exactly(rule.grid()))
+                == GridSpec::Exactly(Grid::Infinite)
             && match rule.tiling() {
                 Tiling::Line => {
                     tree.bounds.iter().all(|bounds| bounds.y().bits() == 0 && bounds.height().bits() == 1)
@@ -134,22 +139,22 @@ impl<'a> Source<'a> {
             }
         {
             return Ok(Pattern {
-                body,
-                rule: rule.on(Grid::Infinite).at(line)?,
+                storage: body,
+                rule: rule.with_grid(Grid::Infinite).at(line)?,
                 generation: draft.generation,
-                notes: draft.notes,
+                metadata: draft.notes,
             });
         }
         let (mut cells, rule) =
             place(body.into_cells().at(line)?, draft.frame, rule, self.options.grid).at(line)?;
         if !rule.grid().holds(&cells)
-            && let Some(live) = cells.volume()
+            && let Some(live) = cells.bounds_3d()
         {
             let inside = cells.cropped(&rule.grid().volume_or(&live)).at(line)?;
             let (lost, all) = (cells.population() - inside.population(), cells.population());
             let grid = match (rule.grid(), rule.grid().size()) {
                 (Grid::Cube { side }, _) => {
-                    return Err(Fault::Syntax(format!(
+                    return Err(ReadErrorKind::Syntax(format!(
                         "{lost} of {all} cells lie outside the {side}x{side}x{side} torus"
                     ))
                     .at(line));
@@ -160,17 +165,26 @@ impl<'a> Source<'a> {
             self.warn(line, format!("dropped {lost} of {all} cells, which lie outside the {grid}"));
             cells = inside;
         }
-        Ok(Pattern { body: Body::Flat(cells), rule, generation: draft.generation, notes: draft.notes })
+        Ok(Pattern {
+            storage: CellStorage::List(cells),
+            rule,
+            generation: draft.generation,
+            metadata: draft.notes,
+        })
     }
 }
 
 /// Refuses a state that the rule does not have. `written` is how the file spells it.
-pub(crate) fn check_state(rule: &Rule, state: u16, written: impl FnOnce() -> String) -> Result<u8, Fault> {
+pub(crate) fn check_state(
+    rule: &Rule,
+    state: u16,
+    written: impl FnOnce() -> String,
+) -> Result<u8, ReadErrorKind> {
     if state < rule.state_limit() {
         return Ok(state as u8);
     }
     let last = rule.state_limit() - 1;
-    Err(Fault::Syntax(format!(
+    Err(ReadErrorKind::Syntax(format!(
         "{} is state {state}, but {} has only states 0 to {last}",
         written(),
         excerpt(&rule.to_string())

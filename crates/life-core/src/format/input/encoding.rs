@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::format::error::Fault;
+use crate::format::error::ReadErrorKind;
 
 /// A browser may pack a packed file again, but a file that unpacks to itself must not be followed.
 const MAX_GZIP_LAYERS: usize = 4;
@@ -12,7 +12,7 @@ const MAX_UNPACKED: u64 = 1 << 31;
 
 pub(crate) type Bytes<'a> = Box<dyn Read + 'a>;
 
-pub(crate) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, Fault> {
+pub(crate) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, ReadErrorKind> {
     for _ in 0..=MAX_GZIP_LAYERS {
         let mut start = Vec::with_capacity(4);
         input.by_ref().take(4).read_to_end(&mut start)?;
@@ -25,17 +25,17 @@ pub(crate) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, Fault> {
             [0xff, 0xfe, ..] => return Ok(Box::new(Utf16::new(whole, u16::from_le_bytes))),
             [0xfe, 0xff, ..] => return Ok(Box::new(Utf16::new(whole, u16::from_be_bytes))),
             [b'P', b'K', 3, 4] => {
-                return Err(Fault::Format(
+                return Err(ReadErrorKind::Format(
                     "this is a zip archive, as .xlsx and .ods files are; save it as CSV, or unpack it".into(),
                 ));
             }
             [0x89, b'P', b'N', b'G'] | [b'G', b'I', b'F', b'8'] | [0xff, 0xd8, 0xff, _] => {
-                return Err(Fault::Format("this is an image and not a pattern file".into()));
+                return Err(ReadErrorKind::Format("this is an image and not a pattern file".into()));
             }
             _ => return Ok(Box::new(whole)),
         };
     }
-    Err(Fault::Format(format!("gzip is nested more than {MAX_GZIP_LAYERS} deep")))
+    Err(ReadErrorKind::Format(format!("gzip is nested more than {MAX_GZIP_LAYERS} deep")))
 }
 
 /// Says in its errors that the fault is in the gzip data.

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, ErrorKind};
 use std::mem;
 
 use super::encoding::Bytes;
-use crate::format::error::{Fault, ReadError};
+use crate::format::error::{ReadError, ReadErrorKind};
 
 /// The most bytes in a line, and the most that one record's comments and look-ahead may take in memory.
 const LONGEST_LINE: usize = 1 << 28;
@@ -56,7 +56,7 @@ impl<'a> Lines<'a> {
         if self.held > MOST_HELD {
             let cause =
                 "this record's comments, or the text that tells its format, pass the limit of 512 MiB";
-            return Err(Fault::Format(cause.into()).at(self.count));
+            return Err(ReadErrorKind::Format(cause.into()).at(self.count));
         }
         Ok(())
     }
@@ -168,7 +168,7 @@ impl<'a> Lines<'a> {
             let available = match self.input.fill_buf() {
                 Ok(available) => available,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => return Err(Fault::from(error).at(number)),
+                Err(error) => return Err(ReadErrorKind::from(error).at(number)),
             };
             match (mem::take(&mut self.returns), available.first()) {
                 (1.., Some(b'\n')) | (1, Some(b'\r')) => {
@@ -185,14 +185,14 @@ impl<'a> Lines<'a> {
             self.at_end = available.is_empty();
             bytes.extend_from_slice(&available[..length]);
             if bytes.len() > LONGEST_LINE {
-                return Err(Fault::Format("this line passes the limit of 256 MiB".into()).at(number));
+                return Err(ReadErrorKind::Format("this line passes the limit of 256 MiB".into()).at(number));
             }
             self.input.consume(length + usize::from(mark.is_some()));
             match mark {
                 None => {}
                 Some(0) => {
                     let cause = "a NUL byte: this is a binary file, or UTF-16 with no byte order mark";
-                    return Err(Fault::Format(cause.into()).at(number));
+                    return Err(ReadErrorKind::Format(cause.into()).at(number));
                 }
                 Some(mark) => {
                     self.returns = u8::from(mark == b'\r');

@@ -10,8 +10,8 @@ mod fields;
 
 use std::io::Write;
 
-use super::error::{AtLine, Fault, ReadError, WriteError};
-use super::input::context::{Draft, Source, check_state};
+use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
+use super::input::context::{RawRecord, ReadContext, check_state};
 use super::input::lines::Line;
 use super::picture;
 use crate::geometry::{Point, Size};
@@ -20,7 +20,7 @@ use crate::rule::Grid;
 use crate::text::{excerpt, strip_prefix_any_case};
 use fields::{Field, Value, guess_separator, split};
 
-pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     let mut lines = Vec::new();
     while let Some(line) = source.lines.next()? {
         lines.push(line.clone());
@@ -75,8 +75,8 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
         );
     }
 
-    let (rule, corner) = (source.default_rule(), size.centred().corner());
-    let mut draft = Draft::default();
+    let (rule, corner) = (source.default_rule(), size.centred().top_left());
+    let mut draft = RawRecord::default();
     for ((number, row), y) in rows().zip(corner.y..) {
         for ((index, field), x) in row.iter().enumerate().skip(labels).zip(corner.x..) {
             let place = || format!("`{}` in row {number}, column {}", excerpt(field.text), index + 1);
@@ -87,14 +87,13 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
                     draft.cells.put_run(Point::new(x, y), 1, state).at(number)?;
                 }
                 _ => {
-                    return Err(
-                        Fault::Syntax(format!("{} is not a cell; expected 0 or 1", place())).at(number)
-                    );
+                    return Err(ReadErrorKind::Syntax(format!("{} is not a cell; expected 0 or 1", place()))
+                        .at(number));
                 }
             }
         }
     }
-    source.finish(draft, rule.unchecked_on(Grid::Plane(size)))
+    source.finish(draft, rule.with_grid_unchecked(Grid::Plane(size)))
 }
 
 /// Excel's `sep=;`
@@ -149,7 +148,7 @@ fn unknown_format(first: &Line) -> ReadError {
             excerpt(&first.text)
         )
     };
-    Fault::Format(cause).at(first.number)
+    ReadErrorKind::Format(cause).at(first.number)
 }
 
 pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> Result<(), WriteError> {

@@ -6,7 +6,7 @@
 //! narrower than a word has a loop of its own that takes `$` too. The rest take the general path.
 
 use crate::cells::{Builder, Word, low_bits};
-use crate::format::error::Fault;
+use crate::format::error::ReadErrorKind;
 use crate::format::input::context::check_state;
 use crate::format::items::LETTERS;
 use crate::geometry::{Point, Size};
@@ -70,7 +70,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads `line` from the byte `from` on. If it holds the closing `!`, gives what follows that.
-    pub(super) fn feed<'l>(&mut self, line: &'l str, from: usize) -> Result<Option<&'l str>, Fault> {
+    pub(super) fn feed<'l>(&mut self, line: &'l str, from: usize) -> Result<Option<&'l str>, ReadErrorKind> {
         let (bytes, mut at) = (line.as_bytes(), from);
         loop {
             if self.prefix.is_none() && self.count.is_none_or(|count| (1..64).contains(&count)) {
@@ -98,7 +98,13 @@ impl<'a> Decoder<'a> {
                             self.count = None;
                             return Ok(Some(&line[at + 1..]));
                         }
-                        _ => return Err(Fault::stray(line, at, "a count, `b`, `o`, `$` or `!`")),
+                        _ => {
+                            return Err(ReadErrorKind::unexpected_char(
+                                line,
+                                at,
+                                "a count, `b`, `o`, `$` or `!`",
+                            ));
+                        }
                     }
                 }
             }
@@ -106,10 +112,12 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<Builder, Fault> {
+    pub(super) fn finish(mut self) -> Result<Builder, ReadErrorKind> {
         self.settle_prefix()?;
         if let Some(count) = self.count {
-            return Err(Fault::Syntax(format!("the pattern ends on the count {count}, so it is cut short")));
+            return Err(ReadErrorKind::Syntax(format!(
+                "the pattern ends on the count {count}, so it is cut short"
+            )));
         }
         self.flush_word();
         Ok(self.cells)
@@ -166,26 +174,26 @@ impl<'a> Decoder<'a> {
         taken
     }
 
-    fn digit(&mut self, digit: u8) -> Result<(), Fault> {
+    fn digit(&mut self, digit: u8) -> Result<(), ReadErrorKind> {
         let count = self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add(digit.into()));
         self.count = count.filter(|&count| count <= 2 * MAX_COORDINATE as u64 + 1);
         match self.count {
             Some(_) => Ok(()),
-            None => Err(Fault::Syntax("a run's count is too large: the limit is 2 x 10^18".into())),
+            None => Err(ReadErrorKind::Syntax("a run's count is too large: the limit is 2 x 10^18".into())),
         }
     }
 
     /// Uses up the count, and gives the coordinate that it leads to from `from`.
-    fn advance(&mut self, from: i64) -> Result<i64, Fault> {
+    fn advance(&mut self, from: i64) -> Result<i64, ReadErrorKind> {
         match self.count.take().unwrap_or(1) as i64 {
-            0 => Err(Fault::Syntax("a run's count is 0".into())),
+            0 => Err(ReadErrorKind::Syntax("a run's count is 0".into())),
             count if from + count > MAX_COORDINATE + 1 => Err(LimitError::Coordinate.into()),
             count => Ok(from + count),
         }
     }
 
     #[inline]
-    fn run(&mut self, is_live: bool) -> Result<(), Fault> {
+    fn run(&mut self, is_live: bool) -> Result<(), ReadErrorKind> {
         let x = self.cursor.x;
         let (end, word_start) = (self.advance(x)?, x & !63);
         if is_live {
@@ -205,19 +213,19 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    fn end_row(&mut self) -> Result<(), Fault> {
+    fn end_row(&mut self) -> Result<(), ReadErrorKind> {
         self.flush_word();
         (self.cursor.x, self.cursor.y) = (self.start.x, self.advance(self.cursor.y)?);
         Ok(())
     }
 
-    fn end_layer(&mut self) -> Result<(), Fault> {
+    fn end_layer(&mut self) -> Result<(), ReadErrorKind> {
         self.flush_word();
         self.cursor = Point { z: self.advance(self.cursor.z)?, ..self.start };
         if self.cursor.is_within_limits() { Ok(()) } else { Err(LimitError::Coordinate.into()) }
     }
 
-    fn capital(&mut self, letter: u8) -> Result<(), Fault> {
+    fn capital(&mut self, letter: u8) -> Result<(), ReadErrorKind> {
         let prefix = self.prefix.take();
         let state = prefix.map_or(0, |prefix| u16::from(LETTERS) * u16::from(prefix - b'o'))
             + u16::from(letter - b'A')
@@ -233,7 +241,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// With no capital after it, a prefix is a live cell: files use `x` and `y` to mark groups.
-    fn settle_prefix(&mut self) -> Result<(), Fault> {
+    fn settle_prefix(&mut self) -> Result<(), ReadErrorKind> {
         self.prefix.take().map_or(Ok(()), |_| self.run(true))
     }
 

@@ -55,7 +55,7 @@ impl Encoder {
         out: &mut impl Write,
     ) -> io::Result<()> {
         let bounds = cells.bounds();
-        let corner = bounds.map(Rect::corner).unwrap_or_default();
+        let corner = bounds.map(Rect::top_left).unwrap_or_default();
         self.make_header(pattern, bounds);
         out.write_all(self.header.as_bytes())?;
 
@@ -105,7 +105,7 @@ impl Encoder {
                 _ => header.push_str(digits.format(number)),
             }
         };
-        let corner = bounds.unwrap_or_default().corner();
+        let corner = bounds.unwrap_or_default().top_left();
         header.clear();
         header.push_str(EXTENSION_MARK);
         put(header, " Pos=", corner.x);
@@ -115,7 +115,7 @@ impl Encoder {
             Ok(small) => header.extend([" Gen=", itoa::Buffer::new().format(small)]),
             Err(_) => header.extend([" Gen=", &pattern.generation().to_string()]),
         }
-        push_notes(&pattern.notes, header);
+        push_notes(&pattern.metadata, header);
         push_rule_file(pattern.rule(), header);
         put(header, "\nx = ", bounds.map_or(0, |bounds| bounds.size().width() as i64));
         put(header, ", y = ", bounds.map_or(0, |bounds| bounds.size().height() as i64));

@@ -7,7 +7,7 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 use num_bigint::BigUint;
 
-use crate::format::error::Fault;
+use crate::format::error::ReadErrorKind;
 use crate::format::notes::read_generation;
 use crate::geometry::{Point, Size};
 use crate::limits::LimitError;
@@ -71,12 +71,12 @@ impl<'a> Header<'a> {
         })
     }
 
-    pub(super) fn parse(line: &'a str) -> Result<Self, Fault> {
+    pub(super) fn parse(line: &'a str) -> Result<Self, ReadErrorKind> {
         if let Some(header) = Self::parse_canonical(line) {
             return Ok(header);
         }
         let malformed = || {
-            Fault::Syntax(format!(
+            ReadErrorKind::Syntax(format!(
                 "expected a header like `x = 3, y = 3, rule = B3/S23`, but found `{}`",
                 excerpt(line)
             ))
@@ -122,7 +122,7 @@ pub(super) struct Extension {
 
 impl Extension {
     /// Takes in the pairs that follow the mark.
-    pub(super) fn read(&mut self, pairs: &str) -> Result<(), Fault> {
+    pub(super) fn read(&mut self, pairs: &str) -> Result<(), ReadErrorKind> {
         let position = || separated_pair(integer, char(','), integer).map(|(x, y)| Point::new(x, y));
         // As above, the commonest form is tried first.
         let alone: Option<IResult<_, _>> = pairs.strip_prefix(" Pos=").map(|text| position().parse(text));
@@ -133,7 +133,8 @@ impl Extension {
             return Ok(());
         }
         for pair in pairs.split_ascii_whitespace() {
-            let malformed = |form| Fault::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
+            let malformed =
+                |form| ReadErrorKind::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
             let (key, text) = pair.split_once('=').unwrap_or((pair, ""));
             if key.eq_ignore_ascii_case("Pos") {
                 let parsed: IResult<_, _> = all_consuming(position()).parse(text);

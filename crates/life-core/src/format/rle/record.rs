@@ -4,20 +4,20 @@ use super::decoder::Decoder;
 use super::header::{Extension, Header, is_header, is_plain_runs, mentions_header, starts_like_header};
 use super::space;
 use crate::format::apgcode::is_apgcode;
-use crate::format::error::{AtLine, Fault, ReadError};
-use crate::format::input::context::{Draft, Source};
+use crate::format::error::{AtLine, ReadError, ReadErrorKind};
+use crate::format::input::context::{RawRecord, ReadContext};
 use crate::format::input::lines::Line;
 use crate::format::notes::{EXTENSION_MARK, RULE_MARK, read_note, unquote};
 use crate::format::{macrocell, mcell};
 
 use crate::geometry::{Point, Rect, Size};
-use crate::pattern::{Notes, Pattern};
+use crate::pattern::{Metadata, Pattern};
 use crate::rule::Grid;
 
 /// What the `#` lines before a header say.
 #[derive(Default)]
 struct Preamble {
-    notes: Notes,
+    notes: Metadata,
     extension: Extension,
     /// The line of the last `#CXRLE` that counted.
     extension_line: Option<u64>,
@@ -73,7 +73,10 @@ fn rule_line(text: &str) -> Option<&str> {
 }
 
 /// Reads the next record that has a header, if there is one.
-pub(in crate::format) fn read(source: &mut Source<'_>, is_first: bool) -> Result<Option<Pattern>, ReadError> {
+pub(in crate::format) fn read(
+    source: &mut ReadContext<'_>,
+    is_first: bool,
+) -> Result<Option<Pattern>, ReadError> {
     let mut preamble = Preamble::default();
     // Where the text is known to be RLE, a broken header is an error and not prose.
     let mut among_prose = !is_first;
@@ -131,7 +134,7 @@ fn looks_like_pattern(text: &str) -> bool {
 }
 
 /// Reads a record of runs with no header.
-pub(in crate::format) fn read_bare(source: &mut Source<'_>) -> Result<Pattern, ReadError> {
+pub(in crate::format) fn read_bare(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     let mut preamble = Preamble::default();
     while let Some(line) = source.lines.next()? {
         let (number, text) = (line.number, unquote(&line.text).trim_ascii_end());
@@ -148,7 +151,7 @@ pub(in crate::format) fn read_bare(source: &mut Source<'_>) -> Result<Pattern, R
 }
 
 fn read_from_header(
-    source: &mut Source<'_>,
+    source: &mut ReadContext<'_>,
     mut preamble: Preamble,
     line: &Line,
 ) -> Result<Pattern, ReadError> {
@@ -170,7 +173,7 @@ fn read_from_header(
 /// Where the runs start: at `Pos`, or else centred on a bounded grid if the header says they fit.
 fn start(position: Option<Point>, size: Option<Size>, grid: Grid) -> Point {
     position.unwrap_or_else(|| {
-        let [columns, rows, _] = grid.spans();
+        let [columns, rows, _] = grid.axes();
         let fits = |size: &Size| {
             [(columns, size.width()), (rows, size.height())]
                 .iter()
@@ -180,13 +183,13 @@ fn start(position: Option<Point>, size: Option<Size>, grid: Grid) -> Point {
             Grid::Infinite | Grid::Cube { .. } => Point::default(),
             _ => size
                 .filter(fits)
-                .map_or(Point::new(columns.start, rows.start), |size| size.centred().corner()),
+                .map_or(Point::new(columns.start, rows.start), |size| size.centred().top_left()),
         }
     })
 }
 
 fn read_body(
-    source: &mut Source<'_>,
+    source: &mut ReadContext<'_>,
     preamble: Preamble,
     size: Option<Size>,
     header_rule: Option<(&str, u64)>,
@@ -205,12 +208,14 @@ fn read_body(
     let rule = match rule_text {
         Some((text, number)) => source.rule_with_file(text, &rule_file, number)?,
         None if space.is_some() && !source.replaces_rule() => {
-            return Err(Fault::Syntax("a 3D header must name its rule".into()).at(source.lines.number()));
+            return Err(
+                ReadErrorKind::Syntax("a 3D header must name its rule".into()).at(source.lines.number())
+            );
         }
         None => source.default_rule(),
     };
     let rule = match space {
-        Some(cube @ Grid::Cube { .. }) => rule.unchecked_on(cube),
+        Some(cube @ Grid::Cube { .. }) => rule.with_grid_unchecked(cube),
         _ => rule,
     };
     let start = start(extension.position, size, rule.grid());
@@ -263,5 +268,5 @@ fn read_body(
         pending.into_iter().rev().for_each(|line| source.lines.put_back(line));
     }
     let frame = size.and_then(|size| Rect::new(start, size));
-    source.finish(Draft { cells, generation: extension.generation, notes, frame }, rule)
+    source.finish(RawRecord { cells, generation: extension.generation, notes, frame }, rule)
 }

@@ -16,7 +16,7 @@ use nom::{IResult, Parser};
 
 use super::header::{Extension, key};
 use crate::cells::Cells;
-use crate::format::error::Fault;
+use crate::format::error::ReadErrorKind;
 use crate::format::items::{Item, Wrapped, items};
 use crate::format::notes::push_notes;
 use crate::geometry::Point;
@@ -34,11 +34,12 @@ pub(in crate::format) fn first_line(text: &str) -> Option<&str> {
 }
 
 /// The position, the generation and the grid that those pairs give.
-pub(super) fn read_pairs(pairs: &str) -> Result<(Extension, Grid), Fault> {
+pub(super) fn read_pairs(pairs: &str) -> Result<(Extension, Grid), ReadErrorKind> {
     let (mut extension, mut grid) =
         (Extension { position: Some(Point::default()), ..Extension::default() }, Grid::Infinite);
     for pair in pairs.split_ascii_whitespace() {
-        let malformed = |form| Fault::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
+        let malformed =
+            |form| ReadErrorKind::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
         match pair.split_once('=').unwrap_or_default() {
             ("version", "1") => {}
             ("version", _) => return Err(malformed("version=1")),
@@ -82,9 +83,9 @@ pub(in crate::format) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl 
     if pattern.generation().bits() != 0 {
         text += &format!(" gen={}", pattern.generation());
     }
-    push_notes(&pattern.notes, &mut text);
-    let [width, height, depth] = cells.volume().unwrap_or_default().map(|side| side.end - side.start);
-    writeln!(out, "{text}\nx={width} y={height} z={depth} rule={}", pattern.rule().body())?;
+    push_notes(&pattern.metadata, &mut text);
+    let [width, height, depth] = cells.bounds_3d().unwrap_or_default().map(|side| side.end - side.start);
+    writeln!(out, "{text}\nx={width} y={height} z={depth} rule={}", pattern.rule().rulestring())?;
 
     let mut lines = Wrapped::new(out, "");
     for (count, item) in items(cells) {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::rule::{RuleChoice, RuleError, is_name, split_suffix};
+use crate::rule::{RuleError, RuleSpec, is_name, split_suffix};
 
 const LARGEST_FILE: u64 = 1 << 26;
 
@@ -16,8 +16,8 @@ impl RuleFolders {
     /// A spelling comes first, then a file of exactly that name, then a known name. `Life` is always Life.
     ///
     /// The text may come from a pattern, so it is never taken for a path.
-    pub(crate) fn choose(&self, text: &str) -> Result<RuleChoice, RuleError> {
-        let ((name, suffix), plain) = (split_suffix(text.trim()), text.parse::<RuleChoice>());
+    pub(crate) fn choose(&self, text: &str) -> Result<RuleSpec, RuleError> {
+        let ((name, suffix), plain) = (split_suffix(text.trim()), text.parse::<RuleSpec>());
         if name.contains(['/', '\\', ':']) || name == "Life" || plain.is_ok() && !is_name(name) {
             return plain;
         }
@@ -33,7 +33,7 @@ impl RuleFolders {
     }
 
     /// The rule in a file, which is called by the file's name.
-    pub(crate) fn load(file: &Path, suffix: Option<&str>) -> Result<RuleChoice, RuleError> {
+    pub(crate) fn load(file: &Path, suffix: Option<&str>) -> Result<RuleSpec, RuleError> {
         let (origin, mut bytes) = (file.display().to_string(), Vec::new());
         let unreadable = |why: String| RuleError::File { file: origin.clone(), line: 1, why };
         File::open(file)
@@ -50,6 +50,6 @@ impl RuleFolders {
             _ => String::from_utf8_lossy(&bytes).into_owned(),
         };
         let text = text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
-        RuleChoice::of_file(&file.file_stem().unwrap_or_default().to_string_lossy(), suffix, &origin, &text)
+        RuleSpec::of_file(&file.file_stem().unwrap_or_default().to_string_lossy(), suffix, &origin, &text)
     }
 }

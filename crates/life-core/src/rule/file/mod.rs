@@ -13,8 +13,8 @@ pub(crate) use folders::RuleFolders;
 use super::definition::Definition;
 use super::family::Family;
 use super::tiling::Tiling;
-use super::transition::{Block, Law, Lookup, Transition};
-use super::{RuleChoice, RuleError};
+use super::transition::{MooreTable, MultistateTable, Transition, TransitionSchedule};
+use super::{RuleError, RuleSpec};
 use crate::text::{excerpt, printable};
 
 /// A line of a section after its number, and so too a fault.
@@ -23,7 +23,7 @@ type Numbered = (usize, String);
 /// What a table or a tree says.
 struct Section {
     states: u16,
-    lookup: Lookup,
+    lookup: MultistateTable,
     tiling: Tiling,
     size: String,
 }
@@ -64,7 +64,7 @@ pub(super) fn wireworld() -> Result<Definition, RuleError> {
     Ok(Definition { file: None, ..parse(BUILT_IN, BUILT_IN, WIREWORLD)? })
 }
 
-impl RuleChoice {
+impl RuleSpec {
     /// The rule called `name` that a file's text defines. `origin` names the file in an error.
     pub(crate) fn of_file(
         name: &str,
@@ -125,14 +125,14 @@ fn parse(name: &str, origin: &str, text: &str) -> Result<Definition, RuleError> 
                 .map(|(state, [red, green, blue])| format!("{state} {red} {green} {blue}")),
         );
     }
-    let law: Law = match states {
-        2 => Block::new(2, |index| {
+    let schedule: TransitionSchedule = match states {
+        2 => MooreTable::new(2, |index| {
             lookup.of_block(std::array::from_fn(|cell| (index >> (8 - cell) & 1) as u8)) == 1
         })
         .into(),
-        _ => Transition::Lookup(Arc::new(lookup)).into(),
+        _ => Transition::MultistateTable(Arc::new(lookup)).into(),
     };
-    let definition = Definition::new(Family::File, name.to_owned(), states, law).on(tiling);
+    let definition = Definition::new(Family::File, name.to_owned(), states, schedule).on(tiling);
     Ok(Definition { file: Some(file), colours, ..definition }
         .saying("neighbours", "as in the picture")
         .saying("change", size))

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Numbered, Section, setting, state_count};
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::Lookup;
+use crate::rule::transition::MultistateTable;
 use crate::text::excerpt;
 
 /// The most rows, and the most of those times the states.
@@ -70,7 +70,7 @@ pub(super) fn parse(lines: &[Numbered]) -> Result<Section, Numbered> {
     );
     Ok(Section {
         states,
-        lookup: Lookup::Table { cells, fits: table.fits, outcomes: table.outcomes },
+        lookup: MultistateTable::Table { cells, fits: table.fits, outcomes: table.outcomes },
         tiling,
         size,
     })

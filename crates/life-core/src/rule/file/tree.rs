@@ -2,7 +2,7 @@
 
 use super::{Numbered, Section, setting, state_count};
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::Lookup;
+use crate::rule::transition::MultistateTable;
 
 pub(super) fn parse(lines: &[Numbered]) -> Result<Section, Numbered> {
     let states = state_count(lines, "num_states")?;
@@ -48,5 +48,10 @@ pub(super) fn parse(lines: &[Numbered]) -> Result<Section, Numbered> {
         branches.len() as u32 - u32::from(states),
         format!("a tree of {} nodes gives the next state", levels.len()),
     );
-    Ok(Section { states, lookup: Lookup::Tree { cells, branches, root }, tiling: Tiling::Square, size })
+    Ok(Section {
+        states,
+        lookup: MultistateTable::Tree { cells, branches, root },
+        tiling: Tiling::Square,
+        size,
+    })
 }

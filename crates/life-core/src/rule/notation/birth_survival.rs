@@ -16,11 +16,11 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::hensel::Blocks;
-use super::{HEXAGONAL, MOORE, Parsed, Refusal, VON_NEUMANN, invalid, number, within};
+use super::{HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, invalid, number, within};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{Block, Counts, Decay, Neighbourhood};
+use crate::rule::transition::{CountSet, Decay, MooreTable, Neighbourhood};
 
 /// The digits for the counts from 0 to 12.
 const DIGITS: &str = "0123456789xyz";
@@ -60,14 +60,14 @@ fn split(text: &str) -> Parsed<Parts<'_>> {
     let (_, (leading, first, between, second, trailing, ending)) =
         (opt(leading_states), list, opt(slash()), list, opt(trailing_states), rest).parse(text)?;
     let (birth, survival) = match (first.0, second.0) {
-        (None, None) if between.is_none() => return Err(Refusal::Foreign),
+        (None, None) if between.is_none() => return Err(ParseFailure::NoMatch),
         (Some('b'), None | Some('s')) | (None, Some('s')) => (first.1, second.1),
         (Some('s') | None, None | Some('b')) => (second.1, first.1),
-        _ => return Err(Refusal::Foreign),
+        _ => return Err(ParseFailure::NoMatch),
     };
     let starts_well = |list: &str| list.chars().next().is_none_or(|first| DIGITS.contains(first));
     if !starts_well(birth) || !starts_well(survival) || leading.and(trailing).is_some() {
-        return Err(Refusal::Foreign);
+        return Err(ParseFailure::NoMatch);
     }
     Ok(Parts { birth, survival, states: leading.or(trailing), ending })
 }
@@ -75,8 +75,10 @@ fn split(text: &str) -> Parsed<Parts<'_>> {
 pub(super) fn parse(text: &str) -> Parsed {
     let lower_case = text.to_ascii_lowercase();
     let parts = split(&lower_case)?;
-    let &(ending, tiling, in_words, picture) =
-        ENDINGS.iter().find(|entry| entry.0.eq_ignore_ascii_case(parts.ending)).ok_or(Refusal::Foreign)?;
+    let &(ending, tiling, in_words, picture) = ENDINGS
+        .iter()
+        .find(|entry| entry.0.eq_ignore_ascii_case(parts.ending))
+        .ok_or(ParseFailure::NoMatch)?;
     let states = parts.states.map(|states| within("the number of states", states, 2..=256)).transpose()?;
     let spell = |birth: &str, survival: &str| match states {
         Some(states) => format!("{survival}/{birth}/{states}{ending}"),
@@ -93,17 +95,17 @@ pub(super) fn parse(text: &str) -> Parsed {
             return invalid("Hensel's letters are only for the 8 neighbours on squares");
         }
         let [birth, survival] = [Blocks::parse(parts.birth)?, Blocks::parse(parts.survival)?];
-        let spelling = spell(&birth.to_string(), &survival.to_string());
-        if !spelling.contains(|c: char| c.is_ascii_lowercase()) {
-            return parse(&spelling);
+        let rulestring = spell(&birth.to_string(), &survival.to_string());
+        if !rulestring.contains(|c: char| c.is_ascii_lowercase()) {
+            return parse(&rulestring);
         }
-        let block = Block::new(count, |index| {
-            if index & Block::CENTRE == 0 { &birth } else { &survival }.contains(index)
+        let block = MooreTable::new(count, |index| {
+            if index & MooreTable::CENTRE == 0 { &birth } else { &survival }.contains(index)
         });
         if block.lives(0) && states.is_some() {
             return invalid(NO_B0);
         }
-        return Ok(Definition::new(family(Family::Isotropic), spelling, count, block.kept_finite())
+        return Ok(Definition::new(family(Family::Isotropic), rulestring, count, block.kept_finite())
             .saying("neighbours", in_words)
             .saying_when(birth.in_words(), survival.in_words())
             .saying_background(block.lives(0)));
@@ -119,12 +121,12 @@ pub(super) fn parse(text: &str) -> Parsed {
     if decay.birth.contains(0) && states.is_some() {
         return invalid(NO_B0);
     }
-    let written = |counts: &Counts| {
+    let written = |counts: &CountSet| {
         counts.members().filter_map(|count| DIGITS.chars().nth(count as usize)).collect::<String>()
     };
-    let spelling = spell(&written(&decay.birth), &written(&decay.survival));
+    let rulestring = spell(&written(&decay.birth), &written(&decay.survival));
     let has_birth_on_0 = decay.birth.contains(0);
-    Ok(Definition::new(family(Family::LifeLike), spelling, count, decay.clone().kept_finite(neighbourhood))
+    Ok(Definition::new(family(Family::LifeLike), rulestring, count, decay.clone().kept_finite(neighbourhood))
         .on(tiling)
         .saying("neighbours", in_words)
         .counting(decay)
@@ -133,11 +135,13 @@ pub(super) fn parse(text: &str) -> Parsed {
 
 pub(super) const NO_B0: &str = "birth on 0 neighbours needs a rule of two states";
 
-fn digits(list: &str) -> Parsed<Counts> {
-    list.chars().map(|digit| DIGITS.find(digit).map(|count| count as i64).ok_or(Refusal::Foreign)).collect()
+fn digits(list: &str) -> Parsed<CountSet> {
+    list.chars()
+        .map(|digit| DIGITS.find(digit).map(|count| count as i64).ok_or(ParseFailure::NoMatch))
+        .collect()
 }
 
-fn numbers(list: &str) -> Parsed<Counts> {
+fn numbers(list: &str) -> Parsed<CountSet> {
     let (_, counts) = all_consuming(opt(separated_list1(char(','), number))).parse(list)?;
     Ok(counts.into_iter().flatten().collect())
 }

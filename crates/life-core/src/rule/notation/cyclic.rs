@@ -5,7 +5,7 @@ use super::Parsed;
 use super::fields::{Case, Fields};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
-use crate::rule::transition::{Count, Counts, Cyclic, Decay, Neighbourhood, Transition};
+use crate::rule::transition::{CountSet, Cyclic, Decay, Neighbourhood, Transition, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let text = text.replace('/', ",");
@@ -18,11 +18,11 @@ pub(super) fn parse(text: &str) -> Parsed {
     };
     let size = neighbourhood.size();
     let (variant, transition, change) = if fields.has("GH")? {
-        let decay = Decay { birth: Counts::new([threshold..=size]), survival: Counts::default(), states };
+        let decay = Decay { birth: CountSet::new([threshold..=size]), survival: CountSet::default(), states };
         let change = format!(
             "state 0 becomes 1 if at least {threshold} neighbours are in state 1; any other always moves on"
         );
-        ("/GH", Count::firing(neighbourhood, decay).into(), change)
+        ("/GH", WeightedSum::firing(neighbourhood, decay).into(), change)
     } else {
         let change =
             format!("a cell moves on to the next state if at least {threshold} neighbours are in it");

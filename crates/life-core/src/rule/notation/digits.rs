@@ -21,7 +21,7 @@ pub(in crate::rule) fn parse(digits: &str) -> Result<(Definition, Option<String>
         && let Ok(rule) = birth_survival::parse(&format!("B{digits}"))
     {
         let other = wolfram.map(|rule| format!(", not as {rule}")).unwrap_or_default();
-        let note = format!("the rule {digits} is read as {} (birth only){other}", rule.spelling);
+        let note = format!("the rule {digits} is read as {} (birth only){other}", rule.rulestring);
         return Ok((rule, Some(note)));
     }
     let mut offers = Vec::from_iter(wolfram);
@@ -34,7 +34,7 @@ pub(in crate::rule) fn parse(digits: &str) -> Result<(Definition, Option<String>
         offers.push(format!("3D{digits} (Bays's rule in three dimensions)"));
         for (ending, cells) in [("", "squares"), ("L", "triangles")] {
             if let Ok(rule) = birth_survival::parse(&format!("B{}/S{}{ending}", range(c, d), range(a, b))) {
-                offers.push(format!("{} (Bays's rule on {cells})", rule.spelling));
+                offers.push(format!("{} (Bays's rule on {cells})", rule.rulestring));
             }
         }
     }

@@ -8,8 +8,8 @@ use nom::Parser;
 use nom::character::complete::char;
 use nom::combinator::{all_consuming, opt};
 
-use super::{Parsed, Refusal, number, within};
-use crate::rule::transition::Counts;
+use super::{ParseFailure, Parsed, number, within};
+use crate::rule::transition::CountSet;
 use crate::text::strip_prefix_any_case;
 
 #[derive(Clone, Copy)]
@@ -29,12 +29,12 @@ impl<'a> Fields<'a> {
                 Case::Any => strip_prefix_any_case(field, key),
                 Case::Exact => field.strip_prefix(key),
             };
-            keys.iter().find_map(|&key| Some((key, after(key)?))).ok_or(Refusal::Foreign)
+            keys.iter().find_map(|&key| Some((key, after(key)?))).ok_or(ParseFailure::NoMatch)
         };
         let fields = text.split(',').map(str::trim).filter(|field| !field.is_empty()).map(field);
         Some(Self(fields.collect::<Parsed<_>>()?))
             .filter(|fields| !fields.0.is_empty())
-            .ok_or(Refusal::Foreign)
+            .ok_or(ParseFailure::NoMatch)
     }
 
     fn all(&self, key: &str) -> impl Iterator<Item = &'a str> {
@@ -48,7 +48,7 @@ impl<'a> Fields<'a> {
     /// Whether a key that takes no value is there.
     pub(super) fn has(&self, key: &str) -> Parsed<bool> {
         self.all(key)
-            .try_fold(false, |_, value| if value.is_empty() { Ok(true) } else { Err(Refusal::Foreign) })
+            .try_fold(false, |_, value| if value.is_empty() { Ok(true) } else { Err(ParseFailure::NoMatch) })
     }
 
     /// Whether `NN` is there, with no `NM` after it.
@@ -62,7 +62,7 @@ impl<'a> Fields<'a> {
         Ok(self.numbers(key, limits)?.pop().unwrap_or(default))
     }
 
-    pub(super) fn counts(&self, key: &str, limits: RangeInclusive<i64>) -> Parsed<Counts> {
+    pub(super) fn counts(&self, key: &str, limits: RangeInclusive<i64>) -> Parsed<CountSet> {
         Ok(self.numbers(key, limits)?.into_iter().collect())
     }
 
@@ -76,6 +76,6 @@ impl<'a> Fields<'a> {
 }
 
 /// A field for each count, each after a comma.
-pub(super) fn listed(key: &str, counts: &Counts) -> String {
+pub(super) fn listed(key: &str, counts: &CountSet) -> String {
     counts.members().map(|count| format!(",{key}{count}")).collect()
 }

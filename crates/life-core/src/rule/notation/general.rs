@@ -13,9 +13,9 @@ use super::map::saying_arrangements;
 use super::{MOORE, Parsed, VON_NEUMANN, invalid, number, state_count, written_states};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
-use crate::rule::transition::Block;
+use crate::rule::transition::MooreTable;
 
-/// The neighbours as cells of a [`Block`], from the highest bit.
+/// The neighbours as cells of a [`MooreTable`], from the highest bit.
 const EIGHT: &[usize] = &[256, 32, 4, 2, 1, 8, 64, 128];
 const FOUR: &[usize] = &[32, 2, 8, 128];
 
@@ -24,8 +24,8 @@ pub(super) fn parse(text: &str) -> Parsed {
     let cells = if fields.is_von_neumann()? { FOUR } else { EIGHT };
     let [birth, survival] =
         [bits(fields.text("B"), 1 << cells.len())?, bits(fields.text("S"), 1 << cells.len())?];
-    let block = Block::new(state_count(fields.number("C", 0..=256, 0)?)?, |index| {
-        (if index & Block::CENTRE == 0 { &birth } else { &survival })[Block::digits(index, cells)]
+    let block = MooreTable::new(state_count(fields.number("C", 0..=256, 0)?)?, |index| {
+        (if index & MooreTable::CENTRE == 0 { &birth } else { &survival })[MooreTable::digits(index, cells)]
     });
     let definition = Definition::new(
         Family::General,
@@ -53,11 +53,11 @@ fn bits(runs: Option<&str>, wanted: usize) -> Parsed<Vec<bool>> {
 }
 
 /// Any function of the block in this notation, without its prefix.
-pub(in crate::rule) fn spell(block: &Block) -> String {
+pub(in crate::rule) fn spell(block: &MooreTable) -> String {
     spell_with(block, EIGHT)
 }
 
-fn spell_with(block: &Block, cells: &[usize]) -> String {
+fn spell_with(block: &MooreTable, cells: &[usize]) -> String {
     let runs = |centre: usize| {
         let index = |number: usize| {
             cells.iter().rev().enumerate().map(|(bit, cell)| (number >> bit & 1) * cell).sum::<usize>()
@@ -73,7 +73,7 @@ fn spell_with(block: &Block, cells: &[usize]) -> String {
         "C{},N{},S{},B{}",
         written_states(block.states),
         if cells == FOUR { 'N' } else { 'M' },
-        runs(Block::CENTRE),
+        runs(MooreTable::CENTRE),
         runs(0)
     )
 }

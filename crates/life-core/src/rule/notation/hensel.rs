@@ -9,7 +9,7 @@ use nom::{IResult, Parser};
 
 use super::{Parsed, invalid};
 use crate::rule::definition::any_of;
-use crate::rule::transition::Block;
+use crate::rule::transition::MooreTable;
 
 /// For 0 to 4 neighbours, each letter with the index of one of its blocks. The others are its turns and
 /// mirror images. For 5 to 8, a letter stands for the complement of what it does for 3 to 0.
@@ -29,8 +29,8 @@ fn classes(count: usize) -> &'static [(char, usize)] {
 
 /// The greatest index among the turns and mirror images of a block, which the table above lists.
 fn representative(index: usize) -> usize {
-    let turned = |index| Block::digits(index, &[4, 32, 256, 2, 16, 128, 1, 8, 64]);
-    let mirrored = |index| Block::digits(index, &[64, 128, 256, 8, 16, 32, 1, 2, 4]);
+    let turned = |index| MooreTable::digits(index, &[4, 32, 256, 2, 16, 128, 1, 8, 64]);
+    let mirrored = |index| MooreTable::digits(index, &[64, 128, 256, 8, 16, 32, 1, 2, 4]);
     let turns = std::iter::successors(Some(index), |&index| Some(turned(index))).take(4);
     turns.map(|index| index.max(mirrored(index))).fold(0, usize::max)
 }
@@ -65,8 +65,8 @@ impl Blocks {
     }
 
     pub(super) fn contains(&self, index: usize) -> bool {
-        let count = (index & Block::MOORE).count_ones() as usize;
-        let wanted = representative(if count > 4 { !index } else { index } & Block::MOORE);
+        let count = (index & MooreTable::MOORE).count_ones() as usize;
+        let wanted = representative(if count > 4 { !index } else { index } & MooreTable::MOORE);
         classes(count)
             .iter()
             .position(|class| class.1 == wanted)

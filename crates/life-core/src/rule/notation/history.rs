@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use super::{Parsed, Refusal, birth_survival, invalid, life, map};
+use super::{ParseFailure, Parsed, birth_survival, invalid, life, map};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{Block, Lookup, Transition};
+use crate::rule::transition::{MooreTable, MultistateTable, Transition};
 
 /// Golly's colours for the states.
 const HISTORY: [u32; 7] = [0x303030, 0x00ff00, 0x000080, 0xd8ffd8, 0xff0000, 0xffff00, 0x606060];
@@ -24,19 +24,19 @@ pub(super) fn parse(text: &str) -> Parsed {
     };
     let kinds = [("History", Family::History, &HISTORY[..]), ("Super", Family::Super, &SUPER[..])];
     let (plain, (word, family, colours)) =
-        kinds.into_iter().find_map(|kind| Some((before(kind.0)?.0, kind))).ok_or(Refusal::Foreign)?;
+        kinds.into_iter().find_map(|kind| Some((before(kind.0)?.0, kind))).ok_or(ParseFailure::NoMatch)?;
     let base = match plain {
         _ if plain.eq_ignore_ascii_case("Life") => life(),
         _ => birth_survival::parse(plain).or_else(|refusal| {
-            if matches!(refusal, Refusal::Foreign) { map::parse(plain) } else { Err(refusal) }
+            if matches!(refusal, ParseFailure::NoMatch) { map::parse(plain) } else { Err(refusal) }
         })?,
     };
     // Golly reads the table of a hexagonal MAP rule here as it does for Generations.
     let reordered = (base.family == Family::Map && base.tiling == Tiling::Hexagonal)
         .then(|| map::parse(&format!("{plain}/2")))
         .transpose()?;
-    let block = match (reordered.as_ref().unwrap_or(&base).law.steady(), base.family) {
-        (Some(&Transition::Block(block)), Family::LifeLike | Family::Isotropic | Family::Map) => block,
+    let block = match (reordered.as_ref().unwrap_or(&base).schedule.single(), base.family) {
+        (Some(&Transition::MooreTable(block)), Family::LifeLike | Family::Isotropic | Family::Map) => block,
         _ => {
             return invalid(format!(
                 "{word} goes after a rule of two states on squares or hexagons, whose background does not flash"
@@ -44,17 +44,17 @@ pub(super) fn parse(text: &str) -> Parsed {
         }
     };
     let is_von_neumann =
-        if base.family == Family::Map { base.spelling.len() == 9 } else { base.spelling.ends_with('V') };
+        if base.family == Family::Map { base.rulestring.len() == 9 } else { base.rulestring.ends_with('V') };
     let mask = match base.tiling {
-        Tiling::Hexagonal => Block::HEXAGONAL,
-        _ if is_von_neumann => Block::VON_NEUMANN,
-        _ => Block::MOORE,
+        Tiling::Hexagonal => MooreTable::HEXAGONAL,
+        _ if is_von_neumann => MooreTable::VON_NEUMANN,
+        _ => MooreTable::MOORE,
     };
-    let spelling = format!("{}{word}", if base.spelling == "B3/S23" { "Life" } else { &base.spelling });
-    let law = Transition::Lookup(Arc::new(Lookup::History { block, mask }));
+    let rulestring = format!("{}{word}", if base.rulestring == "B3/S23" { "Life" } else { &base.rulestring });
+    let schedule = Transition::MultistateTable(Arc::new(MultistateTable::History { block, mask }));
     let colours =
         colours.iter().map(|colour| [16, 8, 0].map(|shift| (colour >> shift) as u8)).collect::<Vec<_>>();
-    let definition = Definition::new(family, spelling, colours.len() as u16, law).on(base.tiling);
+    let definition = Definition::new(family, rulestring, colours.len() as u16, schedule).on(base.tiling);
     Ok(Definition { facts: base.facts, colours: Some(colours), ..definition }.saying(
         "marks",
         "odd states are live; 2 is a cell that has been live, 3 to 5 are marks, and 6 is a wall that kills",

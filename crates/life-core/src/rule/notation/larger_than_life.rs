@@ -19,10 +19,10 @@ use nom::{IResult, Parser};
 use super::birth_survival::NO_B0;
 use super::fields::{Case, Fields};
 use super::shape::Shape;
-use super::{Parsed, Refusal, invalid, number, state_count, within, written_states};
+use super::{ParseFailure, Parsed, invalid, number, state_count, within, written_states};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
-use crate::rule::transition::{Count, Counts, Decay, Law, Outcome, Values};
+use crate::rule::transition::{CountSet, Decay, Outcome, TransitionSchedule, Values, WeightedSum};
 
 type Span = RangeInclusive<i64>;
 
@@ -94,7 +94,9 @@ pub(super) fn parse_mcell(text: &str) -> Parsed {
         _ => return parse(text),
     };
     let span = |key, default| {
-        fields.text(key).map_or(Ok(default), |text| Ok::<_, Refusal>(all_consuming(dotted).parse(text)?.1))
+        fields
+            .text(key)
+            .map_or(Ok(default), |text| Ok::<_, ParseFailure>(all_consuming(dotted).parse(text)?.1))
     };
     let (survival, birth) = (span("S", 34..=58)?, span("B", 34..=45)?);
     let (range, middle) = (fields.number("R", 1..=500, 5)?, fields.number("M", 0..=1, 1)?);
@@ -104,8 +106,8 @@ pub(super) fn parse_mcell(text: &str) -> Parsed {
         ("M", 4 * range * (range + 1))
     };
     let (survival, birth) = (
-        Counts::new([survival]).within(middle..=size + middle),
-        Counts::new([birth]).within(0..=size + middle),
+        CountSet::new([survival]).within(middle..=size + middle),
+        CountSet::new([birth]).within(0..=size + middle),
     );
     // Only the HROT form can say that nothing is born or survives.
     let fits_form = survival.least().and(birth.least()).is_some();
@@ -130,7 +132,7 @@ fn define(written: Written<'_>) -> Parsed {
     if written.survival.iter().chain(&written.birth).any(Span::is_empty) {
         return invalid("a range of counts has the lesser first");
     }
-    let (birth, survival) = (Counts::new(written.birth), Counts::new(written.survival));
+    let (birth, survival) = (CountSet::new(written.birth), CountSet::new(written.survival));
     let size =
         neighbourhood.size() * (0..=u8::MAX).map(|state| i64::from(values.of(state))).fold(0, i64::max);
     for (what, counts, least) in
@@ -142,7 +144,7 @@ fn define(written: Written<'_>) -> Parsed {
     }
 
     let (start, shape) = (format!("R{range},C{}", written_states(states)), written.shape);
-    let spelling = if written.middle.is_some() {
+    let rulestring = if written.middle.is_some() {
         let [survival, birth] = [&survival, &birth].map(|counts| counts.pieces("..", 1).concat());
         format!("{start},M{middle},S{survival},B{birth},N{shape}")
     } else {
@@ -165,9 +167,11 @@ fn define(written: Written<'_>) -> Parsed {
     }
 
     let cells = neighbourhood.of_class(0).len();
-    let define = |law: Law| {
+    let define = |schedule: TransitionSchedule| {
         let in_words = format!("{cells} cells within range {range} ({name})");
-        Definition::new(Family::Larger, spelling, states, law).on(tiling).saying("neighbours", in_words)
+        Definition::new(Family::Larger, rulestring, states, schedule)
+            .on(tiling)
+            .saying("neighbours", in_words)
     };
     if !is_weighted {
         return Ok(define(decay.clone().kept_finite(neighbourhood))
@@ -175,7 +179,7 @@ fn define(written: Written<'_>) -> Parsed {
             .saying_background(has_birth_on_0));
     }
     let mut definition = define(
-        Count { neighbourhood, values: values.clone(), outcome: Outcome::Decay(decay.clone()) }.into(),
+        WeightedSum { neighbourhood, values: values.clone(), outcome: Outcome::Decay(decay.clone()) }.into(),
     );
     if let Values::Listed(values) = values {
         definition = definition.saying(

@@ -5,14 +5,14 @@ use super::{Parsed, state_count, written_states};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{Count, Decay, Neighbourhood};
+use crate::rule::transition::{Decay, Neighbourhood, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let fields = Fields::split(text, &["R", "C", "M", "S", "B"], Case::Any)?;
     let (survival, birth) = (fields.counts("S", 0..=21)?, fields.counts("B", 0..=21)?);
     let (range, middle) = (fields.number("R", 1..=10, 2)?, fields.number("M", 0..=1, 1)?);
     let states = state_count(fields.number("C", 0..=256, 0)?)?;
-    let spelling = format!(
+    let rulestring = format!(
         "1d-totalistic:R{range},C{},M{middle}{}{}",
         written_states(states),
         listed("S", &survival),
@@ -22,9 +22,9 @@ pub(super) fn parse(text: &str) -> Parsed {
         (Neighbourhood::chosen([range, 0, 0], |_| true), Decay { birth, survival, states });
     Ok(Definition::new(
         Family::LineTotalistic,
-        spelling,
+        rulestring,
         states,
-        Count::firing(neighbourhood.plus_centre(middle), decay.clone()),
+        WeightedSum::firing(neighbourhood.plus_centre(middle), decay.clone()),
     )
     .on(Tiling::Line)
     .saying(

@@ -7,11 +7,11 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::birth_survival::NO_B0;
-use super::{HEXAGONAL, MOORE, Parsed, Refusal, VON_NEUMANN, invalid, number, within};
+use super::{HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, invalid, number, within};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::Block;
+use crate::rule::transition::MooreTable;
 
 const BASE_64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -25,7 +25,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     else {
         return match text.starts_with("MAP") {
             true => invalid("MAP is followed by 86, 22 or 6 characters of base 64"),
-            false => Err(Refusal::Foreign),
+            false => Err(ParseFailure::NoMatch),
         };
     };
     // The cells that make up the number of a bit. Golly's engines disagree about hexagons, and files follow them.
@@ -45,23 +45,23 @@ pub(super) fn parse(text: &str) -> Parsed {
     }
 
     let digits: String = values.iter().map(|&value| &BASE_64[value..=value]).collect();
-    let (family, spelling) = match states {
+    let (family, rulestring) = match states {
         Some(states) => (Family::Generations, format!("MAP{digits}/{states}")),
         None => (Family::Map, format!("MAP{digits}")),
     };
-    let block = Block::new(count, |index| bit(Block::digits(index, cells)));
-    let definition = Definition::new(family, spelling, count, block.kept_finite())
+    let block = MooreTable::new(count, |index| bit(MooreTable::digits(index, cells)));
+    let definition = Definition::new(family, rulestring, count, block.kept_finite())
         .on(tiling)
         .saying("neighbours", in_words);
     Ok(saying_arrangements(definition, &block, cells.iter().sum()).saying_background(bit(0)))
 }
 
 /// Says how many of the arrangements of the cells in `mask` give birth and survival.
-pub(super) fn saying_arrangements(definition: Definition, block: &Block, mask: usize) -> Definition {
-    let all = || (0..512).filter(|index| index & !(mask & Block::MOORE) == 0);
+pub(super) fn saying_arrangements(definition: Definition, block: &MooreTable, mask: usize) -> Definition {
+    let all = || (0..512).filter(|index| index & !(mask & MooreTable::MOORE) == 0);
     let when = |centre: usize| {
         let count = all().filter(|index| block.lives(index | centre)).count();
         (count > 0).then(|| format!("{count} of the {} arrangements of its neighbours", all().count()))
     };
-    definition.saying_when(when(0), when(Block::CENTRE))
+    definition.saying_when(when(0), when(MooreTable::CENTRE))
 }

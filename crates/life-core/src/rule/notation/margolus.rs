@@ -10,7 +10,7 @@ use nom::sequence::delimited;
 use super::{Parsed, invalid, number, within};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
-use crate::rule::transition::{Law, Margolus, Transition};
+use crate::rule::transition::{Margolus, Transition, TransitionSchedule};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let list = separated_list1(char(';'), delimited(space0, number, space0));
@@ -31,8 +31,8 @@ pub(super) fn parse(text: &str) -> Parsed {
         format!("{}/{} becomes {}/{}", &from[..2], &from[2..], &to[..2], &to[2..])
     };
     let changes: Vec<_> = (0..).zip(blocks).filter(|(from, to)| from != to).map(change).collect();
-    let spelling = format!("margolus:MS,D{}", blocks.map(|block| block.to_string()).join(";"));
-    Ok(Definition::new(Family::Margolus, spelling, 2, Law::alternating(even, odd))
+    let rulestring = format!("margolus:MS,D{}", blocks.map(|block| block.to_string()).join(";"));
+    Ok(Definition::new(Family::Margolus, rulestring, 2, TransitionSchedule::alternating(even, odd))
         .saying(
             "neighbours",
             "the rest of a 2x2 block, whose top-left cell has the parity of the generation in x and y",

@@ -1,6 +1,6 @@
 //! The ways to write a rule. Each file reads one into a [`Definition`], with its canonical spelling.
 //!
-//! To add a notation, write its `parse` and list it in [`SELF_EVIDENT`] or [`PREFIXED`].
+//! To add a notation, write its `parse` and list it in [`UNPREFIXED`] or [`PREFIXED`].
 
 mod birth_survival;
 mod cyclic;
@@ -30,28 +30,28 @@ use nom::{IResult, Parser};
 
 use super::definition::Definition;
 use super::family::Family;
-use super::transition::{Block, Counts, Decay, Totalistic};
+use super::transition::{CountSet, Decay, MooreTable, Totalistic};
 
 /// Why a text was not read.
 #[derive(Debug)]
-pub(super) enum Refusal {
+pub(super) enum ParseFailure {
     /// It is not in this notation at all.
-    Foreign,
+    NoMatch,
     /// It is, but for this fault.
     Invalid(String),
 }
 
-impl<E> From<nom::Err<E>> for Refusal {
+impl<E> From<nom::Err<E>> for ParseFailure {
     fn from(_: nom::Err<E>) -> Self {
-        Self::Foreign
+        Self::NoMatch
     }
 }
 
-pub(super) type Parsed<T = Definition> = Result<T, Refusal>;
+pub(super) type Parsed<T = Definition> = Result<T, ParseFailure>;
 type Notation = fn(&str) -> Parsed;
 
 /// The notations that are known by their form.
-const SELF_EVIDENT: [Notation; 6] = [
+const UNPREFIXED: [Notation; 6] = [
     history::parse,
     birth_survival::parse,
     map::parse,
@@ -79,22 +79,22 @@ const PREFIXED: [(Family, Notation, &str); 13] = [
 
 /// Conway's Life.
 pub(super) fn life() -> Definition {
-    let decay = Decay { birth: Counts::new([3..=3]), survival: Counts::new([2..=3]), states: 2 };
-    let block = Block::new(2, |index| Totalistic::CONWAY.lives(index, Block::MOORE));
+    let decay = Decay { birth: CountSet::new([3..=3]), survival: CountSet::new([2..=3]), states: 2 };
+    let block = MooreTable::new(2, |index| Totalistic::CONWAY.lives(index, MooreTable::MOORE));
     Definition::new(Family::LifeLike, "B3/S23".into(), 2, block).saying("neighbours", MOORE).counting(decay)
 }
 
 /// Reads a rule whose form says what it is.
 pub(super) fn parse(text: &str) -> Parsed {
-    let mut results = SELF_EVIDENT.iter().map(|parse| parse(text));
-    results.find(|result| !matches!(result, Err(Refusal::Foreign))).unwrap_or(Err(Refusal::Foreign))
+    let mut results = UNPREFIXED.iter().map(|parse| parse(text));
+    results.find(|result| !matches!(result, Err(ParseFailure::NoMatch))).unwrap_or(Err(ParseFailure::NoMatch))
 }
 
 /// Reads what follows a family's prefix.
 pub(super) fn parse_as(family: Family, text: &str) -> Parsed {
-    let (_, parse, example) = PREFIXED.iter().find(|entry| entry.0 == family).ok_or(Refusal::Foreign)?;
+    let (_, parse, example) = PREFIXED.iter().find(|entry| entry.0 == family).ok_or(ParseFailure::NoMatch)?;
     match parse(text) {
-        Err(Refusal::Foreign) => {
+        Err(ParseFailure::NoMatch) => {
             invalid(format!("expected the name of a {} rule, or a spelling such as {example}", family.name()))
         }
         result => result,
@@ -106,11 +106,11 @@ pub(super) fn guesses(text: &str) -> impl Iterator<Item = Parsed> {
     PREFIXED
         .iter()
         .map(move |(_, parse, _)| parse(text))
-        .filter(|result| !matches!(result, Err(Refusal::Foreign)))
+        .filter(|result| !matches!(result, Err(ParseFailure::NoMatch)))
 }
 
 fn invalid<T>(why: impl Into<String>) -> Parsed<T> {
-    Err(Refusal::Invalid(why.into()))
+    Err(ParseFailure::Invalid(why.into()))
 }
 
 /// Digits. A number too large for any rule is held at 10^15, to be refused as out of range.

@@ -6,10 +6,10 @@ use nom::character::complete::{digit1, one_of};
 use nom::combinator::all_consuming;
 use nom::{IResult, Parser};
 
-use super::{Parsed, Refusal, VON_NEUMANN, invalid};
+use super::{ParseFailure, Parsed, VON_NEUMANN, invalid};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
-use crate::rule::transition::{Count, Neighbourhood, Values};
+use crate::rule::transition::{Neighbourhood, Values, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let parsed: IResult<_, _> = all_consuming((one_of("234"), digit1)).parse(text);
@@ -19,13 +19,13 @@ pub(super) fn parse(text: &str) -> Parsed {
     if table.len() as i64 != base.pow(5) || table.iter().any(|&state| state >= states) {
         let why =
             format!("with {states} states, {} digits follow the first, each below {states}", base.pow(5));
-        return if table.len() < 16 { Err(Refusal::Foreign) } else { invalid(why) };
+        return if table.len() < 16 { Err(ParseFailure::NoMatch) } else { invalid(why) };
     }
     let weights = [[0, -1, 0], [1, 0, 0], [0, 1, 0], [-1, 0, 0]]
         .into_iter()
         .zip([3, 2, 1, 0].map(|power| base.pow(power)));
     let next = |state: u8, others: usize| table[usize::from(state) * base.pow(4) as usize + others];
-    let count = Count::tabled(Neighbourhood::weighted(weights), Values::State, states.into(), next);
+    let count = WeightedSum::tabled(Neighbourhood::weighted(weights), Values::State, states.into(), next);
     Ok(Definition::new(Family::Neumann, format!("neumann:{text}"), states.into(), count)
         .saying("neighbours", VON_NEUMANN)
         .saying(

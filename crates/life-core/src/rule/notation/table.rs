@@ -9,17 +9,19 @@ use nom::combinator::{all_consuming, opt};
 use nom::multi::separated_list1;
 use nom::sequence::{delimited, terminated};
 
-use super::{MOORE, Parsed, Refusal, VON_NEUMANN, invalid, number, within};
+use super::{MOORE, ParseFailure, Parsed, VON_NEUMANN, invalid, number, within};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
-use crate::rule::transition::{Count, Neighbourhood, Values};
+use crate::rule::transition::{Neighbourhood, Values, WeightedSum};
 
 const ROW: usize = 10;
 
 pub(super) fn parse(text: &str) -> Parsed {
     let numbers = separated_list1(char(','), delimited(space0, number, space0));
     let (_, numbers) = all_consuming(terminated(numbers, opt(char(',')))).parse(text)?;
-    let &[shape, middle, odd_fire, ref written @ ..] = &numbers[..] else { return Err(Refusal::Foreign) };
+    let &[shape, middle, odd_fire, ref written @ ..] = &numbers[..] else {
+        return Err(ParseFailure::NoMatch);
+    };
     within("the first number", shape, 1..=2)?;
     within("the second number", middle, 0..=1)?;
     within("the third number", odd_fire, 0..=1)?;
@@ -43,12 +45,12 @@ pub(super) fn parse(text: &str) -> Parsed {
         if odd_fire == 1 { (Values::LowBits(1), "an odd state") } else { (Values::Firing, "state 1") };
     let next = |state: u8, count: usize| table.get(ROW * usize::from(state) + count).copied().unwrap_or(0);
     // A pattern may hold states that the table has no row for.
-    let count = Count::tabled(neighbourhood.plus_centre(middle), values, 256, next);
+    let count = WeightedSum::tabled(neighbourhood.plus_centre(middle), values, 256, next);
 
-    let spelling = format!("table:{shape},{middle},{odd_fire}{entries}");
+    let rulestring = format!("table:{shape},{middle},{odd_fire}{entries}");
     let rows: Vec<_> =
         table.chunks(ROW).enumerate().map(|(state, row)| format!("state {state}: {row:?}")).collect();
-    Ok(Definition::new(Family::Table, spelling, states.min(256) as u16, count)
+    Ok(Definition::new(Family::Table, rulestring, states.min(256) as u16, count)
         .saying("neighbours", format!("{in_words}{}", if middle == 1 { ", and the cell itself" } else { "" }))
         .saying("change", format!("the next state is listed below, for 0, 1, 2 or more of those in {counted}; past a list it is 0"))
         .saying("table", rows.join("\n")))

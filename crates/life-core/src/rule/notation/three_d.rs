@@ -14,15 +14,15 @@ use nom::combinator::{all_consuming, opt};
 use nom::multi::{count, separated_list0, separated_list1};
 use nom::sequence::{delimited, preceded, separated_pair};
 
-use super::{Parsed, Refusal, invalid, number, within};
+use super::{ParseFailure, Parsed, invalid, number, within};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{Count, Counts, Decay, Neighbourhood, Offset};
+use crate::rule::transition::{CountSet, Decay, Neighbourhood, Offset, WeightedSum};
 use crate::text::strip_prefix_any_case;
 
 pub(super) fn parse(text: &str) -> Parsed {
-    strip_prefix_any_case(text, "3D").ok_or(Refusal::Foreign)?;
+    strip_prefix_any_case(text, "3D").ok_or(ParseFailure::NoMatch)?;
     let span =
         || (number, opt(preceded(tag(".."), number))).map(|(least, most)| least..=most.unwrap_or(least));
     let list = || separated_list0(char(','), span());
@@ -60,7 +60,7 @@ pub(super) fn parse(text: &str) -> Parsed {
         }),
     };
     let neighbourhood = Neighbourhood::chosen([1; 3], test);
-    let decay = Decay { birth: Counts::new(birth), survival: Counts::new(survival), states: 2 };
+    let decay = Decay { birth: CountSet::new(birth), survival: CountSet::new(survival), states: 2 };
     for (what, counts, least) in
         [("a count for birth", &decay.birth, 1), ("a count for survival", &decay.survival, 0)]
     {
@@ -73,7 +73,7 @@ pub(super) fn parse(text: &str) -> Parsed {
         Family::Space,
         format!("3D{survival}/{birth}{ending}"),
         2,
-        Count::firing(neighbourhood, decay.clone()),
+        WeightedSum::firing(neighbourhood, decay.clone()),
     )
     .on(Tiling::Cubic)
     .saying("neighbours", in_words)

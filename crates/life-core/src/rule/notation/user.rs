@@ -1,10 +1,10 @@
 //! The four user rules that come with MCell, `user:RUG,C64,I1`: a code, a number of states and an increment.
 
 use super::fields::{Case, Fields};
-use super::{MOORE, Parsed, Refusal, VON_NEUMANN};
+use super::{MOORE, ParseFailure, Parsed, VON_NEUMANN};
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
-use crate::rule::transition::{Count, Neighbourhood, Values};
+use crate::rule::transition::{Neighbourhood, Values, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let (code, rest) = text.split_once(',').unwrap_or((text, "C16"));
@@ -40,10 +40,10 @@ pub(super) fn parse(text: &str) -> Parsed {
                 states - 1
             ),
         ),
-        _ => return Err(Refusal::Foreign),
+        _ => return Err(ParseFailure::NoMatch),
     };
     let neighbourhood = Neighbourhood::moore(1).plus_centre(own_weight);
-    let count = Count::tabled(neighbourhood, Values::State, states as u16, |state, sum| {
+    let count = WeightedSum::tabled(neighbourhood, Values::State, states as u16, |state, sum| {
         next(state.into(), sum) as u8
     });
     Ok(Definition::new(Family::User, format!("user:{code},C{states},I{step}"), states as u16, count)
@@ -66,7 +66,7 @@ fn greenberg_hastings() -> Definition {
         Family::User,
         "user:GRH".into(),
         16,
-        Count::tabled(Neighbourhood::von_neumann(1), Values::LowBits(3), 16, next),
+        WeightedSum::tabled(Neighbourhood::von_neumann(1), Values::LowBits(3), 16, next),
     )
     .saying("neighbours", VON_NEUMANN)
     .saying(

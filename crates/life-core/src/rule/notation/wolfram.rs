@@ -8,7 +8,7 @@ use nom::sequence::preceded;
 use super::{Parsed, invalid, number, within};
 use crate::rule::definition::{Definition, any_of};
 use crate::rule::family::Family;
-use crate::rule::transition::Block;
+use crate::rule::transition::MooreTable;
 
 pub(super) fn parse(text: &str) -> Parsed {
     let (_, code) = all_consuming(preceded(one_of("Ww"), number)).parse(text)?;
@@ -17,7 +17,7 @@ pub(super) fn parse(text: &str) -> Parsed {
             "an odd number would fill the plane; on one row, it is 1d-binary:R1,W{code:X}"
         ));
     }
-    let block = Block::new(2, |index| index & Block::CENTRE != 0 || code >> (index >> 6) & 1 == 1);
+    let block = MooreTable::new(2, |index| index & MooreTable::CENTRE != 0 || code >> (index >> 6) & 1 == 1);
     let rows: Vec<_> = (0..8).filter(|row| code >> row & 1 == 1).map(|row| format!("{row:03b}")).collect();
     Ok(Definition::new(Family::Wolfram, format!("W{code}"), 2, block)
         .saying("neighbours", "the 3 cells in the row above")

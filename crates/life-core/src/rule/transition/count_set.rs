@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 /// The ranges ascend, and no two touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Counts(Vec<RangeInclusive<i64>>);
+pub(crate) struct CountSet(Vec<RangeInclusive<i64>>);
 
-impl Counts {
+impl CountSet {
     pub(crate) fn new(ranges: impl IntoIterator<Item = RangeInclusive<i64>>) -> Self {
         let mut ranges: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
         ranges.sort_by_key(|range| *range.start());
@@ -65,7 +65,7 @@ impl Counts {
     }
 }
 
-impl FromIterator<i64> for Counts {
+impl FromIterator<i64> for CountSet {
     fn from_iter<I: IntoIterator<Item = i64>>(counts: I) -> Self {
         Self::new(counts.into_iter().map(|count| count..=count))
     }

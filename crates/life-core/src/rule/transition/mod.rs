@@ -2,11 +2,11 @@
 //!
 //! | Transition | A cell's next state comes from | Serves |
 //! |---|---|---|
-//! | [`Block`] | a Boolean function of its 3x3 block, then decay | Life-like, isotropic, MAP, Generations, Vote |
-//! | [`Count`] | a weighted sum over any offsets, then a table | Larger than Life, triangles, 3D, 1D, tables |
+//! | [`MooreTable`] | a Boolean function of its 3x3 block, then decay | Life-like, isotropic, MAP, Generations, Vote |
+//! | [`WeightedSum`] | a weighted sum over any offsets, then a table | Larger than Life, triangles, 3D, 1D, tables |
 //! | [`Cyclic`] | the neighbours that are one state ahead of it | cyclic rules |
 //! | [`Margolus`] | the substitution of its 2x2 block | Margolus rules |
-//! | [`Lookup`] | any function of the states of its 3x3 block | `.rule` files, History, Super |
+//! | [`MultistateTable`] | any function of the states of its 3x3 block | `.rule` files, History, Super |
 //!
 //! Each has a `next` that is its definition, and is all that the reference engine runs.
 
@@ -20,25 +20,25 @@ mod weighted_sum;
 
 use std::sync::Arc;
 
-pub(crate) use count_set::Counts;
+pub(crate) use count_set::CountSet;
 pub(crate) use cyclic::Cyclic;
 pub(crate) use margolus::Margolus;
-pub(crate) use moore_table::{Block, Totalistic};
-pub(crate) use multistate_table::Lookup;
+pub(crate) use moore_table::{MooreTable, Totalistic};
+pub(crate) use multistate_table::MultistateTable;
 use neighbourhood::CLASSES;
 pub(crate) use neighbourhood::{Neighbourhood, Offset};
-pub(crate) use weighted_sum::{Count, Decay, Outcome, Values};
+pub(crate) use weighted_sum::{Decay, Outcome, Values, WeightedSum};
 
 use crate::geometry::Point;
 
 /// How a cell's next state follows from the cells around it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Transition {
-    Block(Block),
-    Count(Box<Count>),
+    MooreTable(MooreTable),
+    WeightedSum(Box<WeightedSum>),
     Cyclic(Cyclic),
     Margolus(Margolus),
-    Lookup(Arc<Lookup>),
+    MultistateTable(Arc<MultistateTable>),
 }
 
 impl Transition {
@@ -46,22 +46,24 @@ impl Transition {
     #[inline]
     pub(crate) fn next(&self, place: Point, cell: impl Fn(Offset) -> u8) -> u8 {
         match self {
-            Self::Block(block) => block.next(cell),
-            Self::Count(count) => count.next(place, cell),
+            Self::MooreTable(block) => block.next(cell),
+            Self::WeightedSum(count) => count.next(place, cell),
             Self::Cyclic(cyclic) => cyclic.next(place, cell),
             Self::Margolus(margolus) => margolus.next(place, cell),
-            Self::Lookup(lookup) => lookup.of_block(std::array::from_fn(|index| cell(in_block(index)))),
+            Self::MultistateTable(lookup) => {
+                lookup.of_block(std::array::from_fn(|index| cell(in_block(index))))
+            }
         }
     }
 
     /// The cells that matter, and how much.
     pub(crate) fn neighbourhood(&self) -> Neighbourhood {
         match self {
-            Self::Block(block) => block.neighbourhood(),
-            Self::Count(count) => count.neighbourhood.clone(),
+            Self::MooreTable(block) => block.neighbourhood(),
+            Self::WeightedSum(count) => count.neighbourhood.clone(),
             Self::Cyclic(cyclic) => cyclic.neighbourhood.clone(),
             Self::Margolus(_) => Neighbourhood::moore(1),
-            Self::Lookup(lookup) => Neighbourhood::chosen([1, 1, 0], |offset| {
+            Self::MultistateTable(lookup) => Neighbourhood::chosen([1, 1, 0], |offset| {
                 lookup.cells().into_iter().any(|index| in_block(index) == offset)
             }),
         }
@@ -86,11 +88,11 @@ impl Transition {
         })
     }
 
-    fn reach(&self) -> Offset {
+    fn radii(&self) -> Offset {
         match self {
-            Self::Block(_) | Self::Margolus(_) | Self::Lookup(_) => [1, 1, 0],
-            Self::Count(count) => count.neighbourhood.reach(),
-            Self::Cyclic(cyclic) => cyclic.neighbourhood.reach(),
+            Self::MooreTable(_) | Self::Margolus(_) | Self::MultistateTable(_) => [1, 1, 0],
+            Self::WeightedSum(count) => count.neighbourhood.radii(),
+            Self::Cyclic(cyclic) => cyclic.neighbourhood.radii(),
         }
     }
 }
@@ -101,27 +103,27 @@ fn in_block(index: usize) -> Offset {
 }
 
 /// Rules are told apart by meaning, so a count that is a function of the 3x3 block becomes one.
-impl From<Count> for Transition {
-    fn from(count: Count) -> Self {
-        count.as_block().map_or_else(|| Self::Count(Box::new(count)), Self::Block)
+impl From<WeightedSum> for Transition {
+    fn from(count: WeightedSum) -> Self {
+        count.as_block().map_or_else(|| Self::WeightedSum(Box::new(count)), Self::MooreTable)
     }
 }
 
-impl From<Block> for Transition {
-    fn from(block: Block) -> Self {
-        Self::Block(block)
+impl From<MooreTable> for Transition {
+    fn from(block: MooreTable) -> Self {
+        Self::MooreTable(block)
     }
 }
 
 /// The transition of a rule, or two that take turns.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Law {
+pub(crate) struct TransitionSchedule {
     even: Transition,
     odd: Option<Transition>,
     keeps_space_empty: bool,
 }
 
-impl Law {
+impl TransitionSchedule {
     /// `even` leads on from the even generations, and `odd` from the others.
     pub(crate) fn alternating(even: Transition, odd: Transition) -> Self {
         Self::new(even, Some(odd))
@@ -143,46 +145,46 @@ impl Law {
     }
 
     /// The transition, if there is only one.
-    pub(crate) fn steady(&self) -> Option<&Transition> {
+    pub(crate) fn single(&self) -> Option<&Transition> {
         self.odd.is_none().then_some(&self.even)
     }
 
     /// How far a cell's furthest neighbour is, along each axis.
-    pub(crate) fn reach(&self) -> Offset {
-        let [even, odd] = [0, 1].map(|parity| self.at(parity).reach());
+    pub(crate) fn radii(&self) -> Offset {
+        let [even, odd] = [0, 1].map(|parity| self.at(parity).radii());
         [0, 1, 2].map(|axis| even[axis].max(odd[axis]))
     }
 
     /// The greatest of those.
     pub(crate) fn range(&self) -> i64 {
-        self.reach().into_iter().fold(1, i64::max)
+        self.radii().into_iter().fold(1, i64::max)
     }
 
     /// Whether cells are born, survive and decay by the cells around them that are in state 1.
     pub(crate) fn is_birth_and_survival(&self) -> bool {
         match &self.even {
-            Transition::Block(_) => true,
-            Transition::Count(count) => matches!(count.outcome, Outcome::Decay(_)),
-            Transition::Cyclic(_) | Transition::Margolus(_) | Transition::Lookup(_) => false,
+            Transition::MooreTable(_) => true,
+            Transition::WeightedSum(count) => matches!(count.outcome, Outcome::Decay(_)),
+            Transition::Cyclic(_) | Transition::Margolus(_) | Transition::MultistateTable(_) => false,
         }
     }
 
     /// Whether a pattern that is turned or mirrored in this way does the same, turned or mirrored. A look-up has
     /// too many blocks to try, so it is judged by a sample of those of so many `states`.
-    pub(crate) fn is_kept_by(&self, motion: impl Fn(Point) -> Point + Copy, states: u16) -> bool {
+    pub(crate) fn is_invariant_under(&self, motion: impl Fn(Point) -> Point + Copy, states: u16) -> bool {
         let of_two_states =
             || (0..512).map(|bits: u16| std::array::from_fn(|index| (bits >> index & 1) as u8));
         [&self.even].into_iter().chain(&self.odd).all(|transition| match transition {
-            Transition::Block(block) => {
+            Transition::MooreTable(block) => {
                 block.moved(|offset| motion(offset.into()).minus(motion(Point::default())).into())
                     == Some(*block)
             }
-            Transition::Count(count) => count.neighbourhood.is_kept_by(motion),
-            Transition::Cyclic(cyclic) => cyclic.neighbourhood.is_kept_by(motion),
+            Transition::WeightedSum(count) => count.neighbourhood.is_invariant_under(motion),
+            Transition::Cyclic(cyclic) => cyclic.neighbourhood.is_invariant_under(motion),
             Transition::Margolus(_) => {
                 CLASSES.into_iter().all(|cell| transition.commutes(motion, cell, of_two_states()))
             }
-            Transition::Lookup(lookup) => {
+            Transition::MultistateTable(lookup) => {
                 transition.commutes(motion, Point::default(), lookup.samples(states))
             }
         })
@@ -193,7 +195,7 @@ impl Law {
     }
 }
 
-impl<T: Into<Transition>> From<T> for Law {
+impl<T: Into<Transition>> From<T> for TransitionSchedule {
     fn from(transition: T) -> Self {
         Self::new(transition.into(), None)
     }

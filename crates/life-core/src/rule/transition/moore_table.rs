@@ -8,16 +8,16 @@
 //!     4   2   1
 //! ```
 
-use super::{Law, Neighbourhood, Offset, decay};
+use super::{Neighbourhood, Offset, TransitionSchedule, decay};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Block {
+pub(crate) struct MooreTable {
     /// A bit for each index: whether the middle cell is in state 1 next.
     table: [u64; 8],
     pub(crate) states: u16,
 }
 
-impl Block {
+impl MooreTable {
     pub(crate) const CENTRE: usize = 16;
     pub(crate) const MOORE: usize = 0b111_101_111;
     pub(crate) const HEXAGONAL: usize = 0b110_101_011;
@@ -94,14 +94,15 @@ impl Block {
 
     /// The law that keeps a pattern finite although empty space comes alive, as Golly does: what is stored
     /// is the complement of the true pattern in each generation whose background is live.
-    pub(crate) fn kept_finite(self) -> Law {
+    pub(crate) fn kept_finite(self) -> TransitionSchedule {
         let block = |lives: &dyn Fn(usize) -> bool| Self::new(2, lives).into();
         match (self.lives(0), self.lives(511)) {
             (false, _) => self.into(),
             (true, true) => Self::new(2, |index| !self.lives(511 - index)).into(),
-            (true, false) => {
-                Law::alternating(block(&|index| !self.lives(index)), block(&|index| self.lives(511 - index)))
-            }
+            (true, false) => TransitionSchedule::alternating(
+                block(&|index| !self.lives(index)),
+                block(&|index| self.lives(511 - index)),
+            ),
         }
     }
 }
@@ -123,6 +124,6 @@ impl Totalistic {
 
     /// Whether the middle of a block lives, counting the neighbours in `mask`.
     pub(crate) fn lives(self, index: usize, mask: usize) -> bool {
-        self.next(index & Block::CENTRE != 0, (index & mask).count_ones() as usize)
+        self.next(index & MooreTable::CENTRE != 0, (index & mask).count_ones() as usize)
     }
 }

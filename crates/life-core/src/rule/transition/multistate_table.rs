@@ -2,10 +2,10 @@
 //!
 //! The cells of a block are numbered in reading order, so the cell itself is 4.
 
-use super::Block;
+use super::MooreTable;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Lookup {
+pub(crate) enum MultistateTable {
     /// A walk down from the root, which takes the branch of each cell's state in turn.
     Tree {
         cells: &'static [usize],
@@ -21,10 +21,10 @@ pub(crate) enum Lookup {
         outcomes: Vec<u8>,
     },
     /// A rule of two states, run on the odd states, with marks and trails. `mask` is its neighbours.
-    History { block: Block, mask: usize },
+    History { block: MooreTable, mask: usize },
 }
 
-impl Lookup {
+impl MultistateTable {
     pub(crate) fn of_block(&self, states: [u8; 9]) -> u8 {
         match self {
             Self::Tree { cells, branches, root } => {

@@ -96,7 +96,7 @@ impl Neighbourhood {
     }
 
     /// How far the furthest offset is, along each axis.
-    pub(crate) fn reach(&self) -> Offset {
+    pub(crate) fn radii(&self) -> Offset {
         self.reach
     }
 
@@ -111,7 +111,7 @@ impl Neighbourhood {
     }
 
     /// Whether a turn or a mirror leaves it as it is.
-    pub(crate) fn is_kept_by(&self, motion: impl Fn(Point) -> Point) -> bool {
+    pub(crate) fn is_invariant_under(&self, motion: impl Fn(Point) -> Point) -> bool {
         CLASSES.into_iter().all(|cell| {
             let image = motion(cell);
             let class = (image.x & 1 | (image.y & 1) << 1) as usize;

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Block, Counts, Law, Neighbourhood, Offset, decay};
+use super::{CountSet, MooreTable, Neighbourhood, Offset, TransitionSchedule, decay};
 use crate::geometry::Point;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Count {
+pub(crate) struct WeightedSum {
     pub(crate) neighbourhood: Neighbourhood,
     pub(crate) values: Values,
     pub(crate) outcome: Outcome,
@@ -46,8 +46,8 @@ pub(crate) enum Outcome {
 /// The sums that give birth and survival. With more than two states, a cell that dies takes time to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Decay {
-    pub(crate) birth: Counts,
-    pub(crate) survival: Counts,
+    pub(crate) birth: CountSet,
+    pub(crate) survival: CountSet,
     pub(crate) states: u16,
 }
 
@@ -60,7 +60,7 @@ pub(crate) struct Table {
     states: u16,
 }
 
-impl Count {
+impl WeightedSum {
     /// Counts the cells in state 1.
     pub(crate) fn firing(neighbourhood: Neighbourhood, decay: Decay) -> Self {
         Self { neighbourhood, values: Values::Firing, outcome: Outcome::Decay(decay) }
@@ -138,13 +138,13 @@ impl Count {
         }
     }
 
-    pub(super) fn as_block(&self) -> Option<Block> {
+    pub(super) fn as_block(&self) -> Option<MooreTable> {
         let is_boolean = self.firing_decay().is_some() || self.states() == 2;
-        let fits = self.neighbourhood.classes() == 1 && self.neighbourhood.reach() == [1, 1, 0];
+        let fits = self.neighbourhood.classes() == 1 && self.neighbourhood.radii() == [1, 1, 0];
         (is_boolean && fits).then(|| {
-            Block::new(self.states(), |index| {
+            MooreTable::new(self.states(), |index| {
                 self.next(Point::default(), |offset| {
-                    Block::bit(offset).map_or(0, |bit| (index >> bit & 1) as u8)
+                    MooreTable::bit(offset).map_or(0, |bit| (index >> bit & 1) as u8)
                 }) == 1
             })
         })
@@ -153,19 +153,19 @@ impl Count {
 
 impl Decay {
     /// The law of these counts over neighbours that each weigh 1. With birth on 0 it is kept finite as in
-    /// [`Block::kept_finite`], which needs two states.
-    pub(crate) fn kept_finite(self, neighbourhood: Neighbourhood) -> Law {
+    /// [`MooreTable::kept_finite`], which needs two states.
+    pub(crate) fn kept_finite(self, neighbourhood: Neighbourhood) -> TransitionSchedule {
         let all = neighbourhood.size();
         let count = |birth: &dyn Fn(i64) -> bool, survival: &dyn Fn(i64) -> bool| {
             let [birth, survival] =
                 [birth, survival].map(|test| (0..=all).filter(|&count| test(count)).collect());
-            Count::firing(neighbourhood.clone(), Self { birth, survival, states: 2 })
+            WeightedSum::firing(neighbourhood.clone(), Self { birth, survival, states: 2 })
         };
         let (born, stays) = (|count| self.birth.contains(count), |count| self.survival.contains(count));
         match (born(0), stays(all)) {
-            (false, _) => Count::firing(neighbourhood, self).into(),
+            (false, _) => WeightedSum::firing(neighbourhood, self).into(),
             (true, true) => count(&|live| !stays(all - live), &|live| !born(all - live)).into(),
-            (true, false) => Law::alternating(
+            (true, false) => TransitionSchedule::alternating(
                 count(&|live| !born(live), &|live| !stays(live)).into(),
                 count(&|live| stays(all - live), &|live| born(all - live)).into(),
             ),

@@ -13,12 +13,12 @@ mod spaceship;
 
 use fearless_simd::Level;
 
-use super::envelope::{Body, Extent, extent_of, union};
+use super::envelope::{Box2, Envelope, bounding_box, union};
 use super::tiles::Tiles;
 use crate::cells::{Builder, Cells};
-use crate::engine::kernel::circuit::{Circuit, Logic, with_circuit};
-use crate::engine::kernel::pass::{MARGIN, Pass};
-use crate::engine::run::resources::Workers;
+use crate::engine::kernel::circuit::{AnyCircuit, Circuit, with_circuit};
+use crate::engine::kernel::pass::{HALO, Pass};
+use crate::engine::run::resources::Resources;
 use crate::engine::{Checkpoint, Engine};
 use crate::limits::LimitError;
 use crate::rule::Grid;
@@ -26,7 +26,7 @@ use board::Board;
 use spaceship::Ship;
 
 /// The most passes between surveys.
-const SURVEY: u64 = board::HORIZON / MARGIN as u64;
+const SURVEY: u64 = board::RESIZE_INTERVAL / HALO as u64;
 
 /// The empty lines between a ship and the rest when it is taken off: enough for one pass.
 const GAP: i64 = 14;
@@ -35,7 +35,7 @@ const GAP: i64 = 14;
 const MAX_SHIPS: usize = 128;
 
 #[derive(Clone)]
-pub(crate) enum Yard {
+pub(crate) enum SmallEngine {
     Small(Box<Small>),
     /// The pattern has outgrown a board.
     Large(Box<Tiles>),
@@ -44,19 +44,19 @@ pub(crate) enum Yard {
 #[derive(Clone)]
 pub(crate) struct Small {
     /// The circuit, and that of the rule with x and y exchanged, which the board runs.
-    logics: [Logic; 2],
+    logics: [AnyCircuit; 2],
     level: Level,
     board: Board,
     ships: Vec<Ship>,
     /// The box around the cells on the board at the last survey.
-    live: Option<Extent>,
+    live: Option<Box2>,
     /// The generations until the next.
     until_survey: u64,
 }
 
-impl Yard {
-    pub(crate) fn new(logics: [Logic; 2], cells: &Cells) -> Result<Self, LimitError> {
-        let live = extent_of(cells);
+impl SmallEngine {
+    pub(crate) fn new(logics: [AnyCircuit; 2], cells: &Cells) -> Result<Self, LimitError> {
+        let live = bounding_box(cells);
         let Some(mut board) = Board::around(live.clone().unwrap_or_default()) else {
             return Self::large(&logics[0], cells);
         };
@@ -65,13 +65,13 @@ impl Yard {
         Ok(Self::Small(Box::new(Small { logics, level, board, ships, live, until_survey: 0 })))
     }
 
-    fn large(logic: &Logic, cells: &Cells) -> Result<Self, LimitError> {
-        let tiles = Tiles::new(logic.clone(), Grid::Infinite, cells, Workers::none())?;
+    fn large(logic: &AnyCircuit, cells: &Cells) -> Result<Self, LimitError> {
+        let tiles = Tiles::new(logic.clone(), Grid::Infinite, cells, Resources::single_threaded())?;
         Ok(Self::Large(Box::new(tiles)))
     }
 }
 
-impl Engine for Yard {
+impl Engine for SmallEngine {
     fn step(&mut self, generations: u64) -> Result<(), LimitError> {
         match self {
             Self::Large(tiles) => tiles.step(generations),
@@ -134,7 +134,7 @@ impl Small {
     /// Gives the generations that are left to run if the pattern outgrows a board.
     fn run<C: Circuit>(&mut self, circuit: C, mut left: u64) -> u64 {
         while left > 0 {
-            let generations = left.min(MARGIN as u64);
+            let generations = left.min(HALO as u64);
             let pass =
                 Pass { circuit, level: self.level, generations: generations as usize, threaded: false };
             if self.until_survey < generations && self.survey(pass).is_none() {
@@ -150,7 +150,7 @@ impl Small {
     }
 
     /// A box that is sure to hold the cells on the board.
-    fn reach(&self) -> Option<Extent> {
+    fn reach(&self) -> Option<Box2> {
         [self.live.clone(), self.board.trail()].into_iter().flatten().reduce(union)
     }
 
@@ -174,7 +174,7 @@ impl Small {
         self.board.forget_trail();
         for (axis, is_far_side) in [(0, false), (0, true), (1, false), (1, true)] {
             // A ship on its way out has moved the edge.
-            let edge = |live: &Extent| if is_far_side { live[axis].end } else { -live[axis].start };
+            let edge = |live: &Box2| if is_far_side { live[axis].end } else { -live[axis].start };
             if self.live.as_ref().map(edge) > before.as_ref().map(edge)
                 && let Some(ship) = self.escaping_ship(axis, is_far_side, pass)
             {
@@ -186,7 +186,7 @@ impl Small {
 
         let mut passes = SURVEY;
         while let Some(live) = self.live.clone() {
-            let rest = Body::unruly(live.clone());
+            let rest = Envelope::worst_case(live.clone());
             let nearest = self.ships.iter().map(|ship| ship.body().passes_clear_of(&rest)).zip(0..).min();
             let Some((0, index)) = nearest else {
                 passes = nearest.map_or(SURVEY, |(passes, _)| passes.min(SURVEY));
@@ -198,7 +198,7 @@ impl Small {
             self.ships.swap_remove(index).rows().for_each(|(x, y, bits)| self.board.flip(x, y, bits));
             self.live = Some(live);
         }
-        self.until_survey = passes * MARGIN as u64;
+        self.until_survey = passes * HALO as u64;
         Some(())
     }
 

@@ -1,22 +1,22 @@
 //! A small spaceship of period 2 or 4, held as its four phases.
 
 use super::board::Board;
-use crate::engine::binary::envelope::{Body, Extent};
+use crate::engine::binary::envelope::{Box2, Envelope};
 use crate::engine::kernel::active_rows;
 use crate::engine::kernel::circuit::Circuit;
-use crate::engine::kernel::pass::{MARGIN, Pass};
+use crate::engine::kernel::pass::{HALO, Pass};
 
 /// The rows of a square with room for a ship to move a pass in any direction.
 type Phase = [u16; Ship::SIDE];
 
 #[derive(Clone)]
 pub(super) struct Ship {
-    phases: [Phase; MARGIN],
-    populations: [u8; MARGIN],
+    phases: [Phase; HALO],
+    populations: [u8; HALO],
     /// The top-left cell of the square at age 0.
     corner: [i64; 2],
     /// The box around all the phases, and the first again, within the square.
-    sweep: Extent,
+    sweep: Box2,
     velocity: [i64; 2],
     /// The generations since it was taken off the board.
     pub(super) age: u64,
@@ -28,23 +28,23 @@ impl Ship {
     pub(super) const SIDE: usize = 16;
 
     /// The ship that the cells in `extent` are when they run alone, if they are one.
-    pub(super) fn identify<C: Circuit>(board: &Board, extent: Extent, pass: Pass<C>) -> Option<Self> {
+    pub(super) fn identify<C: Circuit>(board: &Board, extent: Box2, pass: Pass<C>) -> Option<Self> {
         if extent.iter().any(|side| side.end - side.start > Self::LARGEST) {
             return None;
         }
-        let corner = [0, 1].map(|axis| extent[axis].start - MARGIN as i64);
-        let mut phases = [[0; Self::SIDE]; MARGIN + 1];
-        for (row, y) in phases[0][MARGIN..].iter_mut().zip(extent[1].clone()) {
-            *row = (board.row(extent[0].clone(), y) << MARGIN) as u16;
+        let corner = [0, 1].map(|axis| extent[axis].start - HALO as i64);
+        let mut phases = [[0; Self::SIDE]; HALO + 1];
+        for (row, y) in phases[0][HALO..].iter_mut().zip(extent[1].clone()) {
+            *row = (board.row(extent[0].clone(), y) << HALO) as u16;
         }
-        for age in 0..MARGIN {
+        for age in 0..HALO {
             phases[age + 1] = active_rows::step_square(pass, phases[age]);
         }
 
         let [first, second, third, fourth, last] = phases;
         let (from, to) = (bounds(&first)?, bounds(&last)?);
         let shape =
-            |phase: Phase, [columns, rows]: Extent| rows.map(move |y| phase[y as usize] >> columns.start);
+            |phase: Phase, [columns, rows]: Box2| rows.map(move |y| phase[y as usize] >> columns.start);
         let velocity = [0, 1].map(|axis| to[axis].start - from[axis].start);
         if velocity == [0, 0] || !shape(first, from).eq(shape(last, to)) {
             return None;
@@ -66,23 +66,23 @@ impl Ship {
         rows.filter(|&(bits, _)| bits != 0).map(move |(bits, y)| (left, y, bits.into()))
     }
 
-    pub(super) fn body(&self) -> Body {
+    pub(super) fn body(&self) -> Envelope {
         let corner = self.corner_now();
         let extent =
             [0, 1].map(|axis| corner[axis] + self.sweep[axis].start..corner[axis] + self.sweep[axis].end);
-        Body { extent, velocity: self.velocity, growth: 0 }
+        Envelope { extent, velocity: self.velocity, growth: 0 }
     }
 
     fn phase(&self) -> usize {
-        (self.age % MARGIN as u64) as usize
+        (self.age % HALO as u64) as usize
     }
 
     fn corner_now(&self) -> [i64; 2] {
-        [0, 1].map(|axis| self.corner[axis] + self.velocity[axis] * (self.age / MARGIN as u64) as i64)
+        [0, 1].map(|axis| self.corner[axis] + self.velocity[axis] * (self.age / HALO as u64) as i64)
     }
 }
 
-fn bounds(phase: &Phase) -> Option<Extent> {
+fn bounds(phase: &Phase) -> Option<Box2> {
     let rows =
         phase.iter().position(|&row| row != 0)? as i64..phase.iter().rposition(|&row| row != 0)? as i64 + 1;
     let columns = phase.iter().fold(0, |all, row| all | row);

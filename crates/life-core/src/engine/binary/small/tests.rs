@@ -5,16 +5,16 @@ use proptest::prelude::*;
 use super::*;
 use crate::Point;
 use crate::engine::testing::{config, conway, history, levels, reference, rules, soup, traffic};
-use crate::rule::transition::Block;
+use crate::rule::transition::MooreTable;
 
-fn logics(rule: Block) -> [Logic; 2] {
-    [rule, rule.moved(|[x, y, z]| [y, x, z]).unwrap()].map(|rule| Logic::new(&rule))
+fn logics(rule: MooreTable) -> [AnyCircuit; 2] {
+    [rule, rule.moved(|[x, y, z]| [y, x, z]).unwrap()].map(|rule| AnyCircuit::new(&rule))
 }
 
 /// The cells after each step, checking the population on the way.
-fn watch(rule: Block, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    let mut yard = Yard::new(logics(rule), cells).unwrap();
-    if let Yard::Small(small) = &mut yard {
+fn watch(rule: MooreTable, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+    let mut yard = SmallEngine::new(logics(rule), cells).unwrap();
+    if let SmallEngine::Small(small) = &mut yard {
         small.level = level;
     }
     let look = |&step: &u64| {
@@ -25,8 +25,8 @@ fn watch(rule: Block, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Cells> 
     steps.iter().map(look).collect()
 }
 
-fn on_tiles(rule: Block, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    history(&mut Yard::large(&Logic::new(&rule), cells).unwrap(), steps)
+fn on_tiles(rule: MooreTable, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+    history(&mut SmallEngine::large(&AnyCircuit::new(&rule), cells).unwrap(), steps)
 }
 
 fn steps(longest: u64) -> impl Strategy<Value = Vec<u64>> {
@@ -65,8 +65,8 @@ proptest! {
 #[test]
 fn the_r_pentomino_loses_six_gliders_and_stays_on_a_small_board() {
     let pattern: crate::Pattern = "b2o$2o$bo!".parse().unwrap();
-    let mut yard = Yard::new(logics(conway()), pattern.cells().unwrap()).unwrap();
+    let mut yard = SmallEngine::new(logics(conway()), pattern.cells().unwrap()).unwrap();
     yard.step(20_000).unwrap();
-    assert!(matches!(&yard, Yard::Small(small) if small.ships.len() == 6));
+    assert!(matches!(&yard, SmallEngine::Small(small) if small.ships.len() == 6));
     assert_eq!(yard.population(), 116);
 }

@@ -3,27 +3,27 @@
 use std::ops::Range;
 
 use crate::cells::{Word, low_bits, shifted};
-use crate::engine::kernel::pass::MARGIN;
-use crate::rule::{Ends, Grid, Span};
+use crate::engine::kernel::pass::HALO;
+use crate::rule::{Boundary, Grid, GridAxis};
 
 /// Pieces are `PITCH` cells long and numbered from `start`. Where the axis has ends, the last piece
 /// takes what is left, and borrows from the one before it if that is less than a margin.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Axis<const PITCH: i64> {
+pub(super) struct TiledAxis<const PITCH: i64> {
     start: i64,
     length: i64,
-    pub(super) ends: Ends,
+    pub(super) ends: Boundary,
 }
 
-impl<const PITCH: i64> Axis<PITCH> {
-    pub(super) fn new(cells: Range<i64>, ends: Ends) -> Self {
+impl<const PITCH: i64> TiledAxis<PITCH> {
+    pub(super) fn new(cells: Range<i64>, ends: Boundary) -> Self {
         Self { start: cells.start, length: cells.end - cells.start, ends }
     }
 
     /// The columns and the rows of a grid.
     pub(super) fn pair(grid: Grid) -> [Self; 2] {
-        let [columns, rows, _] = grid.spans();
-        [columns, rows].map(|Span { start, length, ends }| Self { start, length, ends })
+        let [columns, rows, _] = grid.axes();
+        [columns, rows].map(|GridAxis { start, length, ends }| Self { start, length, ends })
     }
 
     /// The cells of an axis with ends.
@@ -37,11 +37,11 @@ impl<const PITCH: i64> Axis<PITCH> {
     }
 
     fn last_piece_start(self) -> i64 {
-        self.start + ((self.pieces() - 1) * PITCH).min(self.length - MARGIN as i64).max(0)
+        self.start + ((self.pieces() - 1) * PITCH).min(self.length - HALO as i64).max(0)
     }
 
     pub(super) fn piece_at(self, cell: i64) -> i64 {
-        if self.ends != Ends::Open && cell >= self.last_piece_start() {
+        if self.ends != Boundary::Open && cell >= self.last_piece_start() {
             return self.pieces() - 1;
         }
         (cell - self.start).div_euclid(PITCH)
@@ -50,7 +50,7 @@ impl<const PITCH: i64> Axis<PITCH> {
     pub(super) fn span(self, piece: i64) -> Range<i64> {
         let start = self.start + piece * PITCH;
         match self.ends {
-            Ends::Open => start..start + PITCH,
+            Boundary::Open => start..start + PITCH,
             _ if piece == self.pieces() - 1 => self.last_piece_start()..self.cells().end,
             _ => start..(start + PITCH).min(self.last_piece_start()),
         }
@@ -65,9 +65,9 @@ impl<const PITCH: i64> Axis<PITCH> {
     /// The piece `step` places on, unless a wall is in the way.
     pub(super) fn beside(self, piece: i64, step: i64) -> Option<i64> {
         match self.ends {
-            Ends::Open => Some(piece + step),
-            Ends::Walled => (0..self.pieces()).contains(&(piece + step)).then_some(piece + step),
-            Ends::Joined => Some((piece + step).rem_euclid(self.pieces())),
+            Boundary::Open => Some(piece + step),
+            Boundary::Walled => (0..self.pieces()).contains(&(piece + step)).then_some(piece + step),
+            Boundary::Joined => Some((piece + step).rem_euclid(self.pieces())),
         }
     }
 
@@ -80,8 +80,8 @@ impl<const PITCH: i64> Axis<PITCH> {
     /// The generations in a full pass. A ring shorter than a margin cannot fill one, so gets fewer.
     pub(super) fn stride(self) -> usize {
         match self.ends {
-            Ends::Joined if self.length < MARGIN as i64 => 1 << self.length.ilog2(),
-            _ => MARGIN,
+            Boundary::Joined if self.length < HALO as i64 => 1 << self.length.ilog2(),
+            _ => HALO,
         }
     }
 

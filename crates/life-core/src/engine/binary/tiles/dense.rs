@@ -10,19 +10,19 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::axis::Axis;
+use super::axis::TiledAxis;
 use crate::cells::{Builder, Cells, low_bits};
-use crate::engine::binary::envelope::Extent;
+use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::circuit::Circuit;
-use crate::engine::kernel::pass::{MARGIN, Pass, WIDTH, own_columns};
+use crate::engine::kernel::pass::{HALO, Pass, WIDTH, own_columns};
 use crate::engine::kernel::strip::{self, Fold, Source};
 use crate::engine::kernel::tile::SIDE;
 use crate::limits::LimitError;
-use crate::rule::Ends;
+use crate::rule::Boundary;
 
 #[derive(Clone)]
 pub(super) struct Dense {
-    columns: Axis<{ WIDTH as i64 }>,
+    columns: TiledAxis<{ WIDTH as i64 }>,
     rows: Range<i64>,
     fold: Fold,
     now: Vec<u64>,
@@ -32,17 +32,17 @@ pub(super) struct Dense {
 
 impl Dense {
     /// A board of these columns and rows, which must hold all of `cells`.
-    pub(super) fn new(level: Level, [columns, rows]: Extent, ends: Ends, cells: &Cells) -> Self {
+    pub(super) fn new(level: Level, [columns, rows]: Box2, ends: Boundary, cells: &Cells) -> Self {
         fn lanes<S: Simd>(_: S) -> usize {
             S::u64s::LEN
         }
-        let columns = Axis::new(columns, ends);
+        let columns = TiledAxis::new(columns, ends);
         let fold = Fold::new((rows.end - rows.start) as usize, ends, dispatch!(level, simd => lanes(simd)));
         let mut now = vec![0; columns.pieces() as usize * fold.words()];
         for row in cells.words().chunk_by(|a, b| a.y == b.y) {
             let home = fold.home((row[0].y - rows.start) as usize);
             for &word in row {
-                columns.cut(word, |strip, bits| now[strip as usize * fold.words() + home] |= bits << MARGIN);
+                columns.cut(word, |strip, bits| now[strip as usize * fold.words() + home] |= bits << HALO);
             }
         }
         now.chunks_exact_mut(fold.words()).for_each(|strip| fold.refresh_margins(strip));
@@ -55,7 +55,7 @@ impl Dense {
         for (row, y) in self.rows.clone().enumerate() {
             let home = self.fold.home(row);
             for &(x, strip) in &strips {
-                cells.put(x, y, (strip.words[home] & own_columns(strip.width)) >> MARGIN);
+                cells.put(x, y, (strip.words[home] & own_columns(strip.width)) >> HALO);
             }
         }
         cells.finish()
@@ -75,7 +75,7 @@ impl Dense {
     }
 
     /// The columns and rows of the board.
-    pub(super) fn extent(&self) -> Extent {
+    pub(super) fn extent(&self) -> Box2 {
         [self.columns.cells(), self.rows.clone()]
     }
 
@@ -118,9 +118,9 @@ impl Dense {
 
         let [left, right, top, bottom] = growth.map(|grows| i64::from(grows) * WIDTH as i64);
         let [columns, rows] = self.extent();
-        self.columns = Axis::new(columns.start - left..columns.end + right, Ends::Walled);
+        self.columns = TiledAxis::new(columns.start - left..columns.end + right, Boundary::Walled);
         self.rows = rows.start - top..rows.end + bottom;
-        let fold = Fold::new(self.height(), Ends::Walled, self.fold.lanes);
+        let fold = Fold::new(self.height(), Boundary::Walled, self.fold.lanes);
         let moves: Vec<_> =
             (0..height).map(|row| (self.fold.home(row), fold.home(row + top as usize))).collect();
         let mut grown = mem::take(&mut self.before);
@@ -142,7 +142,7 @@ impl Dense {
 
     /// About how many tiles the sparse store would have awake, going by the last pass, if any.
     pub(super) fn busy_tiles(&self) -> Option<usize> {
-        const WINDOW: usize = SIDE + 2 * MARGIN;
+        const WINDOW: usize = SIDE + 2 * HALO;
         let (lanes, words) = (self.fold.lanes, self.fold.words());
         // Each sample is a patch about as large as a tile's window: half a strip, 32 rows.
         let (mut samples, mut busy) = (0, 0);
@@ -152,7 +152,7 @@ impl Dense {
             for (now, before) in now.chunks(WINDOW * lanes).zip(before.chunks(WINDOW * lanes)) {
                 for lane in 0..lanes {
                     let pairs = now.iter().zip(before).skip(lane).step_by(lanes);
-                    let changed = pairs.fold(0, |all, (now, before)| all | now ^ before) >> MARGIN;
+                    let changed = pairs.fold(0, |all, (now, before)| all | now ^ before) >> HALO;
                     samples += 1;
                     busy += u128::from(changed & low_bits(WINDOW as u64) != 0);
                 }
@@ -164,7 +164,7 @@ impl Dense {
 
     /// The words of a strip without the margins above and below.
     fn own_words(&self) -> Range<usize> {
-        MARGIN * self.fold.lanes..(MARGIN + self.fold.depth) * self.fold.lanes
+        HALO * self.fold.lanes..(HALO + self.fold.depth) * self.fold.lanes
     }
 
     fn strip(&self, index: i64) -> Source<'_> {

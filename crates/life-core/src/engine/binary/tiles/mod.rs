@@ -26,12 +26,12 @@ use fearless_simd::Level;
 
 use crate::cells::Cells;
 use crate::engine::Engine;
-use crate::engine::kernel::circuit::{Circuit, Logic, with_circuit};
-use crate::engine::kernel::pass::{MARGIN, Pass};
-use crate::engine::run::resources::Workers;
+use crate::engine::kernel::circuit::{AnyCircuit, Circuit, with_circuit};
+use crate::engine::kernel::pass::{HALO, Pass};
+use crate::engine::run::resources::Resources;
 use crate::limits::LimitError;
 use crate::rule::Grid;
-use axis::Axis;
+use axis::TiledAxis;
 use store::{BURST, Store};
 
 /// Moving the cells to the other store takes about as long as this many bursts there.
@@ -42,10 +42,10 @@ const WORTH_THREADS: u128 = 600_000;
 
 #[derive(Clone)]
 pub(crate) struct Tiles {
-    logic: Logic,
+    logic: AnyCircuit,
     grid: Grid,
     level: Level,
-    workers: Workers,
+    resources: Resources,
     /// The least cost of a pass that is shared among threads.
     worth_threads: u128,
     store: Store,
@@ -56,14 +56,19 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
-    pub(crate) fn new(logic: Logic, grid: Grid, cells: &Cells, workers: Workers) -> Result<Self, LimitError> {
+    pub(crate) fn new(
+        logic: AnyCircuit,
+        grid: Grid,
+        cells: &Cells,
+        resources: Resources,
+    ) -> Result<Self, LimitError> {
         let level = Level::new();
         let store = Store::new(Store::looks_dense(grid, cells), level, grid, cells)?;
         Ok(Self {
             logic,
             grid,
             level,
-            workers,
+            resources,
             worth_threads: WORTH_THREADS,
             store,
             until_review: 0,
@@ -72,11 +77,12 @@ impl Tiles {
     }
 
     fn run<C: Circuit>(&mut self, circuit: C, mut generations: u64) -> Result<(), LimitError> {
-        let stride = Axis::<1>::pair(self.grid).map(Axis::stride).into_iter().fold(MARGIN, usize::min);
+        let stride =
+            TiledAxis::<1>::pair(self.grid).map(TiledAxis::stride).into_iter().fold(HALO, usize::min);
         let mut flights = spaceships::Schedule::new();
         while generations > 0 {
             if let (Store::Sparse(sparse), Grid::Infinite) = (&mut self.store, self.grid) {
-                let pass = Pass { circuit, level: self.level, generations: MARGIN, threaded: false };
+                let pass = Pass { circuit, level: self.level, generations: HALO, threaded: false };
                 generations = flights.fly(sparse, pass, generations)?;
             }
             if matches!(&self.store, Store::Sparse(sparse) if sparse.is_settled(stride)) {
@@ -86,7 +92,7 @@ impl Tiles {
                 self.review()?;
             }
             let burst = generations.min(self.until_review);
-            let pool = (self.store.cost() >= self.worth_threads).then(|| self.workers.pool()).flatten();
+            let pool = (self.store.cost() >= self.worth_threads).then(|| self.resources.pool()).flatten();
             let pass = Pass { circuit, level: self.level, generations: stride, threaded: pool.is_some() };
             // A short pass wakes every tile, so there is one only at the very end.
             let burst = if burst < generations { burst - burst % stride as u64 } else { burst };
@@ -104,7 +110,7 @@ impl Tiles {
     /// move takes, so moves can never be most of the work.
     fn review(&mut self) -> Result<(), LimitError> {
         self.store.check_size()?;
-        self.workers.afford(self.store.bytes())?;
+        self.resources.check_memory(self.store.bytes())?;
         let cost = self.store.cost();
         let other_cost = self.store.cost_in_other(self.grid);
         self.wasted = other_cost.map_or(0, |other| (self.wasted + cost).saturating_sub(other));

@@ -10,9 +10,9 @@
 
 use super::sparse::{Island, Sparse};
 use crate::cells::Cells;
-use crate::engine::binary::envelope::{Body, Extent, extent_of, union};
+use crate::engine::binary::envelope::{Box2, Envelope, bounding_box, union};
 use crate::engine::kernel::circuit::Circuit;
-use crate::engine::kernel::pass::{MARGIN, Pass};
+use crate::engine::kernel::pass::{HALO, Pass};
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::rule::Grid;
@@ -32,7 +32,7 @@ const MAX_SHIPS: usize = 256;
 struct Ship {
     /// The cells, where they were when the ship was found.
     cells: Cells,
-    body: Body,
+    body: Envelope,
     /// Its tiles, while it is still in the store.
     island: Option<Island>,
 }
@@ -43,8 +43,9 @@ impl Ship {
         let mut alone = Sparse::new(Grid::Infinite, &cells).ok()?;
         alone.advance(pass);
         let next = alone.cells().ok()?;
-        let (from, to) = (cells.bounds()?.corner(), next.bounds()?.corner());
-        let body = Body { extent: extent_of(&cells)?, velocity: [to.x - from.x, to.y - from.y], growth: 0 };
+        let (from, to) = (cells.bounds()?.top_left(), next.bounds()?.top_left());
+        let body =
+            Envelope { extent: bounding_box(&cells)?, velocity: [to.x - from.x, to.y - from.y], growth: 0 };
         (from != to && next.shift_from(&cells).is_some()).then_some(Self { cells, body, island: None })
     }
 
@@ -62,7 +63,7 @@ impl Ship {
     fn land(self, sparse: &mut Sparse) -> Result<(), LimitError> {
         if self.island.is_none() {
             let [columns, rows] = self.body.extent;
-            let found_at = self.cells.bounds().unwrap_or_default().corner();
+            let found_at = self.cells.bounds().unwrap_or_default().top_left();
             sparse.add(&self.cells.moved(found_at, Point::new(columns.start, rows.start))?)?;
         }
         Ok(())
@@ -78,7 +79,7 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub(super) fn new() -> Self {
-        Self { when_left: u64::MAX, pause: LEG * MARGIN as u64 }
+        Self { when_left: u64::MAX, pause: LEG * HALO as u64 }
     }
 
     /// Flies ships for some of the generations that are `left`, if it is time to. Gives what is left then.
@@ -88,8 +89,8 @@ impl Schedule {
         pass: Pass<C>,
         mut left: u64,
     ) -> Result<u64, LimitError> {
-        if (LEG * MARGIN as u64..=self.when_left).contains(&left) {
-            left -= run(sparse, pass, left / MARGIN as u64)? * MARGIN as u64;
+        if (LEG * HALO as u64..=self.when_left).contains(&left) {
+            left -= run(sparse, pass, left / HALO as u64)? * HALO as u64;
             self.when_left = left.saturating_sub(self.pause);
             self.pause = self.pause.saturating_add(self.pause / 4);
         }
@@ -107,7 +108,7 @@ fn run<C: Circuit>(sparse: &mut Sparse, pass: Pass<C>, passes: u64) -> Result<u6
             break;
         }
         for _ in 0..leg {
-            if sparse.is_settled(MARGIN) {
+            if sparse.is_settled(HALO) {
                 break;
             }
             sparse.advance(pass);
@@ -121,7 +122,7 @@ fn run<C: Circuit>(sparse: &mut Sparse, pass: Pass<C>, passes: u64) -> Result<u6
 
 /// Lifts the ships that are safe for a leg and lands those that are not. Gives the leg's passes.
 fn regroup<C: Circuit>(sparse: &mut Sparse, ships: &mut Vec<Ship>, pass: Pass<C>) -> Result<u64, LimitError> {
-    let mut rest: Option<Extent> = None;
+    let mut rest: Option<Box2> = None;
     for island in sparse.islands() {
         let may_be_ship = island.is_awake && island.len() <= MAX_TILES && ships.len() < MAX_SHIPS;
         match may_be_ship.then(|| Ship::identify(sparse.cells_of(&island).ok()?, pass)).flatten() {
@@ -132,13 +133,13 @@ fn regroup<C: Circuit>(sparse: &mut Sparse, ships: &mut Vec<Ship>, pass: Pass<C>
 
     // Finding islands takes a walk over every tile, which a longer leg pays for.
     let leg = LEG.max(sparse.len() as u64 / 32);
-    let longest_leg = |ships: &[Ship], obstacles: &[Body]| {
+    let longest_leg = |ships: &[Ship], obstacles: &[Envelope]| {
         (0..ships.len()).map(|index| passes_clear(ships, index, obstacles)).fold(u64::MAX, u64::min)
     };
-    if sparse.is_settled(MARGIN) {
+    if sparse.is_settled(HALO) {
         // Asleep, the rest cannot grow, and there may be no end to the leg. No island is awake, so
         // every ship is already out of the store.
-        let still = rest.clone().map(|extent| Body { growth: 0, ..Body::unruly(extent) });
+        let still = rest.clone().map(|extent| Envelope { growth: 0, ..Envelope::worst_case(extent) });
         let passes = longest_leg(ships, still.as_slice());
         if passes >= leg {
             return Ok(passes);
@@ -146,12 +147,12 @@ fn regroup<C: Circuit>(sparse: &mut Sparse, ships: &mut Vec<Ship>, pass: Pass<C>
     }
 
     // A ship that must stay in the store may be hit there, and is then a danger to the others.
-    let mut obstacles = Vec::from_iter(rest.map(Body::unruly));
+    let mut obstacles = Vec::from_iter(rest.map(Envelope::worst_case));
     while longest_leg(ships, &obstacles) < leg {
         for index in (0..ships.len()).rev() {
             if passes_clear(ships, index, &obstacles) < leg {
                 let ship = ships.swap_remove(index);
-                obstacles.push(Body::unruly(ship.body.extent.clone()));
+                obstacles.push(Envelope::worst_case(ship.body.extent.clone()));
                 ship.land(sparse)?;
             }
         }
@@ -161,7 +162,7 @@ fn regroup<C: Circuit>(sparse: &mut Sparse, ships: &mut Vec<Ship>, pass: Pass<C>
 }
 
 /// The passes for which one ship stays clear of the obstacles and of the ships before it.
-fn passes_clear(ships: &[Ship], index: usize, obstacles: &[Body]) -> u64 {
+fn passes_clear(ships: &[Ship], index: usize, obstacles: &[Envelope]) -> u64 {
     let others = ships[..index].iter().map(|ship| &ship.body).chain(obstacles);
     others.map(|other| ships[index].body.passes_clear_of(other)).fold(u64::MAX, u64::min)
 }

@@ -2,16 +2,16 @@
 
 use fearless_simd::Level;
 
-use super::axis::Axis;
+use super::axis::TiledAxis;
 use super::dense::Dense;
 use super::sparse::Sparse;
 use crate::cells::Cells;
-use crate::engine::binary::envelope::{Extent, extent_of};
+use crate::engine::binary::envelope::{Box2, bounding_box};
 use crate::engine::kernel::circuit::Circuit;
 use crate::engine::kernel::pass::{Pass, WIDTH};
 use crate::engine::kernel::tile;
 use crate::limits::{LimitError, MAX_BOARD_CELLS};
-use crate::rule::Ends;
+use crate::rule::Boundary;
 use crate::rule::Grid;
 
 /// The generations between two looks at the choice of store.
@@ -29,8 +29,8 @@ pub(super) enum Store {
 impl Store {
     pub(super) fn new(dense: bool, level: Level, grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
         // On the infinite plane the board is kept so wide that no cell reaches its walls.
-        let ends = if matches!(grid, Grid::Torus(_)) { Ends::Joined } else { Ends::Walled };
-        Ok(match extent_of(cells) {
+        let ends = if matches!(grid, Grid::Torus(_)) { Boundary::Joined } else { Boundary::Walled };
+        Ok(match bounding_box(cells) {
             Some(live) if dense => Self::Dense(Box::new(Dense::new(level, board(grid, live), ends, cells))),
             _ => Self::Sparse(Box::new(Sparse::new(grid, cells)?)),
         })
@@ -39,7 +39,7 @@ impl Store {
     /// Whether the dense store is the cheaper, if every occupied word turns out to be busy.
     pub(super) fn looks_dense(grid: Grid, cells: &Cells) -> bool {
         let sparse_cost = (cells.words().len() * 64 / (tile::SIDE * tile::SIDE)) as u128 * TILE_COST;
-        extent_of(cells).is_some_and(|live| dense_cost(&board(grid, live)) < sparse_cost)
+        bounding_box(cells).is_some_and(|live| dense_cost(&board(grid, live)) < sparse_cost)
     }
 
     pub(super) fn check_size(&self) -> Result<(), LimitError> {
@@ -90,19 +90,19 @@ impl Store {
 
 /// The rectangle that a dense store would hold, for live cells within `live`. On the infinite plane
 /// it has room for a burst on every side, and whole strips.
-fn board(grid: Grid, live: Extent) -> Extent {
+fn board(grid: Grid, live: Box2) -> Box2 {
     match grid {
         Grid::Infinite => live.map(|side| {
             let length = ((side.end - side.start) as u64 + 2 * BURST).next_multiple_of(WIDTH as u64);
             let start = side.start - BURST as i64;
             start..start + length as i64
         }),
-        _ => Axis::<1>::pair(grid).map(Axis::cells),
+        _ => TiledAxis::<1>::pair(grid).map(TiledAxis::cells),
     }
 }
 
 /// The cells that a dense pass computes, with the waste at the edges of strips.
-fn dense_cost([columns, rows]: &Extent) -> u128 {
+fn dense_cost([columns, rows]: &Box2) -> u128 {
     const ROWS_OF_OVERHEAD: u128 = 64;
     let width = ((columns.end - columns.start) as u128).next_multiple_of(WIDTH as u128);
     width * ((rows.end - rows.start) as u128 + ROWS_OF_OVERHEAD)

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::engine::kernel::circuit::Conway;
 use crate::engine::testing::{config, conway, history, levels, life_like, reference, rules, soup, traffic};
-use crate::rule::transition::Block;
+use crate::rule::transition::MooreTable;
 use crate::{Point, Size};
 
 /// Tiny lengths, and those within a margin of a multiple of a tile or a strip.
@@ -21,19 +21,26 @@ fn boards() -> impl Strategy<Value = (Grid, Cells)> {
         |(kind, width, height, (density, seed), (x, y))| {
             let size = Size::new(width, height).unwrap();
             let grid = [Grid::Infinite, Grid::Plane(size), Grid::Torus(size)][kind as usize];
-            let corner = grid.bounds().map_or(Point::new(x, y), |rect| rect.corner());
+            let corner = grid.bounds().map_or(Point::new(x, y), |rect| rect.top_left());
             (grid, soup(width, height, density, seed, corner))
         },
     )
 }
 
-fn engine(rule: Block, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
-    let workers = Workers::new(NonZeroUsize::new(threads).unwrap());
-    Tiles { worth_threads: 0, ..Tiles::new(Logic::new(&rule), grid, cells, workers).unwrap() }
+fn engine(rule: MooreTable, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
+    let resources = Resources::new(NonZeroUsize::new(threads).unwrap());
+    Tiles { worth_threads: 0, ..Tiles::new(AnyCircuit::new(&rule), grid, cells, resources).unwrap() }
 }
 
 /// An engine that starts in the store asked for, and stays there for a burst.
-fn engine_in(dense: bool, level: Level, rule: Block, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
+fn engine_in(
+    dense: bool,
+    level: Level,
+    rule: MooreTable,
+    grid: Grid,
+    cells: &Cells,
+    threads: usize,
+) -> Tiles {
     let store = Store::new(dense, level, grid, cells).unwrap();
     Tiles { level, store, until_review: BURST, ..engine(rule, grid, cells, threads) }
 }
@@ -97,7 +104,7 @@ fn a_board_grows_at_the_speed_of_light_and_loses_nothing() {
 #[test]
 fn a_soup_starts_dense_and_its_ash_falls_asleep() {
     let size = Size::new(150, 130).unwrap();
-    let (grid, cells) = (Grid::Plane(size), soup(150, 130, 0.5, 2, size.centred().corner()));
+    let (grid, cells) = (Grid::Plane(size), soup(150, 130, 0.5, 2, size.centred().top_left()));
     let mut engine = engine(conway(), grid, &cells, 1);
     assert!(is_dense(&engine));
     let want = reference(conway(), grid, &cells, &[5000]);
@@ -140,7 +147,7 @@ proptest! {
     /// lifted, which the tests above hold to the reference.
     #[test]
     fn lifting_ships_changes_nothing(cells in traffic(400), passes in 64_u64..1500, extra in 0_u64..4) {
-        let pass = Pass { circuit: Conway, level: Level::new(), generations: MARGIN, threaded: false };
+        let pass = Pass { circuit: Conway, level: Level::new(), generations: HALO, threaded: false };
         let mut plain = Store::new(false, pass.level, Grid::Infinite, &cells).unwrap();
         plain.advance(pass, 4 * passes + extra);
         let want = Tiles { store: plain, ..engine(conway(), Grid::Infinite, &cells, 1) }.cells();

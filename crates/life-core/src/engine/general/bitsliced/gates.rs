@@ -193,7 +193,7 @@ pub(crate) struct Program {
 
 /// The shape of the words that a program runs on: a word to a row, layer after layer.
 #[derive(Clone, Copy)]
-pub(crate) struct Frame {
+pub(crate) struct WindowShape {
     /// The words of one plane, a multiple of [`STEP`].
     pub(crate) words: usize,
     pub(crate) rows: usize,
@@ -209,12 +209,12 @@ pub(crate) struct Registers(Vec<Vec<u64>>);
 
 impl Registers {
     #[inline(always)]
-    fn start(register: &[u64], frame: Frame) -> usize {
+    fn start(register: &[u64], frame: WindowShape) -> usize {
         register.as_ptr().align_offset(STEP * size_of::<u64>()) % STEP + frame.padding
     }
 
     #[inline(always)]
-    fn read(&self, signal: Signal, frame: Frame) -> &[u64] {
+    fn read(&self, signal: Signal, frame: WindowShape) -> &[u64] {
         let (register, [layers, rows]) = (&self.0[signal.gate], signal.offset);
         let start =
             Self::start(register, frame).wrapping_add_signed((layers * frame.rows as i64 + rows) as isize);
@@ -225,7 +225,13 @@ impl Registers {
 impl Program {
     /// `planes` is the window's planes end to end.
     #[inline(always)]
-    pub(crate) fn run<S: Simd>(&self, simd: S, planes: &[u64], frame: Frame, registers: &mut Registers) {
+    pub(crate) fn run<S: Simd>(
+        &self,
+        simd: S,
+        planes: &[u64],
+        frame: WindowShape,
+        registers: &mut Registers,
+    ) {
         let length = frame.words + 2 * frame.padding + STEP;
         if registers.0.len() < self.registers
             || registers.0.first().is_some_and(|register| register.len() < length)
@@ -274,7 +280,7 @@ impl Program {
     #[inline(always)]
     pub(crate) fn outputs<'a>(
         &'a self,
-        frame: Frame,
+        frame: WindowShape,
         registers: &'a Registers,
     ) -> impl Iterator<Item = &'a [u64]> {
         self.outputs.iter().map(move |&output| registers.read(output, frame))

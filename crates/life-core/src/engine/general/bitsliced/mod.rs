@@ -14,49 +14,49 @@ pub(crate) mod synthesis;
 use fearless_simd::Simd;
 
 use super::kernel::{Kernel, Window};
-use super::layout::{Part, Piece, Triple};
-use gates::{Frame, Program, Registers, STEP};
+use super::layout::{CopyRegion, Dim3, Region};
+use gates::{Program, Registers, STEP, WindowShape};
 
 use crate::cells::{Builder, Word, low_bits};
-use crate::geometry::{Point, Volume};
-use crate::rule::transition::Law;
+use crate::geometry::{Box3, Point};
+use crate::rule::transition::TransitionSchedule;
 
-pub(crate) struct Sliced {
+pub(crate) struct BitSlicedKernel {
     /// For even generations, and for odd ones if that is another.
     programs: Vec<Program>,
     planes: usize,
-    margin: Triple,
+    margin: Dim3,
 }
 
-impl Sliced {
+impl BitSlicedKernel {
     /// `None` if gates do not suit the law. States take `planes` bits.
-    pub(crate) fn new(law: &Law, planes: usize) -> Option<Self> {
-        let programs = (0..law.period())
-            .map(|parity| synthesis::program(law.at(parity), planes))
+    pub(crate) fn new(schedule: &TransitionSchedule, planes: usize) -> Option<Self> {
+        let programs = (0..schedule.period())
+            .map(|parity| synthesis::program(schedule.at(parity), planes))
             .collect::<Option<_>>()?;
-        Some(Self { programs, planes, margin: law.reach().map(|reach| reach as usize) })
+        Some(Self { programs, planes, margin: schedule.radii().map(|reach| reach as usize) })
     }
 }
 
 /// The words in one plane of a window.
-fn plane_words([_, rows, layers]: Triple) -> usize {
+fn plane_words([_, rows, layers]: Dim3) -> usize {
     (rows * layers).next_multiple_of(STEP)
 }
 
-impl Kernel for Sliced {
+impl Kernel for BitSlicedKernel {
     type Unit = u64;
     type Scratch = Registers;
 
-    fn chunk(&self) -> Triple {
+    fn chunk(&self) -> Dim3 {
         let width = 64 - 2 * self.margin[0];
         if self.margin[2] == 0 { [width, 256 - 2 * self.margin[1], 1] } else { [width, 22, 14] }
     }
 
-    fn units(&self, [_, rows, layers]: Triple) -> usize {
+    fn units(&self, [_, rows, layers]: Dim3) -> usize {
         self.planes * rows * layers
     }
 
-    fn put(&self, chunk: &mut [u64], [_, rows, layers]: Triple, [x, y, z]: Triple, plane: u8, bits: u64) {
+    fn put(&self, chunk: &mut [u64], [_, rows, layers]: Dim3, [x, y, z]: Dim3, plane: u8, bits: u64) {
         chunk[(usize::from(plane) * layers + z) * rows + y] |= bits << x;
     }
 
@@ -64,7 +64,7 @@ impl Kernel for Sliced {
     fn take(
         &self,
         chunk: &[u64],
-        [_, rows, layers]: Triple,
+        [_, rows, layers]: Dim3,
         [y, z]: [usize; 2],
         start: Point,
         cells: &mut Builder,
@@ -93,19 +93,19 @@ impl Kernel for Sliced {
         total
     }
 
-    fn widened(&self, mut part: Part, on_grid: Triple) -> Part {
+    fn widened(&self, mut part: Region, on_grid: Dim3) -> Region {
         (part.from[0], part.to[0]) = (0, on_grid[0]);
         part
     }
 
     #[inline(always)]
-    fn open(&self, window: &mut Window<u64>, volume: &Volume) {
+    fn open(&self, window: &mut Window<u64>, volume: &Box3) {
         window.clear(volume, |size| self.planes * plane_words(size));
     }
 
     #[inline(always)]
-    fn copy(&self, chunk: &[u64], [_, rows, layers]: Triple, piece: &Piece, window: &mut Window<u64>) {
-        let Piece { from, seen_at, size, .. } = *piece;
+    fn copy(&self, chunk: &[u64], [_, rows, layers]: Dim3, piece: &CopyRegion, window: &mut Window<u64>) {
+        let CopyRegion { from, seen_at, size, .. } = *piece;
         let (words, columns) = (plane_words(window.size), low_bits(size[0] as u64) << seen_at[0]);
         let (right, left) =
             (from[0].saturating_sub(seen_at[0]) as u32, seen_at[0].saturating_sub(from[0]) as u32);
@@ -131,11 +131,11 @@ impl Kernel for Sliced {
         window: &Window<u64>,
         registers: &mut Registers,
         chunk: &mut [u64],
-        [_, rows, layers]: Triple,
-        part: Part,
-    ) -> Option<Part> {
+        [_, rows, layers]: Dim3,
+        part: Region,
+    ) -> Option<Region> {
         let (program, margin) = (&self.programs[window.parity & (self.programs.len() - 1)], self.margin);
-        let frame = Frame {
+        let frame = WindowShape {
             words: plane_words(window.size),
             rows: window.size[1],
             padding: (2 * (margin[2] * window.size[1] + margin[1])).next_multiple_of(STEP),
@@ -156,7 +156,7 @@ impl Kernel for Sliced {
                 if columns != 0 {
                     let first = part.from[1] + new.iter().zip(&*old).position(differs).unwrap_or(0);
                     let last = part.from[1] + new.iter().zip(&*old).rposition(differs).unwrap_or(0);
-                    Part {
+                    Region {
                         from: [columns.trailing_zeros() as usize, first, z],
                         to: [columns.ilog2() as usize + 1, last + 1, z + 1],
                     }

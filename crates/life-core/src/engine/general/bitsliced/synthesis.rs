@@ -3,7 +3,7 @@
 //! Numbers are *bit-sliced*: a list of signals, the lowest bit first.
 
 use super::gates::{Network, Operation, Program, Signal};
-use crate::rule::transition::{Block, Count, Decay, Margolus, Neighbourhood, Transition};
+use crate::rule::transition::{Decay, Margolus, MooreTable, Neighbourhood, Transition, WeightedSum};
 
 /// Past these, running sums are faster than adders.
 const LONGEST_REACH: i64 = 4;
@@ -16,15 +16,15 @@ pub(crate) fn program(transition: &Transition, planes: usize) -> Option<Program>
     let high = state[1..].iter().fold(Signal::ZERO, |any, &bit| network.or(any, bit));
     // Of three states, only state 1 is odd.
     let has_three_states = match transition {
-        Transition::Block(block) => block.states == 3,
-        Transition::Count(count) => count.states() == 3,
+        Transition::MooreTable(block) => block.states == 3,
+        Transition::WeightedSum(count) => count.states() == 3,
         _ => false,
     };
     let firing = if has_three_states { state[0] } else { network.and_not(state[0], high) };
     let (lives, states) = match transition {
-        Transition::Block(block) => (by_block(&mut network, block, firing)?, block.states),
-        Transition::Count(count) => {
-            let ([across, down, _], sums) = (count.neighbourhood.reach(), count.sums());
+        Transition::MooreTable(block) => (by_block(&mut network, block, firing)?, block.states),
+        Transition::WeightedSum(count) => {
+            let ([across, down, _], sums) = (count.neighbourhood.radii(), count.sums());
             let is_short = across.max(down) <= LONGEST_REACH && sums.end() - sums.start() <= GREATEST_SUM;
             // A word to a row is too little work for a gate if there is only one row.
             let decay = count.firing_decay().filter(|_| is_short && down > 0)?;
@@ -34,7 +34,7 @@ pub(crate) fn program(transition: &Transition, planes: usize) -> Option<Program>
             let low = by_substitution(&mut network, margolus, state[0], high);
             return Some(network.program(&[&[low], &state[1..]].concat()));
         }
-        Transition::Cyclic(_) | Transition::Lookup(_) => return None,
+        Transition::Cyclic(_) | Transition::MultistateTable(_) => return None,
     };
     let next = decay(&mut network, &state, high, lives, states);
     Some(network.program(&next))
@@ -97,10 +97,10 @@ fn add_numbers(network: &mut Network, numbers: &[Vec<Signal>]) -> Vec<Signal> {
 }
 
 /// Sums rows, then the rows of each layer, then layers, so that those of one shape are the same gates.
-fn by_count(network: &mut Network, count: &Count, firing: Signal) -> Option<Signal> {
+fn by_count(network: &mut Network, count: &WeightedSum, firing: Signal) -> Option<Signal> {
     let count = count.counting_itself();
     let (neighbourhood, Decay { birth, survival, .. }) = (&count.neighbourhood, count.firing_decay()?);
-    let reach = neighbourhood.reach();
+    let reach = neighbourhood.radii();
     let mut terms = Vec::new();
     for offset in Neighbourhood::offsets_within(reach) {
         let weights = [0, 1, 2, 3].map(|class| neighbourhood.weight(class, offset));
@@ -141,17 +141,17 @@ fn by_count(network: &mut Network, count: &Count, firing: Signal) -> Option<Sign
     }))
 }
 
-fn by_block(network: &mut Network, block: &Block, firing: Signal) -> Option<Signal> {
+fn by_block(network: &mut Network, block: &MooreTable, firing: Signal) -> Option<Signal> {
     if let Some(counts) = block.totalistic(block.mask()) {
         let [birth, survival] =
             [false, true].map(|alive| (0..=8).filter(|&count| counts.next(alive, count as usize)).collect());
-        let count = Count::firing(
-            Transition::Block(*block).neighbourhood(),
+        let count = WeightedSum::firing(
+            Transition::MooreTable(*block).neighbourhood(),
             Decay { birth, survival, states: block.states },
         );
         return by_count(network, &count, firing);
     }
-    let cells: Vec<_> = (0..9).map(|bit| network.beside(firing, Block::offset(bit))).collect();
+    let cells: Vec<_> = (0..9).map(|bit| network.beside(firing, MooreTable::offset(bit))).collect();
     Some(function(network, &cells, &|index| Some(block.lives(index))))
 }
 

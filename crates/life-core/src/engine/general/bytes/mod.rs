@@ -11,12 +11,12 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::kernel::{Kernel, Window};
-use super::layout::{Part, Piece, Triple};
+use super::layout::{CopyRegion, Dim3, Region};
 use crate::cells::Builder;
-use crate::engine::kernel::transition_cache::Memo;
-use crate::geometry::{Point, Volume};
-use crate::rule::transition::{Count, Cyclic, Decay, Law, Outcome, Transition, Values};
-use sums::{BATCH, Recipe, Sum};
+use crate::engine::kernel::transition_cache::TransitionCache;
+use crate::geometry::{Box3, Point};
+use crate::rule::transition::{Cyclic, Decay, Outcome, Transition, TransitionSchedule, Values, WeightedSum};
+use sums::{BATCH, PrefixSumPlan, Sum};
 
 /// Rows are run in multiples of this many cells, so that loops have no odd end.
 const VECTOR: usize = 32;
@@ -25,22 +25,22 @@ const FEW_RANGES: usize = 8;
 const LARGEST_LOOKUP: i64 = 1 << 16;
 
 /// `T` is wide enough for every sum.
-pub(crate) struct Bytes<T> {
+pub(crate) struct ByteKernel<T> {
     /// For even generations, and for odd ones if that is another.
-    methods: Vec<Method<T>>,
-    margin: Triple,
+    methods: Vec<CompiledKernel<T>>,
+    margin: Dim3,
 }
 
-enum Method<T> {
-    Count(Box<Counting<T>>),
+enum CompiledKernel<T> {
+    WeightedSum(Box<Counting<T>>),
     Cyclic(Cyclic),
-    Lookup(Memo),
+    MultistateTable(TransitionCache),
 }
 
 struct Counting<T> {
-    count: Count,
+    count: WeightedSum,
     /// One for all cells, or one for each class.
-    recipes: Vec<Recipe>,
+    recipes: Vec<PrefixSumPlan>,
     /// What is added to every sum so that none is below 0.
     bias: i64,
     /// The start of each range of biased sums, how far it goes, and 1 for birth or 2 for survival.
@@ -60,33 +60,37 @@ pub(crate) struct Scratch<T> {
 }
 
 /// The greatest sum of a law, counted from the least.
-pub(crate) fn span_of_sums(law: &Law) -> i64 {
-    match law.at(0) {
-        Transition::Count(count) => count.sums().end() - count.sums().start(),
+pub(crate) fn span_of_sums(schedule: &TransitionSchedule) -> i64 {
+    match schedule.at(0) {
+        Transition::WeightedSum(count) => count.sums().end() - count.sums().start(),
         other => other.neighbourhood().size(),
     }
 }
 
-impl<T: Sum> Bytes<T> {
+impl<T: Sum> ByteKernel<T> {
     /// `None` for the transitions that are always [sliced](super::sliced).
-    pub(crate) fn new(law: &Law) -> Option<Self> {
-        let method = |parity| match law.at(parity) {
-            Transition::Count(count) => Some(Method::Count(Box::new(Counting::new(count.counting_itself())))),
-            Transition::Cyclic(cyclic) => Some(Method::Cyclic(cyclic.clone())),
-            Transition::Lookup(lookup) => Some(Method::Lookup(Memo::new(lookup.clone()))),
-            Transition::Block(_) | Transition::Margolus(_) => None,
+    pub(crate) fn new(schedule: &TransitionSchedule) -> Option<Self> {
+        let method = |parity| match schedule.at(parity) {
+            Transition::WeightedSum(count) => {
+                Some(CompiledKernel::WeightedSum(Box::new(Counting::new(count.counting_itself()))))
+            }
+            Transition::Cyclic(cyclic) => Some(CompiledKernel::Cyclic(cyclic.clone())),
+            Transition::MultistateTable(lookup) => {
+                Some(CompiledKernel::MultistateTable(TransitionCache::new(lookup.clone())))
+            }
+            Transition::MooreTable(_) | Transition::Margolus(_) => None,
         };
         Some(Self {
-            methods: (0..law.period()).map(method).collect::<Option<_>>()?,
-            margin: law.reach().map(|reach| reach as usize),
+            methods: (0..schedule.period()).map(method).collect::<Option<_>>()?,
+            margin: schedule.radii().map(|reach| reach as usize),
         })
     }
 }
 
 impl<T: Sum> Counting<T> {
-    fn new(count: Count) -> Self {
+    fn new(count: WeightedSum) -> Self {
         let recipes = (0..count.neighbourhood.classes())
-            .map(|class| Recipe::new(&count.neighbourhood, class))
+            .map(|class| PrefixSumPlan::new(&count.neighbourhood, class))
             .collect();
         let (sums, bias) = (count.sums(), -count.sums().start());
         let (mut ranges, mut lookup) = (Vec::new(), None);
@@ -235,27 +239,27 @@ fn run_cyclic<T: Sum>(cyclic: &Cyclic, window: &Window<u8>, wanted: Range<usize>
     }
 }
 
-impl<T: Sum> Kernel for Bytes<T> {
+impl<T: Sum> Kernel for ByteKernel<T> {
     type Unit = u8;
     type Scratch = Scratch<T>;
 
-    fn chunk(&self) -> Triple {
+    fn chunk(&self) -> Dim3 {
         match self.margin {
             [across, 0, _] => [(2 * across).max(4096), 1, 1],
             [across, down, _] => [(4 * across).max(256), (4 * down).max(40), 1],
         }
     }
 
-    fn units(&self, [width, height, _]: Triple) -> usize {
+    fn units(&self, [width, height, _]: Dim3) -> usize {
         width * height
     }
 
-    fn put(&self, chunk: &mut [u8], [width, ..]: Triple, [x, y, _]: Triple, plane: u8, bits: u64) {
+    fn put(&self, chunk: &mut [u8], [width, ..]: Dim3, [x, y, _]: Dim3, plane: u8, bits: u64) {
         let row = &mut chunk[y * width + x..][..=bits.ilog2() as usize];
         row.iter_mut().enumerate().for_each(|(bit, state)| *state |= ((bits >> bit) as u8 & 1) << plane);
     }
 
-    fn take(&self, chunk: &[u8], [width, ..]: Triple, [y, _]: [usize; 2], start: Point, cells: &mut Builder) {
+    fn take(&self, chunk: &[u8], [width, ..]: Dim3, [y, _]: [usize; 2], start: Point, cells: &mut Builder) {
         let row = &chunk[y * width..][..width];
         if row.iter().fold(0, |any, state| any | state) != 0 {
             cells.put_states(start, row);
@@ -272,13 +276,13 @@ impl<T: Sum> Kernel for Bytes<T> {
         total
     }
 
-    fn widened(&self, mut part: Part, on_grid: Triple) -> Part {
+    fn widened(&self, mut part: Region, on_grid: Dim3) -> Region {
         (part.from[0], part.to[0]) =
             (part.from[0] / VECTOR * VECTOR, part.to[0].next_multiple_of(VECTOR).min(on_grid[0]));
         part
     }
 
-    fn open(&self, window: &mut Window<u8>, volume: &Volume) {
+    fn open(&self, window: &mut Window<u8>, volume: &Box3) {
         let mut padded = volume.clone();
         padded[0].end = volume[0].start
             + (volume[0].end.abs_diff(volume[0].start) as usize).next_multiple_of(VECTOR) as i64;
@@ -286,8 +290,8 @@ impl<T: Sum> Kernel for Bytes<T> {
     }
 
     #[inline(always)]
-    fn copy(&self, chunk: &[u8], [width, ..]: Triple, piece: &Piece, window: &mut Window<u8>) {
-        let Piece { from, seen_at, size, .. } = *piece;
+    fn copy(&self, chunk: &[u8], [width, ..]: Dim3, piece: &CopyRegion, window: &mut Window<u8>) {
+        let CopyRegion { from, seen_at, size, .. } = *piece;
         for row in 0..size[1] {
             let source = &chunk[(from[1] + row) * width + from[0]..][..size[0]];
             let target = &mut window.units[(seen_at[1] + row) * window.size[0] + seen_at[0]..][..size[0]];
@@ -310,22 +314,22 @@ impl<T: Sum> Kernel for Bytes<T> {
         window: &Window<u8>,
         scratch: &mut Scratch<T>,
         chunk: &mut [u8],
-        size: Triple,
-        part: Part,
-    ) -> Option<Part> {
+        size: Dim3,
+        part: Region,
+    ) -> Option<Region> {
         let (method, margin) = (&self.methods[window.parity & (self.methods.len() - 1)], self.margin);
         let ([width, height, _], stride) = (part.size(), window.size[0]);
         let first = margin[1] * stride + margin[0];
         let wanted = first..first + (height - 1) * stride + width;
         scratch.next.resize(wanted.len().next_multiple_of(BATCH), 0);
         match method {
-            Method::Count(counting) => counting.run(window, wanted, scratch),
-            Method::Lookup(memo) => scratch
+            CompiledKernel::WeightedSum(counting) => counting.run(window, wanted, scratch),
+            CompiledKernel::MultistateTable(memo) => scratch
                 .next
                 .iter_mut()
                 .zip(wanted)
                 .for_each(|(next, at)| *next = memo.next(&window.units, at, stride)),
-            Method::Cyclic(cyclic) => run_cyclic::<T>(cyclic, window, wanted, &mut scratch.next),
+            CompiledKernel::Cyclic(cyclic) => run_cyclic::<T>(cyclic, window, wanted, &mut scratch.next),
         }
 
         scratch.changes.clear();
@@ -345,6 +349,6 @@ impl<T: Sum> Kernel for Bytes<T> {
         let rows = rows?;
         let left = part.from[0] + scratch.changes.iter().position(|&change| change != 0)?;
         let right = part.from[0] + scratch.changes.iter().rposition(|&change| change != 0)?;
-        Some(Part { from: [left, rows.start, 0], to: [right + 1, rows.end, 1] })
+        Some(Region { from: [left, rows.start, 0], to: [right + 1, rows.end, 1] })
     }
 }

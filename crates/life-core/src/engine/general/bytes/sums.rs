@@ -55,7 +55,7 @@ macro_rules! sums {
 sums!(u8, u16, u32);
 
 /// How to sum over the neighbourhood of one class of cell.
-pub(crate) struct Recipe {
+pub(crate) struct PrefixSumPlan {
     passes: Vec<[i64; 2]>,
     /// The terms, or if they are the product of a column and a row, that column.
     first: Terms,
@@ -118,9 +118,9 @@ fn factors(terms: &[([i64; 2], i64)]) -> Option<[Terms; 2]> {
     })
 }
 
-impl Recipe {
+impl PrefixSumPlan {
     pub(crate) fn new(neighbourhood: &Neighbourhood, class: usize) -> Self {
-        let [across, down, _] = neighbourhood.reach().map(|reach| reach + 2 * MOST_PASSES as i64);
+        let [across, down, _] = neighbourhood.radii().map(|reach| reach + 2 * MOST_PASSES as i64);
         let stride = 2 * across + 1;
         let mut weights = vec![0; (stride * (2 * down + 1)) as usize];
         for &([x, y, _], weight) in neighbourhood.of_class(class) {
@@ -129,7 +129,7 @@ impl Recipe {
         let cost = |weights: &[i32]| weights.iter().map(|weight| weight.abs().min(2) as usize).sum::<usize>();
         let mut passes = Vec::new();
         // A single row has no rows above it to sum from.
-        while passes.len() < MOST_PASSES && neighbourhood.reach()[1] > 0 {
+        while passes.len() < MOST_PASSES && neighbourhood.radii()[1] > 0 {
             let differences = |&([x, y], price): &([i64; 2], usize)| {
                 let ahead = weights.iter().skip((y * stride + x) as usize).chain(std::iter::repeat(&0));
                 let differences: Vec<_> =

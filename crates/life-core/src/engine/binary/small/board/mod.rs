@@ -7,26 +7,27 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 
 use crate::cells::{Builder, low_bits, shifted};
-use crate::engine::binary::envelope::Extent;
+use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::active_rows::{self, BLOCK, Workspace};
 use crate::engine::kernel::circuit::Circuit;
-use crate::engine::kernel::pass::{MARGIN, Pass, WIDTH};
+use crate::engine::kernel::pass::{HALO, Pass, WIDTH};
 
 /// The generations that may be run after making room.
-pub(super) const HORIZON: u64 = 48;
+pub(super) const RESIZE_INTERVAL: u64 = 48;
 
 /// The columns and rows by which the board grows: a strip, and the rows of one mask of changes.
 const UNIT: [i64; 2] = [WIDTH as i64, 64 * BLOCK as i64];
 
 /// The room kept on each side: to grow, for the blocks that see a change, and for those that they read.
-const ROOM: [i64; 2] = [HORIZON as i64 + MARGIN as i64 + UNIT[0], HORIZON as i64 + 3 * BLOCK as i64];
+const PADDING: [i64; 2] =
+    [RESIZE_INTERVAL as i64 + HALO as i64 + UNIT[0], RESIZE_INTERVAL as i64 + 3 * BLOCK as i64];
 
 /// Past this many cells a side, looking through the marks costs more than tiles do.
 const MAX_SIDE: i64 = 2048;
 
 #[derive(Clone)]
 pub(super) struct Board {
-    extent: Extent,
+    extent: Box2,
     /// The strips, end to end. At rest their margins are 0.
     words: Vec<u64>,
     /// A bit for each block of rows that saw a change in the last pass.
@@ -41,17 +42,17 @@ pub(super) struct Board {
 
 impl Board {
     /// An empty board with room around `live`, which is kept clear of joints if it is small.
-    pub(super) fn around(live: Extent) -> Option<Self> {
+    pub(super) fn around(live: Box2) -> Option<Self> {
         let start = |axis: usize| live[axis].start + (live[axis].end - live[axis].start - UNIT[axis]) / 2;
         Self::empty(grown([0, 1].map(|axis| start(axis)..start(axis) + UNIT[axis]), &live))
     }
 
     /// `None` if it would be too large.
-    fn empty(extent: Extent) -> Option<Self> {
+    fn empty(extent: Box2) -> Option<Self> {
         extent.iter().all(|side| side.end - side.start <= MAX_SIDE).then(|| Self::blank(extent))
     }
 
-    fn blank(extent: Extent) -> Self {
+    fn blank(extent: Box2) -> Self {
         let [width, height] = extent.clone().map(|side| (side.end - side.start) as usize);
         let words = vec![0; width / WIDTH * height];
         let changed = vec![0; words.len() / UNIT[1] as usize];
@@ -60,15 +61,15 @@ impl Board {
             words,
             trail: changed.clone(),
             changed,
-            stride: MARGIN,
+            stride: HALO,
             population: 0,
             workspace: Workspace::default(),
         }
     }
 
-    /// Grows so that cells in `live` can run for [`HORIZON`] generations. `None` if that is too large.
+    /// Grows so that cells in `live` can run for [`RESIZE_INTERVAL`] generations. `None` if that is too large.
     /// It may forget the trail.
-    pub(super) fn make_room(&mut self, live: &Extent) -> Option<()> {
+    pub(super) fn make_room(&mut self, live: &Box2) -> Option<()> {
         let extent = grown(self.extent.clone(), live);
         if extent != self.extent {
             let mut new = Self::empty(extent)?;
@@ -89,7 +90,7 @@ impl Board {
     }
 
     /// A box around the cells that passes have changed since the trail was forgotten.
-    pub(super) fn trail(&self) -> Option<Extent> {
+    pub(super) fn trail(&self) -> Option<Box2> {
         let masks = self.height() / UNIT[1] as usize;
         let first = self.trail.iter().position(|&mask| mask != 0)? / masks;
         let last = self.trail.iter().rposition(|&mask| mask != 0)? / masks;
@@ -137,7 +138,7 @@ impl Board {
             let strip = self.strip_at(x + i64::from(bits.trailing_zeros()));
             let offset = self.left_of(strip) - x;
             let taken = bits & low_bits((offset + UNIT[0]) as u64);
-            let cells = shifted(taken, -offset) << MARGIN;
+            let cells = shifted(taken, -offset) << HALO;
             let index = self.index(strip, y);
             self.population += u64::from(cells.count_ones());
             self.population -= 2 * u64::from((cells & self.words[index]).count_ones());
@@ -151,12 +152,12 @@ impl Board {
     pub(super) fn row(&self, columns: Range<i64>, y: i64) -> u64 {
         self.strips_in(&columns).fold(0, |row, (strip, mask)| {
             let (cells, offset) =
-                ((self.words[self.index(strip, y)] & mask) >> MARGIN, self.left_of(strip) - columns.start);
+                ((self.words[self.index(strip, y)] & mask) >> HALO, self.left_of(strip) - columns.start);
             row | shifted(cells, offset)
         })
     }
 
-    pub(super) fn has_cells_in(&self, [columns, rows]: &Extent) -> bool {
+    pub(super) fn has_cells_in(&self, [columns, rows]: &Box2) -> bool {
         self.strips_in(columns).any(|(strip, mask)| {
             self.words[self.index(strip, rows.start)..self.index(strip, rows.end)]
                 .iter()
@@ -167,11 +168,11 @@ impl Board {
     }
 
     /// The box around the live cells in `area`.
-    pub(super) fn bounds_in(&self, [columns, rows]: &Extent) -> Option<Extent> {
+    pub(super) fn bounds_in(&self, [columns, rows]: &Box2) -> Option<Box2> {
         let (mut left, mut right, mut top, mut bottom) = (i64::MAX, i64::MIN, rows.end, rows.start);
         for (strip, mask) in self.strips_in(columns) {
             let words = &self.words[self.index(strip, rows.start)..self.index(strip, rows.end)];
-            let used = (words.iter().fold(0, |all, word| all | word) & mask) >> MARGIN;
+            let used = (words.iter().fold(0, |all, word| all | word) & mask) >> HALO;
             if used != 0 {
                 left = left.min(self.left_of(strip) + i64::from(used.trailing_zeros()));
                 right = self.left_of(strip) + i64::from(used.ilog2()) + 1;
@@ -187,14 +188,14 @@ impl Board {
     }
 
     /// Copies out all the cells, which lie in `live`.
-    pub(super) fn copy_to(&self, [columns, rows]: &Extent, cells: &mut Builder) {
+    pub(super) fn copy_to(&self, [columns, rows]: &Box2, cells: &mut Builder) {
         let first = self.strip_at(columns.start);
         let (count, height) = (self.strip_at(columns.end - 1) + 1 - first, self.height());
         for (y, start) in rows.clone().zip(self.index(first, rows.start)..) {
             for strip in 0..count {
                 match self.words[start + strip * height] {
                     0 => {}
-                    word => cells.put(self.left_of(first + strip), y, word >> MARGIN),
+                    word => cells.put(self.left_of(first + strip), y, word >> HALO),
                 }
             }
         }
@@ -214,7 +215,7 @@ impl Board {
     fn strips_in(&self, columns: &Range<i64>) -> impl Iterator<Item = (usize, u64)> {
         (self.strip_at(columns.start)..self.strip_at(columns.end - 1) + 1).map(move |strip| {
             let left_of = |x: i64| low_bits((x - self.left_of(strip)).max(0) as u64);
-            (strip, (left_of(columns.end) & !left_of(columns.start)) << MARGIN)
+            (strip, (left_of(columns.end) & !left_of(columns.start)) << HALO)
         })
     }
 
@@ -236,11 +237,11 @@ impl Board {
 }
 
 /// `board`, with whole units added until there is room around `live`.
-fn grown(board: Extent, live: &Extent) -> Extent {
+fn grown(board: Box2, live: &Box2) -> Box2 {
     [0, 1].map(|axis| {
         let units = |lack: i64| (lack.max(0) as u64).next_multiple_of(UNIT[axis] as u64) as i64;
         let (board, live) = (&board[axis], &live[axis]);
-        board.start - units(board.start - live.start + ROOM[axis])
-            ..board.end + units(live.end + ROOM[axis] - board.end)
+        board.start - units(board.start - live.start + PADDING[axis])
+            ..board.end + units(live.end + PADDING[axis] - board.end)
     })
 }

@@ -1,11 +1,11 @@
 //! A board without its empty space, which is quick to put by as a checkpoint.
 
 use super::Board;
-use crate::engine::binary::envelope::Extent;
+use crate::engine::binary::envelope::Box2;
 
 /// A board that is put by.
 pub(crate) struct Packed {
-    extent: Extent,
+    extent: Box2,
     /// Where the first of the words goes, and how many there are from each strip.
     first: usize,
     rows: usize,
@@ -30,7 +30,7 @@ impl Packed {
 
 impl Board {
     /// A copy, without the empty space outside `live` and without the trail.
-    pub(crate) fn pack(&self, live: Option<Extent>) -> Packed {
+    pub(crate) fn pack(&self, live: Option<Box2>) -> Packed {
         let [columns, rows] = live.unwrap_or([
             self.extent[0].start..self.extent[0].start + 1,
             self.extent[1].start..self.extent[1].start,

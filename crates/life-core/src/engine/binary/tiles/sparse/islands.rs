@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use super::{Id, Sparse};
+use super::{Sparse, TileId};
 use crate::cells::Cells;
-use crate::engine::binary::envelope::{Extent, union};
+use crate::engine::binary::envelope::{Box2, union};
 use crate::engine::kernel::tile::Tile;
 use crate::limits::LimitError;
 
@@ -12,7 +12,7 @@ use crate::limits::LimitError;
 /// index, so it is good only until the next pass.
 pub(crate) struct Island {
     ids: Vec<usize>,
-    pub(crate) extent: Extent,
+    pub(crate) extent: Box2,
     pub(crate) is_awake: bool,
 }
 
@@ -25,7 +25,7 @@ impl Island {
 impl Sparse {
     pub(crate) fn remove(&mut self, island: &Island) {
         for &id in &island.ids {
-            self.wake_all_that_see(id as Id);
+            self.wake_all_that_see(id as TileId);
             self.tiles[id] = Tile::default();
         }
     }

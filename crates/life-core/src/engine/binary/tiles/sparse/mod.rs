@@ -17,10 +17,10 @@ use fearless_simd::{Level, dispatch};
 pub(super) use islands::Island;
 use rustc_hash::FxHashMap;
 
-use super::axis::Axis;
+use super::axis::TiledAxis;
 use crate::cells::{Builder, Cells};
-use crate::engine::binary::envelope::{Extent, union};
-use crate::engine::kernel::tile::{self, Around, SIDE, Tile};
+use crate::engine::binary::envelope::{Box2, union};
+use crate::engine::kernel::tile::{self, NeighbourMask, SIDE, Tile};
 use crate::limits::{LimitError, MAX_TILES};
 use crate::rule::Grid;
 
@@ -28,57 +28,57 @@ use crate::rule::Grid;
 const SMALL_ARENA: usize = 1024;
 
 /// The index of a tile in the arena.
-type Id = u32;
+type TileId = u32;
 
-const MISSING: Id = 0;
+const MISSING: TileId = 0;
 
 /// A tile's row and column, so that places sort in reading order.
-type Place = (i64, i64);
+type TileCoord = (i64, i64);
 
 #[derive(Clone, Copy, Default)]
 struct Links {
     /// The 3x3 block of tiles, with this one in the middle.
-    around: [Id; 9],
+    around: [TileId; 9],
     on_rim: bool,
     is_awake: bool,
 }
 
 #[derive(Clone)]
 pub(super) struct Sparse {
-    columns: Axis<{ SIDE as i64 }>,
-    rows: Axis<{ SIDE as i64 }>,
+    columns: TiledAxis<{ SIDE as i64 }>,
+    rows: TiledAxis<{ SIDE as i64 }>,
     tiles: Vec<Tile>,
     links: Vec<Links>,
-    places: Vec<Place>,
-    ids: FxHashMap<Place, Id>,
+    places: Vec<TileCoord>,
+    ids: FxHashMap<TileCoord, TileId>,
     /// The tiles to run in the next pass.
-    awake: Vec<Id>,
+    awake: Vec<TileId>,
     /// The generations in the last pass, if there was one. Sleep holds only for more passes of that length.
     stride: Option<usize>,
     /// The size of the arena at which it is next swept.
     sweep_at: usize,
     // Space for one pass, kept to be used again: the tiles that ran, and what came of each.
-    ran: Vec<Id>,
+    ran: Vec<TileId>,
     results: Vec<Tile>,
-    reaches: Vec<Around>,
+    reaches: Vec<NeighbourMask>,
 }
 
 impl Sparse {
     pub(super) fn new(grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
-        let [columns, rows] = Axis::pair(grid);
+        let [columns, rows] = TiledAxis::pair(grid);
         let mut sparse = Self::empty(columns, rows);
         sparse.add(cells)?;
         sparse.plan_sweep();
         Ok(sparse)
     }
 
-    fn empty(columns: Axis<{ SIDE as i64 }>, rows: Axis<{ SIDE as i64 }>) -> Self {
+    fn empty(columns: TiledAxis<{ SIDE as i64 }>, rows: TiledAxis<{ SIDE as i64 }>) -> Self {
         Self {
             columns,
             rows,
             tiles: vec![Tile::default()],
             links: vec![Links::default()],
-            places: vec![Place::default()],
+            places: vec![TileCoord::default()],
             ids: FxHashMap::default(),
             awake: Vec::new(),
             stride: None,
@@ -147,22 +147,22 @@ impl Sparse {
     }
 
     /// The columns and rows that the tiles cover.
-    pub(super) fn extent(&self) -> Option<Extent> {
+    pub(super) fn extent(&self) -> Option<Box2> {
         (1..self.tiles.len()).map(|id| self.tile_extent(id)).reduce(union)
     }
 
-    fn tile_extent(&self, id: usize) -> Extent {
+    fn tile_extent(&self, id: usize) -> Box2 {
         [self.columns.span(self.places[id].1), self.rows.span(self.places[id].0)]
     }
 
-    fn wake(&mut self, id: Id) {
+    fn wake(&mut self, id: TileId) {
         if !mem::replace(&mut self.links[id as usize].is_awake, true) {
             self.awake.push(id);
         }
     }
 
     /// Wakes one of the block of tiles around `id`, which is made if it is missing.
-    fn wake_beside(&mut self, id: Id, direction: usize) {
+    fn wake_beside(&mut self, id: TileId, direction: usize) {
         if let Some(place) = self.beside(self.places[id as usize], direction) {
             let neighbour = self.tile_at(place);
             self.wake(neighbour);
@@ -170,7 +170,7 @@ impl Sparse {
     }
 
     /// Wakes the tiles whose windows hold a live cell of this one.
-    fn wake_all_that_see(&mut self, id: Id) {
+    fn wake_all_that_see(&mut self, id: TileId) {
         let (row, column) = self.places[id as usize];
         let (width, height) = (self.columns.size(column), self.rows.size(row));
         for direction in directions(self.tiles[id as usize].reach_of_changes(&Tile::default(), width, height))
@@ -179,14 +179,14 @@ impl Sparse {
         }
     }
 
-    fn beside(&self, (row, column): Place, direction: usize) -> Option<Place> {
+    fn beside(&self, (row, column): TileCoord, direction: usize) -> Option<TileCoord> {
         let (down, right) = (direction as i64 / 3 - 1, direction as i64 % 3 - 1);
         self.rows.beside(row, down).zip(self.columns.beside(column, right))
     }
 
     /// The tile at a place, made and linked to its neighbours if it was missing.
-    fn tile_at(&mut self, place: Place) -> Id {
-        let id = *self.ids.entry(place).or_insert(self.tiles.len() as Id);
+    fn tile_at(&mut self, place: TileCoord) -> TileId {
+        let id = *self.ids.entry(place).or_insert(self.tiles.len() as TileId);
         if id as usize == self.tiles.len() {
             let on_rim = !(self.rows.is_regular(place.0) && self.columns.is_regular(place.1));
             self.tiles.push(Tile::default());
@@ -230,7 +230,7 @@ impl Sparse {
 }
 
 #[inline(always)]
-fn directions(mut around: Around) -> impl Iterator<Item = usize> {
+fn directions(mut around: NeighbourMask) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let direction = around.trailing_zeros() as usize;
         around &= around.wrapping_sub(1);

@@ -6,12 +6,12 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use super::{Id, Links, MISSING, Sparse, directions};
+use super::{Links, MISSING, Sparse, TileId, directions};
 use crate::cells::low_bits;
-use crate::engine::binary::tiles::axis::Axis;
+use crate::engine::binary::tiles::axis::TiledAxis;
 use crate::engine::kernel::circuit::{Circuit, Scratch};
-use crate::engine::kernel::pass::{MARGIN, Pass};
-use crate::engine::kernel::tile::{self, Around, Rim, SIDE, Tile};
+use crate::engine::kernel::pass::{HALO, Pass};
+use crate::engine::kernel::tile::{self, EdgeTile, NeighbourMask, SIDE, Tile};
 
 /// The tiles that are run together, which must fit in the first-level cache.
 const BATCH: usize = 64;
@@ -19,7 +19,7 @@ const BATCH: usize = 64;
 impl Sparse {
     pub(crate) fn advance<C: Circuit>(&mut self, pass: Pass<C>) {
         if self.stride.replace(pass.generations) != Some(pass.generations) {
-            (1..self.tiles.len() as Id).for_each(|id| self.wake_all_that_see(id));
+            (1..self.tiles.len() as TileId).for_each(|id| self.wake_all_that_see(id));
         }
         mem::swap(&mut self.awake, &mut self.ran);
         let (ran, mut results, mut reaches) =
@@ -29,7 +29,7 @@ impl Sparse {
             reaches.resize(ran.len(), 0);
         }
 
-        let run = |ids: &[Id], results: &mut [Tile], reaches: &mut [Around]| {
+        let run = |ids: &[TileId], results: &mut [Tile], reaches: &mut [NeighbourMask]| {
             dispatch!(pass.level, simd => run_tiles(simd, self, pass, ids, results, reaches));
         };
         if pass.threaded {
@@ -57,14 +57,14 @@ impl Sparse {
         around
     }
 
-    fn rim(&self, id: Id) -> Rim {
+    fn rim(&self, id: TileId) -> EdgeTile {
         let (row, column) = self.places[id as usize];
-        let open = |axis: Axis<{ SIDE as i64 }>, piece: i64| {
-            let before = if axis.beside(piece, -1).is_some() { 0 } else { MARGIN };
-            let until = if axis.beside(piece, 1).is_some() { 32 } else { MARGIN + axis.size(piece) };
+        let open = |axis: TiledAxis<{ SIDE as i64 }>, piece: i64| {
+            let before = if axis.beside(piece, -1).is_some() { 0 } else { HALO };
+            let until = if axis.beside(piece, 1).is_some() { 32 } else { HALO + axis.size(piece) };
             (low_bits(until as u64) & !low_bits(before as u64)) as u32
         };
-        Rim {
+        EdgeTile {
             width: self.columns.size(column),
             height: self.rows.size(row),
             west_width: self.columns.beside(column, -1).map_or(SIDE, |west| self.columns.size(west)),
@@ -83,9 +83,9 @@ fn run_tiles<S: Simd, C: Circuit>(
     simd: S,
     sparse: &Sparse,
     pass: Pass<C>,
-    ids: &[Id],
+    ids: &[TileId],
     results: &mut [Tile],
-    reaches: &mut [Around],
+    reaches: &mut [NeighbourMask],
 ) {
     let mut rims = Vec::new();
     for (index, (&id, window)) in ids.iter().zip(&mut *results).enumerate() {
@@ -119,7 +119,7 @@ fn run_tiles<S: Simd, C: Circuit>(
 
 /// Stores the results of a pass, and wakes the tiles that can see a change.
 #[simd]
-fn commit<S: Simd>(_: S, sparse: &mut Sparse, ran: &[Id], results: &[Tile], reaches: &[Around]) {
+fn commit<S: Simd>(_: S, sparse: &mut Sparse, ran: &[TileId], results: &[Tile], reaches: &[NeighbourMask]) {
     let (tiles, links) = (&mut sparse.tiles[..], &mut sparse.links[..]);
     for &id in ran {
         links[id as usize].is_awake = false;
