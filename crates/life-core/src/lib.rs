@@ -13,12 +13,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Imports point one way. Cells, trees and rules come first, and a [`Pattern`] joins them. Formats, engines, edits and
-//! soups each build on that without knowing of one another. Endings build on engines, and totals on endings.
+//! | To | Use |
+//! |---|---|
+//! | read and write files | [`format::Reader`], [`format::Writer`], or `parse` and `to_string` on a [`Pattern`] |
+//! | make a pattern | [`Cells`], [`Rule`] and [`Pattern`]; [`SoupGenerator`] for random ones |
+//! | move, turn, crop or combine | [`Edit`], [`Merger`] |
+//! | run | [`UniverseBuilder`], [`Universe`] |
+//! | find how it ends | [`Classifier`], [`Ending`] |
+//! | add up many endings | [`tally::Tally`] |
 //!
-//! What is hidden from this documentation serves the tools, and is not part of the API.
+//! The `examples` folder has short programs for these jobs.
 
 mod cells;
+mod cycle;
 mod deprecated;
 mod downsample;
 mod edit;
@@ -33,7 +40,6 @@ mod rule;
 mod soup;
 mod storage;
 pub mod tally;
-#[doc(hidden)]
 pub mod text;
 
 pub use cells::{Cells, Run};

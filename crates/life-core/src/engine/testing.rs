@@ -9,12 +9,17 @@ use super::reference::Reference;
 use crate::rule::transition::{MooreTable, Totalistic};
 use crate::{Cells, Grid, Point, Rule, Size, SoupGenerator, SoupSpec, Tiling};
 
+/// Every SIMD level that this CPU has, the best first.
 pub(crate) fn levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![best, Level::baseline()];
+    let mut levels = vec![best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels
-        .extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
+    {
+        levels.extend(best.as_avx2().map(Level::Avx2));
+        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
+        levels.extend(best.as_sse2().map(Level::Sse2));
+    }
+    levels.push(Level::baseline());
     levels.dedup_by_key(|level| std::mem::discriminant(level));
     levels
 }
@@ -27,7 +32,7 @@ pub(crate) fn conway() -> MooreTable {
     life_like(0b1000, 0b1100)
 }
 
-/// Rules for every circuit.
+/// Random two-state rules, of the kinds that between them use every circuit.
 pub(crate) fn rules() -> impl Strategy<Value = MooreTable> {
     let counts =
         || (0_u16..256, 0_u16..512).prop_map(|(birth, survival)| Totalistic { birth: birth << 1, survival });
@@ -39,7 +44,7 @@ pub(crate) fn rules() -> impl Strategy<Value = MooreTable> {
     ]);
     let any =
         (counts(), masks).prop_map(|(counts, mask)| MooreTable::new(2, |index| counts.lives(index, mask)));
-    // Most random rules boil for ever. Without B1 and B2 they settle, which tests sleep.
+    // Most random rules stay chaotic. Without B1 and B2 they settle, which exercises sleeping tiles.
     let calm = counts().prop_map(|rule| life_like(rule.birth & !0b110, rule.survival));
     let patched = prop::collection::vec(1_usize..512, 1..40).prop_map(|flipped| {
         let life = conway();
@@ -48,7 +53,7 @@ pub(crate) fn rules() -> impl Strategy<Value = MooreTable> {
     prop_oneof![Just(conway()), any, calm, patched]
 }
 
-/// The rule that a block is, by way of its spelling as a MAP rule.
+/// The rule with this transition table, made by parsing its MAP rulestring.
 pub(crate) fn as_rule(block: MooreTable, grid: Grid) -> Rule {
     const BASE_64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let digit = |digit: usize| {
@@ -59,7 +64,7 @@ pub(crate) fn as_rule(block: MooreTable, grid: Grid) -> Rule {
     format!("MAP{}", (0..86).map(digit).collect::<String>()).parse::<Rule>().unwrap().with_grid(grid).unwrap()
 }
 
-/// Random cells in every state that a rule takes: the whole of a bounded axis, and some of an open one.
+/// Random cells in all of a rule's states. They fill a bounded axis, and a fixed part of an unbounded one.
 pub(crate) fn soup_for(rule: &Rule, density: f64, seed: u64) -> Cells {
     use rand::{RngExt, SeedableRng};
     let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -95,6 +100,7 @@ pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64, corner: Poi
     soups.soup(0).unwrap().cells().unwrap().clone().moved(Point::default(), corner).unwrap()
 }
 
+/// The cells after each of `steps` in turn, according to the reference engine.
 pub(crate) fn reference(rule: MooreTable, grid: Grid, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
     history(&mut Reference::new(&as_rule(rule, grid), 0, cells).unwrap(), steps)
 }
@@ -107,7 +113,7 @@ pub(crate) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Default::default() }
 }
 
-/// Ships of both speeds and in every direction, and things for them to hit.
+/// Gliders and lightweight spaceships in every direction, and objects for them to hit.
 pub(crate) fn traffic(spacing: i64) -> impl Strategy<Value = Cells> {
     const SHAPES: [&str; 6] = ["bo$2bo$3o!", "bo$2bo$3o!", "bo2bo$o$o3bo$4o!", "2o$2o!", "3o!", "b2o$2o$bo!"];
     // Places on a coarse lattice put many of them on a collision course.

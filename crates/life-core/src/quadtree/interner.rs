@@ -1,20 +1,24 @@
-//! Keeps each distinct value once, and names it by a small number.
+//! A hash-consing table: stores each distinct key once, and identifies it by a small number.
 //!
-//! The values lie in one array in the order that they came, so those made together are cached together. They are
-//! found through an open table of 32-bit slots, each a value's number with as many bits of its hash as there is
-//! room for above it. So a look-up reads one slot and, nearly always, only the value that it wants.
-//! Both are seldom in the cache, so many keys can be [asked](Interner::ask) for together, and the waits overlap.
+//! Keys lie in one array in the order that they were added, so those made together share cache lines. They are found
+//! through an open-addressing table of 32-bit slots. A slot holds a key's number and, in the spare bits above it, a
+//! tag taken from its hash. So a look-up reads one slot and, nearly always, only the key that it wants. Both reads
+//! usually miss the cache, so look-ups can be [enqueued](Interner::enqueue) and resolved in a batch.
 
 use super::prefetch::{prefer_huge_pages, prefetch};
 
-/// How many entries ahead a slot is fetched while the table is filled again.
-const AHEAD: usize = 16;
+/// How many entries ahead a slot is prefetched during a rehash.
+const PREFETCH_DISTANCE: usize = 16;
 
-/// The default value is never stored: it has the number 0.
+/// A table with fewer slots than this grows fourfold, since the memory is cheaper than another rehash.
+const FAST_GROWTH_SLOTS: usize = 1 << 20;
+
+/// A value that can be interned. The default value always has the number 0.
 pub(crate) trait Key: Copy + Default + PartialEq {
     fn hash(&self) -> u64;
 }
 
+/// Mixes two words by multiplying them and folding the halves of the product. The constants are arbitrary.
 #[inline]
 fn folded_product(a: u64, b: u64) -> u64 {
     let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
@@ -45,21 +49,21 @@ where
     }
 }
 
-/// Each key has a `V` beside it.
+/// A set of numbered keys, each with a value `V`.
 #[derive(Clone)]
 pub(crate) struct Interner<K, V = ()> {
     entries: Vec<(K, V)>,
-    /// The numbers that were given up, whose keys are the default.
+    /// The numbers freed by [`retain`](Self::retain), for reuse. Their entries hold the default key.
     free: Vec<u32>,
-    /// A power of two of them, at most half in use.
+    /// The hash table. Its length is a power of two, and at most half of it is in use.
     slots: Vec<u32>,
-    /// The keys that wait for an answer, with their hashes.
-    asked: Vec<(K, u64)>,
+    /// The keys of the current batch, with their hashes.
+    queue: Vec<(K, u64)>,
 }
 
 impl<K: Key, V: Copy + Default> Default for Interner<K, V> {
     fn default() -> Self {
-        Self { entries: vec![Default::default()], free: Vec::new(), slots: vec![0; 256], asked: Vec::new() }
+        Self { entries: vec![Default::default()], free: Vec::new(), slots: vec![0; 256], queue: Vec::new() }
     }
 }
 
@@ -84,14 +88,14 @@ impl<K: Key, V: Copy + Default> Interner<K, V> {
         &mut self.entries[number as usize].1
     }
 
-    /// Where the search for a hash starts, and the bits of it that go above the number.
+    /// The first slot to probe for a hash, and the hash's tag.
     #[inline]
     fn home(&self, hash: u64) -> (usize, u32) {
         let mask = self.slots.len() - 1;
         ((hash >> 32) as usize & mask, hash as u32 & !(mask as u32))
     }
 
-    /// Starts to fetch an entry, which may lie across two cache lines.
+    /// Prefetches an entry, which may lie across two cache lines.
     #[inline]
     pub(crate) fn prefetch(&self, number: u32) {
         let entry = self.entries.as_ptr().wrapping_add(number as usize);
@@ -99,34 +103,35 @@ impl<K: Key, V: Copy + Default> Interner<K, V> {
         prefetch(entry.wrapping_add(1).wrapping_byte_sub(1));
     }
 
-    /// Starts to look up some keys.
+    /// Adds keys to the current batch, and prefetches their slots.
     #[inline(always)]
     pub(crate) fn enqueue<const N: usize>(&mut self, keys: [K; N]) {
         let hashed = keys.map(|key| (key, key.hash()));
         for (_, hash) in &hashed {
             prefetch(self.slots.as_ptr().wrapping_add(self.home(*hash).0));
         }
-        self.asked.extend_from_slice(&hashed);
+        self.queue.extend_from_slice(&hashed);
     }
 
-    /// Appends the numbers of the keys that have been asked for, in that order.
+    /// Interns the keys of the current batch, and appends their numbers in order.
     pub(crate) fn resolve_batch(&mut self, numbers: &mut Vec<u32>) {
-        let (mut asked, first) = (std::mem::take(&mut self.asked), numbers.len());
+        let mut queue = std::mem::take(&mut self.queue);
+        let first = numbers.len();
         // The first slot is nearly always right. Otherwise the guess is 0, which is right for the default key.
-        numbers.extend(asked.iter().map(|&(_, hash)| {
-            let (at, mark) = self.home(hash);
-            let guess = self.slots[at] ^ mark;
+        numbers.extend(queue.iter().map(|&(_, hash)| {
+            let (at, tag) = self.home(hash);
+            let guess = self.slots[at] ^ tag;
             let guess = std::hint::select_unpredictable((guess as usize) < self.entries.len(), guess, 0);
             self.prefetch(guess);
             guess
         }));
-        for (number, (key, hash)) in numbers[first..].iter_mut().zip(&asked) {
+        for (number, (key, hash)) in numbers[first..].iter_mut().zip(&queue) {
             if self.get(*number).0 != *key {
                 *number = self.find(key, *hash);
             }
         }
-        asked.clear();
-        self.asked = asked;
+        queue.clear();
+        self.queue = queue;
     }
 
     #[inline]
@@ -139,53 +144,55 @@ impl<K: Key, V: Copy + Default> Interner<K, V> {
         if *key == K::default() {
             return 0;
         }
-        let ((mut at, mark), mask) = (self.home(hash), self.slots.len() - 1);
+        let (mut at, tag) = self.home(hash);
+        let mask = self.slots.len() - 1;
         while self.slots[at] != 0 {
-            let number = self.slots[at] ^ mark;
+            let number = self.slots[at] ^ tag;
             if number as usize <= mask && self.entries[number as usize].0 == *key {
                 return number;
             }
             at = (at + 1) & mask;
         }
-        self.add(*key, at, mark)
+        self.add(*key, at, tag)
     }
 
     #[inline]
-    fn add(&mut self, key: K, at: usize, mark: u32) -> u32 {
-        let (room, number) = (self.entries.capacity(), self.free.pop().unwrap_or(self.entries.len() as u32));
+    fn add(&mut self, key: K, at: usize, tag: u32) -> u32 {
+        let old_capacity = self.entries.capacity();
+        let number = self.free.pop().unwrap_or(self.entries.len() as u32);
         match self.entries.get_mut(number as usize) {
             Some(entry) => *entry = (key, V::default()),
             None => self.entries.push((key, V::default())),
         }
-        if self.entries.capacity() > room {
+        if self.entries.capacity() > old_capacity {
             prefer_huge_pages(&mut self.entries);
         }
-        self.slots[at] = mark | number;
+        self.slots[at] = tag | number;
         if 2 * self.entries.len() > self.slots.len() {
-            // While the table is small, room is cheaper than filling it again.
-            self.rehash(self.slots.len() * if self.slots.len() < 1 << 20 { 4 } else { 2 });
+            self.rehash(self.slots.len() * if self.slots.len() < FAST_GROWTH_SLOTS { 4 } else { 2 });
         }
         number
     }
 
     #[cold]
     fn rehash(&mut self, slots: usize) {
+        // The old table is freed first, so that both never take memory at once.
         self.slots = Vec::new();
         self.slots = vec![0; slots];
         prefer_huge_pages(&mut self.slots);
         for (number, (key, _)) in (0..).zip(&self.entries).filter(|(_, entry)| entry.0 != K::default()) {
-            if let Some((later, _)) = self.entries.get(number as usize + AHEAD) {
+            if let Some((later, _)) = self.entries.get(number as usize + PREFETCH_DISTANCE) {
                 prefetch(&self.slots[self.home(later.hash()).0]);
             }
-            let (mut at, mark) = self.home(key.hash());
+            let (mut at, tag) = self.home(key.hash());
             while self.slots[at] != 0 {
                 at = (at + 1) & (slots - 1);
             }
-            self.slots[at] = mark | number;
+            self.slots[at] = tag | number;
         }
     }
 
-    /// Gives up every key that `keep` does not want. It may change the values of the others.
+    /// Frees every key for which `keep` returns false. `keep` may change the values of the others.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(u32, &mut V) -> bool) {
         self.free.clear();
         for (number, entry) in self.entries.iter_mut().enumerate().skip(1).rev() {

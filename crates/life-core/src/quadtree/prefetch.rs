@@ -1,7 +1,7 @@
-//! Hints about memory, which change no result. This is the only `unsafe` code in the workspace.
+//! Cache prefetching and huge-page advice. These are hints, and change no result.
 //!
 //! HashLife mostly waits for memory, and safe Rust can only ask for it with a load, which stalls what follows.
-//! With such loads, running squares in batches gained nothing on Golly's `jagged.mc`. With these two hints it
+//! With such loads, solving nodes in batches gained nothing on Golly's `jagged.mc`. With these two hints it
 //! takes a fifth to a third less time.
 
 #![allow(unsafe_code)]
@@ -19,7 +19,7 @@ pub(super) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// Asks for a large vector's room to be in huge pages, so that few addresses need translating.
+/// Asks for a vector of 4 MiB or more to be backed by huge pages, which saves TLB misses.
 pub(super) fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
     #[cfg(target_os = "linux")]
     if let bytes @ 0x40_0000.. = vector.capacity() * size_of::<T>() {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::Point;
 use crate::engine::reference::Reference;
-use crate::engine::run::plan::{CompiledKernel, CompiledRule};
+use crate::engine::run::compiled_rule::{CompiledKernel, CompiledRule};
 use crate::engine::testing::{config, history, levels, soup_for};
 
 /// Rule strings of every family, with random counts, tables and weights.

@@ -1,4 +1,6 @@
-//! The least squares of HashLife, and how four of them are run.
+//! HashLife's base case: how leaves are stored, and how a node of four leaves is run.
+
+use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -11,36 +13,39 @@ use crate::quadtree::{self, Key, NodeArena, NodeId, set_state, state_at};
 use crate::rule::Rule;
 use crate::rule::transition::Transition;
 
-/// The level of the squares that go whole between a tree and the engine: 16x16 cells.
-pub(super) const CARRIED: u32 = 4;
+/// Cells are converted between a pattern's quadtree and HashLife's in nodes of this level: 16x16 cells.
+pub(super) const TRANSFER_LEVEL: u32 = 4;
 
-pub(crate) trait LeafKernel: Send + 'static {
+pub(crate) trait LeafKernel: Clone + Send + 'static {
     type Leaf: Key + Send;
+
+    /// A leaf is 2^`LEVEL` cells a side.
     const LEVEL: u32;
 
-    /// The middle of four leaves after up to half a leaf's side of generations, from one of this parity.
-    fn middle(&self, quad: [&Self::Leaf; 4], generations: usize, parity: u64) -> Self::Leaf;
+    /// The centre of four leaves after `generations`, at most half a leaf's side, starting from one of this `parity`.
+    fn centre(&self, quad: [&Self::Leaf; 4], generations: usize, parity: u64) -> Self::Leaf;
 
-    /// Copies a square of level [`CARRIED`] from a tree.
+    /// Copies a node of level [`TRANSFER_LEVEL`] from a pattern's quadtree.
     fn import<V: Copy + Default>(
         from: &NodeArena<quadtree::Leaf>,
-        square: NodeId,
+        node: NodeId,
         to: &mut NodeArena<Self::Leaf, V>,
     ) -> NodeId;
 
-    /// Copies one to a tree.
+    /// Copies a node of level [`TRANSFER_LEVEL`] to a pattern's quadtree.
     fn export<V: Copy + Default>(
         from: &NodeArena<Self::Leaf, V>,
-        square: NodeId,
+        node: NodeId,
         to: &mut NodeArena<quadtree::Leaf>,
     ) -> NodeId;
 }
 
-/// Two states, as 16x16 bits. Four make the 32x32 window of a [`tile`], whose kernel runs them.
+/// Leaves for two-state rules: 16x16 bits. Four make the 32x32 window of a [`tile`], whose kernel runs them.
 ///
 /// Row `r` is bits `16 (r / 4)` and up of word `r % 4`, which is the order that the window has.
+#[derive(Clone)]
 pub(crate) struct BinaryLeaves {
-    pub(crate) logic: AnyCircuit,
+    pub(crate) circuit: AnyCircuit,
     pub(crate) level: Level,
 }
 
@@ -51,23 +56,25 @@ fn run_bits<S: Simd, C: Circuit>(
     [nw, ne, sw, se]: [&[u64; 4]; 4],
     generations: usize,
 ) -> [u64; 4] {
-    let (mut window, mut scratch) = (Tile::default(), Scratch::new(simd));
+    let mut window = Tile::default();
+    let mut scratch = Scratch::new(simd);
     for (vector, rows) in window.0.iter_mut().enumerate() {
         for lane in 0..4 {
             let row = |west: &[u64; 4], east: &[u64; 4]| {
                 u32::from((west[vector] >> (16 * lane)) as u16) | ((east[vector] >> (16 * lane)) as u32) << 16
             };
-            (rows[lane], rows[lane + 4]) = (row(nw, ne), row(sw, se));
+            rows[lane] = row(nw, ne);
+            rows[lane + 4] = row(sw, se);
         }
     }
     for _ in 0..generations {
         tile::step(simd, circuit, &mut scratch, &mut window);
     }
-    let mut middle = [0; 4];
-    for (word, rows) in middle.iter_mut().zip(&window.0) {
+    let mut centre = [0; 4];
+    for (word, rows) in centre.iter_mut().zip(&window.0) {
         *word = rows[2..6].iter().rfold(0, |word, row| word << 16 | u64::from((row >> 8) as u16));
     }
-    middle
+    centre
 }
 
 impl LeafKernel for BinaryLeaves {
@@ -75,16 +82,17 @@ impl LeafKernel for BinaryLeaves {
     const LEVEL: u32 = 4;
 
     #[inline]
-    fn middle(&self, quad: [&[u64; 4]; 4], generations: usize, _: u64) -> [u64; 4] {
-        with_circuit!(&self.logic, circuit => dispatch!(self.level, simd => run_bits(simd, circuit, quad, generations)))
+    fn centre(&self, quad: [&[u64; 4]; 4], generations: usize, _: u64) -> [u64; 4] {
+        with_circuit!(&self.circuit, circuit => dispatch!(self.level, simd => run_bits(simd, circuit, quad, generations)))
     }
 
     fn import<V: Copy + Default>(
         from: &NodeArena<quadtree::Leaf>,
-        square: NodeId,
+        node: NodeId,
         to: &mut NodeArena<[u64; 4], V>,
     ) -> NodeId {
-        let (quarters, mut leaf) = (from.children(square).map(|id| from.leaf(id)[0].to_le_bytes()), [0; 4]);
+        let quarters = from.children(node).map(|id| from.leaf(id)[0].to_le_bytes());
+        let mut leaf = [0; 4];
         for row in 0..16 {
             let cells = u16::from_le_bytes([0, 1].map(|side| quarters[row / 8 * 2 + side][row % 8]));
             leaf[row % 4] |= u64::from(cells) << (row / 4 * 16);
@@ -94,10 +102,10 @@ impl LeafKernel for BinaryLeaves {
 
     fn export<V: Copy + Default>(
         from: &NodeArena<[u64; 4], V>,
-        square: NodeId,
+        node: NodeId,
         to: &mut NodeArena<quadtree::Leaf>,
     ) -> NodeId {
-        let leaf = from.leaf(square);
+        let leaf = from.leaf(node);
         let quad = [0, 1, 2, 3].map(|quarter: usize| {
             let rows = std::array::from_fn(|y| {
                 (leaf[y % 4] >> ((quarter / 2 * 2 + y / 4) * 16 + quarter % 2 * 8)) as u8
@@ -108,21 +116,22 @@ impl LeafKernel for BinaryLeaves {
     }
 }
 
-/// Any rule of range 1, as 4x4 bytes in reading order. The pattern's parts repeat at this size long before they
-/// do at a larger one, so few are ever run.
+/// Leaves for any rule of range 1: 4x4 bytes in reading order. They are small because few distinct ones then occur,
+/// so the slow cell-by-cell kernel is seldom run.
+#[derive(Clone)]
 pub(crate) struct MultistateLeaves {
     rule: Rule,
-    memo: Option<TransitionCache>,
+    cache: Option<Arc<TransitionCache>>,
 }
 
 impl MultistateLeaves {
     pub(crate) fn new(rule: &Rule) -> Self {
-        let memo = if let Transition::MultistateTable(lookup) = rule.schedule().at(0) {
-            Some(TransitionCache::new(lookup.clone()))
+        let cache = if let Transition::MultistateTable(lookup) = rule.schedule().at(0) {
+            Some(Arc::new(TransitionCache::new(lookup.clone())))
         } else {
             None
         };
-        Self { rule: rule.clone(), memo }
+        Self { rule: rule.clone(), cache }
     }
 }
 
@@ -139,7 +148,8 @@ impl LeafKernel for MultistateLeaves {
     type Leaf = [u64; 2];
     const LEVEL: u32 = 2;
 
-    fn middle(&self, quad: [&[u64; 2]; 4], generations: usize, parity: u64) -> [u64; 2] {
+    fn centre(&self, quad: [&[u64; 2]; 4], generations: usize, parity: u64) -> [u64; 2] {
+        // 8x8 cells, and a spare row because the cache reads one byte past a neighbourhood.
         let mut cells = [0; 72];
         for (quarter, leaf) in quad.into_iter().enumerate() {
             for (y, row) in bytes(leaf).chunks(4).enumerate() {
@@ -147,13 +157,15 @@ impl LeafKernel for MultistateLeaves {
             }
         }
         for done in 0..generations {
-            let (before, transition, margin) =
-                (cells, self.rule.schedule().at(parity + done as u64), 3 + done - generations);
+            let before = cells;
+            let transition = self.rule.schedule().at(parity + done as u64);
+            // Only the cells that can still affect the centre are computed.
+            let margin = 3 + done - generations;
             for (x, y) in (margin..8 - margin).flat_map(|y| (margin..8 - margin).map(move |x| (x, y))) {
                 let at = 8 * y + x;
-                cells[at] = match &self.memo {
-                    Some(memo) => memo.next(&before, at, 8),
-                    // Squares start in even columns and odd rows.
+                cells[at] = match &self.cache {
+                    Some(cache) => cache.next(&before, at, 8),
+                    // Nodes start in even columns and odd rows.
                     None => transition.next(Point::new(x as i64, y as i64 + 1), |[dx, dy, _]| {
                         before[(at as i64 + 8 * dy + dx) as usize]
                     }),
@@ -165,10 +177,10 @@ impl LeafKernel for MultistateLeaves {
 
     fn import<V: Copy + Default>(
         from: &NodeArena<quadtree::Leaf>,
-        square: NodeId,
+        node: NodeId,
         to: &mut NodeArena<[u64; 2], V>,
     ) -> NodeId {
-        let quad = from.children(square).map(|id| {
+        let quad = from.children(node).map(|id| {
             let part = |part: usize| {
                 leaf_of(|cell| state_at(from.leaf(id), part % 2 * 4 + cell % 4, part / 2 * 4 + cell / 4))
             };
@@ -180,10 +192,10 @@ impl LeafKernel for MultistateLeaves {
 
     fn export<V: Copy + Default>(
         from: &NodeArena<[u64; 2], V>,
-        square: NodeId,
+        node: NodeId,
         to: &mut NodeArena<quadtree::Leaf>,
     ) -> NodeId {
-        let quad = from.children(square).map(|node| {
+        let quad = from.children(node).map(|node| {
             let mut leaf = quadtree::Leaf::default();
             for (part, id) in from.children(node).into_iter().enumerate() {
                 for (cell, state) in

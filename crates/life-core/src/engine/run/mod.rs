@@ -1,7 +1,11 @@
 //! Runs a pattern: compiles its rule, picks an engine, and switches engines when another is faster.
 
-pub(super) mod cycle;
-pub(super) mod plan;
+mod backend;
+pub(super) mod builder;
+pub(super) mod compiled_rule;
 pub(super) mod resources;
-pub(super) mod selector;
+mod selector;
 pub(super) mod universe;
+
+#[cfg(test)]
+mod tests;

@@ -28,6 +28,7 @@ impl Resources {
         Self { memory: Some(bytes), ..self }
     }
 
+    /// Fails if an engine that needs `bytes` would pass the limit.
     pub(crate) fn check_memory(&self, bytes: u128) -> Result<(), LimitError> {
         if self.memory.is_some_and(|memory| bytes > memory.into()) { Err(LimitError::Memory) } else { Ok(()) }
     }
@@ -37,7 +38,7 @@ impl Resources {
         Self::new(NonZeroUsize::MIN)
     }
 
-    /// `None` if the work is to stay on the calling thread: one was asked for, or no more are to be had.
+    /// The thread pool, or `None` if only one thread was asked for or no more can be started.
     pub(crate) fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
             let count = self.count.or_else(|| thread::available_parallelism().ok())?.get();

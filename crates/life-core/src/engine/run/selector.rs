@@ -1,106 +1,173 @@
-//! Chooses between `tiles` and `hashlife` from the time that each is seen to take.
+//! Chooses between the tile engine and HashLife from the time that each is measured to take.
 //!
-//! `tiles` is as fast on a new pattern as it will ever be, so its cost is known after a moment. `hashlife` starts
-//! slowly, and only trying shows whether it will take off. So it is given an *allowance*: the time by which it may
-//! fall behind what `tiles` would have done. That is a small share of the work, and after each failure `tiles`
-//! must run several times as long before the next try. All times are in seconds.
+//! The tile engine is as fast on a new pattern as it will ever be, so its cost is known after a moment. HashLife
+//! starts slowly, and only a trial shows whether it will speed up. So each trial gets a *budget*: the time by which
+//! HashLife may lag behind what the tile engine would have done. The budget is a small share of the work, and after
+//! a failed trial the tile engine must run several times as long before the next.
 
-/// The time to move one live cell from one engine to the other.
-const MOVE_COST: f64 = 8e-9;
-/// Less than this is not worth a try, nor a fair measure.
-const MOMENT: f64 = 1e-3;
-/// How many times as long as a failed try `tiles` runs before the next.
-const PENALTY: f64 = 10.0;
+/// The time to move one live cell from one engine to the other, measured on a random soup.
+const SWITCH_SECS_PER_CELL: f64 = 8e-9;
 
-#[derive(Default)]
-pub(crate) struct EngineSelector {
-    /// All the time in `tiles`, and what that must be before the next try.
-    in_tiles: f64,
-    next_try: f64,
-    /// What `tiles` last took for a generation, and the population then.
-    cost: f64,
-    population: f64,
-    allowance: f64,
-    /// How far `hashlife` is behind, and for how many generations it has been.
-    deficit: f64,
-    behind_for: f64,
+/// The memory that a live cell of a random soup takes on its way into HashLife and out again.
+const SWITCH_BYTES_PER_CELL: f64 = 40.0;
+
+/// A time shorter than this is neither a fair measure nor worth a trial.
+const MIN_MEASURABLE_SECS: f64 = 1e-3;
+
+/// Seconds that a trial may lose per second already spent in the tile engine. A run must stay within 25% of the
+/// faster engine, which the test in this file checks.
+const TRIAL_SHARE_OF_ELAPSED: f64 = 0.15;
+
+/// Seconds that a trial may lose per second of the tile engine's predicted work, up to [`MAX_ADVANCE_SECS`]. The
+/// share is small because patterns settle, which makes the prediction far too high.
+const TRIAL_SHARE_OF_REMAINING: f64 = 0.01;
+const MAX_ADVANCE_SECS: f64 = 0.25;
+
+/// A trial is made only if the predicted work is at least this many budgets.
+const MIN_REMAINING_BUDGETS: f64 = 20.0;
+
+/// A budget must cover this many switches: there and back, and as much again for the trial itself.
+const SWITCHES_PER_BUDGET: f64 = 4.0;
+
+/// After a failed trial, the tile engine runs for this many times the time lost.
+const BACKOFF_FACTOR: f64 = 10.0;
+
+/// A guess at the tile engine's time per live cell and generation, for a pattern that it has never run.
+const GUESSED_SECS_PER_CELL: f64 = 1e-9;
+
+/// The least budget that is doubled when HashLife is kept despite its lag.
+const MIN_EXTENDED_BUDGET_SECS: f64 = 0.1;
+
+/// What one batch of generations took, and the generations that remain after it.
+#[derive(Clone, Copy)]
+pub(super) struct Batch {
+    pub(super) secs: f64,
+    pub(super) generations: f64,
+    pub(super) remaining: f64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct EngineSelector {
+    memory_bytes: f64,
+    /// All the time spent in the tile engine.
+    tile_secs: f64,
+    /// The value of `tile_secs` at which HashLife may be tried again.
+    next_trial_secs: f64,
+    /// The tile engine's latest time for one generation, and the population then.
+    tile_secs_per_generation: f64,
+    tile_population: f64,
+    budget_secs: f64,
+    /// The time that HashLife has lost against the tile engine, and the generations over which it lost it.
+    lag_secs: f64,
+    lag_generations: f64,
 }
 
 impl EngineSelector {
-    /// Takes note of a slice in `tiles`. Says whether to try `hashlife` for the generations that are `left`.
-    pub(crate) fn leaves_tiles(
-        &mut self,
-        seconds: f64,
-        generations: f64,
-        left: f64,
-        population: impl FnOnce() -> f64,
-    ) -> bool {
-        (self.in_tiles, self.cost) = (self.in_tiles + seconds, seconds / generations);
-        let to_come = self.cost * left;
-        self.allowance = (0.15 * self.in_tiles).max((0.01 * to_come).min(0.25));
-        if self.in_tiles < self.next_try.max(MOMENT)
-            || self.allowance < MOMENT
-            || to_come < 20.0 * self.allowance
+    pub(super) fn new(memory_bytes: u64) -> Self {
+        Self { memory_bytes: memory_bytes as f64, ..Self::default() }
+    }
+
+    /// Records a batch in the tile engine, and decides whether to try HashLife now.
+    pub(super) fn should_try_hashlife(&mut self, batch: Batch, population: impl FnOnce() -> f64) -> bool {
+        self.tile_secs += batch.secs;
+        self.tile_secs_per_generation = batch.secs / batch.generations;
+        let remaining_secs = self.tile_secs_per_generation * batch.remaining;
+        let advance_secs = (TRIAL_SHARE_OF_REMAINING * remaining_secs).min(MAX_ADVANCE_SECS);
+        self.budget_secs = (TRIAL_SHARE_OF_ELAPSED * self.tile_secs).max(advance_secs);
+        if self.tile_secs < self.next_trial_secs.max(MIN_MEASURABLE_SECS)
+            || self.budget_secs < MIN_MEASURABLE_SECS
+            || remaining_secs < MIN_REMAINING_BUDGETS * self.budget_secs
         {
             return false;
         }
-        (self.population, self.deficit, self.behind_for) = (population(), 0.0, 0.0);
-        self.allowance >= 4.0 * MOVE_COST * self.population
+        self.tile_population = population();
+        self.reset_lag();
+        self.budget_secs >= min_budget_secs(self.tile_population)
+            && SWITCH_BYTES_PER_CELL * self.tile_population < self.memory_bytes
     }
 
-    /// Takes note of a leap. Says whether `hashlife` has used up its allowance.
-    pub(crate) fn is_behind(&mut self, seconds: f64, generations: f64) -> bool {
-        self.deficit = (self.deficit + seconds - generations * self.cost).max(0.0);
-        self.behind_for = if self.deficit > 0.0 { self.behind_for + generations } else { 0.0 };
-        self.deficit > self.allowance
+    /// Records a step in HashLife, and says whether its lag has passed the budget.
+    pub(super) fn is_hashlife_over_budget(&mut self, batch: Batch) -> bool {
+        self.lag_secs += batch.secs - batch.generations * self.tile_secs_per_generation;
+        self.lag_generations += batch.generations;
+        if self.lag_secs <= 0.0 {
+            self.reset_lag();
+        }
+        self.lag_secs > self.budget_secs
     }
 
-    /// Whether to go back to `tiles`, which may since have become slower too. `None` is too many cells for it.
-    pub(crate) fn leaves_hashlife(&mut self, population: Option<f64>) -> bool {
-        // A pattern that came as a tree was never timed, so any guess will do.
-        let cost = population.map(|now| {
-            if self.cost > 0.0 { self.cost * (now / self.population).max(1.0) } else { now * 1e-9 }
-        });
-        match (cost, population) {
-            (Some(cost), Some(now))
-                if self.deficit - self.behind_for * (cost - self.cost)
-                    > self.allowance.max(4.0 * MOVE_COST * now) =>
-            {
-                self.next_try = self.in_tiles + PENALTY * (self.deficit + 2.0 * MOVE_COST * now);
-                true
+    /// Decides what to do when HashLife is over budget. The pattern may have grown, which would slow tiles too.
+    ///
+    /// `population` is `None` if the pattern is now too large for the tile engine.
+    pub(super) fn should_return_to_tiles(&mut self, population: Option<f64>) -> bool {
+        if let Some(population) = population {
+            let secs_per_generation = self.estimate_tile_secs_per_generation(population);
+            let excused_secs = self.lag_generations * (secs_per_generation - self.tile_secs_per_generation);
+            if self.lag_secs - excused_secs > self.budget_secs.max(min_budget_secs(population)) {
+                let lost_secs = self.lag_secs + 2.0 * SWITCH_SECS_PER_CELL * population;
+                self.next_trial_secs = self.tile_secs + BACKOFF_FACTOR * lost_secs;
+                return true;
             }
-            _ => {
-                (self.cost, self.population) =
-                    (cost.unwrap_or(self.cost), population.unwrap_or(self.population));
-                (self.allowance, self.deficit, self.behind_for) = (2.0 * self.allowance.max(0.1), 0.0, 0.0);
-                false
-            }
+            self.tile_secs_per_generation = secs_per_generation;
+            self.tile_population = population;
+        }
+        self.budget_secs = 2.0 * self.budget_secs.max(MIN_EXTENDED_BUDGET_SECS);
+        self.reset_lag();
+        false
+    }
+
+    /// Rules out further trials, because HashLife ran out of memory. Returns false if that had already happened.
+    pub(super) fn give_up_hashlife(&mut self) -> bool {
+        std::mem::replace(&mut self.next_trial_secs, f64::INFINITY).is_finite()
+    }
+
+    fn estimate_tile_secs_per_generation(&self, population: f64) -> f64 {
+        if self.tile_secs_per_generation > 0.0 {
+            self.tile_secs_per_generation * (population / self.tile_population).max(1.0)
+        } else {
+            GUESSED_SECS_PER_CELL * population
         }
     }
+
+    fn reset_lag(&mut self) {
+        self.lag_secs = 0.0;
+        self.lag_generations = 0.0;
+    }
+}
+
+fn min_budget_secs(population: f64) -> f64 {
+    SWITCHES_PER_BUDGET * SWITCH_SECS_PER_CELL * population
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The time of a run in which `tiles` takes 10 microseconds a generation, and `hashlife` as long as it says.
-    fn time(total: f64, step_pow2: impl Fn(f64) -> f64) -> f64 {
-        let (mut selector, mut done, mut time, mut size, mut is_hashed) =
-            (EngineSelector::default(), 0.0, 0.0, 4.0_f64, false);
-        while done < total {
-            let generations = size.min(total - done);
-            let seconds = if is_hashed { step_pow2(generations) } else { 1e-5 * generations };
-            (done, time, size) =
-                (done + generations, time + seconds, if seconds < 0.05 { 2.0 * size } else { size });
-            if if is_hashed {
-                selector.is_behind(seconds, generations) && selector.leaves_hashlife(Some(1e4))
+    /// The time of a simulated run, in which tiles take 10 microseconds a generation.
+    fn time(total: f64, hashlife_secs: impl Fn(f64) -> f64) -> f64 {
+        let mut selector = EngineSelector::new(u64::MAX);
+        let mut remaining = total;
+        let mut elapsed = 0.0;
+        let mut batch_size = 4.0_f64;
+        let mut is_in_hashlife = false;
+        while remaining > 0.0 {
+            let generations = batch_size.min(remaining);
+            let secs = if is_in_hashlife { hashlife_secs(generations) } else { 1e-5 * generations };
+            remaining -= generations;
+            elapsed += secs;
+            batch_size *= if secs < 0.05 { 2.0 } else { 1.0 };
+            let batch = Batch { secs, generations, remaining };
+            let switches = if is_in_hashlife {
+                selector.is_hashlife_over_budget(batch) && selector.should_return_to_tiles(Some(1e4))
             } else {
-                selector.leaves_tiles(seconds, generations, total - done, || 1e4)
-            } {
-                (is_hashed, size) = (!is_hashed, 4.0);
+                selector.should_try_hashlife(batch, || 1e4)
+            };
+            if switches {
+                is_in_hashlife = !is_in_hashlife;
+                batch_size = 4.0;
             }
         }
-        time
+        elapsed
     }
 
     #[test]

@@ -1,199 +1,84 @@
-//! A run: which engine has the cells, and how far it goes at a time.
+//! A pattern that is being run, in whichever engine is faster for it at the time.
 
-use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::fmt;
+use std::sync::atomic::Ordering;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::cycle::CycleDetector;
-use super::resources::Resources;
-use super::selector::EngineSelector;
-use crate::engine::hashlife::HashLifeEngine;
+use super::backend::{Backend, DirectRun, HashLifeRun};
+use super::builder::{EngineKind, UniverseBuilder};
+use super::compiled_rule::CompiledRule;
+use super::selector::{Batch, EngineSelector};
+use crate::cells::Cells;
 use crate::engine::reference::Reference;
-use crate::engine::{CompiledRule, Engine, SAMPLE_INTERVAL};
-use crate::limits::{LimitError, MAX_COORDINATE, MAX_GENERATION_BITS};
+use crate::geometry::BigRect;
+use crate::limits::{LimitError, MAX_GENERATION_BITS};
 use crate::pattern::{Metadata, Pattern};
-use crate::rule::{Grid, Rule};
+use crate::rule::Rule;
 use crate::storage::CellStorage;
 
-/// A run is cut into slices of about this many seconds.
-const SLICE: f64 = 0.05;
-/// With fewer generations to go, looking for a cycle is not worth its cost.
-const LONG_RUN: u64 = 1 << 16;
-const DEFAULT_MEMORY: u64 = 1 << 32;
-
-/// The way to compute generations. All of them give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EngineKind {
-    /// Whichever of the next two is seen to be faster as the run goes on.
-    #[default]
-    Auto,
-    /// SIMD on pieces of the grid, on several threads, which skips what does not change.
-    Tiles,
-    /// HashLife, which leaps through whatever repeats. It runs rules of range 1 on the infinite plane, and leaves
-    /// any other to `Tiles`.
-    HashLife,
-    /// Two arrays and a loop: slow, and plainly right.
-    Reference,
-}
-
-/// Starts universes. They share its threads, which begin only when needed.
+/// A pattern that is being run. [`UniverseBuilder::start`] makes one.
+///
+/// ```
+/// use life_core::UniverseBuilder;
+///
+/// let mut universe = UniverseBuilder::default().start("b2o$2o$bo!".parse()?)?;
+/// let copy = universe.clone();
+/// universe.step(1103)?;
+/// assert_eq!(universe.population()?, 116_u8.into());
+/// assert_eq!(copy.population()?, 5_u8.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
-pub struct UniverseBuilder {
-    kind: EngineKind,
-    resources: Resources,
-    memory: u64,
-    stop: Arc<AtomicBool>,
-    /// The last one, since a stream of patterns mostly has one rule.
-    plan: Arc<Mutex<Option<CompiledRule>>>,
-}
-
-impl Default for UniverseBuilder {
-    fn default() -> Self {
-        Self {
-            kind: EngineKind::Auto,
-            resources: Resources::default(),
-            memory: DEFAULT_MEMORY,
-            stop: Arc::default(),
-            plan: Arc::default(),
-        }
-    }
-}
-
-impl UniverseBuilder {
-    /// Uses this engine and not the automatic choice.
-    #[must_use]
-    pub fn engine(self, kind: EngineKind) -> Self {
-        Self { kind, ..self }
-    }
-
-    /// Uses at most this many threads and not one for each core.
-    #[must_use]
-    pub fn threads(self, count: NonZeroUsize) -> Self {
-        Self { resources: Resources::new(count), ..self }
-    }
-
-    /// Keeps an engine to about this many bytes, and not 4 GiB. HashLife forgets what it knows to stay within
-    /// them. A pattern that needs more is [`LimitError::Memory`]. The reference engine has a fixed limit instead.
-    #[must_use]
-    pub fn max_memory(self, bytes: u64) -> Self {
-        Self { memory: bytes, ..self }
-    }
-
-    /// While this is set, [`Universe::step_toward`] comes back soon, even from a long leap.
-    #[must_use]
-    pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop, ..self }
-    }
-
-    /// A universe that holds `pattern`.
-    pub fn start(&self, pattern: Pattern) -> Result<Universe, LimitError> {
-        let Pattern { storage: body, rule, generation, metadata: notes } = pattern;
-        let plan = {
-            let mut last = self.plan.lock().unwrap_or_else(PoisonError::into_inner);
-            last.take_if(|plan| !plan.suits(&rule, body.planes()));
-            last.get_or_insert_with(|| CompiledRule::new(&rule, body.planes())).clone()
-        };
-        let is_hashed = plan.supports_hashlife()
-            && (self.kind == EngineKind::HashLife
-                || self.kind == EngineKind::Auto && matches!(body, CellStorage::Quadtree(_)));
-        let state = self.state(&plan, &rule, &body, &generation, is_hashed)?;
-        Ok(Universe {
-            runner: self.clone(),
-            plan,
-            state,
-            selector: EngineSelector::default(),
-            rule,
-            generation,
-            notes,
-        })
-    }
-
-    fn state(
-        &self,
-        plan: &CompiledRule,
-        rule: &Rule,
-        body: &CellStorage,
-        generation: &BigUint,
-        is_hashed: bool,
-    ) -> Result<Backend, LimitError> {
-        if is_hashed {
-            let engine = plan.start_hashlife(&*body.to_quadtree()?, self.memory, self.stop.clone());
-            return Ok(Backend::Hashed(Hashed { engine, power: 3, seconds: 0.0 }));
-        }
-        let (cells, parity) = (body.cells()?, generation.bit(0).into());
-        let engine = match self.kind {
-            EngineKind::Reference => Box::new(Reference::new(rule, parity, cells)?),
-            _ => plan.start(parity, cells, self.resources.clone().with_memory_limit(self.memory))?,
-        };
-        let furthest = cells
-            .bounds_3d()
-            .into_iter()
-            .flatten()
-            .map(|side| side.start.abs().max(side.end.abs()))
-            .fold(0, i64::max);
-        Ok(Backend::Stepped(Stepped {
-            engine,
-            slice: SAMPLE_INTERVAL,
-            room: (MAX_COORDINATE - furthest).max(0) as u64,
-            cycle: CycleDetector::default(),
-        }))
-    }
-}
-
-/// A pattern that is being run.
 pub struct Universe {
-    runner: UniverseBuilder,
-    plan: CompiledRule,
-    state: Backend,
+    settings: UniverseBuilder,
+    compiled: CompiledRule,
+    backend: Backend,
     selector: EngineSelector,
     rule: Rule,
     generation: BigUint,
-    notes: Metadata,
+    metadata: Metadata,
 }
 
-enum Backend {
-    Stepped(Stepped),
-    Hashed(Hashed),
-}
-
-struct Stepped {
-    engine: Box<dyn Engine>,
-    /// The most generations to run at once.
-    slice: u64,
-    /// The generations for which no cell of a rule of range 1 can pass the limit on coordinates.
-    room: u64,
-    cycle: CycleDetector,
-}
-
-/// Leaps double, which costs little more than one of the whole length, since they need the same results. The low
-/// bits of a count go first: a short leap costs a pass over the whole pattern, and that is smallest at the start.
-struct Hashed {
-    engine: Box<dyn HashLifeEngine>,
-    /// The longest leap that may be taken is 2 to this power.
-    power: u32,
-    seconds: f64,
+impl UniverseBuilder {
+    /// A universe that holds `pattern`.
+    pub fn start(&self, pattern: Pattern) -> Result<Universe, LimitError> {
+        let Pattern { storage, rule, generation, metadata } = pattern;
+        let compiled = self.compile(&rule, storage.planes());
+        let is_quadtree = storage.as_list().is_none();
+        let wants_hashlife =
+            self.kind == EngineKind::HashLife || self.kind == EngineKind::Auto && is_quadtree;
+        let uses_hashlife = wants_hashlife && compiled.supports_hashlife();
+        let mut universe = Universe {
+            settings: self.clone(),
+            compiled,
+            backend: Backend::Stored(CellStorage::List(Cells::default())),
+            selector: EngineSelector::new(self.memory_bytes),
+            rule,
+            generation,
+            metadata,
+        };
+        universe.load(storage, uses_hashlife)?;
+        Ok(universe)
+    }
 }
 
 impl Universe {
-    /// Goes forward by exactly this many generations, unless it is [stopped](UniverseBuilder::stopped_by) on the way.
+    /// Advances by exactly this many generations, unless the [stop flag](UniverseBuilder::stop_flag) is raised.
     ///
     /// After an error the universe may be at any generation on the way, and should be dropped.
     pub fn step(&mut self, generations: u64) -> Result<(), LimitError> {
         let goal = &self.generation + generations;
-        while self.generation < goal
-            && !self.runner.stop.load(Ordering::Relaxed)
-            && self.step_toward(&goal)?
-        {}
+        while self.generation < goal && !self.settings.stop.load(Ordering::Relaxed) {
+            self.step_toward(&goal)?;
+        }
         Ok(())
     }
 
-    /// Goes some of the way to a later generation, mostly within a tenth of a second. False if it was
-    /// [stopped](UniverseBuilder::stopped_by) before it got any further.
+    /// Advances part of the way to generation `goal`, usually within a tenth of a second.
+    ///
+    /// Returns false if the [stop flag](UniverseBuilder::stop_flag) was raised before any progress was made.
     pub fn step_toward(&mut self, goal: &BigUint) -> Result<bool, LimitError> {
         if goal.bits() > MAX_GENERATION_BITS {
             return Err(LimitError::Generation);
@@ -201,65 +86,37 @@ impl Universe {
         if *goal <= self.generation {
             return Ok(true);
         }
-        let (left, started) = (goal - &self.generation, Instant::now());
-        let has_choice = self.runner.kind == EngineKind::Auto && self.plan.supports_hashlife();
-        let as_float = |number: &BigUint| number.to_f64().unwrap_or(f64::MAX).min(1e300);
-        let switch = match &mut self.state {
-            Backend::Stepped(stepped) if has_choice && stepped.room < stepped.slice => {
-                Some(CellStorage::List(stepped.engine.cells()?))
-            }
-            Backend::Stepped(stepped) => {
-                let may_cycle = self.runner.kind != EngineKind::Reference
-                    && (self.rule.grid() != Grid::Infinite || !self.plan.supports_hashlife());
-                let done = stepped.run(&left, may_cycle)?;
-                let seconds = started.elapsed().as_secs_f64();
-                stepped.slice = match seconds {
-                    ..SLICE if done == stepped.slice.into() => {
-                        stepped.slice.checked_mul(2).unwrap_or(stepped.slice)
-                    }
-                    _ if seconds > 3.0 * SLICE => SAMPLE_INTERVAL.max(stepped.slice / 2),
-                    _ => stepped.slice,
-                };
-                let population = || stepped.engine.population() as f64;
-                let leaves = has_choice
-                    && self.selector.leaves_tiles(
-                        seconds,
-                        as_float(&done),
-                        as_float(&(&left - &done)),
-                        population,
-                    );
-                self.generation += done;
-                leaves.then(|| stepped.engine.cells()).transpose()?.map(CellStorage::List)
-            }
-            Backend::Hashed(hashed) => {
-                let power = hashed.power.min(left.trailing_zeros().unwrap_or(0) as u32);
-                let parity = u64::from(self.generation.bit(0)) % self.rule.schedule().period();
-                if !hashed.engine.step_pow2(power, parity)? {
-                    return Ok(false);
-                }
-                let (done, seconds) = (BigUint::from(1_u8) << power, started.elapsed().as_secs_f64());
-                hashed.pace(power, seconds);
-                self.generation += &done;
-                let is_behind =
-                    has_choice && done < left && self.selector.is_behind(seconds, as_float(&done));
-                let body =
-                    is_behind.then(|| CellStorage::from_quadtree(hashed.engine.tree()?)).transpose()?;
-                body.filter(|body| {
-                    self.selector.leaves_hashlife(body.as_list().map(|cells| cells.population() as f64))
-                })
-            }
+        self.switch_if_near_coordinate_limit()?;
+        let remaining = goal - &self.generation;
+        let started = (self.settings.clock)();
+        let generations = match self.run_batch(&remaining) {
+            Ok(Some(generations)) => generations,
+            Ok(None) => return Ok(false),
+            Err(LimitError::Memory) => return self.leave_full_hashlife().map(|()| true),
+            Err(error) => return Err(error),
         };
-        if let Some(body) = switch {
-            let is_hashed = matches!(self.state, Backend::Stepped(_));
-            self.state = self.runner.state(&self.plan, &self.rule, &body, &self.generation, is_hashed)?;
+        let secs = (self.settings.clock)() - started;
+        self.generation += &generations;
+        match &mut self.backend {
+            Backend::Direct(run) => run.adjust_batch_size(&generations, secs),
+            Backend::HashLife(run) => run.adjust_batch_size(&generations, secs),
+            Backend::Stored(_) => {}
+        }
+        if self.may_switch() {
+            let remaining = as_float(&(remaining - &generations));
+            self.switch_if_other_engine_is_faster(Batch {
+                secs,
+                generations: as_float(&generations),
+                remaining,
+            })?;
         }
         Ok(true)
     }
 
-    /// The engine that has the cells just now.
+    /// The engine that holds the cells now. It is never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
-        match (&self.state, self.runner.kind) {
-            (Backend::Hashed(_), _) => EngineKind::HashLife,
+        match (&self.backend, self.settings.kind) {
+            (Backend::HashLife(_), _) => EngineKind::HashLife,
             (_, EngineKind::Reference) => EngineKind::Reference,
             _ => EngineKind::Tiles,
         }
@@ -270,48 +127,137 @@ impl Universe {
         &self.generation
     }
 
+    /// The number of cells that are not in state 0.
+    pub fn population(&self) -> Result<BigUint, LimitError> {
+        match &self.backend {
+            Backend::Direct(run) => Ok(run.engine.population().into()),
+            backend => Ok(backend.storage()?.population()),
+        }
+    }
+
+    /// The bounding box of those cells, if there are any. It costs about as much as [`pattern`](Self::pattern).
+    pub fn bounds(&self) -> Result<Option<BigRect>, LimitError> {
+        Ok(self.backend.storage()?.bounds())
+    }
+
     /// The pattern as it is now, with the name and comments that it started with.
     pub fn pattern(&self) -> Result<Pattern, LimitError> {
-        let body = match &self.state {
-            Backend::Stepped(stepped) => CellStorage::List(stepped.engine.cells()?),
-            Backend::Hashed(hashed) => CellStorage::from_quadtree(hashed.engine.tree()?)?,
-        };
         Ok(Pattern {
-            storage: body,
+            storage: self.backend.storage()?,
             rule: self.rule.clone(),
             generation: self.generation.clone(),
-            metadata: self.notes.clone(),
+            metadata: self.metadata.clone(),
         })
     }
-}
 
-impl Stepped {
-    /// Runs or skips some of the generations that are left, and gives their number.
-    fn run(&mut self, left: &BigUint, may_cycle: bool) -> Result<BigUint, LimitError> {
-        if let Some(length) = self.cycle.length.filter(|&length| *left >= length.into()) {
-            return Ok(left - left % length);
+    fn may_switch(&self) -> bool {
+        self.settings.kind == EngineKind::Auto && self.compiled.supports_hashlife()
+    }
+
+    fn parity(&self) -> u64 {
+        u64::from(self.generation.bit(0)) % self.rule.schedule().period()
+    }
+
+    /// Returns the generations run, or `None` if the stop flag was raised.
+    fn run_batch(&mut self, remaining: &BigUint) -> Result<Option<BigUint>, LimitError> {
+        // Where HashLife can run, it is the better way to skip whatever repeats.
+        let may_cycle = self.settings.kind != EngineKind::Reference && !self.compiled.supports_hashlife();
+        let parity = self.parity();
+        match &mut self.backend {
+            Backend::Direct(run) => run.run_batch(remaining, may_cycle).map(Some),
+            Backend::HashLife(run) => run.run_batch(remaining, parity),
+            // Only a switch that hit a limit leaves the universe without an engine.
+            Backend::Stored(_) => Err(LimitError::Memory),
         }
-        let few = left.to_u64().unwrap_or(u64::MAX);
-        let is_looking = may_cycle && few >= LONG_RUN && self.cycle.length.is_none();
-        let generations =
-            few.min(self.slice).min(if is_looking { self.cycle.until_look() } else { u64::MAX });
-        self.engine.step(generations)?;
-        self.room = self.room.saturating_sub(generations);
-        if is_looking {
-            self.cycle.follow(&*self.engine, generations)?;
-        } else if self.cycle.length.is_none() {
-            self.cycle = CycleDetector::default();
+    }
+
+    /// Moves to HashLife, whose coordinates are big integers, before a cell can leave the range of an `i64`.
+    fn switch_if_near_coordinate_limit(&mut self) -> Result<(), LimitError> {
+        match &self.backend {
+            Backend::Direct(run) if self.may_switch() && run.is_near_coordinate_limit() => {
+                self.load(self.backend.storage()?, true)
+            }
+            _ => Ok(()),
         }
-        Ok(generations.into())
+    }
+
+    /// Handles a batch that ran out of memory. A failed HashLife step changes nothing, so tiles can take over.
+    fn leave_full_hashlife(&mut self) -> Result<(), LimitError> {
+        if self.may_switch()
+            && self.engine() == EngineKind::HashLife
+            && let storage @ CellStorage::List(_) = self.backend.storage()?
+            && self.selector.give_up_hashlife()
+        {
+            return self.load(storage, false);
+        }
+        Err(LimitError::Memory)
+    }
+
+    fn switch_if_other_engine_is_faster(&mut self, batch: Batch) -> Result<(), LimitError> {
+        if let Backend::Direct(run) = &self.backend {
+            if self.selector.should_try_hashlife(batch, || run.engine.population() as f64) {
+                self.load(self.backend.storage()?, true)?;
+            }
+        } else if batch.remaining > 0.0 && self.selector.is_hashlife_over_budget(batch) {
+            let storage = self.backend.storage()?;
+            if self.selector.should_return_to_tiles(storage.as_list().map(|cells| cells.population() as f64))
+            {
+                self.load(storage, false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces the engine with a new one that holds `storage`.
+    fn load(&mut self, storage: CellStorage, uses_hashlife: bool) -> Result<(), LimitError> {
+        self.backend = Backend::Stored(storage);
+        if let Backend::Stored(storage) = &self.backend {
+            self.backend = self.new_backend(storage, uses_hashlife)?;
+        }
+        Ok(())
+    }
+
+    fn new_backend(&self, storage: &CellStorage, uses_hashlife: bool) -> Result<Backend, LimitError> {
+        let UniverseBuilder { kind, resources, memory_bytes, stop, .. } = &self.settings;
+        if uses_hashlife {
+            let engine = self.compiled.start_hashlife(&*storage.to_quadtree()?, *memory_bytes, stop.clone());
+            return Ok(Backend::HashLife(HashLifeRun::new(engine)));
+        }
+        let cells = storage.cells()?;
+        let engine = match kind {
+            EngineKind::Reference => Box::new(Reference::new(&self.rule, self.parity(), cells)?),
+            _ => self.compiled.start(
+                self.parity(),
+                cells,
+                resources.clone().with_memory_limit(*memory_bytes),
+            )?,
+        };
+        Ok(Backend::Direct(DirectRun::new(engine, cells)))
     }
 }
 
-impl Hashed {
-    fn pace(&mut self, power: u32, seconds: f64) {
-        self.seconds += seconds;
-        // An interrupt loses the leap in hand, so a slow one is not doubled.
-        if power == self.power && seconds < (40.0 * SLICE).max(self.seconds / 2.0) {
-            self.power += 1;
-        }
+#[cfg(test)]
+impl Universe {
+    /// Moves the cells to a HashLife engine that has only `bytes` of memory.
+    pub(super) fn start_in_hashlife_with_memory(&mut self, bytes: u64) {
+        let quadtree = self.backend.storage().unwrap().to_quadtree().unwrap();
+        let engine = self.compiled.start_hashlife(&quadtree, bytes, self.settings.stop.clone());
+        self.backend = Backend::HashLife(HashLifeRun::new(engine));
     }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Universe")
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("engine", &self.engine())
+            .finish_non_exhaustive()
+    }
+}
+
+/// A count as a float, capped so that products of it stay finite.
+fn as_float(count: &BigUint) -> f64 {
+    const CAP: f64 = 1e300;
+    count.to_f64().unwrap_or(CAP).min(CAP)
 }

@@ -1,4 +1,4 @@
-//! Chooses the fastest way to run a rule from what it means, and prepares it once for many patterns.
+//! Compiles a rule to the fastest kernel that its transition allows, once for any number of patterns.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -26,14 +26,14 @@ use crate::rule::{Grid, Rule};
 #[derive(Clone)]
 pub(crate) struct CompiledRule {
     rule: Rule,
-    /// The bits of a state that it has room for.
+    /// The bits per cell that the kernel has room for.
     planes: usize,
     pub(crate) method: CompiledKernel,
 }
 
 #[derive(Clone)]
 pub(crate) enum CompiledKernel {
-    /// Two states and a 3x3 block: the circuit, and that of the rule with x and y exchanged.
+    /// For two-state 3x3 rules: the circuit of the rule, and that of its transpose.
     Circuit([AnyCircuit; 2]),
     BitSlicedKernel(Arc<BitSlicedKernel>),
     Bytes8(Arc<ByteKernel<u8>>),
@@ -43,9 +43,10 @@ pub(crate) enum CompiledKernel {
 }
 
 impl CompiledRule {
-    /// A plan for patterns whose states take so many bits, which with walls is more than the rule's own take.
+    /// Compiles `rule` for cells of `planes` bits. Margolus walls and MCell's tables may need more than its states do.
     pub(crate) fn new(rule: &Rule, planes: usize) -> Self {
-        let (schedule, planes) = (rule.schedule(), planes.max(((rule.states() - 1).ilog2() + 1) as usize));
+        let schedule = rule.schedule();
+        let planes = planes.max(((rule.states() - 1).ilog2() + 1) as usize);
         let circuit = || match (schedule.single()?, rule.grid()) {
             (Transition::MooreTable(block), Grid::Infinite | Grid::Plane(_) | Grid::Torus(_))
                 if planes == 1 && schedule.keeps_space_empty() =>
@@ -73,13 +74,13 @@ impl CompiledRule {
         }
     }
 
-    /// Whether it can run cells of so many bits under this rule.
+    /// Whether this was compiled for `rule`, with room for cells of `planes` bits.
     #[inline]
     pub(crate) fn suits(&self, rule: &Rule, planes: usize) -> bool {
         self.rule == *rule && planes <= self.planes
     }
 
-    /// Whether HashLife can run it.
+    /// Whether HashLife can run the rule on its grid.
     pub(crate) fn supports_hashlife(&self) -> bool {
         self.rule.grid() == Grid::Infinite && matches!(self.rule.schedule().radii(), [..=1, ..=1, 0])
     }
@@ -91,8 +92,8 @@ impl CompiledRule {
         stop: Arc<AtomicBool>,
     ) -> Box<dyn HashLifeEngine> {
         match &self.method {
-            CompiledKernel::Circuit([logic, _]) => Box::new(HashLife::new(
-                BinaryLeaves { logic: logic.clone(), level: Level::new() },
+            CompiledKernel::Circuit([circuit, _]) => Box::new(HashLife::new(
+                BinaryLeaves { circuit: circuit.clone(), level: Level::new() },
                 tree,
                 memory,
                 stop,
@@ -101,7 +102,7 @@ impl CompiledRule {
         }
     }
 
-    /// The best engine for long steps.
+    /// Starts the engine that is fastest over long runs.
     pub(crate) fn start(
         &self,
         generation: u64,
@@ -110,8 +111,8 @@ impl CompiledRule {
     ) -> Result<Box<dyn Engine>, LimitError> {
         let rule = &self.rule;
         Ok(match &self.method {
-            CompiledKernel::Circuit([logic, _]) => {
-                Box::new(Tiles::new(logic.clone(), rule.grid(), cells, resources)?)
+            CompiledKernel::Circuit([circuit, _]) => {
+                Box::new(Tiles::new(circuit.clone(), rule.grid(), cells, resources)?)
             }
             CompiledKernel::BitSlicedKernel(kernel) => {
                 Box::new(Chunks::new(kernel.clone(), rule, generation, cells, resources)?)
@@ -129,15 +130,15 @@ impl CompiledRule {
         })
     }
 
-    /// The best engine for a caller that looks after every few generations, on the calling thread.
+    /// Starts a single-threaded engine for a caller that samples the population every few generations.
     pub(crate) fn start_low_latency(
         &self,
         generation: u64,
         cells: &Cells,
     ) -> Result<Box<dyn Engine>, LimitError> {
         match (&self.method, self.rule.grid()) {
-            (CompiledKernel::Circuit(logics), Grid::Infinite) => {
-                Ok(Box::new(SmallEngine::new(logics.clone(), cells)?))
+            (CompiledKernel::Circuit(circuits), Grid::Infinite) => {
+                Ok(Box::new(SmallEngine::new(circuits.clone(), cells)?))
             }
             _ => self.start(generation, cells, Resources::single_threaded()),
         }
