@@ -106,7 +106,7 @@ fn classify(args: Args) -> Result<()> {
     let growth = args.max_growth.map_or(Ok(Classifier::MAX_GROWTH), |count| count.get("--max-growth"))?;
     let format = args.format.or(args.output.implied());
     let (kept, output) = match args.keep[..] {
-        [] => (Format::Stream, args.output.open(format.unwrap_or_default().endings())?),
+        [] => (Format::Stream, args.output.open(format.unwrap_or_default().extensions())?),
         _ => args.output.open_stream()?,
     };
     let sources = args.input.check(&output)?;
@@ -114,7 +114,7 @@ fn classify(args: Args) -> Result<()> {
 
     if args.keep.is_empty() {
         let mut rows = Rows::new(format, &output);
-        let results = OrderedResults::start(sources, args.threads.limit(), || {
+        let results = OrderedResults::start(sources, args.threads, || {
             let (mut classifier, mut maker) = (classifier(), rows.maker());
             move |record: &mut Record, made: &mut Batch<RowBatch>| {
                 ensure!(
@@ -133,7 +133,7 @@ fn classify(args: Args) -> Result<()> {
         rows.finish(result.is_ok())?;
         result?;
     } else {
-        let results = OrderedResults::start(sources, args.threads.limit(), || {
+        let results = OrderedResults::start(sources, args.threads, || {
             let (mut classifier, mut writer, keep) = (classifier(), Writer::new(kept), args.keep.clone());
             move |record: &mut Record, kept: &mut Batch<Vec<u8>>| {
                 let ending = classifier.classify(&record.pattern);

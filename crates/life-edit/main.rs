@@ -2,27 +2,27 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, FromArgMatches, Parser};
 use life_cli::{InputArgs, OutputArgs, Record, parse_bounds, parse_offsets};
 use life_core::format::Writer;
-use life_core::{Axis, Edit, EditError, Merger};
+use life_core::{Axis, Edit, Merger};
 
 /// Move, turn, flip, crop and join patterns
 ///
-/// The edits are made to every record in the order that they are given, and each may be repeated. Turns and flips are
-/// about the origin, or the middle of a bounded grid. One that would change what a pattern does is refused.
+/// The edits apply to every pattern, in the order given, and each flag may be repeated. Turns and flips are about
+/// the origin, or about the middle of a bounded grid. An edit that would change how a pattern evolves is refused.
 #[derive(Parser)]
 #[command(name = "life-edit", version, before_help = EXAMPLES)]
 struct Args {
     #[command(flatten)]
-    edits: InOrder,
+    edits: OrderedEdits,
 
-    /// After the edits, join all the records into one pattern; where two have a cell, the later stands
+    /// After the edits, combine all the patterns into one; where they overlap, the later one wins
     #[arg(long)]
     merge: bool,
 
-    /// Make an edit even if the pattern will then do something else
+    /// Make an edit even if the pattern will then evolve differently
     #[arg(long)]
     force: bool,
 
@@ -41,7 +41,7 @@ Examples:
 
 #[derive(clap::Args)]
 struct Edits {
-    /// Move by so many cells right and down, and in 3D away; on a torus, round it
+    /// Move X cells right, Y cells down and, in 3D, Z layers back; on a torus the cells wrap around
     #[arg(long = "move", id = "move", value_name = "X,Y[,Z]", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| parse_offsets(text).map(Edit::Move))]
     moves: Vec<Edit>,
@@ -60,10 +60,10 @@ struct Edits {
     crop: Vec<Edit>,
 }
 
-/// The edits in the order of the command line, which clap keeps only as the places of their values.
-struct InOrder(Vec<Edit>);
+/// The edits in command-line order. clap groups values by flag, so they are sorted again by their indices.
+struct OrderedEdits(Vec<Edit>);
 
-impl clap::Args for InOrder {
+impl clap::Args for OrderedEdits {
     fn augment_args(command: Command) -> Command {
         Edits::augment_args(command)
     }
@@ -73,15 +73,16 @@ impl clap::Args for InOrder {
     }
 }
 
-impl FromArgMatches for InOrder {
+impl FromArgMatches for OrderedEdits {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let Edits { moves, turn, flip, crop } = Edits::from_arg_matches(matches)?;
-        let placed = |(id, edits): (&str, Vec<Edit>)| matches.indices_of(id).into_iter().flatten().zip(edits);
+        let indexed =
+            |(id, edits): (&str, Vec<Edit>)| matches.indices_of(id).into_iter().flatten().zip(edits);
         let mut all: Vec<_> = [("move", moves), ("turn", turn), ("flip", flip), ("crop", crop)]
             .into_iter()
-            .flat_map(placed)
+            .flat_map(indexed)
             .collect();
-        all.sort_by_key(|&(place, _)| place);
+        all.sort_by_key(|&(index, _)| index);
         Ok(Self(all.into_iter().map(|(_, edit)| edit).collect()))
     }
 
@@ -118,25 +119,19 @@ fn main() -> ExitCode {
 
 fn edit(args: Args) -> Result<()> {
     let (format, mut output) = args.output.open_stream()?;
-    let (mut writer, mut merger) = (Writer::new(format), None::<Merger>);
+    let mut writer = Writer::new(format);
+    let mut merger: Option<Merger> = None;
     for record in args.input.records(&output)? {
         let Record { pattern, origin } = record?;
         let edited = args.edits.0.iter().try_fold(pattern, |pattern, edit| {
             if args.force { pattern.force_edit(edit) } else { pattern.edited(edit) }
         });
-        let take = || {
-            let pattern = edited.map_err(|error| match error {
-                EditError::ChangesMeaning(_) => anyhow!("{error}; --force does it all the same"),
-                _ => error.into(),
-            })?;
-            match &mut merger {
-                Some(merger) => merger.add(pattern)?,
-                None if args.merge => merger = Some(Merger::new(pattern)?),
-                None => writer.write(&pattern, &mut output)?,
-            }
-            anyhow::Ok(())
-        };
-        take().context(origin)?;
+        let pattern = edited.with_context(|| origin.clone())?;
+        match &mut merger {
+            Some(merger) => merger.add(pattern).context(origin)?,
+            None if args.merge => merger = Some(Merger::new(pattern).context(origin)?),
+            None => writer.write(&pattern, &mut output).context(origin)?,
+        }
     }
     if let Some(merger) = merger {
         writer.write(&merger.finish()?, &mut output)?;

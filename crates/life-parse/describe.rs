@@ -9,6 +9,7 @@ use life_core::{BigRect, Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
 pub(crate) fn records(records: Records, format: TableFormat, output: &Output) -> Result<()> {
     let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
     let mut table = Table::new(format, keys, output);
+    // Typical widths of the first columns, so that most rows line up on a terminal.
     table.make_room_for(&[20, 8, 0, 0, 6, 6].map(|width| "-".repeat(width).into()));
     for record in records {
         let pattern = record?.pattern;
@@ -32,7 +33,8 @@ pub(crate) fn records(records: Records, format: TableFormat, output: &Output) ->
 }
 
 pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
-    let (mut classifier, mut has_warned) = (Classifier::default(), false);
+    let mut classifier = Classifier::default();
+    let mut has_warned = false;
     for record in records {
         let Record { pattern, origin } = record?;
         if !pattern.rule().is_life() && !std::mem::replace(&mut has_warned, true) {
@@ -42,15 +44,15 @@ pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
             .name()
             .filter(|&name| name != &*origin)
             .map_or(origin.to_string(), |name| format!("{origin}: {name}"));
-        // A code says nothing of a grid, so it is what the cells do with no edges that counts.
-        let free = pattern
+        // An apgcode has no grid, so the cells are classified on the infinite plane.
+        let unbounded = pattern
             .rule()
             .clone()
             .with_grid(Grid::Infinite)
             .ok()
             .and_then(|rule| Pattern::new(pattern.cells().ok()?.clone(), rule))
             .unwrap_or(pattern);
-        let ending = classifier.classify(&free);
+        let ending = classifier.classify(&unbounded);
         match (ending.apgcode, ending.generation, ending.population) {
             (_, 0, 0) => writeln!(output, "xs0_0")?,
             (Some(apgcode), 0, _) => writeln!(output, "{apgcode}")?,
@@ -82,7 +84,7 @@ pub(crate) fn rule(rule: &Rule, format: Option<TableFormat>, output: &Output) ->
             |text: String| if format == TableFormat::Json { text } else { text.replace('\n', " | ") };
         let (keys, row): (Vec<_>, _) =
             facts.into_iter().map(|(key, text)| (key, one_line(text).into())).unzip();
-        return whole_table(format, keys, &[row], output);
+        return listing(format, keys, &[row], output);
     }
     for (heading, text) in facts {
         writeln!(
@@ -95,7 +97,7 @@ pub(crate) fn rule(rule: &Rule, format: Option<TableFormat>, output: &Output) ->
     Ok(())
 }
 
-pub(crate) fn library(format: TableFormat, output: &Output) -> Result<()> {
+pub(crate) fn library(words: &[String], format: TableFormat, output: &Output) -> Result<()> {
     let mut rows = Vec::new();
     for (name, rle) in life_patterns::all() {
         let pattern: Pattern = rle.parse()?;
@@ -109,23 +111,39 @@ pub(crate) fn library(format: TableFormat, output: &Output) -> Result<()> {
             pattern.comments().next().map(str::to_owned).into(),
         ]);
     }
-    whole_table(format, ["name", "rule", "population", "width", "height", "description"], &rows, output)
+    keep_matching(&mut rows, words);
+    listing(format, ["name", "rule", "population", "width", "height", "description"], &rows, output)
 }
 
-pub(crate) fn named_rules(format: TableFormat, output: &Output) -> Result<()> {
+pub(crate) fn named_rules(words: &[String], format: TableFormat, output: &Output) -> Result<()> {
     let row = |NamedRule { name, rule, .. }| {
         let character = rule.character().map(|character| character.to_string());
         vec![name.into(), rule.to_string().into(), rule.family().into(), character.into()]
     };
-    let rows: Vec<_> = life_core::named_rules().into_iter().map(row).collect();
-    whole_table(format, ["name", "rule", "family", "character"], &rows, output)
+    let mut rows: Vec<_> = life_core::named_rules().into_iter().map(row).collect();
+    keep_matching(&mut rows, words);
+    listing(format, ["name", "rule", "family", "character"], &rows, output)
 }
 
 fn size(bounds: Option<&BigRect>) -> [Value<'static>; 2] {
     [BigRect::width, BigRect::height].map(|side| bounds.map_or(0_u64.into(), |bounds| side(bounds).into()))
 }
 
-fn whole_table(
+/// Keeps the rows whose text holds every one of `words`, in either case.
+fn keep_matching(rows: &mut Vec<Vec<Value<'_>>>, words: &[String]) {
+    for word in words {
+        let word = word.to_lowercase();
+        let holds_word =
+            |field: &Value<'_>| matches!(field, Value::Text(text) if text.to_lowercase().contains(&word));
+        rows.retain(|row| row.iter().any(holds_word));
+    }
+    if rows.is_empty() {
+        warn(format_args!("nothing in the list matches `{}`", words.join(" ")));
+    }
+}
+
+/// Writes a table whose rows are all known, so that on a terminal it can be aligned and fitted.
+fn listing(
     format: TableFormat,
     keys: impl IntoIterator<Item = &'static str>,
     rows: &[Vec<Value<'_>>],
@@ -133,6 +151,7 @@ fn whole_table(
 ) -> Result<()> {
     let mut table = Table::new(format, keys, output);
     rows.iter().for_each(|row| table.make_room_for(row));
+    table.fit_to_terminal();
     rows.iter().try_for_each(|row| table.row(row))?;
     Ok(table.finish()?)
 }

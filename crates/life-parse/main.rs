@@ -10,10 +10,10 @@ use clap::{ArgGroup, Parser, ValueEnum};
 use life_cli::{InputArgs, Output, OutputArgs, Record, Records, TableFormat, warn};
 use life_core::format::{Format, Writer};
 
-/// Read patterns in any format; convert them, or say what they are
+/// Read patterns in any format, and convert or describe them
 ///
 /// Reads RLE, RLE3, macrocell (.mc), plaintext (.cells), Life 1.05 and 1.06, MCell (.mcl), apgcodes and spreadsheet matrices,
-/// packed with gzip or not, and tells them apart by content.
+/// with or without gzip. The format is detected from the content, not from the file name.
 #[derive(Parser)]
 #[command(name = "life-parse", version, before_help = EXAMPLES, after_help = CREDIT)]
 #[command(group = ArgGroup::new("report").conflicts_with("to"))]
@@ -21,7 +21,7 @@ struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// The format to write [default: from the ending of -o, or else rle, or mc for a vast pattern]
+    /// The format to write [default: from the extension of -o; otherwise rle, or mc for a very large pattern]
     #[arg(long, value_name = "FORMAT")]
     to: Option<To>,
 
@@ -33,11 +33,11 @@ struct Args {
     #[arg(long, value_name = "RULE", group = "report", conflicts_with_all = ["patterns", "rule", "grid"])]
     explain: Option<String>,
 
-    /// List the built-in patterns or the named rules
-    #[arg(long, value_name = "WHAT", group = "report", conflicts_with_all = ["patterns", "rule", "grid"])]
+    /// List the built-in patterns or the named rules; words after it narrow the list, as in --list patterns gun
+    #[arg(long, value_name = "WHAT", group = "report", conflicts_with_all = ["rule", "grid"])]
     list: Option<List>,
 
-    /// The form of the table for --info, --list or --explain [default: tsv]
+    /// The format of the table for --info, --list or --explain [default: tsv]
     #[arg(long, requires = "report")]
     format: Option<TableFormat>,
 
@@ -53,6 +53,7 @@ Examples:
   life-parse glider.rle | life-step -n 4 | life-render
   life-parse gosper-gun --to cells
   life-parse --info --format json glider acorn xq4_6frc
+  life-parse --list patterns gun
   life-parse --explain highlife";
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -65,11 +66,11 @@ enum To {
     Life105,
     /// Life 1.06: a list of coordinates
     Life106,
-    /// A matrix of states
+    /// A table of cell states, for a spreadsheet
     Csv,
-    /// The name on Catagolue of a still life, oscillator or spaceship
+    /// Catagolue's code for a still life, oscillator or spaceship
     Apgcode,
-    /// Golly's macrocell, a tree that holds patterns of any size
+    /// Golly's macrocell, a quadtree that holds patterns of any size
     Mc,
     /// MCell's format, for the rules that MCell has
     Mcl,
@@ -87,8 +88,8 @@ fn main() -> ExitCode {
 
 fn parse(args: Args) -> Result<()> {
     if !args.info && args.explain.is_none() && args.list.is_none() {
-        let (format, endings) = format(args.to, &args.output)?;
-        let output = args.output.open(endings)?;
+        let (format, extensions) = format(args.to, &args.output)?;
+        let output = args.output.open(extensions)?;
         let records = args.input.records(&output)?;
         match format {
             Some(format) => convert(records, format, output.clone())?,
@@ -98,23 +99,24 @@ fn parse(args: Args) -> Result<()> {
     }
     let chosen = args.format.or(args.output.implied());
     let table = chosen.unwrap_or_default();
-    let output = args.output.open(table.endings())?;
+    let output = args.output.open(table.extensions())?;
+    let words: Vec<_> = args.input.operands().iter().map(|word| word.display().to_string()).collect();
     match (&args.explain, args.list) {
         (Some(rule), _) => describe::rule(args.input.rule.parse_rule(rule)?.rule(), chosen, &output)?,
-        (_, Some(List::Patterns)) => describe::library(table, &output)?,
-        (_, Some(List::Rules)) => describe::named_rules(table, &output)?,
+        (_, Some(List::Patterns)) => describe::library(&words, table, &output)?,
+        (_, Some(List::Rules)) => describe::named_rules(&words, table, &output)?,
         _ => describe::records(args.input.records(&output)?, table, &output)?,
     }
     output.finish()
 }
 
-/// The format to write, unless it is apgcodes, and the endings that its files have.
+/// The format to write, or `None` for apgcodes, and the extensions that its files have.
 fn format(to: Option<To>, output: &OutputArgs) -> Result<(Option<Format>, &'static [&'static str])> {
-    let from_ending = || match output.extension()?.as_str() {
+    let from_extension = || match output.extension()?.as_str() {
         "lif" | "life" => Some(To::Life105),
         _ => output.implied(),
     };
-    let Some(to) = to.or_else(from_ending) else { return Ok((Some(Format::Stream), &["rle"])) };
+    let Some(to) = to.or_else(from_extension) else { return Ok((Some(Format::Stream), &["rle"])) };
     Ok(match to {
         To::Rle => (Some(Format::Rle), &["rle"]),
         To::Cells => (Some(Format::Plaintext), &["cells"]),
@@ -129,12 +131,12 @@ fn format(to: Option<To>, output: &OutputArgs) -> Result<(Option<Format>, &'stat
 
 fn convert(records: Records, format: Format, mut output: Output) -> Result<()> {
     let mut writer = Writer::new(format);
-    let mut already_said = HashSet::new();
+    let mut reported_losses = HashSet::new();
     for (index, record) in records.enumerate() {
         let Record { pattern, origin } = record?;
         writer.write(&pattern, &mut output).with_context(|| origin.clone())?;
         let mut losses = format.losses(&pattern);
-        losses.retain(|&loss| already_said.insert(loss));
+        losses.retain(|&loss| reported_losses.insert(loss));
         if !losses.is_empty() {
             warn(format_args!("{origin}: this format does not keep the {}", losses.join(", ")));
         }

@@ -5,8 +5,19 @@ use std::io::{self, Write};
 use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold, roman};
 
 const FLAG: &str = "generate";
+
+const TOOLS: [&str; 7] =
+    ["life-parse", "life-soup", "life-edit", "life-step", "life-classify", "life-stats", "life-render"];
+
+const EXIT_STATUSES: [(&str, &str); 4] = [
+    ("0", "Success, or the program reading the output has closed the pipe."),
+    ("1", "Bad input, an unknown rule, or a run that failed."),
+    ("2", "Bad usage, such as an unknown flag."),
+    ("130", "Interrupted by a signal."),
+];
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Document {
@@ -27,25 +38,44 @@ impl Document {
             .help("Print this tool's manual page, or its completions for a shell")
     }
 
-    pub(crate) fn asked_for(matches: &ArgMatches) -> Option<Self> {
+    pub(crate) fn requested(matches: &ArgMatches) -> Option<Self> {
         matches.get_one(FLAG).copied()
     }
 
     pub(crate) fn print(self, mut command: Command) -> io::Result<()> {
-        let (name, mut text) = (command.get_name().to_owned(), Vec::new());
-        let mut complete = |shell| clap_complete::generate(shell, &mut command, &name, &mut text);
+        let name = command.get_name().to_owned();
+        let mut text = Vec::new();
         match self {
-            Self::Bash => complete(Shell::Bash),
-            Self::Zsh => complete(Shell::Zsh),
-            Self::Fish => complete(Shell::Fish),
+            Self::Bash => clap_complete::generate(Shell::Bash, &mut command, name, &mut text),
+            Self::Zsh => clap_complete::generate(Shell::Zsh, &mut command, name, &mut text),
+            Self::Fish => clap_complete::generate(Shell::Fish, &mut command, name, &mut text),
             Self::Man => {
-                let examples = command.get_before_help().map(ToString::to_string).unwrap_or_default();
-                Man::new(command).render(&mut text)?;
-                let lines =
-                    examples.lines().skip(1).map(|line| line.trim().replace('\\', "\\e").replace('-', "\\-"));
-                writeln!(text, ".SH EXAMPLES\n.nf\n{}\n.fi", lines.collect::<Vec<_>>().join("\n"))?;
+                let closing_sections = closing_sections(&command);
+                Man::new(command.arg(Self::flag())).render(&mut text)?;
+                closing_sections.to_writer(&mut text)?;
             }
         }
         io::stdout().write_all(&text)
     }
+}
+
+/// The sections of a manual page that clap_mangen does not write.
+fn closing_sections(command: &Command) -> Roff {
+    let mut page = Roff::new();
+    page.control("SH", ["EXAMPLES"]).control("nf", []);
+    let examples = command.get_before_help().map(ToString::to_string).unwrap_or_default();
+    // The first line is the heading that --help shows.
+    for example in examples.lines().skip(1) {
+        page.text([roman(example.trim())]);
+    }
+    page.control("fi", []).control("SH", ["EXIT STATUS"]);
+    for (status, meaning) in EXIT_STATUSES {
+        page.control("TP", []).text([bold(status)]).text([roman(meaning)]);
+    }
+    page.control("SH", ["ENVIRONMENT"]).control("TP", []).text([bold("LIFE_PATH")]);
+    page.text([roman("Folders to search for patterns and .rule files, separated by colons.")]);
+    let others = TOOLS.iter().filter(|&&tool| tool != command.get_name());
+    let others: Vec<_> = others.map(|tool| format!("{tool}(1)")).collect();
+    page.control("SH", ["SEE ALSO"]).text([roman(others.join(", "))]);
+    page
 }

@@ -1,24 +1,27 @@
-//! The records of a tool's operands, one at a time.
+//! Reads the records of a tool's operands, one at a time.
 
+use std::cell::Cell;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::vec;
 
-use anyhow::{Result, anyhow, bail};
-use life_core::format::{ReadError, ReadErrorKind, ReadOptions, Reader};
-use life_core::{Pattern, RuleError};
+use anyhow::{Result, bail};
+use life_core::Pattern;
+use life_core::format::{ReadError, ReadOptions, Reader};
 
-use crate::lookup;
+use crate::interrupt::time_since_signal;
+use crate::lookup::{self, Contents};
 use crate::output::Output;
-use crate::report::{Usage, warn};
+use crate::pipe::Pipe;
+use crate::report::{UsageError, warn};
 use crate::rule_args::RuleArgs;
 
-/// The operands of a tool that reads patterns, and the flags that change what they mean.
+/// The operands of a tool that reads patterns, and the flags that change how they are read.
 #[derive(Debug, clap::Args)]
 pub struct InputArgs {
-    /// Files in any format, names of built-in patterns, or apgcodes; none, or -, is standard input
+    /// Pattern files in any format, names of built-in patterns, or apgcodes [default: standard input, also written -]
     #[arg(value_name = "PATTERN")]
     patterns: Vec<PathBuf>,
 
@@ -28,48 +31,56 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    /// The records of all the operands. `output` is sent on before every wait for more input.
+    /// The operands as they were typed.
+    pub fn operands(&self) -> &[PathBuf] {
+        &self.patterns
+    }
+
+    /// The records of all the operands. `output` is flushed before every wait for more input.
     pub fn records(self, output: &Output) -> Result<Records> {
-        let (sources, output) = (self.check(output)?, output.clone());
+        let sources = self.check(output)?;
+        let output = output.clone();
         Ok(sources.records(move || output.flush_pending()))
     }
 
-    /// Checks the flags, for a tool that reads on another thread than it writes `output` on.
+    /// Checks the flags without reading yet, for a tool that reads on one thread and writes `output` on another.
     pub fn check(self, output: &Output) -> Result<Sources> {
         Ok(Sources {
             options: self.rule.options_for(&self.patterns)?,
             operands: or_standard_input(self.patterns)?,
-            at_stake: output.replaces(),
+            output_file: output.target_name(),
         })
     }
 }
 
-/// The operands, or `-` if there are none. With none and a terminal to read, the user gets the usage.
+/// The operands, or `-` if there are none. With none and a terminal on standard input, the user gets the usage.
 pub fn or_standard_input(operands: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
-    match operands {
-        none if none.is_empty() && io::stdin().is_terminal() => bail!(Usage::NoInput),
-        none if none.is_empty() => Ok(vec!["-".into()]),
-        operands => Ok(operands),
+    if !operands.is_empty() {
+        return Ok(operands);
     }
+    if io::stdin().is_terminal() {
+        bail!(UsageError::NoInput);
+    }
+    Ok(vec!["-".into()])
 }
 
-/// Operands that are yet to be read.
+/// Operands that are yet to be read. Unlike [`Records`], this can be sent to another thread.
 pub struct Sources {
     operands: Vec<PathBuf>,
     options: ReadOptions,
-    at_stake: Option<String>,
+    output_file: Option<String>,
 }
 
 impl Sources {
-    /// Their records. `before_wait` is called before every read that may have to wait.
+    /// Starts reading. `before_wait` is called before every read that may have to wait.
     pub fn records(self, before_wait: impl Fn() + 'static) -> Records {
-        let Self { operands, options, at_stake } = self;
         Records {
-            operands: operands.into_iter(),
-            options,
+            operands: self.operands.into_iter(),
+            options: self.options,
             before_wait: Rc::new(before_wait),
             current: None,
-            at_stake,
+            output_file: self.output_file,
+            may_be_truncated: false,
         }
     }
 }
@@ -83,41 +94,69 @@ pub struct Record {
     pub origin: Arc<str>,
 }
 
-/// An iterator over records. It prints warnings as it goes.
+/// An iterator over records. It prints the readers' warnings as it goes.
 pub struct Records {
     operands: vec::IntoIter<PathBuf>,
     options: ReadOptions,
     before_wait: Rc<dyn Fn()>,
     current: Option<OpenInput>,
-    /// Until a record comes, the file that would be emptied if an earlier tool has failed.
-    at_stake: Option<String>,
+    /// The file of `-o`, until the first record. An empty input must not empty it: an earlier tool may have failed.
+    output_file: Option<String>,
+    may_be_truncated: bool,
 }
 
 struct OpenInput {
     reader: Reader<'static>,
     origin: Arc<str>,
-    owes_a_record: bool,
+    /// Whether it is an error for the input to end now, as it is for a named file that has given no record.
+    needs_record: bool,
+    /// The pipe being read, until its writer is seen to have finished before any signal.
+    unfinished_pipe: Cell<Option<Pipe>>,
 }
 
 impl Records {
+    /// Checks whether the writer of the current pipe has finished. A tool that is busy with one record calls this
+    /// now and then, so that [`may_be_truncated`](Self::may_be_truncated) can be false after a signal.
+    pub fn poll_pipe(&self) {
+        if let Some(input) = &self.current {
+            let pipe = input.unfinished_pipe.take();
+            input.unfinished_pipe.set(pipe.filter(|pipe| !pipe.is_closed() || time_since_signal().is_some()));
+        }
+    }
+
+    /// Whether a pipe ended only after a signal. Ctrl-C stops the writer too, so records may be missing.
+    pub fn may_be_truncated(&self) -> bool {
+        self.may_be_truncated
+    }
+
+    fn open(&self, operand: &Path) -> Result<OpenInput> {
+        let lookup::Found { name, contents } = lookup::find(operand)?;
+        let mut pipe = None;
+        let bytes: Box<dyn Read> = match contents {
+            Contents::Finite(bytes) => bytes,
+            Contents::Pipe(file) => Box::new(pipe.insert(Pipe::new(file, self.before_wait.clone())).clone()),
+        };
+        let own_folder = Path::new(&name).parent().map(Path::to_owned);
+        let options = self.options.clone().rule_folders(own_folder);
+        Ok(OpenInput {
+            reader: Reader::new(bytes, options).map_err(|error| with_location(&name, error))?,
+            origin: name.into(),
+            needs_record: pipe.is_none() && operand != "-",
+            unfinished_pipe: pipe.into(),
+        })
+    }
+
     fn read(&mut self) -> Result<Option<Record>> {
         loop {
             let Some(input) = &mut self.current else {
-                let Some(operand) = self.operands.next() else {
-                    return self
-                        .at_stake
-                        .take()
-                        .map_or(Ok(None), |file| bail!("no pattern came in, so {file} was not written"));
-                };
-                let lookup::Found { name, mut bytes, is_stream } = lookup::find(&operand)?;
-                if is_stream {
-                    bytes = Box::new(FlushBeforeRead { bytes, before_wait: self.before_wait.clone() });
+                if let Some(operand) = self.operands.next() {
+                    self.current = Some(self.open(&operand)?);
+                    continue;
                 }
-                let beside = Path::new(&name).parent().map(Path::to_owned);
-                let reader = Reader::new(bytes, self.options.clone().rule_folders(beside))
-                    .map_err(|error| located(&name, &error))?;
-                self.current = Some(OpenInput { reader, origin: name.into(), owes_a_record: !is_stream });
-                continue;
+                if let Some(file) = self.output_file.take() {
+                    bail!("the input held no pattern, so {file} was not written");
+                }
+                return Ok(None);
             };
             let record = input.reader.next();
             for warning in input.reader.warnings() {
@@ -125,14 +164,19 @@ impl Records {
             }
             match record {
                 Some(Ok(pattern)) => {
-                    (input.owes_a_record, self.at_stake) = (false, None);
+                    input.needs_record = false;
+                    self.output_file = None;
                     return Ok(Some(Record { pattern, origin: input.origin.clone() }));
                 }
-                Some(Err(error)) => return Err(located(&input.origin, &error)),
-                None if input.owes_a_record => {
+                Some(Err(error)) => return Err(with_location(&input.origin, error)),
+                None if input.needs_record => {
                     bail!("{}: the file is empty; it holds no pattern", input.origin)
                 }
-                None => self.current = None,
+                None => {
+                    let was_unfinished = input.unfinished_pipe.take().is_some();
+                    self.may_be_truncated |= was_unfinished && time_since_signal().is_some();
+                    self.current = None;
+                }
             }
         }
     }
@@ -146,25 +190,7 @@ impl Iterator for Records {
     }
 }
 
-fn located(origin: &str, error: &ReadError) -> anyhow::Error {
-    let cure = match &error.fault {
-        ReadErrorKind::Rule(RuleError::Unknown { nearest, .. }) if nearest.is_empty() => {
-            "; --rule replaces it"
-        }
-        _ => "",
-    };
-    anyhow!("{origin}:{}: {}{cure}", error.line, error.fault)
-}
-
-/// Lets results be buffered while input is plentiful, and never holds one back while it is not.
-struct FlushBeforeRead {
-    bytes: Box<dyn Read>,
-    before_wait: Rc<dyn Fn()>,
-}
-
-impl Read for FlushBeforeRead {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        (self.before_wait)();
-        self.bytes.read(buffer)
-    }
+/// Puts `FILE:LINE` before a read error.
+pub(crate) fn with_location(origin: &str, error: ReadError) -> anyhow::Error {
+    anyhow::Error::new(error.fault).context(format!("{origin}:{}", error.line))
 }

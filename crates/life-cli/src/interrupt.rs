@@ -1,86 +1,121 @@
-//! Ctrl-C and its like. A tool stops at once, leaving no half-written file, unless it has asked for time to stop in
-//! its own way. A second signal stops it all the same.
+//! Ctrl-C and other signals that ask a tool to stop.
+//!
+//! By default a tool removes its temporary files and exits at once. While an [`InterruptGuard`] exists, a signal
+//! only sets a flag, so that the tool can save its work. Signals that the caller ignores stay ignored.
 
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, Once, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, Once, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-static IS_ASKED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static IS_PATIENT: AtomicBool = AtomicBool::new(false);
-/// The files to remove before stopping at once.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The shell's exit code for a command stopped by Ctrl-C.
+pub(crate) const EXIT_INTERRUPTED: u8 = 130;
 
-/// Starts the thread that waits for signals. Until then they do what they always do.
+static STOP_FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static FIRST_SIGNAL: OnceLock<Instant> = OnceLock::new();
+static IS_GUARDED: AtomicBool = AtomicBool::new(false);
+static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// How long ago the first signal came, if one has.
+pub(crate) fn time_since_signal() -> Option<Duration> {
+    FIRST_SIGNAL.get().map(Instant::elapsed)
+}
+
+/// Starts the thread that handles signals. Until then they have their default effect.
 fn listen() {
     static STARTED: Once = Once::new();
-    #[cfg(unix)]
     STARTED.call_once(|| {
-        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-        // Under nohup, a hangup is to go on being ignored.
-        let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
-        let Ok(mut signals) = signal_hook::iterator::Signals::new(
-            [SIGINT, SIGTERM].into_iter().chain(has_terminal.then_some(SIGHUP)),
-        ) else {
-            return;
-        };
-        _ = std::thread::Builder::new().stack_size(1 << 16).spawn(move || {
-            for _ in &mut signals {
-                if !IS_PATIENT.load(Ordering::SeqCst) || IS_ASKED.swap(true, Ordering::SeqCst) {
-                    let unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
-                    unfinished.iter().for_each(|file| _ = std::fs::remove_file(file));
-                    signal_hook::low_level::exit(130);
-                }
-            }
-        });
+        // Without the thread a signal still ends the tool, so a failure here is not worth stopping for.
+        #[cfg(unix)]
+        let _ = spawn_signal_thread();
     });
 }
 
-/// Makes a file that is removed if the tool is stopped before it is renamed.
-pub(crate) fn create_unfinished(path: &std::path::Path) -> std::io::Result<std::fs::File> {
-    listen();
-    let mut unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
-    unfinished.retain(|file| file.exists());
-    std::fs::File::create_new(path).inspect(|_| unfinished.push(path.to_owned()))
+#[cfg(unix)]
+fn spawn_signal_thread() -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXCPU, SIGXFSZ};
+
+    /// `timeout` signals a command and then its process group. Signals this close together are one request.
+    const SAME_REQUEST: Duration = Duration::from_secs(1);
+    const STACK_BYTES: usize = 1 << 16;
+
+    let handled = [SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGXFSZ];
+    let handled = handled.into_iter().filter(|&signal| !crate::system::is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(handled)?;
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        // Catching SIGXFSZ turns a file that passes `ulimit -f` into an ordinary write error.
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            let first = FIRST_SIGNAL.get_or_init(Instant::now);
+            let is_second_request = matches!(signal, SIGINT | SIGTERM) && first.elapsed() > SAME_REQUEST;
+            if is_second_request || !IS_GUARDED.load(Ordering::SeqCst) {
+                // Holding the lock keeps the main thread from making another file in the meantime.
+                let files = TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner);
+                remove_all(&files);
+                signal_hook::low_level::exit(EXIT_INTERRUPTED.into());
+            }
+            STOP_FLAG.store(true, Ordering::SeqCst);
+        }
+    })?;
+    Ok(())
 }
 
-/// While there is one of these, a signal only asks the tool to stop.
-pub struct InterruptGuard {
-    since: Instant,
-}
-
-impl Default for InterruptGuard {
-    /// It takes effect once it has been asked for a moment, so that a quick job never starts a thread.
-    fn default() -> Self {
-        IS_PATIENT.store(true, Ordering::SeqCst);
-        Self { since: Instant::now() }
+fn remove_all(files: &[PathBuf]) {
+    for file in files {
+        let _ = fs::remove_file(file);
     }
+}
+
+/// Removes the temporary files before an abrupt exit. It never blocks, since the allocator calls it.
+pub(crate) fn remove_temporary_files() {
+    if let Ok(files) = TEMPORARY_FILES.try_lock() {
+        remove_all(&files);
+    }
+}
+
+/// Creates a file that is removed if the tool is stopped before the file has been renamed.
+pub(crate) fn create_temporary(path: &Path) -> io::Result<File> {
+    listen();
+    let mut files = TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    files.retain(|file| file.exists());
+    File::create_new(path).inspect(|_| files.push(path.to_owned()))
+}
+
+/// Turns signals into a flag, from its creation until the tool exits.
+///
+/// A second Ctrl-C or SIGTERM, a second or more after the first signal, still stops the tool at once.
+pub struct InterruptGuard {
+    created: Instant,
 }
 
 impl InterruptGuard {
-    /// One that takes effect now.
+    /// A job that ends within this time never pays for starting the signal thread.
+    const START_DELAY: Duration = Duration::from_millis(2);
+
+    /// A guard that takes effect now.
     pub fn at_once() -> Self {
-        let interrupt = Self::default();
+        let guard = Self::delayed();
         listen();
-        interrupt
+        guard
     }
 
-    /// What is set when the tool is asked to stop.
-    pub fn flag() -> Arc<AtomicBool> {
-        IS_ASKED.clone()
+    /// A guard that takes effect when [`is_interrupted`](Self::is_interrupted) is called after a short delay.
+    pub fn delayed() -> Self {
+        IS_GUARDED.store(true, Ordering::SeqCst);
+        Self { created: Instant::now() }
     }
 
-    /// Whether the tool has been asked to stop.
-    pub fn is_interrupted(&mut self) -> bool {
-        if self.since.elapsed() > Duration::from_millis(2) {
+    /// The flag that a signal sets, for library code that takes one.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        STOP_FLAG.clone()
+    }
+
+    /// Whether a signal has asked the tool to stop.
+    pub fn is_interrupted(&self) -> bool {
+        if self.created.elapsed() > Self::START_DELAY {
             listen();
         }
-        IS_ASKED.load(Ordering::Relaxed)
-    }
-}
-
-impl Drop for InterruptGuard {
-    fn drop(&mut self) {
-        IS_PATIENT.store(false, Ordering::SeqCst);
+        STOP_FLAG.load(Ordering::Relaxed)
     }
 }

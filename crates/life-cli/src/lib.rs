@@ -4,22 +4,25 @@
 //! `life-core` and `life-draw`.
 
 mod generate;
+mod hints;
 mod input;
 mod interrupt;
-mod layout;
 mod lookup;
 mod memory;
 mod number;
 mod output;
 mod parallel;
+mod pipe;
 mod progress;
+mod replacement;
 mod report;
+mod row_format;
 mod rule_args;
+mod system;
 mod table;
 
 pub use input::{InputArgs, Record, Records, Sources, or_standard_input};
 pub use interrupt::InterruptGuard;
-pub use layout::{ENDING_KEYS, RowFormat, TableFormat, Value, unescape_formula};
 pub use memory::MemoryArgs;
 pub use number::{
     Count, format_thousands, parse_bounds, parse_fraction, parse_offsets, parse_rect, parse_sides, parse_size,
@@ -27,6 +30,7 @@ pub use number::{
 pub use output::{Output, OutputArgs};
 pub use parallel::{Next, OrderedResults, ThreadArgs};
 pub use progress::Progress;
-pub use report::{Interrupted, hold_warnings, run, usage_error, warn};
+pub use report::{Interrupted, hold_warnings, note, run, usage_error, warn};
+pub use row_format::{ENDING_KEYS, RowFormat, TableFormat, Value, unescape_formula};
 pub use rule_args::RuleArgs;
 pub use table::Table;

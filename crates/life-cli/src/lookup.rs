@@ -1,4 +1,4 @@
-//! From an operand to its bytes.
+//! Finds what an operand names: a file, a built-in pattern or an apgcode.
 
 use std::env;
 use std::fs::File;
@@ -6,17 +6,36 @@ use std::io::{self, Cursor, Read};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use life_core::format::is_apgcode;
+use life_core::format::{ReadOptions, is_apgcode};
 use life_core::text::{name_key, nearest};
 
 use crate::number::Count;
 
 pub(crate) struct Found {
-    /// What to call it in messages.
+    /// What messages call the input.
     pub(crate) name: String,
-    pub(crate) bytes: Box<dyn Read>,
-    /// A stream may rightly hold no record, and a read from it may wait.
-    pub(crate) is_stream: bool,
+    pub(crate) contents: Contents,
+}
+
+pub(crate) enum Contents {
+    /// A regular file or built-in text, which is sure to end.
+    Finite(Box<dyn Read>),
+    /// A pipe, a terminal or a device, where a read may wait.
+    Pipe(File),
+}
+
+impl Contents {
+    fn from_file(file: File) -> Self {
+        let is_regular = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        if is_regular { Self::Finite(Box::new(file)) } else { Self::Pipe(file) }
+    }
+
+    pub(crate) fn into_reader(self) -> Box<dyn Read> {
+        match self {
+            Self::Finite(bytes) => bytes,
+            Self::Pipe(file) => Box::new(file),
+        }
+    }
 }
 
 /// The current folder, and those of `$LIFE_PATH`.
@@ -27,24 +46,38 @@ fn search_path() -> Vec<PathBuf> {
         .collect()
 }
 
-/// Where `.rule` files are looked for: there, and then where Golly keeps a user's rules and its own.
-pub(crate) fn rule_folders() -> impl Iterator<Item = PathBuf> {
-    const IN_HOME: [&str; 3] =
+/// Options that look for `.rule` files in the search path, and then in Golly's folders.
+///
+/// The rules that come with Golly are tried only for an unknown name, so installing Golly changes no result.
+pub(crate) fn default_options() -> ReadOptions {
+    const GOLLY_USER_RULES: [&str; 3] =
         [".golly/Rules", "Library/Application Support/Golly/Rules", "AppData/Roaming/Golly/Rules"];
-    const SHARED: [&str; 4] = [
+    const GOLLY_INSTALLED_RULES: [&str; 4] = [
         "/usr/local/share/golly/Rules",
         "/usr/share/golly/Rules",
         "/opt/homebrew/share/golly/Rules",
         "/Applications/Golly/Rules",
     ];
-    let own = env::home_dir().into_iter().flat_map(|home| IN_HOME.map(|folder| home.join(folder)));
-    search_path().into_iter().chain(own).chain(SHARED.map(PathBuf::from))
+    let user_rules =
+        env::home_dir().into_iter().flat_map(|home| GOLLY_USER_RULES.map(|path| home.join(path)));
+    ReadOptions::default()
+        .rule_folders(search_path().into_iter().chain(user_rules))
+        .rule_folders(GOLLY_INSTALLED_RULES.map(PathBuf::from))
+}
+
+fn standard_input() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+    Ok(handle.into())
 }
 
 /// Tries the current folder, `$LIFE_PATH` and the built-in library, each with and without `.rle`.
 pub(crate) fn find(operand: &Path) -> Result<Found> {
     if operand == "-" {
-        return Ok(Found { name: "<stdin>".into(), bytes: Box::new(io::stdin()), is_stream: true });
+        let file = standard_input().context("cannot read standard input")?;
+        return Ok(Found { name: "<stdin>".into(), contents: Contents::from_file(file) });
     }
     let name = operand.to_string_lossy().into_owned();
     if name.contains(path::is_separator) {
@@ -52,13 +85,14 @@ pub(crate) fn find(operand: &Path) -> Result<Found> {
     }
 
     for folder in search_path() {
-        let (exact, longer) = (folder.join(operand), folder.join(operand).with_added_extension("rle"));
+        let exact = folder.join(operand);
+        let with_extension = exact.with_added_extension("rle");
         if exact.exists() && !exact.is_dir() {
             return open(&exact);
         }
         // In `life-step acorn > acorn.rle` the shell has made an empty file before we start.
-        if longer.metadata().is_ok_and(|about| about.is_file() && about.len() > 0) {
-            return open(&longer);
+        if with_extension.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+            return open(&with_extension);
         }
     }
 
@@ -72,11 +106,11 @@ pub(crate) fn find(operand: &Path) -> Result<Found> {
         }
         None if operand.is_dir() => return open(operand),
         None => match &nearest(stem, life_patterns::all().map(|(name, _)| name))[..] {
-            [] => bail!("{name}: no such file or built-in pattern; `life-parse --list patterns` names them"),
+            [] => bail!("{name}: no such file or built-in pattern; `life-parse --list patterns` lists them"),
             names => bail!("{name}: no such file or built-in pattern; did you mean {}?", names.join(" or ")),
         },
     };
-    Ok(Found { name, bytes: Box::new(Cursor::new(text)), is_stream: false })
+    Ok(Found { name, contents: Contents::Finite(Box::new(Cursor::new(text))) })
 }
 
 fn open(path: &Path) -> Result<Found> {
@@ -85,5 +119,5 @@ fn open(path: &Path) -> Result<Found> {
         bail!("{name}: this is a folder; name the files in it, as in {}", path.join("*.rle").display());
     }
     let file = File::open(path).with_context(|| name.clone())?;
-    Ok(Found { name, bytes: Box::new(file), is_stream: !path.is_file() })
+    Ok(Found { name, contents: Contents::from_file(file) })
 }

@@ -1,75 +1,93 @@
-//! The `--max-memory` flag, and how much memory there is.
+//! The `--max-memory` flag: its default, and the watchdog that enforces it.
 
-use std::fs;
-use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
-/// What is assumed where the system does not say.
-const UNKNOWN: u64 = 8 << 30;
+use anyhow::{Context, Result};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::report::exit_out_of_memory;
+
+/// The memory assumed on a system that does not report its own.
+const ASSUMED_TOTAL_BYTES: u64 = 8 << 30;
+
+/// The watchdog allows at least this much, since a tool's code and buffers take several megabytes.
+const MIN_WATCHED_BYTES: u64 = 16 << 20;
+
+/// About the fastest that a process can take up new pages, which says how long the watchdog may sleep.
+const MAX_GROWTH_BYTES_PER_MS: u64 = 8 << 20;
 
 /// The `--max-memory` flag.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct MemoryArgs {
-    /// Keep the engine to about this much, such as 500M or 4G; a bare number is megabytes [default: half of what the machine or its container has]
+    /// Use at most about this much memory, such as 500M or 4G; a bare number is megabytes [default: half of what the machine or container has]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     max_memory: Option<u64>,
 }
 
 impl MemoryArgs {
-    /// The limit in bytes. The other half is for the pattern as it is read and written, and for the rest of the pipe.
-    pub fn bytes(self) -> u64 {
-        self.max_memory.unwrap_or_else(|| available() / 2)
+    /// The limit in bytes, to be passed to the library. The default leaves half for the rest of the pipeline.
+    ///
+    /// Engines keep to the limit by their own estimates, and reading and writing have none. So if the user gave the
+    /// flag, this also starts a watchdog that ends the tool before it passes the limit by a quarter.
+    pub fn enforce(self) -> Result<u64> {
+        let Some(limit) = self.max_memory else { return Ok(available_bytes() / 2) };
+        let ceiling = limit.saturating_add(limit / 6).max(MIN_WATCHED_BYTES);
+        thread::Builder::new().spawn(move || watch(ceiling)).context("cannot start a thread")?;
+        Ok(limit)
     }
+}
+
+fn watch(ceiling: u64) {
+    let Ok(mut system) = System::new() else { return };
+    while let Some(resident) = this_process(&mut system).map(Process::memory) {
+        let Some(headroom) = ceiling.checked_sub(resident) else {
+            exit_out_of_memory("the job needs more than --max-memory allows");
+        };
+        thread::sleep(Duration::from_millis((headroom / MAX_GROWTH_BYTES_PER_MS).max(1)));
+    }
+}
+
+fn this_process(system: &mut System) -> Option<&Process> {
+    let id = sysinfo::get_current_pid().ok()?;
+    let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, memory_only);
+    system.process(id)
+}
+
+/// The least of the machine's memory, the limit of this process's control group, and its `ulimit`s.
+fn available_bytes() -> u64 {
+    let mut limits = Vec::new();
+    #[cfg(unix)]
+    for resource in [rustix::process::Resource::As, rustix::process::Resource::Data] {
+        limits.push(rustix::process::getrlimit(resource).current);
+    }
+    limits.into_iter().flatten().fold(physical_bytes().unwrap_or(ASSUMED_TOTAL_BYTES), u64::min)
+}
+
+/// The machine's memory, or the share of it that this process's control group (v1 or v2) may use.
+fn physical_bytes() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    if let Some(group) = this_process(&mut system).and_then(Process::cgroup_limits) {
+        return Some(group.total_memory);
+    }
+    system.refresh_memory();
+    Some(system.total_memory()).filter(|&bytes| bytes > 0)
 }
 
 fn parse_bytes(text: &str) -> Result<u64, &'static str> {
-    let (number, unit) = text.split_at(text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len());
-    let power = match unit.to_ascii_uppercase().trim_end_matches("IB").trim_end_matches('B') {
-        "" if !unit.is_empty() => Some(0),
-        "" => Some(2),
-        letter => {
-            ["K", "M", "G", "T"].iter().position(|&known| known == letter).map(|place| place as i32 + 1)
-        }
+    const EXPECTED: &str = "expected a size such as 500M or 4G, of at least 1K";
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit_bytes: u64 = match text[number.len()..].to_ascii_uppercase().as_str() {
+        "B" => 1,
+        "K" | "KB" | "KIB" => 1 << 10,
+        "" | "M" | "MB" | "MIB" => 1 << 20,
+        "G" | "GB" | "GIB" => 1 << 30,
+        "T" | "TB" | "TIB" => 1 << 40,
+        _ => return Err(EXPECTED),
     };
-    let bytes =
-        number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power));
-    bytes
-        .filter(|&bytes| bytes >= 1024.0)
-        .map(|bytes| bytes as u64)
-        .ok_or("expected a size such as 500M or 4G, of at least 1K")
-}
-
-/// The least of the machine's memory and the limits on this process and its control groups.
-fn available() -> u64 {
-    let number = |file: &Path| fs::read_to_string(file).ok()?.trim().parse::<u64>().ok();
-    let mut limits = vec![number(Path::new("/sys/fs/cgroup/memory/memory.limit_in_bytes"))];
-    if let Some(group) = fs::read_to_string("/proc/self/cgroup")
-        .unwrap_or_default()
-        .lines()
-        .find_map(|line| line.strip_prefix("0::/"))
-    {
-        limits.extend(
-            Path::new(group)
-                .ancestors()
-                .map(|group| number(&Path::new("/sys/fs/cgroup").join(group).join("memory.max"))),
-        );
-    }
-    #[cfg(unix)]
-    limits.extend(
-        [rustix::process::Resource::As, rustix::process::Resource::Data]
-            .map(|resource| rustix::process::getrlimit(resource).current),
-    );
-    limits.into_iter().flatten().fold(installed().unwrap_or(UNKNOWN), u64::min)
-}
-
-#[cfg(target_os = "linux")]
-fn installed() -> Option<u64> {
-    let system = rustix::system::sysinfo();
-    (system.totalram as u64).checked_mul(system.mem_unit.into())
-}
-
-#[cfg(not(target_os = "linux"))]
-fn installed() -> Option<u64> {
-    None
+    let bytes = number.trim().parse::<f64>().map_err(|_| EXPECTED)? * unit_bytes as f64;
+    if bytes >= 1024.0 { Ok(bytes as u64) } else { Err(EXPECTED) }
 }
 
 #[cfg(test)]
@@ -77,7 +95,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sizes() {
+    fn sizes_take_binary_units() {
         assert_eq!(
             ["500", "1.5G", "64 KiB", "2mb", "4096B"].map(parse_bytes),
             [500 << 20, 3 << 29, 1 << 16, 2 << 20, 4096].map(Ok)

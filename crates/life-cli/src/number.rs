@@ -13,35 +13,36 @@ use nom::{IResult, Parser};
 
 /// A whole number, written as `1000`, `1_000`, `1e6`, `2.5e6` or `2^20`.
 ///
-/// One that is too large is well formed, so it is refused when it is used and not as bad usage.
+/// A number that is too large parses as `None`. It is refused when it is used, as a failed run and not bad usage.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Count(Option<BigUint>);
 
-const MOST_BITS: u64 = 4000;
+/// The library refuses generations of more bits than this.
+const MAX_BITS: u64 = 4000;
 
 impl Count {
-    /// `significand` times a power, which is not worked out if it is too large.
-    fn of(significand: BigUint, base: BigUint, exponent: u32) -> Self {
-        let is_short = base.bits().saturating_sub(1) * u64::from(exponent) <= MOST_BITS;
+    /// `significand * base^exponent`. A power that is plainly too large is never computed.
+    fn scaled(significand: BigUint, base: BigUint, exponent: u32) -> Self {
+        let is_computable = base.bits().saturating_sub(1) * u64::from(exponent) <= MAX_BITS;
         let number = if significand == BigUint::ZERO {
             Some(significand)
         } else {
-            is_short.then(|| significand * base.pow(exponent))
+            is_computable.then(|| significand * base.pow(exponent))
         };
-        Self(number.filter(|number| number.bits() <= MOST_BITS))
+        Self(number.filter(|number| number.bits() <= MAX_BITS))
     }
 
     /// The number, for a flag that takes up to 64 bits. `flag` names it if it is too large.
     pub fn get(&self, flag: &str) -> Result<u64> {
-        self.small().with_context(|| format!("{flag} is too large: it must be below 2^64"))
+        self.to_u64().with_context(|| format!("{flag} is too large: it must be below 2^64"))
     }
 
-    /// The same for a flag that takes more.
+    /// The number, for a flag that takes a big integer. `flag` names it if it is too large.
     pub fn big(self, flag: &str) -> Result<BigUint> {
-        self.0.with_context(|| format!("{flag} is too large: it must be below 2^{MOST_BITS}"))
+        self.0.with_context(|| format!("{flag} is too large: it must be below 2^{MAX_BITS}"))
     }
 
-    fn small(&self) -> Option<u64> {
+    fn to_u64(&self) -> Option<u64> {
         self.0.as_ref()?.try_into().ok()
     }
 }
@@ -60,13 +61,13 @@ impl FromStr for Count {
 fn count(input: &str) -> IResult<&str, Count> {
     let digits = || recognize(separated_list1(char('_'), digit1)).map(|text: &str| text.replace('_', ""));
     let power = (digits(), char('^'), exponent)
-        .map_opt(|(base, _, exponent)| Some(Count::of(1_u8.into(), base.parse().ok()?, exponent)));
+        .map_opt(|(base, _, exponent)| Some(Count::scaled(1_u8.into(), base.parse().ok()?, exponent)));
     let scale = preceded((one_of("eE"), opt(char('+'))), exponent);
     let scientific =
         (digits(), opt(preceded(char('.'), digit1)), opt(scale)).map_opt(|(whole, fraction, scale)| {
             let fraction = fraction.unwrap_or_default().trim_end_matches('0');
             let zeros = scale.unwrap_or(0).checked_sub(fraction.len() as u32)?;
-            Some(Count::of((whole + fraction).parse().ok()?, 10_u8.into(), zeros))
+            Some(Count::scaled((whole + fraction).parse().ok()?, 10_u8.into(), zeros))
         });
     alt((power, scientific)).parse(input)
 }
@@ -83,12 +84,13 @@ pub fn parse_offsets(text: &str) -> Result<[BigInt; 3], &'static str> {
         all_consuming((signed, preceded(char(','), signed), opt(preceded(char(','), signed)))).parse(text);
     parsed
         .map(|(_, (x, y, z))| [x, y, z.unwrap_or_default()])
-        .map_err(|_| "expected cells along x and y, such as 10,-5 or 2^70,0, and in 3D along z")
+        .map_err(|_| "expected X,Y or X,Y,Z, such as 10,-5 or 2^70,0")
 }
 
-/// `X,Y,WxH` or `X,Y,W`, of any size.
+/// A rectangle of any size, written as `X,Y,WxH` or, for a square, `X,Y,W`.
 pub fn parse_bounds(text: &str) -> Result<BigRect, &'static str> {
-    let (coordinate, side) = (|| terminated(signed, char(',')), || count.map_opt(|count| count.0));
+    let coordinate = || terminated(signed, char(','));
+    let side = || count.map_opt(|count| count.0);
     let parsed =
         all_consuming((coordinate(), coordinate(), side(), opt(preceded(one_of("xX×"), side())))).parse(text);
     let bounds = parsed.ok().and_then(|(_, (x, y, width, height))| {
@@ -104,7 +106,7 @@ pub fn format_thousands(number: impl Into<u128>) -> String {
     groups.join(",")
 }
 
-/// `0.3` or `30%`, from none to all.
+/// A fraction from 0 to 1, written as `0.3` or `30%`.
 pub fn parse_fraction(text: &str) -> Result<f64, &'static str> {
     // Dividing by 100 would round, and the rounding would show in the names of soups.
     let number = text.strip_suffix('%').map_or(text.to_owned(), |percent| format!("{}e-2", percent.trim()));
@@ -113,7 +115,8 @@ pub fn parse_fraction(text: &str) -> Result<f64, &'static str> {
 }
 
 fn sides(input: &str) -> IResult<&str, Vec<u64>> {
-    separated_list1(one_of("xX×"), count.map_opt(|count| count.small().filter(|&side| side > 0))).parse(input)
+    separated_list1(one_of("xX×"), count.map_opt(|count| count.to_u64().filter(|&side| side > 0)))
+        .parse(input)
 }
 
 /// `W`, `WxH` or `WxHxD`: the width, and the height and the depth if they are given.
@@ -162,7 +165,7 @@ mod tests {
             ("2^64", None),
             ("1e20", None),
         ] {
-            assert_eq!(text.parse().map(|count: Count| count.small()), Ok(want), "{text}");
+            assert_eq!(text.parse().map(|count: Count| count.to_u64()), Ok(want), "{text}");
         }
         assert_eq!(
             ["2^100", "2^4000", "9^4000000000"].map(|text| text.parse()),

@@ -1,22 +1,26 @@
-//! Where results go: standard output, or a file that is written whole or not at all.
+//! Where results go: standard output, or the file of `-o`.
 
 use std::cell::RefCell;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use life_core::format::Format;
-use tempfile::TempPath;
 
-use crate::interrupt::create_unfinished;
-use crate::report::{note_closed_pipe, warn};
+use crate::replacement::{self, Replacement};
+use crate::report::{note_if_closed_pipe, warn};
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// File extensions that promise a format, so that writing another under one of them deserves a warning.
+const KNOWN_EXTENSIONS: &str = "apng cells csv gif gz html json lif life mc mcl png rle svg tsv xlsx";
 
 /// The `-o` flag.
 #[derive(Debug, clap::Args)]
 pub struct OutputArgs {
-    /// Write to FILE, whole or not at all, and not to standard output
+    /// Write to FILE, which is replaced only once the result is complete [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -27,17 +31,17 @@ impl OutputArgs {
         self.output.as_deref().filter(|path| *path != "-")
     }
 
-    /// The ending of the file's name, in lower case.
+    /// The file's extension, in lower case.
     pub fn extension(&self) -> Option<String> {
         Some(self.path()?.extension()?.to_string_lossy().to_lowercase())
     }
 
-    /// The value of a flag such as `--to` that the ending of the file's name stands for.
+    /// The value of a flag such as `--to` that has the same name as the file's extension.
     pub fn implied<T: clap::ValueEnum>(&self) -> Option<T> {
         T::from_str(&self.extension()?, true).ok()
     }
 
-    /// Opens the output for patterns. They go as the stream, unless the file's name says RLE or macrocell.
+    /// Opens the output for patterns. The format is the stream, unless the extension asks for RLE or macrocell.
     pub fn open_stream(&self) -> Result<(Format, Output)> {
         let format = match self.extension().as_deref() {
             Some("mc") => Format::Macrocell,
@@ -47,47 +51,46 @@ impl OutputArgs {
         Ok((format, self.open(&["rle", "mc"])?))
     }
 
-    /// Opens the output for a format that goes by these endings. A name that promises another gets a warning.
-    pub fn open(&self, endings: &[&str]) -> Result<Output> {
-        const KNOWN: &str = "apng cells csv gif gz html json lif life mc mcl png rle svg tsv xlsx";
-        if let Some(ending) = self.extension()
-            && KNOWN.split(' ').any(|known| known == ending)
-            && !endings.contains(&ending.as_str())
+    /// Opens the output for a format with these extensions, and warns if the file's name promises another format.
+    pub fn open(&self, extensions: &[&str]) -> Result<Output> {
+        if let Some(extension) = self.extension()
+            && KNOWN_EXTENSIONS.split(' ').any(|known| known == extension)
+            && !extensions.contains(&extension.as_str())
         {
-            warn(format_args!(
-                "the output is named .{ending}, but its format is that of .{}",
-                endings.join(" or .")
-            ));
+            let expected = extensions.join(" or .");
+            warn(format_args!("the output is named .{extension}, but its format is that of .{expected}"));
         }
         self.path().map_or_else(|| Ok(Output::standard()), Output::create)
     }
 }
 
-/// A buffered output. Clones share it. If it is dropped unfinished, what was written to standard
-/// output is sent on, and a file is left as it was.
+/// A buffered output, shared by its clones.
+///
+/// If it is dropped without [`finish`](Self::finish), standard output is flushed and a file is left as it was.
 #[derive(Clone)]
 pub struct Output(Rc<RefCell<Sink>>);
 
 struct Sink {
     writer: BufWriter<Box<dyn Write>>,
+    /// What error messages call the output.
     name: String,
     is_terminal: bool,
     is_file: bool,
-    /// The temporary file being written, and the file that it is to replace.
-    replacing: Option<(TempPath, PathBuf)>,
-    /// An error that came up when nobody was there to take it.
-    deferred: Option<io::Error>,
+    replacement: Option<Replacement>,
+    /// An error from [`Output::flush_pending`], which the next write returns.
+    deferred_error: Option<io::Error>,
 }
 
 impl Sink {
     fn new(writer: Box<dyn Write>, name: String) -> Self {
-        let writer = BufWriter::with_capacity(1 << 16, writer);
-        Self { writer, name, is_terminal: false, is_file: false, replacing: None, deferred: None }
+        let writer = BufWriter::with_capacity(BUFFER_BYTES, writer);
+        Self { writer, name, is_terminal: false, is_file: false, replacement: None, deferred_error: None }
     }
 
-    fn on_file(file: File, name: String) -> Self {
-        let (is_terminal, is_file) = (file.is_terminal(), file.metadata().is_ok_and(|about| about.is_file()));
-        Self { is_terminal, is_file, ..Self::new(Box::new(PipeResizer { file, written: 0 }), name) }
+    fn from_file(file: File, name: String) -> Self {
+        let is_terminal = file.is_terminal();
+        let is_file = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        Self { is_terminal, is_file, ..Self::new(Box::new(PipeResizer { file, bytes_written: 0 }), name) }
     }
 }
 
@@ -98,55 +101,63 @@ impl Output {
 
     fn standard() -> Self {
         let name = "standard output".to_owned();
-        // `Stdout` would search all that passes through it for line ends, and split writes there.
+        // `Stdout` is line-buffered: it would search every write for a newline and split it there.
         #[cfg(unix)]
         if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-            return Self::new(Sink::on_file(descriptor.into(), name));
+            return Self::new(Sink::from_file(descriptor.into(), name));
         }
         Self::new(Sink { is_terminal: io::stdout().is_terminal(), ..Sink::new(Box::new(io::stdout()), name) })
     }
 
     /// Starts a file, which appears under `path` when it is finished.
     pub fn create(path: &Path) -> Result<Self> {
-        if path == "/dev/stdout" {
-            return Ok(Self::standard());
-        }
         let name = path.display().to_string();
-        let (file, replacing) = open_for_replacing(path).with_context(|| format!("cannot write {name}"))?;
-        Ok(Self::new(Sink { replacing, ..Sink::on_file(file, name) }))
+        let (file, replacement) = replacement::open(path).with_context(|| format!("cannot write {name}"))?;
+        Ok(Self::new(Sink { replacement, ..Sink::from_file(file, name) }))
     }
 
-    /// Whether the output is a file, so that nothing written to it can end up on the screen.
+    /// Whether the output is a regular file, so that nothing written to it can reach the screen.
     pub fn is_file(&self) -> bool {
         self.0.borrow().is_file
     }
 
-    /// The name of the file that finishing will put in place, if any.
-    pub(crate) fn replaces(&self) -> Option<String> {
+    /// The name of the file that [`finish`](Self::finish) will create or replace, if any.
+    pub(crate) fn target_name(&self) -> Option<String> {
         let sink = self.0.borrow();
-        sink.replacing.as_ref().map(|_| sink.name.clone())
+        sink.replacement.as_ref().map(|_| sink.name.clone())
     }
 
-    /// Whether a person is watching the output.
+    /// Whether the output is a terminal.
     pub fn is_terminal(&self) -> bool {
         self.0.borrow().is_terminal
     }
 
-    /// Sends on what has been written, before a wait. An error is kept for the next write.
+    /// Flushes before a wait. An error is kept for the next write to return.
     pub fn flush_pending(&self) {
         if let Err(error) = self.clone().flush() {
-            self.0.borrow_mut().deferred = Some(error);
+            self.0.borrow_mut().deferred_error = Some(error);
         }
     }
 
-    /// Sends on all that is left and, for a file, puts it in place.
+    /// Flushes and, for a file, puts it in place.
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
-        if let Some((temporary, path)) = self.0.borrow_mut().replacing.take() {
-            let renamed = temporary.persist(&path).map_err(|failure| failure.error);
-            renamed.with_context(|| format!("cannot write {}", path.display()))?;
+        let sink = &mut *self.0.borrow_mut();
+        let committed = sink.replacement.take().map_or(Ok(()), Replacement::commit);
+        committed.with_context(|| format!("cannot write {}", sink.name))
+    }
+
+    /// Finishes an output that lacks part of the input. An existing file may be that input, so it is not replaced:
+    /// the result goes beside it, with a warning.
+    pub fn finish_incomplete(self) -> Result<()> {
+        {
+            let Sink { replacement, name, .. } = &mut *self.0.borrow_mut();
+            if let Some(beside) = replacement.as_mut().and_then(Replacement::spare_existing_target) {
+                let beside = beside.display();
+                warn(format_args!("{name} is unchanged, in case it was an input; the result is in {beside}"));
+            }
         }
-        Ok(())
+        self.finish()
     }
 
     fn with_writer<T>(
@@ -154,13 +165,11 @@ impl Output {
         action: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<T>,
     ) -> io::Result<T> {
         let sink = &mut *self.0.borrow_mut();
-        if let Some(error) = sink.deferred.take() {
+        if let Some(error) = sink.deferred_error.take() {
             return Err(error);
         }
         action(&mut sink.writer).map_err(|error| {
-            if error.kind() == ErrorKind::BrokenPipe {
-                note_closed_pipe();
-            }
+            note_if_closed_pipe(&error);
             io::Error::new(error.kind(), format!("cannot write {}: {error}", sink.name))
         })
     }
@@ -172,10 +181,11 @@ impl Write for Output {
     }
 
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        // On a terminal, results keep their place among warnings.
-        let at_once = self.is_terminal() && bytes.ends_with(b"\n");
+        // On a terminal each line is flushed, so that results and warnings appear in order.
+        let flushes = self.is_terminal() && bytes.ends_with(b"\n");
         self.with_writer(|writer| {
-            writer.write_all(bytes).and_then(|()| if at_once { writer.flush() } else { Ok(()) })
+            writer.write_all(bytes)?;
+            if flushes { writer.flush() } else { Ok(()) }
         })
     }
 
@@ -184,22 +194,22 @@ impl Write for Output {
     }
 }
 
-/// A file that, if it is a pipe and proves busy, is given a larger buffer. The tools of a search then
-/// stop for one another less often, which is worth about 5% on two cores.
+/// A writer that enlarges its pipe once much has gone through it. The tools of a search then wait for one another
+/// less often, which saves about 5% on two cores.
 struct PipeResizer {
     file: File,
-    written: usize,
+    bytes_written: usize,
 }
 
 impl Write for PipeResizer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        const WIDE: usize = 1 << 20;
-        if self.written < WIDE {
-            self.written += bytes.len();
+        const LARGE_PIPE_BYTES: usize = 1 << 20;
+        if self.bytes_written < LARGE_PIPE_BYTES {
+            self.bytes_written += bytes.len();
             #[cfg(target_os = "linux")]
-            if self.written >= WIDE {
-                // It may not be a pipe, or the system may say no. Either way nothing is lost.
-                _ = rustix::pipe::fcntl_setpipe_size(&self.file, WIDE);
+            if self.bytes_written >= LARGE_PIPE_BYTES {
+                // This fails harmlessly if the file is not a pipe, or the system's limit is lower.
+                let _ = rustix::pipe::fcntl_setpipe_size(&self.file, LARGE_PIPE_BYTES);
             }
         }
         self.file.write(bytes)
@@ -208,26 +218,4 @@ impl Write for PipeResizer {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
-}
-
-/// Opens a temporary file beside `path`. A device or a pipe cannot be replaced, so is opened itself.
-fn open_for_replacing(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
-    let (path, permissions) = match fs::metadata(path) {
-        Ok(existing) => {
-            // Opening it also refuses a folder, and a file that we may not write.
-            let file = File::options().write(true).open(path)?;
-            if !existing.is_file() {
-                return Ok((file, None));
-            }
-            (fs::canonicalize(path)?, Some(existing.permissions()))
-        }
-        Err(_) => (path.to_owned(), None),
-    };
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let (file, temporary) =
-        tempfile::Builder::new().prefix(".life-").make_in(folder, create_unfinished)?.into_parts();
-    if let Some(permissions) = permissions {
-        file.set_permissions(permissions)?;
-    }
-    Ok((file, Some((temporary, path))))
 }

@@ -1,8 +1,8 @@
 //! Works on records on several threads, and gives the results in the order of the input.
 //!
-//! One thread reads records into batches, which the workers take as they come. For each batch it also
-//! queues the place where the result will arrive, and that queue is short, which bounds memory. A batch
-//! is sent when it holds a few milliseconds of work, or when the input has to be waited for.
+//! One thread reads records into batches, and the workers take those as they come. For each batch the reader also
+//! queues the channel on which its result will arrive. That queue keeps the order, and is short, which bounds
+//! memory. A batch is sent when it holds a few milliseconds of work, or when the reader has to wait for input.
 
 use std::cell::RefCell;
 use std::num::NonZeroUsize;
@@ -17,12 +17,12 @@ use anyhow::{Context, Result};
 
 use crate::input::{Record, Sources};
 
-/// The work in a batch. Less would go on handing it over, and more would leave threads idle at the end.
+/// The time that a batch should take. Shorter ones cost more to hand over; longer ones idle threads at the end.
 const BATCH_TIME: Duration = Duration::from_millis(4);
-const MAX_BATCH: usize = 1024;
+const MAX_BATCH_RECORDS: usize = 1024;
 
-/// The batches that may wait for a slow one before them, for each thread.
-const QUEUE: usize = 8;
+/// How many finished batches may wait behind a slow one, for each thread.
+const QUEUED_BATCHES_PER_THREAD: usize = 8;
 
 const MAX_THREADS: usize = 256;
 
@@ -35,27 +35,33 @@ pub struct ThreadArgs {
 }
 
 impl ThreadArgs {
-    /// The number that was asked for, if one was.
+    /// The number of threads that the flag gave, if it was used.
     pub fn limit(self) -> Option<NonZeroUsize> {
         self.threads
     }
+
+    /// The number of threads to use: the flag's, or one for each core.
+    pub fn count(self) -> usize {
+        let count = self.threads.or_else(|| thread::available_parallelism().ok());
+        count.map_or(1, NonZeroUsize::get).min(MAX_THREADS)
+    }
 }
 
-/// What a batch has made, and the error that stopped it if one did.
-type Done<T> = (T, Result<()>);
+/// The output of a batch, and the error that stopped it, if any.
+type BatchResult<T> = (T, Result<()>);
 
 struct Job<T> {
     records: Vec<Record>,
-    /// Whether the input was sound after them.
+    /// The error that the reader met after these records, if any.
     input: Result<()>,
-    done: SyncSender<Done<T>>,
+    done: SyncSender<BatchResult<T>>,
 }
 
-/// What came of waiting for a result.
+/// The outcome of [`OrderedResults::next`].
 pub enum Next<T> {
-    /// What the next few records made, and the error that came after them if one did.
+    /// The output for the next batch of records, and the error that came after them, if any.
     Ready(T, Result<()>),
-    /// There is none yet.
+    /// No batch finished within the timeout.
     Waiting,
     /// The input has ended, and every result has been given.
     Finished,
@@ -63,29 +69,29 @@ pub enum Next<T> {
 
 /// The results of work that is going on in the background. Its threads end with the process.
 pub struct OrderedResults<T> {
-    queue: Receiver<Receiver<Done<T>>>,
-    awaited: Option<Receiver<Done<T>>>,
+    queue: Receiver<Receiver<BatchResult<T>>>,
+    awaited: Option<Receiver<BatchResult<T>>>,
 }
 
 impl<T: Default + Send + 'static> OrderedResults<T> {
-    /// Starts `threads` workers, or one for each core, each with a function of its own from `worker`.
-    /// That adds what a record makes to what its batch has made.
-    pub fn start<W>(sources: Sources, threads: Option<NonZeroUsize>, worker: impl Fn() -> W) -> Result<Self>
+    /// Starts the workers. `make_worker` gives each one a function that adds a record's output to that of its batch.
+    pub fn start<W>(sources: Sources, threads: ThreadArgs, make_worker: impl Fn() -> W) -> Result<Self>
     where
         W: FnMut(&mut Record, &mut T) -> Result<()> + Send + 'static,
     {
-        let threads = threads
-            .or_else(|| thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get)
-            .min(MAX_THREADS);
-        let ((jobs, taken), (give_back, used)) = (mpsc::channel(), mpsc::channel());
-        let (queued, queue) = mpsc::sync_channel(QUEUE * threads);
-        let (taken, batch_size) = (Arc::new(Mutex::new(taken)), Arc::new(AtomicUsize::new(1)));
+        let threads = threads.count();
+        let (jobs, job_receiver) = mpsc::channel();
+        let (give_back, used) = mpsc::channel();
+        let (queued, queue) = mpsc::sync_channel(QUEUED_BATCHES_PER_THREAD * threads);
+        let job_receiver = Arc::new(Mutex::new(job_receiver));
+        let batch_size = Arc::new(AtomicUsize::new(1));
         for _ in 0..threads {
-            let (taken, give_back, batch_size, work) =
-                (taken.clone(), give_back.clone(), batch_size.clone(), worker());
+            let job_receiver = job_receiver.clone();
+            let give_back = give_back.clone();
+            let batch_size = batch_size.clone();
+            let work = make_worker();
             thread::Builder::new()
-                .spawn(move || work_on(&taken, &give_back, &batch_size, work))
+                .spawn(move || work_on(&job_receiver, &give_back, &batch_size, work))
                 .context("cannot start a thread")?;
         }
         let batcher = Batcher { records: Vec::new(), jobs, queued, used };
@@ -95,15 +101,15 @@ impl<T: Default + Send + 'static> OrderedResults<T> {
         Ok(Self { queue, awaited: None })
     }
 
-    /// Waits for the next results, for about this long at most.
-    pub fn next(&mut self, interrupt: Duration) -> Next<T> {
-        let awaited = match self.awaited.take().map_or_else(|| self.queue.recv_timeout(interrupt), Ok) {
+    /// Waits up to about `timeout` for the next batch.
+    pub fn next(&mut self, timeout: Duration) -> Next<T> {
+        let awaited = match self.awaited.take().map_or_else(|| self.queue.recv_timeout(timeout), Ok) {
             Ok(awaited) => awaited,
             Err(RecvTimeoutError::Timeout) => return Next::Waiting,
             Err(RecvTimeoutError::Disconnected) => return Next::Finished,
         };
-        match awaited.recv_timeout(interrupt) {
-            Ok((made, result)) => Next::Ready(made, result),
+        match awaited.recv_timeout(timeout) {
+            Ok((output, result)) => Next::Ready(output, result),
             Err(RecvTimeoutError::Timeout) => {
                 self.awaited = Some(awaited);
                 Next::Waiting
@@ -118,13 +124,13 @@ impl<T: Default + Send + 'static> OrderedResults<T> {
 struct Batcher<T> {
     records: Vec<Record>,
     jobs: Sender<Job<T>>,
-    queued: SyncSender<Receiver<Done<T>>>,
+    queued: SyncSender<Receiver<BatchResult<T>>>,
     /// Batches come back to be freed, which is several times as fast on the thread that allocated them.
     used: Receiver<Vec<Record>>,
 }
 
 impl<T> Batcher<T> {
-    /// False if nobody wants the results any more.
+    /// Sends the records gathered so far to the workers. Returns false if nobody wants the results any more.
     fn send(&mut self, input: Result<()>) -> bool {
         if self.records.is_empty() && input.is_ok() {
             return true;
@@ -155,13 +161,15 @@ fn work_on<T: Default>(
     mut work: impl FnMut(&mut Record, &mut T) -> Result<()>,
 ) {
     while let Some(Job { mut records, input, done }) = jobs.lock().ok().and_then(|jobs| jobs.recv().ok()) {
-        let (started, mut made) = (Instant::now(), T::default());
-        let result = records.iter_mut().try_for_each(|record| work(record, &mut made)).and(input);
+        let started = Instant::now();
+        let mut output = T::default();
+        let result = records.iter_mut().try_for_each(|record| work(record, &mut output)).and(input);
         // A batch at most doubles, since one quick record says little about the rest.
-        let fitting = BATCH_TIME.as_nanos() * records.len() as u128 / started.elapsed().as_nanos().max(1);
-        let most = MAX_BATCH.min(2 * batch_size.load(Ordering::Relaxed));
-        batch_size.store(fitting.clamp(1, most as u128) as usize, Ordering::Relaxed);
-        // If nobody is waiting for either, the input or the process has ended.
-        _ = (done.send((made, result)), give_back.send(records));
+        let ideal_size = BATCH_TIME.as_nanos() * records.len() as u128 / started.elapsed().as_nanos().max(1);
+        let max_size = MAX_BATCH_RECORDS.min(2 * batch_size.load(Ordering::Relaxed));
+        batch_size.store(ideal_size.clamp(1, max_size as u128) as usize, Ordering::Relaxed);
+        // These fail only when the tool is already ending.
+        let _ = done.send((output, result));
+        let _ = give_back.send(records);
     }
 }

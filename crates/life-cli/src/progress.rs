@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_secs(1);
+/// A job that ends sooner than this shows no bar.
+const DELAY: Duration = Duration::from_secs(1);
 
 /// Progress, towards a total if one is known. The bar is cleared when this is dropped.
 pub struct Progress {
@@ -22,11 +23,11 @@ impl Progress {
         Self { unit, total, quiet_since: io::stderr().is_terminal().then(Instant::now), bar: None }
     }
 
-    /// Says how much is done.
+    /// Reports how many units are done, and draws the bar once the delay has passed.
     pub fn update(&mut self, done: u64) {
         if let Some(bar) = &self.bar {
             bar.set_position(done);
-        } else if self.quiet_since.is_some_and(|since| since.elapsed() >= PATIENCE) {
+        } else if self.quiet_since.is_some_and(|since| since.elapsed() >= DELAY) {
             let style = ProgressStyle::with_template(match self.total {
                 Some(_) => "{prefix} {human_pos} of {human_len} [{wide_bar}] {eta} left",
                 None => "{prefix} {human_pos} after {elapsed}",
@@ -44,8 +45,8 @@ impl Progress {
         }
     }
 
-    /// Clears the bar and starts the wait anew, because results may be about to reach the screen.
-    pub fn make_way(&mut self) {
+    /// Clears the bar and restarts the delay, before results are written to the screen.
+    pub fn hide(&mut self) {
         self.bar = None;
         self.quiet_since = self.quiet_since.map(|_| Instant::now());
     }

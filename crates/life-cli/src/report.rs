@@ -1,4 +1,5 @@
-//! Errors, warnings and exit codes: 0 for success, 1 for bad input or a failed run, 2 for bad usage.
+//! Errors, warnings and exit codes: 0 for success, 1 for bad input or a failed run, 2 for bad usage, and 130 after
+//! a signal.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -6,31 +7,38 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use clap::{FromArgMatches, Parser};
+use anyhow::{Context, Result};
+use clap::Parser;
 use life_core::text::printable;
 use thiserror::Error;
 
 use crate::generate::Document;
+use crate::hints::hint_for;
+use crate::interrupt::{EXIT_INTERRUPTED, remove_temporary_files};
 
-static TOOL: OnceLock<String> = OnceLock::new();
+const EXIT_USAGE: u8 = 2;
 
-/// The warnings that wait to be printed, while there is a hold on them.
-static HELD: Mutex<Option<Vec<String>>> = Mutex::new(None);
+static TOOL_NAME: OnceLock<String> = OnceLock::new();
 static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
 
-/// Notes that a write failed because nobody was reading. Libraries wrap such an error in ways that hide
-/// its kind, so it is noted where it happens.
-pub(crate) fn note_closed_pipe() {
-    PIPE_WAS_CLOSED.store(true, Ordering::Relaxed);
+/// The warnings held back by [`hold_warnings`], or `None` if they are printed as they come.
+static HELD_WARNINGS: Mutex<Option<Vec<String>>> = Mutex::new(None);
+
+/// Records whether a write failed because nobody was reading. Libraries wrap such an error in ways that hide its
+/// kind, so it is recorded where it happens.
+pub(crate) fn note_if_closed_pipe(error: &io::Error) {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        PIPE_WAS_CLOSED.store(true, Ordering::Relaxed);
+    }
 }
 
 #[derive(Debug, Error)]
-pub(crate) enum Usage {
-    /// The user may not know what the tool is, so gets its help.
+pub(crate) enum UsageError {
+    /// The tool was run on a terminal with nothing to read, so its help is printed.
     #[error("no input")]
     NoInput,
     #[error("{0}")]
-    Wrong(String),
+    BadFlags(String),
 }
 
 /// The tool was stopped by a signal, and has written what it had. It exits with 130.
@@ -38,66 +46,91 @@ pub(crate) enum Usage {
 #[error("interrupted")]
 pub struct Interrupted;
 
-/// A mistake in the flags that only shows after clap has parsed them.
+/// A mistake in the flags that only shows after clap has parsed them. The tool exits with 2.
 pub fn usage_error(message: impl Display) -> anyhow::Error {
-    Usage::Wrong(message.to_string()).into()
+    UsageError::BadFlags(message.to_string()).into()
 }
 
 /// The whole of a tool's `main`: parses the flags, runs `tool` and reports how it ended.
-pub fn run<A: Parser>(tool: fn(A) -> anyhow::Result<()>) -> ExitCode {
+pub fn run<A: Parser>(tool: fn(A) -> Result<()>) -> ExitCode {
     let command = A::command().arg(Document::flag());
-    TOOL.get_or_init(|| command.get_name().to_owned());
-    let matches = command.get_matches();
-    let result = match Document::asked_for(&matches) {
-        Some(document) => document.print(A::command()).or_else(|error| {
-            if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) }
-        }),
-        None => tool(FromArgMatches::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
+    TOOL_NAME.get_or_init(|| command.get_name().to_owned());
+    let result = match command.try_get_matches() {
+        Ok(matches) => match Document::requested(&matches) {
+            Some(document) => finish_printing(document.print(A::command())),
+            None => tool(A::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
+        },
+        Err(error) if error.use_stderr() => error.exit(),
+        // clap delivers --help and --version as errors, and its own `exit` ignores a failure to print them.
+        Err(help) => finish_printing(help.print()),
     };
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    result.map_or_else(|error| report(&error, A::command), |()| ExitCode::SUCCESS)
+}
+
+fn finish_printing(printed: io::Result<()>) -> Result<()> {
+    let flushed = printed.and_then(|()| io::stdout().flush());
+    flushed.inspect_err(note_if_closed_pipe).context("cannot write standard output")
+}
+
+fn report(error: &anyhow::Error, command: fn() -> clap::Command) -> ExitCode {
     match error.downcast_ref() {
-        Some(Usage::NoInput) => {
-            let _ = write!(io::stderr(), "{}", A::command().render_help());
-            ExitCode::from(2)
+        Some(UsageError::NoInput) => {
+            let _ = write!(io::stderr(), "{}", command().render_help());
+            ExitCode::from(EXIT_USAGE)
         }
-        Some(Usage::Wrong(message)) => {
-            say(message);
-            ExitCode::from(2)
+        Some(UsageError::BadFlags(message)) => {
+            note(message);
+            ExitCode::from(EXIT_USAGE)
         }
-        // Whoever was reading has all that they want, as with `| head`.
+        // The reader has all that it wants, as with `| head`.
         None if PIPE_WAS_CLOSED.load(Ordering::Relaxed) => ExitCode::SUCCESS,
         None => {
-            say(format_args!("{error:#}"));
-            if error.is::<Interrupted>() { ExitCode::from(130) } else { ExitCode::FAILURE }
+            match hint_for(error) {
+                Some(hint) => note(format_args!("{error:#} ({hint})")),
+                None => note(format_args!("{error:#}")),
+            }
+            if error.is::<Interrupted>() { ExitCode::from(EXIT_INTERRUPTED) } else { ExitCode::FAILURE }
         }
     }
+}
+
+/// Ends the tool with exit code 1, from any thread. It does not allocate, since the allocator calls it.
+pub(crate) fn exit_out_of_memory(cause: &str) -> ! {
+    remove_temporary_files();
+    let _ = writeln!(io::stderr(), "{}: out of memory: {cause}", tool_name());
+    signal_hook::low_level::exit(1)
 }
 
 /// Prints a warning on standard error.
 pub fn warn(message: impl Display) {
-    const MOST_HELD: usize = 100;
-    match &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
-        Some(held) if held.len() < MOST_HELD => held.push(message.to_string()),
+    const MAX_HELD: usize = 100;
+    match &mut *HELD_WARNINGS.lock().unwrap_or_else(PoisonError::into_inner) {
+        Some(held) if held.len() < MAX_HELD => held.push(message.to_string()),
         Some(_) => {}
-        None => say(format_args!("warning: {message}")),
+        None => note(format_args!("warning: {message}")),
     }
 }
 
-/// Keeps warnings off a screen that is in other use, until what this gives is dropped.
+/// Holds warnings back while a full-screen display is up. They are printed when the result is dropped.
 pub fn hold_warnings() -> impl Drop {
     struct Hold;
     impl Drop for Hold {
         fn drop(&mut self) {
-            let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let held = HELD_WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).take();
             held.into_iter().flatten().for_each(warn);
         }
     }
-    *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(Vec::new());
+    *HELD_WARNINGS.lock().unwrap_or_else(PoisonError::into_inner) = Some(Vec::new());
     Hold
 }
 
-fn say(message: impl Display) {
-    let tool = TOOL.get().map_or("life-tools", String::as_str);
-    // One write keeps the lines of a pipeline's tools apart. If it fails there is nobody to tell.
-    let _ = io::stderr().write_all(format!("{tool}: {}\n", printable(&message.to_string())).as_bytes());
+/// Prints a line on standard error, after the tool's name.
+pub fn note(message: impl Display) {
+    // A single write keeps the lines of a pipeline's tools apart. If it fails there is nobody to tell.
+    let line = format!("{}: {}\n", tool_name(), printable(&message.to_string()));
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+fn tool_name() -> &'static str {
+    TOOL_NAME.get().map_or("life-tools", String::as_str)
 }

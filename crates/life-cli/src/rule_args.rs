@@ -2,43 +2,43 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use life_core::format::{ReadOptions, Reader};
 use life_core::{CustomNeighbourhood, GridSpec, Point, RuleError, RuleSpec};
 
+use crate::input::with_location;
 use crate::lookup;
 use crate::report::{usage_error, warn};
 
 /// The flags that replace a record's rule and grid.
 #[derive(Debug, clap::Args)]
 pub struct RuleArgs {
-    /// Use this rule: a spelling (B36/S23, 23/36), a name (highlife) or a .rule file, with an optional grid (:T64,64)
+    /// Use this rule: a rulestring (B36/S23, 23/36), a name (highlife) or a .rule file; a suffix such as :T64,64 adds a grid [default: the pattern's own rule, or B3/S23]
     #[arg(short, long)]
     rule: Option<String>,
 
-    /// Count the cells of this picture as the neighbours of its middle cell; the rule gives birth and survival
+    /// Use a custom neighbourhood: the live cells of the pattern in FILE are the neighbours of its middle cell
     #[arg(long, value_name = "FILE", visible_alias = "neighbors")]
     neighbours: Option<PathBuf>,
 
-    /// Use this grid, with the pattern centred on it: plane, torus, plane:WxH, torus:WxH, torus:NxNxN or infinite
+    /// Use this grid, with the pattern centred on it: infinite, plane[:WxH] (dead beyond the edges), torus[:WxH] (edges wrap around) or torus:NxNxN [default: the pattern's own grid]
     #[arg(long)]
     grid: Option<String>,
 }
 
 impl RuleArgs {
-    /// Checks the flags. A rule is data, like a pattern, so a bad one is bad input and not bad usage.
+    /// The reading options that the flags ask for. A rule is data, like a pattern, so a bad one is bad input and not bad usage.
     pub fn options(&self) -> Result<ReadOptions> {
         self.options_for(&[])
     }
 
-    /// The same, where the file that `--rule` names may be beside one of these operands.
+    /// Like [`options`](Self::options), but also looks for the file of `--rule` in the folders of `operands`.
     pub(crate) fn options_for(&self, operands: &[PathBuf]) -> Result<ReadOptions> {
-        let mut options = ReadOptions::default().rule_folders(lookup::rule_folders());
+        let mut options = lookup::default_options();
         if let Some(rule) = &self.rule {
-            let beside = options
-                .clone()
-                .rule_folders(operands.iter().filter_map(|operand| Some(operand.parent()?.to_owned())));
-            options = options.rule(&self.choose(rule, &beside)?);
+            let folders = operands.iter().filter_map(|operand| Some(operand.parent()?.to_owned()));
+            let rule = self.choose(rule, &options.clone().rule_folders(folders))?;
+            options = options.rule(&rule);
         } else if let Some(file) = &self.neighbours {
             options = options.neighbours(read_neighbours(file)?)?;
         }
@@ -50,9 +50,9 @@ impl RuleArgs {
         }
     }
 
-    /// Reads a rule from the command line, with the neighbours if there are any, and prints its note if it has one.
+    /// Parses a rule from the command line, with `--neighbours` applied, and warns if the text was ambiguous.
     pub fn parse_rule(&self, text: &str) -> Result<RuleSpec> {
-        self.choose(text, &ReadOptions::default().rule_folders(lookup::rule_folders()))
+        self.choose(text, &lookup::default_options())
     }
 
     fn choose(&self, text: &str, options: &ReadOptions) -> Result<RuleSpec> {
@@ -66,14 +66,16 @@ impl RuleArgs {
 }
 
 fn read_neighbours(file: &Path) -> Result<CustomNeighbourhood> {
-    let lookup::Found { name, bytes, .. } = lookup::find(file)?;
-    // On a plane of its own size a picture is centred, and under this rule it may hold any state.
+    let lookup::Found { name, contents } = lookup::find(file)?;
+    // A bounded plane centres the picture on the origin, and a rule of 256 states lets its cells hold any weight.
     let options = ReadOptions::default().rule(&"//256".parse()?).grid(GridSpec::Plane);
-    let picture = Reader::new(bytes, options).and_then(|mut reader| reader.next().transpose());
+    let picture =
+        Reader::new(contents.into_reader(), options).and_then(|mut reader| reader.next().transpose());
     let picture = picture
-        .map_err(|error| anyhow!("{name}:{}: {}", error.line, error.fault))?
+        .map_err(|error| with_location(&name, error))?
         .with_context(|| format!("{name}: there is no picture"))?;
-    let (cells, size) = (picture.cells()?, picture.display_rect().unwrap_or_default().size());
+    let cells = picture.cells()?;
+    let size = picture.display_rect().unwrap_or_default().size();
     let neighbours = CustomNeighbourhood::new(cells, size).with_context(|| name.clone())?;
     if cells.runs().all(|run| run.state == 1) && cells.points().any(|point| point == Point::default()) {
         warn(format_args!(

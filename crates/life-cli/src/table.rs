@@ -4,8 +4,10 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::layout::{RowFormat, TableFormat, Value};
 use crate::output::Output;
+use crate::row_format::{RowFormat, TableFormat, Value};
+
+const COLUMN_GAP: usize = 2;
 
 /// A table that is written a row at a time, with its header before the first.
 pub struct Table {
@@ -13,6 +15,7 @@ pub struct Table {
     output: Output,
     /// On a terminal, the width of each column so far.
     widths: Option<Vec<usize>>,
+    are_widths_fixed: bool,
     has_header: bool,
 }
 
@@ -22,26 +25,55 @@ impl Table {
         let keys: Vec<_> = keys.into_iter().collect();
         let is_aligned = format == TableFormat::Tsv && output.is_terminal();
         let widths = is_aligned.then(|| keys.iter().map(|key| key.len()).collect());
-        Self { layout: RowFormat { format, keys }, output: output.clone(), widths, has_header: false }
+        Self {
+            layout: RowFormat { format, keys },
+            output: output.clone(),
+            widths,
+            are_widths_fixed: false,
+            has_header: false,
+        }
     }
 
-    /// Makes the columns wide enough for a row that is to come. Rows are not held back to align them.
+    /// Widens the columns for a row that will be written later. Rows are never held back to align them.
     pub fn make_room_for(&mut self, row: &[Value<'_>]) {
         for (width, value) in self.widths.iter_mut().flatten().zip(row) {
-            *width = value.text(Value::push_plain).width().max(*width);
+            *width = value.to_text(Value::push_plain).width().max(*width);
         }
+    }
+
+    /// The width of the terminal that the table is aligned on, if it is on one.
+    fn terminal_width(&self) -> Option<usize> {
+        const ASSUMED_WIDTH: usize = 80;
+        self.widths.as_ref()?;
+        Some(terminal_size::terminal_size().map_or(ASSUMED_WIDTH, |(width, _)| width.0.into()))
+    }
+
+    /// On a terminal, narrows the widest columns until the table fits. Longer fields are then cut short.
+    pub fn fit_to_terminal(&mut self) {
+        let Some(available) = self.terminal_width() else { return };
+        let Some(widths) = &mut self.widths else { return };
+        let gaps = COLUMN_GAP * widths.len().saturating_sub(1);
+        while widths.iter().sum::<usize>() + gaps > available
+            && let Some(widest) = widths.iter_mut().max().filter(|width| **width > 1)
+        {
+            *widest -= 1;
+        }
+        self.are_widths_fixed = true;
     }
 
     /// Writes a row, which has a value for each column.
     pub fn row(&mut self, row: &[Value<'_>]) -> io::Result<()> {
-        self.make_room_for(row);
+        if !self.are_widths_fixed {
+            self.make_room_for(row);
+        }
         self.header()?;
         let mut line = String::new();
         match &self.widths {
             None => self.layout.push_row(row, &mut line)?,
             Some(widths) => {
-                for (field, width) in row.iter().map(|value| value.text(Value::push_plain)).zip(widths) {
-                    line.extend([field.as_str(), &" ".repeat(width + 2 - field.width())]);
+                for (field, width) in row.iter().map(|value| value.to_text(Value::push_plain)).zip(widths) {
+                    let field = truncate(field, *width);
+                    line.extend([field.as_str(), &" ".repeat(width + COLUMN_GAP - field.width())]);
                 }
                 line.truncate(line.trim_end().len());
                 line.push('\n');
@@ -50,7 +82,7 @@ impl Table {
         self.output.write_all(line.as_bytes())
     }
 
-    /// The means to make rows on other threads, unless each row depends on those before it.
+    /// The format, for making rows on other threads. `None` on a terminal, where rows are aligned with earlier ones.
     pub fn layout(&self) -> Option<RowFormat> {
         self.widths.is_none().then(|| self.layout.clone())
     }
@@ -74,4 +106,13 @@ impl Table {
         }
         self.row(&self.layout.keys.iter().map(|&key| key.into()).collect::<Vec<_>>())
     }
+}
+
+/// Cuts a field to `width` columns, with an ellipsis if anything was cut.
+fn truncate(mut field: String, width: usize) -> String {
+    if field.width() > width {
+        while field.width() >= width && field.pop().is_some() {}
+        field.push('…');
+    }
+    field
 }

@@ -1,10 +1,12 @@
-//! Rows as TSV, CSV or JSON. Text stays text: no spreadsheet takes a pattern's name for a formula.
+//! Formats one row of a table as TSV, CSV or JSON. Text is escaped so that no spreadsheet runs it as a formula.
 
 use std::borrow::Cow;
 use std::io;
 
 use life_core::text::{is_plain, printable};
 use life_core::{Apgcode, BigInt, BigUint};
+use serde::ser::{Error as _, Serialize, Serializer};
+use serde_json::value::RawValue;
 
 /// The columns that `life-classify` writes and `life-stats` reads.
 ///
@@ -38,8 +40,8 @@ pub enum TableFormat {
 }
 
 impl TableFormat {
-    /// The endings of a file in this format.
-    pub fn endings(self) -> &'static [&'static str] {
+    /// The file extensions of this format.
+    pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Tsv => &["tsv"],
             Self::Csv => &["csv"],
@@ -55,11 +57,11 @@ pub enum Value<'a> {
     Null,
     /// A whole number.
     Number(i128),
-    /// The digits of one of any size.
+    /// The digits of a whole number too large for `Number`.
     Digits(String),
     /// Text, which may come from a user's file.
     Text(Cow<'a, str>),
-    /// Objects and their numbers: `xs4_33:8 xq4_153:6`, or an object in JSON.
+    /// Objects and their counts: `xs4_33:8 xq4_153:6`, or an object in JSON.
     Census(&'a [(Apgcode, u64)]),
 }
 
@@ -105,13 +107,13 @@ impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
     }
 }
 
-/// A spreadsheet runs a field that starts with one of these, or takes it as quoted, unless a guard is first.
-const RISKY: [char; 5] = ['=', '+', '-', '@', '"'];
-const GUARD: char = '\'';
+/// A spreadsheet takes a field that starts with one of these as a formula or as quoted, unless it is escaped.
+const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '"'];
+const ESCAPE: char = '\'';
 
 /// The text of a field of TSV or CSV, without the apostrophe that kept it from being a formula.
 pub fn unescape_formula(field: &str) -> &str {
-    field.strip_prefix(GUARD).filter(|text| text.starts_with(RISKY)).unwrap_or(field)
+    field.strip_prefix(ESCAPE).filter(|text| text.starts_with(FORMULA_STARTS)).unwrap_or(field)
 }
 
 impl Value<'_> {
@@ -133,39 +135,40 @@ impl Value<'_> {
     }
 
     #[inline(always)]
-    fn push_guarded(&self, line: &mut String) {
-        if matches!(self, Self::Text(text) if !text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.trim_start().starts_with(RISKY))
+    fn push_escaped(&self, line: &mut String) {
+        if let Self::Text(text) = self
+            && !text.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && text.trim_start().starts_with(FORMULA_STARTS)
         {
-            line.push(GUARD);
+            line.push(ESCAPE);
         }
         self.push_plain(line);
     }
 
-    fn push_json(&self, line: &mut String) -> io::Result<()> {
-        match self {
-            Self::Null => line.push_str("null"),
-            Self::Number(number) => push_number(*number, line),
-            Self::Digits(digits) => line.push_str(digits),
-            Self::Text(text) => line.push_str(&serde_json::to_string(text)?),
-            Self::Census(objects) => {
-                line.push('{');
-                for (index, (apgcode, count)) in objects.iter().enumerate() {
-                    line.extend([if index == 0 { "\"" } else { ",\"" }, apgcode.as_str(), "\":"]);
-                    push_number((*count).into(), line);
-                }
-                line.push('}');
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn text(&self, push: fn(&Self, &mut String)) -> String {
+    pub(crate) fn to_text(&self, push: fn(&Self, &mut String)) -> String {
         let mut text = String::new();
         push(self, &mut text);
         text
     }
 }
 
+impl Serialize for Value<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_none(),
+            Self::Number(number) => serializer.serialize_i128(*number),
+            Self::Digits(digits) => {
+                RawValue::from_string(digits.clone()).map_err(S::Error::custom)?.serialize(serializer)
+            }
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::Census(objects) => {
+                serializer.collect_map(objects.iter().map(|(apgcode, count)| (apgcode.as_str(), count)))
+            }
+        }
+    }
+}
+
+/// Most fields are tiny numbers, and formatting them as 128-bit ones is several times slower.
 #[inline]
 fn push_number(number: i128, line: &mut String) {
     match u8::try_from(number) {
@@ -183,39 +186,33 @@ pub struct RowFormat {
 }
 
 impl RowFormat {
-    /// Adds a row, which has a value for each column, to `line`.
+    /// Appends a row, which has a value for each column, and its line end.
     #[inline]
-    pub fn push_row(&self, row: &[Value<'_>], line: &mut String) -> io::Result<()> {
+    pub fn push_row(&self, row: &[Value<'_>], text: &mut String) -> io::Result<()> {
+        /// Enough for most rows. The default of 8 KiB would be cleared for each one.
+        const CSV_BUFFER_BYTES: usize = 256;
+        let mut line = Vec::new();
         match self.format {
             TableFormat::Json => {
-                for (index, (key, value)) in self.keys.iter().zip(row).enumerate() {
-                    line.extend([if index == 0 { "{\"" } else { ",\"" }, key, "\":"]);
-                    value.push_json(line)?;
-                }
-                line.push('}');
+                serde_json::Serializer::new(&mut line).collect_map(self.keys.iter().zip(row))?;
+                line.push(b'\n');
+            }
+            TableFormat::Csv => {
+                let mut writer =
+                    csv::WriterBuilder::new().buffer_capacity(CSV_BUFFER_BYTES).from_writer(&mut line);
+                writer.write_record(row.iter().map(|value| value.to_text(Value::push_escaped)))?;
             }
             TableFormat::Tsv => {
                 for value in row {
-                    value.push_guarded(line);
-                    line.push('\t');
+                    value.push_escaped(text);
+                    text.push('\t');
                 }
-                line.pop();
-            }
-            TableFormat::Csv => {
-                // No field holds a line end, so these two are all that need quotes.
-                for value in row {
-                    let field = value.text(Value::push_guarded);
-                    if field.contains([',', '"']) {
-                        line.extend(["\"", &field.replace('"', "\"\""), "\""]);
-                    } else {
-                        line.push_str(&field);
-                    }
-                    line.push(',');
-                }
-                line.pop();
+                text.pop();
+                text.push('\n');
+                return Ok(());
             }
         }
-        line.push('\n');
+        text.push_str(&String::from_utf8_lossy(&line));
         Ok(())
     }
 }

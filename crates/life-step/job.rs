@@ -1,0 +1,179 @@
+//! Runs each record and writes the results, and keeps every record if a signal comes.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use life_cli::{InterruptGuard, Interrupted, Output, Progress, Record, Records, warn};
+use life_core::format::{Format, Writer};
+use life_core::{BigUint, Classifier, EndingKind, EngineKind, Pattern, Universe, UniverseBuilder};
+
+/// During a run, buffered results are flushed at least this often.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How far to run each pattern, and which generations to write.
+pub(crate) struct Schedule {
+    /// The number of generations to run or, with a classifier, the most.
+    pub(crate) generations: BigUint,
+    /// Present with `--to-end`.
+    pub(crate) classifier: Option<Classifier>,
+    pub(crate) every: Option<BigUint>,
+}
+
+impl Schedule {
+    fn generations_for(&mut self, pattern: &Pattern, origin: &str) -> BigUint {
+        let Some(classifier) = &mut self.classifier else { return self.generations.clone() };
+        let ending = classifier.classify(pattern);
+        let generation = ending.generation;
+        match ending.end {
+            EndingKind::Undecided if pattern.prefers_quadtree() && generation == 0 => {
+                warn(format_args!(
+                    "{origin}: the pattern is too large to look for its ending, so it is not run"
+                ));
+            }
+            EndingKind::Undecided => {
+                warn(format_args!(
+                    "{origin}: no ending was found in {generation} generations, so the run stops there"
+                ));
+            }
+            EndingKind::Growth => warn(format_args!(
+                "{origin}: this grows for ever, so the run stops where that begins, at generation {generation}"
+            )),
+            _ => {}
+        }
+        // Step 1 is generation 0, so generation `steps` is the extra step that shows the ending.
+        let writes_every_step = self.every == Some(1_u8.into());
+        ending.steps().filter(|_| writes_every_step).unwrap_or(generation).into()
+    }
+}
+
+pub(crate) struct Job {
+    builder: UniverseBuilder,
+    /// True if HashLife was asked for, until the warning that a pattern cannot use it has been printed.
+    expects_hashlife: bool,
+    schedule: Schedule,
+    interrupt: InterruptGuard,
+    records: Records,
+    writer: Writer,
+    output: Output,
+    last_flush: Instant,
+}
+
+impl Job {
+    pub(crate) fn new(
+        builder: UniverseBuilder,
+        kind: EngineKind,
+        schedule: Schedule,
+        interrupt: InterruptGuard,
+        records: Records,
+        format: Format,
+        output: Output,
+    ) -> Self {
+        Self {
+            builder,
+            expects_hashlife: kind == EngineKind::HashLife,
+            schedule,
+            interrupt,
+            records,
+            writer: Writer::new(format),
+            output,
+            last_flush: Instant::now(),
+        }
+    }
+
+    pub(crate) fn run(mut self) -> Result<()> {
+        while let Some(record) = self.records.next() {
+            if self.interrupt.is_interrupted() {
+                return self.finish_interrupted(Some(record), "stopped between two patterns".to_owned());
+            }
+            let Record { pattern, origin } = record?;
+            if let Some(reached) = self.run_pattern(pattern, &origin).with_context(|| origin.clone())? {
+                let next = self.records.next();
+                return self.finish_interrupted(next, format!("{origin}: stopped at generation {reached}"));
+            }
+        }
+        if self.records.may_be_truncated() {
+            return self.finish_interrupted(None, "stopped between two patterns".to_owned());
+        }
+        self.output.finish()
+    }
+
+    /// Copies the records from `next` on without running them, and reports the interruption.
+    fn finish_interrupted(mut self, mut next: Option<Result<Record>>, mut message: String) -> Result<()> {
+        let mut copied = 0_u64;
+        while let Some(Ok(record)) = &next {
+            self.writer.write(&record.pattern, &mut self.output)?;
+            copied += 1;
+            next = self.records.next();
+        }
+        if copied > 0 {
+            message += &format!("; later patterns written unchanged: {copied}");
+        }
+        if let Some(Err(error)) = next {
+            warn(format_args!("the rest of the input was not read: {error:#}"));
+            self.output.finish_incomplete()?;
+        } else if self.records.may_be_truncated() {
+            self.output.finish_incomplete()?;
+        } else {
+            self.output.finish()?;
+        }
+        Err(anyhow!(Interrupted).context(message))
+    }
+
+    /// Runs one pattern and writes its results. If a signal cuts the run short, returns the generation reached.
+    fn run_pattern(&mut self, pattern: Pattern, origin: &str) -> Result<Option<BigUint>> {
+        let total = self.schedule.generations_for(&pattern, origin);
+        let start = pattern.generation().clone();
+        let end = &start + &total;
+        let mut last_written = None;
+        if self.schedule.every.is_some() || start == end {
+            self.writer.write(&pattern, &mut self.output)?;
+            last_written = Some(start.clone());
+        }
+        let mut universe = self.builder.start(pattern).with_context(|| format!("at generation {start}"))?;
+        if universe.engine() != EngineKind::HashLife && std::mem::take(&mut self.expects_hashlife) {
+            warn(format_args!(
+                "{origin}: hashlife runs only rules of range 1 on the infinite plane, so tiles is used"
+            ));
+        }
+
+        let mut progress = Progress::new("generation", total.try_into().ok());
+        let mut goal = start.clone();
+        while *universe.generation() < end {
+            if *universe.generation() == goal {
+                goal = self
+                    .schedule
+                    .every
+                    .as_ref()
+                    .map_or(end.clone(), |every| (&goal + every).min(end.clone()));
+            }
+            if self.last_flush.elapsed() >= FLUSH_INTERVAL {
+                self.output.flush_pending();
+                self.records.poll_pipe();
+                self.last_flush = Instant::now();
+            }
+            universe
+                .step_toward(&goal)
+                .with_context(|| format!("at generation {}", universe.generation()))?;
+            let reached = universe.generation();
+            let is_interrupted = self.interrupt.is_interrupted();
+            if *reached == goal || is_interrupted && last_written.as_ref() != Some(reached) {
+                self.write(&universe, &mut progress)?;
+                last_written = Some(reached.clone());
+            }
+            if is_interrupted {
+                return Ok(Some(reached.clone()));
+            }
+            progress.update((reached - &start).try_into().unwrap_or(u64::MAX));
+        }
+        Ok(None)
+    }
+
+    fn write(&mut self, universe: &Universe, progress: &mut Progress) -> Result<()> {
+        if !self.output.is_file() {
+            progress.hide();
+        }
+        let pattern =
+            universe.pattern().with_context(|| format!("at generation {}", universe.generation()))?;
+        Ok(self.writer.write(&pattern, &mut self.output)?)
+    }
+}

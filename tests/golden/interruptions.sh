@@ -1,0 +1,59 @@
+# Starts a command in the background, with job control on so that the shell does not make it ignore SIGINT.
+start() { set -m; "$@" 2> said & set +m; }
+# Waits until the job has opened its output, and then a little more, so that its run is under way.
+settle() { until [[ -n $(find . -name '.life-*') ]]; do sleep 0.02; done; sleep 1; }
+stop() { kill -"$1" $!; fails wait $!; sed 's/generation [0-9]*/generation N/' said; }
+generations() { life-parse --info "$1" | tail -n +2 | cut -f 3 | sed 's/^[1-9][0-9]*$/N/' | paste -s -d ' ' -; }
+soups() { life-soup --seed 1 --size 256 --grid torus --rule 34/34 "$@"; }
+soups -o one.rle
+
+echo '-- an interrupted run in place keeps the records that are done, the current one, and the rest'
+{ life-parse block; soups --count 3; } > four.rle
+start life-step four.rle -n 1e15 -o four.rle; settle; stop INT
+generations four.rle
+cmp <(life-parse four.rle | sed -n '/^#N soup.*-1$/,$p') <(soups --count 3 | sed -n '/^#N soup.*-1$/,$p')
+
+echo '-- what it reached is exact'
+start life-step one.rle -n 1e15 --every 1e14 -o reached.rle; settle; stop TERM
+generation=$(life-parse reached.rle --info | tail -n 1 | cut -f 3)
+cmp reached.rle <(life-step one.rle -n "$generation" --every 1e14)
+
+echo '-- a hang-up is an interruption, and two signals in quick succession are one'
+start life-step one.rle -n 1e15 -o hup.rle; settle; stop HUP
+start life-step one.rle -n 1e15 -o twice.rle; settle; kill -TERM $! $! 2> /dev/null; fails wait $!
+generations hup.rle
+generations twice.rle
+
+echo '-- an ignored signal stays ignored'
+(trap '' HUP; exec life-step one.rle -n 1e15 -o nohup.rle 2> said) &
+settle; kill -HUP $!; sleep 0.3
+[[ ! -e nohup.rle ]] && stop TERM
+
+echo '-- a pipe that has ended is as good as a file'
+cp one.rle piped.rle
+start life-step <(cat piped.rle) -n 1e15 -o piped.rle; settle; stop TERM > stopped; sed "s|/dev/fd/[0-9]*|PIPE|" stopped
+generations piped.rle
+
+echo '-- a pipe that has not ended never replaces a file'
+cp one.rle kept.rle
+mkfifo open
+exec 3<> open
+life-parse glider >&3
+start life-step kept.rle open -n 1e15 -o kept.rle; settle; stop TERM
+cmp one.rle kept.rle
+generations kept.partial.rle
+
+echo '-- nor do totals that were cut short replace their own input'
+life-soup --seed 1 --count 3 | life-classify | life-stats -o total.json
+cp total.json total.before
+start life-stats open total.json -o total.json; settle; stop TERM
+cmp total.json total.before
+exec 3>&-
+
+echo '-- any other tool leaves no half-written file'
+for signal in TERM HUP; do
+    start life-soup --seed 1 --count 1e15 --size 4 -o endless.rle
+    until [[ -n $(find . -name '.life-*' -size +0) ]]; do sleep 0.01; done
+    stop $signal
+done
+find . -name '.life-*' -o -name endless.rle
