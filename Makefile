@@ -11,7 +11,7 @@ FOR_BASH := share/bash-completion/completions
 FOR_ZSH := share/zsh/site-functions
 FOR_FISH := share/fish/vendor_completions.d
 
-.PHONY: build demo test bench fuzz gallery install uninstall clean
+.PHONY: build demo test test-arm bench fuzz gallery install uninstall clean
 
 build:
 	$(CARGO) build --release --locked
@@ -21,6 +21,10 @@ demo: build
 
 test:
 	$(CARGO) test --locked
+
+# Needs qemu-user, gcc-aarch64-linux-gnu and `rustup target add aarch64-unknown-linux-gnu`.
+test-arm:
+	CARGO="$(CARGO)" bash tests/arm.sh
 
 # ONLY=dense runs the rows whose names contain that word.
 bench:

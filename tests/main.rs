@@ -1,7 +1,6 @@
-//! Tests of the built tools, as a user runs them. They are one program so that they link once.
+//! Tests of the built tools, as a user runs them. They share one program so that it is linked only once.
+//! The tests that are shell scripts or pages of the manual are in `scripts/`.
 
-mod docs;
-mod golden;
 mod images;
 mod library;
 #[cfg(unix)]

@@ -8,7 +8,9 @@ use std::process::{Command, Stdio};
 pub(crate) const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub(crate) fn path_with_tools() -> OsString {
-    let tools = Path::new(env!("CARGO_BIN_EXE_life-step")).parent().unwrap().to_owned();
+    let built = Path::new(env!("CARGO_BIN_EXE_life-step")).parent().unwrap();
+    // `make test-arm` sets this to a folder of scripts that run the tools under an emulator.
+    let tools = env::var_os("LIFE_TEST_TOOLS").map_or(built.to_owned(), Into::into);
     env::join_paths([tools].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap()))).unwrap()
 }
 
