@@ -57,7 +57,7 @@ pub use limits::LimitError;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::{
-    Character, CustomNeighbourhood, Grid, GridSpec, NamedRule, Rule, RuleError, RuleSpec, Tiling,
-    TwistedGrid, named_rules,
+    Character, CustomNeighbourhood, Grid, GridMismatch, GridSpec, NamedRule, Rule, RuleError, RuleFamily,
+    RuleSpec, Tiling, TwistedGrid, named_rules,
 };
 pub use soup::{Shard, SoupError, SoupGenerator, SoupSpec, Symmetry};

@@ -1,18 +1,23 @@
-//! A neighbourhood that is given as a picture, and the rule strings that come of it.
+//! Turns a picture of a neighbourhood into a Larger than Life rule with an `N@` or `NW` neighbourhood.
 
 use nom::character::complete::{char, one_of};
 use nom::combinator::{all_consuming, opt};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
+use super::notation::larger_than_life::MAX_RANGE;
 use super::notation::{ParseFailure, larger_than_life, number};
 use super::spec::{parse_body, split_suffix};
 use super::transition::{CountSet, Decay, Neighbourhood};
 use super::{RuleError, RuleSpec, Tiling};
 use crate::cells::Cells;
-use crate::geometry::Size;
+use crate::geometry::{Point, Size};
 
-/// A picture of the cells that a cell counts, to be used with an ordinary rule of birth and survival.
+/// The largest weights that one and two hexadecimal digits can hold in `NW`, where the top bit is the sign.
+const MAX_ONE_DIGIT_WEIGHT: u8 = 7;
+const MAX_TWO_DIGIT_WEIGHT: u8 = 127;
+
+/// A neighbourhood given as a picture, which can replace the neighbourhood of a birth and survival rule.
 ///
 /// ```
 /// use life_core::{Cells, CustomNeighbourhood, Point, Size};
@@ -25,58 +30,52 @@ use crate::geometry::Size;
 #[derive(Clone, Debug)]
 pub struct CustomNeighbourhood {
     range: i64,
-    /// What follows the `N` of a rule string.
+    /// The text that follows `N` in the rulestring.
     shape: String,
+    /// The sum of the weights, which is the largest count that can occur.
     size: i64,
 }
 
 impl CustomNeighbourhood {
-    /// `cells` are the neighbours of the cell at the origin, which is the middle of a picture of this size.
+    /// Makes a neighbourhood from a picture of size `picture`, whose middle cell is the origin of `cells`.
     ///
-    /// If any state is above 1, states are weights, that of the middle cell too. Otherwise that cell is only
-    /// a mark, and is not counted.
+    /// If any state is above 1, each cell's state is its weight, including that of the middle cell. Otherwise
+    /// every live cell has weight 1 and the middle cell is ignored.
     pub fn new(cells: &Cells, picture: Size) -> Result<Self, RuleError> {
-        let refuse = |why| Err(RuleError::Neighbours(why));
+        let invalid = |why| Err(RuleError::Neighbours(why));
         if picture.width().is_multiple_of(2) || picture.height().is_multiple_of(2) {
-            return refuse(format!(
+            return invalid(format!(
                 "a picture of {picture} has no middle cell; add a row or a column of dead cells"
             ));
         }
-        let range = cells
-            .bounds_3d()
-            .into_iter()
-            .flatten()
-            .map(|side| (-side.start).max(side.end - 1))
-            .fold(1, i64::max);
-        if range > 500 || cells.layers().is_some_and(|layers| layers != (0..=0)) {
-            return refuse("they must be in one layer, and within 500 cells of the middle".into());
+        let mut range = 1;
+        for extent in cells.bounds_3d().into_iter().flatten() {
+            range = range.max(-extent.start).max(extent.end - 1);
         }
-        let heaviest = cells.state_from(2);
-        let counted = cells.states().filter(|&(point, _)| heaviest.is_some() || point != Default::default());
+        if range > MAX_RANGE || cells.layers().is_some_and(|layers| layers != (0..=0)) {
+            return invalid(format!(
+                "the neighbours must be in one layer, and within {MAX_RANGE} cells of the middle"
+            ));
+        }
+        // `None` if no state is above 1.
+        let max_weight = cells.state_from(2);
+        let counted = cells.states().filter(|&(point, _)| max_weight.is_some() || point != Point::default());
         let neighbourhood =
             Neighbourhood::weighted(counted.map(|(point, state)| (point.into(), state.into())));
         if neighbourhood.size() == 0 {
-            return refuse("the picture has no live cell but the middle one".into());
+            return invalid("the picture has no live cell but the middle one".into());
         }
-        let square = Neighbourhood::offsets_within([range, range, 0]);
-        let weight = |offset| neighbourhood.weight(0, offset);
-        let shape = match heaviest {
-            None => {
-                let bits: Vec<_> = square.filter(|&offset| offset != [0; 3]).map(weight).collect();
-                let digit = |bits: &[i64]| format!("{:X}", bits.iter().fold(0, |digit, bit| 2 * digit + bit));
-                format!("@{}", bits.chunks(4).map(digit).collect::<String>())
-            }
-            Some(..8) => square.fold("W".to_owned(), |text, offset| text + &format!("{:X}", weight(offset))),
-            Some(..128) => {
-                square.fold("W".to_owned(), |text, offset| text + &format!("{:02X}", weight(offset)))
-            }
-            Some(_) => return refuse("the most that a cell can weigh is 127".into()),
+        let shape = match max_weight {
+            None => format_bitmap(&neighbourhood, range),
+            Some(weight) if weight <= MAX_ONE_DIGIT_WEIGHT => format_weights(&neighbourhood, range, 1),
+            Some(weight) if weight <= MAX_TWO_DIGIT_WEIGHT => format_weights(&neighbourhood, range, 2),
+            Some(_) => return invalid(format!("the most that a cell can weigh is {MAX_TWO_DIGIT_WEIGHT}")),
         };
         Ok(Self { range, shape, size: neighbourhood.size() })
     }
 
-    /// The rule that counts these neighbours and is otherwise `text`: any rule of plain birth and survival,
-    /// by spelling or name. Counts above 8 go in lists, as in `B3,9-12/S2,10`.
+    /// Combines this neighbourhood with the birth and survival counts of `text`, a rulestring or a name. Write
+    /// counts above 8 in comma-separated lists, as in `B3,9-12/S2,10`.
     pub fn rule(&self, text: &str) -> Result<RuleSpec, RuleError> {
         let (body, suffix) = split_suffix(text.trim());
         let (Decay { birth, survival, states }, tiling, note) = match parse_body(body) {
@@ -85,9 +84,11 @@ impl CustomNeighbourhood {
                     "with other neighbours, a rule must be counts for birth and survival, such as B3/S23";
                 (rule.counts.ok_or_else(|| RuleError::invalid(body, why))?, rule.tiling, note)
             }
-            Err(error) => (wide_counts(&body.to_ascii_uppercase()).ok_or(error)?, Tiling::Square, None),
+            Err(error) => {
+                (parse_large_counts(&body.to_ascii_uppercase()).ok_or(error)?, Tiling::Square, None)
+            }
         };
-        let ending = match tiling {
+        let tiling_letter = match tiling {
             Tiling::Square => "",
             Tiling::Hexagonal => "H",
             Tiling::Triangular => "L",
@@ -98,24 +99,44 @@ impl CustomNeighbourhood {
                 ));
             }
         };
-        // A count that cannot be reached changes nothing, but may not be written.
+        // Counts that cannot occur have no effect, but Larger than Life notation rejects them.
         let [birth, survival] =
-            [birth, survival].map(|counts| counts.within(0..=self.size).pieces("-", 2).join(","));
-        match larger_than_life::parse(&format!(
-            "R{},C{states},S{survival},B{birth},N{}{ending}",
-            self.range, self.shape
-        )) {
+            [birth, survival].map(|counts| counts.within(0..=self.size).format_ranges("-", 2).join(","));
+        let rulestring =
+            format!("R{},C{states},S{survival},B{birth},N{}{tiling_letter}", self.range, self.shape);
+        match larger_than_life::parse(&rulestring) {
             Ok(definition) => RuleSpec::new(definition, suffix, note),
             Err(ParseFailure::Invalid(why)) => Err(RuleError::invalid(body, why)),
             Err(ParseFailure::NoMatch) => {
-                Err(RuleError::invalid(body, "it has no spelling with these neighbours"))
+                Err(RuleError::invalid(body, "it cannot be written as a rulestring with this neighbourhood"))
             }
         }
     }
 }
 
-/// `B3,9-12/S2,10` or `B39/S2`, and perhaps a number of states.
-fn wide_counts(text: &str) -> Option<Decay> {
+/// Writes `@` and one bit per cell in reading order, without the middle cell, in hexadecimal.
+fn format_bitmap(neighbourhood: &Neighbourhood, range: i64) -> String {
+    let offsets = Neighbourhood::offsets_within([range, range, 0]).filter(|&offset| offset != [0; 3]);
+    let bits: Vec<_> = offsets.map(|offset| neighbourhood.weight(0, offset)).collect();
+    let mut text = "@".to_owned();
+    for nibble in bits.chunks(4) {
+        let digit = nibble.iter().fold(0, |digit, bit| 2 * digit + bit);
+        text += &format!("{digit:X}");
+    }
+    text
+}
+
+/// Writes `W` and the weight of each cell in reading order, in `digits` hexadecimal digits each.
+fn format_weights(neighbourhood: &Neighbourhood, range: i64, digits: usize) -> String {
+    let mut text = "W".to_owned();
+    for offset in Neighbourhood::offsets_within([range, range, 0]) {
+        text += &format!("{:0digits$X}", neighbourhood.weight(0, offset));
+    }
+    text
+}
+
+/// Parses counts that are too large for B/S notation: `B3,9-12/S2,10` or `B39/S2`, with an optional number of states.
+fn parse_large_counts(text: &str) -> Option<Decay> {
     let states = opt(preceded((char('/'), opt(one_of("CG"))), number));
     let parsed: IResult<_, _> = all_consuming((
         preceded(char('B'), larger_than_life::list),
@@ -124,17 +145,12 @@ fn wide_counts(text: &str) -> Option<Decay> {
     ))
     .parse(text);
     let (_, (birth, survival, states)) = parsed.ok()?;
-    let [birth, survival] = match text.contains([',', '-']) {
-        true => [birth, survival].map(CountSet::new),
-        false => [0, 1].map(|part| {
-            text.split('/')
-                .nth(part)
-                .unwrap_or_default()
-                .chars()
-                .filter_map(|c| c.to_digit(10))
-                .map(i64::from)
-                .collect()
-        }),
-    };
-    Some(Decay { birth, survival, states: states.unwrap_or(2).try_into().ok()? })
+    let states = states.unwrap_or(2).try_into().ok()?;
+    if text.contains([',', '-']) {
+        return Some(Decay { birth: CountSet::new(birth), survival: CountSet::new(survival), states });
+    }
+    // With no separators, each digit is a count.
+    let digits = |list: &str| list.chars().filter_map(|c| c.to_digit(10)).map(i64::from).collect();
+    let mut lists = text.split('/');
+    Some(Decay { birth: digits(lists.next()?), survival: digits(lists.next()?), states })
 }

@@ -1,31 +1,34 @@
-//! What every notation reads a rule into.
+//! The result of parsing a rule in any notation.
 
-use super::family::Family;
+use super::family::RuleFamily;
 use super::tiling::Tiling;
 use super::transition::{CountSet, Decay, TransitionSchedule};
 
-/// A rule without its grid. Two are the same rule if they have the same spelling and file.
+/// A description writes this many or more consecutive counts as a range, such as "4 to 8".
+const MIN_DESCRIBED_RANGE_LEN: i64 = 5;
+
+/// A rule without its grid. Two definitions are the same rule if their `rulestring` and `file` are equal.
 #[derive(Debug)]
 pub(super) struct Definition {
-    pub(super) family: Family,
-    /// The canonical one.
+    pub(super) family: RuleFamily,
+    /// The canonical rulestring.
     pub(super) rulestring: String,
     pub(super) tiling: Tiling,
     pub(super) states: u16,
     pub(super) schedule: TransitionSchedule,
-    /// Birth and survival as they were written, if they are plain counts of neighbours.
+    /// The birth and survival conditions before B0 emulation, if they are plain neighbour counts.
     pub(super) counts: Option<Decay>,
-    /// What the rule does, as headings and their text.
+    /// Pairs of heading and text for `Rule::explain`.
     pub(super) facts: Vec<(&'static str, String)>,
-    /// The lines that matter of its `.rule` file.
+    /// The lines of the rule's `.rule` file, without comments and unused sections.
     pub(super) file: Option<Vec<String>>,
     pub(super) colours: Option<Vec<[u8; 3]>>,
 }
 
 impl Definition {
-    /// A rule on squares, with nothing said of it yet.
+    /// A rule on the square tiling, with no facts yet.
     pub(super) fn new(
-        family: Family,
+        family: RuleFamily,
         rulestring: String,
         states: u16,
         schedule: impl Into<TransitionSchedule>,
@@ -43,57 +46,60 @@ impl Definition {
         }
     }
 
-    pub(super) fn on(self, tiling: Tiling) -> Self {
+    pub(super) fn with_tiling(self, tiling: Tiling) -> Self {
         Self { tiling, ..self }
     }
 
-    pub(super) fn saying(mut self, heading: &'static str, text: impl Into<String>) -> Self {
+    pub(super) fn with_fact(mut self, heading: &'static str, text: impl Into<String>) -> Self {
         self.facts.push((heading, text.into()));
         self
     }
 
-    /// Says when a cell is born and when it survives, if it ever does, and what happens when it dies.
-    pub(super) fn saying_when(self, birth: Option<String>, survival: Option<String>) -> Self {
-        let birth =
-            birth.map_or("no cell is ever born".into(), |when| format!("a dead cell is born with {when}"));
-        let survival = survival.map_or("no cell survives to the next generation".into(), |when| {
-            format!("a live cell survives with {when}")
-        });
-        let this = self.saying("birth", birth).saying("survival", survival);
-        match this.states {
-            2 => this,
-            3 => this.saying("decay", "a cell that dies spends a generation in state 2, which is not live"),
-            states => this.saying(
-                "decay",
-                format!("a cell that dies ages through states 2 to {}, which are not live", states - 1),
-            ),
-        }
-    }
-
-    /// The same for counts of some `unit`, which is given in the singular and the plural.
-    pub(super) fn saying_counts(self, decay: &Decay, [one, many]: [&str; 2]) -> Self {
-        let when = |counts: &CountSet| {
-            any_of(&counts.pieces(" to ", 5))
-                .map(|list| if list == "1" { format!("1 {one}") } else { format!("{list} {many}") })
+    /// Adds the facts about birth, survival and decay. A condition of `None` means "never".
+    pub(super) fn describe_conditions(self, birth: Option<String>, survival: Option<String>) -> Self {
+        let birth = match birth {
+            Some(condition) => format!("a dead cell is born with {condition}"),
+            None => "no cell is ever born".into(),
         };
-        self.saying_when(when(&decay.birth), when(&decay.survival))
+        let survival = match survival {
+            Some(condition) => format!("a live cell survives with {condition}"),
+            None => "no cell survives to the next generation".into(),
+        };
+        let definition = self.with_fact("birth", birth).with_fact("survival", survival);
+        let decay = match definition.states {
+            2 => return definition,
+            3 => "a cell that dies spends a generation in state 2, which is not live".into(),
+            states => format!("a cell that dies ages through states 2 to {}, which are not live", states - 1),
+        };
+        definition.with_fact("decay", decay)
     }
 
-    /// Keeps and says plain counts of neighbours.
-    pub(super) fn counting(self, decay: Decay) -> Self {
-        let this = self.saying_counts(&decay, ["live neighbour", "live neighbours"]);
-        Self { counts: Some(decay), ..this }
+    /// Adds the facts about birth, survival and decay for a rule that counts something. `singular` and `plural`
+    /// are the words that follow the counts.
+    pub(super) fn describe_counts(self, counts: &Decay, [singular, plural]: [&str; 2]) -> Self {
+        let condition = |set: &CountSet| {
+            let list = join_with_or(&set.format_ranges(" to ", MIN_DESCRIBED_RANGE_LEN))?;
+            let unit = if list == "1" { singular } else { plural };
+            Some(format!("{list} {unit}"))
+        };
+        self.describe_conditions(condition(&counts.birth), condition(&counts.survival))
     }
 
-    /// Says how birth on 0 is kept finite, if the rule has it.
-    pub(super) fn saying_background(self, has_birth_on_0: bool) -> Self {
+    /// Stores and describes birth and survival conditions that are plain counts of live neighbours.
+    pub(super) fn with_counts(self, counts: Decay) -> Self {
+        let definition = self.describe_counts(&counts, ["live neighbour", "live neighbours"]);
+        Self { counts: Some(counts), ..definition }
+    }
+
+    /// Adds a fact about how B0 is emulated, if the rule has B0.
+    pub(super) fn describe_background(self, has_birth_on_0: bool) -> Self {
         match (has_birth_on_0, self.schedule.period()) {
             (false, _) => self,
-            (true, 1) => self.saying(
+            (true, 1) => self.with_fact(
                 "background",
                 "live for ever, so the cells that are stored and shown are the dead ones",
             ),
-            (true, _) => self.saying(
+            (true, _) => self.with_fact(
                 "background",
                 "live in odd generations, when the cells that are stored and shown are the dead ones",
             ),
@@ -101,8 +107,8 @@ impl Definition {
     }
 }
 
-/// "2, 3 or 5"
-pub(super) fn any_of(items: &[String]) -> Option<String> {
+/// Joins items as in "2, 3 or 5". Returns `None` if there are no items.
+pub(super) fn join_with_or(items: &[String]) -> Option<String> {
     Some(match items.split_last()? {
         (only, []) => only.clone(),
         (last, others) => format!("{} or {last}", others.join(", ")),

@@ -1,4 +1,4 @@
-//! Why a text is not a rule that can be run.
+//! Errors from parsing a rule or a grid.
 
 use thiserror::Error;
 
@@ -8,56 +8,58 @@ use crate::text::excerpt;
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RuleError {
-    /// There is no text.
+    /// The text is empty.
     #[error("the rule is empty; write one such as B3/S23")]
     Empty,
     /// The text is neither a notation nor a known name.
     #[error("unknown rule `{text}`: {}", advice(nearest))]
     #[non_exhaustive]
     Unknown {
-        /// What was written.
+        /// The text that was given.
         text: String,
-        /// Known names that are like it.
+        /// Known names with a similar spelling.
         nearest: Vec<&'static str>,
     },
-    /// The text is in a known notation, but breaks its rules.
+    /// The text is in a known notation, but is not a valid rule.
     #[error("invalid rule `{text}`: {why}")]
     #[non_exhaustive]
     Invalid {
-        /// What was written.
+        /// The text that was given.
         text: String,
-        /// What is wrong with it.
+        /// What is wrong with the text.
         why: String,
     },
     /// The rule cannot run on the grid that it was given.
     #[error("cannot run `{text}` on this grid: {why}")]
     #[non_exhaustive]
     Unfit {
-        /// The rule.
+        /// The rulestring.
         text: String,
-        /// What stands in the way.
+        /// The cause as a sentence.
         why: &'static str,
+        /// The cause as a value to match on.
+        cause: GridMismatch,
     },
-    /// A picture cannot be a neighbourhood. The text says why.
-    #[error("these cannot be the neighbours: {0}")]
+    /// A picture cannot be used as a custom neighbourhood. The string says why.
+    #[error("this picture cannot be used as a neighbourhood: {0}")]
     Neighbours(String),
-    /// An MCell file is of a family that MCell's own plug-ins run.
+    /// The `#GAME` line of an MCell file names an unsupported family, such as one that needs an MCell plug-in.
     #[error("MCell's `{0}` is not one of the 13 families that can be run")]
     Game(String),
     /// The text could be more than one rule.
     #[error("the rule `{text}` is ambiguous; did you mean {}?", offers.join(" or "))]
     #[non_exhaustive]
     Ambiguous {
-        /// What was written.
+        /// The text that was given.
         text: String,
-        /// Spellings that may have been meant.
+        /// Rulestrings that may have been meant.
         offers: Vec<String>,
     },
     /// The text does not describe a grid.
     #[error("invalid grid `{text}`: expected {expected}")]
     #[non_exhaustive]
     Grid {
-        /// What was written.
+        /// The text that was given.
         text: String,
         /// The forms that are understood.
         expected: &'static str,
@@ -66,11 +68,11 @@ pub enum RuleError {
     #[error("{file}:{line}: {why}")]
     #[non_exhaustive]
     File {
-        /// Its name.
+        /// The name of the file.
         file: String,
         /// The line, counted from 1.
         line: usize,
-        /// What is wrong there.
+        /// What is wrong with the line.
         why: String,
     },
 }
@@ -80,14 +82,48 @@ impl RuleError {
         Self::Invalid { text: excerpt(text), why: why.into() }
     }
 
-    pub(super) fn unfit(text: &str, why: &'static str) -> Self {
-        Self::Unfit { text: excerpt(text), why }
+    pub(super) fn unfit(text: &str, cause: GridMismatch) -> Self {
+        Self::Unfit { text: excerpt(text), why: cause.message(), cause }
     }
 }
 
+/// Why a rule cannot run on a grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GridMismatch {
+    /// The rule turns empty space live, but the grid is unbounded.
+    NeedsBounds,
+    /// The rule depends on the parity of coordinates, but the torus has a side of odd length.
+    NeedsEvenSides,
+    /// The rule is 3D, but the grid is neither infinite nor a cube of a supported size.
+    NeedsCube,
+    /// The grid is a cube, but the rule is not 3D.
+    CubeUnsupported,
+    /// The grid is a [`TwistedGrid`](crate::TwistedGrid), but the rule is not of range 1 on squares or hexagons.
+    TwistUnsupported,
+}
+
+impl GridMismatch {
+    fn message(self) -> &'static str {
+        match self {
+            Self::NeedsBounds => "it would fill the infinite plane, so it needs a bounded grid",
+            Self::NeedsEvenSides => {
+                "odd and even cells behave differently, so the sides of the torus must be even"
+            }
+            Self::NeedsCube => "3D rules run in infinite space or on a cube of up to 10^9 cells a side",
+            Self::CubeUnsupported => "a cube is for 3D rules, such as 3D4555",
+            Self::TwistUnsupported => {
+                "shifted and twisted edges are for rules of range 1 on squares or hexagons"
+            }
+        }
+    }
+}
+
+/// The second half of the message for an unknown rule.
 fn advice(nearest: &[&str]) -> String {
     match nearest {
-        [] => "expected a spelling such as B3/S23, a name from `life-parse --list rules`, or that of a .rule file beside the pattern or in $LIFE_PATH".to_owned(),
+        [] => "expected a rulestring such as B3/S23, the name of a known rule, or the name of a .rule file"
+            .to_owned(),
         names => format!("did you mean {}?", names.join(" or ")),
     }
 }

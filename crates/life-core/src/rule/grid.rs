@@ -1,4 +1,4 @@
-//! The surface that cells live on, and its spelling as a suffix: `:T64,64`.
+//! Bounded and unbounded grids, and the rulestring suffixes that describe them, such as `:T64,64`.
 
 use std::fmt;
 use std::ops::Range;
@@ -14,26 +14,34 @@ use crate::geometry::{Box3, Point, Rect, Size};
 use crate::limits::{MAX_COORDINATE, MAX_LAYER};
 use crate::text::excerpt;
 
-/// The surface that cells live on. A flat bounded one has its top-left cell at `(-(w/2), -(h/2))`.
+/// The surface that a rule runs on. As in Golly, a bounded 2D grid has its top-left cell at `(-(w/2), -(h/2))`.
+///
+/// ```
+/// use life_core::{Grid, Rule, Size};
+///
+/// let torus = Grid::Torus(Size::new(20, 10).unwrap());
+/// assert_eq!(Rule::default().with_grid(torus)?.to_string(), "B3/S23:T20,10");
+/// # Ok::<(), life_core::RuleError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Grid {
-    /// A plane, or for a 3D rule a space, with no edge.
+    /// The unbounded plane, or unbounded space for a 3D rule.
     #[default]
     Infinite,
     /// A rectangle with dead cells all round it.
     Plane(Size),
     /// A rectangle whose opposite edges are joined.
     Torus(Size),
-    /// A band that is infinite one way.
+    /// A strip that is infinite along one axis.
     #[non_exhaustive]
     Strip {
-        /// The width and the height, of which the infinite one is 0.
+        /// The width and the height, with 0 for the infinite side.
         sides: [u64; 2],
-        /// Whether its two edges are joined.
+        /// Whether the strip's two edges are joined to make a tube.
         wraps: bool,
     },
-    /// A cube whose opposite faces are joined, with its least corner at the origin.
+    /// A cube whose opposite faces are joined, with coordinates from 0 to `side - 1`.
     #[non_exhaustive]
     Cube {
         /// The number of cells along each axis.
@@ -43,18 +51,18 @@ pub enum Grid {
     Twisted(TwistedGrid),
 }
 
-/// What lies past the two ends of an axis.
+/// The boundary condition of one axis of a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Boundary {
-    /// There are no ends.
+    /// The axis is unbounded.
     Open,
-    /// Cells that are always dead.
+    /// The cells beyond both ends are always dead.
     Walled,
-    /// The other end.
+    /// The axis wraps around.
     Joined,
 }
 
-/// One axis of a grid. An open one starts at 0 and has no length.
+/// One axis of a grid. An unbounded axis has `start` and `length` 0.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GridAxis {
     pub(crate) start: i64,
@@ -63,31 +71,31 @@ pub(crate) struct GridAxis {
 }
 
 impl GridAxis {
-    /// The cells, unless it is open.
+    /// The coordinates on the axis, or `None` if the axis is unbounded.
     pub(crate) fn cells(self) -> Option<Range<i64>> {
         (self.ends != Boundary::Open).then_some(self.start..self.start + self.length)
     }
 
-    /// The cell that is seen at a place, which may be past an end. `None` beyond a wall.
+    /// Maps a coordinate onto the axis, wrapping it if necessary. Returns `None` beyond a dead boundary.
     #[inline]
-    pub(crate) fn locate(self, place: i64) -> Option<i64> {
+    pub(crate) fn locate(self, position: i64) -> Option<i64> {
         match self.ends {
-            Boundary::Open => Some(place),
-            _ if (self.start..self.start + self.length).contains(&place) => Some(place),
+            Boundary::Open => Some(position),
+            _ if (self.start..self.start + self.length).contains(&position) => Some(position),
             Boundary::Walled => None,
-            Boundary::Joined => Some(self.start + (place - self.start).rem_euclid(self.length)),
+            Boundary::Joined => Some(self.start + (position - self.start).rem_euclid(self.length)),
         }
     }
 }
 
 impl Grid {
-    /// The size, if the grid is bounded every way. That of a cube is that of a layer.
+    /// The width and height, or `None` if either is unbounded.
     pub fn size(self) -> Option<Size> {
         let [width, height] = self.sides();
         Size::new(width, height)
     }
 
-    /// The cells of the grid, or of each of its layers, if it is bounded every way.
+    /// The rectangle that the grid covers (one layer, for a cube), or `None` if a side is unbounded.
     pub fn bounds(self) -> Option<Rect> {
         match self {
             Self::Cube { .. } => Rect::new(Point::default(), self.size()?),
@@ -95,6 +103,7 @@ impl Grid {
         }
     }
 
+    /// A cubic torus, or `None` if `side` is 0 or exceeds the limit on z coordinates.
     pub(crate) fn cube(side: u64) -> Option<Self> {
         (1..=MAX_LAYER as u64 + 1).contains(&side).then_some(Self::Cube { side })
     }
@@ -110,6 +119,7 @@ impl Grid {
         }
     }
 
+    /// Whether opposite edges are joined directly. False for a twisted grid, whose edges need special handling.
     pub(crate) fn wraps(self) -> bool {
         matches!(self, Self::Torus(_) | Self::Cube { .. } | Self::Strip { wraps: true, .. })
     }
@@ -119,18 +129,19 @@ impl Grid {
         if let Self::Twisted(twist) = self { Some(twist) } else { None }
     }
 
-    /// The cell that is seen at a place on a grid with no twist. `None` beyond a wall.
-    pub(crate) fn locate(self, place: Point) -> Option<Point> {
+    /// Maps a position onto the grid, wrapping it if necessary. Returns `None` beyond a dead boundary.
+    /// For a twisted grid, use [`TwistedGrid::locate`].
+    pub(crate) fn locate(self, position: Point) -> Option<Point> {
         let [x, y, z] = self.axes();
-        Some(Point::new_3d(x.locate(place.x)?, y.locate(place.y)?, z.locate(place.z)?))
+        Some(Point::new_3d(x.locate(position.x)?, y.locate(position.y)?, z.locate(position.z)?))
     }
 
-    /// A flat grid with the same kind of edges.
+    /// A 2D grid with new sides, which wraps if this grid does. A side of 0 is infinite.
     pub(super) fn with_sides(self, sides: [u64; 2]) -> Self {
-        Self::flat(sides, self.wraps())
+        Self::from_sides(sides, self.wraps())
     }
 
-    fn flat(sides: [u64; 2], wraps: bool) -> Self {
+    fn from_sides(sides: [u64; 2], wraps: bool) -> Self {
         match Size::new(sides[0], sides[1]) {
             Some(size) if wraps => Self::Torus(size),
             Some(size) => Self::Plane(size),
@@ -139,27 +150,28 @@ impl Grid {
         }
     }
 
-    /// The axes x, y and z. That of z is open on a flat grid, where nothing leaves layer 0.
+    /// The x, y and z axes. The z axis of a 2D grid is unbounded, which is harmless since no cell leaves layer 0.
     #[inline]
     pub(crate) fn axes(self) -> [GridAxis; 3] {
-        let span = |side: u64| match (side as i64, self.wraps()) {
+        let centred_axis = |side: u64| match (side as i64, self.wraps()) {
             (0, _) => GridAxis { start: 0, length: 0, ends: Boundary::Open },
             (length, true) => GridAxis { start: -(length / 2), length, ends: Boundary::Joined },
             (length, false) => GridAxis { start: -(length / 2), length, ends: Boundary::Walled },
         };
         match self {
-            Self::Cube { side } => [GridAxis { start: 0, ..span(side) }; 3],
-            _ => [span(self.sides()[0]), span(self.sides()[1]), span(0)],
+            Self::Cube { side } => [GridAxis { start: 0, ..centred_axis(side) }; 3],
+            _ => [centred_axis(self.sides()[0]), centred_axis(self.sides()[1]), centred_axis(0)],
         }
     }
 
-    /// The box that is the grid along each bounded axis, and `open` along the others.
+    /// The grid's extent along each bounded axis, and the extent of `fallback` along each unbounded axis.
     #[inline]
-    pub(crate) fn volume_or(self, open: &Box3) -> Box3 {
-        let spans = self.axes();
-        [0, 1, 2].map(|axis| spans[axis].cells().unwrap_or(open[axis].clone()))
+    pub(crate) fn volume_or(self, fallback: &Box3) -> Box3 {
+        let axes = self.axes();
+        [0, 1, 2].map(|axis| axes[axis].cells().unwrap_or(fallback[axis].clone()))
     }
 
+    /// Whether all of `cells` lie within the grid.
     #[inline]
     pub(crate) fn holds(self, cells: &Cells) -> bool {
         cells.bounds_3d().is_none_or(|live| {
@@ -170,14 +182,14 @@ impl Grid {
         })
     }
 
-    /// Whether a text that follows a colon was meant for a grid.
-    pub(super) fn is_like_suffix(text: &str) -> bool {
+    /// Whether the text after a colon has the form of a grid suffix, valid or not.
+    pub(super) fn looks_like_suffix(text: &str) -> bool {
         let mut bytes = text.bytes();
         bytes.next().is_none_or(|letter| b"PTKCS".contains(&letter.to_ascii_uppercase()))
             && bytes.all(|byte| byte.is_ascii_digit() || b",+-*".contains(&byte))
     }
 
-    /// Reads what follows the colon of a rule string.
+    /// Parses a grid suffix without its colon, such as `T64,64`.
     pub(crate) fn from_suffix(text: &str) -> Result<Self, RuleError> {
         fn suffix(input: &str) -> IResult<&str, (Option<char>, Option<Vec<u64>>)> {
             all_consuming((opt(one_of("PpTt")), opt(separated_list1(char(','), number)))).parse(input)
@@ -189,13 +201,14 @@ impl Grid {
         let Ok((_, (letter, sides))) = suffix(text) else {
             return TwistedGrid::parse(&text.to_ascii_uppercase()).ok_or_else(invalid);
         };
-        match (letter.map(|letter| matches!(letter, 'T' | 't')), sides.as_deref()) {
+        let wraps = letter.map(|letter| matches!(letter, 'T' | 't'));
+        match (wraps, sides.as_deref()) {
             (_, None) => Ok(Self::Infinite),
             (_, Some(sides)) if sides.iter().any(|&side| side > 2 * MAX_COORDINATE as u64 + 1) => {
                 Err(invalid())
             }
-            (Some(wraps), Some(&[side])) => Ok(Self::flat([side, side], wraps)),
-            (Some(wraps), Some(&[width, height])) => Ok(Self::flat([width, height], wraps)),
+            (Some(wraps), Some(&[side])) => Ok(Self::from_sides([side, side], wraps)),
+            (Some(wraps), Some(&[width, height])) => Ok(Self::from_sides([width, height], wraps)),
             (Some(true), Some(&[side, height, depth])) if [height, depth] == [side; 2] => {
                 Self::cube(side).ok_or_else(invalid)
             }
@@ -203,6 +216,7 @@ impl Grid {
         }
     }
 
+    /// Writes the grid suffix with its colon, or nothing for the infinite grid.
     pub(super) fn write_suffix(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [width, height] = self.sides();
         match self {
@@ -213,6 +227,7 @@ impl Grid {
         }
     }
 
+    /// Describes the grid for use in a sentence, such as "on a 20x20 torus".
     pub(crate) fn in_words(self) -> String {
         match self {
             Self::Infinite => "unbounded".to_owned(),

@@ -1,4 +1,4 @@
-//! A grid as a user asks for one: `torus:64x64`.
+//! Parses a grid as a user types it, such as `torus:64x64`.
 
 use std::str::FromStr;
 
@@ -14,7 +14,14 @@ use super::{Grid, Rule, RuleError};
 use crate::geometry::Size;
 use crate::text::excerpt;
 
-/// A grid whose size may be left to the pattern: `plane[:WxH]`, `torus[:WxH]`, `torus:NxNxN` or `infinite`.
+/// A grid whose size may be taken from the pattern: `plane[:WxH]`, `torus[:WxH]`, `torus:NxNxN` or `infinite`.
+///
+/// ```
+/// use life_core::{Grid, GridSpec};
+///
+/// assert_eq!("torus".parse(), Ok(GridSpec::Torus));
+/// assert_eq!("infinite".parse(), Ok(GridSpec::Exactly(Grid::Infinite)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GridSpec {
@@ -27,7 +34,7 @@ pub enum GridSpec {
 }
 
 impl GridSpec {
-    /// The grid for a pattern of this size and depth. `None` if a size is needed and there is none.
+    /// The grid for a pattern of this size and depth. Returns `None` if no valid size results.
     pub(crate) fn for_size(self, rule: &Rule, size: Option<Size>, depth: u64) -> Option<Grid> {
         match self {
             Self::Exactly(grid) => Some(grid),
@@ -41,7 +48,7 @@ impl FromStr for GridSpec {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        fn choice(input: &str) -> IResult<&str, (GridSpec, Option<Vec<u64>>)> {
+        fn kind_and_sides(input: &str) -> IResult<&str, (GridSpec, Option<Vec<u64>>)> {
             let kind = alt((
                 value(GridSpec::Plane, tag_no_case("plane")),
                 value(GridSpec::Torus, tag_no_case("torus")),
@@ -54,7 +61,7 @@ impl FromStr for GridSpec {
             text: excerpt(text),
             expected: "plane, plane:WxH, torus, torus:WxH, torus:NxNxN or infinite, with sides in plain digits from 1; a twist goes in the rule, as in B3/S23:K30*,20",
         };
-        let (_, (kind, sides)) = choice(text).map_err(|_| invalid())?;
+        let (_, (kind, sides)) = kind_and_sides(text).map_err(|_| invalid())?;
         let size = match sides.as_deref() {
             None => return Ok(kind),
             Some(&[side]) => Size::new(side, side),

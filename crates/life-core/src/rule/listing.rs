@@ -1,35 +1,37 @@
-//! The list of rules to show a user.
+//! The list of well-known rules.
 
 use super::Rule;
-use super::names::{CHARACTERS, names};
+use super::names::{CHARACTERS, entries};
 use crate::text::name_key;
 
-/// A rule that is well enough known to be listed.
+/// A well-known rule, as listed by [`named_rules`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct NamedRule {
-    /// The name, after its family's prefix if it is also another rule's. A few rules have only a spelling.
+    /// The name, with its family's prefix if another rule has the same name. `None` for a rule that has no name.
     pub name: Option<String>,
     /// The rule.
     pub rule: Rule,
 }
 
-/// Every name, family by family and in alphabetical order, then the nameless rules of known character.
+/// Lists the named rules by family and then alphabetically, followed by the unnamed rules whose
+/// [`Character`](super::Character) is known.
 pub fn named_rules() -> Vec<NamedRule> {
-    let named = names().map(|entry| (Some(entry.unambiguous()), entry.rulestring));
-    let nameless = CHARACTERS
+    let named = entries().map(|entry| (Some(entry.unambiguous_name()), entry.rulestring));
+    let unnamed = CHARACTERS
         .iter()
-        .flat_map(|(_, spellings)| spellings.iter())
-        .filter(|&&rulestring| names().all(|entry| entry.rulestring != rulestring))
+        .flat_map(|(_, rulestrings)| rulestrings.iter())
+        .filter(|&&rulestring| entries().all(|entry| entry.rulestring != rulestring))
         .map(|&rulestring| (None, rulestring));
-    let runnable = |(name, rulestring): (_, &str)| Some(NamedRule { name, rule: rulestring.parse().ok()? });
-    let mut all: Vec<_> = named.chain(nameless).filter_map(runnable).collect();
-    all.sort_by_cached_key(|NamedRule { name, rule }| {
-        (
-            name.is_none(),
-            rule.definition.family,
-            name.as_deref().and_then(|name| name.rsplit(':').next()).map(name_key),
-        )
+    let mut rules = Vec::new();
+    for (name, rulestring) in named.chain(unnamed) {
+        if let Ok(rule) = rulestring.parse() {
+            rules.push(NamedRule { name, rule });
+        }
+    }
+    rules.sort_by_cached_key(|NamedRule { name, rule }| {
+        let unprefixed = name.as_deref().and_then(|name| name.rsplit(':').next());
+        (name.is_none(), rule.family_kind() as u8, unprefixed.map(name_key))
     });
-    all
+    rules
 }

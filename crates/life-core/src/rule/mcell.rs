@@ -1,80 +1,99 @@
-//! Rules as MCell's files and other old formats have them.
+//! Converts rules to and from the forms used in MCell files and Life 1.05 files.
 
-use super::family::Family;
+use super::family::RuleFamily;
 use super::notation::general;
 use super::transition::{MooreTable, Totalistic, Transition};
 use super::{Rule, RuleError};
 use crate::text::excerpt;
 
 impl Rule {
-    /// The rule string for a file's `#GAME` and `#RULE`.
+    /// The rulestring for the `#GAME` and `#RULE` lines of an MCell file.
     pub(crate) fn mcell_spelling(game: &str, text: &str) -> Result<String, RuleError> {
-        let prefix = Family::of_game(game).and_then(Family::prefix);
+        let prefix = RuleFamily::from_mcell_name(game).and_then(RuleFamily::prefix);
         let prefix = prefix.ok_or_else(|| RuleError::Game(excerpt(game)))?;
-        Ok(with_true_birth_on_0(text)
-            .filter(|_| ["life", "generations"].contains(&prefix))
-            .unwrap_or(format!("{prefix}:{text}")))
+        if ["life", "generations"].contains(&prefix)
+            && let Some(rulestring) = b0_as_general_binary(text)
+        {
+            return Ok(rulestring);
+        }
+        Ok(format!("{prefix}:{text}"))
     }
 
-    /// The `#GAME` and `#RULE` of a rule that does the same, if MCell has one.
+    /// The `#GAME` and `#RULE` values of an equivalent MCell rule, if there is one.
     pub(crate) fn in_mcell(&self) -> Option<(&'static str, String)> {
-        let (family, body) = (self.definition.family, self.rulestring());
-        let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
+        let family = self.definition.family;
+        let body = self.rulestring();
+        let is_digits_and_slashes =
+            |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
         let (family, text) = match (family, self.schedule().single()) {
             _ if let Some((_, text)) = body.split_once(':') => (family, text.to_owned()),
-            (Family::LifeLike, _) if is_plain(&self.survival_first()) && !body.starts_with("B0") => {
+            (RuleFamily::LifeLike, _)
+                if is_digits_and_slashes(&self.survival_first()) && !body.starts_with("B0") =>
+            {
                 (family, self.survival_first())
             }
-            (Family::Generations, _) if is_plain(body) => (family, body.to_owned()),
-            (Family::Larger, _)
+            (RuleFamily::Generations, _) if is_digits_and_slashes(body) => (family, body.to_owned()),
+            (RuleFamily::LargerThanLife, _)
                 if body.contains("..")
                     && !body.contains(",B0")
                     && ["NM", "NN"].iter().any(|end| body.ends_with(end)) =>
             {
                 (family, body.to_owned())
             }
-            (_, Some(Transition::MooreTable(block))) => (Family::General, general::spell(block)),
+            (_, Some(Transition::MooreTable(table))) => {
+                (RuleFamily::GeneralBinary, general::format_table(table))
+            }
             _ => return None,
         };
-        Some((family.game()?, text))
+        Some((family.mcell_name()?, text))
     }
 
-    /// Whether MCell saves the ages of this rule's live cells as states, which all mean 1.
+    /// Whether MCell files for this rule store the age of a live cell as its state. Every such state means 1.
     pub(crate) fn has_age_colours(&self) -> bool {
-        use Family::{General, Larger, LifeLike, LineBinary, LineTotalistic, Vote, Weighted};
+        use RuleFamily::{
+            Binary1d, GeneralBinary, LargerThanLife, LifeLike, Totalistic1d, Vote, WeightedLife,
+        };
         self.states() == 2
             && matches!(
                 self.definition.family,
-                LifeLike | Vote | LineBinary | Larger | Weighted | LineTotalistic | General
+                LifeLike | Vote | Binary1d | LargerThanLife | WeightedLife | Totalistic1d | GeneralBinary
             )
     }
 
-    /// The rule without its grid, as older programs spell it if it is Life-like.
+    /// The rulestring without its grid, in S/B notation (`23/3`) if the rule has that form.
     pub(crate) fn survival_first(&self) -> String {
-        let lists = self.rulestring().strip_prefix('B').and_then(|lists| lists.split_once("/S"));
-        match lists.filter(|(birth, survival)| {
-            birth.bytes().chain(survival.bytes()).all(|byte| byte.is_ascii_digit())
-        }) {
-            Some((birth, survival)) => format!("{survival}/{birth}"),
-            None => self.rulestring().to_owned(),
+        if let Some(lists) = self.rulestring().strip_prefix('B')
+            && let Some((birth, survival)) = lists.split_once("/S")
+            && birth.bytes().chain(survival.bytes()).all(|byte| byte.is_ascii_digit())
+        {
+            return format!("{survival}/{birth}");
         }
+        self.rulestring().to_owned()
     }
 }
 
-/// MCell runs birth on 0 as it stands, where the same text in RLE would be stored complemented.
-fn with_true_birth_on_0(text: &str) -> Option<String> {
+/// Rewrites a Life-like or Generations rule with B0 as a General binary rule. Returns `None` for other rules.
+///
+/// MCell applies B0 literally, and so does General binary notation. B/S notation would emulate B0 as Golly
+/// does, by inverting the cells.
+fn b0_as_general_binary(text: &str) -> Option<String> {
     let mut parts = text.split('/').map(str::trim);
-    let (mut survival, mut birth) = (parts.next()?, parts.next()?);
+    let mut survival = parts.next()?;
+    let mut birth = parts.next()?;
     if survival.starts_with(['B', 'b']) || birth.starts_with(['S', 's']) {
-        (survival, birth) = (birth, survival);
+        std::mem::swap(&mut survival, &mut birth);
     }
-    let set = |list: &str| {
-        list.trim_start_matches(['B', 'b', 'S', 's'])
-            .chars()
-            .try_fold(0, |set, digit| Some(set | 1 << digit.to_digit(9)?))
-    };
-    let counts = Totalistic { birth: set(birth)?, survival: set(survival)? };
+    let counts = Totalistic { birth: count_mask(birth)?, survival: count_mask(survival)? };
     let states = parts.next().map_or(Some(2), |states| states.parse().ok())?;
-    let block = MooreTable::new(states, |index| counts.lives(index, MooreTable::MOORE));
-    block.lives(0).then(|| format!("general:{}", general::spell(&block)))
+    let table = MooreTable::new(states, |index| counts.lives(index, MooreTable::MOORE));
+    table.lives(0).then(|| format!("general:{}", general::format_table(&table)))
+}
+
+/// Parses a list such as `S23` into a mask in which bit `n` is set for the count `n`, from 0 to 8.
+fn count_mask(list: &str) -> Option<u16> {
+    let mut mask = 0;
+    for digit in list.trim_start_matches(['B', 'b', 'S', 's']).chars() {
+        mask |= 1 << digit.to_digit(9)?;
+    }
+    Some(mask)
 }

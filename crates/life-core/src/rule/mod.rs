@@ -1,8 +1,8 @@
-//! Rules: many notations, few transitions.
+//! Cellular automaton rules, and the grids that they run on.
 //!
-//! A [`notation`] is a way to write a rule, with a parser and a printer in a file of its own. Each
-//! lowers to a [`transition`], which is all that an engine sees. So `23/3`, `R1,C0,S2-3,B3` and `Life`
-//! run the same code, and a new notation needs no engine code.
+//! A [`notation`] is one way to write a rule, such as `B3/S23` or Larger than Life. Each notation is parsed
+//! into one of a few kinds of [`transition`], and engines work only with transitions. So `23/3`,
+//! `R1,C0,S2-3,B3` and `Life` run the same code, and a new notation needs no engine code.
 
 mod custom_neighbourhood;
 mod definition;
@@ -27,8 +27,8 @@ use std::sync::{Arc, LazyLock};
 
 pub use custom_neighbourhood::CustomNeighbourhood;
 use definition::Definition;
-pub use error::RuleError;
-use family::Family;
+pub use error::{GridMismatch, RuleError};
+pub use family::RuleFamily;
 pub(crate) use file::RuleFolders;
 pub use grid::Grid;
 pub(crate) use grid::{Boundary, GridAxis};
@@ -39,14 +39,15 @@ pub use spec::RuleSpec;
 pub(crate) use spec::{is_name, split_suffix};
 pub(crate) use tiling::Lattice;
 pub use tiling::Tiling;
-use transition::TransitionSchedule;
+use transition::{CountSet, TransitionSchedule};
 pub use twisted_grid::TwistedGrid;
 
 use crate::geometry::Size;
 
-/// How cells change, and the grid that they live on. The default is Conway's Life, unbounded.
+/// A cellular automaton rule together with its grid. The default is Conway's Life on the infinite plane.
 ///
-/// It parses from any spelling or name and prints in its canonical spelling, which is Golly's if Golly has one.
+/// A `Rule` is parsed from a rulestring or a name. It is displayed as its canonical rulestring, which is the
+/// same as Golly's for the rules that Golly supports.
 ///
 /// ```
 /// use life_core::Rule;
@@ -67,60 +68,63 @@ impl Rule {
         Self { definition: Arc::new(definition), grid: Grid::Infinite }
     }
 
-    /// The grid.
+    /// The grid that the rule runs on.
     pub fn grid(&self) -> Grid {
         self.grid
     }
 
-    /// The same rule on another grid, if it can run there.
+    /// Returns this rule on another grid, or [`RuleError::Unfit`] if the rule cannot run there.
     ///
-    /// The grid is made to suit the rule where that has one meaning: a row for a 1D rule, a cube for a 3D one
-    /// and, as in Golly, at least twice the range of a Larger than Life rule.
+    /// The grid is adjusted where the intent is clear: it becomes one row for a 1D rule and a cube for a 3D
+    /// rule. As in Golly, each side becomes at least twice the range of a Larger than Life rule.
     pub fn with_grid(self, grid: Grid) -> Result<Self, RuleError> {
-        let suited = self.suit(grid).map_err(|why| RuleError::unfit(&self.definition.rulestring, why))?;
-        Ok(Self { grid: suited, ..self })
+        let grid = self.fit_grid(grid).map_err(|cause| RuleError::unfit(self.rulestring(), cause))?;
+        Ok(Self { grid, ..self })
     }
 
-    fn suit(&self, grid: Grid) -> Result<Grid, &'static str> {
-        let mut sides = grid.sides();
-        let grid = match (self.tiling(), grid) {
-            (Tiling::Cubic, Grid::Infinite | Grid::Cube { .. }) => grid,
-            (Tiling::Cubic, Grid::Torus(size)) if size.width() == size.height() => {
-                Grid::cube(size.width()).ok_or(CUBES)?
-            }
-            (Tiling::Cubic, _) => return Err(CUBES),
-            (_, Grid::Cube { .. }) => return Err("a cube is for 3D rules, such as 3D4555"),
-            (_, Grid::Twisted(_))
-                if self.schedule().radii() == [1, 1, 0] && self.lattice() == Lattice::Any =>
-            {
-                grid
-            }
-            (_, Grid::Twisted(_)) => {
-                return Err("shifted and twisted edges are for rules of range 1 on squares or hexagons");
-            }
-            (Tiling::Line, _) => grid.with_sides([sides[0], sides[0].min(1)]),
-            _ if self.definition.family == Family::Larger && grid != Grid::Infinite => {
-                let [x, y, _] = self.schedule().radii();
-                sides = sides.map(|side| side.max(2 * x.max(y) as u64));
-                grid.with_sides(sides)
-            }
-            _ => grid,
-        };
+    /// Adjusts `grid` to the rule, and checks that the rule can run on the result.
+    fn fit_grid(&self, grid: Grid) -> Result<Grid, GridMismatch> {
+        let grid = self.adjust_grid(grid)?;
         if grid.size().is_none() && !self.schedule().keeps_space_empty() {
-            return Err("it would fill the infinite plane; give it edges, as with --grid torus:100x100");
+            return Err(GridMismatch::NeedsBounds);
         }
         if grid.wraps() && self.lattice() != Lattice::Any && grid.sides().iter().any(|side| side % 2 == 1) {
-            return Err("its cells alternate, so the sides of its torus must be even");
+            return Err(GridMismatch::NeedsEvenSides);
         }
         Ok(grid)
     }
 
-    /// The same rule on a grid that it may not be able to run on.
+    /// Gives `grid` the number of dimensions and the minimum size that the rule needs.
+    fn adjust_grid(&self, grid: Grid) -> Result<Grid, GridMismatch> {
+        let sides = grid.sides();
+        match (self.tiling(), grid) {
+            (Tiling::Cubic, Grid::Infinite | Grid::Cube { .. }) => Ok(grid),
+            (Tiling::Cubic, Grid::Torus(size)) if size.width() == size.height() => {
+                Grid::cube(size.width()).ok_or(GridMismatch::NeedsCube)
+            }
+            (Tiling::Cubic, _) => Err(GridMismatch::NeedsCube),
+            (_, Grid::Cube { .. }) => Err(GridMismatch::CubeUnsupported),
+            (_, Grid::Twisted(_)) => {
+                let is_supported = self.schedule().radii() == [1, 1, 0] && self.lattice() == Lattice::Any;
+                if is_supported { Ok(grid) } else { Err(GridMismatch::TwistUnsupported) }
+            }
+            (Tiling::Line, _) => Ok(grid.with_sides([sides[0], sides[0].min(1)])),
+            _ if self.definition.family == RuleFamily::LargerThanLife && grid != Grid::Infinite => {
+                let [radius_x, radius_y, _] = self.schedule().radii();
+                let min_side = 2 * radius_x.max(radius_y) as u64;
+                Ok(grid.with_sides(sides.map(|side| side.max(min_side))))
+            }
+            _ => Ok(grid),
+        }
+    }
+
+    /// Returns this rule on `grid`, without checking that the rule can run there.
     pub(crate) fn with_grid_unchecked(self, grid: Grid) -> Self {
         Self { grid, ..self }
     }
 
-    /// The size of a grid for a pattern of this size, which may have to be a little larger.
+    /// The smallest grid that holds a pattern of `size` and `depth`. A 3D grid must be a cube, and a torus must
+    /// have even sides if the rule depends on the parity of coordinates.
     pub(crate) fn grid_size_for(&self, size: Size, depth: u64, wraps: bool) -> Option<Size> {
         let sides = match self.tiling() {
             Tiling::Cubic => [size.width().max(size.height()).max(depth); 2],
@@ -132,26 +136,32 @@ impl Rule {
         Size::new(sides[0], sides[1])
     }
 
-    /// The number of states, state 0 included. The walls of a Margolus rule are not among them.
+    /// The number of states, including state 0. The wall states (2 and above) of a Margolus rule are not counted.
     pub fn states(&self) -> u16 {
         self.definition.states
     }
 
-    /// The number of states that a pattern may hold.
+    /// The number of states that a pattern may use. MCell's rule tables and Margolus rules accept all 256.
     pub(crate) fn state_limit(&self) -> u16 {
-        if matches!(self.definition.family, Family::Table | Family::Margolus) { 256 } else { self.states() }
+        if matches!(self.definition.family, RuleFamily::MCellTable | RuleFamily::Margolus) {
+            256
+        } else {
+            self.states()
+        }
     }
 
-    /// The number of states in a soup: all of them where no state is more dead than another, and otherwise 2.
+    /// The number of states in a random soup: all of them for Cyclic, Neumann binary and User rules, in which
+    /// state 0 has no special meaning, and 2 for other rules.
     pub fn soup_states(&self) -> u16 {
-        if matches!(self.definition.family, Family::Cyclic | Family::Neumann | Family::User) {
+        if matches!(self.definition.family, RuleFamily::Cyclic | RuleFamily::NeumannBinary | RuleFamily::User)
+        {
             self.states()
         } else {
             2
         }
     }
 
-    /// Whether the states past 1 are the ages of a dying cell.
+    /// Whether states 2 and above are the stages of a dying cell, as in Generations rules.
     pub fn decays(&self) -> bool {
         self.states() > 2 && self.schedule().is_birth_and_survival()
     }
@@ -161,12 +171,43 @@ impl Rule {
         self.definition.tiling
     }
 
-    /// The name of the rule's family.
+    /// The name of the rule's family, for display. To match on the family, use [`Rule::family_kind`].
     pub fn family(&self) -> &'static str {
         self.definition.family.name()
     }
 
-    /// What is known to become of a random start under this rule.
+    /// The family of the notation that the rule was written in.
+    pub fn family_kind(&self) -> RuleFamily {
+        self.definition.family
+    }
+
+    /// The numbers of live neighbours with which a dead cell is born, in ascending order.
+    ///
+    /// Returns `Some` for the Life-like, Generations, Larger than Life and 3D rules that are written as plain
+    /// neighbour counts. Returns `None` for all others, such as isotropic, MAP, weighted and History rules.
+    ///
+    /// ```
+    /// use life_core::Rule;
+    ///
+    /// let highlife: Rule = "highlife".parse()?;
+    /// assert_eq!(highlife.birth_counts(), Some(vec![3, 6]));
+    /// assert_eq!(highlife.survival_counts(), Some(vec![2, 3]));
+    /// assert_eq!("B2-a/S12".parse::<Rule>()?.birth_counts(), None);
+    /// # Ok::<(), life_core::RuleError>(())
+    /// ```
+    pub fn birth_counts(&self) -> Option<Vec<u32>> {
+        self.definition.counts.as_ref().map(|counts| list_counts(&counts.birth))
+    }
+
+    /// The numbers of live neighbours with which a live cell survives, in ascending order.
+    ///
+    /// The cell itself is never counted, even where the rulestring counts it (`M1` in Larger than Life).
+    /// Returns `None` for the same rules as [`Rule::birth_counts`].
+    pub fn survival_counts(&self) -> Option<Vec<u32>> {
+        self.definition.counts.as_ref().map(|counts| list_counts(&counts.survival))
+    }
+
+    /// How random soups behave under this rule, if that is known.
     pub fn character(&self) -> Option<Character> {
         names::character(&self.definition.rulestring)
     }
@@ -176,37 +217,40 @@ impl Rule {
         self.rulestring() == "B3/S23"
     }
 
-    /// The red, green and blue of each state from 0, if the rule comes with colours.
+    /// The RGB colour of each state, indexed by state, if the rule defines colours.
     pub fn colours(&self) -> Option<&[[u8; 3]]> {
         self.definition.colours.as_deref()
     }
 
-    /// The lines of the `.rule` file that defines it, if it has one.
+    /// The lines of the rule's `.rule` file, without comments. Empty if the rule did not come from a file.
     pub(crate) fn file(&self) -> &[String] {
         self.definition.file.as_deref().unwrap_or_default()
     }
 
-    /// The rule without its grid.
+    /// The canonical rulestring, without the grid suffix.
     pub(crate) fn rulestring(&self) -> &str {
         &self.definition.rulestring
     }
 
+    /// The transitions that an engine applies.
     pub(crate) fn schedule(&self) -> &TransitionSchedule {
         &self.definition.schedule
     }
 
+    /// The translations that do not change how a pattern evolves.
     pub(crate) fn lattice(&self) -> Lattice {
         match self.tiling() {
             Tiling::Triangular => Lattice::EvenSum,
             Tiling::Pentagonal => Lattice::Even,
-            _ if self.definition.family == Family::Margolus => Lattice::Even,
+            _ if self.definition.family == RuleFamily::Margolus => Lattice::Even,
             _ => Lattice::Any,
         }
     }
 }
 
-const CUBES: &str =
-    "3D rules run in infinite space or on a cube, as with --grid torus:30x30x30, of up to 10^9 cells a side";
+fn list_counts(counts: &CountSet) -> Vec<u32> {
+    counts.members().filter_map(|count| count.try_into().ok()).collect()
+}
 
 impl Default for Rule {
     fn default() -> Self {

@@ -1,25 +1,29 @@
-//! Rules that have names or a known character. The names are in `names.txt`.
+//! The names of well-known rules, which are listed in `names.txt`, and how soups behave under some of them.
 
 use std::fmt;
 
-use super::family::Family;
+use super::family::RuleFamily;
 use crate::text::{self, name_key};
 
+/// Only this many bytes of a name are compared, which bounds the cost of looking up a very long text.
+const MAX_NAME_BYTES: usize = 100;
+
+/// The canonical rulestrings of the rules that are known to have each character.
 pub(super) const CHARACTERS: &[(Character, &[&str])] = &[
     (Character::Chaotic, &["B3/S23", "B36/S23", "B36/S125", "B357/S238"]),
     (Character::Stable, &["B346/S5", "B3678/S235678"]),
     (Character::Exploding, &["B378/S235678", "B234/S", "B3/S12345"]),
 ];
 
-/// What usually becomes of a random start.
+/// How random soups usually behave under a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Character {
-    /// It churns for a long time, and small changes to the start change the end.
+    /// A soup stays active for a long time, and a small change to the soup changes the outcome.
     Chaotic,
-    /// It soon settles.
+    /// A soup soon stabilises.
     Stable,
-    /// It grows without end.
+    /// A soup grows without limit.
     Exploding,
 }
 
@@ -43,16 +47,18 @@ impl fmt::Display for Character {
     }
 }
 
+/// One name from `names.txt`.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     name: &'static str,
+    /// The heading of the name's section, which is the prefix of its family.
     prefix: &'static str,
     pub(super) rulestring: &'static str,
 }
 
 impl Entry {
-    /// The name, with its family's prefix if without that it is another rule's.
-    pub(super) fn unambiguous(self) -> String {
+    /// The name, with its family's prefix if the name alone means another rule.
+    pub(super) fn unambiguous_name(self) -> String {
         if find(self.name, None) == Some(self.rulestring) {
             self.name.to_owned()
         } else {
@@ -61,39 +67,51 @@ impl Entry {
     }
 }
 
-pub(super) fn names() -> impl Iterator<Item = Entry> {
+/// Every name in `names.txt`, in file order.
+pub(super) fn entries() -> impl Iterator<Item = Entry> {
     let sections =
         include_str!("names.txt").split("\n[").skip(1).filter_map(|section| section.split_once(']'));
-    sections.flat_map(|(prefix, lines)| {
-        lines.lines().filter_map(|line| line.split_once(" = ")).flat_map(move |(names, rulestring)| {
-            names.split(" | ").map(move |name| Entry { name, prefix, rulestring })
-        })
+    sections.flat_map(|(prefix, lines)| lines.lines().flat_map(move |line| entries_in_line(prefix, line)))
+}
+
+fn entries_in_line(prefix: &'static str, line: &'static str) -> impl Iterator<Item = Entry> {
+    line.split_once(" = ").into_iter().flat_map(move |(names, rulestring)| {
+        names.split(" | ").map(move |name| Entry { name, prefix, rulestring })
     })
 }
 
-/// The spelling that a name stands for, in one family or any. Blanks, hyphens and apostrophes count only
-/// where they tell two names apart, such as `Conway` and `Conway--`.
-pub(super) fn find(typed: &str, family: Option<Family>) -> Option<&'static str> {
-    const LONGEST: usize = 100;
-    let key = name_key(typed.get(..typed.len().min(LONGEST))?);
-    let is_of_family = |entry: &Entry| family.is_none_or(|family| family.prefix() == Some(entry.prefix));
-    let ending = |name: &str| {
-        name.chars().rev().filter(|c| !c.is_whitespace()).take_while(|c| !c.is_alphanumeric()).count()
-    };
-    let alike = names().filter(is_of_family).filter(|entry| name_key(entry.name) == key);
-    alike
-        .min_by_key(|entry| (!entry.name.eq_ignore_ascii_case(typed), ending(entry.name) != ending(typed)))
-        .map(|entry| entry.rulestring)
+/// The rulestring for a name, in one family or in any. Spaces and punctuation are ignored unless they
+/// distinguish two names, such as `Conway` and `Conway--`.
+pub(super) fn find(typed: &str, family: Option<RuleFamily>) -> Option<&'static str> {
+    let key = name_key(typed.get(..typed.len().min(MAX_NAME_BYTES))?);
+    let candidates = entries()
+        .filter(|entry| family.is_none_or(|family| family.prefix() == Some(entry.prefix)))
+        .filter(|entry| name_key(entry.name) == key);
+    // Prefer an exact match, then a name with as much trailing punctuation, then the first in the file.
+    let best = candidates.min_by_key(|entry| {
+        (
+            !entry.name.eq_ignore_ascii_case(typed),
+            trailing_punctuation(entry.name) != trailing_punctuation(typed),
+        )
+    })?;
+    Some(best.rulestring)
 }
 
+/// The number of punctuation marks at the end of `name`.
+fn trailing_punctuation(name: &str) -> usize {
+    name.chars().rev().filter(|c| !c.is_whitespace()).take_while(|c| !c.is_alphanumeric()).count()
+}
+
+/// Known names to suggest for a misspelt name.
 pub(super) fn nearest(typed: &str) -> Vec<&'static str> {
-    let mut nearest = text::nearest(typed, names().map(|entry| entry.name));
+    let mut nearest = text::nearest(typed, entries().map(|entry| entry.name));
     nearest.dedup();
     nearest
 }
 
-pub(super) fn of(rulestring: &str) -> impl Iterator<Item = String> {
-    names().filter(move |entry| entry.rulestring == rulestring).map(Entry::unambiguous)
+/// Every name of the rule with this canonical rulestring.
+pub(super) fn names_of(rulestring: &str) -> impl Iterator<Item = String> {
+    entries().filter(move |entry| entry.rulestring == rulestring).map(Entry::unambiguous_name)
 }
 
 pub(super) fn character(rulestring: &str) -> Option<Character> {

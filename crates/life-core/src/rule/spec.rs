@@ -1,36 +1,48 @@
-//! From what someone typed to a rule: which part is the grid, and whether the rest is a spelling or a name.
+//! Parses a rule as a user types it: `[family prefix:]rulestring or name[:grid suffix]`.
+//!
+//! The *body* is everything before the grid suffix.
 
 use std::str::FromStr;
 
 use super::definition::Definition;
-use super::family::Family;
+use super::family::RuleFamily;
 use super::notation::{self, ParseFailure, Parsed};
 use super::{Grid, Rule, RuleError, file, names};
 use crate::text::excerpt;
 
-/// Enough for two digits of weight on every cell within range 500.
-const LONGEST_RULE: usize = 2_100_000;
+/// The longest rule accepted. A range-500 neighbourhood with two digits per weight needs 2 x 1001 x 1001 bytes.
+const MAX_RULE_BYTES: usize = 2_100_000;
 
-/// A rule as someone typed it: it may or may not have named a grid, and may deserve a note.
+/// A parsed rule, together with whether its text gave a grid and how ambiguous text was interpreted.
+///
+/// ```
+/// use life_core::RuleSpec;
+///
+/// let spec: RuleSpec = "234".parse()?;
+/// assert_eq!(spec.rule().to_string(), "B234/S");
+/// assert_eq!(spec.grid(), None);
+/// assert!(spec.note().is_some());
+/// # Ok::<(), life_core::RuleError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleSpec {
     pub(super) rule: Rule,
-    pub(super) names_grid: bool,
+    pub(super) has_grid: bool,
     pub(super) note: Option<String>,
 }
 
 impl RuleSpec {
-    /// The rule; unbounded if no grid was named.
+    /// The rule. Its grid is infinite if the text gave no grid.
     pub fn rule(&self) -> &Rule {
         &self.rule
     }
 
-    /// The grid, if the text named one.
+    /// The grid, if the text gave one.
     pub fn grid(&self) -> Option<Grid> {
-        self.names_grid.then_some(self.rule.grid)
+        self.has_grid.then_some(self.rule.grid)
     }
 
-    /// How the text was taken, if it could have meant something else.
+    /// A message for the user about how the text was interpreted, if the text has another common meaning.
     pub fn note(&self) -> Option<&str> {
         self.note.as_deref()
     }
@@ -45,7 +57,7 @@ impl RuleSpec {
             Some(suffix) => rule.with_grid(Grid::from_suffix(suffix)?)?,
             None => rule,
         };
-        Ok(Self { rule, names_grid: suffix.is_some(), note })
+        Ok(Self { rule, has_grid: suffix.is_some(), note })
     }
 }
 
@@ -67,13 +79,13 @@ impl FromStr for Rule {
     }
 }
 
-/// Whether `text` is one of the known names, blanks and all.
+/// Whether `text` is the name of a known rule, with an optional family prefix and grid suffix.
 pub(crate) fn is_name(text: &str) -> bool {
     let (family, name) = split_prefix(split_suffix(text).0);
     names::find(name, family).is_some()
 }
 
-/// Splits a rule string at the colon before its grid. A family's prefix stays with the body.
+/// Splits a rule into its body and its grid suffix. The colon of a family prefix does not split it.
 pub(crate) fn split_suffix(text: &str) -> (&str, Option<&str>) {
     let start = text.len() - split_prefix(text).1.len();
     match text[start..].split_once(':') {
@@ -82,28 +94,38 @@ pub(crate) fn split_suffix(text: &str) -> (&str, Option<&str>) {
     }
 }
 
-fn split_prefix(text: &str) -> (Option<Family>, &str) {
-    let prefixed = text.split_once(':').and_then(|(prefix, rest)| Some((Family::with_prefix(prefix)?, rest)));
+/// Splits the family prefix, if any, from the rest of the text.
+fn split_prefix(text: &str) -> (Option<RuleFamily>, &str) {
+    let prefixed =
+        text.split_once(':').and_then(|(prefix, rest)| Some((RuleFamily::from_prefix(prefix)?, rest)));
     match prefixed {
-        // These two prefixes are also names: `life:Maze` is a family and a name, but `Life:T20,20` a name and a grid.
-        Some((Family::LifeLike | Family::Vote, rest)) if Grid::is_like_suffix(rest) => (None, text),
+        // `life` and `vote` are also rule names: `life:Maze` is a prefix and a name, `Life:T20,20` a name and a grid.
+        Some((RuleFamily::LifeLike | RuleFamily::Vote, rest)) if Grid::looks_like_suffix(rest) => {
+            (None, text)
+        }
         Some((family, rest)) => (Some(family), rest),
         None => (None, text),
     }
 }
 
+/// Parses a rule without its grid suffix. Also returns the text for [`RuleSpec::note`].
+///
+/// Tries the notations first, then the known names, then bare digits, then MCell's notations without a prefix.
 pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), RuleError> {
     if body.is_empty() {
         return Err(RuleError::Empty);
     }
-    if body.len() > LONGEST_RULE {
+    if body.len() > MAX_RULE_BYTES {
         return Err(RuleError::invalid(body, "the limit is 2,100,000 characters"));
     }
     if body == file::BUILT_IN {
         return Ok((file::wireworld()?, None));
     }
     let (family, text) = split_prefix(body);
-    let mut parsed = family.map_or_else(|| notation::parse(text), |family| notation::parse_as(family, text));
+    let mut parsed = match family {
+        Some(family) => notation::parse_as(family, text),
+        None => notation::parse(text),
+    };
     if parsed.is_err()
         && let Some(rulestring) = names::find(text, family)
     {
@@ -113,7 +135,7 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
         if body.bytes().all(|byte| byte.is_ascii_digit()) {
             return notation::digits::parse(body);
         }
-        parsed = only_guess(body)?;
+        parsed = guess_mcell_family(body)?;
     }
     match parsed {
         Ok(definition) => Ok((definition, None)),
@@ -130,12 +152,24 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
     }
 }
 
-/// A text of MCell's without its family's prefix, which is understood if only one family could have it.
-fn only_guess(text: &str) -> Result<Parsed, RuleError> {
-    let (mut rules, mut faults): (Vec<_>, Vec<_>) = notation::guesses(text).partition(Result::is_ok);
+/// Parses text in one of MCell's notations that lacks its family prefix. Fails if several families accept it.
+fn guess_mcell_family(text: &str) -> Result<Parsed, RuleError> {
+    let mut rules = Vec::new();
+    let mut failures = Vec::new();
+    for guess in notation::guesses(text) {
+        match guess {
+            Ok(rule) => rules.push(rule),
+            Err(failure) => failures.push(failure),
+        }
+    }
     if rules.len() > 1 {
-        let offers = rules.into_iter().flatten().map(|rule| excerpt(&rule.rulestring)).collect();
+        let offers = rules.iter().map(|rule| excerpt(&rule.rulestring)).collect();
         return Err(RuleError::Ambiguous { text: excerpt(text), offers });
     }
-    Ok(rules.pop().or(faults.pop().filter(|_| faults.is_empty())).unwrap_or(Err(ParseFailure::NoMatch)))
+    if let Some(rule) = rules.pop() {
+        return Ok(Ok(rule));
+    }
+    // One family's complaint is useful only if no other family recognised the text.
+    let failure = if failures.len() == 1 { failures.remove(0) } else { ParseFailure::NoMatch };
+    Ok(Err(failure))
 }

@@ -4,22 +4,22 @@ fn canonical(text: &str) -> String {
     text.parse::<Rule>().unwrap_or_else(|error| panic!("{text}: {error}")).to_string()
 }
 
-fn refusal(text: &str) -> String {
+fn error_message(text: &str) -> String {
     text.parse::<Rule>().expect_err(text).to_string()
 }
 
 #[test]
-fn every_spelling_of_life() {
-    let spellings = "B3/S23 b3s23 S23/B3 s23b3 23/3 B3/23 3/S23 23/B3 23B3 3S23 B33/S32 S23/3 \
+fn every_rulestring_for_life_is_b3_s23() {
+    let rulestrings = "B3/S23 b3s23 S23/B3 s23b3 23/3 B3/23 3/S23 23/B3 23B3 3S23 B33/S32 S23/3 \
                      Life LIFE conways-life life:Conway B3/S23: B3/S23:P0,0 B3/S23:T";
-    for text in spellings.split(' ') {
+    for text in rulestrings.split(' ') {
         assert_eq!(canonical(text), "B3/S23", "{text}");
     }
 }
 
 #[test]
 fn survival_comes_first_without_letters() {
-    for (text, want) in [
+    for (text, expected) in [
         ("23/36", "B36/S23"),
         ("16/6", "B6/S16"),
         ("5/346", "B346/S5"),
@@ -30,12 +30,12 @@ fn survival_comes_first_without_letters() {
         ("B3", "B3/S"),
         ("S23", "B/S23"),
     ] {
-        assert_eq!(canonical(text), want);
+        assert_eq!(canonical(text), expected);
     }
 }
 
 #[test]
-fn names_forgive_case_blanks_and_hyphens() {
+fn names_ignore_case_spaces_and_hyphens() {
     for text in ["Day & Night", "day&night", "day-and-night", "DayAndNight"] {
         assert_eq!(canonical(text), "B3678/S34678");
     }
@@ -45,7 +45,7 @@ fn names_forgive_case_blanks_and_hyphens() {
 }
 
 #[test]
-fn every_listed_name_reaches_its_own_rule() {
+fn every_listed_name_parses_to_its_rule() {
     let listed = named_rules();
     assert!(listed.len() > 330);
     for NamedRule { name, rule } in listed {
@@ -54,13 +54,13 @@ fn every_listed_name_reaches_its_own_rule() {
             Ok(rule)
         );
     }
-    for entry in names::names() {
+    for entry in names::entries() {
         assert_eq!(canonical(entry.rulestring), entry.rulestring);
     }
 }
 
 #[test]
-fn marks_in_a_name_count_only_where_they_tell_names_apart() {
+fn punctuation_matters_only_where_it_distinguishes_names() {
     for (text, same) in [
         ("star-wars", "345/2/4"),
         ("conway", "B3/S23"),
@@ -80,7 +80,8 @@ fn marks_in_a_name_count_only_where_they_tell_names_apart() {
 }
 
 #[test]
-fn each_notation_has_one_canonical_spelling() {
+fn each_notation_has_one_canonical_rulestring() {
+    // Each rulestring is followed by its canonical form.
     let pairs = "34/2h B2/S34H  b2s013v B2/S013V  B2a_S12 B2a/S12  B2ceaikn/S B2/S  B2ceai/S B2-kn/S  B2-cea/S B2ikn/S  B1-c/S B1e/S \
     B2-ceaikn3/S B3/S  B3-ceaik/S B3jnqry/S  B3ceaikn/S B3-jqry/S  B4-ceaikn/S B4jqrtwyz/S  B4ceaiknjq/S B4-rtwyz/S  b80s1 B08/S1 \
     w110 W110  MAPARYXfg== MAPARYXfg  MAPARYXfz MAPARYXfw  B2/S345/4 345/2/4  s43/b2/4h 34/2/4H  2a_2a_3 2a/2a/3 \
@@ -91,13 +92,13 @@ fn each_notation_has_one_canonical_spelling() {
     nn,c3,t4,r2 cyclic:R2/T4/C3/NN  w0056 W56  1d-binary:w0056:T9 1d-binary:R1,W56:T9,1  user:HOD user:HOD,C16,I3 \
     MS,D0;2;8 margolus:MS,D0;2;8;3;4;5;6;7;8;9;10;11;12;13;14;15  B2abab3ab,NN,S1a2b1ab general:C0,NN,Sabbab11a,Baabab3ab7a \
     RB3,rs2,RB0,SE-2 weighted:NW1,NN1,NE1,WW1,ME0,EE1,SW1,SS1,SE-2,HI0,RS2,RB3";
-    for [text, want] in pairs.split_whitespace().collect::<Vec<_>>().as_chunks().0 {
-        assert_eq!([canonical(text), canonical(want)], [*want; 2], "{text}");
+    for [text, expected] in pairs.split_whitespace().collect::<Vec<_>>().as_chunks().0 {
+        assert_eq!([canonical(text), canonical(expected)], [*expected; 2], "{text}");
     }
 }
 
 #[test]
-fn one_meaning_is_one_transition() {
+fn equivalent_rules_have_equal_transitions() {
     let schedule = |text: &str| text.parse::<Rule>().unwrap().schedule().clone();
     for text in [
         "R1,C0,S2-3,B3",
@@ -124,31 +125,68 @@ fn one_meaning_is_one_transition() {
 }
 
 #[test]
+fn families_and_counts_are_exposed() {
+    for (text, family, counts) in [
+        ("Life", RuleFamily::LifeLike, Some((vec![3], vec![2, 3]))),
+        ("B03/S", RuleFamily::LifeLike, Some((vec![0, 3], vec![]))),
+        ("345/2/4", RuleFamily::Generations, Some((vec![2], vec![3, 4, 5]))),
+        ("R2,C0,M1,S7..8,B9..10,NM", RuleFamily::LargerThanLife, Some((vec![9, 10], vec![6, 7]))),
+        ("3D4555", RuleFamily::ThreeD, Some((vec![5], vec![4, 5]))),
+        ("B2-a/S12", RuleFamily::Isotropic, None),
+        ("vote:56789", RuleFamily::Vote, None),
+        ("LifeHistory", RuleFamily::History, None),
+        ("WireWorld", RuleFamily::RuleFile, None),
+    ] {
+        let rule: Rule = text.parse().unwrap();
+        assert_eq!(rule.family_kind(), family, "{text}");
+        assert_eq!(rule.family(), family.to_string(), "{text}");
+        assert_eq!(rule.birth_counts().zip(rule.survival_counts()), counts, "{text}");
+    }
+}
+
+#[test]
+fn grid_mismatches_have_typed_causes() {
+    for (text, expected) in [
+        ("Rug:P0,9", GridMismatch::NeedsBounds),
+        ("B346/S23P:T9,8", GridMismatch::NeedsEvenSides),
+        ("3D4555:P9,9", GridMismatch::NeedsCube),
+        ("Life:T9,9,9", GridMismatch::CubeUnsupported),
+        ("R2,C0,S1,B2:K10*,20", GridMismatch::TwistUnsupported),
+    ] {
+        let result = text.parse::<Rule>();
+        assert!(
+            matches!(result, Err(RuleError::Unfit { cause, .. }) if cause == expected),
+            "{text}: {result:?}"
+        );
+    }
+}
+
+#[test]
 fn known_characters() {
-    for (texts, want) in [
+    for (texts, expected) in [
         ("23/3 23/36 125/36 238/357", Some(Character::Chaotic)),
         ("5/346 235678/3678", Some(Character::Stable)),
         ("235678/378 /234 12345/3:T8,8", Some(Character::Exploding)),
         ("16/6", None),
     ] {
         for text in texts.split(' ') {
-            assert_eq!(text.parse::<Rule>().unwrap().character(), want, "{text}");
+            assert_eq!(text.parse::<Rule>().unwrap().character(), expected, "{text}");
         }
     }
 }
 
 #[test]
-fn digits_alone() {
-    let choice: RuleSpec = "234".parse().unwrap();
-    assert_eq!(choice.rule().to_string(), "B234/S");
-    assert!(choice.note().unwrap().contains("W234"));
-    assert!(refusal("30").contains("W30"));
-    assert!(refusal("4555").contains("3D4555"));
-    assert!(refusal("2333").contains("B3/S23 (Bays"));
+fn bare_digits_get_a_note_or_suggestions() {
+    let spec: RuleSpec = "234".parse().unwrap();
+    assert_eq!(spec.rule().to_string(), "B234/S");
+    assert!(spec.note().unwrap().contains("W234"));
+    assert!(error_message("30").contains("W30"));
+    assert!(error_message("4555").contains("3D4555"));
+    assert!(error_message("2333").contains("B3/S23 (Bays"));
 }
 
 #[test]
-fn a_refusal_names_the_cause() {
+fn error_messages_name_the_cause() {
     for (text, cause) in [
         ("", "empty"),
         ("B39/S23", "8 neighbours"),
@@ -171,7 +209,7 @@ fn a_refusal_names_the_cause() {
         ("R2,C3", "ambiguous"),
         ("cyclic:R11", "1 to 10"),
         ("cyclic:Q", "such as R1/T3"),
-        ("Rug:P0,9", "--grid"),
+        ("Rug:P0,9", "bounded grid"),
         ("B346/S23P:T9,8", "even"),
         ("3D4555:P9,9", "cube"),
         ("Life:T9,9,9", "3D rules"),
@@ -183,12 +221,12 @@ fn a_refusal_names_the_cause() {
         ("B3/S23:T1,2,3", "invalid grid"),
         ("B3/S23:T99999999999999999999", "invalid grid"),
     ] {
-        assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
+        assert!(error_message(text).contains(cause), "{text}: {}", error_message(text));
     }
 }
 
 #[test]
-fn grid_choices() {
+fn grid_specs_parse() {
     let size = |width, height| crate::Size::new(width, height).unwrap();
     assert_eq!("torus".parse(), Ok(GridSpec::Torus));
     assert_eq!("torus:8".parse(), Ok(GridSpec::Exactly(Grid::Torus(size(8, 8)))));

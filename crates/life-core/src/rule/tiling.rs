@@ -14,7 +14,7 @@ pub enum Tiling {
     Hexagonal,
     /// Triangles, which point down where x + y is even and up where it is odd.
     Triangular,
-    /// The pentagons of the Cairo tiling, which come in four turns by the parities of x and y.
+    /// The pentagons of the Cairo tiling, which have four orientations, chosen by the parities of x and y.
     Pentagonal,
     /// One row of cells, at y = 0.
     Line,
@@ -23,6 +23,7 @@ pub enum Tiling {
 }
 
 impl Tiling {
+    /// Names the cells in the plural, for use in a sentence.
     pub(crate) fn cells_in_words(self) -> &'static str {
         match self {
             Self::Square => "squares",
@@ -34,36 +35,40 @@ impl Tiling {
         }
     }
 
-    /// The cells that touch a cell, at an edge or a corner.
-    pub(crate) fn touching(self) -> Neighbourhood {
+    /// The cells that share an edge or a corner with a cell.
+    pub(crate) fn adjacent_cells(self) -> Neighbourhood {
         match self {
             Self::Square => Neighbourhood::moore(1),
-            Self::Hexagonal => Neighbourhood::chosen([1, 1, 0], |[x, y, _]| x * y >= 0),
+            // The 3x3 block without its north-east and south-west corners.
+            Self::Hexagonal => Neighbourhood::filtered([1, 1, 0], |[x, y, _]| x * y >= 0),
+            // A downward triangle touches 5 cells in the row above, 4 in its own row and 3 in the row below.
             Self::Triangular => {
-                Neighbourhood::chosen([2, 1, 0], |[x, y, _]| y < 1 || x.abs() < 2).on_triangles()
+                Neighbourhood::filtered([2, 1, 0], |[x, y, _]| y < 1 || x.abs() < 2).on_triangles()
             }
+            // The 3x3 block without one corner, which depends on the pentagon's parity class.
             Self::Pentagonal => {
-                let without = |apart: Offset| {
-                    Neighbourhood::chosen([1, 1, 0], |offset| offset != apart).of_class(0).to_vec()
+                let missing_corners = [[-1, 1, 0], [-1, -1, 0], [1, 1, 0], [1, -1, 0]];
+                let moore_without = |corner: Offset| {
+                    Neighbourhood::filtered([1, 1, 0], |offset| offset != corner).of_class(0).to_vec()
                 };
-                Neighbourhood::by_class(
-                    [[-1, 1, 0], [-1, -1, 0], [1, 1, 0], [1, -1, 0]].map(without).to_vec(),
-                )
+                Neighbourhood::by_class(missing_corners.map(moore_without).to_vec())
             }
-            Self::Line => Neighbourhood::chosen([1, 0, 0], |_| true),
-            Self::Cubic => Neighbourhood::chosen([1, 1, 1], |_| true),
+            Self::Line => Neighbourhood::filtered([1, 0, 0], |_| true),
+            Self::Cubic => Neighbourhood::filtered([1, 1, 1], |_| true),
         }
     }
 
-    /// Whether a way to move the cells of the array takes cells that touch to cells that touch.
-    pub(crate) fn is_invariant_under(self, motion: impl Fn(Point) -> Point) -> bool {
-        self.touching().is_invariant_under(motion)
+    /// Whether `transform`, applied to array coordinates, maps adjacent cells to adjacent cells.
+    pub(crate) fn is_invariant_under(self, transform: impl Fn(Point) -> Point) -> bool {
+        self.adjacent_cells().is_invariant_under(transform)
     }
 }
 
-/// The moves after which a pattern does what it did. After any other it is a different pattern.
+/// The translations (dx, dy) that do not change how a pattern evolves. They are restricted on triangles, on
+/// pentagons and under Margolus rules, where a cell's neighbours depend on the parity of its coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lattice {
+    /// Every translation.
     Any,
     /// dx + dy is even.
     EvenSum,
@@ -72,12 +77,13 @@ pub(crate) enum Lattice {
 }
 
 impl Lattice {
+    /// Whether `shift` is one of the lattice's translations.
     #[inline]
     pub(crate) fn allows(self, shift: Point) -> bool {
         self.floor(shift) == shift
     }
 
-    /// The nearest move to the left or above that is allowed.
+    /// Rounds `shift` left and up to the nearest of the lattice's translations.
     #[inline]
     pub(crate) fn floor(self, shift: Point) -> Point {
         match self {

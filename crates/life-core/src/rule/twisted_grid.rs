@@ -10,110 +10,141 @@ use nom::{IResult, Parser};
 use super::Grid;
 use crate::geometry::{Point, Size};
 
-/// A shifted torus, a Klein bottle, a cross-surface or a sphere.
+/// A shifted torus, a Klein bottle, a cross-surface or a sphere, as in Golly.
+///
+/// ```
+/// use life_core::{Grid, Rule};
+///
+/// let rule: Rule = "B3/S23:K16*,11".parse()?;
+/// assert!(matches!(rule.grid(), Grid::Twisted(klein_bottle) if klein_bottle.to_string() == "K16*,11"));
+/// # Ok::<(), life_core::RuleError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TwistedGrid {
     pub(super) size: Size,
-    seam: Seam,
+    topology: Topology,
 }
 
-/// `axis` is the one along which a cell is moved or mirrored when it crosses the ends of the other.
+/// How the edges are joined. A cell that crosses an end of one axis is shifted or mirrored along the other,
+/// which is `axis` (0 for x, 1 for y).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Seam {
+enum Topology {
     Shifted { axis: usize, by: i64 },
     Klein { axis: usize, is_shifted: bool },
     Cross,
     Sphere,
 }
 
-/// A length, whether it has a star, and its shift.
-type Side = (u64, Option<char>, Option<(char, u64)>);
+/// The width or height in a suffix, such as `16*+1`.
+#[derive(Clone, Copy)]
+struct Side {
+    length: u64,
+    /// Whether a `*` marks this pair of edges as twisted.
+    is_twisted: bool,
+    /// The sign and the size of the shift.
+    shift: Option<(char, u64)>,
+}
+
+impl Side {
+    /// The signed shift, reduced modulo the length, which must not be 0.
+    fn reduced_shift(self) -> i64 {
+        let Some((sign, size)) = self.shift else { return 0 };
+        let size = (size % self.length) as i64;
+        if sign == '-' { -size } else { size }
+    }
+}
 
 fn side(input: &str) -> IResult<&str, Side> {
-    (number, opt(char('*')), opt((one_of("+-"), number))).parse(input)
+    (number, opt(char('*')), opt((one_of("+-"), number)))
+        .map(|(length, star, shift)| Side { length, is_twisted: star.is_some(), shift })
+        .parse(input)
 }
 
 impl TwistedGrid {
-    /// The grid of a suffix in upper case, which is a plain torus if its shift comes to nothing.
+    /// Parses an upper-case grid suffix. A torus whose shift is a multiple of its side is a plain torus.
     pub(super) fn parse(text: &str) -> Option<Grid> {
         let (_, (letter, first, second)) =
             all_consuming((one_of("TKCS"), side, opt(preceded(char(','), side)))).parse(text).ok()?;
-        let sides = [first, second.unwrap_or((first.0, None, None))];
-        let size = Size::new(sides[0].0, sides[1].0)?;
-        let only = |has: fn(&Side) -> bool| match sides.each_ref().map(has) {
-            [true, true] => None,
-            marks => Some(marks.iter().position(|&mark| mark)),
-        };
-        let (starred, shifted) = (only(|side| side.1.is_some())?, only(|side| side.2.is_some())?);
-        let shift = |axis: usize| {
-            sides[axis]
-                .2
-                .map_or(0, |(sign, by)| (by % sides[axis].0) as i64 * if sign == '-' { -1 } else { 1 })
-        };
-        let seam = match (letter, starred, shifted) {
-            ('T', None, Some(axis)) if shift(axis) == 0 => return Some(Grid::Torus(size)),
-            ('T', None, Some(axis)) => Seam::Shifted { axis, by: shift(axis) },
-            ('K', ..) if shifted.is_none_or(|axis| axis == starred.unwrap_or(1)) => {
-                let axis = starred.unwrap_or(1);
-                Seam::Klein { axis, is_shifted: shift(axis) != 0 && sides[axis].0.is_multiple_of(2) }
+        let sides = [first, second.unwrap_or(Side { length: first.length, is_twisted: false, shift: None })];
+        let size = Size::new(sides[0].length, sides[1].length)?;
+        if sides.iter().all(|side| side.is_twisted) || sides.iter().all(|side| side.shift.is_some()) {
+            return None;
+        }
+        let twisted_axis = sides.iter().position(|side| side.is_twisted);
+        let shifted_axis = sides.iter().position(|side| side.shift.is_some());
+        let topology = match (letter, twisted_axis, shifted_axis) {
+            ('T', None, Some(axis)) => match sides[axis].reduced_shift() {
+                0 => return Some(Grid::Torus(size)),
+                by => Topology::Shifted { axis, by },
+            },
+            ('K', ..) => {
+                // With no `*`, the left and right edges are the twisted pair. Only that pair can be shifted.
+                let axis = twisted_axis.unwrap_or(1);
+                if shifted_axis.is_some_and(|shifted| shifted != axis) {
+                    return None;
+                }
+                let is_shifted = sides[axis].reduced_shift() != 0 && sides[axis].length.is_multiple_of(2);
+                Topology::Klein { axis, is_shifted }
             }
-            ('C', None, None) => Seam::Cross,
-            ('S', None, None) if second.is_none() => Seam::Sphere,
+            ('C', None, None) => Topology::Cross,
+            ('S', None, None) if second.is_none() => Topology::Sphere,
             _ => return None,
         };
-        Some(Grid::Twisted(Self { size, seam }))
+        Some(Grid::Twisted(Self { size, topology }))
     }
 
-    /// The cell that is seen at a place, which is on the grid or next to it.
-    pub(crate) fn locate(self, place: Point) -> Point {
-        let (corner, sides) =
-            (self.size.centred().top_left(), [self.size.width(), self.size.height()].map(|side| side as i64));
-        let mut at = [place.x - corner.x, place.y - corner.y];
-        // -1 before the start of an axis, 1 past its end, and otherwise 0.
-        let past = [0, 1].map(|axis| at[axis].div_euclid(sides[axis]).signum());
-        let clamped = [0, 1].map(|axis| at[axis].clamp(0, sides[axis] - 1));
-        match (self.seam, past) {
+    /// Maps a position on the grid, or one cell outside it, to the grid cell that appears there.
+    pub(crate) fn locate(self, position: Point) -> Point {
+        let corner = self.size.centred().top_left();
+        let sides = [self.size.width(), self.size.height()].map(|side| side as i64);
+        let mut local = [position.x - corner.x, position.y - corner.y];
+        // For each axis: -1 before its start, 1 beyond its end, and 0 within it.
+        let overflow = [0, 1].map(|axis| local[axis].div_euclid(sides[axis]).signum());
+        let clamped = [0, 1].map(|axis| local[axis].clamp(0, sides[axis] - 1));
+        match (self.topology, overflow) {
             (_, [0, 0]) => {}
-            (Seam::Shifted { axis, by }, _) => at[axis] += by * past[1 - axis],
-            (Seam::Klein { axis, is_shifted }, _) if past[1 - axis] != 0 => {
-                at[axis] = sides[axis] - 1 - i64::from(is_shifted) - at[axis]
+            (Topology::Shifted { axis, by }, _) => local[axis] += by * overflow[1 - axis],
+            (Topology::Klein { axis, is_shifted }, _) if overflow[1 - axis] != 0 => {
+                local[axis] = sides[axis] - 1 - i64::from(is_shifted) - local[axis]
             }
-            (Seam::Klein { .. }, _) => {}
-            (Seam::Cross, [0, _]) => at[0] = sides[0] - 1 - at[0],
-            (Seam::Cross, [_, 0]) => at[1] = sides[1] - 1 - at[1],
-            (Seam::Sphere, [0, _] | [_, 0]) => at = [clamped[1], clamped[0]],
-            (Seam::Cross | Seam::Sphere, _) => at = clamped,
+            (Topology::Klein { .. }, _) => {}
+            (Topology::Cross, [0, _]) => local[0] = sides[0] - 1 - local[0],
+            (Topology::Cross, [_, 0]) => local[1] = sides[1] - 1 - local[1],
+            (Topology::Sphere, [0, _] | [_, 0]) => local = [clamped[1], clamped[0]],
+            (Topology::Cross | Topology::Sphere, _) => local = clamped,
         }
-        Point::new(corner.x + at[0].rem_euclid(sides[0]), corner.y + at[1].rem_euclid(sides[1]))
+        Point::new(corner.x + local[0].rem_euclid(sides[0]), corner.y + local[1].rem_euclid(sides[1]))
     }
 
-    /// Whether a pattern does the same after a move along x, along y, or both.
+    /// Whether a pattern evolves the same way after a translation along the axes (x, y) that are true in `along`.
     pub(crate) fn allows_move(self, along: [bool; 2]) -> bool {
-        match self.seam {
-            Seam::Shifted { .. } => true,
-            Seam::Klein { axis, .. } => !along[axis],
-            Seam::Cross | Seam::Sphere => along == [false; 2],
+        match self.topology {
+            Topology::Shifted { .. } => true,
+            Topology::Klein { axis, .. } => !along[axis],
+            Topology::Cross | Topology::Sphere => along == [false; 2],
         }
     }
 
     pub(super) fn in_words(self) -> &'static str {
-        match self.seam {
-            Seam::Shifted { .. } => "shifted torus",
-            Seam::Klein { .. } => "Klein bottle",
-            Seam::Cross => "cross-surface",
-            Seam::Sphere => "sphere",
+        match self.topology {
+            Topology::Shifted { .. } => "shifted torus",
+            Topology::Klein { .. } => "Klein bottle",
+            Topology::Cross => "cross-surface",
+            Topology::Sphere => "sphere",
         }
     }
 }
 
-/// As the suffix of a rule, without the colon.
+/// Writes the grid suffix without its colon.
 impl fmt::Display for TwistedGrid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (letter, axis, mark) = match self.seam {
-            Seam::Shifted { axis, by } => ('T', axis, format!("{by:+}")),
-            Seam::Klein { axis, is_shifted } => ('K', axis, if is_shifted { "*+1" } else { "*" }.to_owned()),
-            Seam::Cross => ('C', 0, String::new()),
-            Seam::Sphere => return write!(f, "S{}", self.size.width()),
+        let (letter, axis, mark) = match self.topology {
+            Topology::Shifted { axis, by } => ('T', axis, format!("{by:+}")),
+            Topology::Klein { axis, is_shifted } => {
+                ('K', axis, if is_shifted { "*+1" } else { "*" }.to_owned())
+            }
+            Topology::Cross => ('C', 0, String::new()),
+            Topology::Sphere => return write!(f, "S{}", self.size.width()),
         };
         let [first, second] = [0, 1].map(|side| if side == axis { mark.as_str() } else { "" });
         write!(f, "{letter}{}{first},{}{second}", self.size.width(), self.size.height())

@@ -1,7 +1,7 @@
-//! `@TABLE`: transitions, one to a line, with variables and symmetries. The first that fits counts.
+//! Parses the `@TABLE` section of a `.rule` file: variables and transitions, of which the first match applies.
 //!
-//! A line becomes a *row* for each value of the variables that it uses twice, and for each rearrangement of its
-//! neighbours. A row lets each cell be in a set of states.
+//! Each transition is expanded into *rows*: one for each value of its bound variables (those that it uses more
+//! than once) and each symmetric arrangement of its neighbours. A row accepts a set of states for each cell.
 
 use nom::bytes::complete::{is_not, tag};
 use nom::character::complete::{char, space0};
@@ -10,16 +10,20 @@ use nom::sequence::delimited;
 use nom::{IResult, Parser};
 use rustc_hash::FxHashMap;
 
-use super::{Numbered, Section, setting, state_count};
+use super::section::{LineError, NumberedLine, Section, setting, state_count};
 use crate::rule::tiling::Tiling;
 use crate::rule::transition::MultistateTable;
 use crate::text::excerpt;
 
-/// The most rows, and the most of those times the states.
-const MOST_ROWS: usize = 1 << 21;
-const MOST_BITS: usize = 1 << 27;
+/// The limit on rows after expansion, which bounds the time to load and to search a table.
+const MAX_ROWS: usize = 1 << 21;
+/// The limit on rows times states. A column needs one bit for each, so this is 16 MiB per column.
+const MAX_BITS_PER_COLUMN: usize = 1 << 27;
 
-/// The cell itself and then its neighbours in a ring, as places in the 3x3 block, with the symmetries allowed.
+const SETTINGS: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
+
+/// Each neighbourhood's name, its cells, and its symmetries other than `none` and `permute`. The cells are in
+/// column order (the centre, then the ring of neighbours), numbered in reading order within the 3x3 block.
 const NEIGHBOURHOODS: [(&str, &[usize], &[&str]); 4] = [
     ("vonNeumann", &[4, 1, 5, 7, 3], &["rotate4", "rotate4reflect", "reflect_horizontal"]),
     (
@@ -31,66 +35,79 @@ const NEIGHBOURHOODS: [(&str, &[usize], &[&str]); 4] = [
     ("oneDimensional", &[4, 3, 5], &["reflect"]),
 ];
 
-struct Table<'a> {
+struct TableBuilder<'a> {
     states: u16,
     symmetries: &'a str,
-    /// Each variable's set.
+    /// The index in `sets` of each variable's states.
     variables: FxHashMap<&'a str, usize>,
-    /// Lists of states. The first are those of one state each.
+    /// Distinct sets of states. For each state `n`, set `n` holds only that state.
     sets: Vec<Vec<u8>>,
-    fits: Vec<Vec<Vec<u64>>>,
+    /// `matching_rows[column][state]` is a bit set of the rows that accept that state in that column.
+    matching_rows: Vec<Vec<Vec<u64>>>,
+    /// The next state that each row gives.
     outcomes: Vec<u8>,
 }
 
-pub(super) fn parse(lines: &[Numbered]) -> Result<Section, Numbered> {
-    let (states, (line, name), (symmetry_line, symmetries)) =
-        (state_count(lines, "n_states")?, setting(lines, "neighborhood")?, setting(lines, "symmetries")?);
-    let known = NEIGHBOURHOODS.iter().find(|known| known.0 == name);
-    let &(_, cells, allowed) =
-        known.ok_or((line, "neighborhood must be vonNeumann, Moore, hexagonal or oneDimensional".into()))?;
+pub(super) fn parse(lines: &[NumberedLine]) -> Result<Section, LineError> {
+    let states = state_count(lines, "n_states")?;
+    let (neighbourhood_line, neighbourhood) = setting(lines, "neighborhood")?;
+    let (symmetry_line, symmetries) = setting(lines, "symmetries")?;
+    let Some(&(_, cells, allowed)) = NEIGHBOURHOODS.iter().find(|(name, ..)| *name == neighbourhood) else {
+        let why = "neighborhood must be vonNeumann, Moore, hexagonal or oneDimensional";
+        return Err((neighbourhood_line, why.into()));
+    };
     if !["none", "permute"].iter().chain(allowed).any(|&known| known == symmetries) {
         return Err((symmetry_line, format!("symmetries must be none, permute, {}", allowed.join(", "))));
     }
-    let sets = (0..=u8::MAX).take(states.into()).map(|state| vec![state]).collect();
-    let fits = vec![vec![Vec::new(); states.into()]; cells.len()];
-    let mut table =
-        Table { states, symmetries, variables: FxHashMap::default(), sets, fits, outcomes: Vec::new() };
-    let mut count = 0;
-    for (line, text) in lines
-        .iter()
-        .filter(|line| !["n_states", "neighborhood", "symmetries"].iter().any(|key| line.1.starts_with(key)))
-    {
-        count += usize::from(!text.starts_with("var "));
-        if text.starts_with("var ") { table.define(text) } else { table.transition(text) }
-            .map_err(|why| (*line, why))?;
+    let mut builder = TableBuilder {
+        states,
+        symmetries,
+        variables: FxHashMap::default(),
+        sets: (0..=u8::MAX).take(states.into()).map(|state| vec![state]).collect(),
+        matching_rows: vec![vec![Vec::new(); states.into()]; cells.len()],
+        outcomes: Vec::new(),
+    };
+    let mut transitions = 0;
+    for (line, text) in lines {
+        if text.starts_with("var ") {
+            builder.add_variable(text).map_err(|why| (*line, why))?;
+        } else if !SETTINGS.iter().any(|key| text.starts_with(key)) {
+            builder.add_transition(text).map_err(|why| (*line, why))?;
+            transitions += 1;
+        }
     }
-    let tiling = if name == "hexagonal" { Tiling::Hexagonal } else { Tiling::Square };
-    let size = format!(
-        "the first of {count} transitions that fits, with the symmetries `{symmetries}`; if none does, the cell stays"
-    );
     Ok(Section {
         states,
-        lookup: MultistateTable::Table { cells, fits: table.fits, outcomes: table.outcomes },
-        tiling,
-        size,
+        table: MultistateTable::Table {
+            cells,
+            matching_rows: builder.matching_rows,
+            outcomes: builder.outcomes,
+        },
+        tiling: if neighbourhood == "hexagonal" { Tiling::Hexagonal } else { Tiling::Square },
+        summary: format!(
+            "the first of {transitions} transitions that fits, with the symmetries `{symmetries}`; if none does, the cell stays"
+        ),
     })
 }
 
-fn entries(text: &str) -> impl Iterator<Item = &str> {
+fn split_entries(text: &str) -> impl Iterator<Item = &str> {
     text.split([',', ' ']).filter(|entry| !entry.is_empty())
 }
 
-impl<'a> Table<'a> {
-    fn set(&self, entry: &str) -> Result<usize, String> {
-        let state = || entry.parse().ok().filter(|&state: &usize| state < self.states.into());
-        self.variables.get(entry).copied().or_else(state).ok_or(format!(
-            "`{}` is neither a variable nor a state below {}",
-            excerpt(entry),
-            self.states
-        ))
+impl<'a> TableBuilder<'a> {
+    /// The index in `sets` for an entry, which is a variable or a state.
+    fn set_index(&self, entry: &str) -> Result<usize, String> {
+        if let Some(&index) = self.variables.get(entry) {
+            return Ok(index);
+        }
+        match entry.parse::<usize>() {
+            Ok(state) if state < self.states.into() => Ok(state),
+            _ => Err(format!("`{}` is neither a variable nor a state below {}", excerpt(entry), self.states)),
+        }
     }
 
-    fn define(&mut self, text: &'a str) -> Result<(), String> {
+    /// Parses a line such as `var a={0,1,2}`.
+    fn add_variable(&mut self, text: &'a str) -> Result<(), String> {
         let parsed: IResult<_, _> = all_consuming((
             delimited(tag("var "), is_not(" ="), (space0, opt(char('=')), space0)),
             delimited(char('{'), is_not("}"), char('}')),
@@ -98,110 +115,140 @@ impl<'a> Table<'a> {
         .parse(text);
         let (_, (name, members)) = parsed.map_err(|_| "expected a variable such as `var a={0,1,2}`")?;
         let mut set = Vec::new();
-        for member in entries(members) {
-            set.extend(
-                self.sets[self.set(member)?].iter().filter(|state| !set.contains(*state)).collect::<Vec<_>>(),
-            );
+        for member in split_entries(members) {
+            for &state in &self.sets[self.set_index(member)?] {
+                if !set.contains(&state) {
+                    set.push(state);
+                }
+            }
         }
         if set.is_empty() {
             return Err("a variable needs a state".into());
         }
-        // Variables with the same states are one set, so that a permutation does not tell them apart.
+        // Variables with the same states share a set, so that `permute` does not generate duplicate rows.
         let index = self.sets.iter().position(|known| *known == set).unwrap_or(self.sets.len());
-        self.sets.extend((index == self.sets.len()).then_some(set));
+        if index == self.sets.len() {
+            self.sets.push(set);
+        }
         self.variables.insert(name, index);
         Ok(())
     }
 
-    fn transition(&mut self, text: &str) -> Result<(), String> {
-        let inputs = self.fits.len();
-        let is_packed = self.states <= 10 && self.variables.is_empty() && !text.contains(',');
+    /// Parses a transition (the centre, the neighbours and the next state) and adds the rows that it expands to.
+    fn add_transition(&mut self, text: &str) -> Result<(), String> {
+        let inputs = self.matching_rows.len();
+        // Commas may be omitted if every entry is a single digit.
+        let is_compact = self.states <= 10 && self.variables.is_empty() && !text.contains(',');
         let entries: Vec<&str> =
-            if is_packed { text.matches(|c| c != ' ').collect() } else { entries(text).collect() };
+            if is_compact { text.matches(|c| c != ' ').collect() } else { split_entries(text).collect() };
         let entries = entries.get(..=inputs).ok_or(format!("expected {inputs} states and the next one"))?;
-        let mut row: Vec<usize> = entries.iter().map(|entry| self.set(entry)).collect::<Result<_, _>>()?;
-        let is_bound = |entry: &&str| {
-            self.variables.contains_key(entry) && entries.iter().filter(|other| *other == entry).count() > 1
-        };
-        let mut bound: Vec<_> = entries
-            .iter()
-            .copied()
-            .filter(is_bound)
-            .map(|name| (name, self.sets[self.variables[name]].clone()))
-            .collect();
-        bound.sort_unstable();
-        bound.dedup();
+        let mut row: Vec<usize> =
+            entries.iter().map(|entry| self.set_index(entry)).collect::<Result<_, _>>()?;
+        let bound = self.bound_variables(entries);
         if self.sets[row[inputs]].len() > 1 && !bound.iter().any(|(name, _)| *name == entries[inputs]) {
-            return Err("the next state is a variable that is not among the others".into());
+            return Err("the next state is a variable that is not among the inputs".into());
         }
-        for mut choice in
-            0..bound.iter().fold(1_usize, |choices, (_, states)| choices.saturating_mul(states.len()))
-        {
-            // The first name changes fastest.
+        let assignments = bound.iter().map(|(_, states)| states.len()).fold(1, usize::saturating_mul);
+        for assignment in 0..assignments {
+            // `assignment` is a mixed-radix number with one digit per variable. The first variable changes fastest.
+            let mut digits = assignment;
             for (name, states) in &bound {
-                row.iter_mut()
-                    .zip(entries)
-                    .filter(|(_, entry)| *entry == name)
-                    .for_each(|(set, _)| *set = states[choice % states.len()].into());
-                choice /= states.len();
+                let state = states[digits % states.len()];
+                digits /= states.len();
+                for (set, entry) in row.iter_mut().zip(entries) {
+                    if entry == name {
+                        *set = state.into();
+                    }
+                }
             }
-            for ring in self.rearrangements(&row[1..inputs]) {
-                self.add_row([row[0]].iter().chain(&ring), self.sets[row[inputs]][0])?;
+            let outcome = self.sets[row[inputs]][0];
+            for ring in self.symmetric_rings(&row[1..inputs]) {
+                self.add_row([row[0]].iter().chain(&ring), outcome)?;
             }
         }
         Ok(())
     }
 
-    fn rearrangements(&self, ring: &[usize]) -> Vec<Vec<usize>> {
-        let length = ring.len();
-        let turns = self.symmetries.chars().find_map(|c| c.to_digit(10)).unwrap_or(1) as usize;
-        let mut all: Vec<Vec<usize>> = match self.symmetries {
-            "permute" => return permutations(ring.to_vec()),
-            "reflect" => vec![ring.to_vec(), ring.iter().rev().copied().collect()],
-            name if name.contains("reflect") => {
-                vec![ring.to_vec(), (0..length).map(|place| ring[(length - place) % length]).collect()]
+    /// The variables that occur more than once in a transition, with their states, sorted by name. Such a
+    /// variable has the same value wherever it occurs.
+    fn bound_variables<'b>(&self, entries: &[&'b str]) -> Vec<(&'b str, Vec<u8>)> {
+        let mut bound = Vec::new();
+        for &name in entries {
+            if let Some(&set) = self.variables.get(name)
+                && entries.iter().filter(|&&other| other == name).count() > 1
+            {
+                bound.push((name, self.sets[set].clone()));
             }
-            _ => vec![ring.to_vec()],
-        };
-        all = all
-            .iter()
-            .flat_map(|ring| {
-                (0..turns).map(|turn| {
-                    ring.iter().copied().cycle().skip(turn * length / turns).take(length).collect()
-                })
-            })
-            .collect();
-        all.sort_unstable();
-        all.dedup();
-        all
+        }
+        bound.sort_unstable();
+        bound.dedup();
+        bound
     }
 
+    /// The distinct arrangements of a ring of neighbours under the table's symmetries.
+    fn symmetric_rings(&self, ring: &[usize]) -> Vec<Vec<usize>> {
+        if self.symmetries == "permute" {
+            return permutations(ring.to_vec());
+        }
+        let length = ring.len();
+        let mut reflections = vec![ring.to_vec()];
+        if self.symmetries == "reflect" {
+            // In one dimension, reflection swaps the two neighbours.
+            reflections.push(ring.iter().rev().copied().collect());
+        } else if self.symmetries.contains("reflect") {
+            // In two dimensions, reflection keeps the north neighbour first and reverses the others.
+            reflections.push((0..length).map(|index| ring[(length - index) % length]).collect());
+        }
+        // The digit in a name such as `rotate4reflect` is the number of rotations.
+        let rotations = self.symmetries.chars().find_map(|c| c.to_digit(10)).unwrap_or(1) as usize;
+        let mut rings = Vec::new();
+        for reflection in reflections {
+            for rotation in 0..rotations {
+                let mut rotated = reflection.clone();
+                rotated.rotate_left(rotation * length / rotations);
+                rings.push(rotated);
+            }
+        }
+        rings.sort_unstable();
+        rings.dedup();
+        rings
+    }
+
+    /// Appends a row. `sets` gives, for each column, the index of the set of states that the row accepts.
     fn add_row<'b>(&mut self, sets: impl Iterator<Item = &'b usize>, outcome: u8) -> Result<(), String> {
         let row = self.outcomes.len();
-        if row >= MOST_ROWS.min(MOST_BITS / usize::from(self.states)) {
+        if row >= MAX_ROWS.min(MAX_BITS_PER_COLUMN / usize::from(self.states)) {
             return Err(format!(
                 "with its variables and symmetries the table passes the limit of {row} rows; a @TREE has no such limit"
             ));
         }
-        for (fits, &set) in self.fits.iter_mut().zip(sets) {
+        for (column, &set) in self.matching_rows.iter_mut().zip(sets) {
             if row.is_multiple_of(64) {
-                fits.iter_mut().for_each(|rows| rows.push(0));
+                for rows in column.iter_mut() {
+                    rows.push(0);
+                }
             }
-            self.sets[set].iter().for_each(|&state| fits[usize::from(state)][row / 64] |= 1 << (row % 64));
+            for &state in &self.sets[set] {
+                column[usize::from(state)][row / 64] |= 1 << (row % 64);
+            }
         }
         self.outcomes.push(outcome);
         Ok(())
     }
 }
 
-/// Every distinct order, from the ascending one to the descending.
+/// Every distinct permutation of `ring`, in lexicographic order.
 fn permutations(mut ring: Vec<usize>) -> Vec<Vec<usize>> {
     ring.sort_unstable();
-    let next = |ring: &Vec<usize>| {
-        let (pivot, mut next) = (ring.windows(2).rposition(|pair| pair[0] < pair[1])?, ring.clone());
-        next.swap(pivot, ring.iter().rposition(|&set| set > ring[pivot])?);
-        next[pivot + 1..].reverse();
-        Some(next)
-    };
-    std::iter::successors(Some(ring), next).collect()
+    std::iter::successors(Some(ring), |ring| next_permutation(ring)).collect()
+}
+
+/// The permutation that follows `ring` in lexicographic order, or `None` after the last.
+fn next_permutation(ring: &[usize]) -> Option<Vec<usize>> {
+    let pivot = ring.windows(2).rposition(|pair| pair[0] < pair[1])?;
+    let larger = ring.iter().rposition(|&set| set > ring[pivot])?;
+    let mut next = ring.to_vec();
+    next.swap(pivot, larger);
+    next[pivot + 1..].reverse();
+    Some(next)
 }

@@ -1,12 +1,12 @@
-//! Lists of counts for birth and survival: Life-like, isotropic and Generations rules, on every flat tiling.
+//! B/S notation and its variants: Life-like, isotropic and Generations rules on every 2D tiling.
 //!
-//! | Spelling | |
+//! | Example | Variant |
 //! |---|---|
 //! | `B3/S23`, `s23b3`, `23/3` | with no letters, survival comes first |
 //! | `2,3/3,4,6` | Carter Bays's, also survival first |
 //! | `B2-a/S12` | with Hensel's letters |
 //! | `345/2/4`, `B2/S345/C4`, `g4b2s345` | with a number of states |
-//! | `B2/S34H`, `345/2/4L` | with an ending, which says who the neighbours are |
+//! | `B2/S34H`, `345/2/4L` | with a suffix that selects the neighbourhood |
 
 use nom::bytes::complete::take_while;
 use nom::character::complete::{char, one_of};
@@ -15,19 +15,21 @@ use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::hensel::Blocks;
-use super::{HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, invalid, number, within};
+use super::hensel::Arrangements;
+use super::{
+    B0_NEEDS_TWO_STATES, HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, check_range, invalid, number,
+};
 use crate::rule::definition::Definition;
-use crate::rule::family::Family;
+use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{CountSet, Decay, MooreTable, Neighbourhood};
+use crate::rule::transition::{CountSet, Decay, MooreTable, Neighbourhood, Offset};
 
 /// The digits for the counts from 0 to 12.
 const DIGITS: &str = "0123456789xyz";
 
-/// Each ending, its tiling, its neighbours in words, and a picture of them: five columns of three rows.
-/// A pentagon's depend on its place, so it has none.
-const ENDINGS: [(&str, Tiling, &str, &str); 11] = [
+/// Each neighbourhood's suffix, tiling, description and picture. A picture has three rows of five cells, with `o`
+/// for a neighbour. Pentagons have no picture, because their neighbours depend on their position.
+const NEIGHBOURHOODS: [(&str, Tiling, &str, &str); 11] = [
     ("", Tiling::Square, MOORE, ".ooo. .o.o. .ooo."),
     ("V", Tiling::Square, VON_NEUMANN, "..o.. .o.o. ..o.."),
     ("H", Tiling::Hexagonal, HEXAGONAL, ".oo.. .o.o. ..oo."),
@@ -41,12 +43,14 @@ const ENDINGS: [(&str, Tiling, &str, &str); 11] = [
     ("LR", Tiling::Triangular, "the 3 triangles of the radiation sign", "o...o ..... ..o.."),
 ];
 
-/// The parts of a rule in lower case, not yet understood.
+/// A lower-case rulestring, split into its parts.
 struct Parts<'a> {
     birth: &'a str,
     survival: &'a str,
+    /// The number of states, which only a Generations rule has.
     states: Option<i64>,
-    ending: &'a str,
+    /// The letters that select the neighbourhood.
+    suffix: &'a str,
 }
 
 fn split(text: &str) -> Parsed<Parts<'_>> {
@@ -57,100 +61,126 @@ fn split(text: &str) -> Parsed<Parts<'_>> {
     let slash = || one_of("/_");
     let leading_states = delimited(char('g'), number, opt(slash()));
     let trailing_states = preceded((slash(), opt(one_of("cg"))), number);
-    let (_, (leading, first, between, second, trailing, ending)) =
+    let (_, (leading, (first_letter, first), separator, (second_letter, second), trailing, suffix)) =
         (opt(leading_states), list, opt(slash()), list, opt(trailing_states), rest).parse(text)?;
-    let (birth, survival) = match (first.0, second.0) {
-        (None, None) if between.is_none() => return Err(ParseFailure::NoMatch),
-        (Some('b'), None | Some('s')) | (None, Some('s')) => (first.1, second.1),
-        (Some('s') | None, None | Some('b')) => (second.1, first.1),
+    let (birth, survival) = match (first_letter, second_letter) {
+        (None, None) if separator.is_none() => return Err(ParseFailure::NoMatch),
+        (Some('b'), None | Some('s')) | (None, Some('s')) => (first, second),
+        (Some('s') | None, None | Some('b')) => (second, first),
         _ => return Err(ParseFailure::NoMatch),
     };
-    let starts_well = |list: &str| list.chars().next().is_none_or(|first| DIGITS.contains(first));
-    if !starts_well(birth) || !starts_well(survival) || leading.and(trailing).is_some() {
+    let starts_with_count = |list: &str| list.chars().next().is_none_or(|first| DIGITS.contains(first));
+    if !starts_with_count(birth) || !starts_with_count(survival) || leading.and(trailing).is_some() {
         return Err(ParseFailure::NoMatch);
     }
-    Ok(Parts { birth, survival, states: leading.or(trailing), ending })
+    Ok(Parts { birth, survival, states: leading.or(trailing), suffix })
 }
 
 pub(super) fn parse(text: &str) -> Parsed {
     let lower_case = text.to_ascii_lowercase();
     let parts = split(&lower_case)?;
-    let &(ending, tiling, in_words, picture) = ENDINGS
+    let &(suffix, tiling, description, picture) = NEIGHBOURHOODS
         .iter()
-        .find(|entry| entry.0.eq_ignore_ascii_case(parts.ending))
+        .find(|(suffix, ..)| suffix.eq_ignore_ascii_case(parts.suffix))
         .ok_or(ParseFailure::NoMatch)?;
-    let states = parts.states.map(|states| within("the number of states", states, 2..=256)).transpose()?;
-    let spell = |birth: &str, survival: &str| match states {
-        Some(states) => format!("{survival}/{birth}/{states}{ending}"),
-        None => format!("B{birth}/S{survival}{ending}"),
-    };
-    let family = |two_state| if states.is_some() { Family::Generations } else { two_state };
-    let count = states.unwrap_or(2) as u16;
-
-    let is_letter = |c: char| {
+    if let Some(states) = parts.states {
+        check_range("the number of states", states, 2..=256)?;
+    }
+    // On triangles, x, y and z are the counts 10 to 12 and not Hensel's letters.
+    let is_hensel = |c: char| {
         (c.is_ascii_alphabetic() || c == '-') && !(tiling == Tiling::Triangular && DIGITS.contains(c))
     };
-    if [parts.birth, parts.survival].iter().any(|list| list.contains(is_letter)) {
-        if !ending.is_empty() {
+    if parts.birth.contains(is_hensel) || parts.survival.contains(is_hensel) {
+        if !suffix.is_empty() {
             return invalid("Hensel's letters are only for the 8 neighbours on squares");
         }
-        let [birth, survival] = [Blocks::parse(parts.birth)?, Blocks::parse(parts.survival)?];
-        let rulestring = spell(&birth.to_string(), &survival.to_string());
-        if !rulestring.contains(|c: char| c.is_ascii_lowercase()) {
-            return parse(&rulestring);
-        }
-        let block = MooreTable::new(count, |index| {
-            if index & MooreTable::CENTRE == 0 { &birth } else { &survival }.contains(index)
-        });
-        if block.lives(0) && states.is_some() {
-            return invalid(NO_B0);
-        }
-        return Ok(Definition::new(family(Family::Isotropic), rulestring, count, block.kept_finite())
-            .saying("neighbours", in_words)
-            .saying_when(birth.in_words(), survival.in_words())
-            .saying_background(block.lives(0)));
+        return parse_isotropic(&parts);
     }
 
-    let read = if text.contains(',') { numbers } else { digits };
-    let decay = Decay { birth: read(parts.birth)?, survival: read(parts.survival)?, states: count };
+    let parse_counts = if text.contains(',') { parse_number_list } else { parse_digit_list };
+    let states = parts.states.unwrap_or(2) as u16;
+    let counts = Decay { birth: parse_counts(parts.birth)?, survival: parse_counts(parts.survival)?, states };
     let neighbourhood = neighbourhood(tiling, picture);
     let size = neighbourhood.size();
-    if let Some(most) = decay.birth.most().max(decay.survival.most()).filter(|&most| most > size) {
-        return invalid(format!("the count {most} is out of range, since a cell has {size} neighbours"));
+    if let Some(largest) = counts.birth.largest().max(counts.survival.largest())
+        && largest > size
+    {
+        return invalid(format!("the count {largest} is out of range, since a cell has {size} neighbours"));
     }
-    if decay.birth.contains(0) && states.is_some() {
-        return invalid(NO_B0);
+    let has_b0 = counts.birth.contains(0);
+    if has_b0 && parts.states.is_some() {
+        return invalid(B0_NEEDS_TWO_STATES);
     }
-    let written = |counts: &CountSet| {
-        counts.members().filter_map(|count| DIGITS.chars().nth(count as usize)).collect::<String>()
-    };
-    let rulestring = spell(&written(&decay.birth), &written(&decay.survival));
-    let has_birth_on_0 = decay.birth.contains(0);
-    Ok(Definition::new(family(Family::LifeLike), rulestring, count, decay.clone().kept_finite(neighbourhood))
-        .on(tiling)
-        .saying("neighbours", in_words)
-        .counting(decay)
-        .saying_background(has_birth_on_0))
+    let birth = format_digit_list(&counts.birth);
+    let survival = format_digit_list(&counts.survival);
+    let rulestring = format_lists(&birth, &survival, parts.states) + suffix;
+    let family = if parts.states.is_some() { RuleFamily::Generations } else { RuleFamily::LifeLike };
+    Ok(Definition::new(family, rulestring, states, counts.clone().emulate_b0(neighbourhood))
+        .with_tiling(tiling)
+        .with_fact("neighbours", description)
+        .with_counts(counts)
+        .describe_background(has_b0))
 }
 
-pub(super) const NO_B0: &str = "birth on 0 neighbours needs a rule of two states";
+/// Parses a rule on the Moore neighbourhood whose lists use Hensel's letters.
+fn parse_isotropic(parts: &Parts<'_>) -> Parsed {
+    let birth = Arrangements::parse(parts.birth)?;
+    let survival = Arrangements::parse(parts.survival)?;
+    let rulestring = format_lists(&birth.to_string(), &survival.to_string(), parts.states);
+    // If the canonical form needs no letters, as for `B2ceaikn/S`, the rule is outer-totalistic.
+    if !rulestring.contains(|c: char| c.is_ascii_lowercase()) {
+        return parse(&rulestring);
+    }
+    let states = parts.states.unwrap_or(2) as u16;
+    let table = MooreTable::new(states, |index| {
+        let condition = if index & MooreTable::CENTRE == 0 { &birth } else { &survival };
+        condition.contains(index)
+    });
+    let has_b0 = table.lives(0);
+    if has_b0 && parts.states.is_some() {
+        return invalid(B0_NEEDS_TWO_STATES);
+    }
+    let family = if parts.states.is_some() { RuleFamily::Generations } else { RuleFamily::Isotropic };
+    Ok(Definition::new(family, rulestring, states, table.emulate_b0())
+        .with_fact("neighbours", MOORE)
+        .describe_conditions(birth.in_words(), survival.in_words())
+        .describe_background(has_b0))
+}
 
-fn digits(list: &str) -> Parsed<CountSet> {
+/// The canonical rulestring without a neighbourhood suffix: `B3/S23`, or `345/2/4` for a Generations rule.
+fn format_lists(birth: &str, survival: &str, states: Option<i64>) -> String {
+    match states {
+        Some(states) => format!("{survival}/{birth}/{states}"),
+        None => format!("B{birth}/S{survival}"),
+    }
+}
+
+fn format_digit_list(counts: &CountSet) -> String {
+    counts.members().filter_map(|count| DIGITS.chars().nth(count as usize)).collect()
+}
+
+/// Parses counts of one character each, such as `236`.
+fn parse_digit_list(list: &str) -> Parsed<CountSet> {
     list.chars()
         .map(|digit| DIGITS.find(digit).map(|count| count as i64).ok_or(ParseFailure::NoMatch))
         .collect()
 }
 
-fn numbers(list: &str) -> Parsed<CountSet> {
+/// Parses comma-separated counts, such as `2,3,10`.
+fn parse_number_list(list: &str) -> Parsed<CountSet> {
     let (_, counts) = all_consuming(opt(separated_list1(char(','), number))).parse(list)?;
     Ok(counts.into_iter().flatten().collect())
 }
 
+/// The neighbourhood shown by a picture from [`NEIGHBOURHOODS`].
 fn neighbourhood(tiling: Tiling, picture: &str) -> Neighbourhood {
-    let drawn =
-        || Neighbourhood::chosen([2, 1, 0], |[x, y, _]| picture.as_bytes()[(8 + 6 * y + x) as usize] == b'o');
+    // A row is five cells and a space, and the centre is the third cell of the second row.
+    const ROW_BYTES: i64 = 6;
+    const CENTRE: i64 = ROW_BYTES + 2;
+    let is_neighbour = |[x, y, _]: Offset| picture.as_bytes()[(CENTRE + ROW_BYTES * y + x) as usize] == b'o';
+    let drawn = || Neighbourhood::filtered([2, 1, 0], is_neighbour);
     match tiling {
-        Tiling::Pentagonal => tiling.touching(),
+        Tiling::Pentagonal => tiling.adjacent_cells(),
         Tiling::Triangular => drawn().on_triangles(),
         _ => drawn(),
     }

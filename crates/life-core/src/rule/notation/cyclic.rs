@@ -1,39 +1,43 @@
-//! David Griffeath's cyclic automata as MCell writes them, `cyclic:R1/T3/C3/NM`, and with `/GH` the
-//! Greenberg-Hastings variant, in which only state 0 waits for its neighbours.
+//! David Griffeath's cyclic automata in MCell's notation, such as `cyclic:R1/T3/C3/NM`: range, threshold, number
+//! of states and neighbourhood. `/GH` selects the Greenberg-Hastings variant, in which the threshold applies only
+//! to state 0 and every other state always advances.
 
 use super::Parsed;
 use super::fields::{Case, Fields};
 use crate::rule::definition::Definition;
-use crate::rule::family::Family;
+use crate::rule::family::RuleFamily;
 use crate::rule::transition::{CountSet, Cyclic, Decay, Neighbourhood, Transition, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let text = text.replace('/', ",");
     let fields = Fields::split(&text, &["R", "T", "C", "NM", "NN", "GH"], Case::Any)?;
-    let (range, states) = (fields.number("R", 1..=10, 1)?, fields.number("C", 2..=256, 3)? as u16);
-    let threshold = fields.number("T", 1..=4 * range * (range + 1), 3)?;
+    let range = fields.number("R", 1..=10, 1)?;
+    let states = fields.number("C", 2..=256, 3)? as u16;
+    let moore_size = 4 * range * (range + 1);
+    let threshold = fields.number("T", 1..=moore_size, 3)?;
     let (letters, name, neighbourhood) = match fields.is_von_neumann()? {
         true => ("NN", "von Neumann", Neighbourhood::von_neumann(range)),
         false => ("NM", "Moore", Neighbourhood::moore(range)),
     };
     let size = neighbourhood.size();
     let (variant, transition, change) = if fields.has("GH")? {
-        let decay = Decay { birth: CountSet::new([threshold..=size]), survival: CountSet::default(), states };
+        let counts =
+            Decay { birth: CountSet::new([threshold..=size]), survival: CountSet::default(), states };
         let change = format!(
             "state 0 becomes 1 if at least {threshold} neighbours are in state 1; any other always moves on"
         );
-        ("/GH", WeightedSum::firing(neighbourhood, decay).into(), change)
+        ("/GH", WeightedSum::firing(neighbourhood, counts).into(), change)
     } else {
         let change =
             format!("a cell moves on to the next state if at least {threshold} neighbours are in it");
         ("", Transition::Cyclic(Cyclic { neighbourhood, threshold: threshold as u16, states }), change)
     };
     Ok(Definition::new(
-        Family::Cyclic,
+        RuleFamily::Cyclic,
         format!("cyclic:R{range}/T{threshold}/C{states}/{letters}{variant}"),
         states,
         transition,
     )
-    .saying("neighbours", format!("{size} cells within range {range} ({name})"))
-    .saying("change", format!("{change}; after state {} comes 0", states - 1)))
+    .with_fact("neighbours", format!("{size} cells within range {range} ({name})"))
+    .with_fact("change", format!("{change}; after state {} comes 0", states - 1)))
 }

@@ -1,12 +1,12 @@
-//! Digits alone, which mean different things to different people.
+//! Rules written as bare digits, which could be birth counts, a Wolfram number, a Bays rule or a Vote rule.
 
 use super::{birth_survival, neumann};
 use crate::rule::RuleError;
 use crate::rule::definition::Definition;
 use crate::text::excerpt;
 
-/// `234` is `B234/S`, with a note saying so. Digits that are no list of births are an error, unless there
-/// are as many as only a Neumann binary rule has.
+/// Parses ascending digits such as `234` as birth counts (`B234/S`), and returns a note that says so. A valid
+/// Neumann binary table is also accepted. Any other digits give an error that lists the possible meanings.
 pub(in crate::rule) fn parse(digits: &str) -> Result<(Definition, Option<String>), RuleError> {
     if let Ok(table) = neumann::parse(digits) {
         return Ok((table, None));
@@ -25,15 +25,17 @@ pub(in crate::rule) fn parse(digits: &str) -> Result<(Definition, Option<String>
         return Ok((rule, Some(note)));
     }
     let mut offers = Vec::from_iter(wolfram);
-    // Carter Bays writes the least and most for survival, then for birth.
-    if let [a, b, c, d] = *digits.as_bytes()
-        && a <= b
-        && c <= d
+    // Carter Bays writes four digits: the minimum and maximum for survival, then for birth.
+    if let [min_survival, max_survival, min_birth, max_birth] = *digits.as_bytes()
+        && min_survival <= max_survival
+        && min_birth <= max_birth
     {
         let range = |from: u8, to: u8| (from..=to).map(char::from).collect::<String>();
         offers.push(format!("3D{digits} (Bays's rule in three dimensions)"));
-        for (ending, cells) in [("", "squares"), ("L", "triangles")] {
-            if let Ok(rule) = birth_survival::parse(&format!("B{}/S{}{ending}", range(c, d), range(a, b))) {
+        let birth = range(min_birth, max_birth);
+        let survival = range(min_survival, max_survival);
+        for (suffix, cells) in [("", "squares"), ("L", "triangles")] {
+            if let Ok(rule) = birth_survival::parse(&format!("B{birth}/S{survival}{suffix}")) {
                 offers.push(format!("{} (Bays's rule on {cells})", rule.rulestring));
             }
         }

@@ -1,6 +1,6 @@
-//! The keyed fields that most of MCell's notations are made of: `R2,C0,S1,S3`.
+//! Parses the comma-separated fields of most MCell notations, such as `R2,C0,S1,S3`. A field is a key and a value.
 //!
-//! They come in any order and may be left out. Of two with one key the later counts, unless the key is a list.
+//! Fields may be in any order or omitted. If a key is repeated, its last value is used, except for lists of counts.
 
 use std::ops::RangeInclusive;
 
@@ -8,60 +8,66 @@ use nom::Parser;
 use nom::character::complete::char;
 use nom::combinator::{all_consuming, opt};
 
-use super::{ParseFailure, Parsed, number, within};
+use super::{ParseFailure, Parsed, check_range, number};
 use crate::rule::transition::CountSet;
 use crate::text::strip_prefix_any_case;
 
+/// Whether keys are case-sensitive.
 #[derive(Clone, Copy)]
 pub(super) enum Case {
     Any,
     Exact,
 }
 
-/// Each key, and the text after it.
+/// The key and the value of each field, in the order written.
 pub(super) struct Fields<'a>(Vec<(&'static str, &'a str)>);
 
 impl<'a> Fields<'a> {
-    /// There must be a field, and each must start with one of `keys`.
+    /// Splits `text` into fields. Fails if there are none, or if one does not start with any of `keys`.
     pub(super) fn split(text: &'a str, keys: &[&'static str], case: Case) -> Parsed<Self> {
-        let field = |field: &'a str| {
-            let after = |key: &str| match case {
+        let mut fields = Vec::new();
+        for field in text.split(',').map(str::trim).filter(|field| !field.is_empty()) {
+            let value_after = |key: &str| match case {
                 Case::Any => strip_prefix_any_case(field, key),
                 Case::Exact => field.strip_prefix(key),
             };
-            keys.iter().find_map(|&key| Some((key, after(key)?))).ok_or(ParseFailure::NoMatch)
-        };
-        let fields = text.split(',').map(str::trim).filter(|field| !field.is_empty()).map(field);
-        Some(Self(fields.collect::<Parsed<_>>()?))
-            .filter(|fields| !fields.0.is_empty())
-            .ok_or(ParseFailure::NoMatch)
+            let key_and_value = keys.iter().find_map(|&key| Some((key, value_after(key)?)));
+            fields.push(key_and_value.ok_or(ParseFailure::NoMatch)?);
+        }
+        if fields.is_empty() { Err(ParseFailure::NoMatch) } else { Ok(Self(fields)) }
     }
 
-    fn all(&self, key: &str) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter(move |field| field.0 == key).map(|field| field.1)
+    fn values(&self, key: &str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter(move |(known, _)| *known == key).map(|&(_, value)| value)
     }
 
+    /// The last value of `key`.
     pub(super) fn text(&self, key: &str) -> Option<&'a str> {
-        self.all(key).last()
+        self.values(key).last()
     }
 
-    /// Whether a key that takes no value is there.
+    /// Whether a flag such as `GH` is present. Fails if the flag has a value.
     pub(super) fn has(&self, key: &str) -> Parsed<bool> {
-        self.all(key)
-            .try_fold(false, |_, value| if value.is_empty() { Ok(true) } else { Err(ParseFailure::NoMatch) })
+        if self.values(key).any(|value| !value.is_empty()) {
+            return Err(ParseFailure::NoMatch);
+        }
+        Ok(self.text(key).is_some())
     }
 
-    /// Whether `NN` is there, with no `NM` after it.
+    /// Whether the last neighbourhood flag is `NN` (von Neumann). The default is `NM` (Moore).
     pub(super) fn is_von_neumann(&self) -> Parsed<bool> {
+        // Reject either flag if it has a value.
         self.has("NM")?;
-        Ok(self.has("NN")?
-            && self.0.iter().rfind(|field| field.0.starts_with('N')).is_some_and(|field| field.0 == "NN"))
+        self.has("NN")?;
+        Ok(matches!(self.0.iter().rfind(|(key, _)| key.starts_with('N')), Some(("NN", _))))
     }
 
+    /// The last value of `key` as a number within `limits`, or `default` if the key is absent.
     pub(super) fn number(&self, key: &str, limits: RangeInclusive<i64>, default: i64) -> Parsed<i64> {
         Ok(self.numbers(key, limits)?.pop().unwrap_or(default))
     }
 
+    /// All values of `key`, each of which must be within `limits`.
     pub(super) fn counts(&self, key: &str, limits: RangeInclusive<i64>) -> Parsed<CountSet> {
         Ok(self.numbers(key, limits)?.into_iter().collect())
     }
@@ -69,13 +75,13 @@ impl<'a> Fields<'a> {
     fn numbers(&self, key: &str, limits: RangeInclusive<i64>) -> Parsed<Vec<i64>> {
         let read = |text| {
             let (_, (minus, size)) = all_consuming((opt(char('-')), number)).parse(text)?;
-            within(key, if minus.is_some() { -size } else { size }, limits.clone())
+            check_range(key, if minus.is_some() { -size } else { size }, limits.clone())
         };
-        self.all(key).map(read).collect()
+        self.values(key).map(read).collect()
     }
 }
 
-/// A field for each count, each after a comma.
-pub(super) fn listed(key: &str, counts: &CountSet) -> String {
+/// Writes one field per count, each after a comma: `,S1,S3`.
+pub(super) fn format_counts(key: &str, counts: &CountSet) -> String {
     counts.members().map(|count| format!(",{key}{count}")).collect()
 }

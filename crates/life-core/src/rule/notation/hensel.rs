@@ -1,4 +1,6 @@
-//! Alan Hensel's letters, which tell apart the arrangements of a number of neighbours: `2-a3ij4`.
+//! Hensel notation for isotropic non-totalistic rules, such as `2-a3ij4`.
+//!
+//! A letter after a count names one arrangement of that many neighbours, up to rotation and reflection.
 
 use std::fmt;
 
@@ -8,13 +10,13 @@ use nom::multi::many0;
 use nom::{IResult, Parser};
 
 use super::{Parsed, invalid};
-use crate::rule::definition::any_of;
+use crate::rule::definition::join_with_or;
 use crate::rule::transition::MooreTable;
 
-/// For 0 to 4 neighbours, each letter with the index of one of its blocks. The others are its turns and
-/// mirror images. For 5 to 8, a letter stands for the complement of what it does for 3 to 0.
+/// For 0 to 4 neighbours: each letter, with the canonical [`MooreTable`] index of its arrangement. For `n` from 5
+/// to 8, a letter means the complement of its arrangement for `8 - n`.
 #[rustfmt::skip]
-const CLASSES: [&[(char, usize)]; 5] = [
+const LETTERS: [&[(char, usize)]; 5] = [
     &[(' ', 0)],
     &[('c', 256), ('e', 128)],
     &[('a', 384), ('c', 320), ('e', 160), ('i', 130), ('k', 264), ('n', 257)],
@@ -23,82 +25,99 @@ const CLASSES: [&[(char, usize)]; 5] = [
       ('w', 393), ('y', 389), ('z', 387)],
 ];
 
-fn classes(count: usize) -> &'static [(char, usize)] {
-    CLASSES[count.min(8 - count)]
+fn letters_for(count: usize) -> &'static [(char, usize)] {
+    LETTERS[count.min(8 - count)]
 }
 
-/// The greatest index among the turns and mirror images of a block, which the table above lists.
-fn representative(index: usize) -> usize {
-    let turned = |index| MooreTable::digits(index, &[4, 32, 256, 2, 16, 128, 1, 8, 64]);
-    let mirrored = |index| MooreTable::digits(index, &[64, 128, 256, 8, 16, 32, 1, 2, 4]);
-    let turns = std::iter::successors(Some(index), |&index| Some(turned(index))).take(4);
-    turns.map(|index| index.max(mirrored(index))).fold(0, usize::max)
+/// The greatest index among the rotations and reflections of a block.
+fn canonical_index(index: usize) -> usize {
+    // The lists rearrange the nine index bits for a quarter turn and for a left-right reflection.
+    let rotated = |index| MooreTable::gather_bits(index, &[4, 32, 256, 2, 16, 128, 1, 8, 64]);
+    let reflected = |index| MooreTable::gather_bits(index, &[64, 128, 256, 8, 16, 32, 1, 2, 4]);
+    let rotations = std::iter::successors(Some(index), |&index| Some(rotated(index))).take(4);
+    rotations.map(|index| index.max(reflected(index))).fold(0, usize::max)
 }
 
-/// A set of arrangements of neighbours: for each count, a bit for each of its classes.
-pub(super) struct Blocks([u16; 9]);
+/// A set of neighbour arrangements: for each count from 0 to 8, one bit per letter in the order of [`LETTERS`].
+pub(super) struct Arrangements([u16; 9]);
 
-impl Blocks {
+impl Arrangements {
     pub(super) fn parse(list: &str) -> Parsed<Self> {
         let parsed: IResult<_, _> =
             all_consuming(many0((one_of("0123456789"), opt(char('-')), alpha0))).parse(list);
-        let (mut sets, mut has_minus) = ([0; 9], [None; 9]);
+        let mut sets = [0; 9];
+        // For each count that has been seen, whether it had a minus sign.
+        let mut had_minus = [None; 9];
         for (digit, minus, letters) in parsed?.1 {
             let count = usize::from(digit as u8 - b'0');
             if count > 8 {
                 return invalid("the count 9 is out of range, since a cell has 8 neighbours");
             }
-            if has_minus[count].replace(minus.is_some()).is_some_and(|before| before || minus.is_some()) {
+            let earlier_minus = had_minus[count].replace(minus.is_some());
+            if earlier_minus.is_some_and(|earlier| earlier || minus.is_some()) {
                 return invalid(format!("{digit} comes twice in one list, once with a minus sign"));
             }
             let mut named = 0;
             for letter in letters.chars() {
-                let Some(class) = classes(count).iter().position(|class| class.0 == letter) else {
+                let Some(bit) = letters_for(count).iter().position(|&(known, _)| known == letter) else {
                     return invalid(format!("there is no arrangement {digit}{letter} in Hensel's notation"));
                 };
-                named |= 1 << class;
+                named |= 1 << bit;
             }
-            let all = (1 << classes(count).len()) - 1;
+            let all = (1 << letters_for(count).len()) - 1;
             sets[count] |= if minus.is_some() || letters.is_empty() { all & !named } else { named };
         }
         Ok(Self(sets))
     }
 
+    /// Whether the set has the arrangement of neighbours in the block with this [`MooreTable`] index.
     pub(super) fn contains(&self, index: usize) -> bool {
         let count = (index & MooreTable::MOORE).count_ones() as usize;
-        let wanted = representative(if count > 4 { !index } else { index } & MooreTable::MOORE);
-        classes(count)
-            .iter()
-            .position(|class| class.1 == wanted)
-            .is_some_and(|class| self.0[count] >> class & 1 == 1)
+        let at_most_four = if count > 4 { !index } else { index };
+        let wanted = canonical_index(at_most_four & MooreTable::MOORE);
+        let bit = letters_for(count).iter().position(|&(_, known)| known == wanted);
+        bit.is_some_and(|bit| self.0[count] >> bit & 1 == 1)
     }
 
-    /// Each count that occurs, whether its letters are the ones left out, and the letters.
-    fn items(&self) -> impl Iterator<Item = (usize, bool, String)> + '_ {
-        self.0.iter().enumerate().filter(|&(_, &set)| set != 0).map(|(count, &set)| {
-            let all = classes(count);
+    /// The terms of the canonical form, each a count, whether it is negated, and its letters. A count with
+    /// all of its arrangements is negated and has no letters.
+    fn terms(&self) -> Vec<(usize, bool, String)> {
+        let mut terms = Vec::new();
+        for (count, &set) in self.0.iter().enumerate().filter(|&(_, &set)| set != 0) {
+            let all = letters_for(count);
+            // List the missing letters if that is shorter, allowing for the minus sign.
             let is_negated = set.count_ones() as usize > all.len().div_ceil(2) || all.len() == 1;
-            let is_named = |&(class, _): &(usize, _)| (set >> class & 1 == 1) != is_negated;
-            (count, is_negated, all.iter().enumerate().filter(is_named).map(|(_, class)| class.0).collect())
-        })
+            let mut letters = String::new();
+            for (bit, &(letter, _)) in all.iter().enumerate() {
+                if (set >> bit & 1 == 1) != is_negated {
+                    letters.push(letter);
+                }
+            }
+            terms.push((count, is_negated, letters));
+        }
+        terms
     }
 
+    /// Describes the set for `Rule::explain`. Returns `None` if the set is empty.
     pub(super) fn in_words(&self) -> Option<String> {
-        let item = |(count, is_negated, letters): (usize, bool, String)| match (is_negated, letters.as_str())
-        {
-            (_, "") => count.to_string(),
-            (true, _) => format!("{count} (not {letters})"),
-            (false, _) => format!("{count} (only {letters})"),
-        };
-        any_of(&self.items().map(item).collect::<Vec<_>>())
-            .map(|list| list + " live neighbours, by Hensel's letters")
+        let mut items = Vec::new();
+        for (count, is_negated, letters) in self.terms() {
+            items.push(match (is_negated, letters.as_str()) {
+                (_, "") => count.to_string(),
+                (true, _) => format!("{count} (not {letters})"),
+                (false, _) => format!("{count} (only {letters})"),
+            });
+        }
+        Some(join_with_or(&items)? + " live neighbours, by Hensel's letters")
     }
 }
 
-impl fmt::Display for Blocks {
+impl fmt::Display for Arrangements {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.items().try_for_each(|(count, is_negated, letters)| {
-            write!(f, "{count}{}{letters}", if is_negated && !letters.is_empty() { "-" } else { "" })
-        })
+        for (count, is_negated, letters) in self.terms() {
+            let minus = if is_negated && !letters.is_empty() { "-" } else { "" };
+            write!(f, "{count}{minus}{letters}")?;
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,10 @@
-//! Larger than Life: neighbourhoods of any range and shape. These are one rule:
+//! Larger than Life: neighbourhoods of any range and shape. These three forms are the same rule:
 //!
 //! | Form | |
 //! |---|---|
 //! | `R5,C0,M1,S34..58,B34..45,NM` | MCell's; with `M1` a cell counts itself |
 //! | `5,34,45,34,58` | Kellie Evans's: the range, then birth, then survival |
-//! | `R5,C2,S33-57,B34-45` | HROT, with lists of any length |
+//! | `R5,C2,S33-57,B34-45` | higher-range outer-totalistic (HROT), with lists of any length |
 
 use std::ops::RangeInclusive;
 
@@ -16,176 +16,177 @@ use nom::multi::{separated_list0, separated_list1};
 use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 
-use super::birth_survival::NO_B0;
 use super::fields::{Case, Fields};
 use super::shape::Shape;
-use super::{ParseFailure, Parsed, invalid, number, state_count, within, written_states};
+use super::{
+    B0_NEEDS_TWO_STATES, Parsed, check_counts, check_range, invalid, number, state_count, written_states,
+};
 use crate::rule::definition::Definition;
-use crate::rule::family::Family;
+use crate::rule::family::RuleFamily;
 use crate::rule::transition::{CountSet, Decay, Outcome, TransitionSchedule, Values, WeightedSum};
 
-type Span = RangeInclusive<i64>;
+/// The largest range, in cells, which is the same as Golly's.
+pub(in crate::rule) const MAX_RANGE: i64 = 500;
 
-/// A rule as it was written.
-struct Written<'a> {
+type CountRange = RangeInclusive<i64>;
+
+/// The fields of a rulestring, before they are validated.
+struct RawRule<'a> {
     range: i64,
     states: i64,
-    /// `M`, which the HROT form lacks.
+    /// The `M` field: 1 if a cell counts itself. `None` in the HROT form, which has no such field.
     middle: Option<i64>,
-    survival: Vec<Span>,
-    birth: Vec<Span>,
+    survival: Vec<CountRange>,
+    birth: Vec<CountRange>,
+    /// The text after `N`, which selects the neighbourhood.
     shape: &'a str,
 }
 
-fn dotted(input: &str) -> IResult<&str, Span> {
-    separated_pair(number, tag(".."), number).map(|(least, most)| least..=most).parse(input)
+/// Parses a range such as `34..58`.
+fn dotted_range(input: &str) -> IResult<&str, CountRange> {
+    separated_pair(number, tag(".."), number).map(|(min, max)| min..=max).parse(input)
 }
 
-/// `3,5-7`
-pub(in crate::rule) fn list(input: &str) -> IResult<&str, Vec<Span>> {
-    let span = (number, opt(preceded(char('-'), number))).map(|(least, most)| least..=most.unwrap_or(least));
-    separated_list0(char(','), span).parse(input)
+/// Parses a list of counts and ranges such as `3,5-7`.
+pub(in crate::rule) fn list(input: &str) -> IResult<&str, Vec<CountRange>> {
+    let count_range = (number, opt(preceded(char('-'), number))).map(|(min, max)| min..=max.unwrap_or(min));
+    separated_list0(char(','), count_range).parse(input)
 }
 
-fn written(input: &str) -> IResult<&str, Written<'_>> {
-    let start = || (preceded(char('R'), number), preceded(tag(",C"), number));
-    let shape = || preceded(tag(",N"), rest);
-    let mcell = (
-        start(),
-        preceded(tag(",M"), number),
-        preceded(tag(",S"), dotted),
-        preceded(tag(",B"), dotted),
-        shape(),
-    )
-        .map(|((range, states), middle, survival, birth, shape)| Written {
-            range,
-            states,
-            middle: Some(middle),
-            survival: vec![survival],
-            birth: vec![birth],
-            shape,
-        });
-    let hrot = (start(), preceded(tag(",S"), list), preceded(tag(",B"), list), opt(shape())).map(
-        |((range, states), survival, birth, shape)| Written {
-            range,
-            states,
-            middle: None,
-            survival,
-            birth,
-            shape: shape.unwrap_or("M"),
-        },
-    );
-    let evans = separated_list1(char(','), number).map_opt(|numbers| {
-        let [range, born_from, born_to, stays_from, stays_to] = numbers.try_into().ok()?;
-        let (birth, survival) = (vec![born_from..=born_to], vec![stays_from..=stays_to]);
-        Some(Written { range, states: 0, middle: Some(1), survival, birth, shape: "M" })
-    });
-    all_consuming(alt((mcell, hrot, evans))).parse(input)
+/// Parses `R5,C0`.
+fn range_and_states(input: &str) -> IResult<&str, (i64, i64)> {
+    (preceded(char('R'), number), preceded(tag(",C"), number)).parse(input)
+}
+
+fn mcell_form(input: &str) -> IResult<&str, RawRule<'_>> {
+    let (input, (range, states)) = range_and_states(input)?;
+    let (input, middle) = preceded(tag(",M"), number).parse(input)?;
+    let (input, survival) = preceded(tag(",S"), dotted_range).parse(input)?;
+    let (input, birth) = preceded(tag(",B"), dotted_range).parse(input)?;
+    let (input, shape) = preceded(tag(",N"), rest).parse(input)?;
+    Ok((
+        input,
+        RawRule { range, states, middle: Some(middle), survival: vec![survival], birth: vec![birth], shape },
+    ))
+}
+
+fn hrot_form(input: &str) -> IResult<&str, RawRule<'_>> {
+    let (input, (range, states)) = range_and_states(input)?;
+    let (input, survival) = preceded(tag(",S"), list).parse(input)?;
+    let (input, birth) = preceded(tag(",B"), list).parse(input)?;
+    let (input, shape) = opt(preceded(tag(",N"), rest)).parse(input)?;
+    Ok((input, RawRule { range, states, middle: None, survival, birth, shape: shape.unwrap_or("M") }))
+}
+
+fn evans_form(input: &str) -> IResult<&str, RawRule<'_>> {
+    let to_rule = |numbers: Vec<i64>| {
+        let [range, min_birth, max_birth, min_survival, max_survival] = numbers.try_into().ok()?;
+        let birth = vec![min_birth..=max_birth];
+        let survival = vec![min_survival..=max_survival];
+        Some(RawRule { range, states: 0, middle: Some(1), survival, birth, shape: "M" })
+    };
+    separated_list1(char(','), number).map_opt(to_rule).parse(input)
 }
 
 pub(in crate::rule) fn parse(text: &str) -> Parsed {
-    define(written(&text.to_ascii_uppercase())?.1)
+    let upper_case = text.to_ascii_uppercase();
+    let (_, raw) = all_consuming(alt((mcell_form, hrot_form, evans_form))).parse(&upper_case)?;
+    define(raw)
 }
 
-/// MCell's own reading: any field may be left out, and a count may be more than the cell has neighbours.
+/// Parses a rule as leniently as MCell does: an omitted field takes its value from Bosco's Rule, and counts
+/// that cannot occur are dropped.
 pub(super) fn parse_mcell(text: &str) -> Parsed {
     let fields = match Fields::split(text, &["R", "C", "M", "S", "B", "NM", "NN"], Case::Any) {
         Ok(fields) if text.contains("..") => fields,
         _ => return parse(text),
     };
-    let span = |key, default| {
-        fields
-            .text(key)
-            .map_or(Ok(default), |text| Ok::<_, ParseFailure>(all_consuming(dotted).parse(text)?.1))
+    let counts = |key, default| -> Parsed<CountSet> {
+        let range = match fields.text(key) {
+            Some(text) => all_consuming(dotted_range).parse(text)?.1,
+            None => default,
+        };
+        Ok(CountSet::new([range]))
     };
-    let (survival, birth) = (span("S", 34..=58)?, span("B", 34..=45)?);
-    let (range, middle) = (fields.number("R", 1..=500, 5)?, fields.number("M", 0..=1, 1)?);
-    let (shape, size) = if fields.is_von_neumann()? {
-        ("N", 2 * range * (range + 1))
-    } else {
-        ("M", 4 * range * (range + 1))
-    };
-    let (survival, birth) = (
-        CountSet::new([survival]).within(middle..=size + middle),
-        CountSet::new([birth]).within(0..=size + middle),
-    );
-    // Only the HROT form can say that nothing is born or survives.
-    let fits_form = survival.least().and(birth.least()).is_some();
-    let (survival, birth) =
-        if fits_form { (survival, birth) } else { (survival.plus(-middle), birth.within(0..=size)) };
-    let (survival, birth) = (survival.ranges().to_vec(), birth.ranges().to_vec());
-    define(Written {
+    let survival = counts("S", 34..=58)?;
+    let birth = counts("B", 34..=45)?;
+    let range = fields.number("R", 1..=MAX_RANGE, 5)?;
+    let middle = fields.number("M", 0..=1, 1)?;
+    let is_von_neumann = fields.is_von_neumann()?;
+    let size = if is_von_neumann { 2 * range * (range + 1) } else { 4 * range * (range + 1) };
+    let mut survival = survival.within(middle..=size + middle);
+    let mut birth = birth.within(0..=size + middle);
+    // Only the HROT form can express an empty list, and that form never counts the centre cell.
+    let needs_hrot = survival.ranges().is_empty() || birth.ranges().is_empty();
+    if needs_hrot {
+        survival = survival.plus(-middle);
+        birth = birth.within(0..=size);
+    }
+    define(RawRule {
         range,
         states: fields.number("C", 0..=256, 0)?,
-        middle: fits_form.then_some(middle),
-        survival,
-        birth,
-        shape,
+        middle: if needs_hrot { None } else { Some(middle) },
+        survival: survival.ranges().to_vec(),
+        birth: birth.ranges().to_vec(),
+        shape: if is_von_neumann { "N" } else { "M" },
     })
 }
 
-fn define(written: Written<'_>) -> Parsed {
-    let (range, states) = (within("the range", written.range, 1..=500)?, state_count(written.states)?);
-    let middle = within("M", written.middle.unwrap_or(0), 0..=1)?;
-    let Shape { name, tiling, neighbourhood, values, is_weighted } =
-        Shape::parse(written.shape, range, states)?;
-    if written.survival.iter().chain(&written.birth).any(Span::is_empty) {
-        return invalid("a range of counts has the lesser first");
+/// Validates the fields of a rulestring and builds the rule.
+fn define(raw: RawRule<'_>) -> Parsed {
+    let range = check_range("the range", raw.range, 1..=MAX_RANGE)?;
+    let states = state_count(raw.states)?;
+    let middle = check_range("M", raw.middle.unwrap_or(0), 0..=1)?;
+    let Shape { name, tiling, neighbourhood, values, is_weighted } = Shape::parse(raw.shape, range, states)?;
+    if raw.survival.iter().chain(&raw.birth).any(CountRange::is_empty) {
+        return invalid("a range of counts must start with the smaller number");
     }
-    let (birth, survival) = (CountSet::new(written.birth), CountSet::new(written.survival));
-    let size =
-        neighbourhood.size() * (0..=u8::MAX).map(|state| i64::from(values.of(state))).fold(0, i64::max);
-    for (what, counts, least) in
-        [("a count for birth", &birth, 0), ("a count for survival", &survival, middle)]
-    {
-        for count in counts.least().into_iter().chain(counts.most()) {
-            within(what, count, least..=size + middle)?;
-        }
+    let birth = CountSet::new(raw.birth.iter().cloned());
+    let survival = CountSet::new(raw.survival.iter().cloned());
+    let max_value = (0..=u8::MAX).map(|state| values.of(state)).fold(0, u8::max);
+    let max_count = neighbourhood.size() * i64::from(max_value) + middle;
+    check_counts(&birth, 0..=max_count, &survival, middle..=max_count)?;
+    let has_b0 = birth.contains(0);
+    if has_b0 && is_weighted {
+        return invalid("birth on 0 needs neighbours that are not weighted");
+    }
+    if has_b0 && states > 2 {
+        return invalid(B0_NEEDS_TWO_STATES);
     }
 
-    let (start, shape) = (format!("R{range},C{}", written_states(states)), written.shape);
-    let rulestring = if written.middle.is_some() {
-        let [survival, birth] = [&survival, &birth].map(|counts| counts.pieces("..", 1).concat());
-        format!("{start},M{middle},S{survival},B{birth},N{shape}")
+    let rulestring = format_rulestring(&raw, states, &birth, &survival);
+    // With `M1` the survival counts include the cell itself, so subtract it. `NW` ignores `M`, because it gives
+    // the centre cell a weight of its own.
+    let centre_count = if raw.shape.starts_with('W') { 0 } else { middle };
+    let counts = Decay { birth, survival: survival.plus(-centre_count), states };
+    let description = format!("{} cells within range {range} ({name})", neighbourhood.of_class(0).len());
+    let schedule: TransitionSchedule = if is_weighted {
+        WeightedSum { neighbourhood, values: values.clone(), outcome: Outcome::Decay(counts.clone()) }.into()
     } else {
-        let [survival, birth] = [&survival, &birth].map(|counts| counts.pieces("-", 2).join(","));
-        format!(
-            "{start},S{survival},B{birth}{}",
-            if shape == "M" { String::new() } else { format!(",N{shape}") }
-        )
+        counts.clone().emulate_b0(neighbourhood)
     };
-    // With M1, a live cell's count is one more than that of its neighbours. `NW` gives the cell its own weight.
-    let decay =
-        Decay { birth, survival: survival.plus(if shape.starts_with('W') { 0 } else { -middle }), states };
-    let has_birth_on_0 = decay.birth.contains(0);
-    if has_birth_on_0 && (states > 2 || is_weighted) {
-        return invalid(if is_weighted {
-            "birth on 0 needs neighbours that are not weighted"
-        } else {
-            NO_B0
-        });
-    }
-
-    let cells = neighbourhood.of_class(0).len();
-    let define = |schedule: TransitionSchedule| {
-        let in_words = format!("{cells} cells within range {range} ({name})");
-        Definition::new(Family::Larger, rulestring, states, schedule)
-            .on(tiling)
-            .saying("neighbours", in_words)
-    };
+    let mut definition = Definition::new(RuleFamily::LargerThanLife, rulestring, states, schedule)
+        .with_tiling(tiling)
+        .with_fact("neighbours", description);
     if !is_weighted {
-        return Ok(define(decay.clone().kept_finite(neighbourhood))
-            .counting(decay)
-            .saying_background(has_birth_on_0));
+        return Ok(definition.with_counts(counts).describe_background(has_b0));
     }
-    let mut definition = define(
-        WeightedSum { neighbourhood, values: values.clone(), outcome: Outcome::Decay(decay.clone()) }.into(),
-    );
     if let Values::Listed(values) = values {
-        definition = definition.saying(
-            "weights",
-            format!("each place's is multiplied by that of its state, from state 0: {values:?}"),
-        );
+        let text = format!("each place's is multiplied by that of its state, from state 0: {values:?}");
+        definition = definition.with_fact("weights", text);
     }
-    Ok(definition.saying_counts(&decay, ["as the total weight"; 2]))
+    Ok(definition.describe_counts(&counts, ["as the total weight"; 2]))
+}
+
+/// The canonical rulestring: in MCell's form if the rule has an `M` field, and otherwise in the HROT form.
+fn format_rulestring(raw: &RawRule<'_>, states: u16, birth: &CountSet, survival: &CountSet) -> String {
+    let start = format!("R{},C{}", raw.range, written_states(states));
+    let shape = raw.shape;
+    if let Some(middle) = raw.middle {
+        let [survival, birth] = [survival, birth].map(|counts| counts.format_ranges("..", 1).concat());
+        return format!("{start},M{middle},S{survival},B{birth},N{shape}");
+    }
+    let [survival, birth] = [survival, birth].map(|counts| counts.format_ranges("-", 2).join(","));
+    let shape_field = if shape == "M" { String::new() } else { format!(",N{shape}") };
+    format!("{start},S{survival},B{birth}{shape_field}")
 }

@@ -1,35 +1,42 @@
-//! MCell's totalistic rules on one row, `1d-totalistic:R2,C0,M1,S1,S3,B2`.
+//! MCell's 1D totalistic rules, such as `1d-totalistic:R2,C0,M1,S1,S3,B2`: range, number of states, whether a cell
+//! counts itself, and one field for each survival and birth count.
 
-use super::fields::{Case, Fields, listed};
+use super::fields::{Case, Fields, format_counts};
 use super::{Parsed, state_count, written_states};
 use crate::rule::definition::Definition;
-use crate::rule::family::Family;
+use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
 use crate::rule::transition::{Decay, Neighbourhood, WeightedSum};
 
+/// MCell's limit on the range, in cells.
+const MAX_RANGE: i64 = 10;
+const MAX_COUNT: i64 = 2 * MAX_RANGE + 1;
+
 pub(super) fn parse(text: &str) -> Parsed {
     let fields = Fields::split(text, &["R", "C", "M", "S", "B"], Case::Any)?;
-    let (survival, birth) = (fields.counts("S", 0..=21)?, fields.counts("B", 0..=21)?);
-    let (range, middle) = (fields.number("R", 1..=10, 2)?, fields.number("M", 0..=1, 1)?);
+    let survival = fields.counts("S", 0..=MAX_COUNT)?;
+    let birth = fields.counts("B", 0..=MAX_COUNT)?;
+    let range = fields.number("R", 1..=MAX_RANGE, 2)?;
+    let middle = fields.number("M", 0..=1, 1)?;
     let states = state_count(fields.number("C", 0..=256, 0)?)?;
     let rulestring = format!(
         "1d-totalistic:R{range},C{},M{middle}{}{}",
         written_states(states),
-        listed("S", &survival),
-        listed("B", &birth)
+        format_counts("S", &survival),
+        format_counts("B", &birth)
     );
-    let (neighbourhood, decay) =
-        (Neighbourhood::chosen([range, 0, 0], |_| true), Decay { birth, survival, states });
+    let neighbourhood = Neighbourhood::filtered([range, 0, 0], |_| true);
+    let counts = Decay { birth, survival, states };
     Ok(Definition::new(
-        Family::LineTotalistic,
+        RuleFamily::Totalistic1d,
         rulestring,
         states,
-        WeightedSum::firing(neighbourhood.plus_centre(middle), decay.clone()),
+        WeightedSum::firing(neighbourhood.add_centre_weight(middle), counts.clone()),
     )
-    .on(Tiling::Line)
-    .saying(
+    .with_tiling(Tiling::Line)
+    .with_fact(
         "neighbours",
         format!("{range} on each side{}", if middle == 1 { ", and the cell itself" } else { "" }),
     )
-    .saying_counts(&decay, ["of those live"; 2]))
+    .describe_counts(&counts, ["of those live"; 2]))
 }

@@ -1,4 +1,4 @@
-//! MAP rules: the whole table of a 3x3 rule in base 64, and perhaps a number of states after a slash.
+//! MAP rules: a full transition table in base 64, optionally followed by a slash and a number of states.
 
 use nom::bytes::complete::{tag, tag_no_case, take_while_m_n};
 use nom::character::complete::char;
@@ -6,14 +6,20 @@ use nom::combinator::{all_consuming, opt};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::birth_survival::NO_B0;
-use super::{HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, invalid, number, within};
+use super::{
+    B0_NEEDS_TWO_STATES, HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, check_range, invalid, number,
+};
 use crate::rule::definition::Definition;
-use crate::rule::family::Family;
+use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
 use crate::rule::transition::MooreTable;
 
 const BASE_64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// The number of base 64 digits in a table of 512, 128 and 32 bits.
+const MOORE_DIGITS: usize = 86;
+const HEXAGONAL_DIGITS: usize = 22;
+pub(super) const VON_NEUMANN_DIGITS: usize = 6;
 
 pub(super) fn parse(text: &str) -> Parsed {
     // A slash is a digit of base 64, so only the length says where the table ends.
@@ -21,47 +27,51 @@ pub(super) fn parse(text: &str) -> Parsed {
         let table = preceded(tag_no_case("MAP"), take_while_m_n(length, length, |c| BASE_64.contains(c)));
         all_consuming((table, opt(tag("==")), opt(preceded(char('/'), number)))).parse(text)
     };
-    let Some((_, (digits, _, states))) = [86, 22, 6].into_iter().find_map(|length| with_length(length).ok())
+    let Some((_, (digits, _, states))) = [MOORE_DIGITS, HEXAGONAL_DIGITS, VON_NEUMANN_DIGITS]
+        .into_iter()
+        .find_map(|length| with_length(length).ok())
     else {
         return match text.starts_with("MAP") {
             true => invalid("MAP is followed by 86, 22 or 6 characters of base 64"),
             false => Err(ParseFailure::NoMatch),
         };
     };
-    // The cells that make up the number of a bit. Golly's engines disagree about hexagons, and files follow them.
-    let (cells, tiling, in_words): (&[usize], _, _) = match (digits.len(), states) {
-        (86, _) => (&[256, 128, 64, 32, 16, 8, 4, 2, 1], Tiling::Square, MOORE),
-        (22, None) => (&[2, 1, 32, 16, 8, 256, 128], Tiling::Hexagonal, HEXAGONAL),
-        (22, Some(_)) => (&[256, 128, 32, 16, 8, 2, 1], Tiling::Hexagonal, HEXAGONAL),
+    // `cells` lists the `MooreTable` bits that form a position in the MAP table, most significant first. Golly
+    // orders hexagonal cells differently for two-state and Generations rules, and pattern files rely on both.
+    let (cells, tiling, description): (&[usize], _, _) = match (digits.len(), states) {
+        (MOORE_DIGITS, _) => (&[256, 128, 64, 32, 16, 8, 4, 2, 1], Tiling::Square, MOORE),
+        (HEXAGONAL_DIGITS, None) => (&[2, 1, 32, 16, 8, 256, 128], Tiling::Hexagonal, HEXAGONAL),
+        (HEXAGONAL_DIGITS, Some(_)) => (&[256, 128, 32, 16, 8, 2, 1], Tiling::Hexagonal, HEXAGONAL),
         _ => (&[128, 32, 16, 8, 2], Tiling::Square, VON_NEUMANN),
     };
     let mut values: Vec<usize> = digits.chars().filter_map(|digit| BASE_64.find(digit)).collect();
-    // Every table ends two bits into its last digit.
+    // Only the top two bits of the last digit belong to the table. The canonical form clears the others.
     values[digits.len() - 1] &= 0b11_0000;
     let bit = |number: usize| values[number / 6] >> (5 - number % 6) & 1 == 1;
-    let count = within("the number of states", states.unwrap_or(2), 2..=256)? as u16;
+    let state_count = check_range("the number of states", states.unwrap_or(2), 2..=256)? as u16;
     if bit(0) && states.is_some() {
-        return invalid(NO_B0);
+        return invalid(B0_NEEDS_TWO_STATES);
     }
 
     let digits: String = values.iter().map(|&value| &BASE_64[value..=value]).collect();
     let (family, rulestring) = match states {
-        Some(states) => (Family::Generations, format!("MAP{digits}/{states}")),
-        None => (Family::Map, format!("MAP{digits}")),
+        Some(states) => (RuleFamily::Generations, format!("MAP{digits}/{states}")),
+        None => (RuleFamily::Map, format!("MAP{digits}")),
     };
-    let block = MooreTable::new(count, |index| bit(MooreTable::digits(index, cells)));
-    let definition = Definition::new(family, rulestring, count, block.kept_finite())
-        .on(tiling)
-        .saying("neighbours", in_words);
-    Ok(saying_arrangements(definition, &block, cells.iter().sum()).saying_background(bit(0)))
+    let table = MooreTable::new(state_count, |index| bit(MooreTable::gather_bits(index, cells)));
+    let definition = Definition::new(family, rulestring, state_count, table.emulate_b0())
+        .with_tiling(tiling)
+        .with_fact("neighbours", description);
+    Ok(describe_arrangements(definition, &table, cells.iter().sum()).describe_background(bit(0)))
 }
 
-/// Says how many of the arrangements of the cells in `mask` give birth and survival.
-pub(super) fn saying_arrangements(definition: Definition, block: &MooreTable, mask: usize) -> Definition {
-    let all = || (0..512).filter(|index| index & !(mask & MooreTable::MOORE) == 0);
-    let when = |centre: usize| {
-        let count = all().filter(|index| block.lives(index | centre)).count();
-        (count > 0).then(|| format!("{count} of the {} arrangements of its neighbours", all().count()))
+/// Adds facts about how many arrangements of the neighbours in `mask` cause birth and survival.
+pub(super) fn describe_arrangements(definition: Definition, table: &MooreTable, mask: usize) -> Definition {
+    let neighbours = mask & MooreTable::MOORE;
+    let arrangements: Vec<usize> = (0..512).filter(|index| index & !neighbours == 0).collect();
+    let condition = |centre: usize| {
+        let count = arrangements.iter().filter(|&index| table.lives(index | centre)).count();
+        (count > 0).then(|| format!("{count} of the {} arrangements of its neighbours", arrangements.len()))
     };
-    definition.saying_when(when(0), when(MooreTable::CENTRE))
+    definition.describe_conditions(condition(0), condition(MooreTable::CENTRE))
 }

@@ -1,4 +1,4 @@
-//! The ways to write a rule. Each file reads one into a [`Definition`], with its canonical spelling.
+//! Rule notations. Each notation's `parse` function returns a [`Definition`] with the canonical rulestring.
 //!
 //! To add a notation, write its `parse` and list it in [`UNPREFIXED`] or [`PREFIXED`].
 
@@ -29,15 +29,15 @@ use nom::character::complete::digit1;
 use nom::{IResult, Parser};
 
 use super::definition::Definition;
-use super::family::Family;
+use super::family::RuleFamily;
 use super::transition::{CountSet, Decay, MooreTable, Totalistic};
 
-/// Why a text was not read.
+/// Why a notation did not accept a text.
 #[derive(Debug)]
 pub(super) enum ParseFailure {
-    /// It is not in this notation at all.
+    /// The text is not in this notation, so another notation may be tried.
     NoMatch,
-    /// It is, but for this fault.
+    /// The text is in this notation but has an error, which the string describes.
     Invalid(String),
 }
 
@@ -50,7 +50,7 @@ impl<E> From<nom::Err<E>> for ParseFailure {
 pub(super) type Parsed<T = Definition> = Result<T, ParseFailure>;
 type Notation = fn(&str) -> Parsed;
 
-/// The notations that are known by their form.
+/// The notations that can be recognised without a family prefix, in the order in which they are tried.
 const UNPREFIXED: [Notation; 6] = [
     history::parse,
     birth_survival::parse,
@@ -60,48 +60,52 @@ const UNPREFIXED: [Notation; 6] = [
     three_d::parse,
 ];
 
-/// MCell's notations, which a prefix tells apart, each with an example.
-const PREFIXED: [(Family, Notation, &str); 13] = [
-    (Family::LifeLike, birth_survival::parse, "23/3"),
-    (Family::Generations, birth_survival::parse, "345/2/4"),
-    (Family::Larger, larger_than_life::parse_mcell, "R5,C0,M1,S34..58,B34..45,NM"),
-    (Family::Vote, vote::parse, "56789"),
-    (Family::Weighted, weighted::parse, "NW0,NN2,ME1,HI0,RS2,RS3,RB3"),
-    (Family::Table, table::parse, "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"),
-    (Family::Cyclic, cyclic::parse, "R1/T3/C3/NM"),
-    (Family::LineTotalistic, line_totalistic::parse, "R2,C0,M1,S1,B2"),
-    (Family::LineBinary, line_binary::parse, "R1,W6E"),
-    (Family::Neumann, neumann::parse, "201101001100101101001011001101001"),
-    (Family::General, general::parse, "C0,NN,S16b,B4ab3ab7a"),
-    (Family::Margolus, margolus::parse, "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15"),
-    (Family::User, user::parse, "RUG,C64,I1"),
+/// MCell's notations, which are selected by a family prefix. Each has an example for error messages.
+const PREFIXED: [(RuleFamily, Notation, &str); 13] = [
+    (RuleFamily::LifeLike, birth_survival::parse, "23/3"),
+    (RuleFamily::Generations, birth_survival::parse, "345/2/4"),
+    (RuleFamily::LargerThanLife, larger_than_life::parse_mcell, "R5,C0,M1,S34..58,B34..45,NM"),
+    (RuleFamily::Vote, vote::parse, "56789"),
+    (RuleFamily::WeightedLife, weighted::parse, "NW0,NN2,ME1,HI0,RS2,RS3,RB3"),
+    (RuleFamily::MCellTable, table::parse, "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"),
+    (RuleFamily::Cyclic, cyclic::parse, "R1/T3/C3/NM"),
+    (RuleFamily::Totalistic1d, line_totalistic::parse, "R2,C0,M1,S1,B2"),
+    (RuleFamily::Binary1d, line_binary::parse, "R1,W6E"),
+    (RuleFamily::NeumannBinary, neumann::parse, "201101001100101101001011001101001"),
+    (RuleFamily::GeneralBinary, general::parse, "C0,NN,S16b,B4ab3ab7a"),
+    (RuleFamily::Margolus, margolus::parse, "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15"),
+    (RuleFamily::User, user::parse, "RUG,C64,I1"),
 ];
 
 /// Conway's Life.
 pub(super) fn life() -> Definition {
-    let decay = Decay { birth: CountSet::new([3..=3]), survival: CountSet::new([2..=3]), states: 2 };
-    let block = MooreTable::new(2, |index| Totalistic::CONWAY.lives(index, MooreTable::MOORE));
-    Definition::new(Family::LifeLike, "B3/S23".into(), 2, block).saying("neighbours", MOORE).counting(decay)
+    let counts = Decay { birth: CountSet::new([3..=3]), survival: CountSet::new([2..=3]), states: 2 };
+    let table = MooreTable::new(2, |index| Totalistic::CONWAY.lives(index, MooreTable::MOORE));
+    Definition::new(RuleFamily::LifeLike, "B3/S23".into(), 2, table)
+        .with_fact("neighbours", MOORE)
+        .with_counts(counts)
 }
 
-/// Reads a rule whose form says what it is.
+/// Parses text that has no family prefix, in the first notation that recognises it.
 pub(super) fn parse(text: &str) -> Parsed {
     let mut results = UNPREFIXED.iter().map(|parse| parse(text));
     results.find(|result| !matches!(result, Err(ParseFailure::NoMatch))).unwrap_or(Err(ParseFailure::NoMatch))
 }
 
-/// Reads what follows a family's prefix.
-pub(super) fn parse_as(family: Family, text: &str) -> Parsed {
-    let (_, parse, example) = PREFIXED.iter().find(|entry| entry.0 == family).ok_or(ParseFailure::NoMatch)?;
+/// Parses the text that follows a family prefix.
+pub(super) fn parse_as(family: RuleFamily, text: &str) -> Parsed {
+    let (_, parse, example) =
+        PREFIXED.iter().find(|(known, ..)| *known == family).ok_or(ParseFailure::NoMatch)?;
     match parse(text) {
-        Err(ParseFailure::NoMatch) => {
-            invalid(format!("expected the name of a {} rule, or a spelling such as {example}", family.name()))
-        }
+        Err(ParseFailure::NoMatch) => invalid(format!(
+            "expected the name of a {} rule, or a rulestring such as {example}",
+            family.name()
+        )),
         result => result,
     }
 }
 
-/// What a text with no prefix is in each of MCell's notations that it could be in.
+/// Tries each of MCell's notations, and returns the results of those that recognise the text.
 pub(super) fn guesses(text: &str) -> impl Iterator<Item = Parsed> {
     PREFIXED
         .iter()
@@ -113,7 +117,7 @@ fn invalid<T>(why: impl Into<String>) -> Parsed<T> {
     Err(ParseFailure::Invalid(why.into()))
 }
 
-/// Digits. A number too large for any rule is held at 10^15, to be refused as out of range.
+/// Parses a decimal number. Values are capped at 10^15, so that a huge number fails a range check and cannot overflow.
 pub(super) fn number(input: &str) -> IResult<&str, i64> {
     const TOO_LARGE: i64 = 10_i64.pow(15);
     digit1
@@ -121,24 +125,43 @@ pub(super) fn number(input: &str) -> IResult<&str, i64> {
         .parse(input)
 }
 
-/// `value`, which is of the thing called `what`, unless it is outside `limits`.
-fn within(what: &str, value: i64, limits: RangeInclusive<i64>) -> Parsed<i64> {
+/// Returns `value` if it is within `limits`, and otherwise an error that calls it `what`.
+fn check_range(what: &str, value: i64, limits: RangeInclusive<i64>) -> Parsed<i64> {
     if limits.contains(&value) {
         return Ok(value);
     }
     invalid(format!("{what} must be from {} to {}", limits.start(), limits.end()))
 }
 
-/// A number of states in which 0 and 1 mean 2.
-fn state_count(written: i64) -> Parsed<u16> {
-    Ok(within("the number of states", written, 0..=256)?.max(2) as u16)
+/// Checks that the birth counts and the survival counts are within their limits.
+fn check_counts(
+    birth: &CountSet,
+    birth_limits: RangeInclusive<i64>,
+    survival: &CountSet,
+    survival_limits: RangeInclusive<i64>,
+) -> Parsed<()> {
+    for count in [birth.smallest(), birth.largest()].into_iter().flatten() {
+        check_range("a count for birth", count, birth_limits.clone())?;
+    }
+    for count in [survival.smallest(), survival.largest()].into_iter().flatten() {
+        check_range("a count for survival", count, survival_limits.clone())?;
+    }
+    Ok(())
 }
 
-/// How such a number is written back.
+/// Converts the number of states in an MCell field such as `C0`, where 0 and 1 both mean two states.
+fn state_count(written: i64) -> Parsed<u16> {
+    Ok(check_range("the number of states", written, 0..=256)?.max(2) as u16)
+}
+
+/// The number of states as written in an MCell field, where two states are written as 0.
 fn written_states(states: u16) -> u16 {
     if states == 2 { 0 } else { states }
 }
 
+const B0_NEEDS_TWO_STATES: &str = "birth on 0 neighbours needs a rule of two states";
+
+// Descriptions of the standard neighbourhoods, for `Rule::explain`.
 const MOORE: &str = "the 8 cells that share a side or a corner (Moore)";
 const VON_NEUMANN: &str = "the 4 cells that share a side (von Neumann)";
 const HEXAGONAL: &str = "the 6 hexagons that share a side";

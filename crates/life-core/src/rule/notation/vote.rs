@@ -1,4 +1,5 @@
-//! MCell's Vote for Life, `vote:56789`: the counts of the whole 3x3 block that give life.
+//! MCell's Vote for Life, such as `vote:56789`. A cell is live in the next generation if the number of live
+//! cells in its 3x3 block, including itself, is one of the digits.
 
 use nom::character::complete::digit1;
 use nom::combinator::all_consuming;
@@ -6,20 +7,21 @@ use nom::{IResult, Parser};
 
 use super::Parsed;
 use crate::rule::definition::Definition;
-use crate::rule::family::Family;
+use crate::rule::family::RuleFamily;
 use crate::rule::transition::{CountSet, Decay, Neighbourhood, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let digits: IResult<_, _> = all_consuming(digit1).parse(text);
     let totals: CountSet = digits?.1.bytes().map(|digit| i64::from(digit - b'0')).collect();
-    let rulestring = format!("vote:{}", totals.pieces("", 11).concat());
-    let decay = Decay { birth: totals.clone(), survival: totals, states: 2 };
+    let sorted_digits: String = totals.members().map(|total| total.to_string()).collect();
+    let rulestring = format!("vote:{sorted_digits}");
+    let counts = Decay { birth: totals.clone(), survival: totals, states: 2 };
     Ok(Definition::new(
-        Family::Vote,
+        RuleFamily::Vote,
         rulestring,
         2,
-        WeightedSum::firing(Neighbourhood::moore(1).plus_centre(1), decay.clone()),
+        WeightedSum::firing(Neighbourhood::moore(1).add_centre_weight(1), counts.clone()),
     )
-    .saying("neighbours", "the 9 cells of the 3x3 block, the cell itself among them")
-    .saying_counts(&decay, ["live cell in its block", "live cells in its block"]))
+    .with_fact("neighbours", "the 9 cells of the 3x3 block, the cell itself among them")
+    .describe_counts(&counts, ["live cell in its block", "live cells in its block"]))
 }

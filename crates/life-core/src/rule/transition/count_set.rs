@@ -1,12 +1,14 @@
-//! A set of counts, held as ranges since those of a wide neighbourhood run into millions.
+//! Sets of neighbour counts.
 
 use std::ops::RangeInclusive;
 
-/// The ranges ascend, and no two touch.
+/// A set of counts, stored as ranges because a large neighbourhood has about a million possible counts.
+/// The ranges are sorted, and never overlap or touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CountSet(Vec<RangeInclusive<i64>>);
 
 impl CountSet {
+    /// The union of `ranges`, which may be in any order.
     pub(crate) fn new(ranges: impl IntoIterator<Item = RangeInclusive<i64>>) -> Self {
         let mut ranges: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
         ranges.sort_by_key(|range| *range.start());
@@ -35,11 +37,11 @@ impl CountSet {
         self.0.iter().cloned().flatten()
     }
 
-    pub(crate) fn least(&self) -> Option<i64> {
+    pub(crate) fn smallest(&self) -> Option<i64> {
         self.0.first().map(|range| *range.start())
     }
 
-    pub(crate) fn most(&self) -> Option<i64> {
+    pub(crate) fn largest(&self) -> Option<i64> {
         self.0.last().map(|range| *range.end())
     }
 
@@ -50,18 +52,24 @@ impl CountSet {
         )
     }
 
-    /// Each member plus `amount`.
+    /// The set with `amount` added to each member.
     pub(crate) fn plus(&self, amount: i64) -> Self {
         Self::new(self.0.iter().map(|range| range.start() + amount..=range.end() + amount))
     }
 
-    /// Each range with `to` between its ends, or member by member if it is shorter than `shortest_range`.
-    pub(crate) fn pieces(&self, to: &str, shortest_range: i64) -> Vec<String> {
-        let piece = |range: &RangeInclusive<i64>| match range.end() - range.start() + 1 {
-            length if length < shortest_range => range.clone().map(|count| count.to_string()).collect(),
-            _ => vec![format!("{}{to}{}", range.start(), range.end())],
-        };
-        self.0.iter().flat_map(piece).collect()
+    /// Formats each range as its two ends joined by `separator`. A range with fewer than `min_range_len`
+    /// members is written as separate numbers.
+    pub(crate) fn format_ranges(&self, separator: &str, min_range_len: i64) -> Vec<String> {
+        let mut items = Vec::new();
+        for range in &self.0 {
+            let len = range.end() - range.start() + 1;
+            if len < min_range_len {
+                items.extend(range.clone().map(|count| count.to_string()));
+            } else {
+                items.push(format!("{}{separator}{}", range.start(), range.end()));
+            }
+        }
+        items
     }
 }
 

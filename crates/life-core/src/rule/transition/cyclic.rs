@@ -1,8 +1,9 @@
-//! States in a ring: a cell moves on to the next when enough of its neighbours are already there.
+//! The transition of a cyclic cellular automaton.
 
 use super::{Neighbourhood, Offset, successor};
 use crate::geometry::Point;
 
+/// A cell advances to the next state, modulo `states`, if at least `threshold` neighbours are in that state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Cyclic {
     pub(crate) neighbourhood: Neighbourhood,
@@ -12,10 +13,11 @@ pub(crate) struct Cyclic {
 
 impl Cyclic {
     #[inline]
-    pub(super) fn next(&self, place: Point, cell: impl Fn(Offset) -> u8) -> u8 {
+    pub(super) fn next(&self, position: Point, cell: impl Fn(Offset) -> u8) -> u8 {
         let state = cell([0; 3]);
-        let ahead = successor(state, self.states);
-        let count = self.neighbourhood.at(place).iter().filter(|&&(offset, _)| cell(offset) == ahead).count();
-        if count >= self.threshold.into() { ahead } else { state }
+        let next_state = successor(state, self.states);
+        let count =
+            self.neighbourhood.at(position).iter().filter(|&&(offset, _)| cell(offset) == next_state).count();
+        if count >= self.threshold.into() { next_state } else { state }
     }
 }

@@ -1,6 +1,7 @@
-//! The plane is cut into 2x2 blocks, and each is replaced whole.
+//! The transition of a Margolus rule: the plane is divided into 2x2 blocks, and each block is replaced as a whole.
 //!
-//! A block's number is the sum of these over its cells in state 1. One with any higher state, a *wall*, stays.
+//! A cell in state 2 or above is a *wall*, and a block that contains a wall never changes. Any other block has
+//! a number, which is the sum of these values over its live cells:
 //!
 //! ```text
 //!   1 2
@@ -12,7 +13,7 @@ use crate::geometry::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Margolus {
-    /// What each block becomes.
+    /// The number of the replacement for each block number.
     pub(crate) blocks: [u8; 16],
     /// The parity of both coordinates of a block's top-left cell.
     pub(crate) parity: i64,
@@ -20,8 +21,9 @@ pub(crate) struct Margolus {
 
 impl Margolus {
     #[inline]
-    pub(super) fn next(&self, place: Point, cell: impl Fn(Offset) -> u8) -> u8 {
-        let (column, row) = ((place.x + self.parity) & 1, (place.y + self.parity) & 1);
+    pub(super) fn next(&self, position: Point, cell: impl Fn(Offset) -> u8) -> u8 {
+        let column = (position.x + self.parity) & 1;
+        let row = (position.y + self.parity) & 1;
         let block = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| cell([x - column, y - row, 0]));
         if block.iter().any(|&state| state > 1) {
             return cell([0; 3]);

@@ -1,14 +1,14 @@
-//! What a rule means, with its spelling forgotten. Engines know these and nothing else of rules.
+//! Transition functions: what a rule does, independent of its notation. Engines work only with these.
 //!
-//! | Transition | A cell's next state comes from | Serves |
+//! | Transition | A cell's next state depends on | Used for |
 //! |---|---|---|
 //! | [`MooreTable`] | a Boolean function of its 3x3 block, then decay | Life-like, isotropic, MAP, Generations, Vote |
-//! | [`WeightedSum`] | a weighted sum over any offsets, then a table | Larger than Life, triangles, 3D, 1D, tables |
-//! | [`Cyclic`] | the neighbours that are one state ahead of it | cyclic rules |
-//! | [`Margolus`] | the substitution of its 2x2 block | Margolus rules |
-//! | [`MultistateTable`] | any function of the states of its 3x3 block | `.rule` files, History, Super |
+//! | [`WeightedSum`] | a weighted sum over any neighbourhood | Larger than Life, triangles, 3D, 1D, MCell tables |
+//! | [`Cyclic`] | how many neighbours are in its successor state | cyclic rules |
+//! | [`Margolus`] | the replacement for its 2x2 block | Margolus rules |
+//! | [`MultistateTable`] | any function of the states in its 3x3 block | `.rule` files, History, Super |
 //!
-//! Each has a `next` that is its definition, and is all that the reference engine runs.
+//! [`Transition::next`] defines the behaviour of each kind, and the reference engine calls it for every cell.
 
 mod count_set;
 mod cyclic;
@@ -25,13 +25,13 @@ pub(crate) use cyclic::Cyclic;
 pub(crate) use margolus::Margolus;
 pub(crate) use moore_table::{MooreTable, Totalistic};
 pub(crate) use multistate_table::MultistateTable;
-use neighbourhood::CLASSES;
+use neighbourhood::PARITY_CELLS;
 pub(crate) use neighbourhood::{Neighbourhood, Offset};
 pub(crate) use weighted_sum::{Decay, Outcome, Values, WeightedSum};
 
 use crate::geometry::Point;
 
-/// How a cell's next state follows from the cells around it.
+/// A function from the states around a cell to the cell's next state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Transition {
     MooreTable(MooreTable),
@@ -42,80 +42,80 @@ pub(crate) enum Transition {
 }
 
 impl Transition {
-    /// The next state of the cell at `place`. `cell` gives the state at an offset from it.
+    /// The next state of the cell at `position`. `cell` returns the state at an offset from that position.
     #[inline]
-    pub(crate) fn next(&self, place: Point, cell: impl Fn(Offset) -> u8) -> u8 {
+    pub(crate) fn next(&self, position: Point, cell: impl Fn(Offset) -> u8) -> u8 {
         match self {
-            Self::MooreTable(block) => block.next(cell),
-            Self::WeightedSum(count) => count.next(place, cell),
-            Self::Cyclic(cyclic) => cyclic.next(place, cell),
-            Self::Margolus(margolus) => margolus.next(place, cell),
-            Self::MultistateTable(lookup) => {
-                lookup.of_block(std::array::from_fn(|index| cell(in_block(index))))
+            Self::MooreTable(table) => table.next(cell),
+            Self::WeightedSum(sum) => sum.next(position, cell),
+            Self::Cyclic(cyclic) => cyclic.next(position, cell),
+            Self::Margolus(margolus) => margolus.next(position, cell),
+            Self::MultistateTable(table) => {
+                table.of_block(std::array::from_fn(|index| cell(block_offset(index))))
             }
         }
     }
 
-    /// The cells that matter, and how much.
+    /// The cells that the transition reads, with their weights.
     pub(crate) fn neighbourhood(&self) -> Neighbourhood {
         match self {
-            Self::MooreTable(block) => block.neighbourhood(),
-            Self::WeightedSum(count) => count.neighbourhood.clone(),
+            Self::MooreTable(table) => table.neighbourhood(),
+            Self::WeightedSum(sum) => sum.neighbourhood.clone(),
             Self::Cyclic(cyclic) => cyclic.neighbourhood.clone(),
             Self::Margolus(_) => Neighbourhood::moore(1),
-            Self::MultistateTable(lookup) => Neighbourhood::chosen([1, 1, 0], |offset| {
-                lookup.cells().into_iter().any(|index| in_block(index) == offset)
+            Self::MultistateTable(table) => Neighbourhood::filtered([1, 1, 0], |offset| {
+                table.cells().into_iter().any(|index| block_offset(index) == offset)
             }),
         }
     }
 
-    /// Whether a 3x3 block around a cell gives the same when both have been moved.
-    fn commutes(
+    /// Whether each of `blocks`, centred on `centre`, gives the same next state before and after `transform`.
+    fn commutes_with(
         &self,
-        motion: impl Fn(Point) -> Point,
-        cell: Point,
+        transform: impl Fn(Point) -> Point,
+        centre: Point,
         mut blocks: impl Iterator<Item = [u8; 9]>,
     ) -> bool {
-        let offsets: [Offset; 9] = std::array::from_fn(in_block);
-        let moved = offsets.map(|offset| motion(cell.plus(offset.into())).minus(motion(cell)).into());
-        blocks.all(|block| {
-            let next = |cell, offsets: [Offset; 9]| {
-                self.next(cell, |offset| {
-                    offsets.iter().position(|&known| known == offset).map_or(0, |index| block[index])
-                })
-            };
-            next(cell, offsets) == next(motion(cell), moved)
-        })
+        let offsets: [Offset; 9] = std::array::from_fn(block_offset);
+        let new_centre = transform(centre);
+        let new_offsets =
+            offsets.map(|offset| transform(centre.plus(offset.into())).minus(new_centre).into());
+        let next_state = |block: [u8; 9], centre: Point, offsets: [Offset; 9]| {
+            self.next(centre, |offset| {
+                offsets.iter().position(|&known| known == offset).map_or(0, |index| block[index])
+            })
+        };
+        blocks.all(|block| next_state(block, centre, offsets) == next_state(block, new_centre, new_offsets))
     }
 
     fn radii(&self) -> Offset {
         match self {
             Self::MooreTable(_) | Self::Margolus(_) | Self::MultistateTable(_) => [1, 1, 0],
-            Self::WeightedSum(count) => count.neighbourhood.radii(),
+            Self::WeightedSum(sum) => sum.neighbourhood.radii(),
             Self::Cyclic(cyclic) => cyclic.neighbourhood.radii(),
         }
     }
 }
 
-/// The offset of a cell of the 3x3 block, counted in reading order.
-fn in_block(index: usize) -> Offset {
+/// The offset from the centre to cell `index` of the 3x3 block, in reading order.
+fn block_offset(index: usize) -> Offset {
     [index as i64 % 3 - 1, index as i64 / 3 - 1, 0]
 }
 
-/// Rules are told apart by meaning, so a count that is a function of the 3x3 block becomes one.
+/// Converts the sum to a [`MooreTable`] where possible, so that equivalent rules use the same fast engines.
 impl From<WeightedSum> for Transition {
-    fn from(count: WeightedSum) -> Self {
-        count.as_block().map_or_else(|| Self::WeightedSum(Box::new(count)), Self::MooreTable)
+    fn from(sum: WeightedSum) -> Self {
+        sum.to_moore_table().map_or_else(|| Self::WeightedSum(Box::new(sum)), Self::MooreTable)
     }
 }
 
 impl From<MooreTable> for Transition {
-    fn from(block: MooreTable) -> Self {
-        Self::MooreTable(block)
+    fn from(table: MooreTable) -> Self {
+        Self::MooreTable(table)
     }
 }
 
-/// The transition of a rule, or two that take turns.
+/// A rule's single transition, or the two that alternate in Margolus rules and in B0 emulation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct TransitionSchedule {
     even: Transition,
@@ -124,22 +124,24 @@ pub(crate) struct TransitionSchedule {
 }
 
 impl TransitionSchedule {
-    /// `even` leads on from the even generations, and `odd` from the others.
+    /// Applies `even` to the even generations and `odd` to the odd generations.
     pub(crate) fn alternating(even: Transition, odd: Transition) -> Self {
         Self::new(even, Some(odd))
     }
 
     fn new(even: Transition, odd: Option<Transition>) -> Self {
-        let keeps = |transition: &Transition| CLASSES.iter().all(|&place| transition.next(place, |_| 0) == 0);
-        Self { keeps_space_empty: keeps(&even) && odd.iter().all(keeps), even, odd }
+        let stays_dead = |transition: &Transition| {
+            PARITY_CELLS.iter().all(|&position| transition.next(position, |_| 0) == 0)
+        };
+        Self { keeps_space_empty: stays_dead(&even) && odd.iter().all(stays_dead), even, odd }
     }
 
-    /// The transition that leads on from a generation.
+    /// The transition from `generation` to the next generation.
     pub(crate) fn at(&self, generation: u64) -> &Transition {
         self.odd.as_ref().filter(|_| generation % 2 == 1).unwrap_or(&self.even)
     }
 
-    /// The generations after which the same transition comes again: 1 or 2.
+    /// The number of transitions in the schedule: 1 or 2.
     pub(crate) fn period(&self) -> u64 {
         1 + u64::from(self.odd.is_some())
     }
@@ -155,41 +157,43 @@ impl TransitionSchedule {
         [0, 1, 2].map(|axis| even[axis].max(odd[axis]))
     }
 
-    /// The greatest of those.
+    /// The distance to the furthest neighbour along any axis, and at least 1.
     pub(crate) fn range(&self) -> i64 {
         self.radii().into_iter().fold(1, i64::max)
     }
 
-    /// Whether cells are born, survive and decay by the cells around them that are in state 1.
+    /// Whether the rule has birth and survival conditions, with any states above 1 used for decay.
     pub(crate) fn is_birth_and_survival(&self) -> bool {
         match &self.even {
             Transition::MooreTable(_) => true,
-            Transition::WeightedSum(count) => matches!(count.outcome, Outcome::Decay(_)),
+            Transition::WeightedSum(sum) => matches!(sum.outcome, Outcome::Decay(_)),
             Transition::Cyclic(_) | Transition::Margolus(_) | Transition::MultistateTable(_) => false,
         }
     }
 
-    /// Whether a pattern that is turned or mirrored in this way does the same, turned or mirrored. A look-up has
-    /// too many blocks to try, so it is judged by a sample of those of so many `states`.
-    pub(crate) fn is_invariant_under(&self, motion: impl Fn(Point) -> Point + Copy, states: u16) -> bool {
-        let of_two_states =
+    /// Whether a rotated or reflected pattern evolves like the original, rotated or reflected in the same way.
+    ///
+    /// A multistate table has too many inputs to try, so it is tested on a sample of blocks with `states` states.
+    pub(crate) fn is_invariant_under(&self, transform: impl Fn(Point) -> Point + Copy, states: u16) -> bool {
+        let two_state_blocks =
             || (0..512).map(|bits: u16| std::array::from_fn(|index| (bits >> index & 1) as u8));
         [&self.even].into_iter().chain(&self.odd).all(|transition| match transition {
-            Transition::MooreTable(block) => {
-                block.moved(|offset| motion(offset.into()).minus(motion(Point::default())).into())
-                    == Some(*block)
+            Transition::MooreTable(table) => {
+                let origin = transform(Point::default());
+                table.moved(|offset| transform(offset.into()).minus(origin).into()) == Some(*table)
             }
-            Transition::WeightedSum(count) => count.neighbourhood.is_invariant_under(motion),
-            Transition::Cyclic(cyclic) => cyclic.neighbourhood.is_invariant_under(motion),
-            Transition::Margolus(_) => {
-                CLASSES.into_iter().all(|cell| transition.commutes(motion, cell, of_two_states()))
-            }
-            Transition::MultistateTable(lookup) => {
-                transition.commutes(motion, Point::default(), lookup.samples(states))
+            Transition::WeightedSum(sum) => sum.neighbourhood.is_invariant_under(transform),
+            Transition::Cyclic(cyclic) => cyclic.neighbourhood.is_invariant_under(transform),
+            Transition::Margolus(_) => PARITY_CELLS
+                .into_iter()
+                .all(|cell| transition.commutes_with(transform, cell, two_state_blocks())),
+            Transition::MultistateTable(table) => {
+                transition.commutes_with(transform, Point::default(), table.samples(states))
             }
         })
     }
 
+    /// Whether a dead cell with only dead neighbours stays dead. If not, the rule needs a bounded grid.
     pub(crate) fn keeps_space_empty(&self) -> bool {
         self.keeps_space_empty
     }
@@ -201,8 +205,8 @@ impl<T: Into<Transition>> From<T> for TransitionSchedule {
     }
 }
 
-/// The step of birth, survival and decay. `lives` is the birth test for state 0, and the survival test
-/// for state 1. Any other state only ages, until it comes round to 0.
+/// The next state under a Generations rule. `lives` says whether the birth condition (in state 0) or the
+/// survival condition (in state 1) holds. A cell in a higher state always advances, and finally returns to 0.
 #[inline]
 fn decay(state: u8, lives: bool, states: u16) -> u8 {
     match state {
@@ -212,6 +216,7 @@ fn decay(state: u8, lives: bool, states: u16) -> u8 {
     }
 }
 
+/// `state + 1`, modulo `states`.
 #[inline]
 fn successor(state: u8, states: u16) -> u8 {
     if u16::from(state) + 1 >= states { 0 } else { state + 1 }

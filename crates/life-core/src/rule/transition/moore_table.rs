@@ -1,6 +1,6 @@
 //! A Boolean function of the 3x3 block, with optional decay.
 //!
-//! The *index* of a block is the sum of these over its cells in state 1:
+//! The table has 512 entries. A block's *index* is the sum of these values over its cells in state 1:
 //!
 //! ```text
 //!   256 128  64
@@ -10,39 +10,47 @@
 
 use super::{Neighbourhood, Offset, TransitionSchedule, decay};
 
+/// The transition of a range-1 rule with two states, or with Generations-style decay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MooreTable {
-    /// A bit for each index: whether the middle cell is in state 1 next.
+    /// One bit per index, set if the centre cell is born or survives.
     table: [u64; 8],
     pub(crate) states: u16,
 }
 
 impl MooreTable {
+    // Masks of index bits: the centre cell, and the three standard neighbourhoods.
     pub(crate) const CENTRE: usize = 16;
     pub(crate) const MOORE: usize = 0b111_101_111;
     pub(crate) const HEXAGONAL: usize = 0b110_101_011;
     pub(crate) const VON_NEUMANN: usize = 0b010_101_010;
 
+    /// Builds the table by calling `lives` with each index.
     pub(crate) fn new(states: u16, lives: impl Fn(usize) -> bool) -> Self {
-        let word = |word: usize| (0..64).fold(0, |bits, bit| bits | u64::from(lives(64 * word + bit)) << bit);
-        Self { table: std::array::from_fn(word), states }
+        let mut table = [0; 8];
+        for index in 0..512 {
+            table[index / 64] |= u64::from(lives(index)) << (index % 64);
+        }
+        Self { table, states }
     }
 
-    /// The offset that each bit of an index stands for, from the lowest.
+    /// The offset of the cell for bit number `bit` of an index. Bit 0 is the south-east cell.
     pub(crate) fn offset(bit: usize) -> Offset {
         [1 - bit as i64 % 3, 1 - bit as i64 / 3, 0]
     }
 
-    /// The bit of an index that stands for an offset, if that is in the block.
+    /// The bit number for an offset, or `None` outside the 3x3 block. The inverse of [`Self::offset`].
     pub(crate) fn bit([x, y, z]: Offset) -> Option<usize> {
         (x.abs() <= 1 && y.abs() <= 1 && z == 0).then(|| (4 - 3 * y - x) as usize)
     }
 
-    /// The number whose binary digits are these cells of a block, the most significant first.
-    pub(crate) fn digits(index: usize, cells: &[usize]) -> usize {
+    /// Packs the bits of `index` that `cells` selects into a number. Each of `cells` is a one-bit mask, and the
+    /// first gives the most significant bit.
+    pub(crate) fn gather_bits(index: usize, cells: &[usize]) -> usize {
         cells.iter().fold(0, |number, cell| 2 * number + usize::from(index & cell != 0))
     }
 
+    /// Whether the centre cell of the block `index` is born or survives.
     #[inline]
     pub(crate) fn lives(&self, index: usize) -> bool {
         self.table[index / 64] >> (index % 64) & 1 == 1
@@ -54,7 +62,7 @@ impl MooreTable {
         decay(cell([0; 3]), self.lives(index), self.states)
     }
 
-    /// The bits of the neighbours that make a difference to some block.
+    /// The index bits of the neighbours that can affect the result.
     pub(crate) fn mask(&self) -> usize {
         let matters = |cell: &usize| (0..512).any(|index| self.lives(index) != self.lives(index ^ cell));
         (0..9).map(|bit| 1 << bit).filter(matters).sum::<usize>() & Self::MOORE
@@ -65,49 +73,55 @@ impl MooreTable {
         Neighbourhood::of((0..9).filter(|bit| mask >> bit & 1 == 1).map(Self::offset))
     }
 
-    /// The rule as counts of the neighbours in `mask`, if those are all that it depends on.
+    /// The rule as counts of the neighbours in `mask`, or `None` if it is not outer-totalistic over them.
     pub(crate) fn totalistic(&self, mask: usize) -> Option<Totalistic> {
         let nearest = self.nearest_totalistic(mask);
         (0..512).all(|index| self.lives(index) == nearest.lives(index, mask)).then_some(nearest)
     }
 
-    /// The counts of the neighbours in `mask` that agree with the rule on the most blocks.
+    /// The outer-totalistic rule over the neighbours in `mask` that agrees with this table on the most blocks.
     pub(crate) fn nearest_totalistic(&self, mask: usize) -> Totalistic {
+        // For each centre state and neighbour count: the blocks that live minus the blocks that die.
         let mut votes = [[0; 9]; 2];
         for index in 0..512_usize {
-            votes[index >> 4 & 1][(index & mask).count_ones() as usize] +=
-                if self.lives(index) { 1 } else { -1 };
+            let centre = usize::from(index & Self::CENTRE != 0);
+            let count = (index & mask).count_ones() as usize;
+            votes[centre][count] += if self.lives(index) { 1 } else { -1 };
         }
         let [birth, survival] =
             votes.map(|votes| votes.iter().rfold(0, |set, &vote| 2 * set + u16::from(vote > 0)));
         Totalistic { birth, survival }
     }
 
-    /// The rule that does to a moved pattern what this does to the pattern, if its cells stay in the block.
-    pub(crate) fn moved(&self, motion: impl Fn(Offset) -> Offset) -> Option<Self> {
-        let (mask, mut cells) = (self.mask() | Self::CENTRE, [0; 9]);
+    /// The table after a rotation or reflection, or `None` if `transform` takes a neighbour out of the 3x3 block.
+    pub(crate) fn moved(&self, transform: impl Fn(Offset) -> Offset) -> Option<Self> {
+        let mask = self.mask() | Self::CENTRE;
+        let mut cells = [0; 9];
         for bit in (0..9).filter(|bit| mask >> bit & 1 == 1) {
-            cells[8 - bit] = 1 << Self::bit(motion(Self::offset(bit)))?;
+            cells[8 - bit] = 1 << Self::bit(transform(Self::offset(bit)))?;
         }
-        Some(Self::new(self.states, |index| self.lives(Self::digits(index, &cells))))
+        Some(Self::new(self.states, |index| self.lives(Self::gather_bits(index, &cells))))
     }
 
-    /// The law that keeps a pattern finite although empty space comes alive, as Golly does: what is stored
-    /// is the complement of the true pattern in each generation whose background is live.
-    pub(crate) fn kept_finite(self) -> TransitionSchedule {
-        let block = |lives: &dyn Fn(usize) -> bool| Self::new(2, lives).into();
-        match (self.lives(0), self.lives(511)) {
-            (false, _) => self.into(),
-            (true, true) => Self::new(2, |index| !self.lives(511 - index)).into(),
-            (true, false) => TransitionSchedule::alternating(
-                block(&|index| !self.lives(index)),
-                block(&|index| self.lives(511 - index)),
-            ),
+    /// Emulates B0 as Golly does, so that a finite pattern stays finite: in each generation whose background
+    /// is live, the stored cells are the complement of the true cells. A table without B0 is unchanged.
+    pub(crate) fn emulate_b0(self) -> TransitionSchedule {
+        const ALL_LIVE: usize = 511;
+        if !self.lives(0) {
+            return self.into();
         }
+        if self.lives(ALL_LIVE) {
+            // The background stays live, so both the input and the output are complemented.
+            return Self::new(2, |index| !self.lives(ALL_LIVE - index)).into();
+        }
+        // The background is live in odd generations only.
+        let complement_output = Self::new(2, |index| !self.lives(index));
+        let complement_input = Self::new(2, |index| self.lives(ALL_LIVE - index));
+        TransitionSchedule::alternating(complement_output.into(), complement_input.into())
     }
 }
 
-/// Birth and survival by the number of live neighbours in the 3x3 block: bit `n` of a set stands for `n`.
+/// An outer-totalistic rule of range 1. Bit `n` of each mask is set if the condition holds with `n` live neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Totalistic {
     pub(crate) birth: u16,
@@ -122,7 +136,7 @@ impl Totalistic {
         counts >> neighbours & 1 == 1
     }
 
-    /// Whether the middle of a block lives, counting the neighbours in `mask`.
+    /// Whether the centre cell of the block `index` is born or survives, counting the neighbours in `mask`.
     pub(crate) fn lives(self, index: usize, mask: usize) -> bool {
         self.next(index & MooreTable::CENTRE != 0, (index & mask).count_ones() as usize)
     }

@@ -1,20 +1,23 @@
-//! The cells that a cell counts, and the weight of each.
+//! Neighbourhoods, as lists of offsets with weights.
 
 use crate::geometry::Point;
 
-/// From the cell that is being updated to a cell that it counts: along x, y and z.
+/// The position of a neighbour relative to the cell being updated, as x, y and z.
 pub(crate) type Offset = [i64; 3];
 
-/// On the triangular and pentagonal tilings the offsets depend on the cell's *class*: `x mod 2 + 2 (y mod 2)`.
+/// The cells that a rule reads around a cell, and the weight of each.
+///
+/// On the triangular and pentagonal tilings the offsets depend on the cell's *parity class*, which is
+/// `x mod 2 + 2 * (y mod 2)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Neighbourhood {
-    /// One list for all cells, or one for each class. Each is sorted, and has no weight of 0.
+    /// One list for all cells, or one for each parity class. Each list is in reading order, without zero weights.
     classes: Vec<Vec<(Offset, i64)>>,
-    reach: Offset,
+    radii: Offset,
 }
 
 impl Neighbourhood {
-    /// These offsets, each with weight 1.
+    /// A neighbourhood in which each of `offsets` has weight 1.
     pub(crate) fn of(offsets: impl IntoIterator<Item = Offset>) -> Self {
         Self::weighted(offsets.into_iter().map(|offset| (offset, 1)))
     }
@@ -23,7 +26,7 @@ impl Neighbourhood {
         Self::by_class(vec![weights.into_iter().collect()])
     }
 
-    /// One list of weights, or one for each of the four classes.
+    /// Takes one list of offsets and weights for all cells, or one list for each of the four parity classes.
     pub(crate) fn by_class(mut classes: Vec<Vec<(Offset, i64)>>) -> Self {
         for class in &mut classes {
             class.retain(|&(_, weight)| weight != 0);
@@ -34,36 +37,37 @@ impl Neighbourhood {
         }
         let furthest =
             |axis: usize| classes.iter().flatten().map(|(offset, _)| offset[axis].abs()).fold(0, i64::max);
-        Self { reach: [0, 1, 2].map(furthest), classes }
+        Self { radii: [0, 1, 2].map(furthest), classes }
     }
 
-    /// Every offset of a box that reaches so far along each axis, row by row, the middle one too.
+    /// Every offset within the given radii along x, y and z, in reading order, including the centre.
     pub(crate) fn offsets_within([x, y, z]: Offset) -> impl Iterator<Item = Offset> + Clone {
         (-z..=z).flat_map(move |dz| (-y..=y).flat_map(move |dy| (-x..=x).map(move |dx| [dx, dy, dz])))
     }
 
-    /// The offsets of such a box that pass a test, without the middle one.
-    pub(crate) fn chosen(reach: Offset, test: impl Fn(Offset) -> bool) -> Self {
-        Self::of(Self::offsets_within(reach).filter(|&offset| offset != [0; 3] && test(offset)))
+    /// The offsets within `radii` that pass `test`, without the centre, each with weight 1.
+    pub(crate) fn filtered(radii: Offset, test: impl Fn(Offset) -> bool) -> Self {
+        Self::of(Self::offsets_within(radii).filter(|&offset| offset != [0; 3] && test(offset)))
     }
 
     pub(crate) fn moore(range: i64) -> Self {
-        Self::chosen([range, range, 0], |_| true)
+        Self::filtered([range, range, 0], |_| true)
     }
 
     pub(crate) fn von_neumann(range: i64) -> Self {
-        Self::chosen([range, range, 0], |[x, y, _]| x.abs() + y.abs() <= range)
+        Self::filtered([range, range, 0], |[x, y, _]| x.abs() + y.abs() <= range)
     }
 
-    /// The same for triangles that point down, and upside down for those where x + y is odd.
+    /// Extends the neighbourhood of a downward triangle to the whole triangular tiling, by flipping it vertically
+    /// for the upward triangles (where x + y is odd).
     pub(crate) fn on_triangles(self) -> Self {
         let down = self.of_class(0).to_vec();
         let up: Vec<_> = down.iter().map(|&([x, y, z], weight)| ([x, -y, z], weight)).collect();
         Self::by_class(vec![down.clone(), up.clone(), up, down])
     }
 
-    /// The same with `weight` more on the cell itself.
-    pub(crate) fn plus_centre(mut self, weight: i64) -> Self {
+    /// Adds `weight` to the weight of the centre cell.
+    pub(crate) fn add_centre_weight(mut self, weight: i64) -> Self {
         for class in &mut self.classes {
             match class.iter_mut().find(|(offset, _)| *offset == [0; 3]) {
                 Some((_, own)) => *own += weight,
@@ -73,21 +77,23 @@ impl Neighbourhood {
         Self::by_class(self.classes)
     }
 
-    /// The number of different lists: 1 or 4.
+    /// The number of offset lists: 1 if all cells have the same neighbourhood, and otherwise 4.
     pub(crate) fn classes(&self) -> usize {
         self.classes.len()
     }
 
+    /// The offsets and weights for the cells of one parity class.
     pub(crate) fn of_class(&self, class: usize) -> &[(Offset, i64)] {
         &self.classes[class % self.classes.len()]
     }
 
+    /// The offsets and weights for the cell at `position`.
     #[inline]
-    pub(crate) fn at(&self, place: Point) -> &[(Offset, i64)] {
-        &self.classes[(place.x & 1 | (place.y & 1) << 1) as usize & (self.classes.len() - 1)]
+    pub(crate) fn at(&self, position: Point) -> &[(Offset, i64)] {
+        &self.classes[(position.x & 1 | (position.y & 1) << 1) as usize & (self.classes.len() - 1)]
     }
 
-    /// The weight of an offset for the cells of one class.
+    /// The weight of an offset for the cells of one parity class, or 0 if the offset is not a neighbour.
     pub(crate) fn weight(&self, class: usize, [x, y, z]: Offset) -> i64 {
         let weights = self.of_class(class);
         weights
@@ -97,31 +103,31 @@ impl Neighbourhood {
 
     /// How far the furthest offset is, along each axis.
     pub(crate) fn radii(&self) -> Offset {
-        self.reach
+        self.radii
     }
 
-    /// The sum of the weights above 0, which is the number of neighbours if all are 1.
+    /// The sum of the positive weights. In an unweighted neighbourhood this is the number of neighbours.
     pub(crate) fn size(&self) -> i64 {
         self.classes[0].iter().map(|&(_, weight)| weight.max(0)).sum()
     }
 
-    /// The sum of the weights below 0.
+    /// The sum of the negative weights.
     pub(crate) fn deficit(&self) -> i64 {
         self.classes[0].iter().map(|&(_, weight)| weight.min(0)).sum()
     }
 
-    /// Whether a turn or a mirror leaves it as it is.
-    pub(crate) fn is_invariant_under(&self, motion: impl Fn(Point) -> Point) -> bool {
-        CLASSES.into_iter().all(|cell| {
-            let image = motion(cell);
+    /// Whether a rotation or reflection maps the neighbourhood of every cell to the neighbourhood of its image.
+    pub(crate) fn is_invariant_under(&self, transform: impl Fn(Point) -> Point) -> bool {
+        PARITY_CELLS.into_iter().all(|cell| {
+            let image = transform(cell);
             let class = (image.x & 1 | (image.y & 1) << 1) as usize;
             self.at(cell).iter().all(|&(offset, weight)| {
-                self.weight(class, motion(cell.plus(offset.into())).minus(image).into()) == weight
+                self.weight(class, transform(cell.plus(offset.into())).minus(image).into()) == weight
             })
         })
     }
 }
 
-/// A cell of each parity of x and y.
-pub(super) const CLASSES: [Point; 4] =
+/// One cell of each parity class.
+pub(super) const PARITY_CELLS: [Point; 4] =
     [Point::new(0, 0), Point::new(1, 0), Point::new(0, 1), Point::new(1, 1)];

@@ -1,10 +1,11 @@
-//! A weighted sum over any offsets, and then birth and survival or a table.
+//! Transitions that depend on a weighted sum over a neighbourhood of any size.
 
 use std::ops::RangeInclusive;
 
 use super::{CountSet, MooreTable, Neighbourhood, Offset, TransitionSchedule, decay};
 use crate::geometry::Point;
 
+/// Sums each neighbour's weight times the value of its state, and finds the next state from that sum.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct WeightedSum {
     pub(crate) neighbourhood: Neighbourhood,
@@ -12,16 +13,16 @@ pub(crate) struct WeightedSum {
     pub(crate) outcome: Outcome,
 }
 
-/// What a neighbour in each state adds to the sum, before its weight.
+/// The value of each state, which is multiplied by the neighbour's weight.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Values {
     /// 1 for state 1, and otherwise 0.
     Firing,
     /// The state's own number.
     State,
-    /// 1 if these bits of the state are 1 as a number: so 1 picks the odd states.
+    /// 1 if `state & mask == 1`, and otherwise 0. A mask of 1 counts the odd states.
     LowBits(u8),
-    /// An entry for each state; those past the end are 0.
+    /// A value for each state. States beyond the end of the list have value 0.
     Listed(Vec<u8>),
 }
 
@@ -37,13 +38,14 @@ impl Values {
     }
 }
 
+/// How the next state follows from the cell's state and the sum.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Decay(Decay),
     Table(Table),
 }
 
-/// The sums that give birth and survival. With more than two states, a cell that dies takes time to.
+/// The sums that cause birth and survival. With more than two states, dying cells decay as in Generations rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Decay {
     pub(crate) birth: CountSet,
@@ -51,39 +53,39 @@ pub(crate) struct Decay {
     pub(crate) states: u16,
 }
 
-/// The next state for each state and each sum from 0. Equal rows are held once, to stay in the cache.
+/// The next state for each state (row) and sum (column). Consecutive equal rows are stored once, so that the
+/// table stays in the CPU cache.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Table {
     pub(crate) entries: Vec<u8>,
-    /// Where the row of each state starts.
+    /// For each state, the index in `entries` at which its row starts.
     pub(crate) rows: Box<[u32; 256]>,
     states: u16,
 }
 
 impl WeightedSum {
-    /// Counts the cells in state 1.
+    /// A birth and survival rule that sums the weights of the cells in state 1.
     pub(crate) fn firing(neighbourhood: Neighbourhood, decay: Decay) -> Self {
         Self { neighbourhood, values: Values::Firing, outcome: Outcome::Decay(decay) }
     }
 
-    /// Takes the next state from `next` of the state and the sum. No weight may be below 0.
-    pub(crate) fn tabled(
+    /// A rule whose next state is `next(state, sum)`, computed in advance. No weight may be negative.
+    pub(crate) fn with_table(
         neighbourhood: Neighbourhood,
         values: Values,
         states: u16,
         next: impl Fn(u8, usize) -> u8,
     ) -> Self {
         let each_state = || (0..=u8::MAX).take(states.into());
-        let sums = neighbourhood.size() as usize
-            * usize::from(each_state().map(|state| values.of(state)).fold(0, u8::max))
-            + 1;
+        let max_value = each_state().map(|state| values.of(state)).fold(0, u8::max);
+        let row_len = neighbourhood.size() as usize * usize::from(max_value) + 1;
         let mut table = Table { entries: Vec::new(), rows: Box::new([0; 256]), states };
         for state in each_state() {
-            let row: Vec<u8> = (0..sums).map(|sum| next(state, sum)).collect();
+            let row: Vec<u8> = (0..row_len).map(|sum| next(state, sum)).collect();
             if !table.entries.ends_with(&row) {
                 table.entries.extend(row);
             }
-            table.rows[usize::from(state)] = (table.entries.len() - sums) as u32;
+            table.rows[usize::from(state)] = (table.entries.len() - row_len) as u32;
         }
         Self { neighbourhood, values, outcome: Outcome::Table(table) }
     }
@@ -95,16 +97,16 @@ impl WeightedSum {
         }
     }
 
-    /// The least and the most that the sum can be.
+    /// The range of possible sums.
     pub(crate) fn sums(&self) -> RangeInclusive<i64> {
-        let most = (0..=u8::MAX)
+        let max_value = (0..=u8::MAX)
             .take(self.states().into())
             .map(|state| i64::from(self.values.of(state)))
             .fold(0, i64::max);
-        self.neighbourhood.deficit() * most..=self.neighbourhood.size() * most
+        self.neighbourhood.deficit() * max_value..=self.neighbourhood.size() * max_value
     }
 
-    /// Birth and survival, if they go by the cells in state 1 alone.
+    /// The birth and survival conditions, if the rule has them and counts only the cells in state 1.
     pub(crate) fn firing_decay(&self) -> Option<&Decay> {
         match (&self.values, &self.outcome) {
             (Values::Firing, Outcome::Decay(decay)) => Some(decay),
@@ -112,13 +114,13 @@ impl WeightedSum {
         }
     }
 
-    /// The same rule with the cell among those that it counts, if that fills a hole in its neighbourhood. Rows
-    /// are then more alike, and sums of them can be shared.
+    /// An equivalent rule that also counts the centre cell, if the centre is a gap in the neighbourhood. The rows
+    /// of the neighbourhood then resemble each other more, so a kernel can reuse their partial sums.
     pub(crate) fn counting_itself(&self) -> Self {
         let weights = [[0, 0, 0], [0, 1, 0], [1, 0, 0]].map(|offset| self.neighbourhood.weight(0, offset));
         match self.firing_decay().filter(|_| weights == [0, 1, 1]) {
             Some(decay) => Self::firing(
-                self.neighbourhood.clone().plus_centre(1),
+                self.neighbourhood.clone().add_centre_weight(1),
                 Decay { survival: decay.survival.plus(1), ..decay.clone() },
             ),
             None => self.clone(),
@@ -126,9 +128,10 @@ impl WeightedSum {
     }
 
     #[inline]
-    pub(super) fn next(&self, place: Point, cell: impl Fn(Offset) -> u8) -> u8 {
+    pub(super) fn next(&self, position: Point, cell: impl Fn(Offset) -> u8) -> u8 {
         let value = |offset| i64::from(self.values.of(cell(offset)));
-        let sum = self.neighbourhood.at(place).iter().map(|&(offset, weight)| weight * value(offset)).sum();
+        let sum =
+            self.neighbourhood.at(position).iter().map(|&(offset, weight)| weight * value(offset)).sum();
         let state = cell([0; 3]);
         match &self.outcome {
             Outcome::Decay(Decay { birth, survival, states }) => {
@@ -138,37 +141,41 @@ impl WeightedSum {
         }
     }
 
-    pub(super) fn as_block(&self) -> Option<MooreTable> {
+    /// The equivalent [`MooreTable`], if the rule has range 1 and distinguishes only state 1 from other states.
+    pub(super) fn to_moore_table(&self) -> Option<MooreTable> {
         let is_boolean = self.firing_decay().is_some() || self.states() == 2;
         let fits = self.neighbourhood.classes() == 1 && self.neighbourhood.radii() == [1, 1, 0];
         (is_boolean && fits).then(|| {
             MooreTable::new(self.states(), |index| {
-                self.next(Point::default(), |offset| {
-                    MooreTable::bit(offset).map_or(0, |bit| (index >> bit & 1) as u8)
-                }) == 1
+                let cell = |offset| MooreTable::bit(offset).map_or(0, |bit| (index >> bit & 1) as u8);
+                self.next(Point::default(), cell) == 1
             })
         })
     }
 }
 
 impl Decay {
-    /// The law of these counts over neighbours that each weigh 1. With birth on 0 it is kept finite as in
-    /// [`MooreTable::kept_finite`], which needs two states.
-    pub(crate) fn kept_finite(self, neighbourhood: Neighbourhood) -> TransitionSchedule {
-        let all = neighbourhood.size();
-        let count = |birth: &dyn Fn(i64) -> bool, survival: &dyn Fn(i64) -> bool| {
-            let [birth, survival] =
-                [birth, survival].map(|test| (0..=all).filter(|&count| test(count)).collect());
+    /// The transitions for these counts over an unweighted neighbourhood. B0, which needs a two-state rule, is
+    /// emulated as in [`MooreTable::emulate_b0`].
+    pub(crate) fn emulate_b0(self, neighbourhood: Neighbourhood) -> TransitionSchedule {
+        if !self.birth.contains(0) {
+            return WeightedSum::firing(neighbourhood, self).into();
+        }
+        let size = neighbourhood.size();
+        let rule = |birth: &dyn Fn(i64) -> bool, survival: &dyn Fn(i64) -> bool| {
+            let birth = (0..=size).filter(|&count| birth(count)).collect();
+            let survival = (0..=size).filter(|&count| survival(count)).collect();
             WeightedSum::firing(neighbourhood.clone(), Self { birth, survival, states: 2 })
         };
-        let (born, stays) = (|count| self.birth.contains(count), |count| self.survival.contains(count));
-        match (born(0), stays(all)) {
-            (false, _) => WeightedSum::firing(neighbourhood, self).into(),
-            (true, true) => count(&|live| !stays(all - live), &|live| !born(all - live)).into(),
-            (true, false) => TransitionSchedule::alternating(
-                count(&|live| !born(live), &|live| !stays(live)).into(),
-                count(&|live| stays(all - live), &|live| born(all - live)).into(),
-            ),
+        let is_born = |count| self.birth.contains(count);
+        let survives = |count| self.survival.contains(count);
+        if survives(size) {
+            // The background stays live, so both the input and the output are complemented.
+            return rule(&|count| !survives(size - count), &|count| !is_born(size - count)).into();
         }
+        // The background is live in odd generations only.
+        let complement_output = rule(&|count| !is_born(count), &|count| !survives(count));
+        let complement_input = rule(&|count| survives(size - count), &|count| is_born(size - count));
+        TransitionSchedule::alternating(complement_output.into(), complement_input.into())
     }
 }
