@@ -1,16 +1,26 @@
-//! Points, sizes and rectangles. x grows to the right, y downward, and z away from the viewer.
+//! Points, sizes, rectangles and transforms. x grows to the right, y downward, and z away from the viewer.
+
+mod transform;
 
 use std::fmt;
 use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
+pub(crate) use transform::Transform;
 
 use crate::limits::{MAX_COORDINATE, MAX_LAYER};
 
-/// The cells of a box along x, y and z. Unlike a [`Rect`], it may reach past the limit on coordinates.
+/// A 3D box, as its ranges of x, y and z. Unlike a [`Rect`], it may extend past the coordinate limit.
 pub(crate) type Box3 = [Range<i64>; 3];
 
-/// The place of a cell.
+/// The coordinates of a cell.
+///
+/// ```
+/// use life_core::Point;
+///
+/// assert_eq!(Point::new(3, -4).to_string(), "3,-4");
+/// assert_eq!(Point::new_3d(3, -4, 5), Point::from([3, -4, 5]));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Point {
@@ -28,7 +38,7 @@ impl Point {
         Self { x, y, z: 0 }
     }
 
-    /// The point in layer `z`.
+    /// The point in column `x` and row `y` of layer `z`.
     pub const fn new_3d(x: i64, y: i64, z: i64) -> Self {
         Self { x, y, z }
     }
@@ -61,7 +71,7 @@ impl From<Point> for [i64; 3] {
     }
 }
 
-/// `x,y`, and `,z` unless that is 0.
+/// Prints `x,y`, or `x,y,z` if z is not 0.
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{}", self.x, self.y)?;
@@ -77,7 +87,7 @@ pub struct Size {
 }
 
 impl Size {
-    /// `None` if a side is 0 or too long.
+    /// Returns `None` if a side is 0, or is 2 × 10^18 or more.
     pub fn new(width: u64, height: u64) -> Option<Self> {
         let allowed = 1..=2 * MAX_COORDINATE as u64 + 1;
         (allowed.contains(&width) && allowed.contains(&height)).then_some(Self { width, height })
@@ -115,7 +125,14 @@ impl fmt::Display for Size {
     }
 }
 
-/// A rectangle of at least one cell. The default is the one cell at the origin.
+/// A rectangle of at least one cell. The default is the single cell at the origin.
+///
+/// ```
+/// use life_core::{Point, Rect, Size};
+///
+/// let rect = Rect::new(Point::new(-1, -1), Size::new(3, 2).unwrap()).unwrap();
+/// assert_eq!(rect.bottom_right(), Point::new(1, 0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
     corner: Point,
@@ -129,16 +146,17 @@ impl Default for Rect {
 }
 
 impl Rect {
-    /// The rectangle with this top-left cell. `None` if it reaches 10^18 cells from the origin.
+    /// The rectangle with this top-left cell. Returns `None` if any cell would be 10^18 or more from the origin.
     pub fn new(corner: Point, size: Size) -> Option<Self> {
         let rect = Self { corner: Point { z: 0, ..corner }, size };
         (corner.is_within_limits() && rect.bottom_right().is_within_limits()).then_some(rect)
     }
 
     /// The rectangle from a top-left cell to a bottom-right one.
-    pub(crate) fn spanning(first: Point, last: Point) -> Option<Self> {
-        let side = |from: i64, to: i64| u64::try_from(to.checked_sub(from)?).ok().map(|n| n + 1);
-        Self::new(first, Size::new(side(first.x, last.x)?, side(first.y, last.y)?)?)
+    pub(crate) fn spanning(top_left: Point, bottom_right: Point) -> Option<Self> {
+        let side = |first: i64, last: i64| Some(u64::try_from(last.checked_sub(first)?).ok()? + 1);
+        let size = Size::new(side(top_left.x, bottom_right.x)?, side(top_left.y, bottom_right.y)?)?;
+        Self::new(top_left, size)
     }
 
     /// The top-left cell.
@@ -156,7 +174,7 @@ impl Rect {
         self.size
     }
 
-    /// The least rectangle that holds both.
+    /// The smallest rectangle that contains both `self` and `other`.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         let corner = Point::new(self.corner.x.min(other.corner.x), self.corner.y.min(other.corner.y));
@@ -165,13 +183,20 @@ impl Rect {
         Self { corner, size: Size { width, height } }
     }
 
-    /// The rectangle in these layers.
+    /// The 3D box formed by this rectangle in each of `layers`.
     pub(crate) fn through(self, layers: Range<i64>) -> Box3 {
         [self.corner.x..self.bottom_right().x + 1, self.corner.y..self.bottom_right().y + 1, layers]
     }
 }
 
-/// A rectangle of at least one cell, of any size and anywhere.
+/// A rectangle of at least one cell with big-integer coordinates, for patterns that a [`Rect`] cannot contain.
+///
+/// ```
+/// use life_core::{BigInt, BigRect};
+///
+/// let far = BigRect::new([BigInt::from(1) << 100, 0.into()], [3_u8.into(), 3_u8.into()]).unwrap();
+/// assert_eq!(far.rect(), None);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BigRect {
     corner: [BigInt; 2],
@@ -179,7 +204,7 @@ pub struct BigRect {
 }
 
 impl BigRect {
-    /// The rectangle with this top-left cell, width and height. `None` if a side is 0.
+    /// The rectangle with this top-left cell, width and height. Returns `None` if a side is 0.
     pub fn new(corner: [BigInt; 2], sides: [BigUint; 2]) -> Option<Self> {
         (!sides.contains(&BigUint::ZERO)).then_some(Self { corner, sides })
     }
@@ -213,20 +238,19 @@ impl BigRect {
         [0, 1].map(|axis| &self.corner[axis] + BigInt::from(self.sides[axis].clone()) - 1)
     }
 
-    /// The same rectangle, if it lies within 10^18 cells of the origin.
+    /// This rectangle as a [`Rect`], if it lies within 10^18 cells of the origin.
     pub fn rect(&self) -> Option<Rect> {
         let point = |[x, y]: &[BigInt; 2]| Some(Point::new(x.try_into().ok()?, y.try_into().ok()?));
         Rect::spanning(point(&self.corner)?, point(&self.bottom_right())?)
     }
 
-    /// The least rectangle that holds both.
+    /// The smallest rectangle that contains both `self` and `other`.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        let lasts = [self.bottom_right(), other.bottom_right()];
-        Self::spanning(
-            [0, 1].map(|axis| (&self.corner[axis]).min(&other.corner[axis]).clone()),
-            [0, 1].map(|axis| (&lasts[0][axis]).max(&lasts[1][axis]).clone()),
-        )
+        let [own_right, own_bottom] = self.bottom_right();
+        let [other_right, other_bottom] = other.bottom_right();
+        let top_left = [self.x().min(other.x()).clone(), self.y().min(other.y()).clone()];
+        Self::spanning(top_left, [own_right.max(other_right), own_bottom.max(other_bottom)])
     }
 }
 
