@@ -1,19 +1,30 @@
-//! Collects cells in any order, and fastest in reading order.
+//! Builds [`Cells`] from cells given in any order. Reading order is fastest, because it needs no sort.
 
 use super::{Cells, Word, low_bits};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_WORDS};
 
-/// A cell may be put more than once, but only ever in one state.
+/// Lists shorter than this many words (2 MiB) are sorted only once, at the end.
+const MIN_WORDS_TO_MERGE: usize = 1 << 16;
+
+/// How many words from the end a late word may be inserted: two stacks of eight bit planes.
+const MAX_INSERT_DISTANCE: usize = 16;
+
+/// Collects cells into words. A cell may be added more than once, but always in the same state.
+///
+/// Cells that arrive out of order each take a word of their own. The list is therefore sorted and merged whenever it
+/// has doubled, which keeps it within about twice its final length.
 #[derive(Debug, Default)]
 pub(crate) struct Builder {
     words: Vec<Word>,
     out_of_order: bool,
+    /// The length of `words` just after it was last sorted and merged.
+    merged_len: usize,
 }
 
 impl Builder {
     pub(crate) fn with_capacity(words: usize) -> Self {
-        Self { words: Vec::with_capacity(words), out_of_order: false }
+        Self { words: Vec::with_capacity(words), ..Self::default() }
     }
 
     /// Adds a cell in state 1 at `(x + i, y)` for each bit `i` that is set. `x` need not be aligned.
@@ -25,21 +36,28 @@ impl Builder {
     /// Adds a word that need not be aligned, and may be empty.
     #[inline]
     pub(crate) fn put_word(&mut self, word: Word) {
-        let (wide, x) = (u128::from(word.bits) << (word.x & 63), word.x & !63);
+        let wide = u128::from(word.bits) << (word.x & 63);
+        let x = word.x & !63;
         self.put_aligned(Word { x, bits: wide as u64, ..word });
         self.put_aligned(Word { x: x + 64, bits: (wide >> 64) as u64, ..word });
     }
 
-    /// Adds all of `cells`, moved by `offset`. The new layers must be within the limit.
+    /// Adds all of `cells`, moved by `offset`. The new layers must be within the coordinate limit.
     #[inline]
     pub(crate) fn put_cells(&mut self, cells: &Cells, offset: Point) {
-        for &word in &cells.words {
-            let z = word.z.saturating_add(offset.z.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
+        self.put_words(&cells.words, offset);
+    }
+
+    /// Adds `words`, which need not be aligned, moved by `offset`.
+    #[inline]
+    pub(super) fn put_words(&mut self, words: &[Word], offset: Point) {
+        for &word in words {
+            let z = word.z.saturating_add(clamp_layer(offset.z));
             self.put_word(Word { x: word.x + offset.x, y: word.y + offset.y, z, ..word });
         }
     }
 
-    /// Adds `length` cells from `start` rightward. Too long a run is refused before any is stored.
+    /// Adds `length` cells from `start` rightward. A run that is too long is refused before any of it is stored.
     pub(crate) fn put_run(&mut self, start: Point, length: u64, state: u8) -> Result<(), LimitError> {
         if !start.is_within_limits() {
             return Err(LimitError::Coordinate);
@@ -47,9 +65,11 @@ impl Builder {
         if self.words.len() as u64 + length / 64 * u64::from(state.count_ones()) > MAX_WORDS as u64 {
             return Err(LimitError::Cells);
         }
-        let (mut x, end) = (start.x, start.x + length as i64);
+        let mut x = start.x;
+        let end = start.x + length as i64;
         while x < end && state != 0 {
-            let (bits, mut planes) = (low_bits((end - x) as u64) << (x & 63), state);
+            let bits = low_bits((end - x) as u64) << (x & 63);
+            let mut planes = state;
             while planes != 0 {
                 let plane = planes.trailing_zeros() as u8;
                 self.put_aligned(Word { y: start.y, x: x & !63, bits, z: start.z as i32, plane });
@@ -62,24 +82,13 @@ impl Builder {
 
     /// Adds a cell for each of `states`, from `start` rightward.
     pub(crate) fn put_states(&mut self, start: Point, states: &[u8]) {
-        const LOW_BITS: u64 = u64::MAX / 255;
-        // Multiplying by this gathers the low bits of eight bytes in the top one.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        for (some, x) in states.chunks(64).zip((start.x..).step_by(64)) {
+        for (chunk, x) in states.chunks(64).zip((start.x..).step_by(64)) {
             let mut padded = [0; 64];
-            padded[..some.len()].copy_from_slice(some);
-            let any = padded.iter().fold(0, |any, state| any | state);
-            for plane in (0..8).filter(|plane| any >> plane & 1 == 1) {
-                let bits = padded.as_chunks().0.iter().rfold(0, |bits, &eight| {
-                    bits << 8 | (u64::from_le_bytes(eight) >> plane & LOW_BITS).wrapping_mul(GATHER) >> 56
-                });
-                self.put_word(Word {
-                    y: start.y,
-                    x,
-                    bits,
-                    z: start.z.clamp(i32::MIN.into(), i32::MAX.into()) as i32,
-                    plane,
-                });
+            padded[..chunk.len()].copy_from_slice(chunk);
+            let used_planes = padded.iter().fold(0, |used, state| used | state);
+            for plane in (0..8).filter(|plane| used_planes >> plane & 1 == 1) {
+                let bits = bit_plane(&padded, plane);
+                self.put_word(Word { y: start.y, x, bits, z: clamp_layer(start.z), plane });
             }
         }
     }
@@ -96,57 +105,91 @@ impl Builder {
         }
     }
 
-    /// The planes of a row come a little out of order, which is mended at once to save a sort.
+    /// Adds a word that sorts before the last one. The bit planes of a row often arrive slightly out of order, and
+    /// inserting them in place saves a sort.
     fn put_late(&mut self, word: Word) {
-        const NEAR: usize = 16;
         let is_later = |other: &&Word| other.y == word.y && other.key() > word.key();
-        let at = self.words.len() - self.words.iter().rev().take(NEAR).take_while(is_later).count();
-        match self.words[..at].last_mut() {
-            Some(before) if before.key() == word.key() => before.bits |= word.bits,
-            before => {
-                self.out_of_order |= before.is_some_and(|before| before.key() > word.key());
-                self.words.insert(at, word);
+        let later_words = self.words.iter().rev().take(MAX_INSERT_DISTANCE).take_while(is_later).count();
+        let index = self.words.len() - later_words;
+        match self.words[..index].last_mut() {
+            Some(previous) if previous.key() == word.key() => previous.bits |= word.bits,
+            previous => {
+                self.out_of_order |= previous.is_some_and(|previous| previous.key() > word.key());
+                self.words.insert(index, word);
             }
+        }
+        if self.out_of_order && self.words.len() >= MIN_WORDS_TO_MERGE.max(2 * self.merged_len) {
+            self.sort_and_merge();
         }
     }
 
-    /// The words in reading order, each place once.
-    pub(crate) fn into_words(self) -> Vec<Word> {
-        let mut words = self.words;
+    /// Sorts the words into reading order, and combines words that have the same position and bit plane.
+    fn sort_and_merge(&mut self) {
+        // The list is mostly a few sorted sequences, which a stable sort only has to merge.
+        self.words.sort_by_key(Word::key);
+        self.words.dedup_by(|next, kept| {
+            let is_duplicate = next.key() == kept.key();
+            if is_duplicate {
+                kept.bits |= next.bits;
+            }
+            is_duplicate
+        });
+        self.out_of_order = false;
+        self.merged_len = self.words.len();
+    }
+
+    /// The words in reading order, with no duplicates.
+    pub(crate) fn into_words(mut self) -> Vec<Word> {
         if self.out_of_order {
-            // Words mostly come in a few sorted stretches, which a stable sort only has to merge.
-            words.sort_by_key(Word::key);
-            words.dedup_by(|next, kept| {
-                let same = next.key() == kept.key();
-                if same {
-                    kept.bits |= next.bits;
-                }
-                same
-            });
+            self.sort_and_merge();
         }
-        words
+        self.words
     }
 
     pub(crate) fn finish(self) -> Result<Cells, LimitError> {
-        let words = self.into_words();
-        if words.len() > MAX_WORDS {
-            return Err(LimitError::Cells);
+        Cells::from_sorted_words(self.into_words())
+    }
+}
+
+/// Narrows a z coordinate. A value that is clamped is still past the coordinate limit, so `finish` refuses it.
+#[inline]
+fn clamp_layer(z: i64) -> i32 {
+    z.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+}
+
+/// The word whose bit `i` is bit `plane` of `states[i]`.
+#[inline]
+fn bit_plane(states: &[u8; 64], plane: u8) -> u64 {
+    const LOW_BIT_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    // Multiplying by this collects the low bits of eight bytes in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut bits = 0;
+    for &eight_states in states.as_chunks().0.iter().rev() {
+        let spread = u64::from_le_bytes(eight_states) >> plane & LOW_BIT_OF_EACH_BYTE;
+        bits = bits << 8 | spread.wrapping_mul(GATHER) >> 56;
+    }
+    bits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_given_column_by_column_take_memory_in_proportion_to_their_bitmap() {
+        const WIDTH: i64 = 64;
+        const HEIGHT: i64 = 40_000;
+        let mut builder = Builder::default();
+        let mut longest = 0;
+        for x in 0..WIDTH {
+            for y in 0..HEIGHT {
+                builder.put(x, y, 1);
+                longest = longest.max(builder.words.len());
+            }
         }
-        let (Some(front), Some(back)) = (words.first(), words.last()) else { return Ok(Cells::default()) };
-        let (mut left, mut right, mut planes) = (i64::MAX, i64::MIN, 0);
-        for word in &words {
-            left = left.min(word.x + i64::from(word.bits.trailing_zeros()));
-            right = right.max(word.x + i64::from(word.bits.ilog2()));
-            planes = planes.max(word.plane);
-        }
-        let (mut top, mut bottom) = (front.y, back.y);
-        if front.z != back.z {
-            words.iter().for_each(|word| (top, bottom) = (top.min(word.y), bottom.max(word.y)));
-        }
-        let corners =
-            [(left, top, front.z), (right, bottom, back.z)].map(|(x, y, z)| Point::new_3d(x, y, z.into()));
-        let bounds = Rect::spanning(corners[0], corners[1])
-            .filter(|_| corners.iter().all(|corner| corner.is_within_limits()));
-        Ok(Cells { bounds: Some(bounds.ok_or(LimitError::Coordinate)?), words, last_plane: planes })
+        let cells = builder.finish().unwrap();
+        assert_eq!(cells.population(), (WIDTH * HEIGHT) as u64);
+        assert_eq!(cells.words().len(), HEIGHT as usize);
+        assert!(longest <= 3 * HEIGHT as usize, "the list grew to {longest} words");
     }
 }

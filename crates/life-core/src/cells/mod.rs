@@ -1,10 +1,11 @@
-//! The cells of a pattern, in the one form that formats, engines and pictures exchange.
+//! The list of cells that formats, engines and renderers exchange.
 //!
-//! Each row is cut into words of 64 cells at multiples of 64, and only the words with a live cell
-//! are kept, in reading order, layer by layer. With more than two states a place has a *stack* of
-//! words, one for each bit of the state. So memory follows the live area, equal patterns are equal
-//! lists, and readers and writers work a word at a time. None of this shows in the public API, which
-//! speaks of runs and states.
+//! Each row is cut into *words* of 64 cells that start at multiples of 64. Only words with a live cell are stored, in
+//! *reading order*: by layer, then row, then column. A *bit plane* holds one bit of every cell's state, and a *stack*
+//! is the words of all the bit planes at one position; with two states, each stack is a single word.
+//!
+//! Memory is therefore proportional to the live area, equal patterns have equal lists, and readers and writers handle
+//! 64 cells at a time. The public API hides the words, and offers runs and states.
 
 mod builder;
 
@@ -14,9 +15,11 @@ use std::ops::RangeInclusive;
 pub(crate) use builder::Builder;
 
 use crate::geometry::{Box3, Point, Rect};
-use crate::limits::LimitError;
+use crate::limits::{LimitError, MAX_WORDS};
 
-/// Bit `i` of `bits` is bit `plane` of the state at `(x + i, y, z)`. `x` is a multiple of 64 and `bits` is not 0.
+/// One bit plane of 64 cells: bit `i` of `bits` is bit `plane` of the state at `(x + i, y, z)`.
+///
+/// Within [`Cells`], every word is *aligned* (`x` is a multiple of 64) and `bits` is not 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Word {
     pub(crate) y: i64,
@@ -26,17 +29,17 @@ pub(crate) struct Word {
     pub(crate) plane: u8,
 }
 
-/// The `count` lowest bits; all of them from 64 up.
+/// A mask of the `count` lowest bits, or of all 64 if `count` is larger.
 pub(crate) const fn low_bits(count: u64) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
 }
 
-/// A row of cells moved by fewer than 64 columns, to the east if that is positive.
+/// Moves a row of cells by fewer than 64 columns: to the right if `columns` is positive.
 pub(crate) const fn shifted(bits: u64, columns: i64) -> u64 {
     if columns >= 0 { bits << columns } else { bits >> -columns }
 }
 
-/// A stretch of one row in which every cell has the same state, other than 0.
+/// Consecutive cells of one row that all have the same non-zero state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Run {
@@ -44,12 +47,12 @@ pub struct Run {
     pub start: Point,
     /// The number of cells.
     pub length: u64,
-    /// Their state.
+    /// The state of every cell in the run.
     pub state: u8,
 }
 
 impl Run {
-    /// Whether the two have cells within `distance` columns and layers of each other, whatever their rows.
+    /// Whether the two runs come within `distance` of each other in both x and z. Their rows are ignored.
     #[inline]
     pub(crate) fn is_abreast(&self, other: &Self, distance: i64) -> bool {
         (other.start.x < self.start.x + self.length as i64 + distance)
@@ -58,14 +61,14 @@ impl Run {
     }
 }
 
-/// The cells that are not in state 0, each at its own place on the plane.
+/// A set of live cells, each with its position and state. A cell is live if its state is not 0.
 ///
 /// ```
 /// use life_core::{Cells, Point};
 ///
 /// let blinker = Cells::from_points((-1..=1).map(|x| Point::new(x, 5)))?;
 /// assert_eq!(blinker.population(), 3);
-/// assert_eq!(blinker.bounds().unwrap().corner(), Point::new(-1, 5));
+/// assert_eq!(blinker.bounds().unwrap().top_left(), Point::new(-1, 5));
 /// assert_eq!(blinker.runs().count(), 1);
 /// # Ok::<(), life_core::LimitError>(())
 /// ```
@@ -73,6 +76,7 @@ impl Run {
 pub struct Cells {
     words: Vec<Word>,
     bounds: Option<Rect>,
+    /// The highest bit plane in use.
     last_plane: u8,
 }
 
@@ -82,7 +86,7 @@ impl Cells {
         Self::from_states(points.into_iter().map(|point| (point, 1)))
     }
 
-    /// Cells in these states, in any order. No point may come with two different states.
+    /// Cells with the given positions and states, in any order. A repeated point must repeat its state.
     pub fn from_states(cells: impl IntoIterator<Item = (Point, u8)>) -> Result<Self, LimitError> {
         Self::from_runs(cells.into_iter().map(|(start, state)| Run { start, length: 1, state }))
     }
@@ -93,7 +97,35 @@ impl Cells {
         builder.finish()
     }
 
-    /// The number of cells that are not in state 0.
+    /// Checks the limits and finds the bounding box. `words` must be in reading order, with no duplicates.
+    fn from_sorted_words(words: Vec<Word>) -> Result<Self, LimitError> {
+        if words.len() > MAX_WORDS {
+            return Err(LimitError::Cells);
+        }
+        let (Some(first), Some(last)) = (words.first(), words.last()) else { return Ok(Self::default()) };
+        let mut min = Point::new_3d(i64::MAX, first.y, first.z.into());
+        let mut max = Point::new_3d(i64::MIN, last.y, last.z.into());
+        let mut last_plane = 0;
+        for word in &words {
+            min.x = min.x.min(word.x + i64::from(word.bits.trailing_zeros()));
+            max.x = max.x.max(word.x + i64::from(word.bits.ilog2()));
+            last_plane = last_plane.max(word.plane);
+        }
+        // Rows are sorted only within a layer.
+        if first.z != last.z {
+            for word in &words {
+                min.y = min.y.min(word.y);
+                max.y = max.y.max(word.y);
+            }
+        }
+        if !min.is_within_limits() || !max.is_within_limits() {
+            return Err(LimitError::Coordinate);
+        }
+        let bounds = Rect::spanning(min, max).ok_or(LimitError::Coordinate)?;
+        Ok(Self { words, bounds: Some(bounds), last_plane })
+    }
+
+    /// The number of live cells.
     pub fn population(&self) -> u64 {
         match self.last_plane {
             0 => self.words.iter().map(|word| u64::from(word.bits.count_ones())).sum(),
@@ -101,38 +133,38 @@ impl Cells {
         }
     }
 
-    /// The least rectangle that holds them, in whichever layer, if there are any.
+    /// The bounding box in x and y of the live cells of all layers, or `None` if there are no live cells.
     pub fn bounds(&self) -> Option<Rect> {
         self.bounds
     }
 
-    /// The first and the last layer that holds any.
+    /// The range of z that the live cells occupy, or `None` if there are no live cells.
     pub fn layers(&self) -> Option<RangeInclusive<i64>> {
         Some(self.words.first()?.z.into()..=self.words.last()?.z.into())
     }
 
-    /// The longest possible runs: layer by layer, row by row from the top, and left to right in each row.
+    /// The live cells as maximal runs: layer by layer, row by row from the top, and left to right in each row.
     pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
         let mut pieces = self.stacks().flat_map(runs_of).peekable();
         iter::from_fn(move || {
             let mut run = pieces.next()?;
-            let follows = |run: Run, next: &Run| {
+            let continues = |run: Run, next: &Run| {
                 next.start == Point { x: run.start.x + run.length as i64, ..run.start }
                     && next.state == run.state
             };
-            while let Some(next) = pieces.next_if(|next| follows(run, next)) {
+            while let Some(next) = pieces.next_if(|next| continues(run, next)) {
                 run.length += next.length;
             }
             Some(run)
         })
     }
 
-    /// The place of each cell, in the order of [`runs`](Self::runs).
+    /// The position of each live cell, in the order of [`runs`](Self::runs).
     pub fn points(&self) -> impl Iterator<Item = Point> + '_ {
         self.states().map(|(point, _)| point)
     }
 
-    /// The place and the state of each cell, in the same order.
+    /// The position and state of each live cell, in the order of [`runs`](Self::runs).
     pub fn states(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
         self.runs().flat_map(|Run { start, length, state }| {
             (0..length as i64).map(move |i| (Point { x: start.x + i, ..start }, state))
@@ -143,29 +175,32 @@ impl Cells {
         &self.words
     }
 
+    /// The words grouped by position, each group in order of bit plane.
     pub(crate) fn stacks(&self) -> impl Iterator<Item = &[Word]> {
         self.words.chunk_by(|a, b| b.plane > a.plane && (a.x, a.y, a.z) == (b.x, b.y, b.z))
     }
 
-    /// The number of bits that the highest state takes; at least 1.
+    /// The number of bit planes that the highest state needs; at least 1.
     pub(crate) fn planes(&self) -> usize {
         usize::from(self.last_plane) + 1
     }
 
-    /// The highest state, if that is at least `floor`.
-    pub(crate) fn state_from(&self, floor: u16) -> Option<u8> {
-        (1 << self.planes() > floor)
-            .then(|| self.runs().map(|run| run.state).max())?
-            .filter(|&state| u16::from(state) >= floor)
+    /// The highest state of any cell, if it is at least `minimum`.
+    pub(crate) fn state_from(&self, minimum: u16) -> Option<u8> {
+        if 1 << self.planes() <= minimum {
+            return None;
+        }
+        let highest = self.runs().map(|run| run.state).max()?;
+        (u16::from(highest) >= minimum).then_some(highest)
     }
 
-    /// The box around the cells.
+    /// The 3D bounding box of the live cells.
     pub(crate) fn bounds_3d(&self) -> Option<Box3> {
         let layers = self.layers()?;
         Some(self.bounds?.through(*layers.start()..layers.end() + 1))
     }
 
-    /// The least corner of that box, or the origin if there are no cells.
+    /// The corner of the 3D bounding box with the smallest coordinates, or the origin if there are no cells.
     pub(crate) fn corner(&self) -> Point {
         Point {
             z: self.words.first().map_or(0, |word| word.z.into()),
@@ -173,7 +208,7 @@ impl Cells {
         }
     }
 
-    /// How far these are from `other`, if they are the same shape.
+    /// The translation that takes `other` to `self`, if there is one.
     pub(crate) fn shift_from(&self, other: &Self) -> Option<Point> {
         let shift = self.corner().minus(other.corner());
         let is_same = self.bounds.map(Rect::size) == other.bounds.map(Rect::size)
@@ -181,7 +216,7 @@ impl Cells {
         is_same.then_some(shift)
     }
 
-    /// The same shape, moved so that the cell at `from` comes to `to`.
+    /// Translates the cells so that position `from` goes to `to`.
     pub(crate) fn moved(self, from: Point, to: Point) -> Result<Self, LimitError> {
         if from == to {
             return Ok(self);
@@ -191,47 +226,56 @@ impl Cells {
         builder.finish()
     }
 
-    /// The cells that lie in a box.
+    /// Keeps only the cells inside a 3D box.
     pub(crate) fn cropped(&self, [columns, rows, layers]: &Box3) -> Result<Self, LimitError> {
         let mut builder = Builder::default();
-        for &word in
-            self.words.iter().filter(|word| rows.contains(&word.y) && layers.contains(&word.z.into()))
-        {
-            let left_of = |x: i64| low_bits((x - word.x).max(0) as u64);
-            builder
-                .put_word(Word { bits: word.bits & left_of(columns.end) & !left_of(columns.start), ..word });
+        for &word in &self.words {
+            if rows.contains(&word.y) && layers.contains(&word.z.into()) {
+                let left_of = |x: i64| low_bits((x - word.x).max(0) as u64);
+                let inside = left_of(columns.end) & !left_of(columns.start);
+                builder.put_word(Word { bits: word.bits & inside, ..word });
+            }
         }
         builder.finish()
     }
 }
 
 impl Word {
-    /// Words are kept in this order. The low bits of `x` are free to hold the plane.
+    /// The sort key for reading order. The word must be aligned, so that the low bits of `x` can hold the plane.
     #[inline]
     fn key(&self) -> (i32, i64, i64) {
         (self.z, self.y, self.x | i64::from(self.plane))
     }
 }
 
-/// The cells of a stack that are not in state 0.
+/// A mask of the live cells of a stack.
 #[inline]
-fn occupied(stack: &[Word]) -> u64 {
+pub(crate) fn occupied(stack: &[Word]) -> u64 {
     stack.iter().fold(0, |any, word| any | word.bits)
 }
 
+/// The state of the cell in bit `column` of a stack.
+#[inline]
+fn state_in(stack: &[Word], column: u32) -> u8 {
+    stack.iter().fold(0, |state, word| state | ((word.bits >> column) as u8 & 1) << word.plane)
+}
+
+/// The runs within one stack. A run that continues into the next stack is cut at the boundary.
 #[inline]
 fn runs_of(stack: &[Word]) -> impl Iterator<Item = Run> {
+    // A bit is set for each cell whose state differs from that of the cell on its left.
     let changes = stack.iter().fold(0, |any, word| any | word.bits ^ word.bits << 1);
-    let (mut starts, Word { x, y, z, .. }) = (changes & occupied(stack), stack[0]);
+    let mut starts = changes & occupied(stack);
+    let Word { x, y, z, .. } = stack[0];
     iter::from_fn(move || {
-        (starts != 0).then(|| {
-            let first = starts.trailing_zeros();
-            starts &= starts - 1;
-            let length = ((changes >> first >> 1).trailing_zeros() + 1).min(64 - first);
-            let state =
-                stack.iter().fold(0, |state, word| state | ((word.bits >> first) as u8 & 1) << word.plane);
-            Run { start: Point::new_3d(x + i64::from(first), y, z.into()), length: length.into(), state }
-        })
+        if starts == 0 {
+            return None;
+        }
+        let column = starts.trailing_zeros();
+        starts &= starts - 1;
+        let length = ((changes >> column >> 1).trailing_zeros() + 1).min(64 - column);
+        let start = Point::new_3d(x + i64::from(column), y, z.into());
+        Some(Run { start, length: length.into(), state: state_in(stack, column) })
     })
 }
 
@@ -268,14 +312,15 @@ mod tests {
             .collect();
         let stored = Cells::from_states(cells.iter().rev().copied()).unwrap();
         assert_eq!(stored.states().collect::<Vec<_>>(), cells);
-        assert_eq!(
-            (stored.population(), stored.runs().count(), stored.bounds_3d()),
-            (900, 450, Some([-70..80, 0..3, -1..1]))
-        );
+        assert_eq!(stored.population(), 900);
+        assert_eq!(stored.runs().count(), 450);
+        assert_eq!(stored.bounds_3d(), Some([-70..80, 0..3, -1..1]));
         let mut by_rows = Builder::default();
-        cells
-            .chunks(150)
-            .for_each(|row| by_rows.put_states(row[0].0, &row.iter().map(|cell| cell.1).collect::<Vec<_>>()));
+        for row in cells.chunks(150) {
+            let (start, _) = row[0];
+            let states: Vec<_> = row.iter().map(|&(_, state)| state).collect();
+            by_rows.put_states(start, &states);
+        }
         assert_eq!(by_rows.finish().unwrap(), stored);
     }
 
