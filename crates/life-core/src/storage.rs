@@ -1,4 +1,4 @@
-//! The cells of a pattern in whichever form holds them: a list, or a tree.
+//! The cells of a pattern, stored either as a list or as a quadtree.
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,27 +10,31 @@ use crate::geometry::BigRect;
 use crate::limits::LimitError;
 use crate::quadtree::Quadtree;
 
-/// Up to this many cells are always listed, if their coordinates allow.
-const FEW_CELLS: u64 = 1 << 22;
-/// More are listed if they fill one cell in this many of their box, and that is no larger than the second.
-const SPARSEST: u64 = 64;
-const LARGEST_BOX: u64 = 1 << 30;
+/// A pattern with at most this many live cells is always stored as a list, if its coordinates are within the limit.
+const MAX_SMALL_POPULATION: u64 = 1 << 22;
+/// A larger pattern needs a quadtree if each live cell has more than this much of the bounding box to itself.
+const MAX_AREA_PER_LIVE_CELL: u64 = 64;
+/// A larger pattern also needs a quadtree if a bitmap of its bounding box would exceed this many bits (128 MiB).
+const MAX_BITMAP_BITS: u64 = 1 << 30;
 
 #[derive(Clone)]
 pub(crate) enum CellStorage {
     List(Cells),
-    /// Only ever one that is [vast](Self::is_vast).
+    /// Used only for cells that [prefer a quadtree](Self::prefers_quadtree).
     Quadtree(Arc<Quadtree>),
 }
 
 fn prefers_quadtree(population: &BigUint, bounds: &BigRect, planes: usize) -> bool {
+    if bounds.rect().is_none() {
+        return true;
+    }
     let area = bounds.width() * bounds.height();
-    bounds.rect().is_none()
-        || *population > FEW_CELLS.into()
-            && (area > population * SPARSEST || area * planes > LARGEST_BOX.into())
+    *population > MAX_SMALL_POPULATION.into()
+        && (area > population * MAX_AREA_PER_LIVE_CELL || area * planes > MAX_BITMAP_BITS.into())
 }
 
 impl CellStorage {
+    /// Keeps `tree` if its cells prefer a quadtree, and otherwise converts it to a list.
     pub(crate) fn from_quadtree(tree: Quadtree) -> Result<Self, LimitError> {
         match &tree.bounds {
             Some(bounds) if prefers_quadtree(&tree.population, bounds, tree.planes) => {
@@ -40,6 +44,7 @@ impl CellStorage {
         }
     }
 
+    /// The cells as a list. A quadtree is converted on the first call, which fails if it is too large.
     #[inline]
     pub(crate) fn cells(&self) -> Result<&Cells, LimitError> {
         match self {
@@ -48,6 +53,7 @@ impl CellStorage {
         }
     }
 
+    /// The cells, if they are already stored as a list.
     pub(crate) fn as_list(&self) -> Option<&Cells> {
         if let Self::List(cells) = self { Some(cells) } else { None }
     }
@@ -59,7 +65,7 @@ impl CellStorage {
         }
     }
 
-    /// The cells must be in one layer.
+    /// The cells as a quadtree. They must all be in one layer.
     pub(crate) fn to_quadtree(&self) -> Result<Arc<Quadtree>, LimitError> {
         match self {
             Self::List(cells) => Quadtree::from_cells(cells).map(Arc::new),
@@ -89,11 +95,11 @@ impl CellStorage {
         }
     }
 
-    /// Whether these cells are better off as a tree. It depends on the cells alone, and not on their form.
+    /// Whether a quadtree suits these cells better than a list. How they are stored now makes no difference.
     #[inline]
     pub(crate) fn prefers_quadtree(&self) -> bool {
         match self {
-            Self::List(cells) if cells.words().len() as u64 * 64 <= FEW_CELLS => false,
+            Self::List(cells) if cells.words().len() as u64 * 64 <= MAX_SMALL_POPULATION => false,
             Self::List(_) => self
                 .bounds()
                 .is_some_and(|bounds| prefers_quadtree(&self.population(), &bounds, self.planes())),
@@ -106,14 +112,11 @@ impl PartialEq for CellStorage {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::List(own), Self::List(other)) => own == other,
-            _ => {
-                self.bounds() == other.bounds()
-                    && self
-                        .to_quadtree()
-                        .ok()
-                        .zip(other.to_quadtree().ok())
-                        .is_some_and(|(own, other)| own.is_same(&other))
-            }
+            _ if self.bounds() != other.bounds() => false,
+            _ => match (self.to_quadtree(), other.to_quadtree()) {
+                (Ok(own), Ok(other)) => own.has_same_cells(&other),
+                _ => false,
+            },
         }
     }
 }
@@ -124,7 +127,7 @@ impl fmt::Debug for CellStorage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::List(cells) => cells.fmt(f),
-            Self::Quadtree(tree) => write!(f, "a tree of {} cells in {:?}", tree.population, tree.bounds),
+            Self::Quadtree(tree) => write!(f, "a quadtree of {} cells in {:?}", tree.population, tree.bounds),
         }
     }
 }

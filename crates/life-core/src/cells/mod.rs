@@ -8,6 +8,7 @@
 //! 64 cells at a time. The public API hides the words, and offers runs and states.
 
 mod builder;
+mod transform;
 
 use std::iter;
 use std::ops::RangeInclusive;

@@ -1,4 +1,4 @@
-//! Joins patterns into one, each where it lies.
+//! Merges several patterns into one, keeping every cell at its position.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::{EditError, impossible};
-use crate::cells::{Builder, Word};
+use crate::cells::{Builder, Word, occupied};
 use crate::limits::{LimitError, MAX_WORDS};
 use crate::pattern::{Metadata, Pattern};
 use crate::quadtree::Quadtree;
@@ -14,85 +14,103 @@ use crate::rule::Rule;
 use crate::storage::CellStorage;
 use crate::text::excerpt;
 
-/// Patterns of one rule, laid one over another. Where two have a cell, that of the later stands.
+/// Overlays patterns that have the same rule. Where two have a live cell, the later pattern's state wins.
 ///
-/// The whole keeps the generation and the notes if all have the same, and otherwise starts anew.
+/// The result keeps the generation if all the patterns agree on it, and otherwise restarts at 0 (or at 1, for odd
+/// generations of a rule that alternates). It keeps the name, author and comments only if all agree on all three.
+///
+/// ```
+/// let mut merger = life_core::Merger::new("2o!".parse()?)?;
+/// merger.add("$2o!".parse()?)?;
+/// assert_eq!(merger.finish()?, "2o$2o!".parse()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Merger {
     rule: Rule,
     generation: BigUint,
-    notes: Metadata,
-    /// All that came up to the last pattern that was a tree.
-    under: Option<Arc<Quadtree>>,
-    /// The planes of each word of all that has come since, by layer, row and column.
-    words: FxHashMap<(i32, i64, i64), [u64; 8]>,
+    metadata: Metadata,
+    /// The patterns up to and including the last one that was stored as a quadtree.
+    earlier: Option<Arc<Quadtree>>,
+    /// The patterns since then, as the eight bit planes of 64 cells at each (z, y, x).
+    recent: FxHashMap<(i32, i64, i64), [u64; 8]>,
 }
 
 impl Merger {
-    /// Starts with one pattern.
+    /// Starts with the pattern at the bottom.
     pub fn new(first: Pattern) -> Result<Self, EditError> {
-        let Pattern { storage: body, rule, generation, metadata: notes } = first;
-        let mut merger = Self { rule, generation, notes, under: None, words: FxHashMap::default() };
-        merger.lay(body)?;
+        let Pattern { storage, rule, generation, metadata } = first;
+        let mut merger = Self { rule, generation, metadata, earlier: None, recent: FxHashMap::default() };
+        merger.overlay(storage)?;
         Ok(merger)
     }
 
-    /// Adds another.
+    /// Adds `pattern` on top of the patterns so far.
     pub fn add(&mut self, pattern: Pattern) -> Result<(), EditError> {
         if pattern.rule != self.rule {
-            let [own, other] = [&self.rule, &pattern.rule].map(|rule| excerpt(&rule.to_string()));
+            let own = excerpt(&self.rule.to_string());
+            let other = excerpt(&pattern.rule.to_string());
+            // Two different rule files can have the same name.
             let other = if own == other { format!("another {other}") } else { other };
             return impossible(format!(
-                "cannot merge a pattern of {other} with one of {own}; --rule and --grid give them all the same"
+                "cannot merge a pattern of {other} with one of {own}; give them the same rule and grid"
             ));
         }
-        let beat = self.rule.schedule().period();
-        if &pattern.generation % beat != &self.generation % beat {
+        let rule_period = self.rule.schedule().period();
+        if &pattern.generation % rule_period != &self.generation % rule_period {
             return impossible(
                 "under this rule odd and even generations differ, so they cannot be merged; step one of them once",
             );
         }
         if pattern.generation != self.generation {
-            self.generation %= beat;
+            self.generation %= rule_period;
         }
-        if pattern.metadata != self.notes {
-            self.notes = Metadata::default();
+        if pattern.metadata != self.metadata {
+            self.metadata = Metadata::default();
         }
-        Ok(self.lay(pattern.storage)?)
+        Ok(self.overlay(pattern.storage)?)
     }
 
-    fn lay(&mut self, body: CellStorage) -> Result<(), LimitError> {
-        let CellStorage::List(cells) = body else {
-            self.under = Some(Arc::new(self.body()?.to_quadtree()?.under(&*body.to_quadtree()?)?));
-            return Ok(());
+    fn overlay(&mut self, storage: CellStorage) -> Result<(), LimitError> {
+        let cells = match storage {
+            CellStorage::List(cells) => cells,
+            CellStorage::Quadtree(tree) => {
+                let merged = self.take_cells()?.to_quadtree()?.overlaid_with(&tree)?;
+                self.earlier = Some(Arc::new(merged));
+                return Ok(());
+            }
         };
         for stack in cells.stacks() {
-            let planes = self.words.entry((stack[0].z, stack[0].y, stack[0].x)).or_default();
-            stack.iter().for_each(|word| planes.iter_mut().for_each(|plane| *plane &= !word.bits));
-            stack.iter().for_each(|word| planes[usize::from(word.plane)] |= word.bits);
+            let Word { x, y, z, .. } = stack[0];
+            let planes = self.recent.entry((z, y, x)).or_default();
+            let covered = occupied(stack);
+            for plane in planes.iter_mut() {
+                *plane &= !covered;
+            }
+            for word in stack {
+                planes[usize::from(word.plane)] |= word.bits;
+            }
         }
-        if self.words.len() > MAX_WORDS { Err(LimitError::Cells) } else { Ok(()) }
+        if self.recent.len() > MAX_WORDS { Err(LimitError::Cells) } else { Ok(()) }
     }
 
-    /// Takes all that there is so far.
-    fn body(&mut self) -> Result<CellStorage, LimitError> {
-        let mut cells = Builder::default();
-        for ((z, y, x), planes) in self.words.drain() {
-            (0..).zip(planes).for_each(|(plane, bits)| cells.put_word(Word { y, x, bits, z, plane }));
+    /// Removes and returns all the cells merged so far.
+    fn take_cells(&mut self) -> Result<CellStorage, LimitError> {
+        let mut builder = Builder::default();
+        for ((z, y, x), planes) in self.recent.drain() {
+            for (plane, bits) in (0..).zip(planes) {
+                builder.put_word(Word { y, x, bits, z, plane });
+            }
         }
-        let over = CellStorage::List(cells.finish()?);
-        match self.under.take() {
-            Some(under) => CellStorage::from_quadtree(under.under(&*over.to_quadtree()?)?),
-            None => Ok(over),
+        let recent = CellStorage::List(builder.finish()?);
+        match self.earlier.take() {
+            Some(earlier) => CellStorage::from_quadtree(earlier.overlaid_with(&*recent.to_quadtree()?)?),
+            None => Ok(recent),
         }
     }
 
-    /// The whole.
+    /// The merged pattern.
     pub fn finish(mut self) -> Result<Pattern, EditError> {
-        Ok(Pattern {
-            storage: self.body()?,
-            rule: self.rule,
-            generation: self.generation,
-            metadata: self.notes,
-        })
+        let storage = self.take_cells()?;
+        Ok(Pattern { storage, rule: self.rule, generation: self.generation, metadata: self.metadata })
     }
 }

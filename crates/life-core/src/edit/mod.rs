@@ -1,18 +1,19 @@
-//! Moves, turns, crops and joins patterns, and refuses what would change what they do.
+//! Moves, rotates, reflects, crops and merges patterns.
+//!
+//! By default, an edit is refused if the pattern would evolve differently afterwards.
 
 mod merge;
 mod transform;
+mod translate;
 
 pub use merge::Merger;
 use num_bigint::BigInt;
 use thiserror::Error;
-use transform::Transform;
+use transform::Isometry;
 
-use crate::cells::Cells;
-use crate::geometry::{BigRect, Point};
+use crate::geometry::BigRect;
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
-use crate::rule::{Grid, Lattice, Rule, Tiling};
 use crate::storage::CellStorage;
 use crate::text::excerpt;
 
@@ -29,14 +30,14 @@ use crate::text::excerpt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Edit {
-    /// By so many cells along x, y and z.
+    /// Translates by this many cells along x, y and z.
     Move([BigInt; 3]),
-    /// By so many degrees about an axis through the origin, or through the middle of a bounded grid. About z, the
-    /// only one for a flat pattern, that is clockwise as it is drawn.
+    /// Rotates by this many degrees about an axis through the origin, or through the centre of a bounded grid.
+    /// A 2D pattern rotates only about z, and a positive angle is clockwise on the screen.
     Turn(Axis, i64),
-    /// Reverses an axis as it is drawn, about the same point.
+    /// Reverses an axis as it appears on the screen, about the origin or the centre of a bounded grid.
     Flip(Axis),
-    /// Mirrors in the diagonal that runs down to the right, or as near to it as the tiling has one.
+    /// Reflects in the diagonal from top left to bottom right, or in the tiling's nearest mirror line.
     Transpose,
     /// Keeps only the cells within a rectangle, in every layer.
     Crop(BigRect),
@@ -57,10 +58,10 @@ pub enum Axis {
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EditError {
-    /// The tiling or the grid has no such move. The text says why.
+    /// The tiling or the grid does not allow the edit, or the patterns cannot be merged. The text says why.
     #[error("{0}")]
     Impossible(String),
-    /// The pattern would no longer do what it did. The text says why.
+    /// The edited pattern would evolve differently. The text says why.
     #[error("{0}")]
     ChangesMeaning(String),
     /// The result is too large.
@@ -73,98 +74,59 @@ fn impossible<T>(why: impl Into<String>) -> Result<T, EditError> {
 }
 
 impl Pattern {
-    /// The pattern after an edit, if it then does what it did, moved or turned alike.
+    /// Applies `edit`. Fails with [`EditError::ChangesMeaning`] if the result would not evolve like the original, as
+    /// when a pattern of an anisotropic rule is rotated.
     pub fn edited(self, edit: &Edit) -> Result<Self, EditError> {
-        self.edit(edit, true)
+        self.apply_edit(edit, true)
     }
 
-    /// The same without [`EditError::ChangesMeaning`].
+    /// Applies `edit` even if the result evolves differently, so it never returns [`EditError::ChangesMeaning`].
     pub fn force_edit(self, edit: &Edit) -> Result<Self, EditError> {
-        self.edit(edit, false)
+        self.apply_edit(edit, false)
     }
 
-    fn edit(self, edit: &Edit, keeps_meaning: bool) -> Result<Self, EditError> {
-        let body = match edit {
-            Edit::Move(by) => moved(self.storage, &self.rule, by, keeps_meaning)?,
-            Edit::Crop(to) => cropped(self.storage, to)?,
-            _ => {
-                let transform = Transform::of(edit, &self.rule)?;
-                if keeps_meaning && !transform.keeps(&self.rule) {
-                    let why = format!(
-                        "{} does not treat all those directions alike, so the pattern would do something else",
-                        excerpt(&self.rule.to_string())
-                    );
-                    return Err(EditError::ChangesMeaning(why));
+    fn apply_edit(self, edit: &Edit, must_keep_behaviour: bool) -> Result<Self, EditError> {
+        let storage = match edit {
+            Edit::Move(offset) => {
+                translate::check_axes(offset, self.rule.tiling())?;
+                if must_keep_behaviour {
+                    translate::check_behaviour(offset, &self.rule)?;
                 }
-                transform.apply_to(self.storage)?
+                translate::translate(self.storage, offset, &self.rule)?
+            }
+            Edit::Crop(rect) => crop(self.storage, rect)?,
+            Edit::Turn(..) | Edit::Flip(_) | Edit::Transpose => {
+                let isometry = Isometry::new(edit, &self.rule)?;
+                if must_keep_behaviour && !isometry.is_symmetry_of(&self.rule) {
+                    return Err(EditError::ChangesMeaning(format!(
+                        "{} does not have that symmetry, so the pattern would evolve differently",
+                        excerpt(&self.rule.to_string())
+                    )));
+                }
+                isometry.apply_to(self.storage)?
             }
         };
-        Ok(Self { storage: body, ..self })
+        Ok(Self { storage, ..self })
     }
 }
 
-fn cropped(body: CellStorage, to: &BigRect) -> Result<CellStorage, LimitError> {
-    let CellStorage::List(cells) = &body else {
-        return CellStorage::from_quadtree(body.to_quadtree()?.cropped(to)?);
+fn crop(storage: CellStorage, rect: &BigRect) -> Result<CellStorage, LimitError> {
+    let cells = match storage {
+        CellStorage::List(cells) => cells,
+        CellStorage::Quadtree(tree) => return CellStorage::from_quadtree(tree.cropped(rect)?),
     };
-    let ([right, bottom], layers) = (to.bottom_right(), cells.bounds_3d().unwrap_or_default()[2].clone());
-    let near = |place: &BigInt| {
-        i64::try_from(place.clamp(&(i64::MIN / 4).into(), &(i64::MAX / 4).into())).unwrap_or(0)
-    };
-    cells
-        .cropped(&[near(to.x())..near(&right) + 1, near(to.y())..near(&bottom) + 1, layers])
-        .map(CellStorage::List)
+    let [right, bottom] = rect.bottom_right();
+    let columns = clamp_coordinate(rect.x())..clamp_coordinate(&right) + 1;
+    let rows = clamp_coordinate(rect.y())..clamp_coordinate(&bottom) + 1;
+    let [_, _, layers] = cells.bounds_3d().unwrap_or_default();
+    cells.cropped(&[columns, rows, layers]).map(CellStorage::List)
 }
 
-fn moved(
-    body: CellStorage,
-    rule: &Rule,
-    by: &[BigInt; 3],
-    keeps_meaning: bool,
-) -> Result<CellStorage, EditError> {
-    let [x, y, z] = by.each_ref().map(|cells| *cells != BigInt::ZERO);
-    match rule.tiling() {
-        Tiling::Line if y || z => return impossible("a 1D pattern moves only along x"),
-        tiling if z && tiling != Tiling::Cubic => return impossible("a flat pattern does not move along z"),
-        _ => {}
-    }
-    if keeps_meaning && !rule.lattice().allows(Point::new(by[0].bit(0).into(), by[1].bit(0).into())) {
-        let what = if rule.lattice() == Lattice::EvenSum { "x + y" } else { "both x and y" };
-        return Err(EditError::ChangesMeaning(format!(
-            "the cells of this rule alternate, so a move must be even in {what}"
-        )));
-    }
-    if keeps_meaning && rule.grid().twist().is_some_and(|twist| !twist.allows_move([x, y])) {
-        return Err(EditError::ChangesMeaning(
-            "on this grid what a pattern does depends on where it meets the twisted edges".into(),
-        ));
-    }
-    let (grid, spans) = (rule.grid(), rule.grid().axes());
-    let within_turn = |axis: usize| {
-        if grid.wraps() && spans[axis].length > 0 { &by[axis] % spans[axis].length } else { by[axis].clone() }
-    };
-    let shift = [0, 1, 2]
-        .map(|axis| i64::try_from(within_turn(axis)).ok().filter(|cells| cells.unsigned_abs() < 1 << 61));
-    let listed = match (&body, shift) {
-        (CellStorage::List(cells), [Some(x), Some(y), Some(z)]) if grid.wraps() => {
-            let wrapped = |point: Point| grid.locate(point.plus(Point::new_3d(x, y, z))).unwrap_or(point);
-            Cells::from_states(cells.states().map(|(point, state)| (wrapped(point), state)))
-        }
-        (CellStorage::List(cells), [Some(x), Some(y), Some(z)]) => {
-            cells.clone().moved(Point::default(), Point::new_3d(x, y, z))
-        }
-        _ => Err(LimitError::Coordinate),
-    };
-    match listed {
-        Ok(cells) if grid.holds(&cells) => Ok(CellStorage::List(cells)),
-        Err(_) if grid == Grid::Infinite && rule.tiling() != Tiling::Cubic => {
-            Ok(CellStorage::from_quadtree(body.to_quadtree()?.moved(&[by[0].clone(), by[1].clone()])?)?)
-        }
-        Err(error) if grid.size().is_none() => Err(error.into()),
-        _ => impossible(
-            "that would move cells off the grid; --crop removes them first, and --grid infinite makes room",
-        ),
-    }
+/// Clamps to a range that extends past the coordinate limit, but in which a subtraction cannot overflow.
+fn clamp_coordinate(coordinate: &BigInt) -> i64 {
+    let min = BigInt::from(i64::MIN / 4);
+    let max = BigInt::from(i64::MAX / 4);
+    i64::try_from(coordinate.clamp(&min, &max)).unwrap_or(0)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::testing::{config, soup_for};
-use crate::{Rect, Size, UniverseBuilder};
+use crate::{Cells, Point, Rect, Rule, Size, UniverseBuilder};
 
 fn after(pattern: Pattern, generations: u64) -> Pattern {
     let mut universe = UniverseBuilder::default().start(pattern).unwrap();
@@ -15,7 +15,7 @@ fn sample(rule: &str, seed: u64) -> Pattern {
     Pattern::new(soup_for(&rule, 0.4, seed), rule).unwrap()
 }
 
-fn by(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Edit {
+fn move_by(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Edit {
     Edit::Move([x.into(), y.into(), BigInt::ZERO])
 }
 
@@ -33,7 +33,7 @@ const EDITS: [Edit; 9] = [
 
 #[test]
 fn an_edit_is_allowed_exactly_where_it_commutes_with_a_step() {
-    // In the order of the list above, and then the moves 1,0 and 1,1 and 2,0.
+    // Each string has a `y` for each allowed edit: those of `EDITS`, and then moves by (1, 0), (1, 1) and (2, 0).
     for (rule, want) in [
         ("B3/S23", "-yy--yy-yyyy"),
         ("B3/S23:T9,8", "--y--yy--yyy"),
@@ -50,7 +50,7 @@ fn an_edit_is_allowed_exactly_where_it_commutes_with_a_step() {
         ("B3/S23:S9", "--y-----y---"),
     ] {
         let pattern = sample(rule, 1);
-        let allowed = EDITS.into_iter().chain([by(1, 0), by(1, 1), by(2, 0)]).map(|edit| {
+        let allowed = EDITS.into_iter().chain([move_by(1, 0), move_by(1, 1), move_by(2, 0)]).map(|edit| {
             let Ok(edited) = pattern.clone().edited(&edit) else { return '-' };
             assert!(after(edited, 3) == after(pattern.clone(), 3).edited(&edit).unwrap(), "{rule}: {edit:?}");
             'y'
@@ -71,33 +71,64 @@ fn a_turn_is_clockwise_as_it_is_drawn() {
     }
 }
 
+#[test]
+fn on_every_tiling_a_pattern_is_transformed_as_its_single_cells_are() {
+    let half_turns = [Edit::Turn(Axis::X, 180), Edit::Turn(Axis::Y, 180)];
+    for rule in ["345/2/40", "B3/S23:T70,70", "B2/S34H", "B4/S456L", "B346/S23P", "3D4555:T9", "W90", "BBM"] {
+        let pattern = sample(rule, 1);
+        for edit in EDITS.iter().chain(&half_turns) {
+            let Ok(isometry) = Isometry::new(edit, pattern.rule()) else { continue };
+            let images =
+                pattern.cells().unwrap().states().map(|(point, state)| (isometry.apply(point), state));
+            let edited = pattern.clone().force_edit(edit).unwrap();
+            assert!(*edited.cells().unwrap() == Cells::from_states(images).unwrap(), "{rule}: {edit:?}");
+        }
+    }
+}
+
+fn merged(first: Pattern, second: Pattern) -> Pattern {
+    let mut merger = Merger::new(first).unwrap();
+    merger.add(second).unwrap();
+    merger.finish().unwrap()
+}
+
 proptest! {
     #![proptest_config(config(40))]
 
     #[test]
-    fn a_tree_is_edited_as_a_list_is(seed in any::<u64>(), (x, y) in (-99_i64..99, -99_i64..99), edit in 0_usize..5) {
-        let (pattern, far) = (sample("345/2/40", seed), (BigInt::from(3) << 90_u32) + x);
-        let there = pattern.clone().edited(&by(far.clone(), y)).unwrap();
-        prop_assert!(there.prefers_quadtree() && there.population() == pattern.population());
-        let back = |tree: Pattern| tree.edited(&by(-far.clone(), -y)).unwrap();
+    fn a_quadtree_is_edited_as_a_list_is(
+        seed in any::<u64>(),
+        x in -99_i64..99,
+        y in -99_i64..99,
+        edit in prop::sample::select(vec![
+            Edit::Turn(Axis::Z, 90),
+            Edit::Turn(Axis::Z, 180),
+            Edit::Turn(Axis::Z, 270),
+            Edit::Flip(Axis::X),
+            Edit::Flip(Axis::Y),
+            Edit::Transpose,
+        ]),
+    ) {
+        let pattern = sample("345/2/40", seed);
+        let far_x = (BigInt::from(3) << 90_u32) + x;
+        let distant = pattern.clone().edited(&move_by(far_x.clone(), y)).unwrap();
+        prop_assert!(distant.prefers_quadtree() && distant.population() == pattern.population());
 
-        let edit = &EDITS[[1, 2, 5, 6, 8][edit]];
-        let turned = there.clone().edited(edit).unwrap();
-        let undone = (0..3).fold(turned.clone(), |pattern, _| pattern.edited(edit).unwrap());
-        prop_assert!(turned != there && back(undone) == pattern);
-        let as_tree = Pattern { storage: CellStorage::Quadtree(pattern.storage.to_quadtree().unwrap()), ..pattern.clone() };
-        prop_assert!(as_tree.clone().edited(edit) == pattern.clone().edited(edit));
+        // Each of these edits, applied four times, is the identity.
+        let once = distant.clone().edited(&edit).unwrap();
+        prop_assert!(once != distant);
+        let four_times = (0..3).fold(once, |pattern, _| pattern.edited(&edit).unwrap());
+        prop_assert!(four_times.edited(&move_by(-far_x, -y)).unwrap() == pattern);
 
-        let window = Edit::Crop(Rect::new(Point::new(x / 9, y / 9), Size::new(21, 9).unwrap()).unwrap().into());
-        prop_assert!(as_tree.clone().edited(&window) == pattern.clone().edited(&window));
+        let storage = CellStorage::Quadtree(pattern.storage.to_quadtree().unwrap());
+        let as_quadtree = Pattern { storage, ..pattern.clone() };
+        prop_assert!(as_quadtree.clone().edited(&edit) == pattern.clone().edited(&edit));
 
-        let merged = |first: Pattern, second: Pattern| {
-            let mut merger = Merger::new(first).unwrap();
-            merger.add(second).unwrap();
-            merger.finish().unwrap()
-        };
+        let crop = Edit::Crop(Rect::new(Point::new(x / 9, y / 9), Size::new(21, 9).unwrap()).unwrap().into());
+        prop_assert!(as_quadtree.clone().edited(&crop) == pattern.clone().edited(&crop));
+
         let other = sample("345/2/40", !seed);
-        prop_assert!(merged(other.clone(), as_tree.clone()) == merged(other.clone(), pattern.clone()));
-        prop_assert!(merged(as_tree, other.clone()) == merged(pattern, other));
+        prop_assert!(merged(other.clone(), as_quadtree.clone()) == merged(other.clone(), pattern.clone()));
+        prop_assert!(merged(as_quadtree, other.clone()) == merged(pattern, other));
     }
 }

@@ -1,142 +1,220 @@
-//! The turns and mirrors of each tiling, as they move the cells of its array.
+//! Rotations and reflections of a pattern, on every tiling and grid.
 
 use super::{Axis, Edit, EditError, impossible};
 use crate::cells::Cells;
-use crate::geometry::Point;
-use crate::rule::{Grid, Lattice, Rule, Tiling};
+use crate::geometry::{Point, Transform};
+use crate::limits::LimitError;
+use crate::rule::{Grid, Lattice, Rule, Tiling, TwistedGrid};
 use crate::storage::CellStorage;
 
-type Step = fn([i64; 3]) -> [i64; 3];
+/// One step of an [`Isometry`].
+#[derive(Clone, Copy)]
+enum Step {
+    /// A rotation or reflection of every layer.
+    Planar(Transform),
+    Translate(Point),
+    /// Rotates triangles 60 degrees clockwise. No matrix does that, because triangles alternate in direction.
+    TurnTriangles,
+    QuarterTurnAboutX,
+    QuarterTurnAboutY,
+    FlipZ,
+}
 
-/// Steps in order, and then a move.
-pub(super) struct Transform {
+impl Step {
+    fn apply(self, point: Point) -> Point {
+        let Point { x, y, z } = point;
+        match self {
+            Self::Planar(transform) => transform.apply(point),
+            Self::Translate(offset) => point.plus(offset),
+            // This is a rotation by 120 degrees anticlockwise, followed by one of 180 degrees.
+            Self::TurnTriangles => Point::new_3d((x - y).div_euclid(2) - y, (x + y + 1).div_euclid(2) - 1, z),
+            Self::QuarterTurnAboutX => Point::new_3d(x, -z, y),
+            Self::QuarterTurnAboutY => Point::new_3d(z, y, -x),
+            Self::FlipZ => Point::new_3d(x, y, -z),
+        }
+    }
+}
+
+/// The input axis that an isometry maps onto one output axis.
+#[derive(Clone, Copy)]
+struct SourceAxis {
+    /// 0 for x, 1 for y and 2 for z.
+    index: usize,
+    is_reversed: bool,
+}
+
+/// A rotation or reflection of a tiling, as the steps that take a cell's coordinates to its new coordinates.
+pub(super) struct Isometry {
     steps: Vec<Step>,
-    then: Point,
 }
 
-/// Triangles, a sixth of a turn clockwise: a third the other way, and then a half.
-fn turn_triangles([x, y, z]: [i64; 3]) -> [i64; 3] {
-    [(x - y).div_euclid(2) - y, (x + y + 1).div_euclid(2) - 1, z]
-}
-
-impl Transform {
-    /// `edit` is a turn or a mirror.
-    pub(super) fn of(edit: &Edit, rule: &Rule) -> Result<Self, EditError> {
-        let tiling = rule.tiling();
-        // Margolus blocks are mirrored between cells, and so are pentagons turned.
-        let is_between = rule.lattice() == Lattice::Even;
-        let steps: Vec<Step> = match (edit, tiling) {
-            (&Edit::Turn(axis, degrees), _) => {
-                let (least, step): (i64, Step) = match (tiling, axis) {
-                    (Tiling::Cubic, Axis::X) => (90, |[x, y, z]| [x, -z, y]),
-                    (Tiling::Cubic, Axis::Y) => (90, |[x, y, z]| [z, y, -x]),
-                    (_, Axis::X | Axis::Y) => return impossible("a flat pattern turns only about z"),
-                    (Tiling::Hexagonal, _) => (60, |[x, y, z]| [x - y, x, z]),
-                    (Tiling::Triangular, _) => (60, turn_triangles),
-                    (Tiling::Line, _) => (180, |[x, y, z]| [-x, y, z]),
-                    _ if is_between => (90, |[x, y, z]| [-1 - y, x, z]),
-                    _ => (90, |[x, y, z]| [-y, x, z]),
-                };
-                if degrees % least != 0 {
-                    return impossible(format!(
-                        "on {}, a turn is a multiple of {least} degrees",
-                        tiling.cells_in_words()
-                    ));
-                }
-                vec![step; (degrees.rem_euclid(360) / least) as usize]
-            }
-            (Edit::Flip(Axis::Z), Tiling::Cubic) => vec![|[x, y, z]| [x, y, -z]],
-            (Edit::Flip(Axis::Z), _) => return impossible("a flat pattern has no z to flip"),
-            (Edit::Flip(_), Tiling::Pentagonal) => {
-                return impossible("Cairo pentagons have only diagonal mirrors");
-            }
-            (Edit::Flip(Axis::X), Tiling::Hexagonal) => vec![|[x, y, z]| [y - x, y, z]],
-            (Edit::Flip(Axis::X), _) if is_between => vec![|[x, y, z]| [-1 - x, y, z]],
-            (Edit::Flip(Axis::X), _) => vec![|[x, y, z]| [-x, y, z]],
-            (_, Tiling::Line) => return impossible("a 1D pattern flips only along x"),
-            (Edit::Flip(_), Tiling::Hexagonal) => vec![|[x, y, z]| [x - y, -y, z]],
-            (Edit::Flip(_), _) if is_between || tiling == Tiling::Triangular => {
-                vec![|[x, y, z]| [x, -1 - y, z]]
-            }
-            (Edit::Flip(_), _) => vec![|[x, y, z]| [x, -y, z]],
-            (_, Tiling::Triangular) => vec![|[x, y, z]| [x, -1 - y, z], turn_triangles],
-            (_, Tiling::Pentagonal) => vec![|[x, y, z]| [y - 1, x - 1, z], |[x, y, z]| [x, y + 2, z]],
-            _ => vec![|[x, y, z]| [y, x, z]],
+impl Isometry {
+    /// The isometry for `edit`, which must be a turn, a flip or a transpose.
+    pub(super) fn new(edit: &Edit, rule: &Rule) -> Result<Self, EditError> {
+        let steps = match *edit {
+            Edit::Turn(axis, degrees) => turn_steps(axis, degrees, rule)?,
+            Edit::Flip(axis) => flip_steps(axis, rule)?,
+            _ => transpose_steps(rule.tiling())?,
         };
-        Self { steps, then: Point::default() }.onto(rule)
+        Self { steps }.fit_to_grid(rule)
     }
 
-    /// The same with the move that takes a bounded grid back onto itself.
-    fn onto(self, rule: &Rule) -> Result<Self, EditError> {
-        let (spans, mut then) = (rule.grid().axes(), [0; 3]);
+    /// Appends the translation that takes a bounded grid back onto itself.
+    fn fit_to_grid(mut self, rule: &Rule) -> Result<Self, EditError> {
+        const ASYMMETRIC_GRID: &str = "the grid does not have that symmetry; use an infinite grid";
         if rule.grid() == Grid::Infinite {
             return Ok(self);
         }
-        let refusal =
-            || impossible("the grid does not have that symmetry; --grid infinite sets the pattern free");
-        let (Some(axes), origin) = (self.axes(), <[i64; 3]>::from(self.apply(Point::default()))) else {
-            return refusal();
-        };
-        for (axis, (from, is_reversed)) in axes.into_iter().enumerate() {
-            let span = spans[axis];
-            if span.length != spans[from].length {
-                return refusal();
+        let Some(sources) = self.source_axes() else { return impossible(ASYMMETRIC_GRID) };
+        let grid_axes = rule.grid().axes();
+        let origin_image: [i64; 3] = self.apply(Point::default()).into();
+        let mut offset = [0; 3];
+        for (index, source) in sources.into_iter().enumerate() {
+            let axis = grid_axes[index];
+            if axis.length != grid_axes[source.index].length {
+                return impossible(ASYMMETRIC_GRID);
             }
-            if span.length > 0 {
-                then[axis] = if is_reversed { 2 * span.start + span.length - 1 } else { 0 } - origin[axis];
+            if axis.length > 0 {
+                // A reversed axis takes coordinate c to first + last - c.
+                let target = if source.is_reversed { 2 * axis.start + axis.length - 1 } else { 0 };
+                offset[index] = target - origin_image[index];
             }
         }
-        let transform = Self { then: then.into(), ..self };
-        if rule.tiling() == Tiling::Line || rule.tiling().is_invariant_under(|point| transform.apply(point)) {
-            Ok(transform)
+        self.steps.push(Step::Translate(offset.into()));
+        if rule.tiling() == Tiling::Line || rule.tiling().is_invariant_under(|point| self.apply(point)) {
+            Ok(self)
         } else {
-            refusal()
+            impossible(ASYMMETRIC_GRID)
         }
     }
 
-    fn apply(&self, point: Point) -> Point {
-        Point::from(self.steps.iter().fold(point.into(), |place, step| step(place))).plus(self.then)
+    pub(super) fn apply(&self, point: Point) -> Point {
+        self.steps.iter().fold(point, |point, step| step.apply(point))
     }
 
-    /// For each axis, the one that it comes from and whether that is reversed, if the motion is only that.
-    fn axes(&self) -> Option<[(usize, bool); 3]> {
+    /// The sources of x, y and z, if the isometry only permutes, reverses and translates the axes.
+    fn source_axes(&self) -> Option<[SourceAxis; 3]> {
+        // These coordinates differ so much that no mixture of two can be mistaken for one of them.
         const PROBE: [i64; 3] = [101, 10_007, 1_000_003];
         let image: [i64; 3] = self.apply(PROBE.into()).minus(self.apply(Point::default())).into();
-        let [x, y, z] =
-            image.map(|place| Some((PROBE.iter().position(|&probe| probe == place.abs())?, place < 0)));
+        let [x, y, z] = image.map(|coordinate| {
+            let index = PROBE.iter().position(|&probe| probe == coordinate.abs())?;
+            Some(SourceAxis { index, is_reversed: coordinate < 0 })
+        });
         Some([x?, y?, z?])
     }
 
-    /// Whether a pattern that is moved so does the same under a rule, moved alike.
-    pub(super) fn keeps(&self, rule: &Rule) -> bool {
-        let keeps_seams = |twist: crate::rule::TwistedGrid| {
-            let (first, last) =
-                rule.grid().bounds().map(|grid| (grid.top_left(), grid.bottom_right())).unwrap_or_default();
-            let outside = [-1, 0, 1].into_iter().flat_map(|step| {
-                [
-                    first.plus(Point::new(step, -1)),
-                    first.plus(Point::new(-1, step)),
-                    last.plus(Point::new(step, 1)),
-                    last.plus(Point::new(1, step)),
-                ]
-            });
-            outside
-                .into_iter()
-                .all(|point| self.apply(twist.locate(point)) == twist.locate(self.apply(point)))
-        };
-        rule.schedule().is_invariant_under(|point| self.apply(point), rule.states())
-            && if let Grid::Twisted(twist) = rule.grid() { keeps_seams(twist) } else { true }
+    /// The square transform that the isometry applies to each layer, and whether it reverses z. `None` if it does
+    /// not take rows and columns to rows and columns.
+    fn as_square_transform(&self) -> Option<(Transform, bool)> {
+        let [_, _, z_source] = self.source_axes()?;
+        if z_source.index != 2 {
+            return None;
+        }
+        let origin_image = self.apply(Point::default());
+        let [x_image, y_image] = [Point::new(1, 0), Point::new(0, 1)].map(|unit| {
+            let image = self.apply(unit).minus(origin_image);
+            [image.x, image.y]
+        });
+        Some((Transform::new(x_image, y_image), z_source.is_reversed))
     }
 
-    pub(super) fn apply_to(&self, body: CellStorage) -> Result<CellStorage, EditError> {
-        Ok(match (&body, self.axes()) {
-            (CellStorage::Quadtree(tree), Some([(from, is_x_reversed), (_, is_y_reversed), _])) => {
-                let Point { x, y, .. } = self.apply(Point::default());
-                CellStorage::from_quadtree(tree.turned((from == 1, [is_x_reversed, is_y_reversed]), [x, y])?)?
-            }
-            _ => CellStorage::List(Cells::from_states(
-                body.cells()?.states().map(|(point, state)| (self.apply(point), state)),
-            )?),
-        })
+    /// Whether the isometry commutes with `rule`: a transformed pattern evolves as the original does, transformed.
+    pub(super) fn is_symmetry_of(&self, rule: &Rule) -> bool {
+        rule.schedule().is_invariant_under(|point| self.apply(point), rule.states())
+            && rule.grid().twist().is_none_or(|twisted| self.preserves_joined_edges(twisted))
     }
+
+    /// Whether the edges of a twisted grid are joined in the same way after the isometry. The cells just outside two
+    /// opposite corners are enough to tell.
+    fn preserves_joined_edges(&self, grid: TwistedGrid) -> bool {
+        let bounds = Grid::Twisted(grid).bounds().unwrap_or_default();
+        let mut outside = (-1..=1).flat_map(|along| {
+            [
+                bounds.top_left().plus(Point::new(along, -1)),
+                bounds.top_left().plus(Point::new(-1, along)),
+                bounds.bottom_right().plus(Point::new(along, 1)),
+                bounds.bottom_right().plus(Point::new(1, along)),
+            ]
+        });
+        outside.all(|point| self.apply(grid.locate(point)) == grid.locate(self.apply(point)))
+    }
+
+    /// Transforms whole words or quadtree nodes where possible, and otherwise single cells.
+    pub(super) fn apply_to(&self, storage: CellStorage) -> Result<CellStorage, LimitError> {
+        let Some((transform, reverses_z)) = self.as_square_transform() else {
+            let images = storage.cells()?.states().map(|(point, state)| (self.apply(point), state));
+            return Cells::from_states(images).map(CellStorage::List);
+        };
+        let offset = self.apply(Point::default());
+        match storage {
+            CellStorage::List(cells) => {
+                cells.transformed(transform, reverses_z, offset).map(CellStorage::List)
+            }
+            CellStorage::Quadtree(tree) => CellStorage::from_quadtree(tree.transformed(transform, offset)?),
+        }
+    }
+}
+
+/// Applies a square transform about the top-left corner of cell (0, 0) instead of its centre.
+fn about_corner(transform: Transform) -> Vec<Step> {
+    let offset = Point::new(-i64::from(transform.reverses_x()), -i64::from(transform.reverses_y()));
+    vec![Step::Planar(transform), Step::Translate(offset)]
+}
+
+/// Applies a square transform about the origin. Margolus blocks and Cairo pentagons repeat every two cells, so their
+/// centre of symmetry is a corner of a cell.
+fn about_origin(transform: Transform, rule: &Rule) -> Vec<Step> {
+    if rule.lattice() == Lattice::Even { about_corner(transform) } else { vec![Step::Planar(transform)] }
+}
+
+fn turn_steps(axis: Axis, degrees: i64, rule: &Rule) -> Result<Vec<Step>, EditError> {
+    let tiling = rule.tiling();
+    if axis != Axis::Z && tiling != Tiling::Cubic {
+        return impossible("a flat pattern turns only about z");
+    }
+    let smallest_angle = match tiling {
+        Tiling::Hexagonal | Tiling::Triangular => 60,
+        Tiling::Line => 180,
+        _ => 90,
+    };
+    if degrees % smallest_angle != 0 {
+        let cells = tiling.cells_in_words();
+        return impossible(format!("on {cells}, a turn is a multiple of {smallest_angle} degrees"));
+    }
+    let turns = (degrees.rem_euclid(360) / smallest_angle) as usize;
+    Ok(match (tiling, axis) {
+        (_, Axis::X) => vec![Step::QuarterTurnAboutX; turns],
+        (_, Axis::Y) => vec![Step::QuarterTurnAboutY; turns],
+        (Tiling::Hexagonal, _) => vec![Step::Planar(Transform::HEX_ORIENTATIONS[turns])],
+        (Tiling::Triangular, _) => vec![Step::TurnTriangles; turns],
+        (Tiling::Line, _) => vec![Step::Planar(Transform::FLIP_X); turns],
+        _ => about_origin(Transform::SQUARE_ORIENTATIONS[turns], rule),
+    })
+}
+
+const LINE_FLIPS_ALONG_X: &str = "a 1D pattern flips only along x";
+
+fn flip_steps(axis: Axis, rule: &Rule) -> Result<Vec<Step>, EditError> {
+    Ok(match (axis, rule.tiling()) {
+        (Axis::Z, Tiling::Cubic) => vec![Step::FlipZ],
+        (Axis::Z, _) => return impossible("a flat pattern has no z to flip"),
+        (_, Tiling::Pentagonal) => return impossible("Cairo pentagons have only diagonal mirrors"),
+        (Axis::X, Tiling::Hexagonal) => vec![Step::Planar(Transform::HEX_FLIP_X)],
+        (Axis::X, _) => about_origin(Transform::FLIP_X, rule),
+        (Axis::Y, Tiling::Line) => return impossible(LINE_FLIPS_ALONG_X),
+        (Axis::Y, Tiling::Hexagonal) => vec![Step::Planar(Transform::HEX_FLIP_Y)],
+        (Axis::Y, Tiling::Triangular) => about_corner(Transform::FLIP_Y),
+        (Axis::Y, _) => about_origin(Transform::FLIP_Y, rule),
+    })
+}
+
+fn transpose_steps(tiling: Tiling) -> Result<Vec<Step>, EditError> {
+    Ok(match tiling {
+        Tiling::Line => return impossible(LINE_FLIPS_ALONG_X),
+        Tiling::Triangular => [about_corner(Transform::FLIP_Y), vec![Step::TurnTriangles]].concat(),
+        // The mirror lines of the Cairo tiling pass one cell from the main diagonal.
+        Tiling::Pentagonal => vec![Step::Planar(Transform::TRANSPOSE), Step::Translate(Point::new(-1, 1))],
+        _ => vec![Step::Planar(Transform::TRANSPOSE)],
+    })
 }

@@ -1,200 +1,238 @@
-//! Moves, turns, crops and joins trees. Each remembers what it has made of every square, so its time follows
-//! the number of distinct squares and not the cells.
+//! Moves, transforms, crops and overlays quadtrees.
+//!
+//! Each operation memoises its result for every node, so its time depends on the number of distinct nodes and not
+//! on the number of cells.
+
+use std::array;
+use std::hash::Hash;
 
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+use super::arena::EMPTY;
 use super::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quad, Quadtree, occupied, place, quad_at};
-use crate::geometry::BigRect;
+use crate::geometry::{BigRect, Point, Transform};
 use crate::limits::{LimitError, MAX_LEVEL};
 
-/// A forest that is being added to, and what each job has come to so far.
+/// The arena that receives the result of one operation, and the node computed for each input `K` so far.
 struct MemoTransform<K> {
     arena: NodeArena<Leaf>,
-    done: FxHashMap<K, NodeId>,
+    results: FxHashMap<K, NodeId>,
 }
 
-impl<K: Eq + std::hash::Hash> MemoTransform<K> {
+impl<K: Eq + Hash> MemoTransform<K> {
     fn new(arena: NodeArena<Leaf>) -> Self {
-        Self { arena, done: FxHashMap::default() }
+        Self { arena, results: FxHashMap::default() }
     }
 
-    fn once(&mut self, job: K, make: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
-        if let Some(&id) = self.done.get(&job) {
+    /// The result for `key`, which is computed only the first time.
+    fn memoised(&mut self, key: K, compute: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+        if let Some(&id) = self.results.get(&key) {
             return id;
         }
-        let id = make(self);
-        self.done.insert(job, id);
+        let id = compute(self);
+        self.results.insert(key, id);
         id
     }
 
-    fn node(&mut self, mut child: impl FnMut(&mut Self, usize) -> NodeId) -> NodeId {
-        let quad = [child(self, 0), child(self, 1), child(self, 2), child(self, 3)];
+    /// Builds a node by calling `child` with each quadrant's index, which is `2 * row + column`.
+    fn build_node(&mut self, mut child: impl FnMut(&mut Self, usize) -> NodeId) -> NodeId {
+        let quad = array::from_fn(|quadrant| child(self, quadrant));
         self.arena.intern_node(quad)
     }
 
-    fn grown(&mut self, root: NodeId, levels: u32) -> NodeId {
+    /// Surrounds `root` with empty space until it is `levels` levels higher.
+    fn expand_by(&mut self, root: NodeId, levels: u32) -> NodeId {
         (0..levels).fold(root, |root, _| self.arena.expand(root))
     }
 }
 
-/// A turn or a mirror: x and y change places if the first is set, and then each is reversed if its flag is.
-pub(crate) type Orientation = (bool, [bool; 2]);
+/// Where `transform` takes element `index` of a square array of `side` by `side` that is stored row by row.
+fn transform_index(transform: Transform, index: usize, side: i64) -> usize {
+    let point = Point::new(index as i64 % side, index as i64 / side);
+    let image = transform.apply_within(point, side, side);
+    (image.y * side + image.x) as usize
+}
 
-/// Where a cell or a square comes from, in a square whose last column is `last`.
-fn source((is_transposed, is_reversed): Orientation, [x, y]: [usize; 2], last: usize) -> [usize; 2] {
-    let [x, y] = [(x, is_reversed[0]), (y, is_reversed[1])]
-        .map(|(place, is_reversed)| if is_reversed { last - place } else { place });
-    if is_transposed { [y, x] } else { [x, y] }
+/// Transforms one bit plane of a leaf about the leaf's centre.
+fn transform_plane(transform: Transform, mut plane: u64) -> u64 {
+    let mut image = 0;
+    while plane != 0 {
+        image |= 1 << transform_index(transform, plane.trailing_zeros() as usize, 8);
+        plane &= plane - 1;
+    }
+    image
 }
 
 impl MemoTransform<NodeId> {
-    /// A square of another forest, turned.
-    fn copy(&mut self, from: &NodeArena<Leaf>, id: NodeId, orientation: Orientation) -> NodeId {
-        self.once(id, |this| match place(id) {
-            (0, _) => 0,
-            (_, true) => this.arena.intern_leaf(from.leaf(id).map(|plane| {
-                let bit = |bit: usize| source(orientation, [bit % 8, bit / 8], 7);
-                (0..64)
-                    .filter(|_| plane != 0)
-                    .map(|to| (plane >> (bit(to)[0] + 8 * bit(to)[1]) & 1) << to)
-                    .sum()
-            })),
-            (_, false) => this.node(|this, index| {
-                let [x, y] = source(orientation, [index % 2, index / 2], 1);
-                this.copy(from, from.children(id)[2 * y + x], orientation)
-            }),
+    /// Copies node `id` of the arena `source`, transformed about its centre.
+    fn copy(&mut self, source: &NodeArena<Leaf>, id: NodeId, transform: Transform) -> NodeId {
+        if id == EMPTY {
+            return EMPTY;
+        }
+        self.memoised(id, |this| {
+            let (_, is_leaf) = place(id);
+            if is_leaf {
+                return this
+                    .arena
+                    .intern_leaf(source.leaf(id).map(|plane| transform_plane(transform, plane)));
+            }
+            let mut children = [EMPTY; 4];
+            for (quadrant, child) in source.children(id).into_iter().enumerate() {
+                children[transform_index(transform, quadrant, 2)] = child;
+            }
+            this.build_node(|this, quadrant| this.copy(source, children[quadrant], transform))
         })
     }
+}
+
+/// The number formed by `count` bits of `value` in two's complement, from bit `lowest` up.
+fn bit_field(value: &BigInt, lowest: u32, count: u32) -> usize {
+    (0..count).map(|bit| usize::from(value.bit((lowest + bit).into())) << bit).sum()
+}
+
+/// The 8x8 cells whose top-left cell is at (`x`, `y`) within a 2x2 block of leaves.
+fn leaf_window(leaves: &[Leaf; 4], x: usize, y: usize) -> Leaf {
+    array::from_fn(|plane| {
+        let rows = array::from_fn(|index| {
+            let row = y + index;
+            let west = leaves[row / 8 * 2][plane].to_le_bytes()[row % 8];
+            let east = leaves[row / 8 * 2 + 1][plane].to_le_bytes()[row % 8];
+            (u16::from_le_bytes([west, east]) >> x) as u8
+        });
+        u64::from_le_bytes(rows)
+    })
 }
 
 impl MemoTransform<Quad> {
-    /// The square of `level` within four of that level whose corner is at the low bits of `offset`.
+    /// Cuts a node of `level` out of a 2x2 block of such nodes. Its top-left cell is at `offset` modulo 2^`level`.
     fn window(&mut self, quad: Quad, level: u32, offset: &[BigInt; 2]) -> NodeId {
-        if quad == [0; 4] {
-            return 0;
+        if quad == [EMPTY; 4] {
+            return EMPTY;
         }
-        let bits = |from: u32, count: u32| {
-            [0, 1].map(|axis| {
-                (from..from + count)
-                    .rfold(0, |value, bit| 2 * value + usize::from(offset[axis].bit(bit.into())))
-            })
-        };
-        self.once(quad, |this| {
-            if level > LEAF_LEVEL {
-                let (grid, [x, y]) = (this.arena.grid(quad), bits(level - 1, 1));
-                return this.node(|this, index| {
-                    this.window(quad_at(&grid, x + index % 2, y + index / 2), level - 1, offset)
-                });
+        self.memoised(quad, |this| {
+            if level <= LEAF_LEVEL {
+                let [x, y] = offset.each_ref().map(|offset| bit_field(offset, 0, LEAF_LEVEL));
+                let leaves = quad.map(|id| *this.arena.leaf(id));
+                return this.arena.intern_leaf(leaf_window(&leaves, x, y));
             }
-            let ([x, y], leaves) = (bits(0, 3), quad.map(|id| *this.arena.leaf(id)));
-            this.arena.intern_leaf(std::array::from_fn(|plane| {
-                let row = |row: usize| {
-                    u16::from_le_bytes(
-                        [0, 1].map(|side| leaves[row / 8 * 2 + side][plane].to_le_bytes()[row % 8]),
-                    )
-                };
-                u64::from_le_bytes(std::array::from_fn(|index| (row(y + index) >> x) as u8))
-            }))
+            let [x, y] = offset.each_ref().map(|offset| bit_field(offset, level - 1, 1));
+            let grid = this.arena.grid(quad);
+            this.build_node(|this, quadrant| {
+                this.window(quad_at(&grid, x + quadrant % 2, y + quadrant / 2), level - 1, offset)
+            })
         })
     }
 }
 
-impl MemoTransform<(NodeId, [BigInt; 4])> {
-    /// What lies from one column up to another and from one row up to another, counted from the square's corner.
-    fn part(&mut self, id: NodeId, level: u32, edges: [BigInt; 4]) -> NodeId {
+/// The left, right, top and bottom of a rectangle, from a node's top-left cell. Right and bottom are exclusive.
+type Edges = [BigInt; 4];
+
+impl MemoTransform<(NodeId, Edges)> {
+    /// Clears the cells of node `id` that lie outside `edges`.
+    fn crop(&mut self, id: NodeId, level: u32, edges: Edges) -> NodeId {
         let side = BigInt::from(1) << level;
         let edges = edges.map(|edge| edge.clamp(BigInt::ZERO, side.clone()));
         let [left, right, top, bottom] = &edges;
-        if id == 0 || left >= right || top >= bottom {
-            return 0;
+        if id == EMPTY || left >= right || top >= bottom {
+            return EMPTY;
         }
         if right - left == side && bottom - top == side {
             return id;
         }
-        self.once((id, edges.clone()), |this| {
+        self.memoised((id, edges.clone()), |this| {
             if level == LEAF_LEVEL {
-                let [left, right, top, bottom] = edges.map(|edge| u32::try_from(edge).unwrap_or(0));
-                let mask: u64 = (top..bottom).map(|y| ((1 << right) - (1 << left)) << (8 * y)).sum();
+                let [left, right, top, bottom] =
+                    edges.each_ref().map(|edge| u32::try_from(edge).unwrap_or(0));
+                let row_mask: u64 = (1 << right) - (1 << left);
+                let mask: u64 = (top..bottom).map(|y| row_mask << (8 * y)).sum();
                 return this.arena.intern_leaf(this.arena.leaf(id).map(|plane| plane & mask));
             }
-            this.node(|this, index| {
-                let edges = std::array::from_fn(|edge| {
-                    &edges[edge] - (BigInt::from(index >> (edge / 2) & 1) << (level - 1))
-                });
-                this.part(this.arena.children(id)[index], level - 1, edges)
+            this.build_node(|this, quadrant| {
+                let x = BigInt::from(quadrant % 2) << (level - 1);
+                let y = BigInt::from(quadrant / 2) << (level - 1);
+                let child_edges = [left - &x, right - &x, top - &y, bottom - &y];
+                this.crop(this.arena.children(id)[quadrant], level - 1, child_edges)
             })
         })
     }
 }
 
 impl MemoTransform<[NodeId; 2]> {
-    fn overlay(&mut self, under: NodeId, over: NodeId) -> NodeId {
-        if under == 0 || over == 0 {
-            return under | over;
+    /// Combines two nodes of one level. Where both have a live cell, the state in `upper` wins.
+    fn overlay(&mut self, lower: NodeId, upper: NodeId) -> NodeId {
+        if lower == EMPTY {
+            return upper;
         }
-        self.once([under, over], |this| {
-            if !place(under).1 {
-                return this.node(|this, index| {
-                    this.overlay(this.arena.children(under)[index], this.arena.children(over)[index])
-                });
+        if upper == EMPTY {
+            return lower;
+        }
+        self.memoised([lower, upper], |this| {
+            let (_, is_leaf) = place(lower);
+            if is_leaf {
+                let lower = this.arena.leaf(lower);
+                let upper = this.arena.leaf(upper);
+                let leaf = array::from_fn(|plane| lower[plane] & !occupied(upper) | upper[plane]);
+                return this.arena.intern_leaf(leaf);
             }
-            let (under, over) = (this.arena.leaf(under), this.arena.leaf(over));
-            this.arena.intern_leaf(std::array::from_fn(|plane| under[plane] & !occupied(over) | over[plane]))
+            this.build_node(|this, quadrant| {
+                this.overlay(this.arena.children(lower)[quadrant], this.arena.children(upper)[quadrant])
+            })
         })
     }
 }
 
 impl Quadtree {
-    pub(crate) fn moved(&self, by: &[BigInt; 2]) -> Result<Self, LimitError> {
-        let level = by.iter().map(BigInt::bits).fold(self.level.into(), u64::max) + 2;
-        let level =
-            u32::try_from(level).ok().filter(|&level| level <= MAX_LEVEL + 2).ok_or(LimitError::Depth)?;
-        let mut shop = MemoTransform::<Quad>::new(self.arena.clone());
-        let around = shop.grown(self.root, level + 1 - self.level);
-        let root = shop.window(
-            shop.arena.children(around),
-            level,
-            &[0, 1].map(|axis| (BigInt::from(1) << (level - 1)) - &by[axis]),
-        );
-        Self::new(shop.arena, root, level)
+    /// Translates the cells by `offset` along x and y.
+    pub(crate) fn moved(&self, offset: &[BigInt; 2]) -> Result<Self, LimitError> {
+        // A root this many levels above both the old root and the offset is sure to hold the moved cells.
+        const SPARE_LEVELS: u32 = 2;
+        let bits = offset.iter().map(BigInt::bits).fold(self.level.into(), u64::max);
+        if bits > MAX_LEVEL.into() {
+            return Err(LimitError::Depth);
+        }
+        let level = bits as u32 + SPARE_LEVELS;
+        let mut memo = MemoTransform::<Quad>::new(self.arena.clone());
+        // The new root is an off-centre window on a node of twice its side.
+        let surrounding = memo.expand_by(self.root, level + 1 - self.level);
+        let window_corner = offset.each_ref().map(|offset| (BigInt::from(1) << (level - 1)) - offset);
+        let root = memo.window(memo.arena.children(surrounding), level, &window_corner);
+        Self::new(memo.arena, root, level)
     }
 
-    /// Each cell (x, y) goes where `orientation` takes it about the cell at the origin, and then moves by `then`.
-    pub(crate) fn turned(&self, orientation: Orientation, then: [i64; 2]) -> Result<Self, LimitError> {
-        let mut shop = MemoTransform::<NodeId>::new(NodeArena::default());
-        let root = shop.copy(&self.arena, self.root, orientation);
-        // That turned it about the middle of the root, which is the corner of the cell (0, 1).
-        let (is_transposed, is_reversed) = orientation;
-        let slip = |axis: usize| {
-            let image_of_row = i64::from(is_transposed == (axis == 0));
-            (if is_reversed[axis] { 1 - image_of_row } else { image_of_row }) - axis as i64
-        };
-        Self::new(shop.arena, root, self.level)?
-            .moved(&[0, 1].map(|axis| BigInt::from(then[axis]) + slip(axis)))
+    /// Applies one of the eight square transforms about cell (0, 0), and then translates by `offset`.
+    pub(crate) fn transformed(&self, transform: Transform, offset: Point) -> Result<Self, LimitError> {
+        let mut memo = MemoTransform::<NodeId>::new(NodeArena::default());
+        let root = memo.copy(&self.arena, self.root, transform);
+        // `copy` works about the centre of the root, which is the centre of the 2x2 block whose top-left cell is
+        // (-1, 0). Finding where that took the origin gives the translation that puts the origin back.
+        let block_corner = Point::new(-1, 0);
+        let origin_image =
+            transform.apply_within(Point::default().minus(block_corner), 2, 2).plus(block_corner);
+        let shift = offset.minus(origin_image);
+        Self::new(memo.arena, root, self.level)?.moved(&[shift.x.into(), shift.y.into()])
     }
 
-    pub(crate) fn cropped(&self, to: &BigRect) -> Result<Self, LimitError> {
-        let [left, top] = [to.x() + self.reach(), to.y() - 1 + self.reach()];
-        let edges = [
-            left.clone(),
-            left + BigInt::from(to.width().clone()),
-            top.clone(),
-            top + BigInt::from(to.height().clone()),
-        ];
-        let mut shop = MemoTransform::<(NodeId, [BigInt; 4])>::new(self.arena.clone());
-        let root = shop.part(self.root, self.level, edges);
-        Self::new(shop.arena, root, self.level)
+    /// Keeps only the cells inside `rect`.
+    pub(crate) fn cropped(&self, rect: &BigRect) -> Result<Self, LimitError> {
+        let left = rect.x() + self.half_side();
+        let top = rect.y() - 1 + self.half_side();
+        let right = &left + BigInt::from(rect.width().clone());
+        let bottom = &top + BigInt::from(rect.height().clone());
+        let mut memo = MemoTransform::<(NodeId, Edges)>::new(self.arena.clone());
+        let root = memo.crop(self.root, self.level, [left, right, top, bottom]);
+        Self::new(memo.arena, root, self.level)
     }
 
-    /// Where both have a cell, that of `over` stands.
-    pub(crate) fn under(&self, over: &Self) -> Result<Self, LimitError> {
-        let (mut copier, level) =
-            (MemoTransform::<NodeId>::new(self.arena.clone()), self.level.max(over.level));
-        let copy = copier.copy(&over.arena, over.root, (false, [false; 2]));
-        let mut shop = MemoTransform::<[NodeId; 2]>::new(copier.arena);
-        let (under, over) = (shop.grown(self.root, level - self.level), shop.grown(copy, level - over.level));
-        let root = shop.overlay(under, over);
-        Self::new(shop.arena, root, level)
+    /// The cells of both trees. Where both have a live cell, the state in `upper` wins.
+    pub(crate) fn overlaid_with(&self, upper: &Self) -> Result<Self, LimitError> {
+        let level = self.level.max(upper.level);
+        let mut copier = MemoTransform::<NodeId>::new(self.arena.clone());
+        let upper_copy = copier.copy(&upper.arena, upper.root, Transform::IDENTITY);
+        let mut memo = MemoTransform::<[NodeId; 2]>::new(copier.arena);
+        let lower_root = memo.expand_by(self.root, level - self.level);
+        let upper_root = memo.expand_by(upper_copy, level - upper.level);
+        let root = memo.overlay(lower_root, upper_root);
+        Self::new(memo.arena, root, level)
     }
 }

@@ -1,8 +1,9 @@
-//! The cells of a pattern as a quadtree, which is how one is held if it is too large to list.
+//! A quadtree of cells, which stores patterns that are too large for a list.
 //!
-//! The root is centred as in Golly's macrocell files, on the top-left corner of the cell (0, 1). So within this
-//! module a row is one less than outside it. A leaf is 8x8 cells: a word for each bit of the states, in which the
-//! cell (x, y) is bit `8 y + x`.
+//! As in Golly's macrocell files, the centre of the root is the top-left corner of cell (0, 1). Row y of a pattern is
+//! therefore row y - 1 of the tree.
+//!
+//! A leaf is 8x8 cells, stored as one `u64` for each bit of the state. Cell (x, y) of the leaf is bit `8 * y + x`.
 
 mod arena;
 mod convert;
@@ -12,6 +13,7 @@ mod prefetch;
 
 use std::sync::OnceLock;
 
+use arena::EMPTY;
 pub(crate) use arena::{NodeArena, NodeId, Quad, place, quad_at};
 pub(crate) use interner::Key;
 use num_bigint::{BigInt, BigUint};
@@ -21,10 +23,12 @@ use crate::cells::Cells;
 use crate::geometry::BigRect;
 use crate::limits::{LimitError, MAX_LEVEL};
 
+/// The eight bit planes of 8x8 cells, least significant first.
 pub(crate) type Leaf = [u64; 8];
+/// A leaf is 2^3 cells a side.
 pub(crate) const LEAF_LEVEL: u32 = 3;
 
-/// The cells of a leaf that are not in state 0.
+/// A mask of the live cells of a leaf.
 pub(crate) fn occupied(leaf: &Leaf) -> u64 {
     leaf.iter().fold(0, |any, plane| any | plane)
 }
@@ -33,26 +37,29 @@ pub(crate) fn state_at(leaf: &Leaf, x: usize, y: usize) -> u8 {
     leaf.iter().rfold(0, |state, plane| state << 1 | (plane >> (8 * y + x)) as u8 & 1)
 }
 
-/// The cell must have been in state 0.
+/// Sets the state of cell (`x`, `y`) of a leaf. The cell must be dead beforehand.
 pub(crate) fn set_state(leaf: &mut Leaf, x: usize, y: usize, state: u8) {
-    leaf.iter_mut().enumerate().for_each(|(bit, plane)| *plane |= u64::from(state >> bit & 1) << (8 * y + x));
+    for (bit, plane) in leaf.iter_mut().enumerate() {
+        *plane |= u64::from(state >> bit & 1) << (8 * y + x);
+    }
 }
 
+/// An immutable quadtree, with its population and bounding box computed in advance.
 pub(crate) struct Quadtree {
     pub(crate) arena: NodeArena<Leaf>,
     pub(crate) root: NodeId,
-    /// The least that holds the cells, but above that of a leaf.
+    /// The level of the root: the lowest that contains all the cells, but always above `LEAF_LEVEL`.
     pub(crate) level: u32,
     pub(crate) population: BigUint,
     pub(crate) bounds: Option<BigRect>,
-    /// The number of bits that the highest state takes; at least 1.
+    /// The number of bit planes that the highest state needs; at least 1.
     pub(crate) planes: usize,
-    /// The cells as a list, once they have been asked for.
+    /// The cells as a list, cached on first use.
     flat: OnceLock<Result<Cells, LimitError>>,
 }
 
 impl Quadtree {
-    /// `root` is a node of a forest from which nothing has been removed.
+    /// No node may ever have been removed from `arena`, because `fold_nodes` needs children to precede their parents.
     pub(crate) fn new(mut arena: NodeArena<Leaf>, root: NodeId, level: u32) -> Result<Self, LimitError> {
         let (root, level) = arena.shrink(root, level, LEAF_LEVEL + 1);
         if level > MAX_LEVEL {
@@ -67,92 +74,139 @@ impl Quadtree {
             planes: 1,
             flat: OnceLock::new(),
         };
-        let planes_of = |leaf: &Leaf| leaf.iter().rposition(|&plane| plane != 0).map_or(1, |last| last + 1);
-        tree.planes = tree
-            .fold_nodes(planes_of, |parts| parts.into_iter().copied().fold(1, usize::max))
-            .of(root)
-            .to_owned();
-        let populations = tree
-            .fold_nodes(|leaf| BigUint::from(occupied(leaf).count_ones()), |parts| parts.into_iter().sum());
-        tree.population = populations.of(root).clone();
-        tree.bounds = (root != 0).then(|| {
-            let [left, right, top, bottom] =
-                [(0, false), (0, true), (1, false), (1, true)].map(|(axis, is_far)| tree.edge(axis, is_far));
-            BigRect::spanning([left, top + 1], [right, bottom + 1])
-        });
+        tree.planes = tree.count_planes();
+        tree.population = tree.count_population();
+        tree.bounds = tree.find_bounds();
         Ok(tree)
     }
 
-    /// Whether two trees hold the same cells.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        let (mut waiting, mut seen) = (vec![(self.root, other.root)], FxHashSet::default());
-        while let Some((own, theirs)) = waiting.pop() {
-            match (place(own).1, place(theirs).1) {
-                _ if (own == 0) != (theirs == 0) => return false,
-                _ if !seen.insert((own, theirs)) => {}
-                (false, false) => {
-                    waiting.extend(self.arena.children(own).into_iter().zip(other.arena.children(theirs)))
-                }
-                (true, true) if self.arena.leaf(own) == other.arena.leaf(theirs) => {}
-                _ => return false,
+    fn count_planes(&self) -> usize {
+        let of_leaf = |leaf: &Leaf| leaf.iter().rposition(|&plane| plane != 0).map_or(1, |last| last + 1);
+        *self.fold_nodes(of_leaf, |children| children.into_iter().copied().fold(1, usize::max)).of(self.root)
+    }
+
+    fn count_population(&self) -> BigUint {
+        let of_leaf = |leaf: &Leaf| BigUint::from(occupied(leaf).count_ones());
+        self.fold_nodes(of_leaf, |children| children.into_iter().sum()).of(self.root).clone()
+    }
+
+    fn find_bounds(&self) -> Option<BigRect> {
+        if self.root == EMPTY {
+            return None;
+        }
+        let top_left = [self.extreme(0, Extreme::Min), self.extreme(1, Extreme::Min) + 1];
+        let bottom_right = [self.extreme(0, Extreme::Max), self.extreme(1, Extreme::Max) + 1];
+        Some(BigRect::spanning(top_left, bottom_right))
+    }
+
+    /// The highest state of any cell.
+    pub(crate) fn highest_state(&self) -> u8 {
+        let of_leaf = |leaf: &Leaf| (0..64).map(|bit| state_at(leaf, bit % 8, bit / 8)).fold(0, u8::max);
+        *self.fold_nodes(of_leaf, |children| children.into_iter().copied().fold(0, u8::max)).of(self.root)
+    }
+
+    /// Whether two trees hold the same cells. Their ids cannot be compared, because each has its own arena.
+    pub(crate) fn has_same_cells(&self, other: &Self) -> bool {
+        let mut pending = vec![(self.root, other.root)];
+        let mut seen = FxHashSet::default();
+        while let Some((ours, theirs)) = pending.pop() {
+            let (_, is_leaf) = place(ours);
+            let (_, other_is_leaf) = place(theirs);
+            if (ours == EMPTY) != (theirs == EMPTY) || is_leaf != other_is_leaf {
+                return false;
+            }
+            if !seen.insert((ours, theirs)) {
+                continue;
+            }
+            if !is_leaf {
+                pending.extend(self.arena.children(ours).into_iter().zip(other.arena.children(theirs)));
+            } else if self.arena.leaf(ours) != other.arena.leaf(theirs) {
+                return false;
             }
         }
         true
     }
 
-    /// Half the side of the root, which is how far it reaches each way from the middle.
-    fn reach(&self) -> BigInt {
+    /// Half the side of the root, in cells.
+    fn half_side(&self) -> BigInt {
         BigInt::from(1) << (self.level - 1)
     }
 
-    /// A value for every square, from those of its children. Children always have lower numbers.
-    fn fold_nodes<T>(&self, of_leaf: impl Fn(&Leaf) -> T, of_children: impl Fn([&T; 4]) -> T) -> Sums<T> {
-        let leaves = (0..self.arena.leaves.end() as u32)
-            .map(|number| of_leaf(&self.arena.leaves.get(number).0))
-            .collect();
-        let mut sums = Sums { leaves, nodes: vec![of_leaf(&Leaf::default())] };
+    /// Computes a value for every node from the values of its children. One pass in order of id is enough, because
+    /// children are always interned before their parents.
+    fn fold_nodes<T>(
+        &self,
+        of_leaf: impl Fn(&Leaf) -> T,
+        of_children: impl Fn([&T; 4]) -> T,
+    ) -> NodeValues<T> {
+        let leaf_indices = 0..self.arena.leaves.end() as u32;
+        let leaves = leaf_indices.map(|index| of_leaf(self.arena.leaf(index))).collect();
+        let mut values = NodeValues { leaves, nodes: vec![of_leaf(&Leaf::default())] };
         for node in 1..self.arena.nodes.end() as NodeId {
-            let sum = of_children(self.arena.children(node).map(|child| sums.of(child)));
-            sums.nodes.push(sum);
+            let value = of_children(self.arena.children(node).map(|child| values.of(child)));
+            values.nodes.push(value);
         }
-        sums
+        values
     }
 
-    /// The first or the last column or row that has a cell, found by going down all the squares along that side.
-    fn edge(&self, axis: usize, is_far: bool) -> BigInt {
-        let (mut squares, mut start) = (vec![self.root], -self.reach());
+    /// The smallest or largest coordinate of a live cell along `axis`, which is 0 for x and 1 for y.
+    ///
+    /// The search descends one level at a time, keeping only the distinct nodes of the outermost non-empty strip.
+    fn extreme(&self, axis: usize, extreme: Extreme) -> BigInt {
+        let outer_half = usize::from(extreme == Extreme::Max);
+        let mut strip = vec![self.root];
+        let mut strip_start = -self.half_side();
         for level in (LEAF_LEVEL..self.level).rev() {
-            let half = |is_second: bool| {
-                let children =
-                    squares.iter().flat_map(|&node| self.arena.children(node).into_iter().enumerate());
-                children
-                    .filter(|&(index, child)| child != 0 && (index >> axis & 1 == 1) == is_second)
-                    .map(|(_, child)| child)
-                    .collect::<Vec<_>>()
-            };
-            let outer = half(is_far);
-            let is_second = outer.is_empty() != is_far;
-            squares = if outer.is_empty() { half(is_second) } else { outer };
-            squares.sort_unstable();
-            squares.dedup();
-            start += BigInt::from(u8::from(is_second)) << level;
+            let mut half = outer_half;
+            let mut children = self.children_in_half(&strip, axis, half);
+            if children.is_empty() {
+                half = 1 - outer_half;
+                children = self.children_in_half(&strip, axis, half);
+            }
+            strip = children;
+            strip_start += BigInt::from(half) << level;
         }
-        let cells = squares.iter().fold(0, |any, &leaf| any | occupied(self.arena.leaf(leaf)));
-        let lines = (0..64_u8).filter(|bit| cells >> bit & 1 == 1).map(|bit| bit >> (3 * axis) & 7);
-        start + if is_far { lines.max() } else { lines.min() }.unwrap_or(0)
+        let live = strip.iter().fold(0, |live, &leaf| live | occupied(self.arena.leaf(leaf)));
+        let live_bits = (0..64_u8).filter(|bit| live >> bit & 1 == 1);
+        let coordinates = live_bits.map(|bit| if axis == 0 { bit % 8 } else { bit / 8 });
+        let within_leaf = match extreme {
+            Extreme::Min => coordinates.min(),
+            Extreme::Max => coordinates.max(),
+        };
+        strip_start + within_leaf.unwrap_or(0)
+    }
+
+    /// The distinct non-empty children of `nodes` in their first (0) or second (1) half along `axis`.
+    fn children_in_half(&self, nodes: &[NodeId], axis: usize, half: usize) -> Vec<NodeId> {
+        let mut children = Vec::new();
+        for &node in nodes {
+            for (quadrant, child) in self.arena.children(node).into_iter().enumerate() {
+                if child != EMPTY && quadrant >> axis & 1 == half {
+                    children.push(child);
+                }
+            }
+        }
+        children.sort_unstable();
+        children.dedup();
+        children
     }
 }
 
-struct Sums<T> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extreme {
+    Min,
+    Max,
+}
+
+/// A value for each node of an arena.
+struct NodeValues<T> {
     leaves: Vec<T>,
     nodes: Vec<T>,
 }
 
-impl<T> Sums<T> {
+impl<T> NodeValues<T> {
     fn of(&self, id: NodeId) -> &T {
-        match place(id) {
-            (number, true) => &self.leaves[number],
-            (number, false) => &self.nodes[number],
-        }
+        let (index, is_leaf) = place(id);
+        if is_leaf { &self.leaves[index] } else { &self.nodes[index] }
     }
 }
