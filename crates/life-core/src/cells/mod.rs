@@ -7,6 +7,7 @@
 //! Memory is therefore proportional to the live area, equal patterns have equal lists, and readers and writers handle
 //! 64 cells at a time. The public API hides the words, and offers runs and states.
 
+mod access;
 mod builder;
 mod transform;
 
