@@ -1,19 +1,33 @@
-//! One record of the stream.
+//! A pattern: cells together with their rule, generation and metadata.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use thiserror::Error;
 
 use crate::cells::Cells;
 use crate::geometry::{BigRect, Point, Rect};
-use crate::limits::LimitError;
-use crate::rule::{Grid, Rule, Tiling};
+use crate::limits::{LimitError, MAX_GENERATION_BITS};
+use crate::quadtree::Quadtree;
+use crate::rule::{Grid, Rule, RuleError, Tiling};
 use crate::storage::CellStorage;
 use crate::text::printable;
 
-/// Cells, with all that is needed to go on running them and what their file said about them.
+/// Cells with their rule, grid and generation, and the name, author and comments from their file.
 ///
-/// The rule can run on its grid, no cell lies outside that, and every state is one of the rule's.
-/// The name, author and comments are each one line with no
-/// control characters, so they can be printed as they are.
+/// A pattern is always valid: its rule can run on its grid, every cell lies on the grid, and every state is one that
+/// the rule allows. The name, the author and each comment are single lines without control characters, so they are
+/// safe to print.
+///
+/// ```
+/// use life_core::{Cells, Pattern, Point, Rule};
+///
+/// let row = Cells::from_points((0..3).map(|x| Point::new(x, 0)))?;
+/// let mut blinker = Pattern::try_new(row, Rule::default())?;
+/// blinker.set_name("blinker");
+/// blinker.set_rule("B36/S23".parse()?)?;
+/// assert_eq!(blinker.name(), Some("blinker"));
+/// assert!(blinker.set_rule("B3/S23:P2,2".parse()?).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
     pub(crate) storage: CellStorage,
@@ -22,19 +36,47 @@ pub struct Pattern {
     pub(crate) metadata: Metadata,
 }
 
+/// Cells and a rule cannot be combined into a [`Pattern`].
+#[derive(Debug, Error)]
+#[non_exhaustive]
+pub enum PatternError {
+    /// The rule cannot run on its grid.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    /// The rule is not three-dimensional, but a cell is outside layer 0.
+    #[error("the rule is not three-dimensional, so every cell must have z = 0")]
+    Layers,
+    /// The rule is one-dimensional, but a cell is outside row 0.
+    #[error("the rule is one-dimensional, so every cell must have y = 0")]
+    Rows,
+    /// A cell is outside the bounded grid.
+    #[error("the pattern has cells outside the grid")]
+    OffGrid,
+    /// A cell is in a state that the rule does not have.
+    #[error("a cell is in state {state}, but the rule has only {states} states, numbered from 0")]
+    #[non_exhaustive]
+    State {
+        /// The highest state of any cell.
+        state: u8,
+        /// The number of states that the rule allows.
+        states: u16,
+    },
+    /// The pattern is too large for a bounded grid or a 3D rule, which need its cells as a list.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+}
+
 impl Pattern {
-    /// A nameless pattern at generation 0. `None` if the cells, the rule and its grid do not go together.
+    /// Like [`try_new`](Self::try_new), but returns `None` in place of the error.
     pub fn new(cells: Cells, rule: Rule) -> Option<Self> {
-        let rule = rule.clone().with_grid(rule.grid()).ok()?;
-        let [_, rows, layers] = cells.bounds_3d().unwrap_or([0..1, 0..1, 0..1]);
-        let has_dimensions = match rule.tiling() {
-            Tiling::Cubic => true,
-            Tiling::Line => [rows, layers] == [0..1, 0..1],
-            _ => layers == (0..1),
-        };
-        let fits =
-            has_dimensions && rule.grid().holds(&cells) && cells.state_from(rule.state_limit()).is_none();
-        fits.then(|| Self {
+        Self::try_new(cells, rule).ok()
+    }
+
+    /// An unnamed pattern at generation 0. Fails if the cells do not suit the rule or its grid.
+    pub fn try_new(cells: Cells, rule: Rule) -> Result<Self, PatternError> {
+        let rule = rule.clone().with_grid(rule.grid())?;
+        check_cells(&cells, &rule)?;
+        Ok(Self {
             storage: CellStorage::List(cells),
             rule,
             generation: BigUint::ZERO,
@@ -42,7 +84,7 @@ impl Pattern {
         })
     }
 
-    /// The cells as a list. Only a [vast](Self::is_vast) pattern can be too large for that.
+    /// The cells as a list. This can fail only for a pattern that [prefers a quadtree](Self::prefers_quadtree).
     #[inline]
     pub fn cells(&self) -> Result<&Cells, LimitError> {
         self.storage.cells()
@@ -53,13 +95,13 @@ impl Pattern {
         self.storage.population()
     }
 
-    /// The least rectangle that holds them, if there are any.
+    /// The bounding box of the live cells, or `None` if there are none.
     pub fn bounds(&self) -> Option<BigRect> {
         self.storage.bounds()
     }
 
-    /// Whether the pattern is better off as a tree than as a list: it has millions of cells that are thinly or
-    /// very widely spread, or reaches 10^18 cells from the origin. Only a flat one on the infinite plane can be.
+    /// Whether a quadtree suits the pattern better than a list: it has millions of cells that are sparse or very
+    /// widely spread, or a cell 10^18 or more from the origin. Always false on a bounded grid or in 3D.
     #[inline]
     pub fn prefers_quadtree(&self) -> bool {
         self.storage.prefers_quadtree()
@@ -67,13 +109,13 @@ impl Pattern {
             && self.rule.tiling() != Tiling::Cubic
     }
 
-    /// The parity of the generation, which is all that a rule can depend on.
+    /// The parity of the generation, which selects the transition of a rule that alternates between two.
     pub(crate) fn parity(&self) -> u64 {
         self.generation.bit(0).into()
     }
 
-    /// What there is to show: the grid whole where it is bounded, and otherwise the box around the live cells, if
-    /// that is within the limit on coordinates.
+    /// The rectangle to draw: the whole grid along each bounded axis, and the extent of the live cells along any other.
+    /// `None` if an unbounded pattern is empty or extends past the coordinate limit.
     pub fn display_rect(&self) -> Option<Rect> {
         let grid = self.rule.grid();
         grid.bounds().or_else(|| {
@@ -88,12 +130,12 @@ impl Pattern {
         &self.rule
     }
 
-    /// The generation that the cells are at.
+    /// The generation number.
     pub fn generation(&self) -> &BigUint {
         &self.generation
     }
 
-    /// The name.
+    /// The pattern's name, if it has one.
     pub fn name(&self) -> Option<&str> {
         self.metadata.name.as_deref()
     }
@@ -107,9 +149,99 @@ impl Pattern {
     pub fn comments(&self) -> impl Iterator<Item = &str> {
         self.metadata.comments.iter().map(String::as_str)
     }
+
+    /// Replaces the rule and its grid, without moving any cell. After an error the pattern is unchanged.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<(), PatternError> {
+        let rule = rule.clone().with_grid(rule.grid())?;
+        match &self.storage {
+            CellStorage::List(cells) => check_cells(cells, &rule)?,
+            CellStorage::Quadtree(tree)
+                if rule.grid() == Grid::Infinite && rule.tiling() != Tiling::Cubic =>
+            {
+                check_quadtree(tree, &rule)?;
+            }
+            CellStorage::Quadtree(tree) => {
+                let cells = tree.to_cells()?;
+                check_cells(&cells, &rule)?;
+                self.storage = CellStorage::List(cells);
+            }
+        }
+        self.rule = rule;
+        Ok(())
+    }
+
+    /// Sets the generation number, which must be below 2^4000, without changing any cell.
+    ///
+    /// Margolus rules and some rules with B0 treat odd and even generations differently, so under those a change of
+    /// parity changes how the pattern evolves.
+    pub fn set_generation(&mut self, generation: impl Into<BigUint>) -> Result<(), LimitError> {
+        let generation = generation.into();
+        if generation.bits() > MAX_GENERATION_BITS {
+            return Err(LimitError::Generation);
+        }
+        self.generation = generation;
+        Ok(())
+    }
+
+    /// Sets the name, trimmed and with control characters replaced. A blank name removes it.
+    pub fn set_name(&mut self, name: &str) {
+        self.metadata.name = non_blank(name);
+    }
+
+    /// Sets the author, trimmed and with control characters replaced. A blank author removes it.
+    pub fn set_author(&mut self, author: &str) {
+        self.metadata.author = non_blank(author);
+    }
+
+    /// Replaces the comments, with one item for each line. Indentation is kept, and control characters are replaced.
+    pub fn set_comments(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.metadata.comments = lines.into_iter().map(|line| printable_comment(line.as_ref())).collect();
+    }
 }
 
-/// The words that travel with a pattern.
+/// Checks that `rule` and its grid allow every cell of a list.
+fn check_cells(cells: &Cells, rule: &Rule) -> Result<(), PatternError> {
+    let Some([_, rows, layers]) = cells.bounds_3d() else { return Ok(()) };
+    if rule.tiling() != Tiling::Cubic && layers != (0..1) {
+        return Err(PatternError::Layers);
+    }
+    if rule.tiling() == Tiling::Line && rows != (0..1) {
+        return Err(PatternError::Rows);
+    }
+    if !rule.grid().holds(cells) {
+        return Err(PatternError::OffGrid);
+    }
+    let states = rule.state_limit();
+    match cells.state_from(states) {
+        Some(state) => Err(PatternError::State { state, states }),
+        None => Ok(()),
+    }
+}
+
+/// Checks that `rule`, which must be on an infinite grid, allows every cell of a quadtree.
+fn check_quadtree(tree: &Quadtree, rule: &Rule) -> Result<(), PatternError> {
+    let is_in_row_0 = |bounds: &BigRect| *bounds.y() == BigInt::ZERO && *bounds.height() == 1_u8.into();
+    if rule.tiling() == Tiling::Line && !tree.bounds.as_ref().is_none_or(is_in_row_0) {
+        return Err(PatternError::Rows);
+    }
+    let state = tree.highest_state();
+    let states = rule.state_limit();
+    if u16::from(state) < states { Ok(()) } else { Err(PatternError::State { state, states }) }
+}
+
+/// `text` as one printable line, or `None` if it is blank.
+fn non_blank(text: &str) -> Option<String> {
+    Some(printable(text)).filter(|text| !text.is_empty())
+}
+
+/// `text` as one printable line with its indentation kept, because comments may hold small drawings and tables.
+fn printable_comment(text: &str) -> String {
+    let text = text.trim_end();
+    let indent = text.len() - text.trim_start_matches(' ').len();
+    " ".repeat(indent) + &printable(text)
+}
+
+/// The name, author and comments of a pattern.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Metadata {
     pub(crate) name: Option<String>,
@@ -118,28 +250,84 @@ pub(crate) struct Metadata {
 }
 
 impl Metadata {
-    /// The first name stands; a later one is kept as a comment.
+    /// Sets the name. If there is one already, `text` becomes a comment.
     pub(crate) fn add_name(&mut self, text: &str) {
         Self::add_once(&mut self.name, &mut self.comments, text);
     }
 
-    /// The first author stands; a later one is kept as a comment.
+    /// Sets the author. If there is one already, `text` becomes a comment.
     pub(crate) fn add_author(&mut self, text: &str) {
         Self::add_once(&mut self.author, &mut self.comments, text);
     }
 
+    /// Adds the text that follows a comment marker such as `#C`, without the one space that separates them.
     pub(crate) fn add_comment(&mut self, text: &str) {
-        // Comments hold small drawings and tables, so only the blank after the mark is dropped.
-        let text = text.strip_prefix(' ').unwrap_or(text).trim_end();
-        let indent = text.len() - text.trim_start_matches(' ').len();
-        self.comments.push(" ".repeat(indent) + &printable(text));
+        self.comments.push(printable_comment(text.strip_prefix(' ').unwrap_or(text)));
     }
 
-    fn add_once(slot: &mut Option<String>, comments: &mut Vec<String>, text: &str) {
-        match printable(text) {
-            text if text.is_empty() => {}
-            text if slot.is_none() => *slot = Some(text),
-            text => comments.push(text),
+    fn add_once(field: &mut Option<String>, comments: &mut Vec<String>, text: &str) {
+        let Some(text) = non_blank(text) else { return };
+        match field {
+            None => *field = Some(text),
+            Some(_) => comments.push(text),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Edit;
+
+    fn one_cell(point: [i64; 3], state: u8, rule: &str) -> Result<Pattern, PatternError> {
+        Pattern::try_new(Cells::from_states([(point.into(), state)]).unwrap(), rule.parse().unwrap())
+    }
+
+    #[test]
+    fn try_new_says_why_cells_do_not_suit_a_rule() {
+        assert!(matches!(one_cell([0, 0, 1], 1, "B3/S23"), Err(PatternError::Layers)));
+        assert!(matches!(one_cell([0, 1, 0], 1, "W90"), Err(PatternError::Rows)));
+        assert!(matches!(one_cell([9, 0, 0], 1, "B3/S23:P4,4"), Err(PatternError::OffGrid)));
+        assert!(matches!(one_cell([0, 0, 0], 2, "B3/S23"), Err(PatternError::State { state: 2, states: 2 })));
+        assert!(one_cell([0, 1, 1], 1, "3D4555").is_ok());
+    }
+
+    #[test]
+    fn a_new_rule_is_checked_against_a_list_or_a_quadtree() {
+        let list = one_cell([9, 1, 0], 2, "345/2/4").unwrap();
+        let far = Edit::Move([BigInt::from(1) << 100, BigInt::ZERO, BigInt::ZERO]);
+        let quadtree = list.clone().edited(&far).unwrap();
+        for original in [list, quadtree] {
+            let mut pattern = original.clone();
+            let mut set_rule = |rule: &str| pattern.set_rule(rule.parse().unwrap());
+            assert!(matches!(set_rule("B3/S23"), Err(PatternError::State { state: 2, .. })));
+            assert!(matches!(set_rule("W90"), Err(PatternError::Rows)));
+            assert!(matches!(set_rule("345/2/4:T4,4"), Err(PatternError::OffGrid | PatternError::Limit(_))));
+            assert_eq!(pattern, original);
+            pattern.set_rule("345/2/3".parse().unwrap()).unwrap();
+            assert_eq!(pattern.rule().states(), 3);
+        }
+    }
+
+    #[test]
+    fn metadata_is_made_printable() {
+        let mut pattern = one_cell([0, 0, 0], 1, "B3/S23").unwrap();
+        pattern.set_name(" two\nlines ");
+        pattern.set_author("\x1b[2J");
+        pattern.set_comments(["  indented ", ""]);
+        assert_eq!(pattern.name(), Some("two lines"));
+        assert_eq!(pattern.author(), Some("\u{fffd}[2J"));
+        assert!(pattern.comments().eq(["  indented", ""]));
+        pattern.set_name(" ");
+        assert_eq!(pattern.name(), None);
+    }
+
+    #[test]
+    fn the_generation_stays_within_its_limit() {
+        let mut pattern = one_cell([0, 0, 0], 1, "B3/S23").unwrap();
+        pattern.set_generation(7_u64).unwrap();
+        let too_large = BigUint::from(1_u8) << MAX_GENERATION_BITS;
+        assert_eq!(pattern.set_generation(too_large), Err(LimitError::Generation));
+        assert_eq!(*pattern.generation(), 7_u8.into());
     }
 }
