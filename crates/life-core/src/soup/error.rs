@@ -22,7 +22,7 @@ pub enum SoupError {
         /// The grid, in words.
         grid: String,
     },
-    /// The soups are not of a kind that the rule can run. The text says why.
+    /// The soups have dimensions, states or a symmetry that the rule lacks. The text says why.
     #[error("{0}")]
     Unsuitable(String),
     /// The rule cannot run on its grid.
@@ -32,14 +32,14 @@ pub enum SoupError {
     #[error("unknown symmetry `{text}`; expected one of {known}")]
     #[non_exhaustive]
     Symmetry {
-        /// What was written.
+        /// The text that was given.
         text: String,
-        /// The names that there are.
+        /// The valid names, separated by commas.
         known: String,
     },
     /// No soup of that size has that symmetry.
     #[error(
-        "a {size} soup cannot have the symmetry {symmetry}: turns and diagonals need a square, and even sides 2 cells"
+        "a {size} soup cannot have the symmetry {symmetry}: quarter turns and diagonal mirrors need a square, and a side that must be even needs at least 2 cells"
     )]
     #[non_exhaustive]
     Shape {
@@ -48,21 +48,21 @@ pub enum SoupError {
         /// The size that was asked for.
         size: Size,
     },
-    /// There are too many fills to number.
+    /// An exhaustive series has too many soups to number.
     #[error("that is at least 2^{cells} games, and the most that can be numbered is 2^127")]
     #[non_exhaustive]
     Countless {
-        /// The number of cells that are free to differ.
+        /// The series has at least 2^`cells` soups. With two states, this is the number of free cells.
         cells: u128,
     },
-    /// The text is not a shard.
+    /// The text does not describe a [`Shard`](super::Shard).
     #[error("expected a shard such as `2/8 of 1000`, but found `{0}`")]
     Shard(String),
     /// The series has no soup of that number.
     #[error("the series has no soup of that number: it is past the last one")]
     Number,
-    /// A Catagolue prefix could not be kept in a name.
-    #[error("a prefix may not hold control characters, nor start or end with a blank")]
+    /// A Catagolue prefix has characters that a soup's name cannot hold.
+    #[error("a prefix must not contain control characters, or start or end with a space")]
     Prefix,
     /// The soup is too large.
     #[error(transparent)]

@@ -1,6 +1,6 @@
-//! Starting patterns that can be made again from their names.
+//! Soups: starting patterns that can be regenerated from their names.
 //!
-//! Users store those names, so how cells follow from one never changes. Golden tests pin it.
+//! Users store soup names, so the cells for a given name must never change. Golden tests check that.
 
 mod bits;
 mod error;
@@ -10,26 +10,24 @@ mod states;
 mod symmetry;
 
 pub use error::SoupError;
-
+pub use shard::Shard;
 pub use spec::SoupSpec;
 pub(crate) use spec::split_name;
-
-pub use shard::Shard;
 pub use symmetry::Symmetry;
 
 use crate::geometry::Point;
 use crate::pattern::{Metadata, Pattern};
-use crate::rule::{Rule, Tiling};
+use crate::rule::{Grid, Rule, Tiling};
 use crate::storage::CellStorage;
 use crate::text::excerpt;
 
-/// The soups of a series, under a rule.
+/// Makes the numbered soups of a [`SoupSpec`] as patterns of one rule.
 ///
 /// ```
 /// use life_core::{Rule, SoupSpec, Size, SoupGenerator, Symmetry};
 ///
-/// let series = SoupSpec::random(Size::new(16, 16).unwrap(), Symmetry::default(), 0.5, 42)?;
-/// let soups = SoupGenerator::new(Rule::default(), series)?;
+/// let spec = SoupSpec::random(Size::new(16, 16).unwrap(), Symmetry::default(), 0.5, 42)?;
+/// let soups = SoupGenerator::new(Rule::default(), spec)?;
 /// assert_eq!(soups.soup(7)?.name(), Some("soup-42-7"));
 /// assert_eq!(soups.soup(7)?, soups.soup(7)?);
 /// # Ok::<(), life_core::SoupError>(())
@@ -37,79 +35,98 @@ use crate::text::excerpt;
 #[derive(Clone, Debug)]
 pub struct SoupGenerator {
     rule: Rule,
-    series: SoupSpec,
-    name_start: String,
+    spec: SoupSpec,
+    /// A soup's name without its number.
+    name_prefix: String,
+    /// The position of a soup's top-left cell, in its first layer.
     corner: Point,
 }
 
 impl SoupGenerator {
-    /// The soups are centred on a bounded grid, and otherwise have their top-left cell at the origin.
-    pub fn new(rule: Rule, series: SoupSpec) -> Result<Self, SoupError> {
-        let (rule, size) = (rule.clone().with_grid(rule.grid())?, series.size);
-        let (spans, sides) =
-            (rule.grid().axes(), [size.width(), size.height(), series.depth].map(|side| side as i64));
-        let unsuitable = |why: &str| {
-            Err(SoupError::Unsuitable(format!(
-                "a {} soup does not suit {}, {why}",
-                series.sides(),
-                excerpt(rule.rulestring())
-            )))
-        };
-        match rule.tiling() {
-            Tiling::Cubic => {}
-            _ if series.depth > 1 => return unsuitable("which is flat; 3D rules are such as 3D4555"),
-            Tiling::Line if size.height() > 1 => return unsuitable("which runs on one row"),
-            _ if series.states > rule.states() => return unsuitable("which has fewer states"),
-            _ => {}
-        }
-        if spans.iter().zip(sides).any(|(span, side)| span.cells().is_some() && side > span.length) {
-            return Err(SoupError::OffGrid { soup: series.sides(), grid: rule.grid().in_words() });
-        }
-        let corner: Point = [0, 1, 2]
-            .map(|axis| {
-                spans[axis].cells().map_or(0, |cells| cells.start + spans[axis].length / 2 - sides[axis] / 2)
-            })
-            .into();
-        let image = |index: usize, point: Point| {
-            series
-                .symmetry
-                .images(size, point.minus(corner))
-                .nth(index)
-                .map_or(point, |image| Point { z: point.z, ..image.plus(corner) })
-        };
-        if rule.tiling() != Tiling::Line
-            && !(0..series.symmetry.order() as usize)
-                .all(|index| rule.tiling().is_invariant_under(|point| image(index, point)))
-        {
-            return unsuitable(&format!("whose cells do not have the symmetry {} there", series.symmetry));
-        }
-        Ok(Self { rule, name_start: format!("{series}-"), series, corner })
+    /// Fails if the soups do not suit the rule or its grid.
+    ///
+    /// Soups are centred on a bounded grid, and otherwise have their top-left cell at the origin.
+    pub fn new(rule: Rule, spec: SoupSpec) -> Result<Self, SoupError> {
+        let rule = rule.clone().with_grid(rule.grid())?;
+        check_dimensions_and_states(&spec, &rule)?;
+        let corner = centred_corner(&spec, rule.grid())?;
+        check_symmetry(&spec, &rule, corner)?;
+        Ok(Self { rule, name_prefix: format!("{spec}-"), spec, corner })
     }
 
-    /// The soup of this number. It does not depend on any other soup.
+    /// Soup `number`, counted from 0. Each soup is made independently, so soups can be made in any order.
     pub fn soup(&self, number: u128) -> Result<Pattern, SoupError> {
-        if number >= self.series.count().unwrap_or(1 << u64::BITS) {
+        if number >= self.spec.count().unwrap_or(1 << u64::BITS) {
             return Err(SoupError::Number);
         }
         let mut digits = itoa::Buffer::new();
+        // Formatting a `u64` is faster than formatting a `u128`.
         let digits = match u64::try_from(number) {
             Ok(number) => digits.format(number),
             Err(_) => digits.format(number),
         };
-        let cells = match self.series.states {
-            2 => bits::fill(&self.series, number, digits, self.corner),
-            _ => states::fill(&self.series, number, self.corner),
+        let cells = match self.spec.states {
+            2 => bits::fill(&self.spec, number, digits, self.corner),
+            _ => states::fill(&self.spec, number, self.corner),
         };
-        let mut name = String::with_capacity(self.name_start.len() + digits.len());
-        name.extend([&self.name_start, digits]);
-        let notes = Metadata { name: Some(name), ..Metadata::default() };
+        let mut name = String::with_capacity(self.name_prefix.len() + digits.len());
+        name.extend([&self.name_prefix, digits]);
+        let metadata = Metadata { name: Some(name), ..Metadata::default() };
         Ok(Pattern {
             storage: CellStorage::List(cells.finish()?),
             rule: self.rule.clone(),
             generation: Default::default(),
-            metadata: notes,
+            metadata,
         })
     }
+}
+
+fn unsuitable(spec: &SoupSpec, rule: &Rule, reason: &str) -> SoupError {
+    let rulestring = excerpt(rule.rulestring());
+    SoupError::Unsuitable(format!("a {} soup does not suit {rulestring}, {reason}", spec.size_text()))
+}
+
+fn check_dimensions_and_states(spec: &SoupSpec, rule: &Rule) -> Result<(), SoupError> {
+    let reason = match rule.tiling() {
+        Tiling::Cubic => return Ok(()),
+        _ if spec.depth > 1 => "which is two-dimensional; use a 3D rule such as 3D4555",
+        Tiling::Line if spec.size.height() > 1 => "which runs on one row",
+        _ if spec.states > rule.states() => "which has fewer states",
+        _ => return Ok(()),
+    };
+    Err(unsuitable(spec, rule, reason))
+}
+
+/// The corner that centres a soup along each bounded axis of `grid`. It is 0 along an unbounded axis.
+fn centred_corner(spec: &SoupSpec, grid: Grid) -> Result<Point, SoupError> {
+    let sides = [spec.size.width(), spec.size.height(), spec.depth];
+    let mut corner = [0; 3];
+    for (index, axis) in grid.axes().into_iter().enumerate() {
+        let Some(cells) = axis.cells() else { continue };
+        let side = sides[index] as i64;
+        if side > axis.length {
+            return Err(SoupError::OffGrid { soup: spec.size_text(), grid: grid.in_words() });
+        }
+        corner[index] = cells.start + axis.length / 2 - side / 2;
+    }
+    Ok(corner.into())
+}
+
+/// Checks that every symmetry of a soup placed at `corner` is also a symmetry of the rule's tiling.
+fn check_symmetry(spec: &SoupSpec, rule: &Rule, corner: Point) -> Result<(), SoupError> {
+    if rule.tiling() == Tiling::Line {
+        return Ok(());
+    }
+    let width = spec.size.width() as i64;
+    let height = spec.size.height() as i64;
+    for transform in spec.symmetry.transforms() {
+        let image = |point: Point| transform.apply_within(point.minus(corner), width, height).plus(corner);
+        if !rule.tiling().is_invariant_under(image) {
+            let reason = format!("whose cells do not have the symmetry {} there", spec.symmetry);
+            return Err(unsuitable(spec, rule, &reason));
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Equal shares of a search, for several machines.
+//! Splits a soup search into equal parts, to run on several machines.
 
 use std::fmt;
 use std::ops::Range;
@@ -13,12 +13,18 @@ use super::error::SoupError;
 use crate::pattern::Pattern;
 use crate::text::excerpt;
 
-/// Starts the comment that marks the first soup of a shard.
-const MARK: &str = "shard ";
+/// The start of the comment that marks the first soup of a shard.
+const COMMENT_PREFIX: &str = "shard ";
 
-/// One of several runs of consecutive soups that together are a search. It prints as `2/8 of 1000`.
+/// One of the ranges of consecutive soups into which a search is split. It prints as `2/8 of 1000`.
 ///
-/// Its first soup carries it as a comment, so that whoever adds up the results knows what to expect.
+/// The first soup of a shard carries that text in a comment, so that a tally of the results can tell what is missing.
+///
+/// ```
+/// let shard: life_core::Shard = "2/8 of 1000".parse()?;
+/// assert_eq!(shard.numbers(), 125..250);
+/// # Ok::<(), life_core::SoupError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub(crate) index: u64,
@@ -27,43 +33,46 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Shard `index` of `count`, from 1, of a search of `total` soups. `None` if there is no such shard.
+    /// Shard `index` of `count` in a search of `total` soups. Returns `None` unless `index` is in `1..=count`.
     pub fn new(index: u64, count: u64, total: u128) -> Option<Self> {
         (1..=count).contains(&index).then_some(Self { index, count, total })
     }
 
-    /// The numbers of its soups. Where the shares cannot be equal, the first ones are larger.
+    /// The numbers of this shard's soups. If the soups do not divide evenly, the first shards have one more each.
     pub fn numbers(self) -> Range<u128> {
-        let (each, spare) = self.shares();
-        let after = |shards: u64| each * u128::from(shards) + spare.min(shards.into());
-        after(self.index - 1)..after(self.index)
+        let (base_size, larger_shards) = self.division();
+        let soups_in_first = |shards: u64| base_size * u128::from(shards) + larger_shards.min(shards.into());
+        soups_in_first(self.index - 1)..soups_in_first(self.index)
     }
 
-    /// The shard of the same search that holds soup `number`.
-    pub(crate) fn holding(self, number: u128) -> Self {
-        let (each, spare) = self.shares();
-        let before =
-            if number < spare * each + spare { number / (each + 1) } else { (number - spare) / each.max(1) };
-        Self { index: before.min(u128::from(self.count) - 1) as u64 + 1, ..self }
+    /// The shard of the same search that contains soup `number`, or the last shard if none does.
+    pub(crate) fn containing(self, number: u128) -> Self {
+        let (base_size, larger_shards) = self.division();
+        let shards_before = if number < larger_shards * base_size + larger_shards {
+            number / (base_size + 1)
+        } else {
+            (number - larger_shards) / base_size.max(1)
+        };
+        Self { index: shards_before.min(u128::from(self.count) - 1) as u64 + 1, ..self }
     }
 
-    /// The soups that every shard has, and the number of shards that have one more.
-    fn shares(self) -> (u128, u128) {
+    /// The number of soups that every shard has, and the number of shards that have one more.
+    fn division(self) -> (u128, u128) {
         (self.total / u128::from(self.count), self.total % u128::from(self.count))
     }
 
     /// Marks `pattern` as the first soup of this shard.
     pub fn mark(self, pattern: &mut Pattern) {
-        pattern.metadata.comments.push(format!("{MARK}{self}"));
+        pattern.metadata.comments.push(format!("{COMMENT_PREFIX}{self}"));
     }
 
-    /// Takes the mark off a pattern, if it has one.
+    /// Removes the comment that [`mark`](Self::mark) added to `pattern`, if any, and returns its shard.
     pub fn take_from(pattern: &mut Pattern) -> Option<Self> {
         let comments = &mut pattern.metadata.comments;
         let (index, shard) = comments
             .iter()
             .enumerate()
-            .find_map(|(index, text)| Some((index, text.strip_prefix(MARK)?.parse().ok()?)))?;
+            .find_map(|(index, text)| Some((index, text.strip_prefix(COMMENT_PREFIX)?.parse().ok()?)))?;
         comments.remove(index);
         Some(shard)
     }

@@ -1,12 +1,12 @@
 //! Numbered series of soups, and their names.
 //!
-//! A soup's name is that of its series, a hyphen and its number, and says all that is needed to fill it:
+//! A soup's name is the name of its series, a hyphen and its number. The name alone determines the cells:
 //!
 //! ```text
 //! soup-42-7                     seed 42, soup 7, with the default size, density and symmetry
-//! soup-32x32-d0.3-D8_4-42-7     the same with others
+//! soup-32x32-d0.3-D8_4-42-7     32x32, with density 0.3 and symmetry D8_4
 //! soup-8x8x8-42-7               in three dimensions
-//! soup-s14-42-7                 in 14 states
+//! soup-s14-42-7                 with 14 states
 //! all-5x4-1234                  fill 1234 of a 5x4 board
 //! catagolue-speed-7             the soup made from the SHA-256 of "speed7"
 //! ```
@@ -32,24 +32,32 @@ use crate::text::printable;
 const DEFAULT_SIZE: Size = Size::square(16);
 pub(super) const DEFAULT_DENSITY: f64 = 0.5;
 
+/// An exhaustive series of a larger area is refused at once, without listing its free cells.
+const MAX_EXHAUSTIVE_AREA: u128 = 1 << 20;
+
+/// How a soup's number determines its cells.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Fill {
-    /// With no density, every state is as likely.
-    Random {
-        density: Option<f64>,
-        seed: u64,
-    },
-    /// The digits of the number, from the lowest, are the states of these cells in each layer in turn. They are
-    /// those that symmetry leaves free.
-    Every {
-        free: Vec<(u64, u64)>,
-    },
-    Catagolue {
-        prefix: String,
-    },
+    /// Random cells. With no density, all states are equally likely, including state 0.
+    Random { density: Option<f64>, seed: u64 },
+    /// Every possible soup. The digits of the number, lowest first, are the states of `free_cells` in each layer in
+    /// turn, and the symmetry determines the other cells.
+    Exhaustive { free_cells: Vec<(u64, u64)> },
+    /// The bits of the SHA-256 hash of `prefix` followed by the number in decimal.
+    Catagolue { prefix: String },
 }
 
-/// A way to fill a rectangle for each number from 0. It prints as the start of its soups' names.
+/// Describes a *series* of soups, numbered from 0: their size, symmetry and states, and how they are filled.
+/// It prints as the name of the series, such as `soup-42`.
+///
+/// ```
+/// use life_core::SoupSpec;
+///
+/// let (spec, number) = SoupSpec::of_soup("all-3x3-100").unwrap();
+/// assert_eq!(spec.to_string(), "all-3x3");
+/// assert_eq!(spec.count(), Some(512));
+/// assert_eq!(number, 100);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct SoupSpec {
     pub(super) fill: Fill,
@@ -60,7 +68,7 @@ pub struct SoupSpec {
 }
 
 impl SoupSpec {
-    /// Soups in which each cell is live with the chance `density`. With `None`, every state is as likely.
+    /// Soups in which each cell is live with probability `density`. With `None`, all states are equally likely.
     pub fn random(
         size: Size,
         symmetry: Symmetry,
@@ -71,16 +79,18 @@ impl SoupSpec {
         if density.is_some_and(|density| !(0.0..=1.0).contains(&density)) {
             return Err(SoupError::Density);
         }
-        Self::flat(Fill::Random { density: density.map(f64::abs), seed }, symmetry.fit(size)?, symmetry)
-            .checked()
+        // `abs` turns -0 into 0, so that the name has no minus sign.
+        let fill = Fill::Random { density: density.map(f64::abs), seed };
+        Self::flat(fill, symmetry.fit(size)?, symmetry).checked()
     }
 
+    /// A series with one layer and two states.
     fn flat(fill: Fill, size: Size, symmetry: Symmetry) -> Self {
         Self { fill, size, symmetry, depth: 1, states: 2 }
     }
 
-    /// The same with this many layers, each of which has the symmetry, and this many states, from 2 to 256.
-    /// Catagolue's soups stay as they are.
+    /// Sets the number of layers, each of which has the symmetry, and the number of states, clamped to 2..=256.
+    /// A Catagolue series is returned unchanged.
     pub fn with_depth_and_states(self, depth: u64, states: u16) -> Result<Self, SoupError> {
         match self.fill {
             Fill::Catagolue { .. } => Ok(self),
@@ -88,33 +98,31 @@ impl SoupSpec {
         }
     }
 
+    /// Refuses a series whose soups are too large to store, or too many to number.
     fn checked(self) -> Result<Self, SoupError> {
         let planes = u64::from((self.states - 1).ilog2() + 1);
-        if [self.size.height(), self.depth, planes]
-            .into_iter()
-            .fold(self.size.width().div_ceil(64), u64::saturating_mul)
-            > MAX_WORDS as u64
-        {
+        let rows = self.size.height().saturating_mul(self.depth);
+        let words = self.size.width().div_ceil(64).saturating_mul(rows).saturating_mul(planes);
+        if words > MAX_WORDS as u64 {
             return Err(LimitError::Cells.into());
         }
         match &self.fill {
-            Fill::Every { free } if self.count().is_none() => Err(SoupError::Countless {
-                cells: free.len() as u128 * u128::from(self.depth) * u128::from(self.states.ilog2()),
+            Fill::Exhaustive { free_cells } if self.count().is_none() => Err(SoupError::Countless {
+                cells: free_cells.len() as u128 * u128::from(self.depth) * u128::from(self.states.ilog2()),
             }),
             _ => Ok(self),
         }
     }
 
-    /// Every way to fill the rectangle with that symmetry, from empty to full.
+    /// Every soup of this size and symmetry, from empty to full.
     pub fn all(size: Size, symmetry: Symmetry) -> Result<Self, SoupError> {
-        const COUNTABLE: u128 = 1 << 20;
         let size = symmetry.fit(size)?;
-        if size.area() > COUNTABLE {
+        if size.area() > MAX_EXHAUSTIVE_AREA {
             return Err(SoupError::Countless { cells: size.area() / symmetry.order() });
         }
         let cells = (0..size.height()).flat_map(|y| (0..size.width()).map(move |x| (x, y)));
-        let free: Vec<_> = cells.filter(|&(x, y)| symmetry.original(size, x, y) == (x, y)).collect();
-        Self::flat(Fill::Every { free }, size, symmetry).checked()
+        let free_cells = cells.filter(|&(x, y)| symmetry.representative(size, x, y) == (x, y)).collect();
+        Self::flat(Fill::Exhaustive { free_cells }, size, symmetry).checked()
     }
 
     /// The 16x16 soups of Catagolue and apgsearch: the bits of the SHA-256 of `prefix` and the number.
@@ -125,10 +133,11 @@ impl SoupSpec {
         Ok(Self::flat(Fill::Catagolue { prefix: prefix.to_owned() }, DEFAULT_SIZE, Symmetry::default()))
     }
 
-    /// The series and the number of the soup with this name.
+    /// Parses a soup's name into its series and number. Returns `None` if `name` does not name a soup.
     pub fn of_soup(name: &str) -> Option<(Self, u128)> {
         let (series, number) = split_name(name)?;
-        Some((all_consuming(parse).parse(series).ok()?.1.ok()?, number))
+        let (_, spec) = all_consuming(series_name).parse(series).ok()?;
+        Some((spec.ok()?, number))
     }
 
     /// The size of each soup.
@@ -141,89 +150,107 @@ impl SoupSpec {
         self.depth
     }
 
-    pub(super) fn sides(&self) -> String {
+    /// The size as `WxH`, or `WxHxD` if there are several layers.
+    pub(super) fn size_text(&self) -> String {
         if self.depth == 1 { self.size.to_string() } else { format!("{}x{}", self.size, self.depth) }
     }
 
-    /// The number of soups, if the series has an end.
+    /// The number of soups, or `None` for a random or Catagolue series.
     pub fn count(&self) -> Option<u128> {
         match &self.fill {
-            Fill::Every { free } => u128::from(self.states)
-                .checked_pow((free.len() as u64).saturating_mul(self.depth).try_into().ok()?),
+            Fill::Exhaustive { free_cells } => {
+                let digits = (free_cells.len() as u64).saturating_mul(self.depth);
+                u128::from(self.states).checked_pow(digits.try_into().ok()?)
+            }
             Fill::Random { .. } | Fill::Catagolue { .. } => None,
         }
     }
 }
 
-/// The random numbers of one soup.
-pub(super) fn generator(seed: u64, number: u128) -> Xoshiro256PlusPlus {
+/// The random number generator for soup `number` of the series with `seed`.
+pub(super) fn soup_rng(seed: u64, number: u128) -> Xoshiro256PlusPlus {
     // Scrambling the seed first keeps the series of seeds 1 and 2 from overlapping.
-    let series = Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
-    Xoshiro256PlusPlus::seed_from_u64(series.wrapping_add(number as u64))
+    let scrambled = Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
+    Xoshiro256PlusPlus::seed_from_u64(scrambled.wrapping_add(number as u64))
 }
 
-/// The series and the number in what looks like a soup's name.
+/// Splits a soup's name into the name of its series and its number. Only the first word of the series is checked.
 pub(crate) fn split_name(name: &str) -> Option<(&str, u128)> {
     let hyphen = name.bytes().rposition(|byte| byte == b'-')?;
-    let (series, digits) = (&name[..hyphen], &name[hyphen + 1..]);
-    let is_ours = ["soup-", "all-", "catagolue-"].iter().any(|kind| series.starts_with(kind));
-    let number = digits.parse::<u64>().map(u128::from).or_else(|_| digits.parse());
-    Some((series, number.ok().filter(|_| is_ours)?))
+    let series = &name[..hyphen];
+    let digits = &name[hyphen + 1..];
+    if !["soup-", "all-", "catagolue-"].iter().any(|kind| series.starts_with(kind)) {
+        return None;
+    }
+    // Parsing a `u64` is faster, and nearly every number fits in one.
+    let number = digits.parse::<u64>().map(u128::from).or_else(|_| digits.parse()).ok()?;
+    Some((series, number))
 }
 
-fn parse(input: &str) -> IResult<&str, Result<SoupSpec, SoupError>> {
-    let size = || {
-        (
-            separated_pair(number, char('x'), number).map_opt(|(width, height)| Size::new(width, height)),
-            opt(preceded(char('x'), number)),
-        )
-    };
-    let states = || preceded(char('s'), nom::character::complete::u16);
-    let symmetry = || is_not("-").map_res(str::parse::<Symmetry>);
-    let random = (
-        opt(terminated(size(), char('-'))),
-        opt(terminated(states(), char('-'))),
-        opt(delimited(char('d'), double, char('-'))),
-        opt(terminated(symmetry(), char('-'))),
-        number,
-    )
-        .map(|(size, states, density, symmetry, seed)| {
-            let (size, depth) = size.unwrap_or((DEFAULT_SIZE, None));
-            SoupSpec::random(size, symmetry.unwrap_or_default(), density, seed)?
-                .with_depth_and_states(depth.unwrap_or(1), states.unwrap_or(2))
-        });
-    let all = (size(), opt(preceded(char('-'), states())), opt(preceded(char('-'), symmetry()))).map(
-        |((size, depth), states, symmetry)| {
-            SoupSpec::all(size, symmetry.unwrap_or_default())?
-                .with_depth_and_states(depth.unwrap_or(1), states.unwrap_or(2))
-        },
-    );
+/// A name can be well formed and still describe an impossible series, hence the inner `Result`.
+type ParsedSpec<'a> = IResult<&'a str, Result<SoupSpec, SoupError>>;
+
+fn series_name(input: &str) -> ParsedSpec<'_> {
     alt((
-        preceded(tag("soup-"), random),
-        preceded(tag("all-"), all),
+        preceded(tag("soup-"), random_series),
+        preceded(tag("all-"), exhaustive_series),
         preceded(tag("catagolue-"), rest).map(SoupSpec::catagolue),
     ))
     .parse(input)
 }
 
+/// `[SIZE-][sSTATES-][dDENSITY-][SYMMETRY-]SEED`
+fn random_series(input: &str) -> ParsedSpec<'_> {
+    let (input, size) = opt(terminated(size_field, char('-'))).parse(input)?;
+    let (input, states) = opt(terminated(states_field, char('-'))).parse(input)?;
+    let (input, density) = opt(delimited(char('d'), double, char('-'))).parse(input)?;
+    let (input, symmetry) = opt(terminated(symmetry_field, char('-'))).parse(input)?;
+    let (input, seed) = number(input)?;
+    let (size, depth) = size.unwrap_or((DEFAULT_SIZE, 1));
+    let spec = SoupSpec::random(size, symmetry.unwrap_or_default(), density, seed);
+    Ok((input, spec.and_then(|spec| spec.with_depth_and_states(depth, states.unwrap_or(2)))))
+}
+
+/// `SIZE[-sSTATES][-SYMMETRY]`
+fn exhaustive_series(input: &str) -> ParsedSpec<'_> {
+    let (input, (size, depth)) = size_field(input)?;
+    let (input, states) = opt(preceded(char('-'), states_field)).parse(input)?;
+    let (input, symmetry) = opt(preceded(char('-'), symmetry_field)).parse(input)?;
+    let spec = SoupSpec::all(size, symmetry.unwrap_or_default());
+    Ok((input, spec.and_then(|spec| spec.with_depth_and_states(depth, states.unwrap_or(2)))))
+}
+
+/// `WxH[xD]`, as a size and a depth.
+fn size_field(input: &str) -> IResult<&str, (Size, u64)> {
+    let size = separated_pair(number, char('x'), number).map_opt(|(width, height)| Size::new(width, height));
+    let depth = opt(preceded(char('x'), number)).map(|depth| depth.unwrap_or(1));
+    (size, depth).parse(input)
+}
+
+fn states_field(input: &str) -> IResult<&str, u16> {
+    preceded(char('s'), nom::character::complete::u16).parse(input)
+}
+
+fn symmetry_field(input: &str) -> IResult<&str, Symmetry> {
+    is_not("-").map_res(str::parse).parse(input)
+}
+
+/// Prints the name of the series, leaving out each setting that has its default value.
 impl fmt::Display for SoupSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let symmetry = if self.symmetry.is_trivial() { String::new() } else { format!("-{}", self.symmetry) };
         let states = if self.states == 2 { String::new() } else { format!("-s{}", self.states) };
         match &self.fill {
             Fill::Random { density, seed } => {
-                let size = if (self.size, self.depth) == (DEFAULT_SIZE, 1) {
-                    String::new()
-                } else {
-                    format!("-{}", self.sides())
+                let has_default_size = self.size == DEFAULT_SIZE && self.depth == 1;
+                let size = if has_default_size { String::new() } else { format!("-{}", self.size_text()) };
+                let density = match *density {
+                    Some(density) if density != DEFAULT_DENSITY || self.states != 2 => format!("-d{density}"),
+                    _ => String::new(),
                 };
-                let density = density
-                    .filter(|&density| (density, self.states) != (DEFAULT_DENSITY, 2))
-                    .map(|density| format!("-d{density}"))
-                    .unwrap_or_default();
                 write!(f, "soup{size}{states}{density}{symmetry}-{seed}")
             }
-            Fill::Every { .. } => write!(f, "all-{}{states}{symmetry}", self.sides()),
+            Fill::Exhaustive { .. } => write!(f, "all-{}{states}{symmetry}", self.size_text()),
             Fill::Catagolue { prefix } => write!(f, "catagolue-{prefix}"),
         }
     }

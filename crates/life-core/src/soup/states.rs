@@ -2,44 +2,56 @@
 
 use rand::Rng;
 
-use super::spec::{Fill, SoupSpec, generator};
+use super::spec::{Fill, SoupSpec, soup_rng};
 use crate::cells::Builder;
 use crate::geometry::Point;
 
-pub(super) fn fill(series: &SoupSpec, mut number: u128, corner: Point) -> Builder {
-    let (SoupSpec { fill, size, symmetry, depth, .. }, states) = (series, u64::from(series.states));
-    let mut random = generator(if let Fill::Random { seed, .. } = fill { *seed } else { 0 }, number);
-    let mut next_state = || match fill {
-        Fill::Random { density, .. } => {
-            // The high half of a word picks a state, and the low half says whether the cell is live.
-            let word = random.next_u64();
-            match density {
-                None => ((word >> 32) * states) >> 32,
-                Some(density) if f64::from(word as u32) < density * 2_f64.powi(32) => {
-                    1 + (((word >> 32) * (states - 1)) >> 32)
-                }
-                Some(_) => 0,
-            }
-        }
-        _ => {
-            let digit = number % u128::from(states);
-            number /= u128::from(states);
-            digit as u64
-        }
-    };
-    let (width, mut cells) = (size.width() as usize, Builder::default());
-    // With no symmetry, no row is looked at again.
+/// The cells of soup `number`, placed at `corner`.
+pub(super) fn fill(spec: &SoupSpec, number: u128, corner: Point) -> Builder {
+    let states = u64::from(spec.states);
+    if let Fill::Random { density, seed } = spec.fill {
+        let mut rng = soup_rng(seed, number);
+        return fill_with(spec, corner, || random_state(rng.next_u64(), states, density));
+    }
+    // In an exhaustive series, the states are the digits of the number in base `states`, lowest first.
+    let mut remaining = number;
+    fill_with(spec, corner, || {
+        let digit = remaining % u128::from(states);
+        remaining /= u128::from(states);
+        digit as u8
+    })
+}
+
+/// A state below `states`. The low half of `random` decides whether the cell is live, and the high half picks a state.
+fn random_state(random: u64, states: u64, density: Option<f64>) -> u8 {
+    let uniform_below = |limit: u64| (((random >> 32) * limit) >> 32) as u8;
+    match density {
+        None => uniform_below(states),
+        Some(density) if f64::from(random as u32) < density * 2_f64.powi(32) => 1 + uniform_below(states - 1),
+        Some(_) => 0,
+    }
+}
+
+/// Calls `next_state` for each cell that the symmetry leaves free, in reading order, and copies the other cells.
+fn fill_with(spec: &SoupSpec, corner: Point, mut next_state: impl FnMut() -> u8) -> Builder {
+    let SoupSpec { size, symmetry, depth, .. } = *spec;
+    let width = size.width() as usize;
+    // Without a symmetry no cell is copied, so one row of storage is enough.
     let kept_rows = if symmetry.is_trivial() { 1 } else { size.height() };
     let mut rows = vec![0; width * kept_rows as usize];
-    for (y, z) in (0..*depth).flat_map(|z| (0..size.height()).map(move |y| (y, z))) {
-        let start = (y % kept_rows) as usize * width;
-        for x in 0..size.width() {
-            rows[start + x as usize] = match symmetry.original(*size, x, y) {
-                original if original == (x, y) => next_state() as u8,
-                (x, y) => rows[y as usize * width + x as usize],
-            };
+    let mut builder = Builder::default();
+    for z in 0..depth {
+        for y in 0..size.height() {
+            let row_start = (y % kept_rows) as usize * width;
+            for x in 0..size.width() {
+                rows[row_start + x as usize] = match symmetry.representative(size, x, y) {
+                    source if source == (x, y) => next_state(),
+                    (source_x, source_y) => rows[source_y as usize * width + source_x as usize],
+                };
+            }
+            builder
+                .put_states(corner.plus(Point::new_3d(0, y as i64, z as i64)), &rows[row_start..][..width]);
         }
-        cells.put_states(corner.plus(Point::new_3d(0, y as i64, z as i64)), &rows[start..][..width]);
     }
-    cells
+    builder
 }

@@ -1,21 +1,16 @@
 //! The symmetries that a soup can have, under apgsearch's names.
 //!
 //! The letter and first digit name the group. What follows says where the centre is: on one cell (`1`),
-//! between two (`2`) or among four (`4`), and whether mirrors are upright (`+`) or diagonal (`x`).
+//! between two (`2`) or among four (`4`), and whether mirror lines are orthogonal (`+`) or diagonal (`x`).
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::error::SoupError;
-use crate::geometry::{Point, Size};
+use crate::geometry::{Point, Size, Transform};
 use crate::text::excerpt;
 
-// A motion of a rectangle: these are done in this order, and add up to a number from 0 to 7.
-const TRANSPOSE: u8 = 1;
-const FLIP_X: u8 = 2;
-const FLIP_Y: u8 = 4;
-const HALF_TURN: u8 = FLIP_X | FLIP_Y;
-
+/// What a symmetry requires of the length of one side of a soup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Side {
     Any,
@@ -25,23 +20,39 @@ enum Side {
 }
 
 /// A symmetry of soups: `C1` (none, the default), `C2_4`, `D4_+1`, `D8_1` and so on.
+///
+/// ```
+/// let symmetry: life_core::Symmetry = "d8_1".parse()?;
+/// assert_eq!(symmetry.to_string(), "D8_1");
+/// # Ok::<(), life_core::SoupError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry {
     name: &'static str,
-    /// The motions that leave a soup as it is, but for doing nothing.
-    motions: &'static [u8],
+    /// The transforms that leave a soup unchanged, except the identity.
+    transforms: &'static [Transform],
+    /// The requirements on the width and the height.
     sides: [Side; 2],
 }
 
 const ALL: &[Symmetry] = {
     use Side::{Any, Even, Exactly, Odd};
-    const fn with(name: &'static str, motions: &'static [u8], width: Side, height: Side) -> Symmetry {
-        Symmetry { name, motions, sides: [width, height] }
+    const fn with(
+        name: &'static str,
+        transforms: &'static [Transform],
+        width: Side,
+        height: Side,
+    ) -> Symmetry {
+        Symmetry { name, transforms, sides: [width, height] }
     }
-    const TURNS: &[u8] = &[HALF_TURN, TRANSPOSE | FLIP_X, TRANSPOSE | FLIP_Y];
-    const UPRIGHT: &[u8] = &[HALF_TURN, FLIP_X, FLIP_Y];
-    const DIAGONAL: &[u8] = &[HALF_TURN, TRANSPOSE, TRANSPOSE | HALF_TURN];
-    const EVERY: &[u8] = &[1, 2, 3, 4, 5, 6, 7];
+    const HALF_TURN: Transform = Transform::HALF_TURN;
+    const FLIP_Y: Transform = Transform::FLIP_Y;
+    const TRANSPOSE: Transform = Transform::TRANSPOSE;
+    const TURNS: &[Transform] =
+        &[HALF_TURN, Transform::QUARTER_TURN, Transform::QUARTER_TURN.compose(HALF_TURN)];
+    const ORTHOGONAL: &[Transform] = &[HALF_TURN, Transform::FLIP_X, FLIP_Y];
+    const DIAGONAL: &[Transform] = &[HALF_TURN, TRANSPOSE, TRANSPOSE.compose(HALF_TURN)];
+    const EVERY: &[Transform] = Transform::SQUARE_ORIENTATIONS.split_at(1).1;
     &[
         with("C1", &[], Any, Any),
         with("C2_1", &[HALF_TURN], Odd, Odd),
@@ -52,9 +63,9 @@ const ALL: &[Symmetry] = {
         with("D2_+1", &[FLIP_Y], Any, Odd),
         with("D2_+2", &[FLIP_Y], Any, Even),
         with("D2_x", &[TRANSPOSE], Any, Any),
-        with("D4_+1", UPRIGHT, Odd, Odd),
-        with("D4_+2", UPRIGHT, Odd, Even),
-        with("D4_+4", UPRIGHT, Even, Even),
+        with("D4_+1", ORTHOGONAL, Odd, Odd),
+        with("D4_+2", ORTHOGONAL, Odd, Even),
+        with("D4_+4", ORTHOGONAL, Even, Even),
         with("D4_x1", DIAGONAL, Odd, Odd),
         with("D4_x4", DIAGONAL, Even, Even),
         with("D8_1", EVERY, Odd, Odd),
@@ -67,7 +78,7 @@ const ALL: &[Symmetry] = {
 };
 
 impl Symmetry {
-    /// The size of a soup that is asked to be `size`: a side loses a cell if the centre needs that.
+    /// The actual size of a soup requested at `size`. A side loses one cell if it has the wrong parity.
     pub(super) fn fit(self, size: Size) -> Result<Size, SoupError> {
         let fit = |length: u64, side| match side {
             Side::Any => length,
@@ -75,37 +86,39 @@ impl Symmetry {
             Side::Even => length - length % 2,
             Side::Exactly(length) => length,
         };
-        let needs_square = self.motions.iter().any(|motion| motion & TRANSPOSE != 0);
+        let needs_square = self.transforms.iter().any(|transform| transform.swaps_axes());
         let fitted = Size::new(fit(size.width(), self.sides[0]), fit(size.height(), self.sides[1]));
         fitted
             .filter(|size| !needs_square || size.width() == size.height())
             .ok_or(SoupError::Shape { symmetry: self.name, size })
     }
 
-    /// The most cells that must be the same as one another.
+    /// The order of the symmetry group, which is the most cells that one free cell determines.
     pub(super) fn order(self) -> u128 {
-        self.motions.len() as u128 + 1
+        self.transforms.len() as u128 + 1
     }
 
     pub(super) fn is_trivial(self) -> bool {
-        self.motions.is_empty()
+        self.transforms.is_empty()
     }
 
-    /// Where each motion takes a point, which may be outside the soup.
-    pub(super) fn images(self, size: Size, Point { x, y, .. }: Point) -> impl Iterator<Item = Point> {
-        self.motions.iter().map(move |&motion| {
-            let (x, y) = if motion & TRANSPOSE == 0 { (x, y) } else { (y, x) };
-            let flip =
-                |place, length: u64, flag| if motion & flag == 0 { place } else { length as i64 - 1 - place };
-            Point::new(flip(x, size.width(), FLIP_X), flip(y, size.height(), FLIP_Y))
-        })
+    /// The transforms that leave a soup unchanged, except the identity.
+    pub(super) fn transforms(self) -> &'static [Transform] {
+        self.transforms
     }
 
-    /// The first cell, in reading order, of those that must be the same as cell `(x, y)`.
-    pub(super) fn original(self, size: Size, x: u64, y: u64) -> (u64, u64) {
-        let images = self.images(size, Point::new(x as i64, y as i64));
-        let (y, x) = images.map(|image| (image.y as u64, image.x as u64)).fold((y, x), Ord::min);
-        (x, y)
+    /// The first cell, in reading order, among those that the symmetry makes equal to cell `(x, y)`.
+    /// A cell that is its own representative is *free*: its state can be chosen.
+    pub(super) fn representative(self, size: Size, x: u64, y: u64) -> (u64, u64) {
+        let cell = Point::new(x as i64, y as i64);
+        let mut first = cell;
+        for transform in self.transforms {
+            let image = transform.apply_within(cell, size.width() as i64, size.height() as i64);
+            if (image.y, image.x) < (first.y, first.x) {
+                first = image;
+            }
+        }
+        (first.x as u64, first.y as u64)
     }
 }
 

@@ -1,11 +1,12 @@
 use std::collections::HashSet;
 
-use super::*;
-use crate::{Cells, Size};
 use sha2::{Digest, Sha256};
 
-fn soup(series: &SoupSpec, number: u128) -> Pattern {
-    SoupGenerator::new(Rule::default(), series.clone()).unwrap().soup(number).unwrap()
+use super::*;
+use crate::{Cells, Size};
+
+fn soup(spec: &SoupSpec, number: u128) -> Pattern {
+    SoupGenerator::new(Rule::default(), spec.clone()).unwrap().soup(number).unwrap()
 }
 
 fn random(side: u64, symmetry: &str, density: f64, seed: u64) -> SoupSpec {
@@ -16,10 +17,9 @@ fn random(side: u64, symmetry: &str, density: f64, seed: u64) -> SoupSpec {
 fn the_share_of_live_cells_is_the_density() {
     for density in [0.0, 0.001, 0.3, 0.5, 0.875, 1.0] {
         let five_sigma = 5.0 * (1e6_f64 * density * (1.0 - density)).sqrt();
-        let off = (soup(&random(1000, "C1", density, 1), 0).cells().unwrap().population() as f64
-            - density * 1e6)
-            .abs();
-        assert!(off <= five_sigma, "density {density} is off by {off} cells");
+        let population = soup(&random(1000, "C1", density, 1), 0).cells().unwrap().population();
+        let error = (population as f64 - density * 1e6).abs();
+        assert!(error <= five_sigma, "density {density} is off by {error} cells");
     }
 }
 
@@ -33,7 +33,7 @@ fn neighbouring_seeds_share_no_soup() {
 
 #[test]
 fn a_soup_has_its_symmetry_and_no_more() {
-    // The motions are: mirror left to right, top to bottom, half turn, quarter turn, the two diagonals.
+    // The columns are: mirror left to right, top to bottom, half turn, quarter turn, the two diagonals.
     for (name, width, height, want) in [
         ("C1", 16, 16, "------"),
         ("C2_1", 15, 15, "--y---"),
@@ -53,34 +53,31 @@ fn a_soup_has_its_symmetry_and_no_more() {
         ("D8_4", 16, 16, "yyyyyy"),
         ("8x32", 32, 8, "------"),
     ] {
-        let series = random(16, name, 0.5, 1);
-        assert_eq!(Some(series.size()), Size::new(width as u64, height as u64), "{name}");
-        let cells = soup(&series, 0).cells().unwrap().clone();
-        let keeps = |motion: usize| {
+        let spec = random(16, name, 0.5, 1);
+        assert_eq!(Some(spec.size()), Size::new(width as u64, height as u64), "{name}");
+        let cells = soup(&spec, 0).cells().unwrap().clone();
+        let symmetry_flag = |transform: usize| {
             let moved = cells.points().map(|Point { x, y, .. }| {
-                let (far_x, far_y) = (width - 1 - x, height - 1 - y);
+                let far_x = width - 1 - x;
+                let far_y = height - 1 - y;
                 let (x, y) =
-                    [(far_x, y), (x, far_y), (far_x, far_y), (far_y, x), (y, x), (far_y, far_x)][motion];
+                    [(far_x, y), (x, far_y), (far_x, far_y), (far_y, x), (y, x), (far_y, far_x)][transform];
                 Point::new(x, y)
             });
             if Cells::from_points(moved).unwrap() == cells { 'y' } else { '-' }
         };
-        assert_eq!((0..6).map(keeps).collect::<String>(), want, "{name}");
+        assert_eq!((0..6).map(symmetry_flag).collect::<String>(), want, "{name}");
     }
 }
 
 #[test]
 fn all_fills_differ() {
     for (side, symmetry, count) in [(3, "C1", 512), (5, "D8_1", 64), (4, "C2_4", 256)] {
-        let series = SoupSpec::all(Size::square(side), symmetry.parse().unwrap()).unwrap();
-        assert_eq!(series.count(), Some(count));
-        assert_eq!(
-            (0..count)
-                .map(|number| soup(&series, number).cells().unwrap().clone())
-                .collect::<HashSet<_>>()
-                .len() as u128,
-            count
-        );
+        let spec = SoupSpec::all(Size::square(side), symmetry.parse().unwrap()).unwrap();
+        assert_eq!(spec.count(), Some(count));
+        let distinct: HashSet<_> =
+            (0..count).map(|number| soup(&spec, number).cells().unwrap().clone()).collect();
+        assert_eq!(distinct.len() as u128, count);
     }
 }
 
@@ -98,16 +95,16 @@ fn a_catagolue_soup_is_a_hash_row_by_row() {
 
 #[test]
 fn a_name_is_enough_to_make_a_soup_again() {
-    for (series, name) in [
+    for (spec, name) in [
         (random(16, "C1", 0.5, 42), "soup-42-7"),
         (random(16, "D2_x", 0.5, 42), "soup-D2_x-42-7"),
         (random(32, "D4_+1", 0.3, 42), "soup-31x31-d0.3-D4_+1-42-7"),
         (SoupSpec::all(Size::square(4), "D2_+2".parse().unwrap()).unwrap(), "all-4x4-D2_+2-7"),
         (SoupSpec::catagolue("k_a-1").unwrap(), "catagolue-k_a-1-7"),
     ] {
-        assert_eq!(soup(&series, 7).name(), Some(name));
+        assert_eq!(soup(&spec, 7).name(), Some(name));
         let (again, number) = SoupSpec::of_soup(name).unwrap();
-        assert_eq!(soup(&again, number), soup(&series, 7));
+        assert_eq!(soup(&again, number), soup(&spec, 7));
     }
     assert!(
         ["glider", "soup-7", "soup-x-7", "all-99x99-1"].iter().all(|name| SoupSpec::of_soup(name).is_none())
@@ -115,32 +112,29 @@ fn a_name_is_enough_to_make_a_soup_again() {
 }
 
 #[test]
-fn shards_share_out_every_soup_once() {
+fn every_soup_is_in_exactly_one_shard() {
     for (count, total) in [(1, 5), (4, 10), (5, 5), (7, 3)] {
         let shards = (1..=count).map(|index| Shard::new(index, count, total).unwrap());
         assert!(shards.clone().flat_map(Shard::numbers).eq(0..total));
-        assert!(shards.into_iter().all(|shard| shard.numbers().all(|number| shard.holding(number) == shard)));
+        assert!(
+            shards.into_iter().all(|shard| shard.numbers().all(|number| shard.containing(number) == shard))
+        );
     }
 }
 
 #[test]
-fn soups_of_many_states_and_layers_are_even_and_can_be_made_again() {
-    let make = |rule: &str, series: SoupSpec| {
-        SoupGenerator::new(rule.parse().unwrap(), series).unwrap().soup(7).unwrap()
+fn soups_of_many_states_and_layers_are_uniform_and_can_be_made_again() {
+    let make = |rule: &str, spec: SoupSpec| {
+        SoupGenerator::new(rule.parse().unwrap(), spec).unwrap().soup(7).unwrap()
     };
-    let even = |side| SoupSpec::random(Size::square(side), Symmetry::default(), None, 1).unwrap();
-    let cyclic = make("CCA", even(140).with_depth_and_states(1, 14).unwrap());
-    assert!(
-        (1..14).all(|state| cyclic
-            .cells()
-            .unwrap()
-            .states()
-            .filter(|cell| cell.1 == state)
-            .count()
-            .abs_diff(1400)
-            < 180)
-    );
-    let cube = make("3D4555:T12", even(8).with_depth_and_states(4, 2).unwrap());
+    let uniform = |side| SoupSpec::random(Size::square(side), Symmetry::default(), None, 1).unwrap();
+    let cyclic = make("CCA", uniform(140).with_depth_and_states(1, 14).unwrap());
+    for state in 1..14 {
+        // 140 x 140 / 14 = 1400 cells are expected, and 180 is five standard deviations.
+        let count = cyclic.cells().unwrap().states().filter(|&(_, other)| other == state).count();
+        assert!(count.abs_diff(1400) < 180, "{count} cells are in state {state}");
+    }
+    let cube = make("3D4555:T12", uniform(8).with_depth_and_states(4, 2).unwrap());
     assert_eq!(cube.cells().unwrap().bounds_3d(), Some([2..10, 2..10, 4..8]));
     let counted = make(
         "313",

@@ -1,4 +1,4 @@
-//! Which soups have been counted, so that a shard that is missing, short or given twice shows.
+//! Records which soups have been counted, to detect a shard that is missing, incomplete or given twice.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,32 +6,34 @@ use std::ops::Range;
 use super::error::TallyError;
 use crate::soup::{Shard, split_name};
 
-// A filtered stream of soups is all holes. Unless it is sharded, it is followed only this far.
+/// The most ranges of soup numbers kept for an unsharded search. A filtered stream of soups has a range for nearly
+/// every soup, so without this limit memory would grow with the stream.
 const MAX_RANGES: usize = 256;
+/// Once this many searches are tracked, new unsharded ones are ignored, which also bounds memory.
 const MAX_SEARCHES: usize = 256;
 
-/// A way in which totals are not those of a whole search.
+/// A reason why a tally does not cover a whole search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CoverageGap {
-    /// Counting was stopped before the games ran out.
+    /// Counting was stopped before the last game.
     Interrupted,
-    /// Only some of this shard's games are there.
+    /// Only some of this shard's games were counted.
     #[non_exhaustive]
     Short {
-        /// The start of the soups' names, and the rule if it is not plain Life.
+        /// The name of the series, with the rule if that is not B3/S23.
         series: String,
-        /// The shard.
+        /// The incomplete shard.
         shard: Shard,
     },
-    /// None of the games of some shards are there.
+    /// No game of one or more consecutive shards was counted.
     #[non_exhaustive]
     Missing {
-        /// The start of the soups' names, and the rule if it is not plain Life.
+        /// The name of the series, with the rule if that is not B3/S23.
         series: String,
-        /// The first of them.
+        /// The first missing shard.
         first: Shard,
-        /// The last of them.
+        /// The last missing shard.
         last: Shard,
     },
 }
@@ -60,82 +62,75 @@ impl fmt::Display for CoverageGap {
 pub(super) struct Search {
     pub(super) series: String,
     pub(super) rule: String,
-    /// In order, and not touching.
+    /// The numbers of the soups counted, as sorted ranges that neither overlap nor touch.
     pub(super) numbers: Vec<Range<u128>>,
-    /// The first shard of the search, if it is sharded.
-    pub(super) plan: Option<Shard>,
+    /// Shard 1 of a sharded search, which gives the number of shards and of soups to expect.
+    pub(super) first_shard: Option<Shard>,
 }
 
+/// The soups counted in every search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Coverage {
-    /// In order of series and rule.
+    /// Sorted by series and then by rule.
     pub(super) searches: Vec<Search>,
-    pub(super) repeats: u64,
+    /// The number of times that a soup of an unsharded search was counted again.
+    pub(super) duplicates: u64,
 }
 
 impl Coverage {
+    /// Records the soup called `name`. A name that is not a soup's is ignored.
     pub(super) fn add(&mut self, name: &str, rule: &str, shard: Option<Shard>) -> Result<(), TallyError> {
-        let Some((series, number)) = split_name(name).filter(|&(_, number)| number < u128::MAX) else {
-            return Ok(());
-        };
-        self.cover(series, rule, shard, number..number + 1)
+        match split_name(name) {
+            Some((series, number)) if number < u128::MAX => {
+                self.add_range(series, rule, shard, number..number + 1)
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn merge(&mut self, other: Self) -> Result<(), TallyError> {
-        self.repeats = self.repeats.saturating_add(other.repeats);
-        for Search { series, rule, numbers, plan } in other.searches {
-            numbers.into_iter().try_for_each(|numbers| self.cover(&series, &rule, plan, numbers))?;
+        self.duplicates = self.duplicates.saturating_add(other.duplicates);
+        for search in other.searches {
+            for range in search.numbers {
+                self.add_range(&search.series, &search.rule, search.first_shard, range)?;
+            }
         }
         Ok(())
     }
 
-    pub(super) fn cover(
+    /// Records a non-empty range of soups. `shard` is any shard of their search, if one is known.
+    pub(super) fn add_range(
         &mut self,
         series: &str,
         rule: &str,
         shard: Option<Shard>,
-        new: Range<u128>,
+        range: Range<u128>,
     ) -> Result<(), TallyError> {
-        let index = match self
-            .searches
-            .binary_search_by(|search| (&*search.series, &*search.rule).cmp(&(series, rule)))
-        {
+        let found =
+            self.searches.binary_search_by(|search| (&*search.series, &*search.rule).cmp(&(series, rule)));
+        let index = match found {
             Ok(index) => index,
             Err(_) if shard.is_none() && self.searches.len() >= MAX_SEARCHES => return Ok(()),
             Err(index) => {
-                self.searches.insert(
-                    index,
-                    Search { series: series.into(), rule: rule.into(), numbers: Vec::new(), plan: None },
-                );
+                let search = Search {
+                    series: series.into(),
+                    rule: rule.into(),
+                    numbers: Vec::new(),
+                    first_shard: None,
+                };
+                self.searches.insert(index, search);
                 index
             }
         };
-        let Search { numbers, plan, .. } = &mut self.searches[index];
-        if let Some(first) = shard.map(|shard| Shard { index: 1, ..shard })
-            && *plan.get_or_insert(first) != first
-        {
-            return Err(TallyError::Mismatch { series: series.into() });
-        }
-        if let Some(last) = numbers.last_mut().filter(|last| last.end == new.start) {
-            last.end = new.end;
-            return Ok(());
-        }
-
-        let touching = numbers.partition_point(|old| old.end < new.start)
-            ..numbers.partition_point(|old| old.start <= new.end);
-        let mut joined = new.clone();
-        for old in &numbers[touching.clone()] {
-            let shared = old.start.max(new.start)..old.end.min(new.end);
-            if plan.is_some() && !shared.is_empty() {
-                return Err(TallyError::Twice { soup: format!("{series}-{}", shared.start) });
+        let search = &mut self.searches[index];
+        if let Some(shard) = shard {
+            let first_shard = Shard { index: 1, ..shard };
+            if *search.first_shard.get_or_insert(first_shard) != first_shard {
+                return Err(TallyError::Mismatch { series: series.into() });
             }
-            self.repeats =
-                self.repeats.saturating_add((shared.end - shared.start).try_into().unwrap_or(u64::MAX));
-            joined = joined.start.min(old.start)..joined.end.max(old.end);
         }
-        if plan.is_some() || !touching.is_empty() || numbers.len() < MAX_RANGES {
-            numbers.splice(touching, [joined]);
-        }
+        let duplicates = search.insert(range)?;
+        self.duplicates = self.duplicates.saturating_add(duplicates);
         Ok(())
     }
 
@@ -145,28 +140,73 @@ impl Coverage {
 }
 
 impl Search {
-    pub(super) fn gaps(&self) -> Vec<CoverageGap> {
-        let Some(plan) = self.plan else { return Vec::new() };
+    /// Adds a range of soups, and returns how many were already counted. In a sharded search, that is an error.
+    fn insert(&mut self, new: Range<u128>) -> Result<u64, TallyError> {
+        // Soups usually arrive in order.
+        if let Some(last) = self.numbers.last_mut().filter(|last| last.end == new.start) {
+            last.end = new.end;
+            return Ok(0);
+        }
+        let is_sharded = self.first_shard.is_some();
+        let first_touching = self.numbers.partition_point(|old| old.end < new.start);
+        let touching = first_touching..self.numbers.partition_point(|old| old.start <= new.end);
+        let mut joined = new.clone();
+        let mut duplicates = 0;
+        for old in &self.numbers[touching.clone()] {
+            let overlap = old.start.max(new.start)..old.end.min(new.end);
+            if is_sharded && !overlap.is_empty() {
+                return Err(TallyError::Twice { soup: format!("{}-{}", self.series, overlap.start) });
+            }
+            duplicates += overlap.end - overlap.start;
+            joined = joined.start.min(old.start)..joined.end.max(old.end);
+        }
+        if is_sharded || !touching.is_empty() || self.numbers.len() < MAX_RANGES {
+            self.numbers.splice(touching, [joined]);
+        }
+        Ok(duplicates.try_into().unwrap_or(u64::MAX))
+    }
+
+    /// Whether the soups counted are exactly those of one shard.
+    pub(super) fn is_one_shard(&self) -> bool {
+        match (self.first_shard, &self.numbers[..]) {
+            (Some(shard), [range]) => shard.containing(range.start).numbers() == *range,
+            _ => false,
+        }
+    }
+
+    /// The ranges of soup numbers below `total` that have not been counted.
+    fn uncounted(&self, total: u128) -> impl Iterator<Item = Range<u128>> {
         let starts = [0].into_iter().chain(self.numbers.iter().map(|range| range.end));
-        let ends = self.numbers.iter().map(|range| range.start.min(plan.total)).chain([plan.total]);
+        let ends = self.numbers.iter().map(move |range| range.start.min(total)).chain([total]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty())
+    }
+
+    /// The shards that are incomplete or missing, in order. An unsharded search has none.
+    pub(super) fn gaps(&self) -> Vec<CoverageGap> {
+        let Some(first_shard) = self.first_shard else { return Vec::new() };
         let series = match self.rule.as_str() {
             "B3/S23" => self.series.clone(),
             rule => format!("{} under {rule}", self.series),
         };
+        let short = |shard| CoverageGap::Short { series: series.clone(), shard };
         let mut gaps = Vec::new();
-        for (start, end) in starts.zip(ends).filter(|(start, end)| start < end) {
-            let (mut first, mut last) = (plan.holding(start), plan.holding(end - 1));
-            let short = |shard| CoverageGap::Short { series: series.clone(), shard };
-            let cut_at_end = (last.numbers().end != end).then(|| short(last));
-            if first.numbers().start != start {
+        for uncounted in self.uncounted(first_shard.total) {
+            // The shards at the two ends of the range may be partly counted. Those between them are missing.
+            let mut first = first_shard.containing(uncounted.start);
+            let mut last = first_shard.containing(uncounted.end - 1);
+            if first.numbers().start != uncounted.start {
                 gaps.push(short(first));
                 first.index = first.index.saturating_add(1);
             }
-            last.index -= u64::from(cut_at_end.is_some());
+            let mut short_last = None;
+            if last.numbers().end != uncounted.end {
+                short_last = Some(short(last));
+                last.index -= 1;
+            }
             if first.index <= last.index {
                 gaps.push(CoverageGap::Missing { series: series.clone(), first, last });
             }
-            gaps.extend(cut_at_end);
+            gaps.extend(short_last);
         }
         gaps.dedup();
         gaps

@@ -2,25 +2,27 @@
 
 use thiserror::Error;
 
-/// Games cannot be counted.
+/// A game or a stored tally cannot be added to a tally.
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum TallyError {
-    /// A soup of a sharded search came twice.
+    /// A soup of a sharded search was added twice.
     #[error("{soup} has been counted already; is the same shard given twice?")]
     #[non_exhaustive]
     Twice {
-        /// Its name.
+        /// The soup's name.
         soup: String,
     },
     /// Shards of one series do not belong to the same search.
-    #[error("these shards of {series} are from different searches: their --count or their number differs")]
+    #[error(
+        "these shards of {series} are from different searches: the total number of soups or the number of shards differs"
+    )]
     #[non_exhaustive]
     Mismatch {
-        /// The start of the soups' names.
+        /// The name of the series, such as `soup-42`.
         series: String,
     },
     /// Stored totals could not be read. The text says why.
-    #[error("these are not the totals of life-stats: {0}")]
+    #[error("cannot read these as saved totals: {0}")]
     Stored(String),
 }

@@ -1,8 +1,8 @@
-//! Totals over any number of games.
+//! Statistics and a census over any number of *games*. A game is one pattern, run until it ends.
 //!
-//! A tally is a value that merges, and neither the order of the games nor how they were shared out
-//! changes its
-//! figures. Where one game stands for many, it is the one whose name comes first.
+//! Tallies can be merged, and the result does not depend on the order of the games or on how they were divided among
+//! tallies. Where several games could serve as an example, the one with the shortest name is kept, and then the first
+//! in alphabetical order.
 
 mod coverage;
 mod error;
@@ -20,7 +20,7 @@ pub use crate::deprecated::tally::{Exemplified, Game, Gap};
 use crate::ending::EndingKind;
 use crate::soup::Shard;
 
-/// What a tally needs to know of one game.
+/// The result of one game, as the input to [`Tally::add`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct GameRecord<'a> {
@@ -28,20 +28,20 @@ pub struct GameRecord<'a> {
     pub name: Option<&'a str>,
     /// The rule, which tells apart games that start from the same soup.
     pub rule: &'a str,
-    /// How it ended.
+    /// How the game ended.
     pub end: EndingKind,
-    /// Its length, if it has one.
+    /// The length of the game, as given by [`Ending::steps`](crate::Ending::steps).
     pub steps: Option<u64>,
-    /// The period that it ended with.
+    /// The period of the final pattern.
     pub period: Option<u64>,
-    /// The apgcode and the number of each kind of object left.
+    /// The apgcode and count of each kind of object in the ash.
     pub objects: &'a [(&'a str, u64)],
-    /// The shard that it is the first of.
+    /// The shard, if this game is its first soup.
     pub shard: Option<Shard>,
 }
 
 impl GameRecord<'_> {
-    /// A game of which only the end is known.
+    /// A record with only the kind of ending. Set the other fields as they are known.
     pub fn new(end: EndingKind) -> Self {
         Self { name: None, rule: "", end, steps: None, period: None, objects: &[], shard: None }
     }
@@ -58,8 +58,8 @@ pub struct CountWithExample {
 }
 
 impl CountWithExample {
-    /// Shorter names come first, so that soup 9 comes before soup 10.
-    fn offer(&mut self, name: Option<&str>) {
+    /// Makes `name` the example if it sorts before the current one. Shorter names sort first, so soup 9 precedes soup 10.
+    fn consider_example(&mut self, name: Option<&str>) {
         if let Some(name) = name
             && self.example.as_deref().is_none_or(|example| (name.len(), name) < (example.len(), example))
         {
@@ -74,7 +74,8 @@ impl CountWithExample {
 /// use life_core::tally::{GameRecord, Tally};
 ///
 /// let mut game = GameRecord::new(life_core::EndingKind::Stable);
-/// (game.steps, game.objects) = (Some(3), &[("xs4_33", 2)]);
+/// game.steps = Some(3);
+/// game.objects = &[("xs4_33", 2)];
 /// let mut tally = Tally::default();
 /// tally.add(game)?;
 /// tally.merge(Tally::from_json(&tally.to_json())?)?;
@@ -86,41 +87,46 @@ pub struct Tally {
     ends: BTreeMap<EndingKind, u64>,
     total_steps: u128,
     longest: Option<CountWithExample>,
+    /// The number of games for each final period.
     periods: BTreeMap<u64, u64>,
+    /// The number of games for each length, rounded down to two significant figures.
     lengths: BTreeMap<u64, u64>,
+    /// The census, by apgcode.
     objects: BTreeMap<String, CountWithExample>,
     coverage: Coverage,
     is_interrupted: bool,
 }
 
 impl Tally {
-    /// Counts one game. It is an error if that is a soup of a shard that has been counted.
+    /// Adds one game. Fails if the game repeats a soup of a sharded search, or is a shard of a different search.
     pub fn add(&mut self, game: GameRecord<'_>) -> Result<(), TallyError> {
         if let Some(name) = game.name {
             self.coverage.add(name, game.rule, game.shard)?;
         }
-        count(&mut self.ends, game.end, 1);
+        add_count(&mut self.ends, game.end, 1);
         if let Some(period) = game.period {
-            count(&mut self.periods, period, 1);
+            add_count(&mut self.periods, period, 1);
         }
         if let Some(steps) = game.steps {
             self.total_steps = self.total_steps.saturating_add(steps.into());
-            count(&mut self.lengths, two_figures(steps), 1);
-            self.offer_longest(steps, game.name);
+            add_count(&mut self.lengths, two_significant_figures(steps), 1);
+            self.update_longest(steps, game.name);
         }
-        game.objects.iter().for_each(|&(apgcode, number)| self.add_objects(apgcode, number, game.name));
+        for &(apgcode, number) in game.objects {
+            self.add_objects(apgcode, number, game.name);
+        }
         Ok(())
     }
 
-    /// Counts all the games of another tally, with the same proviso.
+    /// Adds all the games of `other`. Fails for the same reasons as [`add`](Self::add).
     pub fn merge(&mut self, other: Self) -> Result<(), TallyError> {
         self.coverage.merge(other.coverage)?;
-        other.ends.into_iter().for_each(|(end, games)| count(&mut self.ends, end, games));
-        other.periods.into_iter().for_each(|(period, games)| count(&mut self.periods, period, games));
-        other.lengths.into_iter().for_each(|(steps, games)| count(&mut self.lengths, steps, games));
+        merge_counts(&mut self.ends, other.ends);
+        merge_counts(&mut self.periods, other.periods);
+        merge_counts(&mut self.lengths, other.lengths);
         self.total_steps = self.total_steps.saturating_add(other.total_steps);
         if let Some(longest) = other.longest {
-            self.offer_longest(longest.number, longest.example.as_deref());
+            self.update_longest(longest.number, longest.example.as_deref());
         }
         for (apgcode, CountWithExample { number, example }) in other.objects {
             self.add_objects(&apgcode, number, example.as_deref());
@@ -129,7 +135,7 @@ impl Tally {
         Ok(())
     }
 
-    /// Notes that counting was stopped before the games ran out.
+    /// Records that counting stopped early, so that the totals are reported as partial.
     pub fn interrupt(&mut self) {
         self.is_interrupted = true;
     }
@@ -139,34 +145,33 @@ impl Tally {
         sum(&self.ends)
     }
 
-    /// The number that ended this way.
+    /// The number of games with this kind of ending.
     pub fn games_ending(&self, end: EndingKind) -> u64 {
         self.ends.get(&end).copied().unwrap_or(0)
     }
 
-    /// The steps of all the games that have a length.
+    /// The sum of the lengths of all games that have a length.
     pub fn total_steps(&self) -> u128 {
         self.total_steps
     }
 
-    /// Their average, if there are any.
+    /// The mean length of the games that have a length, or `None` if no game has one.
     pub fn average_steps(&self) -> Option<f64> {
-        Some(sum(&self.lengths))
-            .filter(|&games| games > 0)
-            .map(|games| self.total_steps as f64 / games as f64)
+        let games = sum(&self.lengths);
+        (games > 0).then(|| self.total_steps as f64 / games as f64)
     }
 
-    /// The steps and the name of the longest.
+    /// The length and the name of the longest game.
     pub fn longest(&self) -> Option<&CountWithExample> {
         self.longest.as_ref()
     }
 
-    /// Each period and the number of games that ended with it, in order.
+    /// Each period and the number of games that ended with it, in increasing order.
     pub fn periods(&self) -> impl Iterator<Item = (u64, u64)> {
         self.periods.iter().map(|(&period, &games)| (period, games))
     }
 
-    /// Each length, rounded down to two figures, and the number of games of that length, in order.
+    /// Each length, rounded down to two significant figures, and the number of games of that length, in increasing order.
     pub fn lengths(&self) -> impl Iterator<Item = (u64, u64)> {
         self.lengths.iter().map(|(&steps, &games)| (steps, games))
     }
@@ -179,34 +184,31 @@ impl Tally {
         objects
     }
 
-    /// The ways in which these are not the totals of a whole search.
+    /// The reasons why these totals do not cover a whole search. Empty if nothing is known to be missing.
     pub fn gaps(&self) -> Vec<CoverageGap> {
-        self.is_interrupted
-            .then_some(CoverageGap::Interrupted)
-            .into_iter()
-            .chain(self.coverage.gaps())
-            .collect()
+        let interrupted = self.is_interrupted.then_some(CoverageGap::Interrupted);
+        interrupted.into_iter().chain(self.coverage.gaps()).collect()
     }
 
-    /// Whether the only sharded soups here are all those of one shard.
+    /// Whether the tally has one complete shard, and no other soup of a sharded search.
     pub fn is_one_shard(&self) -> bool {
-        let mut sharded =
-            self.coverage.searches.iter().filter_map(|search| Some((search.plan?, &search.numbers[..])));
-        matches!((sharded.next(), sharded.next()), (Some((plan, [numbers])), None) if plan.holding(numbers.start).numbers() == *numbers)
+        let mut sharded = self.coverage.searches.iter().filter(|search| search.first_shard.is_some());
+        let Some(search) = sharded.next() else { return false };
+        sharded.next().is_none() && search.is_one_shard()
     }
 
-    /// The number of games that were a soup counted before, outside any shard.
+    /// The number of games that repeated a soup already counted. In a sharded search, a repeat is an error instead.
     pub fn duplicates(&self) -> u64 {
-        self.coverage.repeats
+        self.coverage.duplicates
     }
 
-    fn offer_longest(&mut self, steps: u64, name: Option<&str>) {
+    fn update_longest(&mut self, steps: u64, name: Option<&str>) {
         let longest = self.longest.get_or_insert_default();
         if steps > longest.number {
             *longest = CountWithExample { number: steps, example: None };
         }
         if steps == longest.number {
-            longest.offer(name);
+            longest.consider_example(name);
         }
     }
 
@@ -216,21 +218,27 @@ impl Tally {
             None => self.objects.entry(apgcode.to_owned()).or_default(),
         };
         entry.number = entry.number.saturating_add(number);
-        entry.offer(name);
+        entry.consider_example(name);
     }
 }
 
-fn count<K: Ord>(counts: &mut BTreeMap<K, u64>, key: K, games: u64) {
+fn add_count<K: Ord>(counts: &mut BTreeMap<K, u64>, key: K, games: u64) {
     let count = counts.entry(key).or_default();
     *count = count.saturating_add(games);
+}
+
+fn merge_counts<K: Ord>(counts: &mut BTreeMap<K, u64>, other: BTreeMap<K, u64>) {
+    for (key, games) in other {
+        add_count(counts, key, games);
+    }
 }
 
 fn sum<K>(counts: &BTreeMap<K, u64>) -> u64 {
     counts.values().fold(0, |sum, &games| sum.saturating_add(games))
 }
 
-/// This keeps the histogram small however long the games are, and lets any two merge.
-fn two_figures(steps: u64) -> u64 {
+/// Rounds `steps` down. Fixed buckets keep the histogram of lengths small, and let any two histograms merge.
+fn two_significant_figures(steps: u64) -> u64 {
     if steps < 100 { steps } else { steps - steps % 10_u64.pow(steps.ilog10() - 1) }
 }
 

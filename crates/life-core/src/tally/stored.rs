@@ -1,19 +1,19 @@
-//! A tally as JSON. Users keep these, so every later version must read every earlier one.
+//! The JSON form of a tally. Users keep these files, so every earlier version of the format must stay readable.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::coverage::Coverage;
+use super::coverage::{Coverage, Search};
 use super::{CountWithExample, Tally, TallyError};
 use crate::ending::{EndingKind, common_name};
 use crate::soup::Shard;
 
 const VERSION: u32 = 1;
 
-/// Fields that follow from the others are written for the reader's sake, and not read back.
+/// The JSON object. Fields marked `skip_deserializing` are derived from the others, and are only for its readers.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredTally {
     games: u64,
     #[serde(skip_deserializing)]
     partial: bool,
@@ -26,7 +26,7 @@ struct Stored {
     periods: BTreeMap<u64, u64>,
     lengths: BTreeMap<u64, u64>,
     objects: BTreeMap<String, Object>,
-    searches: Vec<Search>,
+    searches: Vec<StoredSearch>,
     repeats: u64,
     interrupted: bool,
     version: u32,
@@ -47,27 +47,30 @@ struct Object {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Search {
+struct StoredSearch {
     series: String,
     rule: String,
     /// The first and the last number of each range.
     soups: Vec<(u128, u128)>,
-    /// Left out once every shard is in, so that the whole is the same as a search with no shards.
+    /// Omitted once every shard is counted, so that a complete search has the same JSON whether or not it was sharded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    awaiting: Option<Plan>,
+    awaiting: Option<Sharding>,
 }
 
+/// The total numbers of shards and soups in a sharded search.
 #[derive(Serialize, Deserialize)]
-struct Plan {
+struct Sharding {
     shards: u64,
     soups: u128,
 }
 
+/// Reads only the version, so that a newer format is reported as such and not as a syntax error.
 #[derive(Deserialize)]
 struct Versioned {
     version: u32,
 }
 
+/// Writes every kind of ending, including those with no games, in the order of [`EndingKind::ALL`].
 fn in_report_order<S: serde::Serializer>(
     ends: &BTreeMap<String, u64>,
     serializer: S,
@@ -76,89 +79,92 @@ fn in_report_order<S: serde::Serializer>(
         .collect_map(EndingKind::ALL.iter().map(|end| (end.as_str(), ends.get(end.as_str()).unwrap_or(&0))))
 }
 
-impl Tally {
-    /// The totals as one line of JSON, from which nothing is lost.
-    pub fn to_json(&self) -> String {
-        let object = |(apgcode, entry): (&String, &CountWithExample)| {
-            (
-                apgcode.clone(),
-                Object { count: entry.number, name: common_name(apgcode), example: entry.example.clone() },
-            )
-        };
-        let searches = self.coverage.searches.iter().map(|search| Search {
+impl From<&Search> for StoredSearch {
+    fn from(search: &Search) -> Self {
+        let incomplete = search.first_shard.filter(|_| !search.gaps().is_empty());
+        Self {
             series: search.series.clone(),
             rule: search.rule.clone(),
             soups: search.numbers.iter().map(|range| (range.start, range.end - 1)).collect(),
-            awaiting: search
-                .plan
-                .filter(|_| !search.gaps().is_empty())
-                .map(|plan| Plan { shards: plan.count, soups: plan.total }),
-        });
-        let stored = Stored {
+            awaiting: incomplete.map(|shard| Sharding { shards: shard.count, soups: shard.total }),
+        }
+    }
+}
+
+fn invalid(reason: impl ToString) -> TallyError {
+    TallyError::Stored(reason.to_string())
+}
+
+fn read_coverage(searches: Vec<StoredSearch>, duplicates: u64) -> Result<Coverage, TallyError> {
+    let mut coverage = Coverage { duplicates, ..Coverage::default() };
+    for search in searches {
+        let first_shard = search.awaiting.and_then(|sharding| Shard::new(1, sharding.shards, sharding.soups));
+        for (first, last) in search.soups {
+            if last < first || last == u128::MAX {
+                return Err(invalid("a range of soups is backward"));
+            }
+            coverage.add_range(&search.series, &search.rule, first_shard, first..last + 1)?;
+        }
+    }
+    Ok(coverage)
+}
+
+impl Tally {
+    /// The totals as one line of JSON, which [`from_json`](Self::from_json) reads back.
+    pub fn to_json(&self) -> String {
+        let mut objects = BTreeMap::new();
+        for (apgcode, entry) in &self.objects {
+            let object =
+                Object { count: entry.number, name: common_name(apgcode), example: entry.example.clone() };
+            objects.insert(apgcode.clone(), object);
+        }
+        let longest = self.longest.clone().map(|game| Longest { name: game.example, steps: game.number });
+        let stored = StoredTally {
             games: self.games(),
             partial: !self.gaps().is_empty(),
             ends: self.ends.iter().map(|(end, &games)| (end.to_string(), games)).collect(),
             total_steps: self.total_steps,
             average_steps: self.average_steps(),
-            longest: self
-                .longest
-                .clone()
-                .map(|longest| Longest { name: longest.example, steps: longest.number }),
+            longest,
             periods: self.periods.clone(),
             lengths: self.lengths.clone(),
-            objects: self.objects.iter().map(object).collect(),
-            searches: searches.collect(),
-            repeats: self.coverage.repeats,
+            objects,
+            searches: self.coverage.searches.iter().map(StoredSearch::from).collect(),
+            repeats: self.coverage.duplicates,
             interrupted: self.is_interrupted,
             version: VERSION,
         };
-        // Only a map whose keys are neither text nor numbers could fail.
+        // Serialising cannot fail, because every map key is a string or a number.
         serde_json::to_string(&stored).unwrap_or_default()
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote, in this version or an earlier one.
     pub fn from_json(json: &str) -> Result<Self, TallyError> {
-        let refuse = |why: &dyn ToString| TallyError::Stored(why.to_string());
-        let Versioned { version } = serde_json::from_str(json).map_err(|error| refuse(&error))?;
+        let Versioned { version } = serde_json::from_str(json).map_err(invalid)?;
         if version > VERSION {
-            return Err(refuse(&format!("they are in format {version}, from a later version")));
+            return Err(invalid(format!("they are in format {version}, from a later version")));
         }
-        let stored: Stored = serde_json::from_str(json).map_err(|error| refuse(&error))?;
-
-        let mut coverage = Coverage { repeats: stored.repeats, ..Coverage::default() };
-        for Search { series, rule, soups, awaiting } in stored.searches {
-            let plan = awaiting.and_then(|plan| Shard::new(1, plan.shards, plan.soups));
-            for (first, last) in soups {
-                let end = last
-                    .checked_add(1)
-                    .filter(|&end| first < end)
-                    .ok_or_else(|| refuse(&"a range of soups is backward"))?;
-                coverage.cover(&series, &rule, plan, first..end)?;
-            }
-        }
-        let ends = stored
-            .ends
-            .into_iter()
-            .filter(|&(_, games)| games > 0)
-            .map(|(end, games)| Ok((end.parse().map_err(|error| refuse(&error))?, games)));
-        let object =
-            |(apgcode, Object { count, example, .. })| (apgcode, CountWithExample { number: count, example });
-        let tally = Self {
-            ends: ends.collect::<Result<_, TallyError>>()?,
+        let stored: StoredTally = serde_json::from_str(json).map_err(invalid)?;
+        let mut tally = Self {
             total_steps: stored.total_steps,
-            longest: stored
-                .longest
-                .map(|longest| CountWithExample { number: longest.steps, example: longest.name }),
+            longest: stored.longest.map(|game| CountWithExample { number: game.steps, example: game.name }),
             periods: stored.periods,
             lengths: stored.lengths,
-            objects: stored.objects.into_iter().map(object).collect(),
-            coverage,
+            coverage: read_coverage(stored.searches, stored.repeats)?,
             is_interrupted: stored.interrupted,
+            ..Self::default()
         };
-        if tally.games() == stored.games {
-            Ok(tally)
-        } else {
-            Err(refuse(&"the ends do not add up to the games"))
+        for (end, games) in stored.ends {
+            if games > 0 {
+                tally.ends.insert(end.parse().map_err(invalid)?, games);
+            }
         }
+        for (apgcode, object) in stored.objects {
+            tally.objects.insert(apgcode, CountWithExample { number: object.count, example: object.example });
+        }
+        if tally.games() != stored.games {
+            return Err(invalid("the counts of endings do not add up to the number of games"));
+        }
+        Ok(tally)
     }
 }

@@ -1,12 +1,14 @@
 use super::*;
 
-/// The tally of some soups of a search of 20 in 4 shards, with made-up results.
+/// The tally of some soups of a search of 20 soups in 4 shards, with made-up results.
 fn tally(numbers: impl IntoIterator<Item = u64>, is_sharded: bool) -> Result<Tally, TallyError> {
     let mut tally = Tally::default();
     for number in numbers {
-        let (name, objects) = (format!("soup-1-{number}"), [("xs4_33", number), ("xp2_7", 1)]);
+        let name = format!("soup-1-{number}");
+        let objects = [("xs4_33", number), ("xp2_7", 1)];
         let shard = Shard::new(number / 5 + 1, 4, 20).filter(|_| is_sharded && number % 5 == 0);
-        let (steps, objects) = (Some(number % 9 * 77), &objects[..(number / 9) as usize]);
+        let steps = Some(number % 9 * 77);
+        let objects = &objects[..(number / 9) as usize];
         tally.add(GameRecord {
             name: Some(&name),
             rule: "B3/S23",
@@ -33,7 +35,7 @@ fn gaps(shards: &[std::ops::Range<u64>]) -> Vec<String> {
 }
 
 #[test]
-fn shards_in_any_order_are_the_whole_to_the_byte() {
+fn shards_merged_in_any_order_give_the_json_of_the_unsharded_search() {
     let whole = tally(0..20, false).unwrap();
     assert_eq!(merged(&[10..15, 0..5, 15..20, 5..10]).unwrap().to_json(), whole.to_json());
     assert_eq!(whole.longest(), Some(&CountWithExample { number: 616, example: Some("soup-1-8".into()) }));
@@ -45,7 +47,7 @@ fn shards_in_any_order_are_the_whole_to_the_byte() {
 }
 
 #[test]
-fn what_is_not_there_is_named() {
+fn missing_and_incomplete_shards_are_reported() {
     assert_eq!(gaps(&[0..5, 5..10, 15..20]), ["shard 3/4 of soup-1 is missing"]);
     assert_eq!(gaps(&[0..5, 5..10, 10..15, 15..19]), ["shard 4/4 of soup-1 is cut short"]);
     assert_eq!(
