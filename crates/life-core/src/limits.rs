@@ -1,4 +1,4 @@
-//! How large things may be, and the error for going past that.
+//! Limits on the size of patterns and runs, and the error for exceeding one.
 
 use thiserror::Error;
 
@@ -9,25 +9,25 @@ pub(crate) const MAX_COORDINATE: i64 = 10_i64.pow(18) - 1;
 /// No layer lies further than this from layer 0.
 pub(crate) const MAX_LAYER: i64 = 10_i64.pow(9) - 1;
 
-/// The most 64-cell words in one pattern: a full square of 65,536 cells a side.
+/// The most 64-cell words in one pattern: enough for a full square of 65,536 cells a side.
 pub(crate) const MAX_WORDS: usize = 1 << 26;
 
-/// The most cells in a box that is stored or written cell by cell, dead ones too.
+/// The most cells in a box that is stored or written cell by cell, counting dead cells.
 pub(crate) const MAX_BOX_CELLS: u128 = 1 << 30;
 
 /// The most tiles that the `tiles` engine holds, at about 300 bytes each.
 pub(crate) const MAX_TILES: usize = 1 << 24;
 
-/// The most cells that it holds as one dense board, at a little over two bits each.
+/// The most cells that the `tiles` engine holds as one dense board, at a little over two bits each.
 pub(crate) const MAX_BOARD_CELLS: u128 = 1 << 34;
 
-/// The most bytes of cells that it holds in chunks.
+/// The most bytes of cells that the `tiles` engine holds in chunks (4 GiB).
 pub(crate) const MAX_CHUNK_BYTES: u128 = 1 << 32;
 
-/// A tree is at most 2 to this power cells a side.
+/// A quadtree is at most 2^`MAX_LEVEL` cells a side.
 pub(crate) const MAX_LEVEL: u32 = 4096;
 
-/// The most bits in a generation's number. What grows at the speed of light for so long still fits in a tree.
+/// The most bits in a generation number. A pattern that grows at light speed for that long still fits in a quadtree.
 pub(crate) const MAX_GENERATION_BITS: u64 = 4000;
 
 /// A pattern or a run went past one of the library's limits.
@@ -40,13 +40,13 @@ pub enum LimitError {
     /// There are too many live cells to hold.
     #[error("the pattern is too large: the limit is 2^32 cells, counted in occupied rows of 64")]
     Cells,
-    /// The live cells are spread over too much ground to run.
-    #[error("the pattern covers too much ground to run: the limit is about 10^10 cells, in 5 GB of memory")]
+    /// The live cells are spread over too large an area to run.
+    #[error("the pattern covers too large an area to run: the limit is about 10^10 cells, in 5 GB of memory")]
     Area,
-    /// The generation's number is too large.
+    /// The generation number is too large.
     #[error("generations must stay below 2^4000")]
     Generation,
-    /// A tree would be too deep.
+    /// A quadtree would have too many levels.
     #[error("the pattern is too large: the limit for a tree is 2^4096 cells a side")]
     Depth,
     /// An engine needs more memory than it was given.
