@@ -286,7 +286,7 @@ mod tests {
     #[test]
     fn try_new_says_why_cells_do_not_suit_a_rule() {
         assert!(matches!(one_cell([0, 0, 1], 1, "B3/S23"), Err(PatternError::Layers)));
-        assert!(matches!(one_cell([0, 1, 0], 1, "W90"), Err(PatternError::Rows)));
+        assert!(matches!(one_cell([0, 1, 0], 1, "1d-binary:R1,W1E"), Err(PatternError::Rows)));
         assert!(matches!(one_cell([9, 0, 0], 1, "B3/S23:P4,4"), Err(PatternError::OffGrid)));
         assert!(matches!(one_cell([0, 0, 0], 2, "B3/S23"), Err(PatternError::State { state: 2, states: 2 })));
         assert!(one_cell([0, 1, 1], 1, "3D4555").is_ok());
@@ -301,7 +301,7 @@ mod tests {
             let mut pattern = original.clone();
             let mut set_rule = |rule: &str| pattern.set_rule(rule.parse().unwrap());
             assert!(matches!(set_rule("B3/S23"), Err(PatternError::State { state: 2, .. })));
-            assert!(matches!(set_rule("W90"), Err(PatternError::Rows)));
+            assert!(matches!(set_rule("1d-binary:R1,W1E"), Err(PatternError::Rows)));
             assert!(matches!(set_rule("345/2/4:T4,4"), Err(PatternError::OffGrid | PatternError::Limit(_))));
             assert_eq!(pattern, original);
             pattern.set_rule("345/2/3".parse().unwrap()).unwrap();

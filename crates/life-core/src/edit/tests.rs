@@ -74,7 +74,16 @@ fn a_turn_is_clockwise_as_it_is_drawn() {
 #[test]
 fn on_every_tiling_a_pattern_is_transformed_as_its_single_cells_are() {
     let half_turns = [Edit::Turn(Axis::X, 180), Edit::Turn(Axis::Y, 180)];
-    for rule in ["345/2/40", "B3/S23:T70,70", "B2/S34H", "B4/S456L", "B346/S23P", "3D4555:T9", "W90", "BBM"] {
+    for rule in [
+        "345/2/40",
+        "B3/S23:T70,70",
+        "B2/S34H",
+        "B4/S456L",
+        "B346/S23P",
+        "3D4555:T9",
+        "1d-binary:R1,W1E",
+        "BBM",
+    ] {
         let pattern = sample(rule, 1);
         for edit in EDITS.iter().chain(&half_turns) {
             let Ok(isometry) = Isometry::new(edit, pattern.rule()) else { continue };
