@@ -1,9 +1,8 @@
-//! The textbook engine: two arrays and a loop over every cell.
+//! The reference engine: two arrays and a loop over every cell.
 //!
-//! It is the oracle that every fast path is tested against, so it stays plain. A cell is one byte, row by
-//! row and layer by layer, and its next state is whatever the rule's transition says. A bounded axis is
-//! held whole. Along an open one the array is laid anew for each generation over the live cells and as
-//! far around them as births can reach.
+//! Every other engine is tested against this one, so it is kept simple and not fast. Each cell is one byte, stored
+//! row by row and layer by layer, and the rule's transition gives its next state. The array covers the whole of a
+//! bounded axis. On an unbounded axis it covers the live cells plus the rule's range, and is rebuilt each generation.
 
 use super::Engine;
 use crate::cells::Cells;
@@ -14,24 +13,26 @@ use crate::rule::{GridAxis, Rule};
 #[derive(Clone)]
 pub(super) struct Reference {
     rule: Rule,
-    spans: [GridAxis; 3],
+    axes: [GridAxis; 3],
     generation: u64,
-    volume: Box3,
+    /// The box of the grid that `states` covers.
+    bounds: Box3,
     states: Vec<u8>,
 }
 
 impl Reference {
     pub(super) fn new(rule: &Rule, generation: u64, cells: &Cells) -> Result<Self, LimitError> {
-        let (live, reach) = (cells.bounds_3d().unwrap_or([0..1, 0..1, 0..1]), rule.schedule().radii());
-        let around = [0, 1, 2].map(|axis| live[axis].start - reach[axis]..live[axis].end + reach[axis]);
-        let volume = rule.grid().volume_or(&around);
-        let size =
-            volume.iter().fold(1_u128, |size, side| size.saturating_mul((side.end - side.start) as u128));
-        if size > MAX_BOX_CELLS {
+        let live = cells.bounds_3d().unwrap_or([0..1, 0..1, 0..1]);
+        let radii = rule.schedule().radii();
+        let within_range = [0, 1, 2].map(|axis| live[axis].start - radii[axis]..live[axis].end + radii[axis]);
+        let bounds = rule.grid().volume_or(&within_range);
+        let cell_count =
+            bounds.iter().map(|side| (side.end - side.start) as u128).fold(1, u128::saturating_mul);
+        if cell_count > MAX_BOX_CELLS {
             return Err(LimitError::ReferenceArea);
         }
-        let states = vec![0; size as usize];
-        let mut engine = Self { rule: rule.clone(), spans: rule.grid().axes(), generation, volume, states };
+        let states = vec![0; cell_count as usize];
+        let mut engine = Self { rule: rule.clone(), axes: rule.grid().axes(), generation, bounds, states };
         for (point, state) in cells.states() {
             if let Some(index) = engine.index(point) {
                 engine.states[index] = state;
@@ -40,20 +41,22 @@ impl Reference {
         Ok(engine)
     }
 
-    /// Where the cell that is seen at a point is stored, unless it is beyond a wall or outside the array.
+    /// The index in `states` of a point, after wrapping round the grid. `None` if the point is outside the array.
     #[inline]
     fn index(&self, point: Point) -> Option<usize> {
-        let (mut index, point) = (0, self.rule.grid().twist().map_or(point, |twist| twist.locate(point)));
-        for (axis, place) in [(2, point.z), (1, point.y), (0, point.x)] {
-            let side = &self.volume[axis];
-            let place = self.spans[axis].locate(place).filter(|place| side.contains(place))?;
-            index = index * (side.end - side.start) + place - side.start;
+        let point = self.rule.grid().twist().map_or(point, |twist| twist.locate(point));
+        let mut index = 0;
+        for (axis, position) in [(2, point.z), (1, point.y), (0, point.x)] {
+            let side = &self.bounds[axis];
+            let position = self.axes[axis].locate(position).filter(|position| side.contains(position))?;
+            index = index * (side.end - side.start) + position - side.start;
         }
         Some(index as usize)
     }
 
+    /// The position of every cell, in the order of `states`.
     fn points(&self) -> impl Iterator<Item = Point> {
-        let [columns, rows, layers] = &self.volume;
+        let [columns, rows, layers] = &self.bounds;
         layers.clone().flat_map(move |z| {
             rows.clone().flat_map(move |y| columns.clone().map(move |x| Point::new_3d(x, y, z)))
         })

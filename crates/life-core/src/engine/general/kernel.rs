@@ -1,4 +1,4 @@
-//! What the container of chunks asks of a kernel.
+//! The interface between the general engine, which manages chunks, and the kernels that apply a rule to them.
 
 use fearless_simd::Simd;
 
@@ -6,68 +6,86 @@ use super::layout::{CopyRegion, Dim3, Region};
 use crate::cells::Builder;
 use crate::geometry::{Box3, Point};
 
-/// A box of cells with its margins, laid out as its kernel likes.
+/// A kernel's input: a copy of the region to update, and of the halo of neighbouring cells around that region.
 #[derive(Default)]
 pub(crate) struct Window<U> {
+    /// The cells, in a layout that the kernel chooses.
     pub(super) units: Vec<U>,
-    /// Its first cell, which may be past an edge of the grid.
-    pub(super) corner: Point,
+    /// The grid position of the first cell, which may lie beyond an edge of the grid.
+    pub(super) origin: Point,
+    /// The size in cells, halo included.
     pub(super) size: Dim3,
-    /// That of its generation.
+    /// The generation of the cells, modulo 2.
     pub(super) parity: usize,
 }
 
 impl<U: Copy + Default> Window<U> {
-    /// Makes it the window on `volume`, with so many units, all empty.
+    /// Moves the window to `bounds` and fills it with dead cells. `unit_count` gives the storage for a size.
     #[inline(always)]
-    pub(super) fn clear(&mut self, volume: &Box3, units: impl FnOnce(Dim3) -> usize) {
-        self.corner = [0, 1, 2].map(|axis| volume[axis].start).into();
-        self.size = [0, 1, 2].map(|axis| (volume[axis].end - volume[axis].start) as usize);
+    pub(super) fn reset(&mut self, bounds: &Box3, unit_count: impl FnOnce(Dim3) -> usize) {
+        self.origin = [0, 1, 2].map(|axis| bounds[axis].start).into();
+        self.size = [0, 1, 2].map(|axis| (bounds[axis].end - bounds[axis].start) as usize);
         self.units.clear();
-        self.units.resize(units(self.size), U::default());
+        self.units.resize(unit_count(self.size), U::default());
     }
 }
 
-/// A way to store the cells of a chunk and to run them. `size` is always that of a whole chunk.
+/// A way to store the cells of a chunk and to compute their next generation.
 ///
-/// The methods that loop over cells are `#[inline(always)]`, so that they are compiled for each instruction set.
+/// Implementations mark the methods that loop over cells `#[inline(always)]`, so that those loops are compiled
+/// for each SIMD instruction set.
 pub(crate) trait Kernel: Send + Sync + 'static {
-    /// What cells are stored in. The default value is empty space.
+    /// The integer type in which cells are stored. The default value means dead cells.
     type Unit: Copy + Default + PartialEq + Send + Sync;
+    /// Buffers that [`step`](Self::step) reuses from call to call.
     type Scratch: Default + Send + Sync;
 
-    /// The size of chunk that suits it.
-    fn chunk(&self) -> Dim3;
+    /// The chunk size in cells. Chunks are smaller only if the grid is.
+    fn preferred_chunk_size(&self) -> Dim3;
 
-    /// The units that hold a box of cells.
-    fn units(&self, size: Dim3) -> usize;
+    /// The number of units that store a box of cells of this size.
+    fn unit_count(&self, size: Dim3) -> usize;
 
-    /// Sets one bit of the states of some cells, from the cell `at` rightward.
-    fn put(&self, chunk: &mut [Self::Unit], size: Dim3, at: Dim3, plane: u8, bits: u64);
+    /// Sets bit `plane` of the state of the cell `i` columns right of `start`, for each set bit `i` of `bits`.
+    fn set_bits(&self, chunk: &mut [Self::Unit], chunk_size: Dim3, start: Dim3, plane: u8, bits: u64);
 
-    /// Adds row `y` of layer `z` to `cells`, with its first cell at `start`.
-    fn take(&self, chunk: &[Self::Unit], size: Dim3, yz: [usize; 2], start: Point, cells: &mut Builder);
+    /// Appends row `y` of layer `z` of a chunk to `cells`. `start` is the grid position of the row's first cell.
+    fn export_row(
+        &self,
+        chunk: &[Self::Unit],
+        chunk_size: Dim3,
+        yz: [usize; 2],
+        start: Point,
+        cells: &mut Builder,
+    );
 
+    /// The number of cells in a chunk that are not in state 0.
     fn population(&self, chunk: &[Self::Unit]) -> u64;
 
-    /// The part that is run when `part` has to be, of a chunk that has this much on the grid.
-    fn widened(&self, part: Region, on_grid: Dim3) -> Region;
+    /// Widens a dirty region to the columns that the kernel updates together, but not past `size_on_grid`.
+    fn align_region(&self, region: Region, size_on_grid: Dim3) -> Region;
 
-    /// Makes an empty window.
-    fn open(&self, window: &mut Window<Self::Unit>, volume: &Box3);
+    /// Moves the window to `bounds` and fills it with dead cells.
+    fn reset_window(&self, window: &mut Window<Self::Unit>, bounds: &Box3);
 
-    /// Copies a piece of a chunk into the window.
-    fn copy(&self, chunk: &[Self::Unit], size: Dim3, piece: &CopyRegion, window: &mut Window<Self::Unit>);
+    /// Copies a box of cells from a chunk into the window.
+    fn copy_to_window(
+        &self,
+        chunk: &[Self::Unit],
+        chunk_size: Dim3,
+        copy: &CopyRegion,
+        window: &mut Window<Self::Unit>,
+    );
 
-    /// Writes the next generation of the window's middle over a part of a chunk. Gives a part that holds every
-    /// cell that this changed.
-    fn run<S: Simd>(
+    /// Computes the next generation of the cells inside the window's halo, and writes it to `region` of `chunk`.
+    /// Returns a region that contains every cell of `chunk` that changed, or `None` if no cell did.
+    fn step<S: Simd>(
         &self,
         simd: S,
         window: &Window<Self::Unit>,
         scratch: &mut Self::Scratch,
         chunk: &mut [Self::Unit],
-        size: Dim3,
-        part: Region,
+        chunk_size: Dim3,
+        region: Region,
     ) -> Option<Region>;
 }

@@ -1,4 +1,6 @@
-//! How a grid is cut into chunks, and which of them hold the cells that are seen in a box.
+//! The geometry of chunks: how a grid is divided into them, and which chunks supply the cells of a given box.
+//!
+//! An `axis` is 0 for x, 1 for y and 2 for z.
 
 use std::ops::Range;
 
@@ -7,184 +9,228 @@ use crate::geometry::{Box3, Point};
 use crate::rule::transition::Offset;
 use crate::rule::{Boundary, Grid, GridAxis, TwistedGrid};
 
-/// The number of a chunk along x, y and z.
-pub(super) type Place = [i64; 3];
-/// A number of cells, or a cell within a chunk or a window, along x, y and z.
+/// The position of a chunk along x, y and z, counted in chunks.
+pub(super) type ChunkCoord = [i64; 3];
+/// A size, or a position within a chunk or a window, in cells along x, y and z.
 pub(super) type Dim3 = [usize; 3];
 
-/// A box within a chunk.
+/// A box of cells within a chunk.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Region {
-    pub(super) from: Dim3,
-    pub(super) to: Dim3,
+    pub(super) start: Dim3,
+    /// One past the last cell on each axis.
+    pub(super) end: Dim3,
 }
 
 impl Region {
     pub(super) fn size(self) -> Dim3 {
-        [0, 1, 2].map(|axis| self.to[axis] - self.from[axis])
+        [0, 1, 2].map(|axis| self.end[axis] - self.start[axis])
     }
 
-    /// Widens `whole` to take this in.
+    /// Enlarges `bounds` to contain this region. `None` is the empty region.
     #[inline]
-    pub(super) fn add_to(self, whole: &mut Option<Self>) {
-        let whole = whole.get_or_insert(self);
+    pub(super) fn merge_into(self, bounds: &mut Option<Self>) {
+        let bounds = bounds.get_or_insert(self);
         for axis in 0..3 {
-            whole.from[axis] = whole.from[axis].min(self.from[axis]);
-            whole.to[axis] = whole.to[axis].max(self.to[axis]);
+            bounds.start[axis] = bounds.start[axis].min(self.start[axis]);
+            bounds.end[axis] = bounds.end[axis].max(self.end[axis]);
         }
     }
 }
 
-/// Cells of one chunk, and where they are seen in a box.
+/// A box of cells to copy from one chunk into a window.
 pub(crate) struct CopyRegion {
-    pub(super) place: Place,
-    pub(super) from: Dim3,
-    pub(super) seen_at: Dim3,
+    pub(super) chunk: ChunkCoord,
+    /// The position of the first cell in the chunk.
+    pub(super) source: Dim3,
+    /// The position of the first cell in the window.
+    pub(super) target: Dim3,
     pub(super) size: Dim3,
 }
 
 impl CopyRegion {
-    pub(super) fn part(&self) -> Region {
-        Region { from: self.from, to: [0, 1, 2].map(|axis| self.from[axis] + self.size[axis]) }
+    pub(super) fn source_region(&self) -> Region {
+        Region { start: self.source, end: [0, 1, 2].map(|axis| self.source[axis] + self.size[axis]) }
     }
 }
 
-/// Chunks are numbered from the start of each axis, and the last on a bounded one may be cut short.
+/// The extent of a [`CopyRegion`] along one axis.
+#[derive(Clone, Copy)]
+struct Segment {
+    chunk: i64,
+    source: usize,
+    target: usize,
+    length: usize,
+}
+
+/// The division of a grid into chunks. Chunk 0 begins at the start of each axis. The last chunk on a bounded axis
+/// may extend past the edge of the grid.
 #[derive(Clone, Copy)]
 pub(super) struct ChunkLayout {
-    spans: [GridAxis; 3],
-    pitch: [i64; 3],
-    margin: Offset,
+    axes: [GridAxis; 3],
+    chunk_size: [i64; 3],
+    /// The rule's range along each axis, in cells.
+    halo: Offset,
     twist: Option<TwistedGrid>,
 }
 
 impl ChunkLayout {
-    pub(super) fn new(grid: Grid, largest: Dim3, margin: Offset) -> Self {
-        let spans = grid.axes();
-        let pitch = |axis: usize| {
-            spans[axis].cells().map_or(i64::MAX, |_| spans[axis].length).min(largest[axis] as i64)
-        };
-        Self { spans, pitch: [0, 1, 2].map(pitch), margin, twist: grid.twist() }
+    pub(super) fn new(grid: Grid, preferred_size: Dim3, halo: Offset) -> Self {
+        let axes = grid.axes();
+        let chunk_size = [0, 1, 2].map(|axis| {
+            let preferred = preferred_size[axis] as i64;
+            let is_bounded = axes[axis].cells().is_some();
+            if is_bounded { preferred.min(axes[axis].length) } else { preferred }
+        });
+        Self { axes, chunk_size, halo, twist: grid.twist() }
     }
 
-    /// The size that every chunk is stored at.
-    pub(super) fn size(&self) -> Dim3 {
-        self.pitch.map(|pitch| pitch as usize)
+    /// The size of every chunk in memory.
+    pub(super) fn chunk_size(&self) -> Dim3 {
+        self.chunk_size.map(|length| length as usize)
     }
 
-    /// How much of a chunk is on the grid.
-    pub(super) fn size_of(&self, place: Place) -> Dim3 {
-        [0, 1, 2].map(|axis| self.length(axis, place[axis]) as usize)
+    /// The size of the part of a chunk that lies on the grid.
+    pub(super) fn size_on_grid(&self, coord: ChunkCoord) -> Dim3 {
+        [0, 1, 2].map(|axis| self.length_on_grid(axis, coord[axis]) as usize)
     }
 
-    fn length(&self, axis: usize, chunk: i64) -> i64 {
-        let (span, pitch) = (self.spans[axis], self.pitch[axis]);
-        if span.ends == Boundary::Open { pitch } else { pitch.min(span.length - chunk * pitch) }
+    fn length_on_grid(&self, axis: usize, chunk: i64) -> i64 {
+        let grid_axis = self.axes[axis];
+        let length = self.chunk_size[axis];
+        if grid_axis.ends == Boundary::Open { length } else { length.min(grid_axis.length - chunk * length) }
     }
 
-    pub(super) fn corner(&self, place: Place) -> Point {
-        [0, 1, 2].map(|axis| self.spans[axis].start + place[axis] * self.pitch[axis]).into()
+    /// The grid position of a chunk's first cell.
+    pub(super) fn origin(&self, coord: ChunkCoord) -> Point {
+        [0, 1, 2].map(|axis| self.axes[axis].start + coord[axis] * self.chunk_size[axis]).into()
     }
 
-    /// The number of chunks in a box that starts where they do.
-    pub(super) fn chunks_in(&self, volume: &Box3) -> u128 {
-        let along = |axis: usize| {
-            ((volume[axis].end - volume[axis].start) as u128).div_ceil(self.pitch[axis] as u128)
-        };
-        (0..3).map(along).fold(1, u128::saturating_mul)
+    /// The number of chunks that cover `bounds`, which must start at the origin of a chunk.
+    pub(super) fn count_chunks(&self, bounds: &Box3) -> u128 {
+        let mut count = 1_u128;
+        for (side, chunk_length) in bounds.iter().zip(self.chunk_size) {
+            count = count.saturating_mul(((side.end - side.start) as u128).div_ceil(chunk_length as u128));
+        }
+        count
     }
 
-    /// A part of a chunk, and every cell that its cells can see.
-    pub(super) fn with_margin(&self, place: Place, part: Region) -> Box3 {
-        let corner: [i64; 3] = self.corner(place).into();
+    /// The box, in grid coordinates, that holds a region of a chunk and every cell within range of that region.
+    pub(super) fn with_halo(&self, coord: ChunkCoord, region: Region) -> Box3 {
+        let origin: [i64; 3] = self.origin(coord).into();
         [0, 1, 2].map(|axis| {
-            corner[axis] + part.from[axis] as i64 - self.margin[axis]
-                ..corner[axis] + part.to[axis] as i64 + self.margin[axis]
+            let start = origin[axis] + region.start[axis] as i64;
+            let end = origin[axis] + region.end[axis] as i64;
+            start - self.halo[axis]..end + self.halo[axis]
         })
     }
 
-    /// The chunk that holds a cell of an axis, and the cell's place in it.
+    /// Converts a grid position on one axis to a chunk number and a position within that chunk.
     #[inline]
-    fn split(&self, axis: usize, cell: i64) -> (i64, i64) {
-        let from_start = cell - self.spans[axis].start;
-        let chunk = from_start.div_euclid(self.pitch[axis]);
-        (chunk, from_start - chunk * self.pitch[axis])
+    fn locate(&self, axis: usize, position: i64) -> (i64, i64) {
+        let from_start = position - self.axes[axis].start;
+        let chunk = from_start.div_euclid(self.chunk_size[axis]);
+        (chunk, from_start - chunk * self.chunk_size[axis])
     }
 
-    /// Cuts a word at the edges of chunks. Each piece starts with a set bit, at the cell that is given.
-    pub(super) fn cut(&self, word: Word) -> impl Iterator<Item = (Place, Dim3, u64)> {
-        let ((row, y), (layer, z)) = (self.split(1, word.y), self.split(2, word.z.into()));
-        let mut bits = word.bits;
+    /// Splits a word of cells at chunk boundaries. Each item is a chunk, the position in that chunk of the first
+    /// set bit, and the bits that fall in the chunk, shifted so that the first set bit is bit 0.
+    pub(super) fn split_word(&self, word: Word) -> impl Iterator<Item = (ChunkCoord, Dim3, u64)> {
+        let (chunk_y, y) = self.locate(1, word.y);
+        let (chunk_z, z) = self.locate(2, word.z.into());
+        let mut remaining = word.bits;
         std::iter::from_fn(move || {
-            let first = (bits != 0).then(|| bits.trailing_zeros())?;
-            let (column, x) = self.split(0, word.x + i64::from(first));
-            let taken = bits >> first & low_bits((self.pitch[0] - x) as u64);
-            bits ^= taken << first;
-            Some(([column, row, layer], [x, y, z].map(|at| at as usize), taken))
+            if remaining == 0 {
+                return None;
+            }
+            let first = remaining.trailing_zeros();
+            let (chunk_x, x) = self.locate(0, word.x + i64::from(first));
+            let bits = (remaining >> first) & low_bits((self.chunk_size[0] - x) as u64);
+            remaining ^= bits << first;
+            Some(([chunk_x, chunk_y, chunk_z], [x as usize, y as usize, z as usize], bits))
         })
     }
 
-    /// The stretches of chunks that are seen along one side of a box: the chunk, where the stretch starts in
-    /// it and in the box, and its length.
+    /// Splits one side of a box at chunk boundaries. Past the edge of the grid, the segments wrap round on a
+    /// torus and stop on a bounded plane.
     #[inline(always)]
-    fn stretches(&self, axis: usize, side: &Range<i64>) -> impl Iterator<Item = (i64, [usize; 3])> + Clone {
-        let span = self.spans[axis];
-        let mut at = if span.ends == Boundary::Walled { side.start.max(span.start) } else { side.start };
-        let mut next = span.locate(at).map(|cell| self.split(axis, cell));
+    fn segments(&self, axis: usize, side: &Range<i64>) -> impl Iterator<Item = Segment> + Clone {
+        let grid_axis = self.axes[axis];
+        let mut position =
+            if grid_axis.ends == Boundary::Walled { side.start.max(grid_axis.start) } else { side.start };
+        let mut next = grid_axis.locate(position).map(|on_grid| self.locate(axis, on_grid));
         std::iter::from_fn(move || {
-            let (chunk, from) = next.filter(|_| at < side.end)?;
-            let (seen_at, length) = (at - side.start, (self.length(axis, chunk) - from).min(side.end - at));
-            at += length;
-            next = match span.ends {
-                Boundary::Joined | Boundary::Walled if (chunk + 1) * self.pitch[axis] >= span.length => {
-                    (span.ends == Boundary::Joined).then_some((0, 0))
-                }
+            let (chunk, source) = next.filter(|_| position < side.end)?;
+            let target = position - side.start;
+            let length = (self.length_on_grid(axis, chunk) - source).min(side.end - position);
+            position += length;
+            let is_last_chunk = || (chunk + 1) * self.chunk_size[axis] >= grid_axis.length;
+            next = match grid_axis.ends {
+                Boundary::Joined if is_last_chunk() => Some((0, 0)),
+                Boundary::Walled if is_last_chunk() => None,
                 _ => Some((chunk + 1, 0)),
             };
-            Some((chunk, [from, seen_at, length].map(|cells| cells as usize)))
+            Some(Segment { chunk, source: source as usize, target: target as usize, length: length as usize })
         })
     }
 
-    /// Gives `each` all that is seen in a box, which may reach past the edges of the grid, even many times.
+    /// Calls `visit` with each copy that is needed to fill a window on `bounds`. The box may extend past the edges
+    /// of the grid, and may wrap round a small torus several times.
     #[inline(always)]
-    pub(super) fn for_each_piece(&self, volume: &Box3, mut each: impl FnMut(CopyRegion)) {
-        let (columns, rows) = (self.stretches(0, &volume[0]), self.stretches(1, &volume[1]));
-        for (layer, z) in self.stretches(2, &volume[2]) {
-            for (row, y) in rows.clone() {
-                for (column, x) in columns.clone() {
-                    let [from, seen_at, size] = [0, 1, 2].map(|field| [x[field], y[field], z[field]]);
-                    each(CopyRegion { place: [column, row, layer], from, seen_at, size });
+    pub(super) fn for_each_copy_region(&self, bounds: &Box3, mut visit: impl FnMut(CopyRegion)) {
+        let x_segments = self.segments(0, &bounds[0]);
+        let y_segments = self.segments(1, &bounds[1]);
+        for z in self.segments(2, &bounds[2]) {
+            for y in y_segments.clone() {
+                for x in x_segments.clone() {
+                    visit(CopyRegion {
+                        chunk: [x.chunk, y.chunk, z.chunk],
+                        source: [x.source, y.source, z.source],
+                        target: [x.target, y.target, z.target],
+                        size: [x.length, y.length, z.length],
+                    });
                 }
             }
         }
         if let Some(twist) = self.twist {
-            self.for_each_twisted_cell(twist, volume, &mut each);
+            self.for_each_twisted_border_cell(twist, bounds, &mut visit);
         }
     }
 
-    /// A twisted grid is stored as one with walls. What is seen in the ring of cells around that comes one by one.
-    fn for_each_twisted_cell(
+    /// Calls `visit` with a one-cell copy for each cell of `bounds` that lies just outside a twisted grid, such as
+    /// a Klein bottle. These grids are stored as bounded planes, so [`Self::segments`] stops at their edges.
+    fn for_each_twisted_border_cell(
         &self,
         twist: TwistedGrid,
         [columns, rows, _]: &Box3,
-        each: &mut dyn FnMut(CopyRegion),
+        visit: &mut dyn FnMut(CopyRegion),
     ) {
-        let [[west, east], [north, south]] =
-            [0, 1].map(|axis| [self.spans[axis].start - 1, self.spans[axis].start + self.spans[axis].length]);
-        let along_rows = [north, south]
-            .into_iter()
-            .filter(|y| rows.contains(y))
-            .flat_map(|y| columns.clone().filter(|x| (west..=east).contains(x)).map(move |x| (x, y)));
-        let along_columns = [west, east]
-            .into_iter()
-            .filter(|x| columns.contains(x))
-            .flat_map(|x| rows.clone().filter(|y| (north + 1..south).contains(y)).map(move |y| (x, y)));
-        for (x, y) in along_rows.chain(along_columns) {
-            let cell = twist.locate(Point::new(x, y));
-            let ((column, from_x), (row, from_y)) = (self.split(0, cell.x), self.split(1, cell.y));
-            let [from, seen_at] = [[from_x, from_y, 0], [x - columns.start, y - rows.start, 0]]
-                .map(|at| at.map(|at| at as usize));
-            each(CopyRegion { place: [column, row, 0], from, seen_at, size: [1; 3] });
+        let [x_axis, y_axis, _] = self.axes;
+        let west = x_axis.start - 1;
+        let east = x_axis.start + x_axis.length;
+        let north = y_axis.start - 1;
+        let south = y_axis.start + y_axis.length;
+        let mut visit_cell = |x: i64, y: i64| {
+            let on_grid = twist.locate(Point::new(x, y));
+            let (chunk_x, source_x) = self.locate(0, on_grid.x);
+            let (chunk_y, source_y) = self.locate(1, on_grid.y);
+            visit(CopyRegion {
+                chunk: [chunk_x, chunk_y, 0],
+                source: [source_x as usize, source_y as usize, 0],
+                target: [(x - columns.start) as usize, (y - rows.start) as usize, 0],
+                size: [1; 3],
+            });
+        };
+        for y in [north, south].into_iter().filter(|y| rows.contains(y)) {
+            for x in columns.start.max(west)..columns.end.min(east + 1) {
+                visit_cell(x, y);
+            }
+        }
+        // The corners were visited with the rows above.
+        for x in [west, east].into_iter().filter(|x| columns.contains(x)) {
+            for y in rows.start.max(north + 1)..rows.end.min(south) {
+                visit_cell(x, y);
+            }
         }
     }
 }

@@ -1,18 +1,19 @@
-//! The engine for every rule and grid: chunks of cells that run a generation at a time, where something changed.
+//! The general engine: it runs any rule on any grid, one generation at a time, only where cells are changing.
 //!
-//! The grid is cut into boxes, *chunks*, which exist only where there is or has just been life. To run part of
-//! one, that part and a margin as wide as the rule's reach are copied from whichever chunks hold them into a
-//! *window*, and a [`Kernel`] works out the middle. Edges, wrapping and sleep are all in the copying, so a
-//! kernel knows nothing of them, and this module nothing of rules:
+//! The grid is divided into boxes called *chunks*, which are allocated only in or next to live cells. To update a
+//! region of a chunk, the engine copies the region and its *halo* (a border as wide as the rule's range) into a
+//! buffer called a *window*. A [`Kernel`] then computes the next state of the region from the window.
+//! The copy deals with grid edges and wrapping, so kernels know nothing of grids, and this module nothing of rules.
 //!
-//! | Kernel | A cell is | For |
+//! | Kernel | Storage of a cell | Rules |
 //! |---|---|---|
-//! | [`bitsliced`] | a bit in each of a few planes | birth, survival and decay at short range; Margolus |
-//! | [`bytes`] | a byte | long ranges, by running sums; tables; cyclic and 1D rules |
+//! | [`bitsliced`] | one bit in each of a few bit planes | short-range birth, survival and decay; Margolus |
+//! | [`bytes`] | one byte | long ranges, by prefix sums; rule tables; cyclic and 1D rules |
 //!
-//! A chunk is held twice, for the last even and the last odd generation. If a cell's neighbourhood is what it
-//! was two generations ago, its next state is what is already there. So only the cells that can see such a
-//! change are run: still lifes and period 2 cost nothing, even under two transitions that take turns.
+//! Each chunk has two buffers, for the latest even and the latest odd generation. If a cell's neighbourhood is the
+//! same as two generations ago, the other buffer already holds the cell's next state. So the engine updates only
+//! the *dirty* cells: those within range of a cell that differs from two generations ago. Still lifes and period 2
+//! oscillators cost nothing, even under a rule that alternates between two transitions.
 
 pub(super) mod bitsliced;
 pub(super) mod bytes;
@@ -25,7 +26,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use kernel::{Kernel, Window};
-use layout::{ChunkLayout, Place, Region};
+use layout::{ChunkCoord, ChunkLayout, Region};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -36,48 +37,61 @@ use crate::geometry::Box3;
 use crate::limits::{LimitError, MAX_CHUNK_BYTES};
 use crate::rule::Rule;
 
-/// A generation that runs fewer bytes of cells than this is over before a second thread could help.
-const WORTH_THREADS: usize = 100_000;
-/// This few chunks are not worth sweeping.
-const FEW: usize = 64;
+/// A generation that updates fewer bytes of cells than this finishes before a second thread could help.
+const MIN_PARALLEL_BYTES: usize = 100_000;
+/// A generation is split into about this many tasks per thread, so that threads can even out their loads.
+const TASKS_PER_THREAD: usize = 4;
+/// With fewer chunks than this, freeing the empty ones is not worth the time.
+const MIN_CHUNKS_TO_COMPACT: usize = 64;
 
+/// The general engine. A chunk's *id* is its index in `coords`, in `dirty_regions` and in both of `buffers`.
 pub(super) struct Chunks<K: Kernel> {
     kernel: Arc<K>,
     layout: ChunkLayout,
     level: Level,
     resources: Resources,
-    worth_threads: usize,
-    ids: FxHashMap<Key, usize>,
-    places: Vec<Place>,
-    /// The cells of each chunk at the last even and the last odd generation.
-    cells: [Vec<Box<[K::Unit]>>; 2],
-    /// Which of those is now.
+    /// [`MIN_PARALLEL_BYTES`], except in tests.
+    min_parallel_bytes: usize,
+    ids: FxHashMap<ChunkKey, usize>,
+    coords: Vec<ChunkCoord>,
+    /// The cells of each chunk at the latest even generation, and at the latest odd generation.
+    buffers: [Vec<Box<[K::Unit]>>; 2],
+    /// The current generation modulo 2, which is also its index in `buffers`.
     parity: usize,
-    /// The part of each chunk that the next generation must run, and the chunks that have one.
-    stale: Vec<Option<Region>>,
-    awake: Vec<usize>,
-    /// What the first generation ran. The start followed from nothing, so the second must run that too.
-    unproven: Option<Vec<(usize, Region)>>,
-    sweep_at: usize,
-    scratch: Scratch<K>,
+    /// For each chunk, the region that the next step must update.
+    dirty_regions: Vec<Option<Region>>,
+    /// The chunks that have a dirty region.
+    dirty_ids: Vec<usize>,
+    /// The regions of the first step, which the second step must update too: the starting pattern was not
+    /// computed from an earlier generation, so an unchanged neighbourhood says nothing about it.
+    initial_regions: Vec<(usize, Region)>,
+    /// The number of chunks at which empty chunks are next freed.
+    compact_threshold: usize,
+    /// Reused by every step that runs on the calling thread.
+    workspace: Workspace<K>,
 }
 
-/// A place as a tuple, which hashes faster than an array.
-type Key = (i64, i64, i64);
+/// A [`ChunkCoord`] as a tuple, which hashes faster than an array.
+type ChunkKey = (i64, i64, i64);
 
-/// Space to run a part in.
-struct Scratch<K: Kernel>(Window<K::Unit>, K::Scratch);
+/// The buffers that one thread needs to update a region.
+struct Workspace<K: Kernel> {
+    window: Window<K::Unit>,
+    scratch: K::Scratch,
+}
 
-impl<K: Kernel> Default for Scratch<K> {
+impl<K: Kernel> Default for Workspace<K> {
     fn default() -> Self {
-        Self(Window::default(), K::Scratch::default())
+        Self { window: Window::default(), scratch: K::Scratch::default() }
     }
 }
 
-/// A part to run, the chunk to write it in, and afterwards the part of that which changed.
+/// The update of one chunk by one generation.
 struct Job<U> {
     id: usize,
-    part: Option<Region>,
+    /// Before the job has run, the region to update. Afterwards, the region that changed.
+    region: Option<Region>,
+    /// The chunk's buffer for the next generation, moved here so that jobs can write in parallel.
     next: Box<[U]>,
 }
 
@@ -89,164 +103,219 @@ impl<K: Kernel> Chunks<K> {
         cells: &Cells,
         resources: Resources,
     ) -> Result<Self, LimitError> {
-        let layout = ChunkLayout::new(rule.grid(), kernel.chunk(), rule.schedule().radii());
+        let layout = ChunkLayout::new(rule.grid(), kernel.preferred_chunk_size(), rule.schedule().radii());
         let mut chunks = Self {
             kernel,
             layout,
             level: Level::new(),
             resources,
-            worth_threads: WORTH_THREADS,
+            min_parallel_bytes: MIN_PARALLEL_BYTES,
             ids: FxHashMap::default(),
-            places: Vec::new(),
-            cells: Default::default(),
+            coords: Vec::new(),
+            buffers: Default::default(),
             parity: (generation % 2) as usize,
-            stale: Vec::new(),
-            awake: Vec::new(),
-            unproven: None,
-            sweep_at: FEW,
-            scratch: Scratch::default(),
+            dirty_regions: Vec::new(),
+            dirty_ids: Vec::new(),
+            initial_regions: Vec::new(),
+            compact_threshold: MIN_CHUNKS_TO_COMPACT,
+            workspace: Workspace::default(),
         };
         chunks.load(cells)?;
         if !rule.schedule().keeps_space_empty() {
-            let whole = rule.grid().volume_or(&[0..1, 0..1, 0..1]);
-            chunks.check_size(chunks.layout.chunks_in(&whole))?;
-            chunks.wake(&whole)?;
+            // Cells can be born far from any live cell, so the whole grid is dirty.
+            let whole_grid = rule.grid().volume_or(&[0..1, 0..1, 0..1]);
+            chunks.check_memory(chunks.layout.count_chunks(&whole_grid))?;
+            chunks.mark_box_dirty(&whole_grid)?;
         }
-        chunks.unproven = Some(chunks.awake.iter().filter_map(|&id| Some((id, chunks.stale[id]?))).collect());
+        chunks.initial_regions =
+            chunks.dirty_ids.iter().filter_map(|&id| Some((id, chunks.dirty_regions[id]?))).collect();
         Ok(chunks)
     }
 
+    /// Stores the starting pattern, and marks every cell within range of it as dirty.
     fn load(&mut self, cells: &Cells) -> Result<(), LimitError> {
-        let mut live: Vec<Option<Region>> = Vec::new();
-        let (layout, size) = (self.layout, self.layout.size());
+        let layout = self.layout;
+        let chunk_size = layout.chunk_size();
+        let mut live_regions: Vec<Option<Region>> = Vec::new();
         for &word in cells.words() {
-            for (place, at, bits) in layout.cut(word) {
-                let id = self.chunk_at(place)?;
-                self.kernel.put(&mut self.cells[self.parity][id], size, at, word.plane, bits);
-                let part = Region { from: at, to: [at[0] + bits.ilog2() as usize + 1, at[1] + 1, at[2] + 1] };
-                live.resize(self.places.len(), None);
-                part.add_to(&mut live[id]);
+            for (coord, start, bits) in layout.split_word(word) {
+                let id = self.find_or_allocate(coord)?;
+                self.kernel.set_bits(&mut self.buffers[self.parity][id], chunk_size, start, word.plane, bits);
+                let [x, y, z] = start;
+                let region = Region { start, end: [x + bits.ilog2() as usize + 1, y + 1, z + 1] };
+                live_regions.resize(self.coords.len(), None);
+                region.merge_into(&mut live_regions[id]);
             }
         }
-        live.into_iter().enumerate().try_for_each(|(id, part)| self.wake_all_that_see(id, part))
+        for (id, region) in live_regions.into_iter().enumerate() {
+            self.mark_dirty_around(id, region)?;
+        }
+        Ok(())
     }
 
-    fn check_size(&self, chunks: u128) -> Result<(), LimitError> {
-        let bytes = 2 * self.kernel.units(self.layout.size()) * size_of::<K::Unit>();
-        let bytes = chunks.saturating_mul(bytes as u128);
+    /// Fails if `chunk_count` chunks would need more memory than is allowed.
+    fn check_memory(&self, chunk_count: u128) -> Result<(), LimitError> {
+        let buffer_bytes = self.kernel.unit_count(self.layout.chunk_size()) * size_of::<K::Unit>();
+        let bytes = chunk_count.saturating_mul((self.buffers.len() * buffer_bytes) as u128);
         if bytes > MAX_CHUNK_BYTES { Err(LimitError::Area) } else { self.resources.check_memory(bytes) }
     }
 
-    /// The chunk at a place, made if it was missing.
-    fn chunk_at(&mut self, place: Place) -> Result<usize, LimitError> {
-        let id = *self.ids.entry(place.into()).or_insert(self.places.len());
-        if id == self.places.len() {
-            let units = self.kernel.units(self.layout.size());
-            self.cells.iter_mut().for_each(|cells| cells.push(vec![K::Unit::default(); units].into()));
-            self.places.push(place);
-            self.stale.push(None);
-            self.check_size(id as u128)?;
+    /// Returns the id of the chunk at `coord`, allocating an empty chunk if there is none.
+    fn find_or_allocate(&mut self, coord: ChunkCoord) -> Result<usize, LimitError> {
+        let id = *self.ids.entry(coord.into()).or_insert(self.coords.len());
+        if id == self.coords.len() {
+            let unit_count = self.kernel.unit_count(self.layout.chunk_size());
+            for buffers in &mut self.buffers {
+                buffers.push(vec![K::Unit::default(); unit_count].into());
+            }
+            self.coords.push(coord);
+            self.dirty_regions.push(None);
+            self.check_memory(id as u128)?;
         }
         Ok(id)
     }
 
-    fn wake_all_that_see(&mut self, id: usize, changed: Option<Region>) -> Result<(), LimitError> {
-        changed.map_or(Ok(()), |part| self.wake(&self.layout.with_margin(self.places[id], part)))
+    /// Marks as dirty every cell within range of the `changed` region of chunk `id`.
+    fn mark_dirty_around(&mut self, id: usize, changed: Option<Region>) -> Result<(), LimitError> {
+        match changed {
+            Some(region) => self.mark_box_dirty(&self.layout.with_halo(self.coords[id], region)),
+            None => Ok(()),
+        }
     }
 
-    fn wake(&mut self, volume: &Box3) -> Result<(), LimitError> {
-        let (layout, mut result) = (self.layout, Ok(()));
-        layout.for_each_piece(volume, |piece| match self.chunk_at(piece.place) {
-            Ok(id) => self.mark(id, piece.part()),
+    /// Marks a box of the grid as dirty, allocating any of its chunks that are missing.
+    fn mark_box_dirty(&mut self, bounds: &Box3) -> Result<(), LimitError> {
+        let layout = self.layout;
+        let mut result = Ok(());
+        layout.for_each_copy_region(bounds, |copy| match self.find_or_allocate(copy.chunk) {
+            Ok(id) => self.mark_dirty(id, copy.source_region()),
             Err(error) => result = Err(error),
         });
         result
     }
 
-    fn mark(&mut self, id: usize, part: Region) {
-        if self.stale[id].is_none() {
-            self.awake.push(id);
+    fn mark_dirty(&mut self, id: usize, region: Region) {
+        if self.dirty_regions[id].is_none() {
+            self.dirty_ids.push(id);
         }
-        part.add_to(&mut self.stale[id]);
+        region.merge_into(&mut self.dirty_regions[id]);
     }
 
-    fn run(&self, job: &mut Job<K::Unit>, scratch: &mut Scratch<K>) {
-        job.part = job.part.and_then(
-            |part| dispatch!(self.level, simd => run(simd, self, job.id, part, &mut job.next, scratch)),
-        );
-    }
-
-    fn advance(&mut self) -> Result<(), LimitError> {
-        let next = &mut self.cells[1 - self.parity];
-        let job = |id: usize| Job { id, part: self.stale[id].take(), next: mem::take(&mut next[id]) };
-        let mut jobs: Vec<_> = self.awake.drain(..).map(job).collect();
-        let work: usize =
-            jobs.iter().filter_map(|job| job.part).map(|part| self.kernel.units(part.size())).sum();
-        let is_worth_threads = work * size_of::<K::Unit>() >= self.worth_threads;
-        if let Some(pool) = is_worth_threads.then(|| self.resources.pool()).flatten() {
-            let share = jobs.len().div_ceil(4 * pool.current_num_threads()).max(1);
-            pool.install(|| {
-                jobs.par_iter_mut()
-                    .with_min_len(share)
-                    .for_each_init(Scratch::default, |scratch, job| self.run(job, scratch))
-            });
-        } else {
-            let mut scratch = mem::take(&mut self.scratch);
-            jobs.iter_mut().for_each(|job| self.run(job, &mut scratch));
-            self.scratch = scratch;
-        }
+    fn step_once(&mut self) -> Result<(), LimitError> {
+        let mut jobs = self.take_jobs();
+        self.run_jobs(&mut jobs);
         self.parity = 1 - self.parity;
-        jobs.iter_mut().for_each(|job| self.cells[self.parity][job.id] = mem::take(&mut job.next));
-        jobs.iter().try_for_each(|job| self.wake_all_that_see(job.id, job.part))?;
-        self.unproven.take().into_iter().flatten().for_each(|(id, part)| self.mark(id, part));
-        if self.places.len() >= self.sweep_at {
-            self.sweep();
+        for job in &mut jobs {
+            self.buffers[self.parity][job.id] = mem::take(&mut job.next);
+        }
+        for job in &jobs {
+            self.mark_dirty_around(job.id, job.region)?;
+        }
+        for (id, region) in mem::take(&mut self.initial_regions) {
+            self.mark_dirty(id, region);
+        }
+        if self.coords.len() >= self.compact_threshold {
+            self.compact();
         }
         Ok(())
     }
 
-    /// Frees the chunks that are asleep and empty.
-    fn sweep(&mut self) {
-        let is_used = |cells: &[K::Unit]| cells.iter().any(|&unit| unit != K::Unit::default());
-        for id in (0..self.places.len()).rev() {
-            if self.stale[id].is_none() && !self.cells.iter().any(|cells| is_used(&cells[id])) {
-                self.cells.iter_mut().for_each(|cells| drop(cells.swap_remove(id)));
-                self.places.swap_remove(id);
-                self.stale.swap_remove(id);
+    /// Makes a job of each dirty chunk, and leaves no chunk marked as dirty.
+    fn take_jobs(&mut self) -> Vec<Job<K::Unit>> {
+        let next = &mut self.buffers[1 - self.parity];
+        self.dirty_ids
+            .drain(..)
+            .map(|id| Job { id, region: self.dirty_regions[id].take(), next: mem::take(&mut next[id]) })
+            .collect()
+    }
+
+    /// Runs the jobs on the thread pool if there is enough work to share, and otherwise on the calling thread.
+    fn run_jobs(&mut self, jobs: &mut [Job<K::Unit>]) {
+        let regions = jobs.iter().filter_map(|job| job.region);
+        let unit_count: usize = regions.map(|region| self.kernel.unit_count(region.size())).sum();
+        if unit_count * size_of::<K::Unit>() >= self.min_parallel_bytes
+            && let Some(pool) = self.resources.pool()
+        {
+            let jobs_per_task = jobs.len().div_ceil(TASKS_PER_THREAD * pool.current_num_threads()).max(1);
+            pool.install(|| {
+                jobs.par_iter_mut()
+                    .with_min_len(jobs_per_task)
+                    .for_each_init(Workspace::default, |workspace, job| self.run_job(job, workspace))
+            });
+        } else {
+            let mut workspace = mem::take(&mut self.workspace);
+            for job in jobs {
+                self.run_job(job, &mut workspace);
+            }
+            self.workspace = workspace;
+        }
+    }
+
+    fn run_job(&self, job: &mut Job<K::Unit>, workspace: &mut Workspace<K>) {
+        let Some(region) = job.region else { return };
+        job.region =
+            dispatch!(self.level, simd => step_region(simd, self, job.id, region, &mut job.next, workspace));
+    }
+
+    /// Frees the chunks that are empty and not dirty. Other chunks may get new ids.
+    fn compact(&mut self) {
+        let is_empty = |units: &[K::Unit]| units.iter().all(|&unit| unit == K::Unit::default());
+        for id in (0..self.coords.len()).rev() {
+            if self.dirty_regions[id].is_none() && self.buffers.iter().all(|buffers| is_empty(&buffers[id])) {
+                for buffers in &mut self.buffers {
+                    buffers.swap_remove(id);
+                }
+                self.coords.swap_remove(id);
+                self.dirty_regions.swap_remove(id);
             }
         }
-        self.ids = self.places.iter().map(|&place| place.into()).zip(0..).collect();
-        self.awake = (0..self.places.len()).filter(|&id| self.stale[id].is_some()).collect();
-        self.sweep_at = (self.places.len() * 3 / 2).max(self.places.len() + 8).max(FEW);
+        let chunk_count = self.coords.len();
+        self.ids = self.coords.iter().map(|&coord| coord.into()).zip(0..).collect();
+        self.dirty_ids = (0..chunk_count).filter(|&id| self.dirty_regions[id].is_some()).collect();
+        // Waiting for 50% more chunks keeps the cost of compacting constant per chunk allocated.
+        self.compact_threshold = (chunk_count * 3 / 2).max(MIN_CHUNKS_TO_COMPACT);
+    }
+
+    /// Appends layer `z` of a row of chunks to `cells`, in reading order. `ids` runs from left to right.
+    fn export_chunk_row(&self, ids: &[usize], z: usize, cells: &mut Builder) {
+        let chunk_size = self.layout.chunk_size();
+        let origins: Vec<_> = ids.iter().map(|&id| self.layout.origin(self.coords[id])).collect();
+        for y in 0..chunk_size[1] {
+            for (&id, origin) in ids.iter().zip(&origins) {
+                let start = origin.plus([0, y as i64, z as i64].into());
+                self.kernel.export_row(&self.buffers[self.parity][id], chunk_size, [y, z], start, cells);
+            }
+        }
     }
 }
 
-/// Writes the next generation of a part of a chunk in `next`. Gives the part that this changed.
+/// Writes the next generation of a region of chunk `id` into `next`. Returns the region of `next` that changed.
 #[simd]
-fn run<S: Simd, K: Kernel>(
+fn step_region<S: Simd, K: Kernel>(
     simd: S,
     chunks: &Chunks<K>,
     id: usize,
-    part: Region,
+    region: Region,
     next: &mut [K::Unit],
-    Scratch(window, scratch): &mut Scratch<K>,
+    Workspace { window, scratch }: &mut Workspace<K>,
 ) -> Option<Region> {
     let Chunks { kernel, layout, parity, .. } = chunks;
-    let (place, size) = (chunks.places[id], layout.size());
-    let part = kernel.widened(part, layout.size_of(place));
-    let volume = layout.with_margin(place, part);
-    kernel.open(window, &volume);
+    let coord = chunks.coords[id];
+    let chunk_size = layout.chunk_size();
+    let region = kernel.align_region(region, layout.size_on_grid(coord));
+    let bounds = layout.with_halo(coord, region);
+    kernel.reset_window(window, &bounds);
     window.parity = *parity;
-    layout.for_each_piece(
-        &volume,
+    layout.for_each_copy_region(
+        &bounds,
         #[inline(always)]
-        |piece| {
-            if let Some(&id) = chunks.ids.get(&piece.place.into()) {
-                kernel.copy(&chunks.cells[*parity][id], size, &piece, window);
+        |copy| {
+            if let Some(&source_id) = chunks.ids.get(&copy.chunk.into()) {
+                kernel.copy_to_window(&chunks.buffers[*parity][source_id], chunk_size, &copy, window);
             }
         },
     );
-    kernel.run(simd, window, scratch, next, size, part)
+    kernel.step(simd, window, scratch, next, chunk_size, region)
 }
 
 #[simd]
@@ -260,27 +329,26 @@ fn population<S: Simd, K: Kernel>(_: S, kernel: &K, chunks: &[Box<[K::Unit]>]) -
 
 impl<K: Kernel> Engine for Chunks<K> {
     fn step(&mut self, mut generations: u64) -> Result<(), LimitError> {
-        while generations > 0 && !self.awake.is_empty() {
-            self.advance()?;
+        while generations > 0 && !self.dirty_ids.is_empty() {
+            self.step_once()?;
             generations -= 1;
         }
+        // With no dirty chunk, the pattern alternates between its two buffers for ever.
         self.parity ^= (generations % 2) as usize;
         Ok(())
     }
 
     fn cells(&self) -> Result<Cells, LimitError> {
-        let mut ids: Vec<_> = (0..self.places.len()).collect();
-        ids.sort_unstable_by_key(|&id| [2, 1, 0].map(|axis| self.places[id][axis]));
-        let same = |axis: usize| move |&a: &usize, &b: &usize| self.places[a][axis] == self.places[b][axis];
-        let (mut cells, size) = (Builder::default(), self.layout.size());
-        for (slab, z) in ids.chunk_by(same(2)).flat_map(|slab| (0..size[2]).map(move |z| (slab, z))) {
-            for band in slab.chunk_by(same(1)) {
-                let corners: Vec<_> = band.iter().map(|&id| self.layout.corner(self.places[id])).collect();
-                for y in 0..size[1] {
-                    for (&id, corner) in band.iter().zip(&corners) {
-                        let start = corner.plus([0, y as i64, z as i64].into());
-                        self.kernel.take(&self.cells[self.parity][id], size, [y, z], start, &mut cells);
-                    }
+        let mut ids: Vec<_> = (0..self.coords.len()).collect();
+        ids.sort_unstable_by_key(|&id| {
+            let [x, y, z] = self.coords[id];
+            [z, y, x]
+        });
+        let mut cells = Builder::default();
+        for chunk_layer in ids.chunk_by(|&a, &b| self.coords[a][2] == self.coords[b][2]) {
+            for z in 0..self.layout.chunk_size()[2] {
+                for chunk_row in chunk_layer.chunk_by(|&a, &b| self.coords[a][1] == self.coords[b][1]) {
+                    self.export_chunk_row(chunk_row, z, &mut cells);
                 }
             }
         }
@@ -288,7 +356,7 @@ impl<K: Kernel> Engine for Chunks<K> {
     }
 
     fn population(&self) -> u64 {
-        dispatch!(self.level, simd => population(simd, &*self.kernel, &self.cells[self.parity]))
+        dispatch!(self.level, simd => population(simd, &*self.kernel, &self.buffers[self.parity]))
     }
 
     fn fork(&self) -> Box<dyn Engine> {
@@ -296,12 +364,12 @@ impl<K: Kernel> Engine for Chunks<K> {
             kernel: self.kernel.clone(),
             resources: self.resources.clone(),
             ids: self.ids.clone(),
-            places: self.places.clone(),
-            cells: self.cells.clone(),
-            stale: self.stale.clone(),
-            awake: self.awake.clone(),
-            unproven: self.unproven.clone(),
-            scratch: Scratch::default(),
+            coords: self.coords.clone(),
+            buffers: self.buffers.clone(),
+            dirty_regions: self.dirty_regions.clone(),
+            dirty_ids: self.dirty_ids.clone(),
+            initial_regions: self.initial_regions.clone(),
+            workspace: Workspace::default(),
             ..*self
         })
     }

@@ -1,18 +1,24 @@
-//! Holds every family's fast path to the reference engine, on every kind of grid.
+//! Compares the general engine with the reference engine, for every rule family, grid, kernel and SIMD level.
 
+use std::any::type_name;
 use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
 
+use super::bitsliced::BitSlicedKernel;
+use super::bytes::ByteKernel;
 use super::*;
 use crate::Point;
 use crate::engine::reference::Reference;
 use crate::engine::run::compiled_rule::{CompiledKernel, CompiledRule};
 use crate::engine::testing::{config, history, levels, soup_for};
 
-/// Rule strings of every family, with random counts, tables and weights.
-fn bodies() -> impl Strategy<Value = String> {
-    const RULES: [&str; 23] = [
+/// From this range up, the reference engine is so slow that tests use smaller grids and fewer generations.
+const LONG_RANGE: i64 = 8;
+
+/// Rulestrings of every family, without a grid, with random counts, tables and weights.
+fn rulestrings() -> impl Strategy<Value = String> {
+    const REGEXES: [&str; 23] = [
         "B[1-4]{1,2}/S[1-4]{1,3}[HV]?(History|Super)|WireWorld",
         "B[0-4]{1,3}/S[0-4]{0,3}[HVP]?",
         "B[0-8]{1,4}/S[0-8]{0,5}",
@@ -37,28 +43,30 @@ fn bodies() -> impl Strategy<Value = String> {
         "margolus:MS,D(0|0|15|6)(;(1[0-5]|[0-9])){15}",
         "user:((RUG|DIB|HOD),C(2|31|256),I[0-9]|GRH)",
     ];
-    prop::sample::select(&RULES)
-        .prop_flat_map(|pattern| pattern)
+    prop::sample::select(&REGEXES)
+        .prop_flat_map(|regex| regex)
         .prop_filter("not a rule", |text| text.parse::<Rule>().is_ok())
 }
 
-/// Tiny lengths, and those near the side of a chunk.
-fn sides() -> impl Strategy<Value = u64> {
+/// Lengths for the sides of a grid: tiny ones, and ones close to a multiple of a chunk's width or height.
+fn side_lengths() -> impl Strategy<Value = u64> {
     prop_oneof![1_u64..=9, 12_u64..=30, 56_u64..=68, 120_u64..=134]
 }
 
-/// A rule on a grid that it can run on.
+/// A rule of any family, on any kind of grid that the rule supports.
 fn rules() -> impl Strategy<Value = Rule> {
-    (bodies(), 0_usize..11, sides(), sides()).prop_filter_map(
-        "not its grid",
-        |(body, kind, width, height)| {
-            // The reference engine takes long over a cube, or a long range.
-            let schedule = body.parse::<Rule>().ok()?.schedule().radii();
-            let (width, height) = match schedule {
-                [_, _, 1] => (width % 27 + 1, width % 27 + 1),
-                [_, 8..=500, _] => (width % 40, height % 70),
-                _ => (width, height),
-            };
+    (rulestrings(), 0_usize..11, side_lengths(), side_lengths()).prop_filter_map(
+        "the rule does not support the grid",
+        |(rulestring, grid_index, mut width, mut height)| {
+            // 3D and long-range rules get small grids, to keep the reference engine's time down.
+            let [_, range_y, range_z] = rulestring.parse::<Rule>().ok()?.schedule().radii();
+            if range_z > 0 {
+                width = width % 27 + 1;
+                height = width;
+            } else if range_y >= LONG_RANGE {
+                width %= 40;
+                height %= 70;
+            }
             let grids = [
                 "".into(),
                 "".into(),
@@ -72,47 +80,67 @@ fn rules() -> impl Strategy<Value = Rule> {
                 format!("C{width},{height}"),
                 format!("S{width}"),
             ];
-            format!("{body}:{}", grids[kind]).parse().ok()
+            format!("{rulestring}:{}", grids[grid_index]).parse().ok()
         },
     )
 }
 
-fn run<K: Kernel>(
-    kernel: &Arc<K>,
-    rule: &Rule,
+/// A starting pattern, and the reference engine's cells after each of a series of steps.
+struct Case<'a> {
+    rule: &'a Rule,
     generation: u64,
-    cells: &Cells,
-    steps: &[u64],
-) -> Vec<Vec<Cells>> {
-    let run = |(level, threads)| {
-        let resources = Resources::new(NonZeroUsize::new(threads).unwrap());
-        let mut engine = Chunks {
-            level,
-            worth_threads: 0,
-            sweep_at: 0,
-            ..Chunks::new(kernel.clone(), rule, generation, cells, resources).unwrap()
-        };
-        let history = history(&mut engine, steps);
-        assert_eq!(Some(engine.population()), history.last().map(Cells::population));
-        history
-    };
-    levels().into_iter().zip([2, 1, 1, 1]).map(run).collect()
+    cells: &'a Cells,
+    steps: &'a [u64],
+    expected: Vec<Cells>,
 }
 
-fn agrees(rule: &Rule, generation: u64, cells: &Cells, steps: &[u64]) -> bool {
-    let want = history(&mut Reference::new(rule, generation, cells).unwrap(), steps);
-    let plan = CompiledRule::new(rule, cells.planes());
-    let got = match &plan.method {
-        CompiledKernel::Circuit(_) => {
-            vec![history(&mut *plan.start_low_latency(generation, cells).unwrap(), steps)]
+impl Case<'_> {
+    /// Checks one kernel at every SIMD level. The first level also uses the thread pool.
+    fn check<K: Kernel>(&self, kernel: &Arc<K>) {
+        for (index, level) in levels().into_iter().enumerate() {
+            let threads = if index == 0 { 2 } else { 1 };
+            let resources = Resources::new(NonZeroUsize::new(threads).unwrap());
+            let mut engine = Chunks {
+                level,
+                min_parallel_bytes: 0,
+                compact_threshold: 0,
+                ..Chunks::new(kernel.clone(), self.rule, self.generation, self.cells, resources).unwrap()
+            };
+            let context = format!("{} with {} at {level:?}", self.rule, type_name::<K>());
+            assert!(history(&mut engine, self.steps) == self.expected, "wrong cells: {context}");
+            assert_eq!(Some(engine.population()), self.expected.last().map(Cells::population), "{context}");
         }
-        CompiledKernel::BitSlicedKernel(kernel) => run(kernel, rule, generation, cells, steps),
-        CompiledKernel::Bytes8(kernel) => run(kernel, rule, generation, cells, steps),
-        CompiledKernel::Bytes16(kernel) => run(kernel, rule, generation, cells, steps),
-        CompiledKernel::Bytes32(kernel) => run(kernel, rule, generation, cells, steps),
-        CompiledKernel::Reference => panic!("{rule} has no fast path"),
-    };
-    got.iter().all(|history| *history == want)
+    }
+}
+
+/// Checks the kernel that is chosen for a rule, at every SIMD level.
+///
+/// Few rules need wide sums, so a rule for the byte kernel is also checked with every wider type of sum.
+fn assert_agrees_with_reference(rule: &Rule, generation: u64, cells: &Cells, steps: &[u64]) {
+    let expected = history(&mut Reference::new(rule, generation, cells).unwrap(), steps);
+    let case = Case { rule, generation, cells, steps, expected };
+    let schedule = rule.schedule();
+    let compiled = CompiledRule::new(rule, cells.planes());
+    match &compiled.method {
+        // The two-state engines normally run these rules, but the bit-sliced kernel must be able to as well.
+        CompiledKernel::Circuit(_) => {
+            let mut engine = compiled.start_low_latency(generation, cells).unwrap();
+            assert!(history(&mut *engine, steps) == case.expected, "wrong cells: {rule} as a circuit");
+            case.check(&Arc::new(BitSlicedKernel::new(schedule, 1).unwrap()));
+        }
+        CompiledKernel::BitSlicedKernel(kernel) => case.check(kernel),
+        CompiledKernel::Bytes8(kernel) => {
+            case.check(kernel);
+            case.check(&Arc::new(ByteKernel::<u16>::new(schedule).unwrap()));
+            case.check(&Arc::new(ByteKernel::<u32>::new(schedule).unwrap()));
+        }
+        CompiledKernel::Bytes16(kernel) => {
+            case.check(kernel);
+            case.check(&Arc::new(ByteKernel::<u32>::new(schedule).unwrap()));
+        }
+        CompiledKernel::Bytes32(kernel) => case.check(kernel),
+        CompiledKernel::Reference => panic!("{rule} has no kernel"),
+    }
 }
 
 proptest! {
@@ -121,18 +149,19 @@ proptest! {
     #[test]
     fn every_family_agrees_with_the_reference(
         rule in rules(),
-        (seed, density) in (any::<u64>(), prop_oneof![Just(0.02), Just(0.4)]),
+        seed in any::<u64>(),
+        density in prop_oneof![Just(0.02), Just(0.4)],
         generation in 0_u64..2,
         steps in prop::collection::vec(0_u64..4, 1..4),
     ) {
-        let steps = if rule.schedule().range() > 7 { vec![1, 1] } else { steps };
-        prop_assert!(agrees(&rule, generation, &soup_for(&rule, density, seed), &steps));
+        let steps = if rule.schedule().range() >= LONG_RANGE { vec![1, 1] } else { steps };
+        assert_agrees_with_reference(&rule, generation, &soup_for(&rule, density, seed), &steps);
     }
 }
 
 #[test]
 fn patterns_that_settle_or_travel_agree_with_the_reference() {
-    for body in [
+    for rulestring in [
         "B346/S23P",
         "B4/S456L",
         "3D4,5/5",
@@ -142,31 +171,37 @@ fn patterns_that_settle_or_travel_agree_with_the_reference() {
         "Sand:P20,140",
         "Rule 110:P200,1",
     ] {
-        let rule: Rule = body.parse().unwrap();
-        assert!(agrees(&rule, 0, &soup_for(&rule, 0.4, 1), &[37, 2, 21]), "{rule}");
+        let rule: Rule = rulestring.parse().unwrap();
+        assert_agrees_with_reference(&rule, 0, &soup_for(&rule, 0.4, 1), &[37, 2, 21]);
     }
 }
 
 #[test]
-fn a_range_past_the_side_of_a_chunk_agrees_with_the_reference() {
+fn a_very_long_range_agrees_with_the_reference() {
     let rule = "R70,C0,S1-3,B2,NX".parse().unwrap();
     let cells =
         Cells::from_points([(0, 0), (140, 0), (3, 5), (-9, 5)].map(|(x, y)| Point::new(x, y))).unwrap();
-    assert!(agrees(&rule, 0, &cells, &[1]));
+    assert_agrees_with_reference(&rule, 0, &cells, &[1]);
+}
+
+/// Starts the bit-sliced kernel on a pattern whose rule has three or four states.
+fn start_with_two_planes(rle: &str) -> Chunks<BitSlicedKernel> {
+    let pattern: crate::Pattern = rle.parse().unwrap();
+    let kernel = Arc::new(BitSlicedKernel::new(pattern.rule().schedule(), 2).unwrap());
+    Chunks::new(kernel, pattern.rule(), 0, pattern.cells().unwrap(), Resources::single_threaded()).unwrap()
 }
 
 #[test]
-fn a_ship_leaves_no_chunks_behind_and_ash_sleeps() {
-    let start = |text: &str| {
-        let pattern: crate::Pattern = text.parse().unwrap();
-        let kernel = Arc::new(bitsliced::BitSlicedKernel::new(pattern.rule().schedule(), 2).unwrap());
-        Chunks::new(kernel, pattern.rule(), 0, pattern.cells().unwrap(), Resources::single_threaded())
-            .unwrap()
-    };
-    let mut ship = start("x = 2, y = 2, rule = /2/3\nBA$BA!");
-    ship.step(100_000).unwrap();
-    assert!(ship.places.len() <= FEW && ship.cells().unwrap().corner() == Point::new(100_000, 0));
-    let mut block = start("x = 2, y = 2, rule = 23/3/4\n2A$2A!");
+fn chunks_behind_a_spaceship_are_freed() {
+    let mut spaceship = start_with_two_planes("x = 2, y = 2, rule = /2/3\nBA$BA!");
+    spaceship.step(100_000).unwrap();
+    assert!(spaceship.coords.len() <= MIN_CHUNKS_TO_COMPACT);
+    assert_eq!(spaceship.cells().unwrap().corner(), Point::new(100_000, 0));
+}
+
+#[test]
+fn a_still_life_takes_no_time_to_step() {
+    let mut block = start_with_two_planes("x = 2, y = 2, rule = 23/3/4\n2A$2A!");
     block.step(10_u64.pow(18) + 1).unwrap();
     assert_eq!(block.population(), 4);
 }

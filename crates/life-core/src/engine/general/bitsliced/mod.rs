@@ -1,67 +1,83 @@
-//! The bit-sliced kernel: a row of a chunk is one word in each of a few planes, and the rule is [gates](super::gates).
+//! The bit-sliced kernel: the rule is compiled to logic gates, and each gate handles a whole row in one `u64`.
 //!
-//! Plane `p` holds bit `p` of every state. A chunk is as wide as leaves room in a word for both margins, so
-//! no bit crosses from word to word while the gates run:
+//! Bit plane `p` holds bit `p` of every cell's state, one word per row. A chunk is narrow enough that a row and its
+//! halo on both sides fit in one word, so the gates never carry bits between words. For a rule of range 1:
 //!
 //! ```text
-//!   in a chunk:   bit 0 ................ 61         plane 0: rows 0, 1, 2 ... of layer 0, then of layer 1 ...
-//!   in a window:  west | bit 1 ....... 62 | east    plane 1: the same                      (with a reach of 1)
+//!   a row of a chunk:   bits 0 to 61 are cells
+//!   a row of a window:  bit 0 is the west halo, bits 1 to 62 are cells, bit 63 is the east halo
+//!   order of the words: by plane, then by layer (z), then by row (y)
 //! ```
+//!
+//! [`synthesis`] turns a transition into a network of [`gates`], and [`program`] runs that network.
 
-pub(crate) mod gates;
-pub(crate) mod synthesis;
+mod gates;
+mod program;
+mod synthesis;
 
 use fearless_simd::Simd;
+use program::{LANES, Program, Registers, WindowShape};
 
 use super::kernel::{Kernel, Window};
 use super::layout::{CopyRegion, Dim3, Region};
-use gates::{Program, Registers, STEP, WindowShape};
-
 use crate::cells::{Builder, Word, low_bits};
 use crate::geometry::{Box3, Point};
 use crate::rule::transition::TransitionSchedule;
 
+/// The rows in the window of a whole 2D chunk, halo included. A register then takes 2 KiB.
+const WINDOW_ROWS_2D: usize = 256;
+/// The rows and layers of a 3D chunk. With a halo of 1, a window is 24 by 16 words and a register takes 3 KiB.
+const CHUNK_ROWS_3D: usize = 22;
+const CHUNK_LAYERS_3D: usize = 14;
+
 pub(crate) struct BitSlicedKernel {
-    /// For even generations, and for odd ones if that is another.
+    /// One program, or for an alternating rule one for even generations and one for odd generations.
     programs: Vec<Program>,
+    /// The number of bits in a state.
     planes: usize,
-    margin: Dim3,
+    /// The rule's range along each axis, in cells.
+    halo: Dim3,
 }
 
 impl BitSlicedKernel {
-    /// `None` if gates do not suit the law. States take `planes` bits.
+    /// Compiles a rule whose states have `planes` bits. Returns `None` if the rule suits the byte kernel better.
     pub(crate) fn new(schedule: &TransitionSchedule, planes: usize) -> Option<Self> {
         let programs = (0..schedule.period())
-            .map(|parity| synthesis::program(schedule.at(parity), planes))
+            .map(|parity| synthesis::compile(schedule.at(parity), planes))
             .collect::<Option<_>>()?;
-        Some(Self { programs, planes, margin: schedule.radii().map(|reach| reach as usize) })
+        Some(Self { programs, planes, halo: schedule.radii().map(|radius| radius as usize) })
     }
 }
 
-/// The words in one plane of a window.
-fn plane_words([_, rows, layers]: Dim3) -> usize {
-    (rows * layers).next_multiple_of(STEP)
+/// The number of words in one bit plane of a window, rounded up to whole vectors.
+fn words_per_plane([_, rows, layers]: Dim3) -> usize {
+    (rows * layers).next_multiple_of(LANES)
 }
 
 impl Kernel for BitSlicedKernel {
     type Unit = u64;
     type Scratch = Registers;
 
-    fn chunk(&self) -> Dim3 {
-        let width = 64 - 2 * self.margin[0];
-        if self.margin[2] == 0 { [width, 256 - 2 * self.margin[1], 1] } else { [width, 22, 14] }
+    fn preferred_chunk_size(&self) -> Dim3 {
+        let [halo_x, halo_y, halo_z] = self.halo;
+        let width = u64::BITS as usize - 2 * halo_x;
+        if halo_z == 0 {
+            [width, WINDOW_ROWS_2D - 2 * halo_y, 1]
+        } else {
+            [width, CHUNK_ROWS_3D, CHUNK_LAYERS_3D]
+        }
     }
 
-    fn units(&self, [_, rows, layers]: Dim3) -> usize {
+    fn unit_count(&self, [_, rows, layers]: Dim3) -> usize {
         self.planes * rows * layers
     }
 
-    fn put(&self, chunk: &mut [u64], [_, rows, layers]: Dim3, [x, y, z]: Dim3, plane: u8, bits: u64) {
+    fn set_bits(&self, chunk: &mut [u64], [_, rows, layers]: Dim3, [x, y, z]: Dim3, plane: u8, bits: u64) {
         chunk[(usize::from(plane) * layers + z) * rows + y] |= bits << x;
     }
 
     #[inline]
-    fn take(
+    fn export_row(
         &self,
         chunk: &[u64],
         [_, rows, layers]: Dim3,
@@ -79,89 +95,100 @@ impl Kernel for BitSlicedKernel {
 
     #[inline(always)]
     fn population(&self, chunk: &[u64]) -> u64 {
-        let (first, others) = chunk.split_at(chunk.len() / self.planes);
+        let (first_plane, other_planes) = chunk.split_at(chunk.len() / self.planes);
         let mut total = 0;
-        if others.is_empty() {
-            first.iter().for_each(|word| total += u64::from(word.count_ones()));
+        if other_planes.is_empty() {
+            first_plane.iter().for_each(|word| total += u64::from(word.count_ones()));
             return total;
         }
-        for (row, &word) in first.iter().enumerate() {
-            total += u64::from(
-                others.chunks_exact(first.len()).fold(word, |any, plane| any | plane[row]).count_ones(),
-            );
+        for (row, &word) in first_plane.iter().enumerate() {
+            let occupied =
+                other_planes.chunks_exact(first_plane.len()).fold(word, |any, plane| any | plane[row]);
+            total += u64::from(occupied.count_ones());
         }
         total
     }
 
-    fn widened(&self, mut part: Region, on_grid: Dim3) -> Region {
-        (part.from[0], part.to[0]) = (0, on_grid[0]);
-        part
+    /// A row is one word, so whole rows are always updated.
+    fn align_region(&self, mut region: Region, size_on_grid: Dim3) -> Region {
+        region.start[0] = 0;
+        region.end[0] = size_on_grid[0];
+        region
     }
 
     #[inline(always)]
-    fn open(&self, window: &mut Window<u64>, volume: &Box3) {
-        window.clear(volume, |size| self.planes * plane_words(size));
+    fn reset_window(&self, window: &mut Window<u64>, bounds: &Box3) {
+        window.reset(bounds, |size| self.planes * words_per_plane(size));
     }
 
     #[inline(always)]
-    fn copy(&self, chunk: &[u64], [_, rows, layers]: Dim3, piece: &CopyRegion, window: &mut Window<u64>) {
-        let CopyRegion { from, seen_at, size, .. } = *piece;
-        let (words, columns) = (plane_words(window.size), low_bits(size[0] as u64) << seen_at[0]);
-        let (right, left) =
-            (from[0].saturating_sub(seen_at[0]) as u32, seen_at[0].saturating_sub(from[0]) as u32);
+    fn copy_to_window(
+        &self,
+        chunk: &[u64],
+        [_, rows, layers]: Dim3,
+        copy: &CopyRegion,
+        window: &mut Window<u64>,
+    ) {
+        let CopyRegion { source, target, size: [width, height, depth], .. } = *copy;
+        let plane_words = words_per_plane(window.size);
+        let column_mask = low_bits(width as u64) << target[0];
+        let right_shift = source[0].saturating_sub(target[0]) as u32;
+        let left_shift = target[0].saturating_sub(source[0]) as u32;
         for plane in 0..self.planes {
-            for layer in 0..size[2] {
-                let source = &chunk[(plane * layers + from[2] + layer) * rows + from[1]..][..size[1]];
-                let target = &mut window.units
-                    [plane * words + (seen_at[2] + layer) * window.size[1] + seen_at[1]..][..size[1]];
-                let pairs = target.iter_mut().zip(source);
-                if right == 0 {
-                    pairs.for_each(|(target, source)| *target |= source << left & columns);
+            for layer in 0..depth {
+                let source_start = (plane * layers + source[2] + layer) * rows + source[1];
+                let target_start = plane * plane_words + (target[2] + layer) * window.size[1] + target[1];
+                let source_rows = &chunk[source_start..][..height];
+                let pairs = window.units[target_start..][..height].iter_mut().zip(source_rows);
+                if right_shift == 0 {
+                    pairs.for_each(|(target, source)| *target |= (source << left_shift) & column_mask);
                 } else {
-                    pairs.for_each(|(target, source)| *target |= source >> right & columns);
+                    pairs.for_each(|(target, source)| *target |= (source >> right_shift) & column_mask);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn run<S: Simd>(
+    fn step<S: Simd>(
         &self,
         simd: S,
         window: &Window<u64>,
         registers: &mut Registers,
         chunk: &mut [u64],
         [_, rows, layers]: Dim3,
-        part: Region,
+        region: Region,
     ) -> Option<Region> {
-        let (program, margin) = (&self.programs[window.parity & (self.programs.len() - 1)], self.margin);
-        let frame = WindowShape {
-            words: plane_words(window.size),
+        // There are one or two programs, so the mask is a cheap remainder.
+        let program = &self.programs[window.parity & (self.programs.len() - 1)];
+        let [halo_x, halo_y, halo_z] = self.halo;
+        let shape = WindowShape {
+            words: words_per_plane(window.size),
             rows: window.size[1],
-            padding: (2 * (margin[2] * window.size[1] + margin[1])).next_multiple_of(STEP),
-            first_class: (window.corner.x & 1 | (window.corner.y & 1) << 1) as usize,
+            padding: (2 * (halo_z * window.size[1] + halo_y)).next_multiple_of(LANES),
+            first_class: ((window.origin.x & 1) | ((window.origin.y & 1) << 1)) as usize,
         };
-        program.run(simd, &window.units, frame, registers);
+        program.run(simd, &window.units, shape, registers);
 
-        let ([width, height, depth], mut changed) = (part.size(), None);
-        let own_columns = low_bits(width as u64);
-        for (plane, output) in program.outputs(frame, registers).enumerate() {
+        let [width, height, depth] = region.size();
+        let column_mask = low_bits(width as u64);
+        let strip_halo = |word: &u64| (word >> halo_x) & column_mask;
+        let differs = |(new, old): (&u64, &u64)| strip_halo(new) != *old;
+        let mut changed = None;
+        for (plane, output) in program.outputs(shape, registers).enumerate() {
             for layer in 0..depth {
-                let z = part.from[2] + layer;
-                let new = &output[(layer + margin[2]) * frame.rows + margin[1]..][..height];
-                let old = &mut chunk[(plane * layers + z) * rows + part.from[1]..][..height];
-                let own = |word: &u64| word >> margin[0] & own_columns;
-                let differs = |(new, old): (&u64, &u64)| own(new) != *old;
-                let columns = new.iter().zip(&*old).fold(0, |any, (new, old)| any | own(new) ^ old);
-                if columns != 0 {
-                    let first = part.from[1] + new.iter().zip(&*old).position(differs).unwrap_or(0);
-                    let last = part.from[1] + new.iter().zip(&*old).rposition(differs).unwrap_or(0);
-                    Region {
-                        from: [columns.trailing_zeros() as usize, first, z],
-                        to: [columns.ilog2() as usize + 1, last + 1, z + 1],
-                    }
-                    .add_to(&mut changed);
-                    old.iter_mut().zip(new).for_each(|(old, new)| *old = own(new));
+                let z = region.start[2] + layer;
+                let new = &output[(layer + halo_z) * shape.rows + halo_y..][..height];
+                let old = &mut chunk[(plane * layers + z) * rows + region.start[1]..][..height];
+                let changed_columns =
+                    new.iter().zip(&*old).fold(0, |any, (new, old)| any | (strip_halo(new) ^ old));
+                if changed_columns != 0 {
+                    let first_row = region.start[1] + new.iter().zip(&*old).position(differs).unwrap_or(0);
+                    let last_row = region.start[1] + new.iter().zip(&*old).rposition(differs).unwrap_or(0);
+                    let start = [changed_columns.trailing_zeros() as usize, first_row, z];
+                    let end = [changed_columns.ilog2() as usize + 1, last_row + 1, z + 1];
+                    Region { start, end }.merge_into(&mut changed);
+                    old.iter_mut().zip(new).for_each(|(old, new)| *old = strip_halo(new));
                 }
             }
         }

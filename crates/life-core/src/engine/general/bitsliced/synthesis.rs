@@ -1,208 +1,290 @@
-//! From a transition to the gates that compute it.
+//! Builds the network of gates that computes a transition.
 //!
-//! Numbers are *bit-sliced*: a list of signals, the lowest bit first.
+//! Two terms recur. A cell is *firing* if it is in state 1, the only state that counts as a live neighbour.
+//! A cell's *class* is `x % 2 + 2 * (y % 2)`; Margolus, triangular and pentagonal neighbourhoods depend on it.
 
-use super::gates::{Network, Operation, Program, Signal};
-use crate::rule::transition::{Decay, Margolus, MooreTable, Neighbourhood, Transition, WeightedSum};
+use super::gates::{Network, Operation, Signal};
+use super::program::Program;
+use crate::rule::transition::{Decay, Margolus, MooreTable, Neighbourhood, Offset, Transition, WeightedSum};
 
-/// Past these, running sums are faster than adders.
-const LONGEST_REACH: i64 = 4;
-const GREATEST_SUM: i64 = 1023;
+/// Beyond this range, the byte kernel's prefix sums are faster than adders.
+const MAX_RANGE: i64 = 4;
+/// If the greatest sum exceeds the least by more than this (10 bits), the byte kernel is faster than adders.
+const MAX_SUM_SPAN: i64 = 1023;
 
-/// The program whose outputs are the `planes` bits of each cell's next state, if gates suit the transition.
-pub(crate) fn program(transition: &Transition, planes: usize) -> Option<Program> {
+// Masks for `Operation::Classes`.
+const ALL_CLASSES: u8 = 0b1111;
+const ODD_COLUMNS: u8 = 0b1010;
+const ODD_ROWS: u8 = 0b1100;
+
+/// An unsigned number for each cell, as one signal per bit with the least significant first.
+type Number = Vec<Signal>;
+
+/// Compiles a transition to a program whose outputs are the `planes` bits of each cell's next state.
+/// Returns `None` if the transition suits the byte kernel better.
+pub(super) fn compile(transition: &Transition, planes: usize) -> Option<Program> {
     let mut network = Network::new();
-    let state: Vec<_> = (0..planes).map(|plane| network.gate(Operation::Plane(plane), [])).collect();
-    let high = state[1..].iter().fold(Signal::ZERO, |any, &bit| network.or(any, bit));
-    // Of three states, only state 1 is odd.
+    let state: Number = (0..planes).map(|plane| network.gate(Operation::Plane(plane), [])).collect();
+    let is_above_one = network.any(&state[1..]);
     let has_three_states = match transition {
-        Transition::MooreTable(block) => block.states == 3,
-        Transition::WeightedSum(count) => count.states() == 3,
+        Transition::MooreTable(table) => table.states == 3,
+        Transition::WeightedSum(rule) => rule.states() == 3,
         _ => false,
     };
-    let firing = if has_three_states { state[0] } else { network.and_not(state[0], high) };
-    let (lives, states) = match transition {
-        Transition::MooreTable(block) => (by_block(&mut network, block, firing)?, block.states),
-        Transition::WeightedSum(count) => {
-            let ([across, down, _], sums) = (count.neighbourhood.radii(), count.sums());
-            let is_short = across.max(down) <= LONGEST_REACH && sums.end() - sums.start() <= GREATEST_SUM;
-            // A word to a row is too little work for a gate if there is only one row.
-            let decay = count.firing_decay().filter(|_| is_short && down > 0)?;
-            (by_count(&mut network, count, firing)?, decay.states)
+    // Among the states 0, 1 and 2, only state 1 has its low bit set, which saves a gate.
+    let firing = if has_three_states { state[0] } else { network.and_not(state[0], is_above_one) };
+    let (lives, state_count) = match transition {
+        Transition::MooreTable(table) => (moore_table_lives(&mut network, table, firing)?, table.states),
+        Transition::WeightedSum(rule) if suits_adders(rule) => {
+            (weighted_sum_lives(&mut network, rule, firing)?, rule.states())
         }
         Transition::Margolus(margolus) => {
-            let low = by_substitution(&mut network, margolus, state[0], high);
-            return Some(network.program(&[&[low], &state[1..]].concat()));
+            let mut next = state.clone();
+            next[0] = margolus_low_bit(&mut network, margolus, state[0], is_above_one);
+            return Some(Program::new(&network, &next));
         }
-        Transition::Cyclic(_) | Transition::MultistateTable(_) => return None,
+        Transition::WeightedSum(_) | Transition::Cyclic(_) | Transition::MultistateTable(_) => return None,
     };
-    let next = decay(&mut network, &state, high, lives, states);
-    Some(network.program(&next))
+    let next = next_state(&mut network, &state, is_above_one, lives, state_count);
+    Some(Program::new(&network, &next))
 }
 
-/// A function of a number, as a tree of choices. Where it has no value, the number never occurs.
-fn function(network: &mut Network, bits: &[Signal], value: &dyn Fn(usize) -> Option<bool>) -> Signal {
-    fn branch(network: &mut Network, bits: &[Signal], values: &[Option<bool>]) -> Signal {
-        let Some((&top, rest)) = bits.split_last() else {
-            return if values[0] == Some(true) { Signal::ONE } else { Signal::ZERO };
-        };
-        let (low, high) = values.split_at(values.len() / 2);
-        if low.iter().zip(high).all(|(low, high)| low.zip(*high).is_none_or(|(low, high)| low == high)) {
-            return branch(
-                network,
-                rest,
-                &low.iter().zip(high).map(|(low, high)| low.or(*high)).collect::<Vec<_>>(),
-            );
-        }
-        let [if_clear, if_set] = [low, high].map(|values| branch(network, rest, values));
-        network.choose(top, if_set, if_clear)
+fn suits_adders(rule: &WeightedSum) -> bool {
+    let [range_x, range_y, _] = rule.neighbourhood.radii();
+    let sums = rule.sums();
+    // A 1D rule has a window of one word, which is too little work for an instruction.
+    let is_one_dimensional = range_y == 0;
+    range_x.max(range_y) <= MAX_RANGE && sums.end() - sums.start() <= MAX_SUM_SPAN && !is_one_dimensional
+}
+
+/// Builds any Boolean function of a number. `function` returns `None` for inputs that never occur.
+fn boolean_function(
+    network: &mut Network,
+    input: &[Signal],
+    function: impl Fn(usize) -> Option<bool>,
+) -> Signal {
+    let truth_table: Vec<_> = (0..1 << input.len()).map(function).collect();
+    decision_tree(network, input, &truth_table)
+}
+
+/// Builds a truth table as a tree of `select` gates, which tests the most significant input bit first.
+/// `None` in the table means "don't care".
+fn decision_tree(network: &mut Network, input: &[Signal], truth_table: &[Option<bool>]) -> Signal {
+    let Some((&top_bit, lower_bits)) = input.split_last() else {
+        return if truth_table[0] == Some(true) { Signal::ONE } else { Signal::ZERO };
+    };
+    let (low_half, high_half) = truth_table.split_at(truth_table.len() / 2);
+    let pairs = || low_half.iter().zip(high_half);
+    let top_bit_matters = pairs().any(|pair| matches!(pair, (Some(low), Some(high)) if low != high));
+    if !top_bit_matters {
+        let merged: Vec<_> = pairs().map(|(low, high)| low.or(*high)).collect();
+        return decision_tree(network, lower_bits, &merged);
     }
-    branch(network, bits, &(0..1 << bits.len()).map(value).collect::<Vec<_>>())
+    let if_clear = decision_tree(network, lower_bits, low_half);
+    let if_set = decision_tree(network, lower_bits, high_half);
+    network.select(top_bit, if_set, if_clear)
 }
 
-/// The sum of signals, each of which stands for a power of two: `columns[i]` are those for 2^i.
-fn add(network: &mut Network, mut columns: Vec<Vec<Signal>>) -> Vec<Signal> {
+/// Adds numbers column by column, from the least significant bit, as in written addition.
+fn add(network: &mut Network, numbers: &[Number]) -> Number {
+    let width = numbers.iter().map(Vec::len).max().unwrap_or(0);
     let mut sum = Vec::new();
-    while sum.len() < columns.len() {
-        let (mut column, mut carries) = (std::mem::take(&mut columns[sum.len()]), Vec::new());
+    let mut carries = Vec::new();
+    while sum.len() < width || !carries.is_empty() {
+        let mut column: Vec<_> = numbers.iter().filter_map(|number| number.get(sum.len()).copied()).collect();
+        column.append(&mut carries);
         column.retain(|&signal| signal != Signal::ZERO);
-        while column.len() > 1 {
-            let (bit, carry) = match column.drain(..column.len().min(3)).collect::<Vec<_>>()[..] {
-                [a, b, c] => {
-                    (network.gate(Operation::Xor3, [a, b, c]), network.gate(Operation::Majority, [a, b, c]))
-                }
-                [a, b] => (network.xor(a, b), network.and(a, b)),
-                _ => (Signal::ZERO, Signal::ZERO),
-            };
-            column.push(bit);
-            carries.push(carry);
-        }
-        sum.push(column.pop().unwrap_or(Signal::ZERO));
-        if !carries.is_empty() {
-            columns.resize(columns.len().max(sum.len() + 1), Vec::new());
-            columns[sum.len()].extend(carries);
-        }
+        sum.push(add_column(network, column, &mut carries));
     }
     sum
 }
 
-fn add_numbers(network: &mut Network, numbers: &[Vec<Signal>]) -> Vec<Signal> {
-    let width = numbers.iter().map(Vec::len).fold(0, usize::max);
-    add(
-        network,
-        (0..width)
-            .map(|bit| numbers.iter().filter_map(|number| number.get(bit).copied()).collect())
-            .collect(),
-    )
+/// Reduces bits of equal significance to one bit, with full and half adders. Appends their carries to `carries`.
+fn add_column(network: &mut Network, mut column: Vec<Signal>, carries: &mut Vec<Signal>) -> Signal {
+    loop {
+        match column[..] {
+            [] => return Signal::ZERO,
+            [bit] => return bit,
+            [a, b] => {
+                let bit = network.xor(a, b);
+                carries.push(network.and(a, b));
+                return bit;
+            }
+            [a, b, c, ..] => {
+                column.drain(..3);
+                column.push(network.gate(Operation::Xor3, [a, b, c]));
+                carries.push(network.gate(Operation::Majority, [a, b, c]));
+            }
+        }
+    }
 }
 
-/// Sums rows, then the rows of each layer, then layers, so that those of one shape are the same gates.
-fn by_count(network: &mut Network, count: &WeightedSum, firing: Signal) -> Option<Signal> {
-    let count = count.counting_itself();
-    let (neighbourhood, Decay { birth, survival, .. }) = (&count.neighbourhood, count.firing_decay()?);
-    let reach = neighbourhood.radii();
+/// The contribution of each neighbour to the weighted sum, with the neighbour's offset, in reading order.
+///
+/// A negative weight is applied to the neighbour's complement, with its sign removed. That keeps every number
+/// unsigned, and raises the total by a constant so that its least value is 0.
+fn weighted_neighbours(
+    network: &mut Network,
+    neighbourhood: &Neighbourhood,
+    firing: Signal,
+) -> Vec<(Offset, Number)> {
     let mut terms = Vec::new();
-    for offset in Neighbourhood::offsets_within(reach) {
+    for offset in Neighbourhood::offsets_within(neighbourhood.radii()) {
         let weights = [0, 1, 2, 3].map(|class| neighbourhood.weight(class, offset));
         for (class, &weight) in weights.iter().enumerate() {
+            // Classes that give this neighbour the same weight share one term.
             if weight == 0 || weights[..class].contains(&weight) {
                 continue;
             }
-            // A weight below 0 is put on the cell's absence, which adds a constant.
-            let cell = if weight < 0 { network.not(firing) } else { firing };
-            let mut cell = network.beside(cell, offset);
-            let classes = weights.iter().rfold(0, |classes, &other| 2 * classes + u8::from(other == weight));
-            if classes != 0b1111 {
+            let counted = if weight < 0 { network.not(firing) } else { firing };
+            let mut neighbour = network.neighbour(counted, offset);
+            let classes =
+                (0..weights.len()).filter(|&other| weights[other] == weight).map(|other| 1 << other).sum();
+            if classes != ALL_CLASSES {
                 let mask = network.gate(Operation::Classes(classes), []);
-                cell = network.and(cell, mask);
+                neighbour = network.and(neighbour, mask);
             }
-            let bit = |bit| if weight.abs() >> bit & 1 == 1 { cell } else { Signal::ZERO };
-            terms.push((offset, (0..=weight.abs().ilog2()).map(bit).collect::<Vec<_>>()));
+            let magnitude = weight.abs();
+            let product = (0..=magnitude.ilog2())
+                .map(|bit| if (magnitude >> bit) & 1 == 1 { neighbour } else { Signal::ZERO })
+                .collect();
+            terms.push((offset, product));
         }
     }
-    for axis in [1, 2] {
-        let groups = terms.chunk_by(|a, b| a.0[axis..] == b.0[axis..]);
-        terms = groups
-            .map(|group| {
-                (
-                    group[0].0,
-                    add_numbers(network, &group.iter().map(|term| term.1.clone()).collect::<Vec<_>>()),
-                )
-            })
-            .collect();
-    }
-    let sum = add_numbers(network, &terms.into_iter().map(|term| term.1).collect::<Vec<_>>());
+    terms
+}
 
-    let (least, most) = (neighbourhood.deficit(), neighbourhood.size());
-    let width = sum.len().min((most - least).max(1).ilog2() as usize + 1);
-    Some(function(network, &[&[firing], &sum[..width]].concat(), &|number| {
-        let (alive, sum) = (number % 2 == 1, number as i64 / 2 + least);
-        (sum <= most).then(|| if alive { survival } else { birth }.contains(sum))
+/// Adds the terms of each row, then the rows of each layer, then the layers. In that order, rows or layers of the
+/// same shape share their gates.
+fn add_by_rows(network: &mut Network, terms: &[(Offset, Number)]) -> Number {
+    let mut row_sums = Vec::new();
+    for row in terms.chunk_by(|(a, _), (b, _)| a[1..] == b[1..]) {
+        let ([_, _, z], _) = row[0];
+        let numbers: Vec<_> = row.iter().map(|(_, number)| number.clone()).collect();
+        row_sums.push((z, add(network, &numbers)));
+    }
+    let mut layer_sums = Vec::new();
+    for layer in row_sums.chunk_by(|(a, _), (b, _)| a == b) {
+        let numbers: Vec<_> = layer.iter().map(|(_, number)| number.clone()).collect();
+        layer_sums.push(add(network, &numbers));
+    }
+    add(network, &layer_sums)
+}
+
+/// Whether each cell meets the survival condition (if it is firing) or the birth condition (if it is not).
+/// Returns `None` if the rule is not one of birth and survival by firing neighbours.
+fn weighted_sum_lives(network: &mut Network, rule: &WeightedSum, firing: Signal) -> Option<Signal> {
+    let rule = rule.counting_itself();
+    let Decay { birth, survival, .. } = rule.firing_decay()?;
+    let terms = weighted_neighbours(network, &rule.neighbourhood, firing);
+    let mut sum = add_by_rows(network, &terms);
+
+    let min_sum = rule.neighbourhood.deficit();
+    let max_sum = rule.neighbourhood.size();
+    sum.truncate((max_sum - min_sum).max(1).ilog2() as usize + 1);
+    let input = [&[firing], &sum[..]].concat();
+    Some(boolean_function(network, &input, |bits| {
+        let condition = if bits & 1 == 1 { survival } else { birth };
+        let sum = (bits >> 1) as i64 + min_sum;
+        (sum <= max_sum).then(|| condition.contains(sum))
     }))
 }
 
-fn by_block(network: &mut Network, block: &MooreTable, firing: Signal) -> Option<Signal> {
-    if let Some(counts) = block.totalistic(block.mask()) {
-        let [birth, survival] =
-            [false, true].map(|alive| (0..=8).filter(|&count| counts.next(alive, count as usize)).collect());
-        let count = WeightedSum::firing(
-            Transition::MooreTable(*block).neighbourhood(),
-            Decay { birth, survival, states: block.states },
-        );
-        return by_count(network, &count, firing);
+/// Whether each cell is born or survives under a 3x3 rule. A totalistic rule uses adders, which need fewer gates.
+fn moore_table_lives(network: &mut Network, table: &MooreTable, firing: Signal) -> Option<Signal> {
+    if let Some(totalistic) = table.totalistic(table.mask()) {
+        let counts = |is_alive| (0..=8).filter(|&count| totalistic.next(is_alive, count as usize)).collect();
+        let decay = Decay { birth: counts(false), survival: counts(true), states: table.states };
+        let rule = WeightedSum::firing(Transition::MooreTable(*table).neighbourhood(), decay);
+        return weighted_sum_lives(network, &rule, firing);
     }
-    let cells: Vec<_> = (0..9).map(|bit| network.beside(firing, MooreTable::offset(bit))).collect();
-    Some(function(network, &cells, &|index| Some(block.lives(index))))
+    let cells: Vec<_> = (0..9).map(|bit| network.neighbour(firing, MooreTable::offset(bit))).collect();
+    Some(boolean_function(network, &cells, |index| Some(table.lives(index))))
 }
 
-/// The low bit of the next state. `walls` are the cells above state 1.
-fn by_substitution(network: &mut Network, margolus: &Margolus, low: Signal, walls: Signal) -> Signal {
-    let flipped = |classes: u8| if margolus.parity == 0 { classes } else { !classes & 0b1111 };
-    let [is_right, is_lower] =
-        [0b1010, 0b1100].map(|classes| network.gate(Operation::Classes(flipped(classes)), []));
-    // A signal of the four cells of each cell's block: itself, and those beside, above or below, and across.
-    let mut block = |signal: Signal| {
-        let mut partner = |is_second: Signal, [x, y]: [i64; 2], row: i64| {
-            let [before, after] = [-1, 1].map(|way| network.beside(signal, [way * x, way * y + row, 0]));
-            network.choose(is_second, before, after)
+/// Where each cell lies in its 2x2 Margolus block.
+#[derive(Clone, Copy)]
+struct BlockPosition {
+    is_right: Signal,
+    is_lower: Signal,
+}
+
+impl BlockPosition {
+    fn new(network: &mut Network, margolus: &Margolus) -> Self {
+        let inversion = if margolus.parity == 0 { 0 } else { ALL_CLASSES };
+        Self {
+            is_right: network.gate(Operation::Classes(ODD_COLUMNS ^ inversion), []),
+            is_lower: network.gate(Operation::Classes(ODD_ROWS ^ inversion), []),
+        }
+    }
+
+    /// The values of `signal` in each cell's block: for the cell itself, then for its horizontal, vertical and
+    /// diagonal partners.
+    fn block_values(self, network: &mut Network, signal: Signal) -> [Signal; 4] {
+        let mut select_neighbour = |test: Signal, if_set: Offset, if_clear: Offset| {
+            let if_set = network.neighbour(signal, if_set);
+            let if_clear = network.neighbour(signal, if_clear);
+            network.select(test, if_set, if_clear)
         };
-        let (beside, upright) = (partner(is_right, [1, 0], 0), partner(is_lower, [0, 1], 0));
-        let [above, below] = [-1, 1].map(|row| partner(is_right, [1, 0], row));
-        [signal, beside, upright, network.choose(is_lower, above, below)]
-    };
-    let (cells, walls) = (block(low), block(walls));
-    let is_frozen = walls.into_iter().fold(Signal::ZERO, |any, wall| network.or(any, wall));
-    let next = function(network, &[&cells[..], &[is_right, is_lower]].concat(), &|number| {
-        let own = number >> 4;
-        let block: usize = (0..4).map(|partner| (number >> partner & 1) << (own ^ partner)).sum();
-        Some(margolus.blocks[block] >> own & 1 == 1)
-    });
-    network.choose(is_frozen, low, next)
+        let horizontal = select_neighbour(self.is_right, [-1, 0, 0], [1, 0, 0]);
+        let vertical = select_neighbour(self.is_lower, [0, -1, 0], [0, 1, 0]);
+        let diagonal_above = select_neighbour(self.is_right, [-1, -1, 0], [1, -1, 0]);
+        let diagonal_below = select_neighbour(self.is_right, [-1, 1, 0], [1, 1, 0]);
+        [signal, horizontal, vertical, network.select(self.is_lower, diagonal_above, diagonal_below)]
+    }
 }
 
-/// The next state: 1 for a cell in state 0 or 1 that `lives`, and otherwise one more for any that is not 0.
-fn decay(network: &mut Network, state: &[Signal], high: Signal, lives: Signal, states: u16) -> Vec<Signal> {
-    let is_live = network.and_not(lives, high);
+/// The low bit of each cell's next state under a Margolus rule. A *wall* is a cell above state 1, and a block that
+/// contains a wall does not change.
+fn margolus_low_bit(network: &mut Network, margolus: &Margolus, low_bit: Signal, is_wall: Signal) -> Signal {
+    let position = BlockPosition::new(network, margolus);
+    let cells = position.block_values(network, low_bit);
+    let walls = position.block_values(network, is_wall);
+    let has_wall = network.any(&walls);
+    let input = [&cells[..], &[position.is_right, position.is_lower]].concat();
+    let substituted = boolean_function(network, &input, |bits| {
+        // Corners are numbered 0 to 3 in reading order, so partner `i` of a cell is at corner `corner ^ i`.
+        let corner = bits >> cells.len();
+        let block: usize =
+            (0..cells.len()).map(|partner| ((bits >> partner) & 1) << (corner ^ partner)).sum();
+        Some((margolus.blocks[block] >> corner) & 1 == 1)
+    });
+    network.select(has_wall, low_bit, substituted)
+}
+
+/// Each cell's next state, as in Generations rules. A cell in state 0 or 1 goes to state 1 if `lives` is set.
+/// Otherwise state 0 stays 0, and any other state increases by 1, wrapping from the last state to 0.
+fn next_state(
+    network: &mut Network,
+    state: &[Signal],
+    is_above_one: Signal,
+    lives: Signal,
+    state_count: u16,
+) -> Number {
+    let will_fire = network.and_not(lives, is_above_one);
     match *state {
-        [_] => return vec![is_live],
-        [low, _] if states == 3 => return vec![is_live, network.and_not(low, lives)],
+        [_] => return vec![will_fire],
+        [low_bit, _] if state_count == 3 => return vec![will_fire, network.and_not(low_bit, lives)],
         _ => {}
     }
-    let (is_occupied, last) = (network.or(state[0], high), usize::from(states) - 1);
-    let ages = network.and_not(is_occupied, is_live);
-    // No state is above the last, so it is enough that its set bits are set.
-    let is_last = state
-        .iter()
-        .enumerate()
-        .filter(|(bit, _)| last >> bit & 1 == 1)
-        .fold(Signal::ONE, |all, (_, &bit)| network.and(all, bit));
-    let (goes_on, mut carry) = (network.and_not(ages, is_last), Signal::ONE);
+    let is_occupied = network.or(state[0], is_above_one);
+    let decays = network.and_not(is_occupied, will_fire);
+    // No state is above the last, so a state that has all the 1 bits of the last state is the last state.
+    let last_state = usize::from(state_count) - 1;
+    let mut is_last = Signal::ONE;
+    for (plane, &bit) in state.iter().enumerate() {
+        if (last_state >> plane) & 1 == 1 {
+            is_last = network.and(is_last, bit);
+        }
+    }
+    let increments = network.and_not(decays, is_last);
+    let mut carry = Signal::ONE;
     let mut next = Vec::new();
     for &bit in state {
-        let increased = network.xor(bit, carry);
-        next.push(network.and(increased, goes_on));
+        let incremented_bit = network.xor(bit, carry);
+        next.push(network.and(incremented_bit, increments));
         carry = network.and(carry, bit);
     }
-    next[0] = network.or(next[0], is_live);
+    next[0] = network.or(next[0], will_fire);
     next
 }
