@@ -1,4 +1,4 @@
-//! `life-stats`: adds up the rows of `life-classify`, and totals of its own.
+//! `life-stats`: adds up the rows of `life-classify`, and merges totals that it saved earlier.
 
 mod read;
 mod report;
@@ -19,22 +19,24 @@ use life_cli::{
 use life_core::tally::Tally;
 use read::Totals;
 
-/// Add up how games ended
+/// Count how games ended, how long they lasted and which objects they left
 ///
-/// Reads the rows of life-classify in any of its formats, and the JSON of life-stats itself, so totals
-/// merge. If it is interrupted, it prints the totals so far.
+/// A game is one pattern, run until its ending is known. The input is the output of life-classify, with one
+/// row for each game, as TSV, CSV or JSON. Totals that life-stats saved as JSON can be read too, and are
+/// added together. If you press Ctrl-C, the totals so far are printed.
 #[derive(Parser)]
 #[command(name = "life-stats", version, before_help = EXAMPLES)]
 struct Args {
-    /// Rows or totals; none, or -, is standard input
+    /// Files of rows from life-classify, or of saved totals; - is standard input [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// The form of the report [default: from the ending of -o, or else text]
+    /// The format of the report [default: from the extension of the -o file, otherwise text]
     #[arg(long)]
     format: Option<Format>,
 
-    /// Succeed even if a shard is missing or cut short; the report still says so
+    /// Exit with success even if part of a search (see life-soup --shard) is missing or unfinished; the
+    /// report still says that the totals are partial
     #[arg(long)]
     allow_partial: bool,
 
@@ -51,16 +53,16 @@ Examples:
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
-    /// Tables for people
+    /// Tables and a histogram, for reading
     Text,
-    /// One object, which can be merged with others
+    /// One JSON object, which life-stats can read again to add totals together
     Json,
-    /// One figure a row, for a spreadsheet
+    /// One number on each row, for a spreadsheet
     Csv,
 }
 
-/// How often to look for a signal and show progress.
-const TICK: Duration = Duration::from_millis(50);
+/// How often to check for Ctrl-C and update the progress line.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 fn main() -> ExitCode {
     life_cli::run(stats)
@@ -73,28 +75,30 @@ fn stats(args: Args) -> Result<()> {
         Format::Json => &["json"],
         Format::Csv => &["csv"],
     })?;
-    let (Totals { mut tally, has_merged }, is_interrupted) = gather(or_standard_input(args.files)?)?;
+    let (Totals { mut tally, has_merged }, is_interrupted) = read_all(or_standard_input(args.files)?)?;
     if is_interrupted {
         tally.interrupt();
     } else if let Some(path) = args.output.path().filter(|_| !has_merged && tally.games() == 0) {
-        bail!("no game came in, so {} was not written", path.display());
+        bail!("the input has no games, so {} was not written", path.display());
     }
 
     match format {
-        Format::Text => report::text(&tally, output.clone())?,
-        Format::Json => report::json(&tally, output.clone())?,
-        Format::Csv => report::csv(&tally, &output)?,
+        Format::Text => report::write_text(&tally, output.clone())?,
+        Format::Json => report::write_json(&tally, output.clone())?,
+        Format::Csv => report::write_csv(&tally, &output)?,
     }
     output.finish()?;
     if is_interrupted {
         return Err(Interrupted)
             .context(format!("these totals of {} games are partial", format_thousands(tally.games())));
     }
-    judge(&tally, has_merged, args.allow_partial)
+    check_coverage(&tally, has_merged, args.allow_partial)
 }
 
-/// Reads on another thread, so that a signal is answered even while the input is silent.
-fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
+/// Returns the totals, and whether a signal interrupted the reading.
+///
+/// The files are read on another thread, so that a signal is handled even while no input is arriving.
+fn read_all(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
     let mut interrupt = InterruptGuard::at_once();
     let totals = Arc::new(Mutex::new(Totals::default()));
     let (sender, finished) = mpsc::channel();
@@ -104,9 +108,10 @@ fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
 
     let mut progress = Progress::new("game", None);
     loop {
-        let result = finished.recv_timeout(TICK);
+        let result = finished.recv_timeout(POLL_INTERVAL);
         let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-        // Ctrl-C also stops the tools before this one, and the row that they cut off is no error.
+        // Checked before `result`: Ctrl-C also stops the earlier tools in the pipeline, and a row that they leave
+        // half written must not be reported as an error.
         if interrupt.is_interrupted() {
             return Ok((std::mem::take(&mut totals), true));
         }
@@ -117,8 +122,9 @@ fn gather(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
     }
 }
 
-/// Fails if the totals are less than they seem. The rows of one whole shard are a job well done, though.
-fn judge(tally: &Tally, has_merged: bool, allow_partial: bool) -> Result<()> {
+/// Warns of soups that were counted twice, and fails if part of a search is missing. The rows of one complete
+/// shard pass, because that is the normal input of each job in a sharded search.
+fn check_coverage(tally: &Tally, has_merged: bool, allow_partial: bool) -> Result<()> {
     if tally.duplicates() > 0 {
         warn(format_args!(
             "{} of the games are soups that were counted before",
@@ -126,10 +132,10 @@ fn judge(tally: &Tally, has_merged: bool, allow_partial: bool) -> Result<()> {
         ));
     }
     let gaps = tally.gaps();
-    if gaps.is_empty() || !has_merged && tally.is_one_shard() {
+    if gaps.is_empty() || (!has_merged && tally.is_one_shard()) {
         return Ok(());
     }
-    let message = format!("these totals are partial: {}", report::list(&gaps));
+    let message = format!("these totals are partial: {}", report::describe_gaps(&gaps));
     if !allow_partial {
         bail!("{message}; --allow-partial accepts that");
     }

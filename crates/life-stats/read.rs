@@ -1,4 +1,4 @@
-//! Reads one input, in which rows of any format and stored totals may follow one another.
+//! Reads one input file, which may mix rows of `life-classify` in any format with totals saved by `life-stats`.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -13,86 +13,130 @@ use serde::de::IgnoredAny;
 
 use crate::row::{self, Columns};
 
+/// Everything that has been counted so far.
 #[derive(Default)]
 pub(crate) struct Totals {
     pub(crate) tally: Tally,
-    /// Whether stored totals went into the tally.
+    /// Whether any input held saved totals, as opposed to rows only.
     pub(crate) has_merged: bool,
 }
 
-/// Just enough of a JSON object to tell totals from a row.
+/// The key that distinguishes saved totals from a row: only totals have `games`.
 #[derive(Deserialize)]
-struct Kind {
+struct TotalsMarker {
     games: Option<IgnoredAny>,
 }
 
+/// Adds the contents of a file (`-` is standard input) to `totals`, which is never locked while waiting for input.
 pub(crate) fn read(path: &Path, totals: &Mutex<Totals>) -> Result<()> {
     let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
     let bytes: Box<dyn Read> =
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).context(name.clone())?) };
-    let located = |error: ReadError| anyhow!("{name}:{}: {}", error.line, error.fault);
-    let mut lines = TextLines::new(bytes).map_err(located)?;
-    let mut input = Input { columns: Columns::default(), json: String::new(), is_empty: true };
-    let mut last = 0;
-    while let Some((number, line)) = lines.next_line().map_err(located)? {
-        let totals = &mut totals.lock().unwrap_or_else(PoisonError::into_inner);
-        input.line(line, totals).with_context(|| format!("{name}:{number}"))?;
-        last = number;
+    let with_location = |error: ReadError| anyhow!("{name}:{}: {}", error.line, error.fault);
+    let lock = || totals.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut lines = TextLines::new(bytes).map_err(with_location)?;
+    let mut columns = Columns::default();
+    let mut is_empty = true;
+    while let Some((line_number, line)) = lines.next_line().map_err(with_location)? {
+        // A spreadsheet writes a blank row as separators only.
+        if line.bytes().all(|byte| b" \t,;".contains(&byte)) {
+            continue;
+        }
+        is_empty = false;
+        if line.trim_ascii_end() == "{" {
+            let mut object = MultilineJson::new(&mut lines, line_number);
+            let parsed = object.read_to_closing_brace();
+            if let Some(error) = object.read_error {
+                return Err(with_location(error));
+            }
+            parsed
+                .and_then(|()| add_json(&object.text, &mut lock()))
+                .with_context(|| format!("{name}:{}", object.line_number))?;
+        } else {
+            add_line(line, &mut columns, &mut lock()).with_context(|| format!("{name}:{line_number}"))?;
+        }
     }
-    if !input.json.is_empty() {
-        bail!("{name}:{last}: the JSON is cut short");
-    }
-    if input.is_empty && path.is_file() {
+    if is_empty && path.is_file() {
         bail!("{name}: the file is empty; did the job that was to write it fail?");
     }
     Ok(())
 }
 
-struct Input {
-    columns: Columns,
-    /// The lines so far of an object that is spread over several, as `jq` prints one.
-    json: String,
-    is_empty: bool,
-}
-
-impl Input {
-    fn line(&mut self, line: &str, totals: &mut Totals) -> Result<()> {
-        if line.bytes().all(|byte| b" \t,;".contains(&byte)) {
-            return Ok(());
-        }
-        self.is_empty = false;
-        if line.trim_ascii_end() == "{" || !self.json.is_empty() {
-            self.json.push_str(line);
-            return if line.trim_ascii_end() == "}" {
-                json(&std::mem::take(&mut self.json), totals)
-            } else {
-                Ok(())
-            };
-        }
-        // A row of a table may start with a brace too, since a name may.
-        if line.starts_with("{\"") || line.starts_with("{ \"") {
-            return json(line, totals);
-        }
-        match Columns::of_header(line) {
-            Some(columns) => {
-                self.columns = columns;
-
-                Ok(())
-            }
-            None => self.columns.add_row(line, &mut totals.tally),
-        }
+/// Handles a line that is a whole JSON object, a table's header or a table's row.
+fn add_line(line: &str, columns: &mut Columns, totals: &mut Totals) -> Result<()> {
+    // A brace alone is not enough to mean JSON: a table's row starts with a name, which may start with a brace.
+    if line.starts_with("{\"") || line.starts_with("{ \"") {
+        add_json(line, totals)
+    } else if let Some(header) = Columns::from_header(line) {
+        *columns = header;
+        Ok(())
+    } else {
+        columns.add_row(line, &mut totals.tally)
     }
 }
 
-fn json(text: &str, totals: &mut Totals) -> Result<()> {
-    let Err(row_error) = row::add_json(text, &mut totals.tally) else { return Ok(()) };
-    match serde_json::from_str(text) {
-        Ok(Kind { games: Some(_) }) => {
-            totals.has_merged = true;
-            Ok(totals.tally.merge(Tally::from_json(text)?)?)
+/// Adds one JSON object. It is tried as a row first, because rows are far more common than saved totals.
+fn add_json(text: &str, totals: &mut Totals) -> Result<()> {
+    let Err(row_error) = row::add_json_row(text, &mut totals.tally) else { return Ok(()) };
+    let marker: TotalsMarker = serde_json::from_str(text).map_err(describe_json_error)?;
+    if marker.games.is_none() {
+        return Err(row_error);
+    }
+    totals.has_merged = true;
+    Ok(totals.tally.merge(Tally::from_json(text)?)?)
+}
+
+fn describe_json_error(error: serde_json::Error) -> anyhow::Error {
+    if error.is_eof() {
+        anyhow!("the JSON is cut short")
+    } else {
+        anyhow!("the JSON is damaged or cut short at column {}", error.column())
+    }
+}
+
+/// A JSON object that spans several lines, as `jq` prints one. It takes a line from the input only when the JSON
+/// parser asks for more, so the lines after the object stay unread.
+struct MultilineJson<'a, 'input> {
+    lines: &'a mut TextLines<'input>,
+    /// The lines taken so far.
+    text: String,
+    /// How many bytes of `text` the parser has been given.
+    position: usize,
+    /// The number of the last line in `text`.
+    line_number: u64,
+    /// Why the next line could not be read. The parser sees this as the end of the input.
+    read_error: Option<ReadError>,
+}
+
+impl<'a, 'input> MultilineJson<'a, 'input> {
+    /// Starts an object whose opening brace has just been read, on a line of its own.
+    fn new(lines: &'a mut TextLines<'input>, line_number: u64) -> Self {
+        Self { lines, text: "{".to_owned(), position: 0, line_number, read_error: None }
+    }
+
+    /// Extends `self.text` to the line on which the object ends.
+    fn read_to_closing_brace(&mut self) -> Result<()> {
+        let mut values = serde_json::Deserializer::from_reader(self).into_iter::<IgnoredAny>();
+        values.next().transpose().map_err(describe_json_error)?;
+        Ok(())
+    }
+}
+
+impl Read for MultilineJson<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.position == self.text.len() {
+            match self.lines.next_line() {
+                Ok(Some((line_number, line))) => {
+                    self.line_number = line_number;
+                    self.text.push('\n');
+                    self.text.push_str(line);
+                }
+                Ok(None) => {}
+                Err(error) => self.read_error = Some(error),
+            }
         }
-        Ok(Kind { games: None }) => Err(row_error),
-        Err(error) if error.is_eof() => bail!("the JSON is cut short"),
-        Err(error) => bail!("the JSON is damaged or cut short at column {}", error.column()),
+        let length = (&self.text.as_bytes()[self.position..]).read(buffer)?;
+        self.position += length;
+        Ok(length)
     }
 }

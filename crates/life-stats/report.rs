@@ -1,4 +1,4 @@
-//! The totals, for people, for merging and for spreadsheets.
+//! Writes the totals as text, JSON or CSV.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -8,15 +8,26 @@ use life_core::tally::{CoverageGap, Tally};
 use life_core::text::printable;
 use life_core::{EndingKind, common_name};
 
-/// Up to this many steps, the histogram has a bar for each length.
-const EXACT_BARS: u64 = 50;
-const BAR_WIDTH: u128 = 40;
+use self::Align::{Left, Right};
 
-pub(crate) fn json(tally: &Tally, mut out: impl Write) -> io::Result<()> {
+/// If no game is longer than this many steps, the histogram has one bar for each length.
+const MAX_STEPS_FOR_EXACT_BARS: u64 = 50;
+/// The length of the histogram's longest bar, in characters.
+const BAR_WIDTH: u128 = 40;
+/// The most gaps that a message lists. It gives only the number of the rest.
+const MAX_GAPS_LISTED: usize = 8;
+
+#[derive(Clone, Copy)]
+enum Align {
+    Left,
+    Right,
+}
+
+pub(crate) fn write_json(tally: &Tally, mut out: impl Write) -> io::Result<()> {
     writeln!(out, "{}", tally.to_json())
 }
 
-pub(crate) fn csv(tally: &Tally, output: &Output) -> io::Result<()> {
+pub(crate) fn write_csv(tally: &Tally, output: &Output) -> io::Result<()> {
     let mut table = Table::new(TableFormat::Csv, ["section", "key", "value", "name", "example"], output);
     let mut row =
         |section: &str, key: Value<'_>, value: Value<'_>, name: Option<&str>, example: Option<&str>| {
@@ -34,126 +45,145 @@ pub(crate) fn csv(tally: &Tally, output: &Output) -> io::Result<()> {
     )?;
     let example = longest.and_then(|longest| longest.example.as_deref());
     row("total", "longest".into(), longest.map(|longest| longest.number).into(), None, example)?;
-    tally
-        .gaps()
-        .iter()
-        .try_for_each(|gap| row("partial", gap.to_string().into(), Value::Null, None, None))?;
-    EndingKind::ALL
-        .iter()
-        .try_for_each(|&end| row("end", end.as_str().into(), tally.games_ending(end).into(), None, None))?;
-    tally.periods().try_for_each(|(period, games)| row("period", period.into(), games.into(), None, None))?;
-    tally.lengths().try_for_each(|(steps, games)| row("steps", steps.into(), games.into(), None, None))?;
+    for gap in tally.gaps() {
+        row("partial", gap.to_string().into(), Value::Null, None, None)?;
+    }
+    for &end in EndingKind::ALL.iter() {
+        row("end", end.as_str().into(), tally.games_ending(end).into(), None, None)?;
+    }
+    for (period, games) in tally.periods() {
+        row("period", period.into(), games.into(), None, None)?;
+    }
+    for (steps, games) in tally.lengths() {
+        row("steps", steps.into(), games.into(), None, None)?;
+    }
     for (apgcode, entry) in tally.objects() {
         row("object", apgcode.into(), entry.number.into(), common_name(apgcode), entry.example.as_deref())?;
     }
     Ok(())
 }
 
-/// The first few gaps, in words.
-pub(crate) fn list(gaps: &[CoverageGap]) -> String {
-    const SHOWN: usize = 8;
-    let shown = gaps.iter().take(SHOWN).map(|gap| printable(&gap.to_string()));
-    shown
-        .chain((gaps.len() > SHOWN).then(|| format!("and {} more", gaps.len() - SHOWN)))
-        .collect::<Vec<_>>()
-        .join("; ")
+/// Says which parts of a search are missing from the totals.
+pub(crate) fn describe_gaps(gaps: &[CoverageGap]) -> String {
+    let mut phrases: Vec<_> =
+        gaps.iter().take(MAX_GAPS_LISTED).map(|gap| printable(&gap.to_string())).collect();
+    if gaps.len() > MAX_GAPS_LISTED {
+        phrases.push(format!("and {} more", gaps.len() - MAX_GAPS_LISTED));
+    }
+    phrases.join("; ")
 }
 
-pub(crate) fn text(tally: &Tally, mut out: impl Write) -> io::Result<()> {
-    if let gaps @ [_, ..] = &tally.gaps()[..] {
-        writeln!(out, "These totals are partial: {}.\n", list(gaps))?;
+pub(crate) fn write_text(tally: &Tally, mut out: impl Write) -> io::Result<()> {
+    let gaps = tally.gaps();
+    if !gaps.is_empty() {
+        writeln!(out, "These totals are partial: {}.\n", describe_gaps(&gaps))?;
     }
-    let share = |games: u64| format!("{:.2}%", 100.0 * games as f64 / tally.games().max(1) as f64);
-    let mut rows = vec![["games".to_owned(), format_thousands(tally.games()), String::new()]];
-    for &end in
-        EndingKind::ALL.iter().filter(|&&end| end <= EndingKind::Oscillation || tally.games_ending(end) > 0)
-    {
-        rows.push([
-            format!("  {end}"),
-            format_thousands(tally.games_ending(end)),
-            share(tally.games_ending(end)),
-        ]);
-    }
-    columns(&rows, "<>>", &mut out)?;
-    let (Some(average), Some(longest)) = (tally.average_steps(), tally.longest()) else { return Ok(()) };
+    write_aligned(&ending_rows(tally), [Left, Right, Right], &mut out)?;
+    let Some(average) = tally.average_steps() else { return Ok(()) };
+    let Some(longest) = tally.longest() else { return Ok(()) };
 
-    let rows = [
+    let longest_name = printable(longest.example.as_deref().unwrap_or_default());
+    let step_rows = [
         ["total steps".to_owned(), format_thousands(tally.total_steps()), String::new()],
         ["average steps".to_owned(), format!("{average:.2}"), String::new()],
-        [
-            "longest game".to_owned(),
-            format_thousands(longest.number),
-            printable(longest.example.as_deref().unwrap_or_default()),
-        ],
+        ["longest game".to_owned(), format_thousands(longest.number), longest_name],
     ];
     writeln!(out)?;
-    columns(&rows, "<><", &mut out)?;
+    write_aligned(&step_rows, [Left, Right, Left], &mut out)?;
 
     let periods = tally
         .periods()
-        .map(|(period, games)| [format_thousands(period), format_thousands(games), share(games)]);
-    section(["period", "games", ""], periods, ">>>", &mut out)?;
-    section(["steps", "games", ""], histogram(tally, longest.number), ">><", &mut out)?;
+        .map(|(period, games)| [format_thousands(period), format_thousands(games), percentage(tally, games)]);
+    write_section(["period", "games", ""], periods, [Right; 3], &mut out)?;
+    write_section(["steps", "games", ""], histogram(tally, longest.number), [Right, Right, Left], &mut out)?;
     let census = tally.objects().into_iter().map(|(apgcode, entry)| {
+        let name = common_name(apgcode).unwrap_or_default().to_owned();
         let example = printable(entry.example.as_deref().unwrap_or_default());
-        [
-            format_thousands(entry.number),
-            common_name(apgcode).unwrap_or_default().to_owned(),
-            example,
-            printable(apgcode),
-        ]
+        [format_thousands(entry.number), name, example, printable(apgcode)]
     });
-    section(["count", "object", "example", "apgcode"], census, "><<<", &mut out)
+    write_section(["count", "object", "example", "apgcode"], census, [Right, Left, Left, Left], &mut out)
 }
 
-fn histogram(tally: &Tally, longest: u64) -> impl Iterator<Item = [String; 3]> {
-    // Long games spread widely, so their bars start at 1, 2, 5, 10, 20, 50 and so on.
-    let bar_of = |steps: u64| {
-        let unit = 10_u64.pow(steps.max(1).ilog10());
-        match steps / unit {
-            _ if longest <= EXACT_BARS => (steps, steps),
-            ..2 => (unit, unit.saturating_mul(2) - 1),
-            2..5 => (2 * unit, 5 * unit - 1),
-            _ => (5 * unit, 10 * unit - 1),
+/// `games` as a percentage of all the games.
+fn percentage(tally: &Tally, games: u64) -> String {
+    format!("{:.2}%", 100.0 * games as f64 / tally.games().max(1) as f64)
+}
+
+/// The number of games in all, and then for each kind of ending.
+fn ending_rows(tally: &Tally) -> Vec<[String; 3]> {
+    let mut rows = vec![["games".to_owned(), format_thousands(tally.games()), String::new()]];
+    for &end in EndingKind::ALL.iter() {
+        let games = tally.games_ending(end);
+        // Death, stable and oscillation are possible on every grid, so they are listed even with no games.
+        if end <= EndingKind::Oscillation || games > 0 {
+            rows.push([format!("  {end}"), format_thousands(games), percentage(tally, games)]);
         }
+    }
+    rows
+}
+
+/// The first and last length in the histogram bin that holds `steps`. Bins start at 1, 2, 5, 10, 20, 50 and so on.
+fn logarithmic_bin(steps: u64) -> (u64, u64) {
+    let power_of_ten = 10_u64.pow(steps.max(1).ilog10());
+    let (first, end) = match steps / power_of_ten {
+        ..2 => (1, 2),
+        2..5 => (2, 5),
+        _ => (5, 10),
     };
-    let mut bars = BTreeMap::<_, u128>::new();
-    tally.lengths().for_each(|(steps, games)| *bars.entry(bar_of(steps)).or_default() += u128::from(games));
-    let most = bars.values().fold(1, |most, &games| games.max(most));
-    bars.into_iter().map(move |((first, last), games)| {
+    (first * power_of_ten, power_of_ten.saturating_mul(end) - 1)
+}
+
+/// The rows of the histogram of game lengths: a range of steps, a number of games and a bar.
+fn histogram(tally: &Tally, longest: u64) -> impl Iterator<Item = [String; 3]> {
+    let mut bins = BTreeMap::<_, u128>::new();
+    for (steps, games) in tally.lengths() {
+        let bin = if longest <= MAX_STEPS_FOR_EXACT_BARS { (steps, steps) } else { logarithmic_bin(steps) };
+        *bins.entry(bin).or_default() += u128::from(games);
+    }
+    let max_games = bins.values().copied().fold(1, u128::max);
+    bins.into_iter().map(move |((first, last), games)| {
         let steps = if first == last {
             format_thousands(first)
         } else {
             format!("{}-{}", format_thousands(first), format_thousands(last))
         };
-        [steps, format_thousands(games), "#".repeat((games * BAR_WIDTH).div_ceil(most) as usize)]
+        [steps, format_thousands(games), "#".repeat((games * BAR_WIDTH).div_ceil(max_games) as usize)]
     })
 }
 
-/// A table under a blank line and its headings, unless it is empty.
-fn section<const N: usize>(
+/// Writes a blank line and a table with headings, or nothing if there are no rows.
+fn write_section<const N: usize>(
     headings: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
-    alignment: &str,
+    alignments: [Align; N],
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let rows: Vec<_> = [headings.map(str::to_owned)].into_iter().chain(rows).collect();
-    if rows.len() == 1 {
+    let mut table = vec![headings.map(str::to_owned)];
+    table.extend(rows);
+    if table.len() == 1 {
         return Ok(());
     }
     writeln!(out)?;
-    columns(&rows, alignment, out)
+    write_aligned(&table, alignments, out)
 }
 
-/// `alignment` has `<` or `>` for each column.
-fn columns<const N: usize>(rows: &[[String; N]], alignment: &str, out: &mut impl Write) -> io::Result<()> {
+/// Writes rows with each column padded to its widest field, and two spaces between columns.
+fn write_aligned<const N: usize>(
+    rows: &[[String; N]],
+    alignments: [Align; N],
+    out: &mut impl Write,
+) -> io::Result<()> {
     let widths: [usize; N] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max));
     for row in rows {
         let mut line = String::new();
-        for ((field, width), side) in row.iter().zip(widths).zip(alignment.chars()) {
+        for ((field, width), alignment) in row.iter().zip(widths).zip(alignments) {
+            // Padded by hand, because `format!` panics on a width above 65,535 and a name can be longer.
             let padding = " ".repeat(width - field.chars().count());
-            line.extend(if side == '<' { [field, &padding, "  "] } else { [&padding, field.as_str(), "  "] });
+            line.extend(match alignment {
+                Left => [field, &padding, "  "],
+                Right => [&padding, field.as_str(), "  "],
+            });
         }
         writeln!(out, "{}", line.trim_end())?;
     }

@@ -1,141 +1,174 @@
-//! Counts one row of `life-classify`, as TSV, CSV or JSON.
+//! Parses one row of `life-classify` (TSV, CSV or JSON) and adds it to a tally.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 use life_cli::{Count, unescape_formula};
-
 use life_core::tally::{GameRecord, Tally};
 use life_core::text::excerpt;
 use serde::Deserialize;
 
-/// The columns that are counted.
+/// The names of the columns that the tally uses. Other columns are ignored.
 const KEYS: [&str; 7] = ["name", "rule", "end", "steps", "period", "objects", "shard"];
 
-/// The layout of a table.
+/// The separator and the order of the columns in a table.
 pub(crate) struct Columns {
-    /// `None` until a header has come.
+    /// `None` until a header has been read.
     separator: Option<u8>,
-    /// For each column, its place in [`KEYS`].
-    keys: Vec<Option<usize>>,
+    /// For each column, the index of its name in [`KEYS`].
+    key_indices: Vec<Option<usize>>,
 }
 
-/// Rows whose header was lost to `grep` or `tail` are as `life-classify` wrote them.
+/// Rows without a header, as after `grep` or `tail`, are taken to have the columns that `life-classify` writes.
 impl Default for Columns {
     fn default() -> Self {
-        Self { separator: None, keys: places(life_cli::ENDING_KEYS.into_iter()) }
+        Self { separator: None, key_indices: life_cli::ENDING_KEYS.into_iter().map(key_index).collect() }
     }
 }
 
-fn places<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Option<usize>> {
-    names
-        .map(|name| KEYS.iter().position(|key| key.eq_ignore_ascii_case(name.trim_matches(['"', ' ']))))
-        .collect()
+fn key_index(column_name: &str) -> Option<usize> {
+    // Quotes remain on a name if a space came between it and the separator.
+    KEYS.iter().position(|key| key.eq_ignore_ascii_case(column_name.trim_matches(['"', ' '])))
 }
 
 impl Columns {
-    /// The layout that a line sets, if it is a header: one that names `end` and `steps`.
-    pub(crate) fn of_header(line: &str) -> Option<Self> {
-        // Every row has a number in it, and this keeps the test off the hot path.
+    /// Parses a header: a line that names the columns `end` and `steps`. Returns `None` for any other line.
+    pub(crate) fn from_header(line: &str) -> Option<Self> {
+        // Every row contains a digit, so this rejects rows quickly.
         if line.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;
         }
         let separator = line.bytes().find(|byte| b"\t,;".contains(byte))?;
-        let keys = places(line.split(char::from(separator)));
-        let has = |key| keys.iter().flatten().any(|&place| KEYS[place] == key);
-        (has("end") && has("steps")).then_some(Self { separator: Some(separator), keys })
+        let key_indices: Vec<_> = if has_quoted_fields(line, separator) {
+            split_quoted(line, separator).ok()?.iter().map(key_index).collect()
+        } else {
+            split_unquoted(line, separator).map(key_index).collect()
+        };
+        let has = |key| key_indices.iter().flatten().any(|&index| KEYS[index] == key);
+        (has("end") && has("steps")).then_some(Self { separator: Some(separator), key_indices })
     }
 
     pub(crate) fn add_row(&self, line: &str, tally: &mut Tally) -> Result<()> {
         let separator = self.separator.unwrap_or_else(|| if line.contains('\t') { b'\t' } else { b',' });
-        if line.starts_with('"') || separator != b'\t' && line.contains('"') {
-            let mut reader = csv::ReaderBuilder::new();
-            let reader = reader
-                .has_headers(false)
-                .delimiter(separator)
-                .buffer_capacity(256)
-                .from_reader(line.as_bytes());
-            let record = reader.into_records().next().transpose()?.unwrap_or_default();
-            return self.add_fields(record.iter(), line, tally);
+        if has_quoted_fields(line, separator) {
+            let record = split_quoted(line, separator)?;
+            add_fields(self.select_fields(record.iter(), line)?, tally)
+        } else {
+            add_fields(self.select_fields(split_unquoted(line, separator), line)?, tally)
         }
-        let mut start = 0;
-        let ends = separators(line.as_bytes(), separator).chain([line.len()]);
-        self.add_fields(ends.map(|end| &line[std::mem::replace(&mut start, end + 1)..end]), line, tally)
     }
 
-    fn add_fields<'a>(
+    /// Picks out a row's fields in the order of [`KEYS`]. A column that the table lacks gives an empty field.
+    fn select_fields<'a>(
         &self,
         fields: impl Iterator<Item = &'a str>,
         line: &str,
-        tally: &mut Tally,
-    ) -> Result<()> {
-        let (mut wanted, mut count) = ([""; KEYS.len()], 0);
+    ) -> Result<[&'a str; KEYS.len()]> {
+        let mut selected = [""; KEYS.len()];
+        let mut count = 0;
+        // `for_each` is faster than a `for` loop over the nested iterators of `split_unquoted`.
         fields.for_each(|field| {
-            if let Some(&Some(place)) = self.keys.get(count) {
-                wanted[place] = field.trim_ascii();
+            if let Some(&Some(index)) = self.key_indices.get(count) {
+                selected[index] = field.trim_ascii();
             }
             count += 1;
         });
-        match (count == self.keys.len(), self.separator) {
-            (true, _) => {}
-            (false, Some(_)) => {
-                bail!("this row has {count} fields and its header {}; is it cut short?", self.keys.len())
-            }
-            (false, None) => bail!(
+        let expected = self.key_indices.len();
+        if count == expected {
+            Ok(selected)
+        } else if self.separator.is_some() {
+            bail!("this row has {count} fields, but the header has {expected}; is the row cut short?")
+        } else {
+            bail!(
                 "expected the rows of life-classify or the JSON of life-stats, but found `{}`",
                 excerpt(line)
-            ),
+            )
         }
-
-        let [name, rule, end, steps, period, objects, shard] = wanted;
-        let filled = |field: &'a str| Some(field).filter(|field| !field.is_empty());
-        let object = |entry: &'a str| {
-            let (apgcode, count) = entry
-                .split_once(':')
-                .with_context(|| format!("expected APGCODE:COUNT, but found `{}`", excerpt(entry)))?;
-            anyhow::Ok((apgcode, number(count)?))
-        };
-        let entries = objects.split_ascii_whitespace();
-        let mut objects = Vec::new();
-        for entry in entries {
-            objects.push(object(entry)?);
-        }
-        let mut game = GameRecord::new(end.parse()?);
-        (game.name, game.rule, game.objects) = (filled(unescape_formula(name)), rule, &objects);
-        (game.steps, game.period) =
-            (filled(steps).map(number).transpose()?, filled(period).map(number).transpose()?);
-        game.shard = filled(shard).map(str::parse).transpose()?;
-        Ok(tally.add(game)?)
     }
 }
 
-/// The places of a byte. Fields are so short that searching for each end in turn is slower than marking
-/// the separators of 64 bytes at once.
-fn separators(line: &[u8], separator: u8) -> impl Iterator<Item = usize> {
-    line.chunks(64).zip((0..).step_by(64)).flat_map(move |(chunk, start)| {
-        let mut marks =
-            chunk.iter().rfold(0_u64, |marks, &byte| marks + marks + u64::from(byte == separator));
+fn add_fields(
+    [name, rule, end, steps, period, objects, shard]: [&str; KEYS.len()],
+    tally: &mut Tally,
+) -> Result<()> {
+    let mut census = Vec::new();
+    for entry in objects.split_ascii_whitespace() {
+        let (apgcode, count) = entry
+            .split_once(':')
+            .with_context(|| format!("expected APGCODE:COUNT, but found `{}`", excerpt(entry)))?;
+        census.push((apgcode, parse_count(count)?));
+    }
+    let mut game = GameRecord::new(end.parse()?);
+    game.name = non_empty(unescape_formula(name));
+    game.rule = rule;
+    game.objects = &census;
+    game.steps = non_empty(steps).map(parse_count).transpose()?;
+    game.period = non_empty(period).map(parse_count).transpose()?;
+    game.shard = non_empty(shard).map(str::parse).transpose()?;
+    Ok(tally.add(game)?)
+}
+
+fn non_empty(field: &str) -> Option<&str> {
+    (!field.is_empty()).then_some(field)
+}
+
+/// `life-classify` does not quote TSV, so a quote there is plain text unless it starts the line.
+fn has_quoted_fields(line: &str, separator: u8) -> bool {
+    line.starts_with('"') || (separator != b'\t' && line.contains('"'))
+}
+
+fn split_quoted(line: &str, separator: u8) -> csv::Result<csv::StringRecord> {
+    /// Enough for a typical row. The default buffer is too large to allocate for each row.
+    const BUFFER_BYTES: usize = 256;
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).delimiter(separator).buffer_capacity(BUFFER_BYTES);
+    let mut record = csv::StringRecord::new();
+    builder.from_reader(line.as_bytes()).read_record(&mut record)?;
+    Ok(record)
+}
+
+/// Splits a row that has no quoting. This is the hot path, which handles a million rows a second.
+fn split_unquoted(line: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    separator_positions(line.as_bytes(), separator).chain([line.len()]).map(move |end| {
+        let field = &line[start..end];
+        start = end + 1;
+        field
+    })
+}
+
+/// The index of each separator. Fields are so short that building a bit mask of the separators in 64 bytes is
+/// faster than searching for each separator in turn.
+fn separator_positions(line: &[u8], separator: u8) -> impl Iterator<Item = usize> {
+    const MASK_BITS: usize = u64::BITS as usize;
+    line.chunks(MASK_BITS).zip((0..).step_by(MASK_BITS)).flat_map(move |(chunk, start)| {
+        let mut mask = chunk.iter().rfold(0_u64, |mask, &byte| 2 * mask + u64::from(byte == separator));
         std::iter::from_fn(move || {
-            let place = (marks != 0).then(|| start + marks.trailing_zeros() as usize);
-            marks &= marks.wrapping_sub(1);
-            place
+            let position = (mask != 0).then(|| start + mask.trailing_zeros() as usize);
+            // Clears the lowest set bit.
+            mask &= mask.wrapping_sub(1);
+            position
         })
     })
 }
 
 #[inline]
-fn number(field: &str) -> Result<u64> {
-    // A data frame writes 54 as `54.0`. But `1.000` may be a thousand.
-    let loosely = || {
-        let count = field.parse::<Count>().ok()?.get("").ok();
-        count.filter(|_| field.split_once('.').is_none_or(|(_, decimals)| decimals.len() != 3))
-    };
+fn parse_count(field: &str) -> Result<u64> {
     field
         .parse()
         .ok()
-        .or_else(loosely)
+        .or_else(|| parse_reformatted_count(field))
         .with_context(|| format!("expected a count in plain digits, but found `{}`", excerpt(field)))
+}
+
+/// Parses a count that another program has rewritten: pandas, for example, writes 54 as `54.0`.
+fn parse_reformatted_count(field: &str) -> Option<u64> {
+    // `1.000` is refused, because in some locales it means a thousand.
+    if field.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) {
+        return None;
+    }
+    field.parse::<Count>().ok()?.get("").ok()
 }
 
 #[derive(Deserialize)]
@@ -150,12 +183,15 @@ struct JsonRow<'a> {
     shard: Option<String>,
 }
 
-pub(crate) fn add_json(text: &str, tally: &mut Tally) -> Result<()> {
+pub(crate) fn add_json_row(text: &str, tally: &mut Tally) -> Result<()> {
     let row: JsonRow<'_> = serde_json::from_str(text).context("this is not a row of life-classify")?;
     let objects = Vec::from_iter(row.objects.unwrap_or_default());
     let mut game = GameRecord::new(row.end.parse()?);
-    (game.name, game.rule, game.objects) = (row.name.as_deref(), &row.rule, &objects);
-    (game.steps, game.period) = (row.steps, row.period);
+    game.name = row.name.as_deref();
+    game.rule = &row.rule;
+    game.objects = &objects;
+    game.steps = row.steps;
+    game.period = row.period;
     game.shard = row.shard.as_deref().map(str::parse).transpose()?;
     Ok(tally.add(game)?)
 }
