@@ -1,5 +1,6 @@
-//! The built-in pattern library: the `.rle` files beside this one, compiled in.
+//! The built-in pattern library: the `.rle` files in this crate's folder, embedded at compile time.
 
+/// The name and RLE text of each file, as listed by `build.rs`.
 static PATTERNS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 
 /// The name and the RLE text of every pattern, in alphabetical order.

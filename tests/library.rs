@@ -1,12 +1,22 @@
-//! Proves what each file in `patterns/` says of itself: its comment up to the colon.
+//! Checks the built-in patterns. The first comment of each starts with a claim, such as "Oscillator of period 3:".
 
 use std::collections::HashSet;
 
 use life_core::{Classifier, EndingKind, Pattern, Point, UniverseBuilder};
 
-/// The place and the state of each cell.
+/// Periods are searched for below this many generations.
+const PERIOD_LIMIT: i64 = 400;
+/// A pattern that reaches this population is taken to be growing, and is not run further in search of a period.
+const POPULATION_LIMIT: usize = 1000;
+/// A multiple of the periods of common ash objects (1, 2, 3, 4, 5, 8, 15 and 30).
+const ASH_PERIOD: i64 = 120;
+/// How far a glider, at c/4, moves along each axis in [`ASH_PERIOD`] generations.
+const GLIDER_DISTANCE: i64 = ASH_PERIOD / 4;
+
+/// The position and state of each live cell.
 type Shape = HashSet<([i64; 3], u8)>;
 
+/// The cells of a pattern after it has run for some generations.
 fn after(pattern: &Pattern, generations: i64) -> Shape {
     let mut universe = UniverseBuilder::default().start(pattern.clone()).unwrap();
     universe.step(generations as u64).unwrap();
@@ -24,32 +34,41 @@ fn moved(shape: &Shape, dx: i64, dy: i64) -> Shape {
     shape.iter().map(|&([x, y, z], state)| ([x + dx, y + dy, z], state)).collect()
 }
 
-/// How far `to` is from `from`, if it is the same shape.
+/// The translation that turns `from` into `to`, if there is one.
 fn displacement(from: &Shape, to: &Shape) -> Option<(i64, i64)> {
-    let ((a, _), (b, _)) = (from.iter().min()?, to.iter().min()?);
+    let (a, _) = from.iter().min()?;
+    let (b, _) = to.iter().min()?;
     Some((b[0] - a[0], b[1] - a[1])).filter(|&(dx, dy)| moved(from, dx, dy) == *to)
 }
 
-/// The least period after which it goes on repeating, and the displacement in that.
-fn recurrence(pattern: &Pattern) -> Option<(i64, (i64, i64))> {
+/// The least period of an oscillator or spaceship, and how far the pattern moves in one period.
+fn period_and_displacement(pattern: &Pattern) -> Option<(i64, (i64, i64))> {
     let start = after(pattern, 0);
-    let moves = |generations| displacement(&start, &after(pattern, generations));
-    // Margolus blocks are back in place only after an even number.
-    let beat = 1 + i64::from(pattern.rule().family() == "Margolus");
-    // What has grown large is not coming back, and is slow to run.
-    (1..400)
-        .filter(|period| period % beat == 0)
-        .take_while(|&period: &i64| period.count_ones() > 1 || after(pattern, period).len() < 1000)
-        .find_map(|period: i64| {
-            Some((period, moves(period).filter(|&(dx, dy)| moves(2 * period) == Some((2 * dx, 2 * dy)))?))
-        })
+    let displacement_after = |generations| displacement(&start, &after(pattern, generations));
+    // A Margolus rule alternates between two partitions into blocks, so its periods are even.
+    let rule_period = if pattern.rule().family() == "Margolus" { 2 } else { 1 };
+    for period in (1..PERIOD_LIMIT).filter(|period| period % rule_period == 0) {
+        // The population is checked only at powers of two, to save time.
+        if period.count_ones() == 1 && after(pattern, period).len() >= POPULATION_LIMIT {
+            return None;
+        }
+        if let Some((dx, dy)) = displacement_after(period)
+            && displacement_after(2 * period) == Some((2 * dx, 2 * dy))
+        {
+            return Some((period, (dx, dy)));
+        }
+    }
+    None
 }
 
-/// Whether every cell at this generation belongs to a still life, a blinker or a glider or the like.
+/// Whether every cell at this generation belongs to a still life, a common oscillator or a glider.
 fn is_ash(pattern: &Pattern, generation: i64) -> bool {
-    let (mut now, mut later) = (after(pattern, generation), after(pattern, generation + 120));
-    // In 120 generations ash is back in place, and a glider has gone 30 cells along a diagonal.
-    for (dx, dy) in [(0, 0), (30, 30), (30, -30), (-30, 30), (-30, -30)] {
+    let mut now = after(pattern, generation);
+    let mut later = after(pattern, generation + ASH_PERIOD);
+    // Remove the cells that are back in place, then those that have moved like a glider in each direction.
+    for (x_sign, y_sign) in [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)] {
+        let dx = x_sign * GLIDER_DISTANCE;
+        let dy = y_sign * GLIDER_DISTANCE;
         let arrived: Shape = moved(&now, dx, dy).intersection(&later).copied().collect();
         now = &now - &moved(&arrived, -dx, -dy);
         later = &later - &arrived;
@@ -57,7 +76,7 @@ fn is_ash(pattern: &Pattern, generation: i64) -> bool {
     now.is_empty() && later.is_empty()
 }
 
-/// A gun or a puffer is there again after each period, with a fixed number of cells more.
+/// Asserts that a gun or puffer reappears after each period, and that the population rises by `gain` each time.
 fn assert_grows(pattern: &Pattern, period: i64, (dx, dy): (i64, i64), gain: i64) {
     let start = after(pattern, 0);
     let population = |periods: i64| after(pattern, periods * period).len() as i64;
@@ -67,22 +86,26 @@ fn assert_grows(pattern: &Pattern, period: i64, (dx, dy): (i64, i64), gain: i64)
     }
 }
 
-fn prove(pattern: &Pattern) {
+/// Panics unless the claim in the pattern's first comment is true.
+fn assert_claim(pattern: &Pattern) {
     let (claim, _) = pattern.comments().next().unwrap().split_once(':').unwrap();
     let numbers: Vec<i64> = claim.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
+    // The claim without its numbers selects the check, which is why the strings below have double spaces.
     let words: String = claim.chars().filter(|c| !c.is_ascii_digit() && *c != '-').collect();
     match (words.as_str(), &numbers[..]) {
         ("Still life of  cells", &[cells]) => {
-            assert_eq!(recurrence(pattern), Some((1, (0, 0))));
+            assert_eq!(period_and_displacement(pattern), Some((1, (0, 0))));
             assert_eq!(after(pattern, 0).len() as i64, cells);
         }
-        ("Oscillator of period ", &[period]) => assert_eq!(recurrence(pattern), Some((period, (0, 0)))),
+        ("Oscillator of period ", &[period]) => {
+            assert_eq!(period_and_displacement(pattern), Some((period, (0, 0))))
+        }
         ("Seed that has  cells at generation ", &[cells, generation]) => {
             assert_eq!(after(pattern, generation).len() as i64, cells)
         }
         ("Spaceship of period , moving ,", &[period, dx, dy])
         | ("Spaceship of period , moving ,,", &[period, dx, dy, 0]) => {
-            assert_eq!(recurrence(pattern), Some((period, (dx, dy))));
+            assert_eq!(period_and_displacement(pattern), Some((period, (dx, dy))));
         }
         ("Methuselah that settles at generation  with  cells", &[generation, cells]) => {
             assert!(is_ash(pattern, generation) && !is_ash(pattern, generation - 1));
@@ -100,18 +123,18 @@ fn prove(pattern: &Pattern) {
             assert_eq!(*pattern.rule(), "HighLife".parse().unwrap());
             assert_eq!(after(pattern, generations), &moved(&start, -2, -2) | &moved(&start, 2, 2));
         }
-        _ => panic!("no proof for a claim of the form `{claim}`"),
+        _ => panic!("no check for a claim of the form `{claim}`"),
     }
 }
 
 #[test]
-fn every_pattern_is_what_it_says() {
+fn every_pattern_matches_its_comment() {
     assert!(life_patterns::all().count() >= 50);
-    let is_false = |&(name, rle): &(&str, &str)| {
+    let is_wrong = |&(name, rle): &(&str, &str)| {
         let pattern: Pattern = rle.parse().unwrap();
-        pattern.name() != Some(name) || std::panic::catch_unwind(|| prove(&pattern)).is_err()
+        pattern.name() != Some(name) || std::panic::catch_unwind(|| assert_claim(&pattern)).is_err()
     };
-    let wrong: Vec<_> = life_patterns::all().filter(is_false).map(|(name, _)| name).collect();
+    let wrong: Vec<_> = life_patterns::all().filter(is_wrong).map(|(name, _)| name).collect();
     assert!(wrong.is_empty(), "false claims: {wrong:?}");
 }
 
@@ -120,9 +143,9 @@ fn the_classifier_knows_every_object_in_every_phase() {
     let mut classifier = Classifier::default();
     for (name, rle) in life_patterns::all() {
         let pattern: Pattern = rle.parse().unwrap();
-        let Some((period, (dx, dy))) = recurrence(&pattern) else { continue };
+        let Some((period, (dx, dy))) = period_and_displacement(&pattern) else { continue };
         let mut universe = UniverseBuilder::default().start(pattern).unwrap();
-        let mut codes = HashSet::new();
+        let mut censuses = HashSet::new();
         for _ in 0..period {
             let ending = classifier.classify(&universe.pattern().unwrap());
             assert_eq!((ending.generation, ending.period), (0, Some(period as u64)), "{name}");
@@ -131,9 +154,9 @@ fn the_classifier_knows_every_object_in_every_phase() {
                 (ending.end == EndingKind::Spaceship).then_some(Point::new(dx, dy)),
                 "{name}"
             );
-            codes.insert(ending.objects);
+            censuses.insert(ending.objects);
             universe.step(1).unwrap();
         }
-        assert_eq!(codes.len(), 1, "{name}");
+        assert_eq!(censuses.len(), 1, "{name}");
     }
 }

@@ -1,4 +1,4 @@
-//! A tool must not hold a result back while it waits for more input, nor lose one when it is stopped.
+//! Checks that the tools write each result without waiting for more input, and keep their results if interrupted.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -9,6 +9,9 @@ use std::time::Duration;
 
 use crate::shell::{ROOT, bash, transcript};
 
+/// Far longer than any line should take. The timeout only turns a hang into a failure.
+const TIMEOUT: Duration = Duration::from_secs(60);
+
 #[test]
 fn a_record_comes_through_while_the_input_is_still_open() {
     for (pipeline, last_line) in [
@@ -18,14 +21,14 @@ fn a_record_comes_through_while_the_input_is_still_open() {
     ] {
         let mut command = bash(&format!("life-parse | life-step -n 4 | {pipeline}"), Path::new(ROOT));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let mut input = child.stdin.take().unwrap();
+        let output = child.stdout.take().unwrap();
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || BufReader::new(output).lines().try_for_each(|line| sender.send(line.unwrap())));
 
         for _ in 0..2 {
             input.write_all(b"x = 3, y = 3\nbo$2bo$3o!\n").unwrap();
-            // The limit only turns a hang into a failure.
-            while lines.recv_timeout(Duration::from_secs(60)).expect(pipeline) != last_line {}
+            while lines.recv_timeout(TIMEOUT).expect(pipeline) != last_line {}
         }
         drop(input);
         assert!(child.wait().unwrap().success());
@@ -36,17 +39,17 @@ fn a_record_comes_through_while_the_input_is_still_open() {
 #[test]
 fn an_interrupted_count_is_printed_and_marked_partial() {
     let folder = tempfile::tempdir().unwrap();
-    // These rows are more than a pipe holds, so once they are written the count is under way.
+    // The rows exceed the capacity of a pipe, so once `cat` has finished, `life-stats` has started counting.
     let script = "mkfifo rows
-        life-stats --format json < rows > partial.json 2> said &
+        life-stats --format json < rows > partial.json 2> stderr &
         exec 3> rows
         life-soup --all --size 4x4 | life-classify | cat >&3
         kill -TERM $!
         wait $! || echo exit $?
-        grep -c 'games are partial: interrupted' said
+        grep -c 'games are partial: interrupted' stderr
         grep -c '^{\"games\":[1-9][0-9]*,\"partial\":true' partial.json
         life-stats partial.json > report || head -n 1 report";
-    let want = "exit 130\n1\n1\nlife-stats: these totals are partial: the count was interrupted; --allow-partial accepts that\n\
+    let expected = "exit 130\n1\n1\nlife-stats: these totals are partial: the count was interrupted; --allow-partial accepts that\n\
                 These totals are partial: the count was interrupted.\n";
-    assert_eq!(transcript(script, folder.path()), want);
+    assert_eq!(transcript(script, folder.path()), expected);
 }

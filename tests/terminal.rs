@@ -6,17 +6,21 @@ use pty_process::blocking::Command;
 
 use crate::shell::path_with_tools;
 
-/// Runs a script on a screen of 70x12 until it ends or has printed `enough`.
-fn on_terminal(script: &str, enough: Option<&str>) -> (String, Option<i32>) {
+const SCREEN_ROWS: u16 = 12;
+const SCREEN_COLUMNS: u16 = 70;
+
+/// Runs a script on a terminal until it exits or prints the text `stop_at`. Returns its output and exit code.
+fn on_terminal(script: &str, stop_at: Option<&str>) -> (String, Option<i32>) {
     let (mut screen, terminal) = pty_process::blocking::open().unwrap();
-    screen.resize(pty_process::Size::new(12, 70)).unwrap();
+    screen.resize(pty_process::Size::new(SCREEN_ROWS, SCREEN_COLUMNS)).unwrap();
     let command =
         Command::new("bash").args(["-c", script]).env("PATH", path_with_tools()).env("TERM", "xterm");
     let mut child = command.spawn(terminal).unwrap();
-    let (mut printed, mut buffer) = (Vec::new(), [0; 4096]);
+    let mut printed = Vec::new();
+    let mut buffer = [0; 4096];
     while let Ok(length @ 1..) = screen.read(&mut buffer) {
         printed.extend(&buffer[..length]);
-        if enough.is_some_and(|enough| String::from_utf8_lossy(&printed).contains(enough)) {
+        if stop_at.is_some_and(|stop_at| String::from_utf8_lossy(&printed).contains(stop_at)) {
             child.kill().unwrap();
             break;
         }
@@ -45,15 +49,16 @@ fn a_large_picture_is_scaled_to_the_screen_and_says_so() {
 }
 
 #[test]
-fn a_table_is_aligned_and_a_name_cannot_drive_the_terminal() {
+fn a_table_is_aligned_and_escape_codes_in_names_are_neutralised() {
     let (printed, _) = on_terminal(r"printf '#N \033[2Jx\no!' | life-parse --info - glider", None);
+    // Where the second column starts: at `rule` in the header, and at `B3/S23` in the rows.
     let column = |line: &str| line.split("B3").next().unwrap().split("rule").next().unwrap().chars().count();
     assert_eq!(printed.lines().map(column).collect::<Vec<_>>(), [22; 3]);
     assert!(!printed.contains(['\x1b', '\t']));
 }
 
 #[test]
-fn a_png_is_kept_off_the_screen() {
+fn a_png_is_not_written_to_a_terminal() {
     assert_eq!(on_terminal("life-render glider --to png", None).1, Some(2));
 }
 
@@ -67,7 +72,7 @@ fn a_long_run_shows_its_progress() {
 fn one_ending_is_a_sentence_and_several_are_a_table() {
     let script = "for p in glider weekender r-pentomino block gosper-gun diehard; do life-classify $p; done
                   life-classify blinker --grid torus:5x5";
-    let want = [
+    let expected = [
         "glider: spaceship, period 4, moves 1,1 (c/4 diagonal), 5 cells: glider, xq4_153",
         "weekender: spaceship, period 7, moves 0,-2 (2c/7 orthogonal), 36 cells: xq7_7dfxg88gxfd7zw123u2222u321",
         "r-pentomino: mixed at generation 1103, 116 cells: 8 blocks, 6 gliders, 4 blinkers, 4 beehives, 1 boat, 1 ship, 1 loaf",
@@ -76,7 +81,7 @@ fn one_ending_is_a_sentence_and_several_are_a_table() {
         "diehard: death at generation 130",
         "blinker: oscillation, period 2, a game of 3 steps, 3 cells: blinker, xp2_7",
     ];
-    assert_eq!(on_terminal(script, None).0.lines().collect::<Vec<_>>(), want);
+    assert_eq!(on_terminal(script, None).0.lines().collect::<Vec<_>>(), expected);
     let (table, _) = on_terminal("life-classify glider block --threads 1", None);
     assert!(table.starts_with("name  ") && table.lines().count() == 3, "{table}");
 }

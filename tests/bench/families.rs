@@ -1,10 +1,15 @@
-//! The rows of the benchmark that give the speed of each family, and its ratio to the reference engine.
+//! Benchmarks of each rule family: cell updates per second, and the speed-up over the reference engine.
 
 use anyhow::Result;
 
 use crate::measure::Bench;
 
-/// The family, a rule under which a soup goes on changing, and the size of a torus of 2^18 cells.
+/// The number of cells in every torus below.
+const CELLS: u32 = 1 << 18;
+/// A longer rulestring is abbreviated in the table. Only the MAP rule is.
+const MAX_RULE_WIDTH: usize = 30;
+
+/// Each row: a family, a rule under which a soup never settles, and the `--size` of a torus of [`CELLS`] cells.
 const FAMILIES: &[(&str, &str, &str)] = &[
     ("Life-like", "B34/S34", "512"),
     ("hexagonal", "B24/S35H", "512"),
@@ -38,24 +43,21 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
     println!("\n| Family | Rule | Million updates a second | Times `reference` |\n|---|---|--:|--:|");
     for &(family, rule, size) in FAMILIES.iter().filter(|row| is_chosen(&format!("family {}", row.0))) {
         bench.shell(&format!("life-soup --seed 1 --size {size} --grid torus --rule '{rule}' > in.rle"))?;
-        let seconds = |flags: &str| {
-            Ok::<_, anyhow::Error>(bench.time(&format!("life-step in.rle --threads 1 {flags}"))?.cpu_seconds)
-        };
-        // A run of one generation stands for all that is not stepping.
-        let rate = |engine: &str, generations: u32| {
-            let flags = |generations| format!("--engine {engine} -n {generations}");
-            Ok::<_, anyhow::Error>(
-                f64::from(generations) * f64::from(1 << 18)
-                    / (seconds(&flags(generations + 1))? - seconds(&flags(1))?),
-            )
-        };
-        let (ours, reference) = (rate("tiles", 1000)?, rate("reference", 2)?);
+        let ours = updates_per_second(bench, "tiles", 1000)?;
+        let reference = updates_per_second(bench, "reference", 2)?;
         println!(
             "| {family} | `{}` | {:.0} | {:.0} |",
-            if rule.len() > 30 { "MAP..." } else { rule },
+            if rule.len() > MAX_RULE_WIDTH { "MAP..." } else { rule },
             ours / 1e6,
             ours / reference
         );
     }
     Ok(())
+}
+
+/// Times an engine on `in.rle`. A run of one generation is subtracted, to exclude start-up, reading and writing.
+fn updates_per_second(bench: &Bench, engine: &str, generations: u32) -> Result<f64> {
+    let time = |count: u32| bench.time(&format!("life-step in.rle --threads 1 --engine {engine} -n {count}"));
+    let seconds = time(generations + 1)?.cpu_seconds - time(1)?.cpu_seconds;
+    Ok(f64::from(generations) * f64::from(CELLS) / seconds)
 }

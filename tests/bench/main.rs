@@ -1,9 +1,9 @@
-//! `make bench`: times the built tools beside Golly's `bgolly`, in one run, and compares their answers.
+//! `make bench`: times the built tools and Golly's `bgolly` on the same inputs, and compares their results.
 //!
-//! Words after `--` choose the rows whose names contain them.
+//! The output is Markdown tables. Arguments after `--` select the rows whose names contain one of them.
 
 mod families;
-mod leaps;
+mod hashlife;
 mod measure;
 mod pictures;
 mod scale;
@@ -15,23 +15,24 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use measure::{Bench, Cost};
 
+/// A row of the first table: one pattern, run by `life-step`.
 struct Workload {
     name: &'static str,
-    /// Prints the input.
+    /// A command that prints the pattern.
     input: &'static str,
     generations: u64,
-    /// Whether to use every core, and time by the clock on the wall.
-    threads: bool,
-    /// Whether bgolly runs it too. It takes minutes over a large torus.
-    beside_peer: bool,
+    /// Whether to use every core, and report elapsed time in place of CPU time.
+    all_cores: bool,
+    /// Whether to time bgolly too. On the largest inputs bgolly takes minutes.
+    with_bgolly: bool,
 }
 
 const fn row(name: &'static str, input: &'static str, generations: u64) -> Workload {
-    Workload { name, input, generations, threads: false, beside_peer: true }
+    Workload { name, input, generations, all_cores: false, with_bgolly: true }
 }
 
-const fn alone(workload: Workload) -> Workload {
-    Workload { beside_peer: false, ..workload }
+const fn without_bgolly(workload: Workload) -> Workload {
+    Workload { with_bgolly: false, ..workload }
 }
 
 const DENSE: &str = "life-soup --seed 1 --size 4096";
@@ -41,9 +42,9 @@ const WORKLOADS: &[Workload] = &[
     row("dense Life", DENSE, 1000),
     row("dense HighLife", "life-soup --seed 1 --size 4096 --rule highlife", 1000),
     row("dense Day & Night", "life-soup --seed 1 --size 4096 --rule day-and-night", 1000),
-    alone(row("dense torus", TORUS, 1000)),
-    alone(Workload { threads: true, ..row("dense torus, every core", TORUS, 1000) }),
-    alone(row("dense Life, 10 times the area", "life-soup --seed 1 --size 12953", 1000)),
+    without_bgolly(row("dense torus", TORUS, 1000)),
+    without_bgolly(Workload { all_cores: true, ..row("dense torus, every core", TORUS, 1000) }),
+    without_bgolly(row("dense Life, 10 times the area", "life-soup --seed 1 --size 12953", 1000)),
     row("torus of 512x512", "life-soup --seed 1 --size 512 --grid torus", 5000),
     row("soup of 512x512", "life-soup --seed 1 --size 512", 20_000),
     row("Lidka", "life-parse lidka", 30_000),
@@ -55,8 +56,8 @@ const WORKLOADS: &[Workload] = &[
 fn main() -> Result<()> {
     let tools = Path::new(env!("CARGO_BIN_EXE_life-step")).parent().unwrap_or(Path::new("."));
     let bench = Bench::new(tools)?;
-    let has_peer = bench.shell("command -v bgolly").is_ok();
-    if !has_peer {
+    let has_bgolly = bench.shell("command -v bgolly").is_ok();
+    if !has_bgolly {
         eprintln!("bgolly is not on PATH, so its columns are empty. It comes with Golly.");
     }
     let filters: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -67,19 +68,19 @@ fn main() -> Result<()> {
     for workload in WORKLOADS.iter().filter(|workload| is_chosen(workload.name)) {
         bench.shell(&format!("{} > in.rle", workload.input))?;
         let ours = run_ours(&bench, workload)?;
-        let seconds = if workload.threads { ours.wall_seconds } else { ours.cpu_seconds };
-        let peer = if has_peer && workload.beside_peer {
-            let peer = run_peer(&bench, workload)?;
-            format!("{:.4} | {} | {:.1}", peer.cpu_seconds, peer.megabytes, peer.cpu_seconds / seconds)
+        let seconds = if workload.all_cores { ours.wall_seconds } else { ours.cpu_seconds };
+        let bgolly = if has_bgolly && workload.with_bgolly {
+            let bgolly = run_bgolly(&bench, workload)?;
+            format!("{:.4} | {} | {:.1}", bgolly.cpu_seconds, bgolly.megabytes, bgolly.cpu_seconds / seconds)
         } else {
             "| |".to_owned()
         };
         println!(
-            "| {} | {} | {seconds:.4} | {} | {peer} |",
+            "| {} | {} | {seconds:.4} | {} | {bgolly} |",
             workload.name, workload.generations, ours.megabytes
         );
     }
-    leaps::run(&bench, has_peer, is_chosen)?;
+    hashlife::run(&bench, has_bgolly, is_chosen)?;
     scale::run(&bench, is_chosen)?;
     searches::run(&bench, is_chosen)?;
     families::run(&bench, is_chosen)?;
@@ -87,20 +88,21 @@ fn main() -> Result<()> {
 }
 
 fn run_ours(bench: &Bench, workload: &Workload) -> Result<Cost> {
-    let threads = if workload.threads { "" } else { "--threads 1" };
+    let threads = if workload.all_cores { "" } else { "--threads 1" };
     bench.time(&format!("life-step in.rle -n {} {threads} -o ours.rle", workload.generations))
 }
 
-/// bgolly is spared writing its result while it is timed, except where writing is the work.
-fn run_peer(bench: &Bench, workload: &Workload) -> Result<Cost> {
+/// Checks that bgolly's result equals ours, then times bgolly. The timed run writes no output file, except in the
+/// workload of 0 generations, which measures reading and writing.
+fn run_bgolly(bench: &Bench, workload: &Workload) -> Result<Cost> {
     let generations = workload.generations;
-    // On a bounded grid bgolly goes one generation at a time, whatever it is told.
+    // On a bounded grid bgolly ignores the step size `-i`, and runs one generation at a time.
     let is_bounded = workload.input.contains("--grid");
     let step = if generations == 0 || is_bounded { String::new() } else { format!("-i {generations}") };
     let run = format!("bgolly -q -q -m {generations} {step}");
-    let writing = format!("{run} -o theirs.rle in.rle");
-    bench.shell(&writing)?;
-    let runs = |file| bench.shell(&format!("life-parse {file} --grid infinite | grep -v '^#' | cksum"));
-    ensure!(runs("ours.rle")? == runs("theirs.rle")?, "{}: the results differ", workload.name);
-    bench.time(&if generations == 0 { writing } else { format!("{run} in.rle") })
+    let run_and_write = format!("{run} -o theirs.rle in.rle");
+    bench.shell(&run_and_write)?;
+    let checksum = |file| bench.shell(&format!("life-parse {file} --grid infinite | grep -v '^#' | cksum"));
+    ensure!(checksum("ours.rle")? == checksum("theirs.rle")?, "{}: the results differ", workload.name);
+    bench.time(&if generations == 0 { run_and_write } else { format!("{run} in.rle") })
 }

@@ -10,18 +10,20 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use wait4::Wait4;
 
-const LEAST_RUNS: usize = 3;
+/// Every command is run at least this many times.
+const MIN_RUNS: usize = 3;
 
-/// A short command is run again and again for this long, since its time is mostly noise.
-const LEAST_SECONDS: f64 = 1.5;
+/// A command is repeated for at least this long, because one timing of a short command is mostly noise.
+const MIN_SECONDS: f64 = 1.5;
 
-/// The least of each figure over several runs.
+/// The time and peak memory of a command. Each figure is the minimum over several runs.
 pub(crate) struct Cost {
     pub(crate) cpu_seconds: f64,
     pub(crate) wall_seconds: f64,
     pub(crate) megabytes: u64,
 }
 
+/// A temporary folder in which to run commands, and a `PATH` that starts with the built tools.
 pub(crate) struct Bench {
     folder: TempDir,
     path: OsString,
@@ -34,7 +36,7 @@ impl Bench {
         Ok(Self { folder: tempfile::tempdir()?, path })
     }
 
-    /// What a pipeline prints.
+    /// Runs a shell script without timing it, and returns its standard output.
     pub(crate) fn shell(&self, script: &str) -> Result<Vec<u8>> {
         let output = self.command("bash").args(["-o", "pipefail", "-c", script]).output()?;
         ensure!(output.status.success(), "`{script}` failed: {}", String::from_utf8_lossy(&output.stderr));
@@ -46,29 +48,30 @@ impl Bench {
         let mut words = line.split_whitespace();
         let mut command = self.command(words.next().context("no command")?);
         command.args(words);
-        Self::least_cost(command, line)
+        Self::measure(command, line)
     }
 
-    /// Times a pipeline. CPU time is that of all its programs, and memory that of the largest.
+    /// Times a pipeline. CPU time is the total over its programs, and memory is the peak of the largest program.
     pub(crate) fn time_pipeline(&self, script: &str) -> Result<Cost> {
         let mut command = self.command("bash");
         command.args(["-o", "pipefail", "-c", script]);
-        Self::least_cost(command, script)
+        Self::measure(command, script)
     }
 
-    fn least_cost(mut command: Command, line: &str) -> Result<Cost> {
+    fn measure(mut command: Command, line: &str) -> Result<Cost> {
         command.stdout(Stdio::null()).stderr(Stdio::null());
 
         let mut least = Cost { cpu_seconds: f64::MAX, wall_seconds: f64::MAX, megabytes: u64::MAX };
-        let (first_start, mut runs) = (Instant::now(), 0);
-        while runs < LEAST_RUNS || first_start.elapsed().as_secs_f64() < LEAST_SECONDS {
+        let first_start = Instant::now();
+        let mut runs = 0;
+        while runs < MIN_RUNS || first_start.elapsed().as_secs_f64() < MIN_SECONDS {
             let start = Instant::now();
-            let ended = command.spawn()?.wait4()?;
-            ensure!(ended.status.success(), "`{line}` failed");
+            let outcome = command.spawn()?.wait4()?;
+            ensure!(outcome.status.success(), "`{line}` failed");
             least.wall_seconds = least.wall_seconds.min(start.elapsed().as_secs_f64());
             least.cpu_seconds =
-                least.cpu_seconds.min((ended.rusage.utime + ended.rusage.stime).as_secs_f64());
-            least.megabytes = least.megabytes.min(ended.rusage.maxrss.div_ceil(1_000_000));
+                least.cpu_seconds.min((outcome.rusage.utime + outcome.rusage.stime).as_secs_f64());
+            least.megabytes = least.megabytes.min(outcome.rusage.maxrss.div_ceil(1_000_000));
             runs += 1;
         }
         Ok(least)

@@ -1,10 +1,11 @@
-//! The rows of the benchmark that draw.
+//! Benchmarks of `life-render`.
 
 use anyhow::Result;
 
 use crate::measure::Bench;
 
-/// The name, the pipeline that writes the records, and the ending of the picture.
+/// Each row: a name, a command that prints the frames, and the picture's file extension. In a command, `in.rle`
+/// holds the frames of the row before.
 const PICTURES: &[(&str, &str, &str)] = &[
     (
         "GIF of 1,000 frames of a 512x512 soup",
@@ -27,9 +28,10 @@ const PICTURES: &[(&str, &str, &str)] = &[
 
 pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()> {
     println!("\n| Picture | Seconds | MB |\n|---|--:|--:|");
-    for &(name, records, ending) in PICTURES.iter().filter(|row| is_chosen(&format!("picture {}", row.0))) {
+    for &(name, records, extension) in PICTURES.iter().filter(|row| is_chosen(&format!("picture {}", row.0)))
+    {
         bench.shell(&format!("{records} > next.rle && mv next.rle in.rle"))?;
-        let cost = bench.time(&format!("life-render in.rle -o out.{ending}"))?;
+        let cost = bench.time(&format!("life-render in.rle -o out.{extension}"))?;
         println!("| {name} | {:.2} | {} |", cost.cpu_seconds, cost.megabytes);
     }
     Ok(())

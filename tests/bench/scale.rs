@@ -1,10 +1,11 @@
-//! The rows of the benchmark that give each tool a job, and then ten times that job.
+//! Benchmarks of scaling: each tool runs a job, and then a job ten times as large.
 
 use anyhow::Result;
 
 use crate::measure::Bench;
 
-/// The name, the usual size, what prints the input, and what is timed. `{}` is the size.
+/// Each row: a name, the smaller size, a command that prints the input, and the command to time. In both commands,
+/// `{}` is replaced by the size.
 const JOBS: &[(&str, u64, &str, &str)] = &[
     ("life-soup, records", 100_000, "true", "life-soup --seed 1 --count {}"),
     ("life-parse, records", 30_000, "life-soup --seed 1 --count {}", "life-parse in"),

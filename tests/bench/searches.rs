@@ -1,10 +1,10 @@
-//! The rows of the benchmark that are whole searches, through real pipes.
+//! Benchmarks of whole soup searches: `life-soup | life-classify | life-stats`.
 
 use anyhow::Result;
 
 use crate::measure::Bench;
 
-/// The name, the flags of `life-soup`, the number of games, and whether to use every core.
+/// Each row: a name, the flags of `life-soup`, the number of games, and whether to use every core.
 const SEARCHES: &[(&str, &str, u32, bool)] = &[
     ("search, one thread", "--catagolue speed --count 1e4", 10_000, false),
     ("search, 10 times the soups", "--catagolue speed --count 1e5", 100_000, false),
