@@ -1,51 +1,70 @@
-//! Rectangles as engines use them, and how soon two moving ones can meet.
+//! Bounding boxes that move and grow, and how long two of them are certain to stay apart.
 
 use std::ops::Range;
 
 use crate::cells::Cells;
 use crate::engine::kernel::pass::HALO;
 
-/// The columns and rows of a rectangle. Unlike a `Rect`, it may reach past the limit on coordinates.
+/// The columns and the rows of a rectangle. Unlike a `Rect`, it may extend past the coordinate limit.
 pub(crate) type Box2 = [Range<i64>; 2];
 
+/// The bounding box of `cells`, or `None` if there are no live cells.
 pub(crate) fn bounding_box(cells: &Cells) -> Option<Box2> {
-    cells.bounds().map(|rect| {
-        [rect.top_left().x..rect.bottom_right().x + 1, rect.top_left().y..rect.bottom_right().y + 1]
-    })
+    let rect = cells.bounds()?;
+    let top_left = rect.top_left();
+    let bottom_right = rect.bottom_right();
+    Some([top_left.x..bottom_right.x + 1, top_left.y..bottom_right.y + 1])
 }
 
+/// The smallest box that contains both `a` and `b`.
 pub(crate) fn union(a: Box2, b: Box2) -> Box2 {
     [0, 1].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
 }
 
-/// Two things this far apart at the start of a pass cannot affect each other during it: each may grow
-/// by a margin, and across a gap of 2 no cell is a neighbour of both.
-const MIN_SEPARATION: i64 = 2 * HALO as i64 + 2;
+/// Two objects with this many empty rows or columns between them at the start of a pass cannot interact
+/// during that pass. Each can grow by [`HALO`] cells, and across a gap of 2 no cell is adjacent to both.
+pub(crate) const MIN_SEPARATION: i64 = 2 * HALO as i64 + 2;
 
-/// A box, and how far its edges can move in a pass. Each array is for x, then y.
+/// A box that contains an object, and the rates at which the box must move and grow to keep containing it.
+#[derive(Clone)]
 pub(crate) struct Envelope {
     pub(crate) extent: Box2,
+    /// Cells per full pass, along x and y.
     pub(crate) velocity: [i64; 2],
+    /// The cells per full pass by which each edge moves outwards.
     pub(crate) growth: i64,
 }
 
 impl Envelope {
-    /// The number of passes for which the two certainly stay apart.
-    pub(crate) fn passes_clear_of(&self, other: &Self) -> u64 {
-        let along = |axis: usize, first: &Self, second: &Self| {
-            let room = second.extent[axis].start - first.extent[axis].end - MIN_SEPARATION;
-            let closing = first.velocity[axis] - second.velocity[axis] + first.growth + second.growth;
-            match (room, closing) {
-                (..0, _) => 0,
-                (_, ..=0) => u64::MAX,
-                _ => (room / closing) as u64,
-            }
-        };
-        (0..2).map(|axis| along(axis, self, other).max(along(axis, other, self))).fold(0, u64::max)
-    }
-
-    /// Whatever lies in `extent`, if nothing is known of what it will do.
+    /// The envelope of cells whose future is unknown: it grows at the speed of light in every direction.
     pub(crate) fn worst_case(extent: Box2) -> Self {
         Self { extent, velocity: [0; 2], growth: HALO as i64 }
+    }
+
+    /// The envelope of cells that return to the same state after every pass.
+    pub(crate) fn stationary(extent: Box2) -> Self {
+        Self { extent, velocity: [0; 2], growth: 0 }
+    }
+
+    /// The number of full passes during which two objects cannot interact; `u64::MAX` if they never can.
+    pub(crate) fn passes_clear_of(&self, other: &Self) -> u64 {
+        // A gap in any one direction is enough.
+        let along = |axis| self.passes_before(other, axis).max(other.passes_before(self, axis));
+        along(0).max(along(1))
+    }
+
+    /// The number of full passes for which `self` stays at least [`MIN_SEPARATION`] west of `other`
+    /// (axis 0) or north of `other` (axis 1).
+    #[inline]
+    fn passes_before(&self, other: &Self, axis: usize) -> u64 {
+        let slack = other.extent[axis].start - self.extent[axis].end - MIN_SEPARATION;
+        let closing_speed = self.velocity[axis] - other.velocity[axis] + self.growth + other.growth;
+        if slack < 0 {
+            0
+        } else if closing_speed <= 0 {
+            u64::MAX
+        } else {
+            (slack / closing_speed) as u64
+        }
     }
 }

@@ -1,6 +1,15 @@
 //! Engines for two-state rules on the 3x3 neighbourhood, in which a cell is one bit.
+//!
+//! | Engine | Used for |
+//! |---|---|
+//! | [`tiles`] | patterns of any size, on the infinite plane, a bounded plane or a torus |
+//! | [`small`] | small patterns on the infinite plane whose population is read every few generations |
+//! | [`bitboard`] | bounded grids of at most 64 cells |
+//!
+//! The first two remove escaped [`spaceships`] from the grid, and use an [`envelope`] to predict collisions.
 
 pub(super) mod bitboard;
-pub(super) mod envelope;
+mod envelope;
 pub(super) mod small;
+mod spaceships;
 pub(super) mod tiles;

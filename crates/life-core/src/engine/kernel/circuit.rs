@@ -1,10 +1,11 @@
-//! A rule as logic gates, so that one instruction works on as many cells as a vector has bits.
+//! A two-state rule as logic gates, so that one instruction processes as many cells as a vector has bits.
 //!
-//! A vector holds one stretch of a row in each lane, a cell to a bit. Numbers are *bit-sliced*: a
-//! count from 0 to 3 for every cell is two vectors, one of low bits and one of high bits.
+//! Each lane of a vector holds part of a row, one cell per bit. Numbers are *bit-sliced*: a count from 0
+//! to 3 for every cell takes two vectors, one for the low bits and one for the high bits.
 //!
-//! The total of a 3x3 block is the sum of three row sums, and each row sum serves three rows of
-//! results. Results are made two rows at a time, because they share the sum of the middle pair:
+//! The *total* of a cell is the number of live cells in its 3x3 neighbourhood, the cell itself included.
+//! The total is the sum of three row sums, and each row sum is used for three rows of output. A circuit
+//! reads four rows `a` to `d` and computes two at once, because both need the sum of `b` and `c`:
 //!
 //! ```text
 //!   a  ─┐
@@ -19,27 +20,34 @@ use fearless_simd::{Simd, SimdInt};
 
 use crate::rule::transition::{MooreTable, Totalistic};
 
-/// A row, the cells on each side of its cells, and the number of live cells among the three. What a circuit
-/// does not read is never computed.
+/// A row of cells, with the two neighbours of each cell along the row and the sum of all three.
+/// After inlining, the compiler removes the fields that a circuit does not read.
 #[derive(Clone, Copy)]
 pub(crate) struct Row<V> {
-    pub(crate) before: V,
-    pub(crate) cells: V,
-    pub(crate) after: V,
-    pub(crate) low: V,
-    pub(crate) high: V,
+    /// The west neighbour of each cell (the north neighbour, in a transposed kernel).
+    before: V,
+    cells: V,
+    /// The east neighbour of each cell (the south neighbour, in a transposed kernel).
+    after: V,
+    /// Bit 0 of `before + cells + after`.
+    low: V,
+    /// Bit 1 of `before + cells + after`.
+    high: V,
 }
 
 impl<V> Row<V> {
-    /// The cell at each end of a lane lacks a neighbour, so it comes out wrong.
+    /// Finds the neighbours by shifting each lane. The first and last cells of a lane lack a neighbour, so
+    /// their results are wrong.
     #[inline(always)]
     pub(crate) fn new<S: Simd>(cells: V) -> Self
     where
         V: SimdInt<S>,
     {
+        // Adding a vector to itself shifts it left by one bit.
         Self::of_three(cells + cells, cells, cells >> 1)
     }
 
+    /// A row whose neighbours the caller has already aligned with its cells.
     #[inline(always)]
     pub(crate) fn of_three<S: Simd>(before: V, cells: V, after: V) -> Self
     where
@@ -49,29 +57,34 @@ impl<V> Row<V> {
         Self { before, cells, after, low, high }
     }
 
-    /// The row after a move that takes each cell's lane or bit to another's.
+    /// Applies `shift`, which moves bits or lanes, to every field. This reuses the sums of the row.
     #[inline(always)]
-    pub(crate) fn moved(self, motion: impl Fn(V) -> V) -> Self {
+    pub(crate) fn map(self, shift: impl Fn(V) -> V) -> Self {
         Self {
-            before: motion(self.before),
-            cells: motion(self.cells),
-            after: motion(self.after),
-            low: motion(self.low),
-            high: motion(self.high),
+            before: shift(self.before),
+            cells: shift(self.cells),
+            after: shift(self.after),
+            low: shift(self.low),
+            high: shift(self.high),
         }
     }
 }
 
-/// A full adder: the sum and the carry.
+/// A full adder. Returns the sum and the carry.
 #[inline(always)]
 fn add3<S: Simd, V: SimdInt<S>>(a: V, b: V, c: V) -> (V, V) {
     let odd = a ^ b;
     (odd ^ c, (a & b) | (odd & c))
 }
 
-/// Space for a circuit's tables, one for each row of results. A loop makes it once, so that the
-/// entries that never change are stored once.
+/// One table for each of a circuit's two output rows, holding the four Boolean functions of a cell: never,
+/// if dead, if alive and always. Create it outside the loop, so that the constant entries are stored once.
 pub(crate) struct Scratch<V>([[V; 4]; 2]);
+
+// Indexes into a table of `Scratch`.
+const IF_DEAD: usize = 1;
+const IF_ALIVE: usize = 2;
+const ALWAYS: usize = 3;
 
 impl<V> Scratch<V> {
     #[inline(always)]
@@ -79,55 +92,68 @@ impl<V> Scratch<V> {
     where
         V: SimdInt<S>,
     {
-        let none = V::splat(simd, Default::default());
-        Self([[none, none, none, !none]; 2])
+        let never = V::splat(simd, Default::default());
+        Self([[never, never, never, !never]; 2])
     }
 }
 
+/// A two-state rule on the 3x3 neighbourhood, as operations on bit-sliced rows.
 pub(crate) trait Circuit: Copy + Send + Sync {
     /// The next generation of the middle two of four rows.
     fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2];
 }
 
-/// The shortest circuit for a rule of two states under which empty space stays empty.
+/// The smallest circuit for a given two-state rule without B0.
 #[derive(Clone)]
 pub(crate) enum AnyCircuit {
     Conway,
-    Moderate(LifeLike<false>),
-    Extreme(LifeLike<true>),
+    /// A Life-like rule under which totals of 0, 1, 8 and 9 always give a dead cell.
+    ReducedLifeLike(LifeLike<false>),
+    /// Any other Life-like rule.
+    FullLifeLike(LifeLike<true>),
     PartialMoore(PartialMoore),
-    /// The nearest Life-like rule, and the indexes of the blocks where that is wrong.
+    /// The fields of a [`NonTotalistic`] circuit: the nearest Life-like rule and the exceptions to it.
     NonTotalistic(LifeLike<true>, Arc<[u16]>),
 }
 
 impl AnyCircuit {
-    pub(crate) fn new(block: &MooreTable) -> Self {
-        let nearest = block.nearest_totalistic(MooreTable::MOORE);
+    pub(crate) fn new(table: &MooreTable) -> Self {
+        const NEIGHBOURHOODS: u16 = 1 << 9;
+        let nearest = table.nearest_totalistic(MooreTable::MOORE);
         let is_exception =
-            |&index: &u16| block.lives(index.into()) != nearest.lives(index.into(), MooreTable::MOORE);
-        let (polynomial, exceptions) =
-            (LifeLike::new(nearest), (0..512).filter(is_exception).collect::<Arc<[_]>>());
-        match exceptions[..] {
-            [] if nearest == Totalistic::CONWAY => Self::Conway,
-            [] => polynomial.without_extremes().map_or(Self::Extreme(polynomial), Self::Moderate),
-            _ => PartialMoore::new(block)
-                .map_or(Self::NonTotalistic(polynomial, exceptions), Self::PartialMoore),
+            |&index: &u16| table.lives(index.into()) != nearest.lives(index.into(), MooreTable::MOORE);
+        let exceptions: Arc<[u16]> = (0..NEIGHBOURHOODS).filter(is_exception).collect();
+        let life_like = LifeLike::new(nearest);
+        if !exceptions.is_empty() {
+            return match PartialMoore::new(table) {
+                Some(circuit) => Self::PartialMoore(circuit),
+                None => Self::NonTotalistic(life_like, exceptions),
+            };
+        }
+        if nearest == Totalistic::CONWAY {
+            return Self::Conway;
+        }
+        match life_like.without_extremes() {
+            Some(circuit) => Self::ReducedLifeLike(circuit),
+            None => Self::FullLifeLike(life_like),
         }
     }
 }
 
-/// Evaluates `$body` with `$circuit` bound to the circuit of a `&AnyCircuit`. It is a macro because each
-/// circuit has its own type, which is what keeps the choice out of the inner loops.
+/// Evaluates `$body` with `$circuit` bound to the concrete circuit inside a `&AnyCircuit`.
+///
+/// A closure cannot be generic, so this is a macro. `$body` is compiled once for each type of circuit,
+/// which keeps the choice of circuit out of the inner loops.
 macro_rules! with_circuit {
-    ($logic:expr, $circuit:ident => $body:expr) => {{
+    ($any_circuit:expr, $circuit:ident => $body:expr) => {{
         use $crate::engine::kernel::circuit::{AnyCircuit, Conway, NonTotalistic};
-        match $logic {
+        match $any_circuit {
             AnyCircuit::Conway => {
                 let $circuit = Conway;
                 $body
             }
-            &AnyCircuit::Moderate($circuit) => $body,
-            &AnyCircuit::Extreme($circuit) => $body,
+            &AnyCircuit::ReducedLifeLike($circuit) => $body,
+            &AnyCircuit::FullLifeLike($circuit) => $body,
             &AnyCircuit::PartialMoore($circuit) => $body,
             AnyCircuit::NonTotalistic(nearest, exceptions) => {
                 let $circuit = NonTotalistic { nearest: *nearest, exceptions };
@@ -138,12 +164,16 @@ macro_rules! with_circuit {
 }
 pub(crate) use with_circuit;
 
-/// B3/S23 in 12 gates a row. It never forms the total: it only has to tell 3 and 4 from the rest.
+/// B3/S23 in 12 gates per row. The circuit never computes the total, because it only has to distinguish
+/// totals of 3 and 4 from all others.
 #[derive(Clone, Copy)]
 pub(crate) struct Conway;
 
 impl Conway {
-    /// `odd`, `q` and `r` are three bits that say enough about the sum of the two middle rows.
+    /// The next state of `cells`, given the two middle rows and the `outer` row on the other side of `cells`.
+    ///
+    /// `odd` is the parity of the sum of the middle rows. `q` and `r` encode as much of the rest of that sum
+    /// as B3/S23 needs. Like `k` and `t`, they are intermediate gates, not binary digits.
     #[inline(always)]
     fn finish<S: Simd, V: SimdInt<S>>([odd, q, r]: [V; 3], outer: Row<V>, cells: V) -> V {
         let total_is_odd = outer.low ^ odd;
@@ -161,28 +191,30 @@ impl Circuit for Conway {
     }
 }
 
-/// Any Life-like rule, as data.
+/// Any Life-like rule without B0, in one circuit whose coefficients are chosen at run time.
 ///
-/// For each total of the 3x3 block, the next state is one of four functions of the cell: never,
-/// if dead, if alive, always. So the rule is a polynomial over XOR in the bits of the total, with
-/// those functions as its coefficients. A coefficient is then a load from a table of four and no
-/// gate at all, which halves the cost of a tree of multiplexers.
+/// For each total, the next state is one of four functions of the cell: never, if dead, if alive or always.
+/// The rule is written in algebraic normal form: an XOR of products of the total's bits, with those
+/// functions as the coefficients. A coefficient is then a load from [`Scratch`] and needs no gate, which
+/// halves the cost compared with a tree of multiplexers.
 ///
-/// `EXTREMES` is false for the many rules under which totals of 0, 1, 8 and 9 always mean death.
+/// `EXTREMES` is false if totals of 0, 1, 8 and 9 always give a dead cell, as they do in many rules. The
+/// gates for those totals are then left out.
 #[derive(Clone, Copy)]
 pub(crate) struct LifeLike<const EXTREMES: bool> {
-    /// Entry `i` goes with the product of the total's bits that are set in `i`.
-    /// Its bit 0 is its value for a dead cell, and its bit 1 for a live one.
+    /// Entry `i` is the coefficient of the product of the total's bits that are set in `i`. Bit 0 of an entry
+    /// is its value for a dead cell and bit 1 for a live cell, so the entry is an index into [`Scratch`].
     coefficients: [u8; 10],
 }
 
 impl LifeLike<true> {
     fn new(rule: Totalistic) -> Self {
         let mut coefficients: [u8; 10] = std::array::from_fn(|total| {
-            let (if_dead, if_alive) = (rule.next(false, total), total > 0 && rule.next(true, total - 1));
+            let if_dead = rule.next(false, total);
+            let if_alive = total > 0 && rule.next(true, total - 1);
             u8::from(if_dead) | u8::from(if_alive) << 1
         });
-        // From values to coefficients: the Möbius transform.
+        // The Möbius transform turns a truth table into the coefficients of its algebraic normal form.
         for bit in [1, 2, 4, 8] {
             for total in (0..10).filter(|total| total & bit != 0) {
                 coefficients[total] ^= coefficients[total ^ bit];
@@ -191,28 +223,32 @@ impl LifeLike<true> {
         Self { coefficients }
     }
 
-    /// The same rule in fewer gates, if it has no use for extreme totals.
+    /// The smaller circuit for this rule, if totals of 1, 8 and 9 always give a dead cell.
     fn without_extremes(self) -> Option<LifeLike<false>> {
-        // The coefficients of these totals are all 0 exactly when their values are.
+        // These three coefficients are all 0 exactly when the truth table is 0 for the same three totals.
         let coefficients = self.coefficients;
         ([1, 8, 9].map(|total| coefficients[total]) == [0; 3]).then_some(LifeLike { coefficients })
     }
 }
 
 impl<const EXTREMES: bool> LifeLike<EXTREMES> {
-    /// The middle rows add up to `odd` and 0 to 3 pairs: 1 or 3 if `one_pair`, 1 or 2 if `some_pairs`.
+    /// The next state of one row, given the [`pair_sum`] of the two middle rows, the third (`outer`) row
+    /// of its neighbourhood, and its table from [`Scratch`].
     #[inline(always)]
     fn finish<S: Simd, V: SimdInt<S>>(
         self,
-        [odd, one_pair, some_pairs]: [V; 3],
+        [odd, odd_pairs, one_or_two_pairs]: [V; 3],
         outer: Row<V>,
         functions: &[V; 4],
     ) -> V {
-        let (ones, carry) = (odd ^ outer.low, odd & outer.low);
-        let uneven = one_pair ^ outer.high;
-        let twos = uneven ^ carry;
-        let fours = (uneven & (one_pair ^ carry)) ^ some_pairs;
+        // `ones`, `twos`, `fours` and `eights` are the binary digits of the total.
+        let ones = odd ^ outer.low;
+        let carry = odd & outer.low;
+        let twos_before_carry = odd_pairs ^ outer.high;
+        let twos = twos_before_carry ^ carry;
+        let fours = (twos_before_carry & (odd_pairs ^ carry)) ^ one_or_two_pairs;
 
+        // Masking the index removes the bounds check.
         let term = |i: usize| functions[usize::from(self.coefficients[i] & 3)];
         let below_four = twos & (term(2) ^ (ones & term(3)));
         let from_four = term(4) ^ (ones & term(5)) ^ (twos & (term(6) ^ (ones & term(7))));
@@ -220,8 +256,8 @@ impl<const EXTREMES: bool> LifeLike<EXTREMES> {
         if !EXTREMES {
             return next;
         }
-        let eights = (one_pair ^ some_pairs) & !fours;
-        // Term 0 is always 0, since empty space stays empty.
+        let eights = (odd_pairs ^ one_or_two_pairs) & !fours;
+        // Term 0 is always 0, because the rule has no B0.
         next ^ (ones & term(1)) ^ (eights & (term(8) ^ (ones & term(9))))
     }
 }
@@ -230,39 +266,46 @@ impl<const EXTREMES: bool> Circuit for LifeLike<EXTREMES> {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
         let Scratch([upper, lower]) = scratch;
-        (upper[1], upper[2], lower[1], lower[2]) = (!b.cells, b.cells, !c.cells, c.cells);
+        upper[IF_DEAD] = !b.cells;
+        upper[IF_ALIVE] = b.cells;
+        lower[IF_DEAD] = !c.cells;
+        lower[IF_ALIVE] = c.cells;
         let middle = pair_sum(b, c);
         [self.finish(middle, a, upper), self.finish(middle, d, lower)]
     }
 }
 
-/// A rule that counts the four cells at the sides and only some of those at the corners: hexagonal and
-/// von Neumann rules. The outer rows are summed anew without the others.
+/// A totalistic rule on the hexagonal or the von Neumann neighbourhood. The rows above and below are
+/// summed again without the corner cells that do not count, and the total goes to a [`LifeLike`] circuit.
 #[derive(Clone, Copy)]
 pub(crate) struct PartialMoore {
-    counts: LifeLike<true>,
-    /// Whether the north-west and south-east cells count. The other two never do.
-    has_diagonal: bool,
+    life_like: LifeLike<true>,
+    /// Whether the north-west and south-east cells count. The other two corners never do.
+    is_hexagonal: bool,
 }
 
 impl PartialMoore {
-    fn new(block: &MooreTable) -> Option<Self> {
+    fn new(table: &MooreTable) -> Option<Self> {
         [MooreTable::HEXAGONAL, MooreTable::VON_NEUMANN].into_iter().find_map(|mask| {
             Some(Self {
-                counts: LifeLike::new(block.totalistic(mask)?),
-                has_diagonal: mask == MooreTable::HEXAGONAL,
+                life_like: LifeLike::new(table.totalistic(mask)?),
+                is_hexagonal: mask == MooreTable::HEXAGONAL,
             })
         })
     }
 
+    /// The next generation of the middle one of three rows.
     #[inline(always)]
-    fn middle<S: Simd, V: SimdInt<S>>(self, [above, own, below]: [Row<V>; 3], functions: &mut [V; 4]) -> V {
-        (functions[1], functions[2]) = (!own.cells, own.cells);
-        let diagonal = functions[3 * usize::from(self.has_diagonal)];
-        let (first, second) = (above.before & diagonal, below.after & diagonal);
-        let (low, high) = (above.cells ^ first, above.cells & first);
-        let outer = Row { low: below.cells ^ second, high: below.cells & second, ..below };
-        self.counts.finish(pair_sum(Row { low, high, ..above }, own), outer, functions)
+    fn next_row<S: Simd, V: SimdInt<S>>(self, [above, own, below]: [Row<V>; 3], functions: &mut [V; 4]) -> V {
+        functions[IF_DEAD] = !own.cells;
+        functions[IF_ALIVE] = own.cells;
+        // All ones or all zeros, chosen without a branch.
+        let corner_mask = functions[ALWAYS * usize::from(self.is_hexagonal)];
+        let north_west = above.before & corner_mask;
+        let south_east = below.after & corner_mask;
+        let above = Row { low: above.cells ^ north_west, high: above.cells & north_west, ..above };
+        let below = Row { low: below.cells ^ south_east, high: below.cells & south_east, ..below };
+        self.life_like.finish(pair_sum(above, own), below, functions)
     }
 }
 
@@ -273,15 +316,17 @@ impl Circuit for PartialMoore {
         [a, b, c, d]: [Row<V>; 4],
         Scratch([upper, lower]): &mut Scratch<V>,
     ) -> [V; 2] {
-        [self.middle([a, b, c], upper), self.middle([b, c, d], lower)]
+        [self.next_row([a, b, c], upper), self.next_row([b, c, d], lower)]
     }
 }
 
-/// Any function of the 3x3 block: a Life-like rule, and a list of the blocks for which it is wrong. Most
-/// isotropic rules that people run are a few letters away from one, and each exception costs three gates.
+/// Any function of the 3x3 neighbourhood: a Life-like rule, and the neighbourhoods for which its result
+/// is inverted. Most popular isotropic rules differ from a Life-like rule by only a few Hensel letters,
+/// and each exception costs three gates.
 #[derive(Clone, Copy)]
 pub(crate) struct NonTotalistic<'a> {
     pub(crate) nearest: LifeLike<true>,
+    /// Indexes into a [`MooreTable`]: three bits per row, with the top row in the highest bits.
     pub(crate) exceptions: &'a [u16],
 }
 
@@ -289,10 +334,14 @@ impl Circuit for NonTotalistic<'_> {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
         let [mut upper, mut lower] = self.nearest.next(rows, scratch);
-        let [a, b, c, d] = [cases(rows[0]), cases(rows[1]), cases(rows[2]), cases(rows[3])];
+        let a = minterms(rows[0]);
+        let b = minterms(rows[1]);
+        let c = minterms(rows[2]);
+        let d = minterms(rows[3]);
         for &index in self.exceptions {
-            let (top, middle, bottom) =
-                (usize::from(index >> 6 & 7), usize::from(index >> 3 & 7), usize::from(index & 7));
+            let top = usize::from(index >> 6 & 0b111);
+            let middle = usize::from(index >> 3 & 0b111);
+            let bottom = usize::from(index & 0b111);
             upper ^= a[top] & b[middle] & c[bottom];
             lower ^= b[top] & c[middle] & d[bottom];
         }
@@ -300,26 +349,30 @@ impl Circuit for NonTotalistic<'_> {
     }
 }
 
-/// For each way that three cells in a row can be, the places where they are so.
+/// Entry `i` has a bit set wherever `before`, `cells` and `after`, read as a binary number, equal `i`.
 #[inline(always)]
-fn cases<S: Simd, V: SimdInt<S>>(Row { before, cells, after, .. }: Row<V>) -> [V; 8] {
-    let (neither, second, first, both) =
-        (!(before | cells), !before & cells, before & !cells, before & cells);
+fn minterms<S: Simd, V: SimdInt<S>>(Row { before, cells, after, .. }: Row<V>) -> [V; 8] {
+    let neither = !(before | cells);
+    let only_cell = !before & cells;
+    let only_before = before & !cells;
+    let both = before & cells;
     [
         neither & !after,
         neither & after,
-        second & !after,
-        second & after,
-        first & !after,
-        first & after,
+        only_cell & !after,
+        only_cell & after,
+        only_before & !after,
+        only_before & after,
         both & !after,
         both & after,
     ]
 }
 
-/// The sum of two rows, in the form that [`LifeLike::finish`] takes.
+/// Adds the sums of two rows. The result, 0 to 6, is a remainder and 0 to 3 pairs, encoded in three bits:
+/// whether the sum is odd, whether there are 1 or 3 pairs, and whether there are 1 or 2 pairs.
 #[inline(always)]
 fn pair_sum<S: Simd, V: SimdInt<S>>(b: Row<V>, c: Row<V>) -> [V; 3] {
-    let (carry, uneven) = (b.low & c.low, b.high ^ c.high);
-    [b.low ^ c.low, uneven ^ carry, uneven | (b.high ^ carry)]
+    let carry = b.low & c.low;
+    let highs_differ = b.high ^ c.high;
+    [b.low ^ c.low, highs_differ ^ carry, highs_differ | (b.high ^ carry)]
 }

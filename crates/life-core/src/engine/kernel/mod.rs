@@ -1,4 +1,14 @@
-//! The inner loops for 3x3 rules. A kernel advances one small piece of the grid, and imports no engine.
+//! The inner loops for rules on the 3x3 neighbourhood. A kernel advances one piece of the grid; an
+//! engine decides which pieces to advance. Nothing in this folder imports an engine.
+//!
+//! | Module | Contents |
+//! |---|---|
+//! | [`circuit`] | a two-state rule as logic gates, used by the three kernels below |
+//! | [`tile`] | the kernel for a square of 24x24 cells |
+//! | [`strip`] | the kernel for a strip of 56 columns, all rows |
+//! | [`active_rows`] | the kernel for strips of 56 columns, changing rows only |
+//! | [`pass`] | the constants and settings that those kernels share |
+//! | [`transition_cache`] | cached look-ups for multistate rule files |
 
 pub(super) mod active_rows;
 pub(super) mod circuit;

@@ -1,18 +1,18 @@
-//! The kernel for dense patterns: one strip of the board from top to bottom, four generations.
+//! The kernel for dense patterns: advances one vertical strip of the board by one [pass](super::pass).
 //!
-//! A strip owns 56 columns. With a margin of 4 on each side a row of it is one `u64`, so no bit
-//! crosses from one word to the next until the pass is over. The strip is *folded*: each lane of a
-//! vector takes a share of the rows, with four rows of margin above and below. The row below is then
-//! always the next vector, and the loop is plain logic with no shuffle in it.
+//! A strip has 56 columns. With a halo of 4 on each side, a row is one `u64`, so no bit crosses between
+//! words during a pass. The rows are divided among the SIMD lanes: each lane has a consecutive range of
+//! rows, with four halo rows above and below. The row below is then always in the same lane of the next
+//! vector, and the loop needs no shuffles. For a board of 400 rows and four lanes:
 //!
 //! ```text
 //!                     lane 0   lane 1   lane 2   lane 3        bit 0..4   4..60   60..64
 //!   vectors 0..4      -4..0    96..100  196..200 296..300          west |  own  | east
 //!   vectors 4..104    0..100   100..200 200..300 300..400
-//!   vectors 104..108  100..104 200..204 300..304 400..404       (rows of a board 400 high)
+//!   vectors 104..108  100..104 200..204 300..304 400..404
 //! ```
 //!
-//! At rest the margin rows are up to date, and the margin columns hold rubbish.
+//! Between passes the halo rows are up to date, and the halo columns hold arbitrary bits.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -22,146 +22,165 @@ use super::pass::{HALO, Pass, own_columns};
 use crate::cells::low_bits;
 use crate::rule::Boundary;
 
-/// Where each row of the board is among the words of a strip.
+/// Maps the rows of the board to the words of a strip. All strips of a board share one layout.
 #[derive(Clone)]
-pub(crate) struct Fold {
+pub(crate) struct StripLayout {
+    /// The number of `u64` lanes in a SIMD vector.
     pub(crate) lanes: usize,
-    /// The rows in each lane, margins aside. It is even, since rows are run in pairs.
-    pub(crate) depth: usize,
-    /// Words that repeat a row whose home is elsewhere, and that home.
-    copies: Vec<(usize, usize)>,
-    /// Words that are beyond a wall.
-    walled: Vec<usize>,
+    /// The rows in each lane, not counting the halo. Always even, because rows are computed in pairs.
+    pub(crate) rows_per_lane: usize,
+    /// The index of each word that duplicates a row, followed by the index of the original.
+    duplicates: Vec<(usize, usize)>,
+    /// The indexes of the words above or below a bounded plane, which must stay 0.
+    off_grid: Vec<usize>,
 }
 
-impl Fold {
-    pub(crate) fn new(height: usize, ends: Boundary, lanes: usize) -> Self {
-        let depth = height.div_ceil(lanes).next_multiple_of(2);
-        let mut fold = Self { lanes, depth, copies: Vec::new(), walled: Vec::new() };
+impl StripLayout {
+    pub(crate) fn new(height: usize, boundary: Boundary, lanes: usize) -> Self {
+        let rows_per_lane = height.div_ceil(lanes).next_multiple_of(2);
+        let mut layout = Self { lanes, rows_per_lane, duplicates: Vec::new(), off_grid: Vec::new() };
         for lane in 0..lanes {
-            let own_rows = height.saturating_sub(lane * depth).min(depth);
-            for vector in (0..HALO).chain(HALO + own_rows..depth + 2 * HALO) {
-                let (word, y) = (vector * lanes + lane, (lane * depth + vector) as i64 - HALO as i64);
-                if ends == Boundary::Joined || (0..height as i64).contains(&y) {
-                    fold.copies.push((word, fold.home(y.rem_euclid(height as i64) as usize)));
+            let first_row = lane * rows_per_lane;
+            // The last lanes may have fewer rows than the others. Their unused words extend the halo.
+            let own_rows = height.saturating_sub(first_row).min(rows_per_lane);
+            for vector in (0..HALO).chain(HALO + own_rows..rows_per_lane + 2 * HALO) {
+                let index = vector * lanes + lane;
+                let y = (first_row + vector) as i64 - HALO as i64;
+                if boundary == Boundary::Joined || (0..height as i64).contains(&y) {
+                    let original = layout.index_of_row(y.rem_euclid(height as i64) as usize);
+                    layout.duplicates.push((index, original));
                 } else {
-                    fold.walled.push(word);
+                    layout.off_grid.push(index);
                 }
             }
         }
-        fold
+        layout
     }
 
-    /// The number of words in a strip.
-    pub(crate) fn words(&self) -> usize {
-        (self.depth + 2 * HALO) * self.lanes
+    /// The number of words in a strip, halo rows included.
+    pub(crate) fn word_count(&self) -> usize {
+        (self.rows_per_lane + 2 * HALO) * self.lanes
     }
 
-    /// The word that holds row `y`.
-    pub(crate) fn home(&self, y: usize) -> usize {
-        (HALO + y % self.depth) * self.lanes + y / self.depth
+    /// The index of the word that holds row `y`.
+    pub(crate) fn index_of_row(&self, y: usize) -> usize {
+        (HALO + y % self.rows_per_lane) * self.lanes + y / self.rows_per_lane
     }
 
-    /// The words that repeat a row.
-    pub(crate) fn copies(&self) -> impl Iterator<Item = usize> {
-        self.copies.iter().map(|&(copy, _)| copy)
+    /// The indexes of the halo words that duplicate a row.
+    pub(crate) fn duplicate_indexes(&self) -> impl Iterator<Item = usize> {
+        self.duplicates.iter().map(|&(duplicate, _)| duplicate)
     }
 
-    pub(crate) fn refresh_margins(&self, strip: &mut [u64]) {
-        for &(copy, home) in &self.copies {
-            strip[copy] = strip[home];
+    /// Copies rows into the halo words that duplicate them.
+    pub(crate) fn refresh_halo_rows(&self, strip: &mut [u64]) {
+        for &(duplicate, original) in &self.duplicates {
+            strip[duplicate] = strip[original];
         }
     }
 }
 
-/// A strip as it was before the pass.
+/// A read-only view of one strip.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
+pub(crate) struct StripView<'a> {
     pub(crate) words: &'a [u64],
+    /// The number of columns. Strips at the east edge of a bounded grid may be narrower than the others.
     pub(crate) width: usize,
 }
 
-/// The live cells in these words of a strip. The compiler makes the loop a vector one.
+/// Counts the live cells in the own columns of `words`. The compiler vectorises the loop.
 #[simd]
 pub(crate) fn population<S: Simd>(_: S, words: &[u64], width: usize) -> u64 {
     words.iter().map(|word| u64::from((word & own_columns(width)).count_ones())).sum()
 }
 
-/// Runs the strip `own` into `next`. A side with no strip is a wall.
+/// Advances the strip `own` by one pass and writes the result to `next`.
+/// `west` or `east` is `None` where the strip is at the edge of a bounded plane.
 #[simd]
 pub(crate) fn advance<S: Simd, C: Circuit>(
     simd: S,
     pass: Pass<C>,
-    fold: &Fold,
-    own: Source<'_>,
-    [west, east]: [Option<Source<'_>>; 2],
+    layout: &StripLayout,
+    own: StripView<'_>,
+    [west, east]: [Option<StripView<'_>>; 2],
     next: &mut [u64],
 ) {
     let lanes = S::u64s::LEN;
     let own_bits = own_columns(own.width);
     let west_bits = west.map_or(0, |_| low_bits(HALO as u64));
     let east_bits = east.map_or(0, |_| low_bits(HALO as u64) << (HALO + own.width));
-    let beside_wall = west.is_none() || east.is_none();
-    let (west, east) = (west.unwrap_or(own), east.unwrap_or(own));
-    let (own_words, west_words, east_words) =
-        (&own.words[..next.len()], &west.words[..next.len()], &east.words[..next.len()]);
+    let is_at_edge = west.is_none() || east.is_none();
+    // A missing neighbour has an empty mask, so any strip can be read in its place.
+    let west = west.unwrap_or(own);
+    let east = east.unwrap_or(own);
+    let own_words = &own.words[..next.len()];
+    let west_words = &west.words[..next.len()];
+    let east_words = &east.words[..next.len()];
 
-    for done in 0..pass.generations {
-        if done == 0 {
-            // Fetching margins inside the first generation hides the wait for memory.
-            generation(
+    for generation in 0..pass.generations {
+        if generation == 0 {
+            // Loading the halo columns during the first generation hides the memory latency.
+            step(
                 simd,
                 pass.circuit,
                 next,
                 #[inline(always)]
                 |_, at| {
-                    S::u64s::from_slice(simd, &own_words[at..at + lanes]) & own_bits
-                        | S::u64s::from_slice(simd, &west_words[at..at + lanes]) >> west.width as u32
-                            & west_bits
-                        | S::u64s::from_slice(simd, &east_words[at..at + lanes]) << own.width as u32
-                            & east_bits
+                    let own_rows = S::u64s::from_slice(simd, &own_words[at..at + lanes]);
+                    let west_rows = S::u64s::from_slice(simd, &west_words[at..at + lanes]);
+                    let east_rows = S::u64s::from_slice(simd, &east_words[at..at + lanes]);
+                    let west_halo = west_rows >> west.width as u32 & west_bits;
+                    let east_halo = east_rows << own.width as u32 & east_bits;
+                    own_rows & own_bits | west_halo | east_halo
                 },
             );
         } else {
-            generation(
+            step(
                 simd,
                 pass.circuit,
                 next,
                 #[inline(always)]
-                |row, _| S::u64s::from_slice(simd, row),
+                |rows, _| S::u64s::from_slice(simd, rows),
             );
         }
-        for &word in &fold.walled {
-            next[word] = 0;
+        for &index in &layout.off_grid {
+            next[index] = 0;
         }
-        if beside_wall {
+        if is_at_edge {
             next.iter_mut().for_each(|word| *word &= west_bits | own_bits | east_bits);
         }
     }
-    fold.refresh_margins(next);
+    layout.refresh_halo_rows(next);
 }
 
-/// Writes one generation over `strip`, all but its first and last vectors. `fetch` gives the old
-/// rows, from the vector about to be overwritten and its offset.
+/// Overwrites `strip`, except its first and last vectors, with the next generation.
+///
+/// `load` supplies one vector of the current generation. Its arguments are the words of `strip` that
+/// are about to be overwritten and their offset.
 #[inline(always)]
-fn generation<S: Simd, C: Circuit>(
+fn step<S: Simd, C: Circuit>(
     simd: S,
     circuit: C,
     strip: &mut [u64],
-    fetch: impl Fn(&[u64], usize) -> S::u64s,
+    load: impl Fn(&[u64], usize) -> S::u64s,
 ) {
     let lanes = S::u64s::LEN;
-    let (top, rest) = strip.split_at_mut(2 * lanes);
-    let (first, mut b_words) = top.split_at_mut(lanes);
-    let (mut a, mut b) = (Row::new(fetch(first, 0)), Row::new(fetch(b_words, lanes)));
+    let (first_pair, rest) = strip.split_at_mut(2 * lanes);
+    let (a_words, mut b_words) = first_pair.split_at_mut(lanes);
+    // `a`, `b`, `c` and `d` are four consecutive rows. Each iteration moves them down by two.
+    let mut a = Row::new(load(a_words, 0));
+    let mut b = Row::new(load(b_words, lanes));
     let mut scratch = Scratch::new(simd);
     for (index, pair) in rest.chunks_exact_mut(2 * lanes).enumerate() {
         let (c_words, d_words) = pair.split_at_mut(lanes);
         let at = (index + 1) * 2 * lanes;
-        let (c, d) = (Row::new(fetch(c_words, at)), Row::new(fetch(d_words, at + lanes)));
+        let c = Row::new(load(c_words, at));
+        let d = Row::new(load(d_words, at + lanes));
         let [next_b, next_c] = circuit.next([a, b, c, d], &mut scratch);
         next_b.store_slice(b_words);
         next_c.store_slice(c_words);
-        (a, b, b_words) = (c, d, d_words);
+        a = c;
+        b = d;
+        b_words = d_words;
     }
 }

@@ -1,11 +1,10 @@
-//! The kernel for sparse patterns: one small tile, four generations.
+//! The kernel for sparse patterns: advances one tile by one [pass](super::pass).
 //!
-//! A tile owns 24x24 cells. With a margin of 4 from its neighbours it makes a 32x32 *window*. Errors
-//! creep in from the window's edge at one cell a generation, so after four the tile is still exact.
+//! A tile has 24x24 cells. With a halo of 4 from the adjacent tiles, it forms a 32x32 *window*.
 //!
-//! A row is a `u32` and a window is four vectors of eight rows. Row `r` is lane `r / 4` of vector
-//! `r % 4`, so the rows above and below are in the same lane of the vectors before and after, and
-//! the top and bottom margins are exactly the first and last lanes:
+//! A row of the window is a `u32`, and the window is four vectors of eight rows. Row `r` is lane `r / 4`
+//! of vector `r % 4`. The rows above and below are then in the same lane of the previous and the next
+//! vector, and the top and bottom halos are exactly the first and last lanes:
 //!
 //! ```text
 //!              lane 0   1   2   3   4   5   6    7          bit 0..4   4..28   28..32
@@ -16,8 +15,9 @@
 //!               north |          own          | south
 //! ```
 //!
-//! At rest a tile's margin bits are 0, and its spare lanes hold what its neighbours will ask for:
-//! lane 0 its own last four rows and lane 7 its first four. Fetching a margin is then a blend.
+//! Between passes a tile's halo columns are 0, and its halo lanes hold the rows that its neighbours need:
+//! lane 0 repeats the tile's last four rows, and lane 7 its first four. Loading the top and bottom halos
+//! is then a blend of three vectors, with no shuffle.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
@@ -27,31 +27,42 @@ use super::circuit::{Circuit, Row, Scratch};
 use super::pass::HALO;
 use crate::cells::low_bits;
 
-/// The side of a full tile.
-pub(crate) const SIDE: usize = 24;
+/// The side of a full tile, in cells.
+pub(crate) const TILE_SIDE: usize = 24;
 
+/// The side of a full tile with its halo, in cells.
+pub(crate) const WINDOW_SIDE: usize = TILE_SIDE + 2 * HALO;
+
+/// The number of vectors in a window.
+const VECTORS: usize = 4;
+
+/// The bits of a row that hold the tile's own cells.
 const OWN_COLUMNS: u32 = 0x0fff_fff0;
+/// The own columns that are in the halo of the tile to the west.
 const WEST_COLUMNS: u32 = 0x0000_00f0;
+/// The own columns that are in the halo of the tile to the east.
 const EAST_COLUMNS: u32 = 0x0f00_0000;
 
-/// A set of the nine tiles of a 3x3 block: bit `3 * row + column`, from the north-west.
+/// A subset of a tile and its eight neighbours. Bit `3 * row + column` stands for one of the nine tiles,
+/// counting from the north-west. Arrays of nine tiles have the same order.
 pub(crate) type NeighbourMask = u16;
 
+/// The cells of a tile, indexed by vector and then by lane. It is aligned to a cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub(crate) struct Tile(pub(crate) [[u32; 8]; 4]);
+pub(crate) struct Tile(pub(crate) [[u32; 8]; VECTORS]);
 
-/// The shape of a tile at the edge of a bounded grid, where tiles are smaller or meet a wall.
+/// The geometry of a tile near the edge of a bounded grid, where tiles may be smaller or lack neighbours.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EdgeTile {
     pub(crate) width: usize,
     pub(crate) height: usize,
     /// The width of the tile to the west.
     pub(crate) west_width: usize,
-    /// The columns of the window that are on the grid, as bits.
-    pub(crate) open_columns: u32,
-    /// The rows of the window that are on the grid, as bits.
-    pub(crate) open_rows: u32,
+    /// A bit for each column of the window that is on the grid.
+    pub(crate) columns_on_grid: u32,
+    /// A bit for each row of the window that is on the grid.
+    pub(crate) rows_on_grid: u32,
 }
 
 impl Tile {
@@ -64,12 +75,12 @@ impl Tile {
         self.window_row(HALO + y) >> HALO
     }
 
-    /// Adds cells to row `y` of a tile of `height` rows.
+    /// Sets cells in row `y` of a tile of `height` rows, and in the halo lanes that repeat that row.
     pub(crate) fn add_to_row(&mut self, y: usize, height: usize, cells: u32) {
         let cells = cells << HALO;
         *self.window_row_mut(HALO + y) |= cells;
         if y < HALO {
-            *self.window_row_mut(HALO + SIDE + y) |= cells;
+            *self.window_row_mut(HALO + TILE_SIDE + y) |= cells;
         }
         if y + HALO >= height {
             *self.window_row_mut(y + HALO - height) |= cells;
@@ -77,25 +88,26 @@ impl Tile {
     }
 
     /// The tiles whose windows hold a cell that differs between `self` and `other`.
-    pub(crate) fn reach_of_changes(&self, other: &Self, width: usize, height: usize) -> NeighbourMask {
-        let changed = |rows: std::ops::Range<usize>| rows.fold(0, |all, y| all | self.row(y) ^ other.row(y));
+    pub(crate) fn affected_tiles(&self, other: &Self, width: usize, height: usize) -> NeighbourMask {
+        // The rows that are in the windows of the tiles to the north, alongside, and to the south.
         let bands = [0..HALO.min(height), 0..height, height.saturating_sub(HALO)..height];
-        bands.into_iter().map(changed).enumerate().fold(0, |reach, (band, columns)| {
-            let west = columns & low_bits(HALO as u64) as u32 != 0;
-            let east = columns >> width.saturating_sub(HALO) != 0;
-            let row = NeighbourMask::from(west)
-                | NeighbourMask::from(columns != 0) << 1
-                | NeighbourMask::from(east) << 2;
-            reach | row << (3 * band)
-        })
+        let mut affected = 0;
+        for (band, rows) in bands.into_iter().enumerate() {
+            let changed_columns = rows.fold(0, |all, y| all | self.row(y) ^ other.row(y));
+            let west = NeighbourMask::from(changed_columns & low_bits(HALO as u64) as u32 != 0);
+            let middle = NeighbourMask::from(changed_columns != 0);
+            let east = NeighbourMask::from(changed_columns >> width.saturating_sub(HALO) != 0);
+            affected |= (west | middle << 1 | east << 2) << (3 * band);
+        }
+        affected
     }
 
     fn window_row(&self, row: usize) -> u32 {
-        self.0[row % 4][row / 4]
+        self.0[row % VECTORS][row / VECTORS]
     }
 
     fn window_row_mut(&mut self, row: usize) -> &mut u32 {
-        &mut self.0[row % 4][row / 4]
+        &mut self.0[row % VECTORS][row / VECTORS]
     }
 
     #[inline(always)]
@@ -104,12 +116,14 @@ impl Tile {
     }
 }
 
+/// Counts the live cells in `tiles`.
 #[simd]
 pub(crate) fn population<S: Simd>(simd: S, tiles: &[Tile]) -> u64 {
-    let (own_lanes, mut total) = (u32x8::load_array(simd, [0, !0, !0, !0, !0, !0, !0, 0]), 0);
+    let own_lanes = u32x8::load_array(simd, [0, !0, !0, !0, !0, !0, !0, 0]);
+    let mut total = 0;
     for tile in tiles {
         let mut counts = u32x8::splat(simd, 0);
-        for index in 0..4 {
+        for index in 0..VECTORS {
             counts += tile.vector(simd, index).count_ones();
         }
         total += u64::from((counts & own_lanes).reduce_sum());
@@ -117,21 +131,21 @@ pub(crate) fn population<S: Simd>(simd: S, tiles: &[Tile]) -> u64 {
     total
 }
 
-/// A tile with its margins, while it runs. It has a tile's layout, and becomes one in place.
+/// A tile with its halo filled in, during a pass. [`trim`] turns a window back into a tile in place.
 pub(crate) type Window = Tile;
 
-/// Makes the window of the middle one of nine full tiles.
+/// Fills `window` from a tile and its eight neighbours, all of full size.
 #[inline(always)]
 pub(crate) fn gather<S: Simd>(simd: S, around: [&Tile; 9], window: &mut Window) {
     for (index, stored) in window.0.iter_mut().enumerate() {
-        let rows = column(simd, around, 0, index) >> SIDE as u32
-            | column(simd, around, 1, index)
-            | column(simd, around, 2, index) << SIDE as u32;
+        let rows = blend_column(simd, around, 0, index) >> TILE_SIDE as u32
+            | blend_column(simd, around, 1, index)
+            | blend_column(simd, around, 2, index) << TILE_SIDE as u32;
         rows.store_slice(stored);
     }
 }
 
-/// Runs a window for one generation.
+/// Advances a window by one generation.
 #[inline(always)]
 pub(crate) fn step<S: Simd, C: Circuit>(
     simd: S,
@@ -139,13 +153,16 @@ pub(crate) fn step<S: Simd, C: Circuit>(
     scratch: &mut Scratch<u32x8<S>>,
     window: &mut Window,
 ) {
-    let [a, b] = [Row::new(window.vector(simd, 0)), Row::new(window.vector(simd, 1))];
-    let [c, d] = [Row::new(window.vector(simd, 2)), Row::new(window.vector(simd, 3))];
-    let above = d.moved(
+    let a = Row::new(window.vector(simd, 0));
+    let b = Row::new(window.vector(simd, 1));
+    let c = Row::new(window.vector(simd, 2));
+    let d = Row::new(window.vector(simd, 3));
+    // The row above `a` is `d` of the previous lane, and the row below `d` is `a` of the next lane.
+    let above = d.map(
         #[inline(always)]
         |rows| rows.shift_elements_right::<1>(0),
     );
-    let below = a.moved(
+    let below = a.map(
         #[inline(always)]
         |rows| rows.shift_elements_left::<1>(0),
     );
@@ -156,58 +173,67 @@ pub(crate) fn step<S: Simd, C: Circuit>(
     }
 }
 
-/// Cuts a window down to the full tile in its middle, which was `old`. Says which tiles must look again.
+/// Turns a window back into a full-size tile. Returns the tiles whose windows hold a cell that differs
+/// from `old`, the same tile before the pass.
 #[inline(always)]
 pub(crate) fn trim<S: Simd>(simd: S, window: &mut Window, old: &Tile) -> NeighbourMask {
     let mut changed = u32x8::splat(simd, 0);
-    for index in 0..4 {
+    for index in 0..VECTORS {
         let rows = window.vector(simd, index) & OWN_COLUMNS;
         changed |= rows ^ old.vector(simd, index);
+        // Lanes 0 and 7 repeat the tile's last and first rows.
         let r = rows.to_array();
         u32x8::load_array(simd, [r[6], r[1], r[2], r[3], r[4], r[5], r[6], r[1]])
             .store_slice(&mut window.0[index]);
     }
-    reach(changed & WEST_COLUMNS) | reach(changed) << 1 | reach(changed & EAST_COLUMNS) << 2
+    let west = affected_in_column(changed & WEST_COLUMNS);
+    let middle = affected_in_column(changed);
+    let east = affected_in_column(changed & EAST_COLUMNS);
+    west | middle << 1 | east << 2
 }
 
-/// The same steps for tiles of odd sizes, a row at a time.
 impl EdgeTile {
+    /// Fills `window` from a tile and its eight neighbours. Slower than [`gather`], but allows any sizes.
     pub(crate) fn gather(self, around: [&Tile; 9], window: &mut Window) {
         *window = Window::default();
         for row in 0..self.height + 2 * HALO {
-            let (band, source) = match row {
+            // The index of the westernmost of the three tiles to read, and the row to read from them.
+            let (first_tile, source_row) = match row {
                 ..HALO => (0, row),
                 _ if row < HALO + self.height => (3, row),
-                _ => (6, row - self.height + SIDE),
+                _ => (6, row - self.height + TILE_SIDE),
             };
-            let [west, middle, east] = [0, 1, 2].map(|column| around[band + column].window_row(source));
+            let [west, middle, east] =
+                [0, 1, 2].map(|column| around[first_tile + column].window_row(source_row));
             *window.window_row_mut(row) = west >> self.west_width | middle | east << self.width;
         }
     }
 
-    /// Kills what was born beyond a wall.
+    /// Kills the cells that were born outside a bounded plane.
     #[inline(always)]
-    pub(crate) fn enforce_walls<S: Simd>(self, simd: S, window: &mut Window) {
-        let row_bits = u32x8::from_fn(simd, |lane| 1 << (4 * lane));
-        for index in 0..4 {
-            let is_walled = (row_bits << index as u32 & self.open_rows).simd_eq(0);
-            let rows = window.vector(simd, index) & self.open_columns;
-            is_walled.select(u32x8::splat(simd, 0), rows).store_slice(&mut window.0[index]);
+    pub(crate) fn clear_off_grid<S: Simd>(self, simd: S, window: &mut Window) {
+        let row_bits = u32x8::from_fn(simd, |lane| 1 << (VECTORS * lane));
+        for index in 0..VECTORS {
+            let is_off_grid = (row_bits << index as u32 & self.rows_on_grid).simd_eq(0);
+            let rows = window.vector(simd, index) & self.columns_on_grid;
+            is_off_grid.select(u32x8::splat(simd, 0), rows).store_slice(&mut window.0[index]);
         }
     }
 
+    /// Turns a window back into a tile of this size. Returns the same set of tiles as [`trim`].
     pub(crate) fn trim(self, window: &mut Window, old: &Tile) -> NeighbourMask {
         let rows = std::mem::take(window);
         for y in 0..self.height {
             window.add_to_row(y, self.height, rows.row(y) & low_bits(self.width as u64) as u32);
         }
-        window.reach_of_changes(old, self.width, self.height)
+        window.affected_tiles(old, self.width, self.height)
     }
 }
 
-/// One vector of the window, from one column of three tiles.
+/// Vector `index` of a window, from one column of the nine tiles: lane 0 comes from the northern tile,
+/// lane 7 from the southern tile, and the other lanes from the tile between them.
 #[inline(always)]
-fn column<S: Simd>(simd: S, around: [&Tile; 9], column: usize, index: usize) -> u32x8<S> {
+fn blend_column<S: Simd>(simd: S, around: [&Tile; 9], column: usize, index: usize) -> u32x8<S> {
     let lanes = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
     let north = around[column].vector(simd, index);
     let own = around[3 + column].vector(simd, index);
@@ -215,17 +241,25 @@ fn column<S: Simd>(simd: S, around: [&Tile; 9], column: usize, index: usize) -> 
     lanes.simd_eq(0).select(north, lanes.simd_eq(7).select(south, own))
 }
 
-/// The western column of an [`NeighbourMask`]: whether the first, any and the last own lane is not 0.
+/// Which tiles of a column of three are affected by the `changed` cells of the middle tile, as the western
+/// column of a [`NeighbourMask`]: north if lane 1 changed, south if lane 6 changed, and the middle if any
+/// of lanes 1 to 6 changed.
 #[inline(always)]
-fn reach<S: Simd>(changed: u32x8<S>) -> NeighbourMask {
-    const BY_QUIET_LANES: [u8; 256] = {
-        let (mut table, mut quiet) = ([0; 256], 0);
-        while quiet < 256 {
-            let lanes = !(quiet as u8) & 0b0111_1110;
-            table[quiet] = lanes >> 1 & 1 | ((lanes != 0) as u8) << 3 | lanes & 1 << 6;
-            quiet += 1;
+fn affected_in_column<S: Simd>(changed: u32x8<S>) -> NeighbourMask {
+    const OWN_LANES: u8 = 0b0111_1110;
+    /// The result for each set of unchanged lanes.
+    const TABLE: [u8; 256] = {
+        let mut table = [0; 256];
+        let mut unchanged_lanes = 0;
+        while unchanged_lanes < table.len() {
+            let changed_lanes = !(unchanged_lanes as u8) & OWN_LANES;
+            let north = changed_lanes >> 1 & 1;
+            let middle = (changed_lanes != 0) as u8;
+            let south = changed_lanes >> 6 & 1;
+            table[unchanged_lanes] = north | middle << 3 | south << 6;
+            unchanged_lanes += 1;
         }
         table
     };
-    BY_QUIET_LANES[usize::from(changed.simd_eq(0).to_bitmask() as u8)].into()
+    TABLE[usize::from(changed.simd_eq(0).to_bitmask() as u8)].into()
 }

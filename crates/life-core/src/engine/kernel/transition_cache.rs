@@ -1,45 +1,70 @@
-//! Remembers what a rule file gave for each 3x3 block, since a pattern meets few of those that there could be.
+//! A cache from a 3x3 neighbourhood to the next state, for multistate rule files. Evaluating a table or
+//! a tree is slow, and a pattern contains few of the possible neighbourhoods.
 //!
-//! A block is nine bytes and an entry only eight: seven of the cells, and the answer. The other two cells are
-//! mixed into the entry's place, from which they could be worked out again, so a match is exact. Threads share
-//! the entries, which are each read and written whole.
+//! A neighbourhood is nine bytes, but an entry is one `u64`, so that threads can share it atomically:
+//!
+//! ```text
+//!   bits 0..8    the next state
+//!   bits 8..64   the key: the first seven cells, in reading order
+//! ```
+//!
+//! The index of the entry is a hash of the key, XORed with the last two cells. Key and index together
+//! determine all nine cells, so a hit is always exact.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::rule::transition::MultistateTable;
 
-const PLACES: usize = 1 << 16;
-/// It is also the entry of one real block, which is then worked out every time.
-const UNKNOWN: u64 = u64::MAX;
+/// The bits of an index. There must be at least 16, to hold the two cells that are not in the key.
+const INDEX_BITS: u32 = 16;
+const ENTRY_COUNT: usize = 1 << INDEX_BITS;
 
+/// Marks an unused entry. A real entry with the same bits counts as a miss, and is computed every time.
+const EMPTY: u64 = u64::MAX;
+
+/// 2^64 divided by the golden ratio, for Fibonacci hashing.
+const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+const THREE_BYTES: u32 = 0xff_ffff;
+
+/// A multistate rule with a direct-mapped cache of its results.
 pub(crate) struct TransitionCache {
-    lookup: Arc<MultistateTable>,
+    table: Arc<MultistateTable>,
     entries: Box<[AtomicU64]>,
 }
 
 impl TransitionCache {
-    pub(crate) fn new(lookup: Arc<MultistateTable>) -> Self {
-        Self { lookup, entries: (0..PLACES).map(|_| AtomicU64::new(UNKNOWN)).collect() }
+    pub(crate) fn new(table: Arc<MultistateTable>) -> Self {
+        Self { table, entries: (0..ENTRY_COUNT).map(|_| AtomicU64::new(EMPTY)).collect() }
     }
 
-    /// The next state of the cell at `at` among rows that are `stride` long. One byte past its block must be there.
+    /// The next state of `cells[at]`, where `cells` holds rows of `stride` bytes.
+    ///
+    /// Each row of the neighbourhood is loaded as four bytes, so `cells` must extend at least one byte
+    /// past the south-east neighbour.
     #[inline(always)]
     pub(crate) fn next(&self, cells: &[u8], at: usize, stride: usize) -> u8 {
-        let row = |start: usize| {
-            cells[start..].first_chunk().map_or(0, |&bytes| u64::from(u32::from_le_bytes(bytes) & 0xff_ffff))
+        let three_cells = |start: usize| {
+            cells[start..]
+                .first_chunk()
+                .map_or(0, |&bytes| u64::from(u32::from_le_bytes(bytes) & THREE_BYTES))
         };
-        let (above, own, below) = (row(at - stride - 1), row(at - 1), row(at + stride - 1));
-        let seven = above | own << 24 | (below & 0xff) << 48;
-        let entry = &self.entries
-            [((seven.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) ^ (below >> 8)) as usize % PLACES];
+        let above = three_cells(at - stride - 1);
+        let middle = three_cells(at - 1);
+        let below = three_cells(at + stride - 1);
+
+        let key = above | middle << 24 | (below & 0xff) << 48;
+        let last_two_cells = below >> 8;
+        let hash = key.wrapping_mul(HASH_MULTIPLIER) >> (u64::BITS - INDEX_BITS);
+        let entry = &self.entries[(hash ^ last_two_cells) as usize % ENTRY_COUNT];
         match entry.load(Ordering::Relaxed) {
-            known if known >> 8 == seven && known != UNKNOWN => known as u8,
+            cached if cached >> 8 == key && cached != EMPTY => cached as u8,
             _ => {
-                let next = self.lookup.of_block(std::array::from_fn(|cell| {
-                    ([above, own, below][cell / 3] >> (8 * (cell % 3))) as u8
-                }));
-                entry.store(seven << 8 | u64::from(next), Ordering::Relaxed);
+                let rows = [above, middle, below];
+                let states = std::array::from_fn(|cell| (rows[cell / 3] >> (8 * (cell % 3))) as u8);
+                let next = self.table.of_block(states);
+                entry.store(key << 8 | u64::from(next), Ordering::Relaxed);
                 next
             }
         }

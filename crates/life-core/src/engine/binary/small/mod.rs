@@ -1,105 +1,122 @@
-//! The engine for watching a small pattern on the infinite plane.
+//! The engine for small patterns on the infinite plane whose population is read every few generations.
 //!
-//! A soup search runs millions of patterns that are a few dozen cells across, and looks at each after
-//! every pass. What matters then is to start in a microsecond, to run only the rows that are changing,
-//! and to know the population for nothing. So the cells lie on one small [`board`] that grows as needed,
-//! and a [`spaceship`] that is clear of everything else is taken off it and moved by arithmetic.
+//! A soup search runs millions of patterns that are a few dozen cells across, and reads the population
+//! after every [pass](crate::engine::kernel::pass) of four generations. The engine therefore starts in
+//! about a microsecond, computes only the rows that are changing, and keeps a running population count.
 //!
-//! Every few passes a *survey* finds the box around the live cells, takes off ships, puts back any that
-//! the rest has come near, makes room, and works out how long all that will hold.
+//! The cells are stored on one [`board`], one bit each, which grows as needed. Escaped
+//! [`spaceships`](super::spaceships) are removed from the board so that it stays small. Every few passes,
+//! [`BoardEngine::update_bounds_and_ships`] removes and reinserts spaceships and resizes the board.
+//! A pattern that outgrows the largest board moves to the [`Tiles`] engine.
 
 mod board;
-mod spaceship;
+mod edge;
 
 use fearless_simd::Level;
 
-use super::envelope::{Box2, Envelope, bounding_box, union};
+use super::envelope::{Box2, Envelope, MIN_SEPARATION, bounding_box, union};
+use super::spaceships::{Phases, Spaceship};
 use super::tiles::Tiles;
 use crate::cells::{Builder, Cells};
+use crate::engine::kernel::active_rows::SQUARE_SIDE;
 use crate::engine::kernel::circuit::{AnyCircuit, Circuit, with_circuit};
 use crate::engine::kernel::pass::{HALO, Pass};
 use crate::engine::run::resources::Resources;
 use crate::engine::{Checkpoint, Engine};
 use crate::limits::LimitError;
 use crate::rule::Grid;
-use board::Board;
-use spaceship::Ship;
+use board::{Board, BoardTooLarge};
+use edge::Edge;
 
-/// The most passes between surveys.
-const SURVEY: u64 = board::RESIZE_INTERVAL / HALO as u64;
+/// The most passes between two updates of the bounds and spaceships. The board has padding for no more.
+const MAX_PASSES_PER_UPDATE: u64 = board::RESIZE_INTERVAL / HALO as u64;
 
-/// The empty lines between a ship and the rest when it is taken off: enough for one pass.
-const GAP: i64 = 14;
+/// The empty rows or columns required behind a spaceship before it is removed. This leaves the other
+/// cells room to grow for one pass.
+const ESCAPE_GAP: i64 = MIN_SEPARATION + HALO as i64;
 
-/// Every ship is checked at every survey.
+/// The most spaceships kept off the board. There is a limit because each update checks all of them.
 const MAX_SHIPS: usize = 128;
 
+/// Runs a pattern on a board for as long as it fits, and on tiles after that.
 #[derive(Clone)]
 pub(crate) enum SmallEngine {
-    Small(Box<Small>),
-    /// The pattern has outgrown a board.
-    Large(Box<Tiles>),
+    Board(Box<BoardEngine>),
+    Tiles(Box<Tiles>),
 }
 
+/// A board, and the spaceships that have been removed from it.
 #[derive(Clone)]
-pub(crate) struct Small {
-    /// The circuit, and that of the rule with x and y exchanged, which the board runs.
-    logics: [AnyCircuit; 2],
+pub(crate) struct BoardEngine {
+    /// The rule, kept in case the pattern moves to tiles.
+    circuit: AnyCircuit,
+    /// The rule with x and y exchanged, which the board's kernel requires.
+    transposed_circuit: AnyCircuit,
     level: Level,
     board: Board,
-    ships: Vec<Ship>,
-    /// The box around the cells on the board at the last survey.
-    live: Option<Box2>,
-    /// The generations until the next.
-    until_survey: u64,
+    ships: Vec<Spaceship<Phases>>,
+    /// A box around the cells on the board, as of the last update. `None` if the board was empty.
+    bounds: Option<Box2>,
+    /// The generations that may be run before the bounds and spaceships must be updated.
+    generations_until_update: u64,
 }
 
 impl SmallEngine {
-    pub(crate) fn new(logics: [AnyCircuit; 2], cells: &Cells) -> Result<Self, LimitError> {
-        let live = bounding_box(cells);
-        let Some(mut board) = Board::around(live.clone().unwrap_or_default()) else {
-            return Self::large(&logics[0], cells);
+    /// Starts from `cells`, given the circuits of the rule and of the rule with x and y exchanged.
+    pub(crate) fn new(
+        [circuit, transposed_circuit]: [AnyCircuit; 2],
+        cells: &Cells,
+    ) -> Result<Self, LimitError> {
+        let bounds = bounding_box(cells);
+        let Ok(mut board) = Board::around(&bounds.clone().unwrap_or_default()) else {
+            return Self::on_tiles(&circuit, cells);
         };
-        cells.words().iter().for_each(|word| board.flip(word.x, word.y, word.bits));
-        let (level, ships) = (Level::new(), Vec::new());
-        Ok(Self::Small(Box::new(Small { logics, level, board, ships, live, until_survey: 0 })))
+        for word in cells.words() {
+            board.toggle(word.x, word.y, word.bits);
+        }
+        Ok(Self::Board(Box::new(BoardEngine {
+            circuit,
+            transposed_circuit,
+            level: Level::new(),
+            board,
+            ships: Vec::new(),
+            bounds,
+            generations_until_update: 0,
+        })))
     }
 
-    fn large(logic: &AnyCircuit, cells: &Cells) -> Result<Self, LimitError> {
-        let tiles = Tiles::new(logic.clone(), Grid::Infinite, cells, Resources::single_threaded())?;
-        Ok(Self::Large(Box::new(tiles)))
+    fn on_tiles(circuit: &AnyCircuit, cells: &Cells) -> Result<Self, LimitError> {
+        let tiles = Tiles::new(circuit.clone(), Grid::Infinite, cells, Resources::single_threaded())?;
+        Ok(Self::Tiles(Box::new(tiles)))
     }
 }
 
 impl Engine for SmallEngine {
     fn step(&mut self, generations: u64) -> Result<(), LimitError> {
-        match self {
-            Self::Large(tiles) => tiles.step(generations),
-            Self::Small(small) => {
-                match with_circuit!(&small.logics[1].clone(), circuit => small.run(circuit, generations)) {
-                    0 => Ok(()),
-                    left => {
-                        *self = Self::large(&small.logics[0], &small.cells()?)?;
-                        self.step(left)
-                    }
-                }
-            }
+        let engine = match self {
+            Self::Tiles(tiles) => return tiles.step(generations),
+            Self::Board(engine) => engine,
+        };
+        let remaining =
+            with_circuit!(&engine.transposed_circuit.clone(), circuit => engine.run(circuit, generations));
+        if remaining == 0 {
+            return Ok(());
         }
+        *self = Self::on_tiles(&engine.circuit, &engine.cells()?)?;
+        self.step(remaining)
     }
 
     fn cells(&self) -> Result<Cells, LimitError> {
         match self {
-            Self::Large(tiles) => tiles.cells(),
-            Self::Small(small) => small.cells(),
+            Self::Tiles(tiles) => tiles.cells(),
+            Self::Board(engine) => engine.cells(),
         }
     }
 
     fn population(&self) -> u64 {
         match self {
-            Self::Large(tiles) => tiles.population(),
-            Self::Small(small) => {
-                small.board.population() + small.ships.iter().map(Ship::population).sum::<u64>()
-            }
+            Self::Tiles(tiles) => tiles.population(),
+            Self::Board(engine) => engine.population(),
         }
     }
 
@@ -109,120 +126,139 @@ impl Engine for SmallEngine {
 
     fn checkpoint(&self) -> Checkpoint {
         match self {
-            Self::Large(tiles) => tiles.checkpoint(),
-            Self::Small(small) => {
-                let (logics, level, until_survey) = (small.logics.clone(), small.level, small.until_survey);
-                let (packed, ships, live) =
-                    (small.board.pack(small.reach()), small.ships.clone(), small.reach());
-                Box::new(move || {
-                    let (board, ships, live) = (packed.unpack(), ships.clone(), live.clone());
-                    Box::new(Self::Small(Box::new(Small {
-                        logics: logics.clone(),
-                        level,
-                        board,
-                        ships,
-                        live,
-                        until_survey,
-                    })))
-                })
-            }
+            Self::Tiles(tiles) => tiles.checkpoint(),
+            Self::Board(engine) => engine.checkpoint(),
         }
     }
 }
 
-impl Small {
-    /// Gives the generations that are left to run if the pattern outgrows a board.
-    fn run<C: Circuit>(&mut self, circuit: C, mut left: u64) -> u64 {
-        while left > 0 {
-            let generations = left.min(HALO as u64);
+impl BoardEngine {
+    /// Runs `remaining` generations. Returns how many were not run because the pattern outgrew the board.
+    fn run<C: Circuit>(&mut self, circuit: C, mut remaining: u64) -> u64 {
+        while remaining > 0 {
+            let generations = remaining.min(HALO as u64);
             let pass =
                 Pass { circuit, level: self.level, generations: generations as usize, threaded: false };
-            if self.until_survey < generations && self.survey(pass).is_none() {
+            if self.generations_until_update < generations && self.update_bounds_and_ships(pass).is_err() {
                 break;
             }
             self.board.advance(pass);
-            self.ships.iter_mut().for_each(|ship| ship.age += generations);
-
-            self.until_survey -= generations;
-            left -= generations;
+            for ship in &mut self.ships {
+                ship.advance(generations);
+            }
+            self.generations_until_update -= generations;
+            remaining -= generations;
         }
-        left
+        remaining
     }
 
-    /// A box that is sure to hold the cells on the board.
-    fn reach(&self) -> Option<Box2> {
-        [self.live.clone(), self.board.trail()].into_iter().flatten().reduce(union)
+    fn population(&self) -> u64 {
+        self.board.population() + self.ships.iter().map(Spaceship::population).sum::<u64>()
     }
 
     fn cells(&self) -> Result<Cells, LimitError> {
-        let mut cells = Builder::with_capacity(self.population_guess());
-        if let Some(live) = self.reach() {
-            self.board.copy_to(&live, &mut cells);
+        let estimated_words = self.board.population() as usize + SQUARE_SIDE * self.ships.len();
+        let mut cells = Builder::with_capacity(estimated_words);
+        if let Some(bounds) = self.loose_bounds() {
+            self.board.copy_to(&bounds, &mut cells);
         }
-        self.ships.iter().flat_map(Ship::rows).for_each(|(x, y, bits)| cells.put(x, y, bits));
+        for ship in &self.ships {
+            ship.rows().for_each(|(x, y, bits)| cells.put(x, y, bits));
+        }
         cells.finish()
     }
 
-    fn population_guess(&self) -> usize {
-        self.board.population() as usize + Ship::SIDE * self.ships.len()
+    /// Saves the state without the empty part of the board.
+    fn checkpoint(&self) -> Checkpoint {
+        let Self { level, generations_until_update, .. } = *self;
+        let circuit = self.circuit.clone();
+        let transposed_circuit = self.transposed_circuit.clone();
+        let ships = self.ships.clone();
+        let bounds = self.loose_bounds();
+        let packed = self.board.pack(bounds.clone());
+        Box::new(move || {
+            Box::new(SmallEngine::Board(Box::new(Self {
+                circuit: circuit.clone(),
+                transposed_circuit: transposed_circuit.clone(),
+                level,
+                board: packed.unpack(),
+                ships: ships.clone(),
+                bounds: bounds.clone(),
+                generations_until_update,
+            })))
+        })
     }
 
-    /// `None` if the board would have to grow too large.
-    fn survey<C: Circuit>(&mut self, pass: Pass<C>) -> Option<()> {
-        let before = self.live.clone();
-        self.live = self.reach().and_then(|reach| self.board.bounds_in(&reach));
-        self.board.forget_trail();
-        for (axis, is_far_side) in [(0, false), (0, true), (1, false), (1, true)] {
-            // A ship on its way out has moved the edge.
-            let edge = |live: &Box2| if is_far_side { live[axis].end } else { -live[axis].start };
-            if self.live.as_ref().map(edge) > before.as_ref().map(edge)
-                && let Some(ship) = self.escaping_ship(axis, is_far_side, pass)
-            {
-                ship.rows().for_each(|(x, y, bits)| self.board.flip(x, y, bits));
+    /// A box that contains every cell now on the board, but may be larger than the bounding box.
+    fn loose_bounds(&self) -> Option<Box2> {
+        [self.bounds.clone(), self.board.dirty_bounds()].into_iter().flatten().reduce(union)
+    }
+
+    /// Recomputes the bounding box, removes and reinserts spaceships, resizes the board, and schedules
+    /// the next update.
+    fn update_bounds_and_ships<C: Circuit>(&mut self, pass: Pass<C>) -> Result<(), BoardTooLarge> {
+        let previous_bounds = self.bounds.clone();
+        self.bounds = self.loose_bounds().and_then(|area| self.board.bounds_in(&area));
+        self.board.clear_dirty_rows();
+        self.remove_escaping_ships(previous_bounds.as_ref(), pass);
+        let clear_passes = self.reinsert_ships_at_risk()?;
+        if let Some(bounds) = &self.bounds {
+            self.board.ensure_padding(bounds)?;
+        }
+        self.generations_until_update = clear_passes.min(MAX_PASSES_PER_UPDATE) * HALO as u64;
+        Ok(())
+    }
+
+    /// Removes up to one spaceship from each edge of the bounding box.
+    fn remove_escaping_ships<C: Circuit>(&mut self, previous_bounds: Option<&Box2>, pass: Pass<C>) {
+        for edge in Edge::ALL {
+            // An escaping spaceship pushes the edge outwards, so the other edges need no search.
+            let position = |bounds: &Box2| edge.outward_position(bounds);
+            let has_moved_out = self.bounds.as_ref().map(position) > previous_bounds.map(position);
+            if has_moved_out && let Some(ship) = self.find_escaping_ship(edge, pass) {
+                toggle_ship(&mut self.board, &ship);
                 self.ships.push(ship);
-                self.live = self.live.as_ref().and_then(|live| self.board.bounds_in(live));
+                self.bounds = self.bounds.as_ref().and_then(|bounds| self.board.bounds_in(bounds));
             }
         }
-
-        let mut passes = SURVEY;
-        while let Some(live) = self.live.clone() {
-            let rest = Envelope::worst_case(live.clone());
-            let nearest = self.ships.iter().map(|ship| ship.body().passes_clear_of(&rest)).zip(0..).min();
-            let Some((0, index)) = nearest else {
-                passes = nearest.map_or(SURVEY, |(passes, _)| passes.min(SURVEY));
-                self.board.make_room(&live)?;
-                break;
-            };
-            let live = union(live, self.ships[index].body().extent);
-            self.board.make_room(&live)?;
-            self.ships.swap_remove(index).rows().for_each(|(x, y, bits)| self.board.flip(x, y, bits));
-            self.live = Some(live);
-        }
-        self.until_survey = passes * HALO as u64;
-        Some(())
     }
 
-    /// What lies along one edge of the live cells, if it is a ship with a gap behind it.
-    fn escaping_ship<C: Circuit>(&self, axis: usize, is_far_side: bool, pass: Pass<C>) -> Option<Ship> {
-        let live = self.live.clone()?;
-        let band = |depth: std::ops::Range<i64>| {
-            let (mut band, side) = (live.clone(), &live[axis]);
-            band[axis] = if is_far_side {
-                side.end - depth.end..side.end - depth.start
-            } else {
-                side.start + depth.start..side.start + depth.end
-            };
-            band
-        };
-        let side = Ship::LARGEST;
-        if self.ships.len() == MAX_SHIPS || self.board.has_cells_in(&band(side..side + GAP)) {
+    /// The cells along `edge` of the bounding box, if they are one spaceship that can be removed.
+    fn find_escaping_ship<C: Circuit>(&self, edge: Edge, pass: Pass<C>) -> Option<Spaceship<Phases>> {
+        let bounds = self.bounds.as_ref()?;
+        let gap = edge.band(bounds, Phases::MAX_SIDE..Phases::MAX_SIDE + ESCAPE_GAP);
+        if self.ships.len() == MAX_SHIPS || self.board.has_cells_in(&gap) {
             return None;
         }
-        let ship = Ship::identify(&self.board, self.board.bounds_in(&band(0..side))?, pass)?;
-        // Ships off the board are never checked against each other again.
-        let is_clear = self.ships.iter().all(|other| ship.body().passes_clear_of(&other.body()) == u64::MAX);
-        is_clear.then_some(ship)
+        let extent = self.board.bounds_in(&edge.band(bounds, 0..Phases::MAX_SIDE))?;
+        let ship = Spaceship::identify(&extent, |y| self.board.row(extent[0].clone(), y), pass)?;
+        // Removed spaceships are not checked against each other again, so they must never meet.
+        (ship.passes_clear_of(&[], &self.ships) == u64::MAX).then_some(ship)
     }
+
+    /// Reinserts every spaceship that could interact with the cells on the board during the next pass.
+    /// Returns the number of passes for which all the other spaceships stay clear.
+    fn reinsert_ships_at_risk(&mut self) -> Result<u64, BoardTooLarge> {
+        while let Some(bounds) = self.bounds.clone() {
+            let obstacles = [Envelope::worst_case(bounds.clone())];
+            let clearances = self.ships.iter().map(|ship| ship.passes_clear_of(&obstacles, &[]));
+            let Some((clear_passes, nearest)) = clearances.zip(0..).min() else { break };
+            if clear_passes > 0 {
+                return Ok(clear_passes);
+            }
+            // Reinserting enlarges the bounding box, so the remaining spaceships are checked again.
+            let bounds = union(bounds, self.ships[nearest].envelope().extent);
+            self.board.ensure_padding(&bounds)?;
+            toggle_ship(&mut self.board, &self.ships.swap_remove(nearest));
+            self.bounds = Some(bounds);
+        }
+        Ok(u64::MAX)
+    }
+}
+
+/// Erases `ship` if it is on the board, and draws it if it is not.
+fn toggle_ship(board: &mut Board, ship: &Spaceship<Phases>) {
+    ship.rows().for_each(|(x, y, bits)| board.toggle(x, y, bits));
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Holds the engine to the reference engine, and to `tiles` where a run is too wide for that.
+//! Compares the small engine with the reference engine, or with the tile engine where a pattern spreads
+//! too far for the reference engine.
 
 use proptest::prelude::*;
 
@@ -7,28 +8,31 @@ use crate::Point;
 use crate::engine::testing::{config, conway, history, levels, reference, rules, soup, traffic};
 use crate::rule::transition::MooreTable;
 
-fn logics(rule: MooreTable) -> [AnyCircuit; 2] {
+/// The circuits of the rule and of the rule with x and y exchanged.
+fn circuits(rule: MooreTable) -> [AnyCircuit; 2] {
     [rule, rule.moved(|[x, y, z]| [y, x, z]).unwrap()].map(|rule| AnyCircuit::new(&rule))
 }
 
-/// The cells after each step, checking the population on the way.
-fn watch(rule: MooreTable, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    let mut yard = SmallEngine::new(logics(rule), cells).unwrap();
-    if let SmallEngine::Small(small) = &mut yard {
-        small.level = level;
+/// Runs the small engine and returns the cells after each step. Also checks its running population count.
+fn run_small(rule: MooreTable, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+    let mut engine = SmallEngine::new(circuits(rule), cells).unwrap();
+    if let SmallEngine::Board(on_board) = &mut engine {
+        on_board.level = level;
     }
-    let look = |&step: &u64| {
-        let cells = history(&mut yard, &[step]).remove(0);
-        assert_eq!(yard.population(), cells.population());
-        cells
-    };
-    steps.iter().map(look).collect()
+    let mut states = Vec::new();
+    for &step in steps {
+        let cells = history(&mut engine, &[step]).remove(0);
+        assert_eq!(engine.population(), cells.population());
+        states.push(cells);
+    }
+    states
 }
 
-fn on_tiles(rule: MooreTable, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    history(&mut SmallEngine::large(&AnyCircuit::new(&rule), cells).unwrap(), steps)
+fn run_tiles(rule: MooreTable, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
+    history(&mut SmallEngine::on_tiles(&AnyCircuit::new(&rule), cells).unwrap(), steps)
 }
 
+/// Step sizes in generations: a mix of single passes and longer steps.
 fn steps(longest: u64) -> impl Strategy<Value = Vec<u64>> {
     prop::collection::vec(prop_oneof![1_u64..=4, 1..longest], 1..10)
 }
@@ -43,30 +47,30 @@ proptest! {
         steps in steps(20),
     ) {
         let cells = soup(width, height, 0.4, seed, Point::new(-70, 9));
-        let want = reference(rule, Grid::Infinite, &cells, &steps);
+        let expected = reference(rule, Grid::Infinite, &cells, &steps);
         for level in levels() {
-            prop_assert!(watch(rule, level, &cells, &steps) == want, "{level:?}");
+            prop_assert!(run_small(rule, level, &cells, &steps) == expected, "{level:?}");
         }
     }
 
     #[test]
-    fn soups_that_lose_ships_or_explode_agree_with_tiles(rule in rules(), seed in any::<u64>(), steps in steps(500)) {
+    fn soups_that_emit_spaceships_or_explode_agree_with_tiles(rule in rules(), seed in any::<u64>(), steps in steps(500)) {
         let cells = soup(16, 16, 0.5, seed, Point::default());
-        prop_assert!(watch(rule, Level::new(), &cells, &steps) == on_tiles(rule, &cells, &steps));
+        prop_assert!(run_small(rule, Level::new(), &cells, &steps) == run_tiles(rule, &cells, &steps));
     }
 
     #[test]
-    fn ships_are_put_back_before_they_are_hit(cells in prop_oneof![traffic(15), traffic(40), traffic(400)], steps in steps(900)) {
+    fn spaceships_are_reinserted_before_they_collide(cells in prop_oneof![traffic(15), traffic(40), traffic(400)], steps in steps(900)) {
         let rule = conway();
-        prop_assert!(watch(rule, Level::new(), &cells, &steps) == on_tiles(rule, &cells, &steps));
+        prop_assert!(run_small(rule, Level::new(), &cells, &steps) == run_tiles(rule, &cells, &steps));
     }
 }
 
 #[test]
-fn the_r_pentomino_loses_six_gliders_and_stays_on_a_small_board() {
+fn the_r_pentomino_emits_six_gliders_and_stays_on_a_small_board() {
     let pattern: crate::Pattern = "b2o$2o$bo!".parse().unwrap();
-    let mut yard = SmallEngine::new(logics(conway()), pattern.cells().unwrap()).unwrap();
-    yard.step(20_000).unwrap();
-    assert!(matches!(&yard, SmallEngine::Small(small) if small.ships.len() == 6));
-    assert_eq!(yard.population(), 116);
+    let mut engine = SmallEngine::new(circuits(conway()), pattern.cells().unwrap()).unwrap();
+    engine.step(20_000).unwrap();
+    assert!(matches!(&engine, SmallEngine::Board(on_board) if on_board.ships.len() == 6));
+    assert_eq!(engine.population(), 116);
 }

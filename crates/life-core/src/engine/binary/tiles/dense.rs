@@ -1,7 +1,8 @@
-//! The store for dense patterns: one rectangle, run whole as a row of strips.
+//! The store for dense patterns: one rectangle, the *board*, divided into vertical [strips](strip).
 //!
-//! It skips nothing and keeps no books, which makes it about three times as fast a cell as the
-//! sparse store. A pass reads one copy of the board and writes the other, so strips are independent.
+//! Every pass computes every cell and tracks no changes, which makes this store about three times as fast
+//! per cell as the sparse store. A pass reads one copy of the board and writes the other, so the strips can
+//! run in parallel.
 
 use std::mem;
 use std::ops::Range;
@@ -14,48 +15,55 @@ use super::axis::TiledAxis;
 use crate::cells::{Builder, Cells, low_bits};
 use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::circuit::Circuit;
-use crate::engine::kernel::pass::{HALO, Pass, WIDTH, own_columns};
-use crate::engine::kernel::strip::{self, Fold, Source};
-use crate::engine::kernel::tile::SIDE;
+use crate::engine::kernel::pass::{HALO, Pass, STRIP_WIDTH, own_columns};
+use crate::engine::kernel::strip::{self, StripLayout, StripView};
+use crate::engine::kernel::tile::{TILE_SIDE, WINDOW_SIDE};
 use crate::limits::LimitError;
 use crate::rule::Boundary;
 
 #[derive(Clone)]
-pub(super) struct Dense {
-    columns: TiledAxis<{ WIDTH as i64 }>,
+pub(super) struct DenseStore {
+    columns: TiledAxis<{ STRIP_WIDTH as i64 }>,
     rows: Range<i64>,
-    fold: Fold,
-    now: Vec<u64>,
-    /// The board one pass ago; empty until there has been a pass.
-    before: Vec<u64>,
+    layout: StripLayout,
+    /// The strips, from west to east.
+    current: Vec<u64>,
+    /// The strips as they were one pass ago. Empty before the first pass and after the board grows.
+    previous: Vec<u64>,
 }
 
-impl Dense {
-    /// A board of these columns and rows, which must hold all of `cells`.
-    pub(super) fn new(level: Level, [columns, rows]: Box2, ends: Boundary, cells: &Cells) -> Self {
-        fn lanes<S: Simd>(_: S) -> usize {
+impl DenseStore {
+    /// A board with the given columns and rows, which must contain all of `cells`.
+    pub(super) fn new(level: Level, [columns, rows]: Box2, boundary: Boundary, cells: &Cells) -> Self {
+        fn lane_count<S: Simd>(_: S) -> usize {
             S::u64s::LEN
         }
-        let columns = TiledAxis::new(columns, ends);
-        let fold = Fold::new((rows.end - rows.start) as usize, ends, dispatch!(level, simd => lanes(simd)));
-        let mut now = vec![0; columns.pieces() as usize * fold.words()];
+        let columns = TiledAxis::new(columns, boundary);
+        let lanes = dispatch!(level, simd => lane_count(simd));
+        let layout = StripLayout::new((rows.end - rows.start) as usize, boundary, lanes);
+        let strip_words = layout.word_count();
+        let mut current = vec![0; columns.piece_count() as usize * strip_words];
         for row in cells.words().chunk_by(|a, b| a.y == b.y) {
-            let home = fold.home((row[0].y - rows.start) as usize);
+            let index = layout.index_of_row((row[0].y - rows.start) as usize);
             for &word in row {
-                columns.cut(word, |strip, bits| now[strip as usize * fold.words() + home] |= bits << HALO);
+                columns.split_word(word, |strip, bits| {
+                    current[strip as usize * strip_words + index] |= bits << HALO
+                });
             }
         }
-        now.chunks_exact_mut(fold.words()).for_each(|strip| fold.refresh_margins(strip));
-        Self { columns, rows, fold, now, before: Vec::new() }
+        for strip in current.chunks_exact_mut(strip_words) {
+            layout.refresh_halo_rows(strip);
+        }
+        Self { columns, rows, layout, current, previous: Vec::new() }
     }
 
     pub(super) fn cells(&self) -> Result<Cells, LimitError> {
-        let strips: Vec<_> = self.strips().map(|(span, strip)| (span.start, strip)).collect();
+        let strips: Vec<_> = self.strips().map(|(columns, strip)| (columns.start, strip)).collect();
         let mut cells = Builder::default();
         for (row, y) in self.rows.clone().enumerate() {
-            let home = self.fold.home(row);
+            let index = self.layout.index_of_row(row);
             for &(x, strip) in &strips {
-                cells.put(x, y, (strip.words[home] & own_columns(strip.width)) >> HALO);
+                cells.put(x, y, (strip.words[index] & own_columns(strip.width)) >> HALO);
             }
         }
         cells.finish()
@@ -63,13 +71,12 @@ impl Dense {
 
     pub(super) fn population(&self, level: Level) -> u64 {
         let mut total = 0;
-        for (_, Source { words, width }) in self.strips() {
+        for (_, StripView { words, width }) in self.strips() {
+            // Count all words in one vectorised loop, then subtract the halo rows.
             total += dispatch!(level, simd => strip::population(simd, words, width));
-            total -= self
-                .fold
-                .copies()
-                .map(|word| u64::from((words[word] & own_columns(width)).count_ones()))
-                .sum::<u64>();
+            for index in self.layout.duplicate_indexes() {
+                total -= u64::from((words[index] & own_columns(width)).count_ones());
+            }
         }
         total
     }
@@ -79,100 +86,123 @@ impl Dense {
         [self.columns.cells(), self.rows.clone()]
     }
 
+    /// Runs one pass.
     pub(super) fn advance<C: Circuit>(&mut self, pass: Pass<C>) {
-        let mut next = mem::take(&mut self.before);
-        next.resize(self.now.len(), 0);
-        let run = |(index, next): (usize, &mut [u64])| {
-            let beside = |step| self.columns.beside(index as i64, step).map(|index| self.strip(index));
-            let (own, sides) = (self.strip(index as i64), [beside(-1), beside(1)]);
-            dispatch!(pass.level, simd => strip::advance(simd, pass, &self.fold, own, sides, next));
+        let mut next = mem::take(&mut self.previous);
+        next.resize(self.current.len(), 0);
+        let advance_strip = |(index, next): (usize, &mut [u64])| {
+            let neighbour =
+                |offset| self.columns.neighbour(index as i64, offset).map(|index| self.strip(index));
+            let own = self.strip(index as i64);
+            let neighbours = [neighbour(-1), neighbour(1)];
+            dispatch!(pass.level, simd => strip::advance(simd, pass, &self.layout, own, neighbours, next));
         };
         if pass.threaded {
-            next.par_chunks_exact_mut(self.fold.words()).enumerate().for_each(run);
+            next.par_chunks_exact_mut(self.layout.word_count()).enumerate().for_each(advance_strip);
         } else {
-            next.chunks_exact_mut(self.fold.words()).enumerate().for_each(run);
+            next.chunks_exact_mut(self.layout.word_count()).enumerate().for_each(advance_strip);
         }
-        self.before = mem::replace(&mut self.now, next);
+        self.previous = mem::replace(&mut self.current, next);
     }
 
-    /// Makes sure of at least `room` empty cells, at most a strip's worth, inside every edge. The
-    /// board must be a whole number of strips wide, so that it can grow with no bit being shifted.
-    pub(super) fn keep_clear(&mut self, room: usize) {
-        let (height, last_strip) = (self.height(), self.columns.pieces() - 1);
-        let row_is_used = |row| {
-            let home = self.fold.home(row);
-            self.strips().any(|(_, strip)| strip.words[home] & own_columns(WIDTH) != 0)
-        };
-        let is_used = |strip, columns: u64| {
-            self.strip(strip).words[self.own_words()].iter().any(|word| word & columns != 0)
-        };
-        let growth = [
-            is_used(0, own_columns(room)),
-            is_used(last_strip, own_columns(room) << (WIDTH - room)),
-            (0..room).any(row_is_used),
-            (height - room..height).any(row_is_used),
+    /// Grows the board, if necessary, until there are `padding` empty columns or rows inside each edge.
+    ///
+    /// `padding` must be at most [`STRIP_WIDTH`]. The board must be a whole number of strips wide, so that
+    /// growing needs no bit shifts.
+    pub(super) fn ensure_padding(&mut self, padding: usize) {
+        let height = self.height();
+        let last_strip = self.columns.piece_count() - 1;
+        let needs_growth = [
+            self.has_cells_in_columns(0, own_columns(padding)),
+            self.has_cells_in_columns(last_strip, own_columns(padding) << (STRIP_WIDTH - padding)),
+            (0..padding).any(|row| self.has_cells_in_row(row)),
+            (height - padding..height).any(|row| self.has_cells_in_row(row)),
         ];
-        if !growth.contains(&true) {
-            return;
+        if needs_growth.contains(&true) {
+            self.grow(needs_growth);
         }
+    }
 
-        let [left, right, top, bottom] = growth.map(|grows| i64::from(grows) * WIDTH as i64);
+    /// Adds [`STRIP_WIDTH`] columns or rows on each chosen side. The order is left, right, top, bottom.
+    fn grow(&mut self, sides: [bool; 4]) {
+        let [left, right, top, bottom] = sides.map(|grows| i64::from(grows) * STRIP_WIDTH as i64);
+        let old_height = self.height();
         let [columns, rows] = self.extent();
         self.columns = TiledAxis::new(columns.start - left..columns.end + right, Boundary::Walled);
         self.rows = rows.start - top..rows.end + bottom;
-        let fold = Fold::new(self.height(), Boundary::Walled, self.fold.lanes);
-        let moves: Vec<_> =
-            (0..height).map(|row| (self.fold.home(row), fold.home(row + top as usize))).collect();
-        let mut grown = mem::take(&mut self.before);
+        let layout = StripLayout::new(self.height(), Boundary::Walled, self.layout.lanes);
+        let old_and_new_indexes: Vec<_> = (0..old_height)
+            .map(|row| (self.layout.index_of_row(row), layout.index_of_row(row + top as usize)))
+            .collect();
+
+        let mut grown = mem::take(&mut self.previous);
         grown.clear();
-        grown.resize(self.columns.pieces() as usize * fold.words(), 0);
-        let strips = grown.chunks_exact_mut(fold.words()).skip(left as usize / WIDTH);
-        for (new, old) in strips.zip(self.now.chunks_exact(self.fold.words())) {
-            moves.iter().for_each(|&(from, to)| new[to] = old[from]);
-            fold.refresh_margins(new);
+        grown.resize(self.columns.piece_count() as usize * layout.word_count(), 0);
+        let new_strips = grown.chunks_exact_mut(layout.word_count()).skip(left as usize / STRIP_WIDTH);
+        for (new, old) in new_strips.zip(self.current.chunks_exact(self.layout.word_count())) {
+            for &(old_index, new_index) in &old_and_new_indexes {
+                new[new_index] = old[old_index];
+            }
+            layout.refresh_halo_rows(new);
         }
-        self.before = mem::replace(&mut self.now, grown);
-        self.before.clear();
-        self.fold = fold;
+        self.previous = mem::replace(&mut self.current, grown);
+        self.previous.clear();
+        self.layout = layout;
+    }
+
+    /// Estimates how many tiles would be active in the sparse store, by sampling the changes that the last
+    /// pass made. Returns `None` if there is no previous board to compare with.
+    pub(super) fn estimate_active_tiles(&self) -> Option<usize> {
+        let lanes = self.layout.lanes;
+        let strip_words = self.layout.word_count();
+        let strips = self.current.chunks_exact(strip_words).zip(self.previous.chunks_exact(strip_words));
+        let strips_per_sampled_strip = (self.columns.piece_count() as usize).isqrt();
+        let mut samples = 0;
+        let mut changed_samples = 0;
+        for (current, previous) in strips.step_by(strips_per_sampled_strip) {
+            // A sample has the size of a tile with its halo: 32 rows of one lane, and their first 32 columns.
+            let current = current[self.own_words()].chunks(WINDOW_SIDE * lanes);
+            let previous = previous[self.own_words()].chunks(WINDOW_SIDE * lanes);
+            for (current, previous) in current.zip(previous) {
+                for lane in 0..lanes {
+                    let rows = current.iter().zip(previous).skip(lane).step_by(lanes);
+                    let changed_columns = rows.fold(0, |all, (new, old)| all | new ^ old) >> HALO;
+                    samples += 1;
+                    changed_samples += u128::from(changed_columns & low_bits(WINDOW_SIDE as u64) != 0);
+                }
+            }
+        }
+        let area = self.extent().map(|side| (side.end - side.start) as u128).iter().product::<u128>();
+        let tile_area = (TILE_SIDE * TILE_SIDE) as u128;
+        (samples > 0).then(|| (area * changed_samples).div_ceil(samples * tile_area) as usize)
+    }
+
+    fn has_cells_in_row(&self, row: usize) -> bool {
+        let index = self.layout.index_of_row(row);
+        self.strips().any(|(_, strip)| strip.words[index] & own_columns(STRIP_WIDTH) != 0)
+    }
+
+    fn has_cells_in_columns(&self, strip: i64, column_bits: u64) -> bool {
+        self.strip(strip).words[self.own_words()].iter().any(|word| word & column_bits != 0)
     }
 
     fn height(&self) -> usize {
         (self.rows.end - self.rows.start) as usize
     }
 
-    /// About how many tiles the sparse store would have awake, going by the last pass, if any.
-    pub(super) fn busy_tiles(&self) -> Option<usize> {
-        const WINDOW: usize = SIDE + 2 * HALO;
-        let (lanes, words) = (self.fold.lanes, self.fold.words());
-        // Each sample is a patch about as large as a tile's window: half a strip, 32 rows.
-        let (mut samples, mut busy) = (0, 0);
-        let step = (self.columns.pieces() as usize).isqrt();
-        for (now, before) in self.now.chunks_exact(words).zip(self.before.chunks_exact(words)).step_by(step) {
-            let (now, before) = (&now[self.own_words()], &before[self.own_words()]);
-            for (now, before) in now.chunks(WINDOW * lanes).zip(before.chunks(WINDOW * lanes)) {
-                for lane in 0..lanes {
-                    let pairs = now.iter().zip(before).skip(lane).step_by(lanes);
-                    let changed = pairs.fold(0, |all, (now, before)| all | now ^ before) >> HALO;
-                    samples += 1;
-                    busy += u128::from(changed & low_bits(WINDOW as u64) != 0);
-                }
-            }
-        }
-        let area = self.extent().map(|side| (side.end - side.start) as u128).iter().product::<u128>();
-        (samples > 0).then(|| (area * busy).div_ceil(samples * (SIDE * SIDE) as u128) as usize)
-    }
-
-    /// The words of a strip without the margins above and below.
+    /// The indexes of a strip's words, without the halo rows above and below.
     fn own_words(&self) -> Range<usize> {
-        HALO * self.fold.lanes..(HALO + self.fold.depth) * self.fold.lanes
+        HALO * self.layout.lanes..(HALO + self.layout.rows_per_lane) * self.layout.lanes
     }
 
-    fn strip(&self, index: i64) -> Source<'_> {
-        let words = &self.now[index as usize * self.fold.words()..][..self.fold.words()];
-        Source { words, width: self.columns.size(index) }
+    fn strip(&self, index: i64) -> StripView<'_> {
+        let strip_words = self.layout.word_count();
+        let words = &self.current[index as usize * strip_words..][..strip_words];
+        StripView { words, width: self.columns.size(index) }
     }
 
-    fn strips(&self) -> impl Iterator<Item = (Range<i64>, Source<'_>)> {
-        (0..self.columns.pieces()).map(|index| (self.columns.span(index), self.strip(index)))
+    /// Each strip with the x coordinates of its columns, from west to east.
+    fn strips(&self) -> impl Iterator<Item = (Range<i64>, StripView<'_>)> {
+        (0..self.columns.piece_count()).map(|index| (self.columns.span(index), self.strip(index)))
     }
 }

@@ -1,20 +1,21 @@
-//! The engine for two states and a 3x3 block: bit-sliced SIMD on pieces that run four generations at a time.
+//! The general-purpose engine for two-state rules on the 3x3 neighbourhood.
 //!
-//! A cell is a bit, and the rule is a [`circuit`](super::circuit) of a few dozen logic gates that works on a whole
-//! vector of cells. Each piece of the grid borrows a margin of four cells from its neighbours and
-//! can then run a *pass* of four generations with no further word from them. That pays for the
-//! borrowing, and makes the pieces independent, so threads can share them out.
+//! A cell is one bit, and the rule is a [circuit](crate::engine::kernel::circuit) of a few dozen logic gates
+//! that processes a whole SIMD vector of cells at once. The grid is divided into pieces. Each piece copies a
+//! *halo* of four cells from its neighbours, and then runs a *pass* of four generations on its own. This
+//! spreads the cost of copying over four generations, and lets threads run the pieces independently.
 //!
-//! No one shape of piece suits both a glider and a boiling soup, so there are two stores:
+//! No single shape of piece suits both a glider and a large active soup, so there are two *stores*:
 //!
-//! | Store | Kernel | Pieces | Good for |
+//! | Store | Kernel, with the bit layout | Pieces | Best for |
 //! |---|---|---|---|
-//! | [`sparse`] | [`tile`] | 24x24 cells, only where there is life, asleep unless changing | most patterns |
-//! | [`dense`] | [`strip`] | 56 columns of one rectangle, all run every pass | large soups |
+//! | [`sparse`] | [`tile`](crate::engine::kernel::tile) | 24x24 tiles near live cells, skipped unless changing | most patterns |
+//! | [`dense`] | [`strip`](crate::engine::kernel::strip) | 56-column strips of one rectangle, none skipped | large soups |
 //!
-//! This module runs them in bursts and, between bursts, moves the cells to whichever is cheaper.
-//! The dense store is used only while much of its rectangle is changing, so memory follows the live
-//! area in both. Spaceships that have escaped from the sparse store are left to [`spaceships`].
+//! At regular intervals the engine *reviews* its choice, and moves the cells if the other store is faster.
+//! The dense store is used only while much of its rectangle is changing, so in both stores memory is
+//! proportional to the area that has live cells. [`spaceships`] removes escaped spaceships from the sparse
+//! store.
 
 mod axis;
 mod dense;
@@ -32,105 +33,127 @@ use crate::engine::run::resources::Resources;
 use crate::limits::LimitError;
 use crate::rule::Grid;
 use axis::TiledAxis;
-use store::{BURST, Store};
+use store::{REVIEW_INTERVAL, Store, StoreKind};
 
-/// Moving the cells to the other store takes about as long as this many bursts there.
-const MOVE_COST: u128 = 3;
+/// The cost of moving the cells to the other store, in review intervals of running in that store.
+const SWITCH_COST_INTERVALS: u128 = 3;
 
-/// A pass that costs fewer cells than this is over before a second thread could help.
-const WORTH_THREADS: u128 = 600_000;
+/// A pass with a lower [cost](Store::cost) than this ends before a second thread could help.
+const MIN_THREADED_COST: u128 = 600_000;
 
 #[derive(Clone)]
 pub(crate) struct Tiles {
-    logic: AnyCircuit,
+    circuit: AnyCircuit,
     grid: Grid,
     level: Level,
     resources: Resources,
-    /// The least cost of a pass that is shared among threads.
-    worth_threads: u128,
+    /// [`MIN_THREADED_COST`], except in tests, which use threads on small patterns too.
+    min_threaded_cost: u128,
     store: Store,
-    /// The generations left until the store is next looked at.
-    until_review: u64,
-    /// What the other store would have saved on a pass, summed over the latest reviews.
-    wasted: u128,
+    generations_until_review: u64,
+    /// The cost per pass of this store minus that of the other store, summed over reviews. Never below 0.
+    excess_cost: u128,
 }
 
 impl Tiles {
     pub(crate) fn new(
-        logic: AnyCircuit,
+        circuit: AnyCircuit,
         grid: Grid,
         cells: &Cells,
         resources: Resources,
     ) -> Result<Self, LimitError> {
         let level = Level::new();
-        let store = Store::new(Store::looks_dense(grid, cells), level, grid, cells)?;
+        let store = Store::new(StoreKind::best_for(grid, cells), level, grid, cells)?;
         Ok(Self {
-            logic,
+            circuit,
             grid,
             level,
             resources,
-            worth_threads: WORTH_THREADS,
+            min_threaded_cost: MIN_THREADED_COST,
             store,
-            until_review: 0,
-            wasted: 0,
+            generations_until_review: 0,
+            excess_cost: 0,
         })
     }
 
-    fn run<C: Circuit>(&mut self, circuit: C, mut generations: u64) -> Result<(), LimitError> {
-        let stride =
-            TiledAxis::<1>::pair(self.grid).map(TiledAxis::stride).into_iter().fold(HALO, usize::min);
-        let mut flights = spaceships::Schedule::new();
-        while generations > 0 {
-            if let (Store::Sparse(sparse), Grid::Infinite) = (&mut self.store, self.grid) {
-                let pass = Pass { circuit, level: self.level, generations: HALO, threaded: false };
-                generations = flights.fly(sparse, pass, generations)?;
+    fn run<C: Circuit>(&mut self, circuit: C, mut remaining: u64) -> Result<(), LimitError> {
+        let [columns, rows] = TiledAxis::<1>::pair(self.grid);
+        let pass_length = columns.max_pass_length().min(rows.max_pass_length());
+        let mut ship_search = spaceships::SearchSchedule::new();
+        while remaining > 0 {
+            if let Store::Sparse(sparse) = &mut self.store {
+                if matches!(self.grid, Grid::Infinite) {
+                    let pass = Pass { circuit, level: self.level, generations: HALO, threaded: false };
+                    remaining = ship_search.run_if_due(sparse, pass, remaining)?;
+                }
+                if sparse.is_settled(pass_length) {
+                    remaining %= pass_length as u64;
+                }
             }
-            if matches!(&self.store, Store::Sparse(sparse) if sparse.is_settled(stride)) {
-                generations %= stride as u64;
-            }
-            if self.until_review < generations.min(stride as u64) {
+            if self.generations_until_review < remaining.min(pass_length as u64) {
                 self.review()?;
             }
-            let burst = generations.min(self.until_review);
-            let pool = (self.store.cost() >= self.worth_threads).then(|| self.resources.pool()).flatten();
-            let pass = Pass { circuit, level: self.level, generations: stride, threaded: pool.is_some() };
-            // A short pass wakes every tile, so there is one only at the very end.
-            let burst = if burst < generations { burst - burst % stride as u64 } else { burst };
-            match pool {
-                Some(pool) => pool.install(|| self.store.advance(pass, burst)),
-                None => self.store.advance(pass, burst),
+            let mut generations = remaining.min(self.generations_until_review);
+            if generations < remaining {
+                // A shorter pass activates every tile, so only the last pass of a step may be short.
+                generations -= generations % pass_length as u64;
             }
-            generations -= burst;
-            self.until_review -= burst;
+            self.advance_store(circuit, pass_length, generations);
+            remaining -= generations;
+            self.generations_until_review -= generations;
         }
         Ok(())
     }
 
-    /// Makes ready for a burst. It moves to the other store once staying has wasted as much time as a
-    /// move takes, so moves can never be most of the work.
+    /// Advances the store by `generations`, on several threads if there is enough work.
+    fn advance_store<C: Circuit>(&mut self, circuit: C, pass_length: usize, generations: u64) {
+        let pool = if self.store.cost() >= self.min_threaded_cost { self.resources.pool() } else { None };
+        let pass = Pass { circuit, level: self.level, generations: pass_length, threaded: pool.is_some() };
+        match pool {
+            Some(pool) => pool.install(|| self.store.advance(pass, generations)),
+            None => self.store.advance(pass, generations),
+        }
+    }
+
+    /// Prepares for the next [`REVIEW_INTERVAL`] generations: checks the limits, chooses the store, and
+    /// leaves room for the pattern to grow.
     fn review(&mut self) -> Result<(), LimitError> {
         self.store.check_size()?;
-        self.resources.check_memory(self.store.bytes())?;
-        let cost = self.store.cost();
-        let other_cost = self.store.cost_in_other(self.grid);
-        self.wasted = other_cost.map_or(0, |other| (self.wasted + cost).saturating_sub(other));
-        if other_cost.is_some_and(|other| self.wasted > MOVE_COST * other) {
-            self.store =
-                Store::new(matches!(self.store, Store::Sparse(_)), self.level, self.grid, &self.cells()?)?;
-            self.wasted = 0;
+        self.resources.check_memory(self.store.peak_bytes())?;
+        self.switch_store_if_slower()?;
+        if let Store::Dense(dense) = &mut self.store
+            && matches!(self.grid, Grid::Infinite)
+        {
+            // A pattern grows by at most one cell per generation.
+            dense.ensure_padding(REVIEW_INTERVAL as usize);
         }
-        if let (Store::Dense(dense), Grid::Infinite) = (&mut self.store, self.grid) {
-            // Nothing is faster than one cell a generation.
-            dense.keep_clear(BURST as usize);
+        self.generations_until_review = REVIEW_INTERVAL;
+        Ok(())
+    }
+
+    /// Moves the cells to the other store once the current store has lost as much time as the move takes.
+    /// Waiting that long ensures that switching back and forth is never most of the work.
+    fn switch_store_if_slower(&mut self) -> Result<(), LimitError> {
+        let Some(other_cost) = self.store.cost_in_other_store(self.grid) else {
+            self.excess_cost = 0;
+            return Ok(());
+        };
+        self.excess_cost = (self.excess_cost + self.store.cost()).saturating_sub(other_cost);
+        if self.excess_cost > SWITCH_COST_INTERVALS * other_cost {
+            let other_kind = match self.store {
+                Store::Sparse(_) => StoreKind::Dense,
+                Store::Dense(_) => StoreKind::Sparse,
+            };
+            self.store = Store::new(other_kind, self.level, self.grid, &self.cells()?)?;
+            self.excess_cost = 0;
         }
-        self.until_review = BURST;
         Ok(())
     }
 }
 
 impl Engine for Tiles {
     fn step(&mut self, generations: u64) -> Result<(), LimitError> {
-        with_circuit!(&self.logic.clone(), circuit => self.run(circuit, generations))
+        with_circuit!(&self.circuit.clone(), circuit => self.run(circuit, generations))
     }
 
     fn population(&self) -> u64 {

@@ -1,168 +1,187 @@
-//! Moves escaped spaceships by arithmetic.
+//! Removes escaped [spaceships](crate::engine::binary::spaceships) from the sparse store during a long step.
 //!
-//! Late in a run on the infinite plane, most of the tiles that are awake only carry gliders away. So a
-//! small island of cells is run alone for one pass, and if it comes back whole but moved, it is a
-//! ship. That test knows no rule and no shape, and finds any small ship whose period divides a pass.
-//!
-//! A ship is lifted out of the store for a *leg* only if nothing can touch it in that time, even by
-//! growing at a cell a generation. Before each leg that is asked again, and ships that are no longer
-//! safe are put back. So the result is exactly what running every cell would give.
+//! The candidates are small [`Island`]s of tiles. Time is divided into *intervals* of many passes. A
+//! spaceship stays out of the store for an interval only if nothing can interact with it in that time, even
+//! by growing at the speed of light. Every spaceship is checked again before each interval, and all are
+//! back in the store when the step ends.
 
-use super::sparse::{Island, Sparse};
+use super::sparse::{Island, SparseStore};
 use crate::cells::Cells;
 use crate::engine::binary::envelope::{Box2, Envelope, bounding_box, union};
+use crate::engine::binary::spaceships::Spaceship;
 use crate::engine::kernel::circuit::Circuit;
 use crate::engine::kernel::pass::{HALO, Pass};
 use crate::geometry::Point;
-use crate::limits::{LimitError, MAX_COORDINATE};
+use crate::limits::LimitError;
 use crate::rule::Grid;
 
-/// The passes of the shortest leg.
-const LEG: u64 = 64;
+const MIN_INTERVAL_PASSES: u64 = 64;
+const MIN_INTERVAL_GENERATIONS: u64 = MIN_INTERVAL_PASSES * HALO as u64;
 
-/// With more tiles awake than this, the time is going on something other than a few ships.
-const MAX_AWAKE: usize = 300;
+/// An interval lasts at least one pass for this many tiles in the store. Finding islands visits every
+/// tile, so a larger store must do it less often.
+const TILES_PER_INTERVAL_PASS: u64 = 32;
 
-/// The most tiles that a ship may lie on.
-const MAX_TILES: usize = 6;
+/// With more active tiles than this, spaceships are too small a share of the work to be worth removing.
+const MAX_ACTIVE_TILES: usize = 300;
 
-/// Every pair of ships is checked before each leg.
+/// An island of more tiles than this is not tested for being a spaceship.
+const MAX_TILES_PER_SHIP: usize = 6;
+
+/// The most spaceships kept out of the store. There is a limit because every pair is checked before each
+/// interval.
 const MAX_SHIPS: usize = 256;
 
-struct Ship {
-    /// The cells, where they were when the ship was found.
+/// The cells of a spaceship, at the position where it was identified.
+struct IslandCells {
     cells: Cells,
-    body: Envelope,
-    /// Its tiles, while it is still in the store.
+    /// The tiles that hold the cells, or `None` once the spaceship has been removed from the store.
     island: Option<Island>,
 }
 
-impl Ship {
-    /// The ship that these cells are, if they are one.
-    fn identify<C: Circuit>(cells: Cells, pass: Pass<C>) -> Option<Self> {
-        let mut alone = Sparse::new(Grid::Infinite, &cells).ok()?;
-        alone.advance(pass);
-        let next = alone.cells().ok()?;
-        let (from, to) = (cells.bounds()?.top_left(), next.bounds()?.top_left());
-        let body =
-            Envelope { extent: bounding_box(&cells)?, velocity: [to.x - from.x, to.y - from.y], growth: 0 };
-        (from != to && next.shift_from(&cells).is_some()).then_some(Self { cells, body, island: None })
-    }
+type Ship = Spaceship<IslandCells>;
 
-    fn fly(&mut self, passes: u64) -> Result<(), LimitError> {
-        for (side, speed) in self.body.extent.iter_mut().zip(self.body.velocity) {
-            let distance = i128::from(speed) * i128::from(passes);
-            if (i128::from(side.start) + distance).abs() > MAX_COORDINATE.into() {
-                return Err(LimitError::Coordinate);
-            }
-            *side = side.start + distance as i64..side.end + distance as i64;
-        }
-        Ok(())
-    }
-
-    fn land(self, sparse: &mut Sparse) -> Result<(), LimitError> {
-        if self.island.is_none() {
-            let [columns, rows] = self.body.extent;
-            let found_at = self.cells.bounds().unwrap_or_default().top_left();
-            sparse.add(&self.cells.moved(found_at, Point::new(columns.start, rows.start))?)?;
-        }
-        Ok(())
-    }
+/// Decides when to search for spaceships during one step: at the start, and then less and less often.
+pub(super) struct SearchSchedule {
+    /// The next search is due when at most this many generations of the step remain.
+    due_at_remaining: u64,
+    /// The generations to wait after the next search. This grows by a quarter each time.
+    delay: u64,
 }
 
-/// When to look for ships in the course of one long step: at once, then ever less often.
-pub(super) struct Schedule {
-    /// The next look comes when no more than this many generations are left.
-    when_left: u64,
-    pause: u64,
-}
-
-impl Schedule {
+impl SearchSchedule {
     pub(super) fn new() -> Self {
-        Self { when_left: u64::MAX, pause: LEG * HALO as u64 }
+        Self { due_at_remaining: u64::MAX, delay: MIN_INTERVAL_GENERATIONS }
     }
 
-    /// Flies ships for some of the generations that are `left`, if it is time to. Gives what is left then.
-    pub(super) fn fly<C: Circuit>(
+    /// If a search is due, runs as many of the `remaining` generations as possible with spaceships removed.
+    /// Returns the generations that still remain.
+    pub(super) fn run_if_due<C: Circuit>(
         &mut self,
-        sparse: &mut Sparse,
+        store: &mut SparseStore,
         pass: Pass<C>,
-        mut left: u64,
+        mut remaining: u64,
     ) -> Result<u64, LimitError> {
-        if (LEG * HALO as u64..=self.when_left).contains(&left) {
-            left -= run(sparse, pass, left / HALO as u64)? * HALO as u64;
-            self.when_left = left.saturating_sub(self.pause);
-            self.pause = self.pause.saturating_add(self.pause / 4);
+        if (MIN_INTERVAL_GENERATIONS..=self.due_at_remaining).contains(&remaining) {
+            remaining -= run_without_ships(store, pass, remaining / HALO as u64)? * HALO as u64;
+            self.due_at_remaining = remaining.saturating_sub(self.delay);
+            self.delay = self.delay.saturating_add(self.delay / 4);
         }
-        Ok(left)
+        Ok(remaining)
     }
 }
 
-/// Runs up to `passes` full passes, for as long as there are ships to lift. Gives the number run.
-/// Afterwards the store holds everything again.
-fn run<C: Circuit>(sparse: &mut Sparse, pass: Pass<C>, passes: u64) -> Result<u64, LimitError> {
-    let (mut ships, mut done) = (Vec::new(), 0);
-    while done < passes && sparse.awake() <= MAX_AWAKE {
-        let leg = regroup(sparse, &mut ships, pass)?.min(passes - done);
+/// Runs up to `max_passes` full passes, stopping early if no spaceship can be removed, and then reinserts
+/// all spaceships. Returns the number of passes run.
+fn run_without_ships<C: Circuit>(
+    store: &mut SparseStore,
+    pass: Pass<C>,
+    max_passes: u64,
+) -> Result<u64, LimitError> {
+    let mut ships = Vec::new();
+    let mut passes_run = 0;
+    while passes_run < max_passes && store.active_count() <= MAX_ACTIVE_TILES {
+        let interval = prepare_interval(store, &mut ships, pass)?.min(max_passes - passes_run);
         if ships.is_empty() {
             break;
         }
-        for _ in 0..leg {
-            if sparse.is_settled(HALO) {
+        for _ in 0..interval {
+            if store.is_settled(HALO) {
                 break;
             }
-            sparse.advance(pass);
+            store.advance(pass);
         }
-        ships.iter_mut().try_for_each(|ship| ship.fly(leg))?;
-        done += leg;
+        for ship in &mut ships {
+            ship.translate(interval)?;
+        }
+        passes_run += interval;
     }
-    ships.into_iter().try_for_each(|ship| ship.land(sparse))?;
-    Ok(done)
+    for ship in ships {
+        reinsert(ship, store)?;
+    }
+    Ok(passes_run)
 }
 
-/// Lifts the ships that are safe for a leg and lands those that are not. Gives the leg's passes.
-fn regroup<C: Circuit>(sparse: &mut Sparse, ships: &mut Vec<Ship>, pass: Pass<C>) -> Result<u64, LimitError> {
-    let mut rest: Option<Box2> = None;
-    for island in sparse.islands() {
-        let may_be_ship = island.is_awake && island.len() <= MAX_TILES && ships.len() < MAX_SHIPS;
-        match may_be_ship.then(|| Ship::identify(sparse.cells_of(&island).ok()?, pass)).flatten() {
-            Some(ship) => ships.push(Ship { island: Some(island), ..ship }),
-            None => rest = [rest, Some(island.extent)].into_iter().flatten().reduce(union),
+/// Removes the spaceships that stay clear of everything for the next interval, and reinserts the others.
+/// Returns the length of the interval in passes.
+fn prepare_interval<C: Circuit>(
+    store: &mut SparseStore,
+    ships: &mut Vec<Ship>,
+    pass: Pass<C>,
+) -> Result<u64, LimitError> {
+    let other_cells = find_ships(store, ships, pass);
+    let interval = MIN_INTERVAL_PASSES.max(store.tile_count() as u64 / TILES_PER_INTERVAL_PASS);
+    if store.is_settled(HALO) {
+        // The other cells cannot grow, so the interval may be unlimited. No island is active, so no new
+        // spaceship was found, and there is nothing to remove.
+        let obstacle = other_cells.clone().map(Envelope::stationary);
+        let clear_passes = passes_all_clear(ships, obstacle.as_slice());
+        if clear_passes >= interval {
+            return Ok(clear_passes);
         }
     }
 
-    // Finding islands takes a walk over every tile, which a longer leg pays for.
-    let leg = LEG.max(sparse.len() as u64 / 32);
-    let longest_leg = |ships: &[Ship], obstacles: &[Envelope]| {
-        (0..ships.len()).map(|index| passes_clear(ships, index, obstacles)).fold(u64::MAX, u64::min)
-    };
-    if sparse.is_settled(HALO) {
-        // Asleep, the rest cannot grow, and there may be no end to the leg. No island is awake, so
-        // every ship is already out of the store.
-        let still = rest.clone().map(|extent| Envelope { growth: 0, ..Envelope::worst_case(extent) });
-        let passes = longest_leg(ships, still.as_slice());
-        if passes >= leg {
-            return Ok(passes);
-        }
-    }
-
-    // A ship that must stay in the store may be hit there, and is then a danger to the others.
-    let mut obstacles = Vec::from_iter(rest.map(Envelope::worst_case));
-    while longest_leg(ships, &obstacles) < leg {
+    let mut obstacles = Vec::from_iter(other_cells.map(Envelope::worst_case));
+    while passes_all_clear(ships, &obstacles) < interval {
         for index in (0..ships.len()).rev() {
-            if passes_clear(ships, index, &obstacles) < leg {
+            if ships[index].passes_clear_of(&obstacles, &ships[..index]) < interval {
+                // This spaceship may collide in the store, and the debris could reach the others.
                 let ship = ships.swap_remove(index);
-                obstacles.push(Envelope::worst_case(ship.body.extent.clone()));
-                ship.land(sparse)?;
+                obstacles.push(Envelope::worst_case(ship.envelope().extent));
+                reinsert(ship, store)?;
             }
         }
     }
-    ships.iter_mut().filter_map(|ship| ship.island.take()).for_each(|island| sparse.remove(&island));
-    Ok(leg)
+    for island in ships.iter_mut().filter_map(|ship| ship.shape.island.take()) {
+        store.remove(&island);
+    }
+    Ok(interval)
 }
 
-/// The passes for which one ship stays clear of the obstacles and of the ships before it.
-fn passes_clear(ships: &[Ship], index: usize, obstacles: &[Envelope]) -> u64 {
-    let others = ships[..index].iter().map(|ship| &ship.body).chain(obstacles);
-    others.map(|other| ships[index].body.passes_clear_of(other)).fold(u64::MAX, u64::min)
+/// Adds the islands that are spaceships to `ships`, without removing them from the store yet.
+/// Returns a box around all other islands.
+fn find_ships<C: Circuit>(store: &SparseStore, ships: &mut Vec<Ship>, pass: Pass<C>) -> Option<Box2> {
+    let mut other_cells = None;
+    for island in store.islands() {
+        let is_candidate =
+            island.is_active && island.tile_count() <= MAX_TILES_PER_SHIP && ships.len() < MAX_SHIPS;
+        if is_candidate
+            && let Ok(cells) = store.cells_of(&island)
+            && let Some(mut ship) = identify(cells, pass)
+        {
+            ship.shape.island = Some(island);
+            ships.push(ship);
+        } else {
+            other_cells = [other_cells, Some(island.extent)].into_iter().flatten().reduce(union);
+        }
+    }
+    other_cells
+}
+
+/// Runs `cells` alone for a full pass, and returns them if they are a spaceship.
+fn identify<C: Circuit>(cells: Cells, pass: Pass<C>) -> Option<Ship> {
+    let mut alone = SparseStore::new(Grid::Infinite, &cells).ok()?;
+    alone.advance(pass);
+    let shift = alone.cells().ok()?.shift_from(&cells)?;
+    let velocity = [shift.x, shift.y];
+    let extent = bounding_box(&cells)?;
+    (velocity != [0, 0]).then(|| Spaceship::new(IslandCells { cells, island: None }, extent, velocity))
+}
+
+/// Adds `ship` to the store at its current position, unless it was never removed.
+fn reinsert(ship: Ship, store: &mut SparseStore) -> Result<(), LimitError> {
+    if ship.shape.island.is_some() {
+        return Ok(());
+    }
+    let [columns, rows] = ship.envelope().extent;
+    let cells = ship.shape.cells;
+    let original_top_left = cells.bounds().unwrap_or_default().top_left();
+    store.add(&cells.moved(original_top_left, Point::new(columns.start, rows.start))?)
+}
+
+/// The number of passes for which all `ships` stay clear of `obstacles` and of each other.
+fn passes_all_clear(ships: &[Ship], obstacles: &[Envelope]) -> u64 {
+    let clearances =
+        ships.iter().enumerate().map(|(index, ship)| ship.passes_clear_of(obstacles, &ships[..index]));
+    clearances.fold(u64::MAX, u64::min)
 }

@@ -1,47 +1,75 @@
-//! The two stores behind one face, and what a pass costs in each.
+//! A common interface to the sparse and dense stores, and estimates of their speed.
+//!
+//! A *cost* is the time that one pass takes. Its unit is the time that the dense store spends on one cell.
 
 use fearless_simd::Level;
 
 use super::axis::TiledAxis;
-use super::dense::Dense;
-use super::sparse::Sparse;
+use super::dense::DenseStore;
+use super::sparse::SparseStore;
 use crate::cells::Cells;
 use crate::engine::binary::envelope::{Box2, bounding_box};
 use crate::engine::kernel::circuit::Circuit;
-use crate::engine::kernel::pass::{Pass, WIDTH};
-use crate::engine::kernel::tile;
+use crate::engine::kernel::pass::{Pass, STRIP_WIDTH};
+use crate::engine::kernel::tile::TILE_SIDE;
 use crate::limits::{LimitError, MAX_BOARD_CELLS};
-use crate::rule::Boundary;
-use crate::rule::Grid;
+use crate::rule::{Boundary, Grid};
 
-/// The generations between two looks at the choice of store.
-pub(super) const BURST: u64 = 48;
+/// The generations between two reviews of which store is faster.
+pub(super) const REVIEW_INTERVAL: u64 = 48;
 
-/// The dense store runs this many cells in the time that the sparse one runs a tile.
+/// The cost of one active tile in the sparse store.
 const TILE_COST: u128 = 2000;
+
+/// The fixed cost of a strip in the dense store, as a number of extra rows.
+const STRIP_OVERHEAD_ROWS: u128 = 64;
+
+/// The memory for one tile of the sparse store, including the copy made when the arena grows.
+const PEAK_BYTES_PER_TILE: u128 = 500;
+
+/// The dense store holds two generations at one bit per cell, and up to twice that while it grows.
+const DENSE_CELLS_PER_PEAK_BYTE: u128 = 2;
+
+/// If fewer than one tile in this many is active, the sparse store is assumed to be the faster one.
+const MAX_TILES_PER_ACTIVE_TILE: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum StoreKind {
+    Sparse,
+    Dense,
+}
+
+impl StoreKind {
+    /// The faster store for `cells`, assuming that every word with a live cell will keep changing.
+    pub(super) fn best_for(grid: Grid, cells: &Cells) -> Self {
+        let tiles = cells.words().len() * u64::BITS as usize / (TILE_SIDE * TILE_SIDE);
+        let sparse_cost = tiles as u128 * TILE_COST;
+        let is_dense_faster =
+            bounding_box(cells).is_some_and(|bounds| dense_cost(&dense_extent(grid, bounds)) < sparse_cost);
+        if is_dense_faster { Self::Dense } else { Self::Sparse }
+    }
+}
 
 #[derive(Clone)]
 pub(super) enum Store {
-    Sparse(Box<Sparse>),
-    Dense(Box<Dense>),
+    Sparse(Box<SparseStore>),
+    Dense(Box<DenseStore>),
 }
 
 impl Store {
-    pub(super) fn new(dense: bool, level: Level, grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
-        // On the infinite plane the board is kept so wide that no cell reaches its walls.
-        let ends = if matches!(grid, Grid::Torus(_)) { Boundary::Joined } else { Boundary::Walled };
-        Ok(match bounding_box(cells) {
-            Some(live) if dense => Self::Dense(Box::new(Dense::new(level, board(grid, live), ends, cells))),
-            _ => Self::Sparse(Box::new(Sparse::new(grid, cells)?)),
+    /// A store of the given kind that holds `cells`. An empty pattern always gets a sparse store.
+    pub(super) fn new(kind: StoreKind, level: Level, grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
+        // The infinite plane is stored as a bounded plane that grows before any cell reaches its edge.
+        let boundary = if matches!(grid, Grid::Torus(_)) { Boundary::Joined } else { Boundary::Walled };
+        Ok(match (kind, bounding_box(cells)) {
+            (StoreKind::Dense, Some(bounds)) => {
+                Self::Dense(Box::new(DenseStore::new(level, dense_extent(grid, bounds), boundary, cells)))
+            }
+            _ => Self::Sparse(Box::new(SparseStore::new(grid, cells)?)),
         })
     }
 
-    /// Whether the dense store is the cheaper, if every occupied word turns out to be busy.
-    pub(super) fn looks_dense(grid: Grid, cells: &Cells) -> bool {
-        let sparse_cost = (cells.words().len() * 64 / (tile::SIDE * tile::SIDE)) as u128 * TILE_COST;
-        bounding_box(cells).is_some_and(|live| dense_cost(&board(grid, live)) < sparse_cost)
-    }
-
+    /// Fails if the store has grown past its fixed limit.
     pub(super) fn check_size(&self) -> Result<(), LimitError> {
         match self {
             Self::Sparse(sparse) => sparse.check_size(),
@@ -50,32 +78,37 @@ impl Store {
         }
     }
 
-    /// About the most that it holds, with the copy that is made when it grows.
-    pub(super) fn bytes(&self) -> u128 {
+    /// An estimate of the store's peak memory, including the copy that it makes when it grows.
+    pub(super) fn peak_bytes(&self) -> u128 {
         match self {
-            Self::Sparse(sparse) => sparse.len() as u128 * 500,
-            Self::Dense(dense) => dense_cost(&dense.extent()) / 2,
+            Self::Sparse(sparse) => sparse.tile_count() as u128 * PEAK_BYTES_PER_TILE,
+            Self::Dense(dense) => dense_cost(&dense.extent()) / DENSE_CELLS_PER_PEAK_BYTE,
         }
     }
 
-    /// What [`cost`](Self::cost) would be in the other store, if that can be told and may be less.
-    pub(super) fn cost_in_other(&self, grid: Grid) -> Option<u128> {
+    /// The estimated cost of a pass in the other store. `None` if it is unknown or unlikely to be lower.
+    pub(super) fn cost_in_other_store(&self, grid: Grid) -> Option<u128> {
         match self {
-            // The extent takes a walk over every tile, which a few gliders do not justify.
-            Self::Sparse(sparse) if sparse.awake() * 8 < sparse.len() => None,
-            Self::Sparse(sparse) => sparse.extent().map(|live| dense_cost(&board(grid, live))),
-            Self::Dense(dense) => dense.busy_tiles().map(|busy| busy as u128 * TILE_COST),
+            // Finding the extent visits every tile, which is too slow when only a few gliders are active.
+            Self::Sparse(sparse)
+                if sparse.active_count() * MAX_TILES_PER_ACTIVE_TILE < sparse.tile_count() =>
+            {
+                None
+            }
+            Self::Sparse(sparse) => sparse.extent().map(|bounds| dense_cost(&dense_extent(grid, bounds))),
+            Self::Dense(dense) => dense.estimate_active_tiles().map(|tiles| tiles as u128 * TILE_COST),
         }
     }
 
-    /// The time that the next pass will take, in cells of the dense store.
+    /// The estimated cost of the next pass.
     pub(super) fn cost(&self) -> u128 {
         match self {
-            Self::Sparse(sparse) => sparse.awake() as u128 * TILE_COST,
+            Self::Sparse(sparse) => sparse.active_count() as u128 * TILE_COST,
             Self::Dense(dense) => dense_cost(&dense.extent()),
         }
     }
 
+    /// Runs `generations` generations by repeating `pass`. The last pass is shortened if necessary.
     pub(super) fn advance<C: Circuit>(&mut self, mut pass: Pass<C>, mut generations: u64) {
         while generations > 0 {
             pass.generations = pass.generations.min(generations as usize);
@@ -88,22 +121,21 @@ impl Store {
     }
 }
 
-/// The rectangle that a dense store would hold, for live cells within `live`. On the infinite plane
-/// it has room for a burst on every side, and whole strips.
-fn board(grid: Grid, live: Box2) -> Box2 {
+/// The rectangle that a dense store needs for live cells within `bounds`. On a bounded grid this is the whole
+/// grid. On the infinite plane it has room to grow until the next review, rounded up to whole strips.
+fn dense_extent(grid: Grid, bounds: Box2) -> Box2 {
     match grid {
-        Grid::Infinite => live.map(|side| {
-            let length = ((side.end - side.start) as u64 + 2 * BURST).next_multiple_of(WIDTH as u64);
-            let start = side.start - BURST as i64;
-            start..start + length as i64
+        Grid::Infinite => bounds.map(|side| {
+            let padded_length = (side.end - side.start) as u64 + 2 * REVIEW_INTERVAL;
+            let start = side.start - REVIEW_INTERVAL as i64;
+            start..start + padded_length.next_multiple_of(STRIP_WIDTH as u64) as i64
         }),
         _ => TiledAxis::<1>::pair(grid).map(TiledAxis::cells),
     }
 }
 
-/// The cells that a dense pass computes, with the waste at the edges of strips.
+/// The cost of a pass over a rectangle in the dense store. A narrow last strip costs as much as a full one.
 fn dense_cost([columns, rows]: &Box2) -> u128 {
-    const ROWS_OF_OVERHEAD: u128 = 64;
-    let width = ((columns.end - columns.start) as u128).next_multiple_of(WIDTH as u128);
-    width * ((rows.end - rows.start) as u128 + ROWS_OF_OVERHEAD)
+    let width = ((columns.end - columns.start) as u128).next_multiple_of(STRIP_WIDTH as u128);
+    width * ((rows.end - rows.start) as u128 + STRIP_OVERHEAD_ROWS)
 }

@@ -1,4 +1,4 @@
-//! Holds every path of the engine to the reference engine.
+//! Compares the tile engine with the reference engine, for both stores and every SIMD level.
 
 use std::num::NonZeroUsize;
 
@@ -10,39 +10,42 @@ use crate::engine::testing::{config, conway, history, levels, life_like, referen
 use crate::rule::transition::MooreTable;
 use crate::{Point, Size};
 
-/// Tiny lengths, and those within a margin of a multiple of a tile or a strip.
+/// Side lengths that are tiny, or close to a multiple of the width of a tile (24) or a strip (56).
 fn sides() -> impl Strategy<Value = u64> {
     prop_oneof![1_u64..=9, 20_u64..=29, 44_u64..=61, 68_u64..=77, 108_u64..=117]
 }
 
+/// A grid of any kind with a soup on it. The soup covers the whole of a bounded grid.
 fn boards() -> impl Strategy<Value = (Grid, Cells)> {
-    let fill = (prop_oneof![Just(0.08), Just(0.4), Just(0.9)], any::<u64>());
-    (0..3, sides(), sides(), fill, (-70_i64..70, -70_i64..70)).prop_map(
-        |(kind, width, height, (density, seed), (x, y))| {
+    let densities = prop_oneof![Just(0.08), Just(0.4), Just(0.9)];
+    let positions = (-70_i64..70, -70_i64..70).prop_map(|(x, y)| Point::new(x, y));
+    (0_usize..3, sides(), sides(), densities, any::<u64>(), positions).prop_map(
+        |(kind, width, height, density, seed, position)| {
             let size = Size::new(width, height).unwrap();
-            let grid = [Grid::Infinite, Grid::Plane(size), Grid::Torus(size)][kind as usize];
-            let corner = grid.bounds().map_or(Point::new(x, y), |rect| rect.top_left());
-            (grid, soup(width, height, density, seed, corner))
+            let grid = [Grid::Infinite, Grid::Plane(size), Grid::Torus(size)][kind];
+            let top_left = grid.bounds().map_or(position, |rect| rect.top_left());
+            (grid, soup(width, height, density, seed, top_left))
         },
     )
 }
 
+/// An engine that uses its threads however small the pattern is.
 fn engine(rule: MooreTable, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
     let resources = Resources::new(NonZeroUsize::new(threads).unwrap());
-    Tiles { worth_threads: 0, ..Tiles::new(AnyCircuit::new(&rule), grid, cells, resources).unwrap() }
+    Tiles { min_threaded_cost: 0, ..Tiles::new(AnyCircuit::new(&rule), grid, cells, resources).unwrap() }
 }
 
-/// An engine that starts in the store asked for, and stays there for a burst.
+/// An engine that starts in the given kind of store, and stays there until its first review.
 fn engine_in(
-    dense: bool,
+    kind: StoreKind,
     level: Level,
     rule: MooreTable,
     grid: Grid,
     cells: &Cells,
     threads: usize,
 ) -> Tiles {
-    let store = Store::new(dense, level, grid, cells).unwrap();
-    Tiles { level, store, until_review: BURST, ..engine(rule, grid, cells, threads) }
+    let store = Store::new(kind, level, grid, cells).unwrap();
+    Tiles { level, store, generations_until_review: REVIEW_INTERVAL, ..engine(rule, grid, cells, threads) }
 }
 
 proptest! {
@@ -55,13 +58,13 @@ proptest! {
         steps in prop::collection::vec(0_u64..16, 1..4),
         threads in 1_usize..=3,
     ) {
-        let want = reference(rule, grid, &cells, &steps);
+        let expected = reference(rule, grid, &cells, &steps);
         for level in levels() {
-            for dense in [false, true] {
-                let mut engine = engine_in(dense, level, rule, grid, &cells, threads);
-let got = history(&mut engine, &steps);
-prop_assert_eq!(Some(engine.population()), want.last().map(Cells::population));
-                prop_assert!(got == want, "dense: {dense}, {level:?}");
+            for kind in [StoreKind::Sparse, StoreKind::Dense] {
+                let mut engine = engine_in(kind, level, rule, grid, &cells, threads);
+                let actual = history(&mut engine, &steps);
+                prop_assert_eq!(Some(engine.population()), expected.last().map(Cells::population));
+                prop_assert!(actual == expected, "{kind:?}, {level:?}");
             }
         }
     }
@@ -75,11 +78,11 @@ proptest! {
         rule in rules(),
         (grid, cells) in boards(),
         steps in prop::collection::vec(30_u64..90, 3),
-        dense in any::<bool>(),
+        kind in prop_oneof![Just(StoreKind::Sparse), Just(StoreKind::Dense)],
         threads in 1_usize..=3,
     ) {
-        let got = history(&mut engine_in(dense, Level::new(), rule, grid, &cells, threads), &steps);
-        prop_assert!(got == reference(rule, grid, &cells, &steps));
+        let actual = history(&mut engine_in(kind, Level::new(), rule, grid, &cells, threads), &steps);
+        prop_assert!(actual == reference(rule, grid, &cells, &steps));
     }
 }
 
@@ -87,13 +90,16 @@ fn is_dense(engine: &Tiles) -> bool {
     matches!(engine.store, Store::Dense(_))
 }
 
+/// A glider that moves south-east, with the top-left corner of its bounding box at `(x, y)`.
 fn glider(x: i64, y: i64) -> impl Iterator<Item = Point> {
     [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().map(move |(dx, dy)| Point::new(x + dx, y + dy))
 }
 
 #[test]
 fn a_board_grows_at_the_speed_of_light_and_loses_nothing() {
-    let (rule, cells) = (life_like(0b1010_1010, 0b11), soup(100, 90, 0.1, 1, Point::default()));
+    // B1357/S01.
+    let rule = life_like(0b1010_1010, 0b11);
+    let cells = soup(100, 90, 0.1, 1, Point::default());
     let mut engine = engine(rule, Grid::Infinite, &cells, 3);
     assert!(!is_dense(&engine));
     let steps = [200, 1, 199];
@@ -102,73 +108,75 @@ fn a_board_grows_at_the_speed_of_light_and_loses_nothing() {
 }
 
 #[test]
-fn a_soup_starts_dense_and_its_ash_falls_asleep() {
+fn a_soup_starts_dense_and_its_ash_has_no_active_tiles() {
     let size = Size::new(150, 130).unwrap();
-    let (grid, cells) = (Grid::Plane(size), soup(150, 130, 0.5, 2, size.centred().top_left()));
+    let grid = Grid::Plane(size);
+    let cells = soup(150, 130, 0.5, 2, size.centred().top_left());
     let mut engine = engine(conway(), grid, &cells, 1);
     assert!(is_dense(&engine));
-    let want = reference(conway(), grid, &cells, &[5000]);
-    assert!(history(&mut engine, &[5000]) == want);
+    let expected = reference(conway(), grid, &cells, &[5000]);
+    assert!(history(&mut engine, &[5000]) == expected);
     assert_eq!(engine.store.cost(), 0);
-    assert!(history(&mut engine, &[10_u64.pow(18)]) == want);
+    assert!(history(&mut engine, &[10_u64.pow(18)]) == expected);
 }
 
 #[test]
 fn threads_share_many_tiles() {
     let cells = soup(500, 400, 0.3, 3, Point::new(-7, 9));
-    let mut engine = engine_in(false, Level::new(), conway(), Grid::Infinite, &cells, 4);
+    let mut engine = engine_in(StoreKind::Sparse, Level::new(), conway(), Grid::Infinite, &cells, 4);
     assert!(history(&mut engine, &[14]) == reference(conway(), Grid::Infinite, &cells, &[14]));
 }
 
 #[test]
-fn far_gliders_cost_a_few_tiles_however_far_they_fly() {
+fn tiles_behind_distant_gliders_are_freed() {
     const FAR: i64 = 10_i64.pow(12);
-    let at =
-        |moved| Cells::from_points(glider(moved, moved).chain(glider(FAR + moved, moved - FAR))).unwrap();
-    let mut engine = engine(conway(), Grid::Infinite, &at(0), 1);
-    // Steps this short are run cell by cell.
-    assert_eq!(history(&mut engine, &[200; 1000]).pop(), Some(at(50_000)));
-    assert!(matches!(&engine.store, Store::Sparse(sparse) if sparse.len() < 1100));
+    let gliders_at = |offset| {
+        Cells::from_points(glider(offset, offset).chain(glider(FAR + offset, offset - FAR))).unwrap()
+    };
+    let mut engine = engine(conway(), Grid::Infinite, &gliders_at(0), 1);
+    // Spaceships are not removed during steps this short.
+    assert_eq!(history(&mut engine, &[200; 1000]).pop(), Some(gliders_at(50_000)));
+    assert!(matches!(&engine.store, Store::Sparse(sparse) if sparse.tile_count() < 1100));
 }
 
 #[test]
-fn a_glider_crosses_the_corner_of_a_vast_torus() {
+fn a_glider_crosses_the_corner_of_a_huge_torus() {
     const HALF: i64 = 10_i64.pow(15) + 1;
     let grid = Grid::Torus(Size::new(2 * HALF as u64, 2 * HALF as u64).unwrap());
-    let at = |place| Cells::from_points(glider(place, place)).unwrap();
-    let mut engine = engine(conway(), grid, &at(HALF - 50), 1);
-    assert_eq!(history(&mut engine, &[400]), [at(50 - HALF)]);
+    let gliders_at = |offset| Cells::from_points(glider(offset, offset)).unwrap();
+    let mut engine = engine(conway(), grid, &gliders_at(HALF - 50), 1);
+    assert_eq!(history(&mut engine, &[400]), [gliders_at(50 - HALF)]);
 }
 
 proptest! {
     #![proptest_config(config(80))]
 
-    /// These runs are too wide for the reference engine. The oracle is the sparse store with no ship
-    /// lifted, which the tests above hold to the reference.
+    /// These patterns spread too far for the reference engine. The oracle is the sparse store without
+    /// spaceship removal, which the tests above compare with the reference engine.
     #[test]
-    fn lifting_ships_changes_nothing(cells in traffic(400), passes in 64_u64..1500, extra in 0_u64..4) {
+    fn removing_spaceships_changes_nothing(cells in traffic(400), passes in 64_u64..1500, extra in 0_u64..4) {
         let pass = Pass { circuit: Conway, level: Level::new(), generations: HALO, threaded: false };
-        let mut plain = Store::new(false, pass.level, Grid::Infinite, &cells).unwrap();
+        let mut plain = Store::new(StoreKind::Sparse, pass.level, Grid::Infinite, &cells).unwrap();
         plain.advance(pass, 4 * passes + extra);
-        let want = Tiles { store: plain, ..engine(conway(), Grid::Infinite, &cells, 1) }.cells();
-        let got = history(&mut engine(conway(), Grid::Infinite, &cells, 1), &[4 * passes + extra]);
-        prop_assert!(got == [want.unwrap()]);
+        let expected = Tiles { store: plain, ..engine(conway(), Grid::Infinite, &cells, 1) }.cells();
+        let actual = history(&mut engine(conway(), Grid::Infinite, &cells, 1), &[4 * passes + extra]);
+        prop_assert!(actual == [expected.unwrap()]);
     }
 }
 
 #[test]
-fn a_lifted_glider_lands_in_time_to_hit_a_block() {
+fn a_removed_glider_is_reinserted_in_time_to_hit_a_block() {
     let block = [(330, 330), (331, 330), (330, 331), (331, 331)].map(|(x, y)| Point::new(x, y));
     let cells = Cells::from_points(glider(0, 0).chain(block)).unwrap();
-    let want = reference(conway(), Grid::Infinite, &cells, &[1400]);
-    assert_ne!(want[0].population(), 9);
-    assert_eq!(history(&mut engine(conway(), Grid::Infinite, &cells, 1), &[1400]), want);
+    let expected = reference(conway(), Grid::Infinite, &cells, &[1400]);
+    assert_ne!(expected[0].population(), 9);
+    assert_eq!(history(&mut engine(conway(), Grid::Infinite, &cells, 1), &[1400]), expected);
 }
 
 #[test]
-fn a_lone_ship_flies_any_distance_at_once_but_not_past_the_limit() {
-    let at = |place| Cells::from_points(glider(place, place)).unwrap();
-    let mut engine = engine(conway(), Grid::Infinite, &at(0), 1);
-    assert_eq!(history(&mut engine, &[10_u64.pow(18)]), [at(10_i64.pow(18) / 4)]);
+fn a_lone_spaceship_moves_any_distance_up_to_the_coordinate_limit() {
+    let gliders_at = |offset| Cells::from_points(glider(offset, offset)).unwrap();
+    let mut engine = engine(conway(), Grid::Infinite, &gliders_at(0), 1);
+    assert_eq!(history(&mut engine, &[10_u64.pow(18)]), [gliders_at(10_i64.pow(18) / 4)]);
     assert_eq!(engine.step(10_u64.pow(19)), Err(LimitError::Coordinate));
 }

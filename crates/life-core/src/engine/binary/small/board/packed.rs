@@ -1,52 +1,59 @@
-//! A board without its empty space, which is quick to put by as a checkpoint.
+//! A copy of a board without its empty border, which makes checkpoints cheap.
 
 use super::Board;
 use crate::engine::binary::envelope::Box2;
 
-/// A board that is put by.
-pub(crate) struct Packed {
+/// The part of a [`Board`] that contains live cells, and what is needed to restore the rest.
+pub(crate) struct PackedBoard {
     extent: Box2,
-    /// Where the first of the words goes, and how many there are from each strip.
-    first: usize,
-    rows: usize,
-    /// The marks of changes, then the words.
-    words: Vec<u64>,
-    stride: usize,
+    /// The index in the board's `words` of the first saved row.
+    first_index: usize,
+    /// The number of rows saved from each strip.
+    rows_per_strip: usize,
+    /// The board's `changed` masks, followed by the saved rows of each strip, in one allocation.
+    data: Vec<u64>,
+    pass_length: usize,
     population: u64,
 }
 
-impl Packed {
+impl PackedBoard {
     pub(crate) fn unpack(&self) -> Board {
-        let mut board =
-            Board { stride: self.stride, population: self.population, ..Board::blank(self.extent.clone()) };
-        let (changed, words) = self.words.split_at(board.changed.len());
+        let mut board = Board::empty(self.extent.clone());
+        board.pass_length = self.pass_length;
+        board.population = self.population;
+        let (changed, saved_rows) = self.data.split_at(board.changed.len());
         board.changed.copy_from_slice(changed);
-        for (words, at) in words.chunks(self.rows.max(1)).zip((self.first..).step_by(board.height())) {
-            board.words[at..][..self.rows].copy_from_slice(words);
+        let starts = (self.first_index..).step_by(board.height());
+        // An empty board has no saved rows, and `chunks` does not accept a size of 0.
+        for (rows, start) in saved_rows.chunks(self.rows_per_strip.max(1)).zip(starts) {
+            board.words[start..][..self.rows_per_strip].copy_from_slice(rows);
         }
         board
     }
 }
 
 impl Board {
-    /// A copy, without the empty space outside `live` and without the trail.
-    pub(crate) fn pack(&self, live: Option<Box2>) -> Packed {
-        let [columns, rows] = live.unwrap_or([
-            self.extent[0].start..self.extent[0].start + 1,
-            self.extent[1].start..self.extent[1].start,
-        ]);
+    /// Saves the board, except its dirty rows. `bounds` must contain every live cell; `None` means that
+    /// there are none.
+    pub(crate) fn pack(&self, bounds: Option<Box2>) -> PackedBoard {
+        let left = self.extent[0].start;
+        let top = self.extent[1].start;
+        let [columns, rows] = bounds.unwrap_or([left..left + 1, top..top]);
         let strips = self.strip_at(columns.start)..self.strip_at(columns.end - 1) + 1;
-        let (first, rows) = (self.index(strips.start, rows.start), (rows.end - rows.start) as usize);
-        let mut words = Vec::with_capacity(self.changed.len() + strips.len() * rows);
-        words.extend_from_slice(&self.changed);
-        (0..strips.len())
-            .for_each(|strip| words.extend_from_slice(&self.words[first + strip * self.height()..][..rows]));
-        Packed {
+        let first_index = self.index(strips.start, rows.start);
+        let rows_per_strip = (rows.end - rows.start) as usize;
+
+        let mut data = Vec::with_capacity(self.changed.len() + strips.len() * rows_per_strip);
+        data.extend_from_slice(&self.changed);
+        for strip in strips {
+            data.extend_from_slice(self.strip_rows(strip, &rows));
+        }
+        PackedBoard {
             extent: self.extent.clone(),
-            first,
-            rows,
-            words,
-            stride: self.stride,
+            first_index,
+            rows_per_strip,
+            data,
+            pass_length: self.pass_length,
             population: self.population,
         }
     }

@@ -1,50 +1,57 @@
-//! Finds and removes the separate groups of tiles in the store.
+//! Finds and removes connected groups of non-empty tiles, which are the candidates for spaceships.
 
 use std::mem;
 
-use super::{Sparse, TileId};
+use super::{SparseStore, TileId};
 use crate::cells::Cells;
 use crate::engine::binary::envelope::{Box2, union};
 use crate::engine::kernel::tile::Tile;
 use crate::limits::LimitError;
 
-/// Tiles with live cells, with an empty tile or more between them and any others. It names them by
-/// index, so it is good only until the next pass.
+/// A connected group of non-empty tiles, separated from all other live cells by at least one empty tile.
+/// An island refers to its tiles by index, so it is valid only until the next pass.
 pub(crate) struct Island {
     ids: Vec<usize>,
+    /// A box around the tiles, in cells.
     pub(crate) extent: Box2,
-    pub(crate) is_awake: bool,
+    /// Whether the next pass will compute any of the tiles.
+    pub(crate) is_active: bool,
 }
 
 impl Island {
-    pub(crate) fn len(&self) -> usize {
+    pub(crate) fn tile_count(&self) -> usize {
         self.ids.len()
     }
 }
 
-impl Sparse {
+impl SparseStore {
+    /// Kills every cell of `island`.
     pub(crate) fn remove(&mut self, island: &Island) {
         for &id in &island.ids {
-            self.wake_all_that_see(id as TileId);
+            self.activate_around_live_cells(id as TileId);
             self.tiles[id] = Tile::default();
         }
     }
 
-    /// The tiles with live cells, in groups that touch.
+    /// Divides the non-empty tiles into islands, by breadth-first search.
     pub(crate) fn islands(&self) -> Vec<Island> {
-        let mut is_left: Vec<_> = self.tiles.iter().map(|tile| !tile.is_empty()).collect();
+        let mut is_unassigned: Vec<_> = self.tiles.iter().map(|tile| !tile.is_empty()).collect();
         let mut islands = Vec::new();
-        for first in 1..is_left.len() {
-            if !mem::take(&mut is_left[first]) {
+        for first in 1..is_unassigned.len() {
+            if !mem::take(&mut is_unassigned[first]) {
                 continue;
             }
-            let mut island = Island { ids: vec![first], extent: self.tile_extent(first), is_awake: false };
+            let mut island = Island { ids: vec![first], extent: self.tile_extent(first), is_active: false };
             let mut visited = 0;
             while let Some(&id) = island.ids.get(visited) {
-                let around = self.links[id].around.map(|id| id as usize);
-                island.ids.extend(around.into_iter().filter(|&other| mem::take(&mut is_left[other])));
+                for neighbour in self.links[id].around {
+                    if mem::take(&mut is_unassigned[neighbour as usize]) {
+                        island.ids.push(neighbour as usize);
+                    }
+                }
                 island.extent = union(island.extent, self.tile_extent(id));
-                island.is_awake |= self.links[id].is_awake || self.stride.is_none();
+                // The first pass computes every tile.
+                island.is_active |= self.links[id].is_active || self.pass_length.is_none();
                 visited += 1;
             }
             islands.push(island);
@@ -53,6 +60,6 @@ impl Sparse {
     }
 
     pub(crate) fn cells_of(&self, island: &Island) -> Result<Cells, LimitError> {
-        self.cells_in(&self.in_reading_order(island.ids.iter().copied()))
+        self.cells_in(island.ids.iter().copied())
     }
 }

@@ -1,12 +1,12 @@
-//! The store for sparse patterns: small tiles where there is life, asleep unless something changed.
+//! The store for sparse patterns: 24x24 tiles that exist only near live cells, and run only near changes.
 //!
-//! A tile's next state depends only on its window. If the window is what it was a pass ago, the
-//! result will be what it was too, which is what the tile holds now. So a tile runs only when a cell
-//! of its window changed in the last pass. A pass is four generations, so still lifes and
-//! oscillators of period 2 and 4 cost nothing.
+//! A tile's next state depends only on its *window*: the tile with its halo. If the window is the same as
+//! one pass ago, the result will be the same too, and the tile already holds that result. So a tile is
+//! *active*, and is computed, only if a cell of its window changed in the last pass. A pass is four
+//! generations, so still lifes and oscillators of period 2 and 4 cost nothing.
 //!
-//! Tiles live in an arena and point to their neighbours by index. Index 0 is a tile that is always
-//! empty and stands for every missing one. A hash map is used only to link a new tile in.
+//! Tiles are stored in an arena and refer to their neighbours by index. The hash map from coordinates to
+//! indexes is used only when adding tiles or cells.
 
 mod islands;
 mod passes;
@@ -20,86 +20,103 @@ use rustc_hash::FxHashMap;
 use super::axis::TiledAxis;
 use crate::cells::{Builder, Cells};
 use crate::engine::binary::envelope::{Box2, union};
-use crate::engine::kernel::tile::{self, NeighbourMask, SIDE, Tile};
+use crate::engine::kernel::tile::{self, NeighbourMask, TILE_SIDE, Tile};
 use crate::limits::{LimitError, MAX_TILES};
 use crate::rule::Grid;
 
-/// An arena this small is not worth sweeping.
-const SMALL_ARENA: usize = 1024;
+/// The arena is compacted when it has doubled and grown by this many more tiles, so a small one never is.
+const COMPACTION_SLACK: usize = 1024;
 
 /// The index of a tile in the arena.
 type TileId = u32;
 
+/// The first tile of the arena, which is always empty and stands in for every tile that does not exist.
 const MISSING: TileId = 0;
 
-/// A tile's row and column, so that places sort in reading order.
-type TileCoord = (i64, i64);
+/// The number of directions from a tile. Direction `3 * row + column` selects one of the 3x3 tiles centred
+/// on it, counting from the north-west, so direction 4 is the tile itself.
+const DIRECTIONS: usize = 9;
 
+/// The position of a tile, counted in tiles. `row` comes first so that positions sort in reading order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct TileCoord {
+    row: i64,
+    column: i64,
+}
+
+/// A tile's neighbours and flags.
 #[derive(Clone, Copy, Default)]
 struct Links {
-    /// The 3x3 block of tiles, with this one in the middle.
-    around: [TileId; 9],
-    on_rim: bool,
-    is_awake: bool,
+    /// The tile in each direction.
+    around: [TileId; DIRECTIONS],
+    /// Whether the tile is near the edge of a bounded grid, and needs the slower [`tile::EdgeTile`] methods.
+    is_at_edge: bool,
+    /// Whether the tile is listed in [`SparseStore::active`].
+    is_active: bool,
 }
 
 #[derive(Clone)]
-pub(super) struct Sparse {
-    columns: TiledAxis<{ SIDE as i64 }>,
-    rows: TiledAxis<{ SIDE as i64 }>,
+pub(super) struct SparseStore {
+    columns: TiledAxis<{ TILE_SIDE as i64 }>,
+    rows: TiledAxis<{ TILE_SIDE as i64 }>,
+    // The arena: three vectors indexed by `TileId`.
     tiles: Vec<Tile>,
     links: Vec<Links>,
-    places: Vec<TileCoord>,
+    coords: Vec<TileCoord>,
     ids: FxHashMap<TileCoord, TileId>,
-    /// The tiles to run in the next pass.
-    awake: Vec<TileId>,
-    /// The generations in the last pass, if there was one. Sleep holds only for more passes of that length.
-    stride: Option<usize>,
-    /// The size of the arena at which it is next swept.
-    sweep_at: usize,
-    // Space for one pass, kept to be used again: the tiles that ran, and what came of each.
-    ran: Vec<TileId>,
+    /// The tiles to compute in the next pass.
+    active: Vec<TileId>,
+    /// The generations in the last pass, or `None` before the first. `active` is valid only for another
+    /// pass of the same length: a blinker is unchanged after four generations, but not after three.
+    pass_length: Option<usize>,
+    /// The number of tiles at which the arena is next compacted.
+    compact_at: usize,
+    // Buffers reused by every pass: the tiles being computed, and for each its new cells and the
+    // neighbours that its changes affect.
+    running: Vec<TileId>,
     results: Vec<Tile>,
-    reaches: Vec<NeighbourMask>,
+    affected: Vec<NeighbourMask>,
 }
 
-impl Sparse {
+impl SparseStore {
     pub(super) fn new(grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
         let [columns, rows] = TiledAxis::pair(grid);
-        let mut sparse = Self::empty(columns, rows);
-        sparse.add(cells)?;
-        sparse.plan_sweep();
-        Ok(sparse)
+        let mut store = Self::empty(columns, rows);
+        store.add(cells)?;
+        store.schedule_compaction();
+        Ok(store)
     }
 
-    fn empty(columns: TiledAxis<{ SIDE as i64 }>, rows: TiledAxis<{ SIDE as i64 }>) -> Self {
+    fn empty(columns: TiledAxis<{ TILE_SIDE as i64 }>, rows: TiledAxis<{ TILE_SIDE as i64 }>) -> Self {
         Self {
             columns,
             rows,
             tiles: vec![Tile::default()],
             links: vec![Links::default()],
-            places: vec![TileCoord::default()],
+            coords: vec![TileCoord::default()],
             ids: FxHashMap::default(),
-            awake: Vec::new(),
-            stride: None,
-            sweep_at: SMALL_ARENA,
-            ran: Vec::new(),
+            active: Vec::new(),
+            pass_length: None,
+            compact_at: COMPACTION_SLACK,
+            running: Vec::new(),
             results: Vec::new(),
-            reaches: Vec::new(),
+            affected: Vec::new(),
         }
     }
 
+    /// Sets `cells` alive, creating tiles as needed.
     pub(super) fn add(&mut self, cells: &Cells) -> Result<(), LimitError> {
-        let (columns, rows) = (self.columns, self.rows);
+        let Self { columns, rows, .. } = *self;
         for &word in cells.words() {
             let row = rows.piece_at(word.y);
-            let (y, height) = ((word.y - rows.span(row).start) as usize, rows.size(row));
-            columns.cut(word, |column, bits| {
-                let id = self.tile_at((row, column));
+            let y = (word.y - rows.span(row).start) as usize;
+            let height = rows.size(row);
+            columns.split_word(word, |column, bits| {
+                let id = self.get_or_insert(TileCoord { row, column });
                 self.tiles[id as usize].add_to_row(y, height, bits as u32);
-                // Before the first pass there is no sleep to disturb.
-                if self.stride.is_some() {
-                    self.wake_all_that_see(id);
+                // The first pass activates every tile anyway.
+                if self.pass_length.is_some() {
+                    self.activate_around_live_cells(id);
                 }
             });
             self.check_size()?;
@@ -107,8 +124,9 @@ impl Sparse {
         Ok(())
     }
 
+    /// Fails if there are more than [`MAX_TILES`] tiles.
     pub(super) fn check_size(&self) -> Result<(), LimitError> {
-        if self.len() > MAX_TILES { Err(LimitError::Area) } else { Ok(()) }
+        if self.tile_count() > MAX_TILES { Err(LimitError::Area) } else { Ok(()) }
     }
 
     pub(super) fn population(&self, level: Level) -> u64 {
@@ -116,124 +134,133 @@ impl Sparse {
     }
 
     pub(super) fn cells(&self) -> Result<Cells, LimitError> {
-        self.cells_in(&self.in_reading_order((1..self.tiles.len()).filter(|&id| !self.tiles[id].is_empty())))
+        self.cells_in((1..self.tiles.len()).filter(|&id| !self.tiles[id].is_empty()))
     }
 
-    fn cells_in(&self, live: &[usize]) -> Result<Cells, LimitError> {
+    /// The live cells of the tiles `ids`.
+    fn cells_in(&self, ids: impl Iterator<Item = usize>) -> Result<Cells, LimitError> {
+        let ids = self.in_reading_order(ids);
         let mut cells = Builder::default();
-        for band in live.chunk_by(|&a, &b| self.places[a].0 == self.places[b].0) {
-            for (row, y) in self.rows.span(self.places[band[0]].0).enumerate() {
-                for &id in band {
-                    cells.put(self.columns.span(self.places[id].1).start, y, self.tiles[id].row(row).into());
+        for tile_row in ids.chunk_by(|&a, &b| self.coords[a].row == self.coords[b].row) {
+            for (row, y) in self.rows.span(self.coords[tile_row[0]].row).enumerate() {
+                for &id in tile_row {
+                    let x = self.columns.span(self.coords[id].column).start;
+                    cells.put(x, y, self.tiles[id].row(row).into());
                 }
             }
         }
         cells.finish()
     }
 
-    /// The number of tiles in the arena.
-    pub(super) fn len(&self) -> usize {
+    /// The number of tiles in the arena, including empty ones that have not been freed yet.
+    pub(super) fn tile_count(&self) -> usize {
         self.ids.len()
     }
 
-    /// The number of tiles that the next pass will run.
-    pub(super) fn awake(&self) -> usize {
-        if self.stride.is_none() { self.ids.len() } else { self.awake.len() }
+    /// The number of tiles that the next pass will compute.
+    pub(super) fn active_count(&self) -> usize {
+        if self.pass_length.is_none() { self.ids.len() } else { self.active.len() }
     }
 
-    /// Whether more passes of this length would change nothing.
-    pub(super) fn is_settled(&self, stride: usize) -> bool {
-        self.stride == Some(stride) && self.awake.is_empty()
+    /// Whether further passes of `pass_length` generations would change nothing.
+    pub(super) fn is_settled(&self, pass_length: usize) -> bool {
+        self.pass_length == Some(pass_length) && self.active.is_empty()
     }
 
-    /// The columns and rows that the tiles cover.
+    /// A box around all tiles, in cells.
     pub(super) fn extent(&self) -> Option<Box2> {
         (1..self.tiles.len()).map(|id| self.tile_extent(id)).reduce(union)
     }
 
     fn tile_extent(&self, id: usize) -> Box2 {
-        [self.columns.span(self.places[id].1), self.rows.span(self.places[id].0)]
+        [self.columns.span(self.coords[id].column), self.rows.span(self.coords[id].row)]
     }
 
-    fn wake(&mut self, id: TileId) {
-        if !mem::replace(&mut self.links[id as usize].is_awake, true) {
-            self.awake.push(id);
+    fn activate(&mut self, id: TileId) {
+        if !mem::replace(&mut self.links[id as usize].is_active, true) {
+            self.active.push(id);
         }
     }
 
-    /// Wakes one of the block of tiles around `id`, which is made if it is missing.
-    fn wake_beside(&mut self, id: TileId, direction: usize) {
-        if let Some(place) = self.beside(self.places[id as usize], direction) {
-            let neighbour = self.tile_at(place);
-            self.wake(neighbour);
+    /// Activates the tile in `direction` from tile `id`, creating it if necessary.
+    fn activate_neighbour(&mut self, id: TileId, direction: usize) {
+        if let Some(coord) = self.neighbour(self.coords[id as usize], direction) {
+            let neighbour = self.get_or_insert(coord);
+            self.activate(neighbour);
         }
     }
 
-    /// Wakes the tiles whose windows hold a live cell of this one.
-    fn wake_all_that_see(&mut self, id: TileId) {
-        let (row, column) = self.places[id as usize];
-        let (width, height) = (self.columns.size(column), self.rows.size(row));
-        for direction in directions(self.tiles[id as usize].reach_of_changes(&Tile::default(), width, height))
-        {
-            self.wake_beside(id, direction);
+    /// Activates every tile whose window contains a live cell of tile `id`.
+    fn activate_around_live_cells(&mut self, id: TileId) {
+        let coord = self.coords[id as usize];
+        let width = self.columns.size(coord.column);
+        let height = self.rows.size(coord.row);
+        let affected = self.tiles[id as usize].affected_tiles(&Tile::default(), width, height);
+        for direction in directions(affected) {
+            self.activate_neighbour(id, direction);
         }
     }
 
-    fn beside(&self, (row, column): TileCoord, direction: usize) -> Option<TileCoord> {
-        let (down, right) = (direction as i64 / 3 - 1, direction as i64 % 3 - 1);
-        self.rows.beside(row, down).zip(self.columns.beside(column, right))
+    /// The position in `direction` from `coord`, or `None` beyond the edge of a bounded plane.
+    fn neighbour(&self, coord: TileCoord, direction: usize) -> Option<TileCoord> {
+        let row = self.rows.neighbour(coord.row, direction as i64 / 3 - 1)?;
+        let column = self.columns.neighbour(coord.column, direction as i64 % 3 - 1)?;
+        Some(TileCoord { row, column })
     }
 
-    /// The tile at a place, made and linked to its neighbours if it was missing.
-    fn tile_at(&mut self, place: TileCoord) -> TileId {
-        let id = *self.ids.entry(place).or_insert(self.tiles.len() as TileId);
+    /// The tile at `coord`. If there is none, creates an empty tile and links it to its neighbours.
+    fn get_or_insert(&mut self, coord: TileCoord) -> TileId {
+        let id = *self.ids.entry(coord).or_insert(self.tiles.len() as TileId);
         if id as usize == self.tiles.len() {
-            let on_rim = !(self.rows.is_regular(place.0) && self.columns.is_regular(place.1));
+            let is_at_edge = !(self.rows.is_regular(coord.row) && self.columns.is_regular(coord.column));
             self.tiles.push(Tile::default());
-            self.links.push(Links { on_rim, ..Links::default() });
-            self.places.push(place);
-            for direction in 0..9 {
-                if let Some(&other) = self.beside(place, direction).and_then(|place| self.ids.get(&place)) {
+            self.links.push(Links { is_at_edge, ..Links::default() });
+            self.coords.push(coord);
+            for direction in 0..DIRECTIONS {
+                if let Some(&other) = self.neighbour(coord, direction).and_then(|coord| self.ids.get(&coord))
+                {
+                    let opposite = DIRECTIONS - 1 - direction;
                     self.links[id as usize].around[direction] = other;
-                    self.links[other as usize].around[8 - direction] = id;
+                    self.links[other as usize].around[opposite] = id;
                 }
             }
         }
         id
     }
 
-    /// Frees the tiles that are empty and asleep, by copying the others to a new arena. They go in
-    /// reading order, which brings neighbours together in memory.
-    fn sweep(&mut self) {
-        let mut swept = Self { stride: self.stride, ..Self::empty(self.columns, self.rows) };
-        let kept = (1..self.tiles.len()).filter(|&id| self.links[id].is_awake || !self.tiles[id].is_empty());
+    /// Frees the tiles that are empty and inactive, by copying the others to a new arena. Copying in
+    /// reading order also puts adjacent tiles close together in memory.
+    fn compact(&mut self) {
+        let mut compacted = Self { pass_length: self.pass_length, ..Self::empty(self.columns, self.rows) };
+        let kept = (1..self.tiles.len()).filter(|&id| self.links[id].is_active || !self.tiles[id].is_empty());
         for old in self.in_reading_order(kept) {
-            let new = swept.tile_at(self.places[old]);
-            swept.tiles[new as usize] = self.tiles[old];
-            if self.links[old].is_awake {
-                swept.wake(new);
+            let new = compacted.get_or_insert(self.coords[old]);
+            compacted.tiles[new as usize] = self.tiles[old];
+            if self.links[old].is_active {
+                compacted.activate(new);
             }
         }
-        swept.plan_sweep();
-        *self = swept;
+        compacted.schedule_compaction();
+        *self = compacted;
     }
 
-    fn plan_sweep(&mut self) {
-        self.sweep_at = 2 * self.tiles.len() + SMALL_ARENA;
+    fn schedule_compaction(&mut self) {
+        self.compact_at = 2 * self.tiles.len() + COMPACTION_SLACK;
     }
 
     fn in_reading_order(&self, ids: impl Iterator<Item = usize>) -> Vec<usize> {
         let mut ids: Vec<_> = ids.collect();
-        ids.sort_unstable_by_key(|&id| self.places[id]);
+        ids.sort_unstable_by_key(|&id| self.coords[id]);
         ids
     }
 }
 
+/// The directions whose bits are set in `mask`.
 #[inline(always)]
-fn directions(mut around: NeighbourMask) -> impl Iterator<Item = usize> {
+fn directions(mut mask: NeighbourMask) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let direction = around.trailing_zeros() as usize;
-        around &= around.wrapping_sub(1);
-        (direction < 9).then_some(direction)
+        let direction = mask.trailing_zeros() as usize;
+        mask &= mask.wrapping_sub(1);
+        (direction < DIRECTIONS).then_some(direction)
     })
 }

@@ -1,4 +1,4 @@
-//! One pass of the store: runs the tiles that are awake, then works out which are next.
+//! One pass of the sparse store: computes the active tiles, then finds the active tiles of the next pass.
 
 use std::mem;
 
@@ -6,96 +6,107 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use super::{Links, MISSING, Sparse, TileId, directions};
+use super::{DIRECTIONS, Links, MISSING, SparseStore, TileCoord, TileId, directions};
 use crate::cells::low_bits;
 use crate::engine::binary::tiles::axis::TiledAxis;
 use crate::engine::kernel::circuit::{Circuit, Scratch};
 use crate::engine::kernel::pass::{HALO, Pass};
-use crate::engine::kernel::tile::{self, EdgeTile, NeighbourMask, SIDE, Tile};
+use crate::engine::kernel::tile::{self, EdgeTile, NeighbourMask, TILE_SIDE, Tile, WINDOW_SIDE};
 
-/// The tiles that are run together, which must fit in the first-level cache.
-const BATCH: usize = 64;
+/// The number of tiles computed together. Their windows, 128 bytes each, must fit in the L1 cache.
+const BATCH_TILES: usize = 64;
 
-impl Sparse {
+impl SparseStore {
+    /// Runs one pass.
     pub(crate) fn advance<C: Circuit>(&mut self, pass: Pass<C>) {
-        if self.stride.replace(pass.generations) != Some(pass.generations) {
-            (1..self.tiles.len() as TileId).for_each(|id| self.wake_all_that_see(id));
+        if self.pass_length.replace(pass.generations) != Some(pass.generations) {
+            (1..self.tiles.len() as TileId).for_each(|id| self.activate_around_live_cells(id));
         }
-        mem::swap(&mut self.awake, &mut self.ran);
-        let (ran, mut results, mut reaches) =
-            (mem::take(&mut self.ran), mem::take(&mut self.results), mem::take(&mut self.reaches));
-        if results.len() < ran.len() {
-            results.resize(ran.len(), Tile::default());
-            reaches.resize(ran.len(), 0);
+        mem::swap(&mut self.active, &mut self.running);
+        // Take the buffers, so that they can be written while the store is borrowed.
+        let running = mem::take(&mut self.running);
+        let mut results = mem::take(&mut self.results);
+        let mut affected = mem::take(&mut self.affected);
+        if results.len() < running.len() {
+            results.resize(running.len(), Tile::default());
+            affected.resize(running.len(), 0);
         }
 
-        let run = |ids: &[TileId], results: &mut [Tile], reaches: &mut [NeighbourMask]| {
-            dispatch!(pass.level, simd => run_tiles(simd, self, pass, ids, results, reaches));
+        let run_batch = |ids: &[TileId], results: &mut [Tile], affected: &mut [NeighbourMask]| {
+            dispatch!(pass.level, simd => run_tiles(simd, self, pass, ids, results, affected));
         };
         if pass.threaded {
-            (ran.par_chunks(BATCH), results.par_chunks_mut(BATCH), reaches.par_chunks_mut(BATCH))
-                .into_par_iter()
-                .for_each(|(ids, results, reaches)| run(ids, results, reaches));
+            let ids = running.par_chunks(BATCH_TILES);
+            let batches = (ids, results.par_chunks_mut(BATCH_TILES), affected.par_chunks_mut(BATCH_TILES));
+            batches.into_par_iter().for_each(|(ids, results, affected)| run_batch(ids, results, affected));
         } else {
-            let batches = ran.chunks(BATCH).zip(results.chunks_mut(BATCH)).zip(reaches.chunks_mut(BATCH));
-            batches.for_each(|((ids, results), reaches)| run(ids, results, reaches));
+            let ids = running.chunks(BATCH_TILES);
+            let batches = ids.zip(results.chunks_mut(BATCH_TILES)).zip(affected.chunks_mut(BATCH_TILES));
+            batches.for_each(|((ids, results), affected)| run_batch(ids, results, affected));
         }
 
-        dispatch!(pass.level, simd => commit(simd, self, &ran, &results, &reaches));
-        (self.ran, self.results, self.reaches) = (ran, results, reaches);
-        if self.tiles.len() >= self.sweep_at {
-            self.sweep();
+        dispatch!(pass.level, simd => commit(simd, self, &running, &results, &affected));
+        self.running = running;
+        self.results = results;
+        self.affected = affected;
+        if self.tiles.len() >= self.compact_at {
+            self.compact();
         }
     }
 
+    /// A tile and its eight neighbours, indexed by direction.
     #[inline(always)]
-    fn around(&self, links: &Links) -> [&Tile; 9] {
-        let mut around = [&self.tiles[MISSING as usize]; 9];
+    fn around(&self, links: &Links) -> [&Tile; DIRECTIONS] {
+        let mut around = [&self.tiles[MISSING as usize]; DIRECTIONS];
         for (tile, &id) in around.iter_mut().zip(&links.around) {
             *tile = &self.tiles[id as usize];
         }
         around
     }
 
-    fn rim(&self, id: TileId) -> EdgeTile {
-        let (row, column) = self.places[id as usize];
-        let open = |axis: TiledAxis<{ SIDE as i64 }>, piece: i64| {
-            let before = if axis.beside(piece, -1).is_some() { 0 } else { HALO };
-            let until = if axis.beside(piece, 1).is_some() { 32 } else { HALO + axis.size(piece) };
-            (low_bits(until as u64) & !low_bits(before as u64)) as u32
-        };
+    /// The geometry of tile `id`, for a tile near the edge of a bounded grid.
+    fn edge_tile(&self, id: TileId) -> EdgeTile {
+        let TileCoord { row, column } = self.coords[id as usize];
         EdgeTile {
             width: self.columns.size(column),
             height: self.rows.size(row),
-            west_width: self.columns.beside(column, -1).map_or(SIDE, |west| self.columns.size(west)),
-            open_columns: open(self.columns, column),
-            open_rows: open(self.rows, row),
+            west_width: self.columns.neighbour(column, -1).map_or(TILE_SIDE, |west| self.columns.size(west)),
+            columns_on_grid: window_bits_on_grid(self.columns, column),
+            rows_on_grid: window_bits_on_grid(self.rows, row),
         }
     }
 }
 
-/// Runs one pass of the tiles `ids` into `results`.
+/// A bit for each column (or row) of the window of `piece` that is on the grid.
+fn window_bits_on_grid(axis: TiledAxis<{ TILE_SIDE as i64 }>, piece: i64) -> u32 {
+    let start = if axis.neighbour(piece, -1).is_some() { 0 } else { HALO };
+    let end = if axis.neighbour(piece, 1).is_some() { WINDOW_SIDE } else { HALO + axis.size(piece) };
+    (low_bits(end as u64) & !low_bits(start as u64)) as u32
+}
+
+/// Computes one pass for the tiles `ids`. Writes each tile's new cells to `results`, and the set of tiles
+/// that its changes affect to `affected`.
 ///
-/// Each step is done for all the tiles before the next begins. One tile's generations form a chain in
-/// which the processor mostly waits; side by side, the chains of different tiles overlap.
+/// Each stage is done for all the tiles before the next stage begins. The generations of one tile form a
+/// dependency chain that leaves the processor mostly idle; interleaving tiles lets those chains overlap.
 #[simd]
 fn run_tiles<S: Simd, C: Circuit>(
     simd: S,
-    sparse: &Sparse,
+    store: &SparseStore,
     pass: Pass<C>,
     ids: &[TileId],
     results: &mut [Tile],
-    reaches: &mut [NeighbourMask],
+    affected: &mut [NeighbourMask],
 ) {
-    let mut rims = Vec::new();
+    let mut edge_tiles = Vec::new();
     for (index, (&id, window)) in ids.iter().zip(&mut *results).enumerate() {
-        let links = &sparse.links[id as usize];
-        if links.on_rim {
-            let rim = sparse.rim(id);
-            rim.gather(sparse.around(links), window);
-            rims.push((index, rim));
+        let links = &store.links[id as usize];
+        if links.is_at_edge {
+            let edge_tile = store.edge_tile(id);
+            edge_tile.gather(store.around(links), window);
+            edge_tiles.push((index, edge_tile));
         } else {
-            tile::gather(simd, sparse.around(links), window);
+            tile::gather(simd, store.around(links), window);
         }
     }
     let mut scratch = Scratch::new(simd);
@@ -103,49 +114,57 @@ fn run_tiles<S: Simd, C: Circuit>(
         for window in &mut results[..ids.len()] {
             tile::step(simd, pass.circuit, &mut scratch, window);
         }
-        for &(index, rim) in &rims {
-            rim.enforce_walls(simd, &mut results[index]);
+        for &(index, edge_tile) in &edge_tiles {
+            edge_tile.clear_off_grid(simd, &mut results[index]);
         }
     }
-    for ((&id, window), reach) in ids.iter().zip(results).zip(reaches) {
-        let old = &sparse.tiles[id as usize];
-        *reach = if !rims.is_empty() && sparse.links[id as usize].on_rim {
-            sparse.rim(id).trim(window, old)
+    for ((&id, window), mask) in ids.iter().zip(results).zip(affected) {
+        let old = &store.tiles[id as usize];
+        *mask = if !edge_tiles.is_empty() && store.links[id as usize].is_at_edge {
+            store.edge_tile(id).trim(window, old)
         } else {
             tile::trim(simd, window, old)
         };
     }
 }
 
-/// Stores the results of a pass, and wakes the tiles that can see a change.
+/// Stores the results of a pass, and activates every tile whose window changed.
 #[simd]
-fn commit<S: Simd>(_: S, sparse: &mut Sparse, ran: &[TileId], results: &[Tile], reaches: &[NeighbourMask]) {
-    let (tiles, links) = (&mut sparse.tiles[..], &mut sparse.links[..]);
-    for &id in ran {
-        links[id as usize].is_awake = false;
+fn commit<S: Simd>(
+    _: S,
+    store: &mut SparseStore,
+    running: &[TileId],
+    results: &[Tile],
+    affected: &[NeighbourMask],
+) {
+    let tiles = &mut store.tiles[..];
+    let links = &mut store.links[..];
+    for &id in running {
+        links[id as usize].is_active = false;
     }
-    // Whether a neighbour is awake already is a coin toss, too dear to branch on. So it is always
-    // written to the list, and counted only if it was asleep.
-    sparse.awake.resize(links.len().min(9 * ran.len()) + 1, MISSING);
-    let (awake, mut count) = (&mut sparse.awake[..], 0);
+    // A branch on whether a neighbour is already active would often be mispredicted. So every neighbour is
+    // written to the end of the list, but `count` advances only if the neighbour was inactive.
+    store.active.resize(links.len().min(DIRECTIONS * running.len()) + 1, MISSING);
+    let active = &mut store.active[..];
+    let mut count = 0;
     let mut missing = Vec::new();
-    for ((&id, result), &reach) in ran.iter().zip(results).zip(reaches) {
-        if reach == 0 {
+    for ((&id, result), &mask) in running.iter().zip(results).zip(affected) {
+        if mask == 0 {
             continue;
         }
         tiles[id as usize] = *result;
-        for direction in directions(reach) {
+        for direction in directions(mask) {
             match links[id as usize].around[direction] {
                 MISSING => missing.push((id, direction)),
                 neighbour => {
-                    awake[count] = neighbour;
-                    count += usize::from(!mem::replace(&mut links[neighbour as usize].is_awake, true));
+                    active[count] = neighbour;
+                    count += usize::from(!mem::replace(&mut links[neighbour as usize].is_active, true));
                 }
             }
         }
     }
-    sparse.awake.truncate(count);
+    store.active.truncate(count);
     for (id, direction) in missing {
-        sparse.wake_beside(id, direction);
+        store.activate_neighbour(id, direction);
     }
 }
