@@ -6,7 +6,7 @@ use crate::cells::Cells;
 use crate::geometry::Point;
 
 /// The states that each of `A` to `X` can stand for, and so the worth of each letter before one.
-pub(super) const LETTERS: u8 = 24;
+pub(super) const STATE_LETTERS: u8 = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Item {
@@ -37,20 +37,20 @@ pub(super) fn items(cells: &Cells) -> impl Iterator<Item = (u64, Item)> + '_ {
 }
 
 /// Text that is cut into lines between items.
-pub(super) struct Wrapped<'a, W> {
+pub(super) struct LineWrapper<'a, W> {
     out: &'a mut W,
     line: Vec<u8>,
     /// What each line starts with.
     mark: &'static str,
 }
 
-impl<'a, W: Write> Wrapped<'a, W> {
+impl<'a, W: Write> LineWrapper<'a, W> {
     pub(super) fn new(out: &'a mut W, mark: &'static str) -> Self {
         Self { out, line: mark.into(), mark }
     }
 
     /// Starts a new line if this one is longer than `longest`.
-    pub(super) fn keep_within(&mut self, longest: usize) -> io::Result<()> {
+    pub(super) fn wrap_if_longer_than(&mut self, longest: usize) -> io::Result<()> {
         if self.line.len() > longest { self.end_line() } else { Ok(()) }
     }
 
@@ -72,13 +72,12 @@ impl<'a, W: Write> Wrapped<'a, W> {
     /// Writes an item in lines of up to 70 characters, with states as capitals. `prefix` is the letter before
     /// the capital of states 25 to 48.
     pub(super) fn put_lettered(&mut self, count: u64, item: Item, prefix: u8) -> io::Result<()> {
-        self.keep_within(68 - if count > 1 { count.ilog10() as usize + 1 } else { 0 })?;
+        self.wrap_if_longer_than(68 - if count > 1 { count.ilog10() as usize + 1 } else { 0 })?;
         match item {
             Item::State(0) => self.put(count, b"."),
-            Item::State(state @ ..=LETTERS) => self.put(count, &[b'A' + state - 1]),
-            Item::State(state) => {
-                self.put(count, &[prefix + (state - 1) / LETTERS - 1, b'A' + (state - 1) % LETTERS])
-            }
+            Item::State(state @ ..=STATE_LETTERS) => self.put(count, &[b'A' + state - 1]),
+            Item::State(state) => self
+                .put(count, &[prefix + (state - 1) / STATE_LETTERS - 1, b'A' + (state - 1) % STATE_LETTERS]),
             Item::EndOfRow | Item::EndOfLayer => self.put(count, b"$"),
         }
         Ok(())

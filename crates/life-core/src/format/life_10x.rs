@@ -18,7 +18,7 @@ use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, ReadErrorKind};
 use super::input::context::{RawRecord, ReadContext};
-use super::notes::{labelled, read_comment, read_note};
+use super::notes::{labelled, read_comment, read_hash_line};
 use super::picture::Alphabet;
 use crate::cells::Cells;
 use crate::cells::{Builder, Word};
@@ -45,27 +45,27 @@ fn expect_pair(text: &str) -> Result<Point, ReadErrorKind> {
     })
 }
 
-pub(super) fn read_105(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
-    read(source, |line, next_row, cells| {
+pub(super) fn read_105(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
+    read(context, |line, next_row, cells| {
         STARS.read_row(line.trim_end(), line.len() - line.trim_start().len(), *next_row, cells)?;
         next_row.y = next_row.y.saturating_add(1);
         Ok(())
     })
 }
 
-pub(super) fn read_106(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
-    read(source, |line, _, cells| Ok(cells.put_run(expect_pair(line)?, 1, 1)?))
+pub(super) fn read_106(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
+    read(context, |line, _, cells| Ok(cells.put_run(expect_pair(line)?, 1, 1)?))
 }
 
 /// Reads the `#` lines, which the two formats share. `data` gets each other line, and the place
 /// that the last `#P` line set.
 fn read(
-    source: &mut ReadContext<'_>,
+    context: &mut ReadContext<'_>,
     data: impl Fn(&str, &mut Point, &mut Builder) -> Result<(), ReadErrorKind>,
 ) -> Result<Pattern, ReadError> {
-    let (mut draft, mut rule, mut block) = (RawRecord::default(), source.default_rule(), Point::default());
+    let (mut record, mut rule, mut block) = (RawRecord::default(), context.default_rule(), Point::default());
     let mut is_first_line = true;
-    while let Some(line) = source.lines.next()? {
+    while let Some(line) = context.lines.next()? {
         let (number, text) = (line.number, line.text.trim());
         let (mark, rest) = text.split_at_checked(2).unwrap_or((text, ""));
         let is_word = rest.starts_with(char::is_alphabetic);
@@ -73,25 +73,25 @@ fn read(
             "" => continue,
             "#L" if rest.starts_with("ife 1.") => {
                 if !is_first_line {
-                    source.lines.step_back();
+                    context.lines.step_back();
                     break;
                 }
             }
-            "#N" if rest.is_empty() => rule = source.default_rule(),
+            "#N" if rest.is_empty() => rule = context.default_rule(),
             "#P" | "#R" | "#r" | "#A" if rest.is_empty() => {}
             "#P" if !is_word => block = expect_pair(rest).at(number)?,
             "#R" | "#r" if !is_word || !rest.contains(' ') => {
                 let text = rest.trim().to_owned();
-                rule = source.rule(&text, number)?;
+                rule = context.rule(&text, number)?;
             }
-            "#D" | "#C" => read_comment(rest, &mut draft.notes),
-            _ if text.starts_with('#') => read_note(text, &mut draft.notes),
-            _ if text.starts_with('!') => read_comment(&text[1..], &mut draft.notes),
-            _ => data(&line.text, &mut block, &mut draft.cells).at(number)?,
+            "#D" | "#C" => read_comment(rest, &mut record.notes),
+            _ if text.starts_with('#') => read_hash_line(text, &mut record.notes),
+            _ if text.starts_with('!') => read_comment(&text[1..], &mut record.notes),
+            _ => data(&line.text, &mut block, &mut record.cells).at(number)?,
         }
         is_first_line = false;
     }
-    source.finish(draft, rule)
+    context.finish(record, rule)
 }
 
 /// The notes as the text of `#D` lines, wrapped to fit but of any number.
@@ -110,7 +110,7 @@ fn description(notes: &Metadata) -> Vec<String> {
 }
 
 /// Whether Life 1.05 has room for these notes.
-pub(super) fn holds_notes(notes: &Metadata) -> bool {
+pub(super) fn has_room_for(notes: &Metadata) -> bool {
     description(notes).len() <= MAX_DESCRIPTION_LINES
 }
 

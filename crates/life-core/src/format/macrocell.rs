@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext, check_state};
 use super::notes::{
-    EXTENSION_MARK, RULE_MARK, push_notes, push_rule_file, read_generation, read_note, unquote,
+    CXRLE_PREFIX, RULE_FILE_PREFIX, push_metadata, push_rule_file, read_generation, read_hash_line, unquote,
 };
 use super::rle;
 use crate::cells::Cells;
@@ -133,33 +133,33 @@ fn picture(text: &str) -> Result<Leaf, ReadErrorKind> {
     Ok(leaf)
 }
 
-pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
-    let (mut squares, mut draft, mut rule_line, mut rule_file) =
+pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
+    let (mut squares, mut record, mut rule_line, mut rule_file) =
         (Squares::default(), RawRecord::default(), None, String::new());
     // Whether the first line has come, and whether it says that an end mark will.
     let (mut first_line, mut is_closed) = (None, false);
-    while !is_closed && let Some(line) = source.lines.next()? {
+    while !is_closed && let Some(line) = context.lines.next()? {
         let (number, text) = (line.number, unquote(&line.text).trim_end());
         let starts_record =
-            is_first_line(text) || text.starts_with(EXTENSION_MARK) || rle::starts_like_header(text);
+            is_first_line(text) || text.starts_with(CXRLE_PREFIX) || rle::starts_like_header(text);
         match text.split_at_checked(2).unwrap_or((text, "")) {
             _ if text.starts_with("[/code]") || text.starts_with("```") => break,
             ("", _) => {}
             _ if starts_record && first_line.is_some() => {
-                source.lines.step_back();
+                context.lines.step_back();
                 break;
             }
             _ if starts_record => first_line = Some(text.contains("life-tools")),
             _ if text == END => is_closed = !squares.listed.is_empty() || first_line == Some(true),
-            _ if let Some(line) = text.strip_prefix(RULE_MARK) => rule_file.extend([line, "\n"]),
+            _ if let Some(line) = text.strip_prefix(RULE_FILE_PREFIX) => rule_file.extend([line, "\n"]),
             _ if text.starts_with("#FRAME") => {}
             ("#R", rule) => rule_line = Some((rule.trim().to_owned(), number)),
-            ("#G", digits) => draft.generation = read_generation(digits.trim()).at(number)?,
-            _ if text.starts_with('#') => read_note(text, &mut draft.notes),
+            ("#G", digits) => record.generation = read_generation(digits.trim()).at(number)?,
+            _ if text.starts_with('#') => read_hash_line(text, &mut record.notes),
             _ => squares.read(text, number).at(number)?,
         }
     }
-    let line = source.lines.number();
+    let line = context.lines.number();
     // Any square would pass for the root, so a file that is cut short is another pattern and not a part of it.
     if first_line == Some(true) && !is_closed {
         return Err(ReadErrorKind::Syntax(format!(
@@ -168,12 +168,12 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
         .at(line));
     }
     let rule = match rule_line {
-        Some((text, number)) => source.rule_with_file(&text, &rule_file, number)?,
-        None => source.default_rule(),
+        Some((text, number)) => context.rule_with_file(&text, &rule_file, number)?,
+        None => context.default_rule(),
     };
     let (state, state_line) = squares.highest;
     check_state(&rule, state.try_into().unwrap_or(u16::MAX), || format!("`{state}`")).at(state_line)?;
-    source.finish_body(squares.finish().at(line)?, draft, rule)
+    context.finish_storage(squares.finish().at(line)?, record, rule)
 }
 
 /// Writes squares as they are first met, and keeps their numbers.
@@ -254,7 +254,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), Write
     if *pattern.generation() != BigUint::ZERO {
         header += &format!("\n#G {}", pattern.generation());
     }
-    push_notes(&pattern.metadata, &mut header);
+    push_metadata(&pattern.metadata, &mut header);
     push_rule_file(pattern.rule(), &mut header);
     // A comment must not pass for the end mark.
     header.lines().try_for_each(|line| writeln!(out, "{}", if line == END { "#D end" } else { line }))?;

@@ -19,7 +19,7 @@ use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext, check_state};
-use super::items::{Item, LETTERS, Wrapped, items};
+use super::items::{Item, LineWrapper, STATE_LETTERS, items};
 use super::notes::{labelled, read_comment};
 use crate::cells::{Builder, Cells, Run};
 use crate::geometry::{Point, Size};
@@ -49,12 +49,12 @@ struct File {
     data_lines: Vec<(usize, u64)>,
 }
 
-pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
-    let (mut file, mut draft, mut has_started) = (File::default(), RawRecord::default(), false);
-    while let Some(line) = source.lines.next()? {
+pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
+    let (mut file, mut record, mut has_started) = (File::default(), RawRecord::default(), false);
+    while let Some(line) = context.lines.next()? {
         let (number, text) = (line.number, line.text.trim());
         if is_first_line(text) && std::mem::replace(&mut has_started, true) {
-            source.lines.step_back();
+            context.lines.step_back();
             break;
         }
         let Some((mark, rest)) = MARKS.iter().find_map(|&mark| Some((mark, text.strip_prefix(mark)?))) else {
@@ -69,7 +69,7 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
             ("#DIV", text) if text.split(',').any(|field| field.trim() == "act=1") => {
                 file.diversities.push((number, excerpt(text.split(',').next().unwrap_or_default())));
             }
-            ("#D", _) => read_comment(rest, &mut draft.notes),
+            ("#D", _) => read_comment(rest, &mut record.notes),
             ("#BOARD", text) => file.board = Some(board(text).ok_or_else(|| malformed("WxH"))?),
             ("#WRAP", wraps @ ("0" | "1")) => file.wraps = wraps == "1",
             ("#WRAP", _) => return Err(malformed("0 or 1")),
@@ -83,7 +83,7 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     }
     if file.diversities.iter().any(|(_, kind)| kind == "#SYSTEM") {
         for (line, kind) in file.diversities.iter().filter(|(_, kind)| kind != "#SYSTEM") {
-            source.warn(
+            context.warn(
                 *line,
                 format!("the diversity {kind} changes cells from outside the rule, and is not run"),
             );
@@ -94,16 +94,16 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     let spelling = Rule::mcell_spelling(file.game.as_deref().unwrap_or("Life"), &text);
     // Whether states are only colours is a matter of the file's own rule, even if another replaces it.
     let own_rule = spelling.as_ref().ok().and_then(|spelling| spelling.parse::<Rule>().ok());
-    let rule = if source.replaces_rule() {
-        source.default_rule()
+    let rule = if context.replaces_rule() {
+        context.default_rule()
     } else {
-        source.rule(&spelling.at(line)?, line)?
+        context.rule(&spelling.at(line)?, line)?
     };
     let is_line = own_rule.as_ref().is_some_and(|rule| rule.tiling() == Tiling::Line);
     let cells = file.cells(&rule, own_rule.is_some_and(|rule| rule.has_age_colours()))?;
     if let Some(bounds) = cells.bounds() {
         let centred = bounds.size().centred().top_left();
-        draft.cells.put_cells(
+        record.cells.put_cells(
             &cells,
             Point::new(centred.x, if is_line { 0 } else { centred.y }).minus(bounds.top_left()),
         );
@@ -114,7 +114,7 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
             Some(size) => Grid::Plane(size),
             None => Grid::Infinite,
         };
-    source.finish(draft, rule.with_grid_unchecked(grid))
+    context.finish(record, rule.with_grid_unchecked(grid))
 }
 
 fn board(text: &str) -> Option<Size> {
@@ -129,7 +129,7 @@ fn item(input: &str) -> IResult<&str, (Option<u64>, Option<u16>)> {
         satisfy(move |c| (first..=last).contains(&c)).map(move |c| c as u16 - first as u16 + 1)
     };
     let state = (opt(letter('a', 'j')), letter('A', 'X'))
-        .map(|(high, low)| Some(high.unwrap_or(0) * u16::from(LETTERS) + low));
+        .map(|(high, low)| Some(high.unwrap_or(0) * u16::from(STATE_LETTERS) + low));
     delimited(space0, (opt(number), alt((state, value(Some(0), char('.')), value(None, char('$'))))), space0)
         .parse(input)
 }
@@ -191,7 +191,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), Write
     for note in labelled(&pattern.metadata) {
         writeln!(out, "{}", format!("#D {note}").trim_end())?;
     }
-    let mut lines = Wrapped::new(out, "#L ");
+    let mut lines = LineWrapper::new(out, "#L ");
     items(pattern.cells()?).try_for_each(|(count, item)| lines.put_lettered(count, item, b'a'))?;
     if pattern.cells()?.bounds().is_none() {
         lines.put_lettered(1, Item::State(0), b'a')?;

@@ -17,7 +17,7 @@
 
 mod input;
 
-// From bytes to a record: decode, lines, detect, source, placement.
+// From bytes to a record: decode, lines, detect, context, placement.
 
 // One module a format.
 pub(crate) mod apgcode;

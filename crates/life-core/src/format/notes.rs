@@ -9,10 +9,10 @@ use crate::rule::Rule;
 use crate::text::{excerpt, strip_prefix_any_case};
 
 /// Starts each line of a `.rule` file that travels with a record. To other programs it is a comment.
-pub(super) const RULE_MARK: &str = "#CRULE ";
+pub(super) const RULE_FILE_PREFIX: &str = "#CRULE ";
 
 /// Starts Golly's line of position and generation.
-pub(super) const EXTENSION_MARK: &str = "#CXRLE";
+pub(super) const CXRLE_PREFIX: &str = "#CXRLE";
 
 /// A line without the indent, `>` marks and `[code]` tag that mail and forums put before it.
 #[inline]
@@ -26,12 +26,12 @@ pub(super) fn unquote(line: &str) -> &str {
 }
 
 /// Reads a line that starts with `#` as a name, an author or a comment.
-pub(super) fn read_note(line: &str, notes: &mut Metadata) {
+pub(super) fn read_hash_line(line: &str, notes: &mut Metadata) {
     let (mark, rest) = line.split_at_checked(2).unwrap_or((line, ""));
     match mark {
         "#N" => notes.add_name(rest),
         "#O" => notes.add_author(rest),
-        "#C" if line.starts_with(EXTENSION_MARK) => notes.add_comment(line),
+        "#C" if line.starts_with(CXRLE_PREFIX) => notes.add_comment(line),
         "#C" | "#c" | "#D" => notes.add_comment(rest),
         _ => notes.add_comment(&line[1..]),
     }
@@ -58,7 +58,7 @@ pub(super) fn labelled(notes: &Metadata) -> impl Iterator<Item = String> {
 
 /// Adds the notes as the `#` lines of RLE, each after a line end.
 #[inline]
-pub(super) fn push_notes(notes: &Metadata, header: &mut String) {
+pub(super) fn push_metadata(notes: &Metadata, header: &mut String) {
     let mut note = |mark: &str, text: &str| {
         header.push_str(if text.is_empty() { mark.trim_end() } else { mark });
         header.push_str(text);
@@ -71,7 +71,7 @@ pub(super) fn push_notes(notes: &Metadata, header: &mut String) {
 /// Adds the lines of a rule's file, if it has one, each after a line end.
 #[inline]
 pub(super) fn push_rule_file(rule: &Rule, header: &mut String) {
-    rule.file().iter().for_each(|line| header.extend(["\n", RULE_MARK, line]));
+    rule.file().iter().for_each(|line| header.extend(["\n", RULE_FILE_PREFIX, line]));
 }
 
 pub(super) fn read_generation(digits: &str) -> Result<BigUint, ReadErrorKind> {

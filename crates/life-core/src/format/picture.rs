@@ -51,7 +51,7 @@ pub(super) fn frame(corner: Point, width: u64, height: u64) -> Option<Rect> {
 }
 
 /// What to write of a pattern: a bounded grid whole, or else the box around the live cells.
-pub(super) fn area(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
+pub(super) fn rect_to_write(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
     match pattern.display_rect() {
         Some(area) if area.size().area() > MAX_BOX_CELLS => Err(WriteError::TooLarge(area.size())),
         area => Ok(area),

@@ -18,7 +18,7 @@ use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, WriteError};
 use super::input::context::{RawRecord, ReadContext};
-use super::notes::{read_comment, read_note};
+use super::notes::{read_comment, read_hash_line};
 use super::picture::{self, Alphabet};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
@@ -80,24 +80,24 @@ fn offset(text: &str) -> Option<Point> {
     }))
 }
 
-pub(super) fn read(source: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pattern, ReadError> {
+pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pattern, ReadError> {
     let alphabet = if dialect == Dialect::Hashes { HASHES } else { LETTERS };
-    let mut draft = RawRecord::default();
+    let mut record = RawRecord::default();
     let (mut rows, mut width, mut height) = (0, 0, 0);
     let (mut rule_line, mut spaced_line, mut corner) = (None, None, None);
-    while let Some(line) = source.lines.next()? {
+    while let Some(line) = context.lines.next()? {
         let text = line.text.trim();
         // `#..#` among rows of `.` and `O` is a slip, and must not vanish as a comment.
         let looks_like_row = text.contains('.') && text.bytes().all(|byte| b".#".contains(&byte));
         if let Some(comment) = text.strip_prefix('!') {
             if height > 0 && starts_record(comment) {
-                source.lines.step_back();
+                context.lines.step_back();
                 break;
             }
             rule_line = rule_line.or(names_rule(comment).then_some(line.number));
-            read_comment(comment, &mut draft.notes);
+            read_comment(comment, &mut record.notes);
         } else if dialect == Dialect::HashComments && text.starts_with('#') && !looks_like_row {
-            read_note(text, &mut draft.notes);
+            read_hash_line(text, &mut record.notes);
         } else if height == 0
             && let Some(offset) = offset(text)
         {
@@ -105,7 +105,7 @@ pub(super) fn read(source: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pat
         } else if !text.is_empty() || corner.is_none() {
             let row = line.text.trim_end();
             let start = corner.unwrap_or_default().plus(Point::new(0, rows as i64));
-            let length = alphabet.read_row(row, 0, start, &mut draft.cells).at(line.number)?;
+            let length = alphabet.read_row(row, 0, start, &mut record.cells).at(line.number)?;
             spaced_line = spaced_line.or(is_spaced_out(row).then_some(line.number));
             rows += 1;
             if length > 0 {
@@ -113,21 +113,22 @@ pub(super) fn read(source: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pat
             }
         }
     }
-    if let Some(line) = rule_line.filter(|_| !source.replaces_rule()) {
-        source.warn(
+    if let Some(line) = rule_line.filter(|_| !context.replaces_rule()) {
+        context.warn(
             line,
             "a picture has no rule, so this is only a comment and Life is used; --rule sets another",
         );
     }
     if let Some(line) = spaced_line {
-        source.warn(line, "each blank or tab in a picture is a dead cell; for a table of cells, use 0 and 1");
+        context
+            .warn(line, "each blank or tab in a picture is a dead cell; for a table of cells, use 0 and 1");
     }
-    draft.frame = picture::frame(corner.unwrap_or_default(), width, height);
-    source.finish(draft, source.default_rule())
+    record.frame = picture::frame(corner.unwrap_or_default(), width, height);
+    context.finish(record, context.default_rule())
 }
 
 pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> Result<(), WriteError> {
-    let area = picture::area(pattern)?;
+    let area = picture::rect_to_write(pattern)?;
     match pattern.name() {
         Some(name) => writeln!(out, "!Name: {name}")?,
         None if is_first => writeln!(out, "!")?,

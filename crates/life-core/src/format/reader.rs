@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::error::{AtLine, ReadError, ReadErrorKind, Warning};
 use super::input::context::ReadContext;
-use super::input::detect::{Kind, detect};
+use super::input::detect::{InputKind, detect};
 use super::input::encoding;
 use super::input::lines::Lines;
 use super::options::ReadOptions;
@@ -16,14 +16,14 @@ use crate::pattern::Pattern;
 ///
 /// An RLE record is given as soon as the line with its `!` has arrived.
 pub struct Reader<'a> {
-    source: ReadContext<'a>,
+    context: ReadContext<'a>,
     state: State,
 }
 
 #[derive(Clone, Copy)]
 enum State {
     Start,
-    After(Kind),
+    After(InputKind),
     Done,
 }
 
@@ -31,36 +31,38 @@ impl<'a> Reader<'a> {
     /// Reads the first few bytes, to learn how the text is packed and encoded.
     pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
         let lines = Lines::new(encoding::decode(Box::new(input)).at(1)?);
-        Ok(Self { source: ReadContext::new(lines, options), state: State::Start })
+        Ok(Self { context: ReadContext::new(lines, options), state: State::Start })
     }
 
     /// Takes the warnings that have come up since this was last called.
     pub fn warnings(&mut self) -> impl Iterator<Item = Warning> + '_ {
-        self.source.warnings.drain(..)
+        self.context.warnings.drain(..)
     }
 
     fn read(&mut self) -> Result<Option<Pattern>, ReadError> {
-        let source = &mut self.source;
-        source.lines.start_record();
+        let context = &mut self.context;
+        context.lines.start_record();
         let (kind, is_first) = match self.state {
             State::Done => return Ok(None),
-            State::After(Kind::Rle | Kind::BareRuns | Kind::Macrocell) => (Some(Kind::Rle), false),
-            State::After(Kind::Apgcodes) => (Some(Kind::Apgcodes), false),
+            State::After(InputKind::Rle | InputKind::HeaderlessRle | InputKind::Macrocell) => {
+                (Some(InputKind::Rle), false)
+            }
+            State::After(InputKind::Apgcodes) => (Some(InputKind::Apgcodes), false),
             // The other formats stop only at the end, or at the first line of another record.
-            State::Start | State::After(_) => (detect(&mut source.lines)?, true),
+            State::Start | State::After(_) => (detect(&mut context.lines)?, true),
         };
         let Some(kind) = kind else { return Ok(None) };
         self.state = State::After(kind);
         match kind {
-            Kind::Rle => rle::read(source, is_first),
-            Kind::BareRuns => rle::read_bare(source).map(Some),
-            Kind::Plaintext(dialect) => plaintext::read(source, dialect).map(Some),
-            Kind::Life105 => life_10x::read_105(source).map(Some),
-            Kind::Life106 => life_10x::read_106(source).map(Some),
-            Kind::Apgcodes => apgcode::read(source),
-            Kind::Mcell => mcell::read(source).map(Some),
-            Kind::Macrocell => macrocell::read(source).map(Some),
-            Kind::Matrix => matrix::read(source).map(Some),
+            InputKind::Rle => rle::read(context, is_first),
+            InputKind::HeaderlessRle => rle::read_headerless(context).map(Some),
+            InputKind::Plaintext(dialect) => plaintext::read(context, dialect).map(Some),
+            InputKind::Life105 => life_10x::read_105(context).map(Some),
+            InputKind::Life106 => life_10x::read_106(context).map(Some),
+            InputKind::Apgcodes => apgcode::read(context),
+            InputKind::Mcell => mcell::read(context).map(Some),
+            InputKind::Macrocell => macrocell::read(context).map(Some),
+            InputKind::Matrix => matrix::read(context).map(Some),
         }
     }
 }

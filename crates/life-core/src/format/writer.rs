@@ -47,7 +47,7 @@ impl Format {
         let (rule_lost, grid_lost, position_lost, name_lost, comments_lost) = match self {
             Self::Plaintext => (true, is_bounded, is_bounded || corner != Point::default(), false, false),
             Self::Life105 => {
-                (!rule.file().is_empty(), is_bounded, false, false, !life_10x::holds_notes(notes))
+                (!rule.file().is_empty(), is_bounded, false, false, !life_10x::has_room_for(notes))
             }
             Self::Life106 => (true, is_bounded, false, true, true),
             Self::Mcell => {
@@ -117,7 +117,7 @@ impl Writer {
         let is_first = std::mem::take(&mut self.is_first);
         match self.format {
             Format::Stream | Format::Rle if pattern.rule().tiling() == Tiling::Cubic => {
-                Ok(rle::write_in_space(pattern, pattern.cells()?, out)?)
+                Ok(rle::write_rle3(pattern, pattern.cells()?, out)?)
             }
             _ if pattern.rule().tiling() == Tiling::Cubic => Err(WriteError::Layers),
             Format::Mcell => mcell::write(pattern, out),

@@ -115,16 +115,16 @@ impl<'a> ReadContext<'a> {
     }
 
     /// Moves the record to the grid that was asked for, if any, and drops what lies outside.
-    pub(crate) fn finish(&mut self, mut draft: RawRecord, rule: Rule) -> Result<Pattern, ReadError> {
-        let cells = std::mem::take(&mut draft.cells).finish().at(self.lines.number())?;
-        self.finish_body(CellStorage::List(cells), draft, rule)
+    pub(crate) fn finish(&mut self, mut record: RawRecord, rule: Rule) -> Result<Pattern, ReadError> {
+        let cells = std::mem::take(&mut record.cells).finish().at(self.lines.number())?;
+        self.finish_storage(CellStorage::List(cells), record, rule)
     }
 
-    /// The same for cells that were not given in the draft. A tree stays one only on the infinite plane.
-    pub(crate) fn finish_body(
+    /// The same for cells that were not given in the record. A tree stays one only on the infinite plane.
+    pub(crate) fn finish_storage(
         &mut self,
         body: CellStorage,
-        draft: RawRecord,
+        record: RawRecord,
         rule: Rule,
     ) -> Result<Pattern, ReadError> {
         let line = self.lines.number();
@@ -141,12 +141,12 @@ impl<'a> ReadContext<'a> {
             return Ok(Pattern {
                 storage: body,
                 rule: rule.with_grid(Grid::Infinite).at(line)?,
-                generation: draft.generation,
-                metadata: draft.notes,
+                generation: record.generation,
+                metadata: record.notes,
             });
         }
         let (mut cells, rule) =
-            place(body.into_cells().at(line)?, draft.frame, rule, self.options.grid).at(line)?;
+            place(body.into_cells().at(line)?, record.frame, rule, self.options.grid).at(line)?;
         if !rule.grid().holds(&cells)
             && let Some(live) = cells.bounds_3d()
         {
@@ -168,8 +168,8 @@ impl<'a> ReadContext<'a> {
         Ok(Pattern {
             storage: CellStorage::List(cells),
             rule,
-            generation: draft.generation,
-            metadata: draft.notes,
+            generation: record.generation,
+            metadata: record.notes,
         })
     }
 }

@@ -8,10 +8,10 @@ use crate::format::plaintext::Dialect;
 use crate::format::{apgcode, life_10x, macrocell, mcell, rle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum InputKind {
     Rle,
     /// Runs with no header.
-    BareRuns,
+    HeaderlessRle,
     Plaintext(Dialect),
     Life105,
     Life106,
@@ -23,7 +23,7 @@ pub(crate) enum Kind {
 }
 
 /// Looks ahead, and reads nothing. `None` if there are only blank lines.
-pub(crate) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
+pub(crate) fn detect(lines: &mut Lines<'_>) -> Result<Option<InputKind>, ReadError> {
     let Some(first) = lines.find_ahead(|line| (!line.text.trim().is_empty()).then(|| line.clone()))? else {
         return Ok(None);
     };
@@ -31,22 +31,22 @@ pub(crate) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
     let first = first.text.trim();
     let marked_105 = first.starts_with("#Life 1.0");
     if macrocell::is_first_line(first) {
-        return Ok(Some(Kind::Macrocell));
+        return Ok(Some(InputKind::Macrocell));
     }
     if mcell::is_first_line(first) {
-        return Ok(Some(Kind::Mcell));
+        return Ok(Some(InputKind::Mcell));
     }
-    if rle::first_line_in_space(first).is_some() {
-        return Ok(Some(Kind::Rle));
+    if rle::rle3_first_line(first).is_some() {
+        return Ok(Some(InputKind::Rle));
     }
     if first.starts_with("#Life 1.06") {
-        return Ok(Some(Kind::Life106));
+        return Ok(Some(InputKind::Life106));
     }
     if first.starts_with('!') {
-        return Ok(Some(Kind::Plaintext(Dialect::Cells)));
+        return Ok(Some(InputKind::Plaintext(Dialect::Cells)));
     }
     if every_line(lines, |text| only(text, ".#"))? {
-        return Ok(Some(Kind::Plaintext(Dialect::Hashes)));
+        return Ok(Some(InputKind::Plaintext(Dialect::Hashes)));
     }
 
     let mut has_block = false;
@@ -58,15 +58,15 @@ pub(crate) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
     let data = data.unwrap_or_default();
     Ok(Some(if marked_105 {
         // "1.05b" is a list of coordinates.
-        if life_10x::pair(&data).is_some() { Kind::Life106 } else { Kind::Life105 }
+        if life_10x::pair(&data).is_some() { InputKind::Life106 } else { InputKind::Life105 }
     } else if rle::starts_like_header(&data) {
-        Kind::Rle
+        InputKind::Rle
     } else if apgcode::is_apgcode(&data) {
-        Kind::Apgcodes
-    } else if is_bare_runs(lines)? {
-        Kind::BareRuns
+        InputKind::Apgcodes
+    } else if is_headerless_rle(lines)? {
+        InputKind::HeaderlessRle
     } else if !data.is_empty() && only(&data, ".Oo*Xx \t") || is_counted_row(&data) {
-        if has_block { Kind::Life105 } else { Kind::Plaintext(Dialect::HashComments) }
+        if has_block { InputKind::Life105 } else { InputKind::Plaintext(Dialect::HashComments) }
     } else if lines
         .find_ahead(|line| {
             (rle::is_header(unquote(&line.text)) || macrocell::is_first_line(unquote(&line.text)))
@@ -74,11 +74,11 @@ pub(crate) fn detect(lines: &mut Lines<'_>) -> Result<Option<Kind>, ReadError> {
         })?
         .is_some()
     {
-        Kind::Rle
+        InputKind::Rle
     } else if is_coordinates(lines)? {
-        Kind::Life106
+        InputKind::Life106
     } else {
-        Kind::Matrix
+        InputKind::Matrix
     }))
 }
 
@@ -94,7 +94,7 @@ fn every_line(lines: &mut Lines<'_>, mut test: impl FnMut(&str) -> bool) -> Resu
     Ok(lines.find_ahead(|line| (!test(line.text.trim())).then_some(()))?.is_none())
 }
 
-fn is_bare_runs(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
+fn is_headerless_rle(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
     let mut has_row_end = false;
     let verdict = lines.find_ahead(|line| {
         let text = Some(unquote(&line.text)).filter(|text| !text.starts_with('#'))?;

@@ -20,9 +20,9 @@ use crate::rule::Grid;
 use crate::text::{excerpt, strip_prefix_any_case};
 use fields::{Field, Value, guess_separator, split};
 
-pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
+pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     let mut lines = Vec::new();
-    while let Some(line) = source.lines.next()? {
+    while let Some(line) = context.lines.next()? {
         lines.push(line.clone());
     }
     let start = lines.iter().position(|line| !line.text.trim().is_empty()).unwrap_or(0);
@@ -41,7 +41,7 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
         lines = rest;
     }
 
-    let states = source.default_rule().states();
+    let states = context.default_rule().states();
     let headings = lines.iter().take_while(|line| is_heading(&split(&line.text, separator), states)).count();
     let (above, rows) = lines.split_at(headings);
     let rows = || rows.iter().map(|line| (line.number, split(&line.text, separator)));
@@ -63,20 +63,20 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     if zeros == 0 && above.next().is_some_and(|row| row.len() > 1 && is_empty(&row)) {
         let message =
             "empty rows above the matrix are not part of the board; put a 0 in the first to keep them";
-        source.warn(lines[headings - 1].number, message);
+        context.warn(lines[headings - 1].number, message);
     }
 
     if zeros > 0
         && let Some(line) = padding(rows(), width + labels)
     {
-        source.warn(
+        context.warn(
             line,
             "the board includes an empty row or last column, though its dead cells are written as 0",
         );
     }
 
-    let (rule, corner) = (source.default_rule(), size.centred().top_left());
-    let mut draft = RawRecord::default();
+    let (rule, corner) = (context.default_rule(), size.centred().top_left());
+    let mut record = RawRecord::default();
     for ((number, row), y) in rows().zip(corner.y..) {
         for ((index, field), x) in row.iter().enumerate().skip(labels).zip(corner.x..) {
             let place = || format!("`{}` in row {number}, column {}", excerpt(field.text), index + 1);
@@ -84,7 +84,7 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
                 Value::Empty | Value::Number(0) => {}
                 Value::Number(state @ ..256) => {
                     let state = check_state(&rule, state as u16, place).at(number)?;
-                    draft.cells.put_run(Point::new(x, y), 1, state).at(number)?;
+                    record.cells.put_run(Point::new(x, y), 1, state).at(number)?;
                 }
                 _ => {
                     return Err(ReadErrorKind::Syntax(format!("{} is not a cell; expected 0 or 1", place()))
@@ -93,7 +93,7 @@ pub(super) fn read(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
             }
         }
     }
-    source.finish(draft, rule.with_grid_unchecked(Grid::Plane(size)))
+    context.finish(record, rule.with_grid_unchecked(Grid::Plane(size)))
 }
 
 /// Excel's `sep=;`
@@ -152,7 +152,7 @@ fn unknown_format(first: &Line) -> ReadError {
 }
 
 pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> Result<(), WriteError> {
-    let area = picture::area(pattern)?;
+    let area = picture::rect_to_write(pattern)?;
     if !is_first {
         writeln!(out)?;
     }

@@ -8,7 +8,7 @@
 use crate::cells::{Builder, Word, low_bits};
 use crate::format::error::ReadErrorKind;
 use crate::format::input::context::check_state;
-use crate::format::items::LETTERS;
+use crate::format::items::STATE_LETTERS;
 use crate::geometry::{Point, Size};
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::rule::Rule;
@@ -227,7 +227,7 @@ impl<'a> Decoder<'a> {
 
     fn capital(&mut self, letter: u8) -> Result<(), ReadErrorKind> {
         let prefix = self.prefix.take();
-        let state = prefix.map_or(0, |prefix| u16::from(LETTERS) * u16::from(prefix - b'o'))
+        let state = prefix.map_or(0, |prefix| u16::from(STATE_LETTERS) * u16::from(prefix - b'o'))
             + u16::from(letter - b'A')
             + 1;
         let written =

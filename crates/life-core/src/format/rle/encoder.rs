@@ -6,8 +6,8 @@
 use std::io::{self, Write};
 
 use crate::cells::{Cells, Word};
-use crate::format::items::{Wrapped, items};
-use crate::format::notes::{EXTENSION_MARK, push_notes, push_rule_file};
+use crate::format::items::{LineWrapper, items};
+use crate::format::notes::{CXRLE_PREFIX, push_metadata, push_rule_file};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -60,9 +60,9 @@ impl Encoder {
         out.write_all(self.header.as_bytes())?;
 
         if pattern.rule().states() > 2 || cells.planes() > 1 {
-            let mut lines = Wrapped::new(out, "");
+            let mut lines = LineWrapper::new(out, "");
             items(cells).try_for_each(|(count, item)| lines.put_lettered(count, item, b'p'))?;
-            lines.keep_within(68)?;
+            lines.wrap_if_longer_than(68)?;
             lines.put(1, b"!");
             return lines.end_line();
         }
@@ -107,7 +107,7 @@ impl Encoder {
         };
         let corner = bounds.unwrap_or_default().top_left();
         header.clear();
-        header.push_str(EXTENSION_MARK);
+        header.push_str(CXRLE_PREFIX);
         put(header, " Pos=", corner.x);
         put(header, ",", corner.y);
         match u64::try_from(pattern.generation()) {
@@ -115,7 +115,7 @@ impl Encoder {
             Ok(small) => header.extend([" Gen=", itoa::Buffer::new().format(small)]),
             Err(_) => header.extend([" Gen=", &pattern.generation().to_string()]),
         }
-        push_notes(&pattern.metadata, header);
+        push_metadata(&pattern.metadata, header);
         push_rule_file(pattern.rule(), header);
         put(header, "\nx = ", bounds.map_or(0, |bounds| bounds.size().width() as i64));
         put(header, ", y = ", bounds.map_or(0, |bounds| bounds.size().height() as i64));

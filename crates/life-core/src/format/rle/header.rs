@@ -115,12 +115,12 @@ fn without_extra_fields(rest: &str) -> &str {
 
 /// `#CXRLE Pos=-2,3 Gen=7`
 #[derive(Default)]
-pub(super) struct Extension {
+pub(super) struct Cxrle {
     pub(super) position: Option<Point>,
     pub(super) generation: BigUint,
 }
 
-impl Extension {
+impl Cxrle {
     /// Takes in the pairs that follow the mark.
     pub(super) fn read(&mut self, pairs: &str) -> Result<(), ReadErrorKind> {
         let position = || separated_pair(integer, char(','), integer).map(|(x, y)| Point::new(x, y));

@@ -11,9 +11,9 @@ mod decoder;
 mod encoder;
 mod header;
 mod record;
-mod space;
+mod rle3;
 
 pub(super) use encoder::Encoder;
 pub(super) use header::{is_header, is_plain_runs, starts_like_header};
-pub(super) use record::{read, read_bare};
-pub(super) use space::{first_line as first_line_in_space, write as write_in_space};
+pub(super) use record::{read, read_headerless};
+pub(super) use rle3::{first_line as rle3_first_line, write as write_rle3};

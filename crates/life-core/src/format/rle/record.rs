@@ -1,13 +1,13 @@
 //! Reads one RLE record: finds where it starts among prose and other records, and where it ends.
 
 use super::decoder::Decoder;
-use super::header::{Extension, Header, is_header, is_plain_runs, mentions_header, starts_like_header};
-use super::space;
+use super::header::{Cxrle, Header, is_header, is_plain_runs, mentions_header, starts_like_header};
+use super::rle3;
 use crate::format::apgcode::is_apgcode;
 use crate::format::error::{AtLine, ReadError, ReadErrorKind};
 use crate::format::input::context::{RawRecord, ReadContext};
 use crate::format::input::lines::Line;
-use crate::format::notes::{EXTENSION_MARK, RULE_MARK, read_note, unquote};
+use crate::format::notes::{CXRLE_PREFIX, RULE_FILE_PREFIX, read_hash_line, unquote};
 use crate::format::{macrocell, mcell};
 
 use crate::geometry::{Point, Rect, Size};
@@ -18,7 +18,7 @@ use crate::rule::Grid;
 #[derive(Default)]
 struct Preamble {
     notes: Metadata,
-    extension: Extension,
+    extension: Cxrle,
     /// The line of the last `#CXRLE` that counted.
     extension_line: Option<u64>,
     /// The grid that the first line of an RLE3 record gave.
@@ -44,11 +44,13 @@ impl Preamble {
         number: u64,
         is_first_record: bool,
     ) -> Result<Option<&'static str>, ReadError> {
-        let Some(pairs) = text.strip_prefix(EXTENSION_MARK) else {
+        let Some(pairs) = text.strip_prefix(CXRLE_PREFIX) else {
             match rule_line(text) {
                 Some(rule) => self.rule = Some((rule.to_owned(), number)),
-                None if let Some(line) = text.strip_prefix(RULE_MARK) => self.rule_file.extend([line, "\n"]),
-                None => read_note(text, &mut self.notes),
+                None if let Some(line) = text.strip_prefix(RULE_FILE_PREFIX) => {
+                    self.rule_file.extend([line, "\n"])
+                }
+                None => read_hash_line(text, &mut self.notes),
             }
             self.is_too_late = true;
             return Ok(None);
@@ -58,7 +60,7 @@ impl Preamble {
             *self = Self::default();
         }
         if self.is_too_late {
-            read_note(text, &mut self.notes);
+            read_hash_line(text, &mut self.notes);
             return Ok(Some(LATE_EXTENSION));
         }
         self.extension.read(pairs).at(number)?;
@@ -74,25 +76,25 @@ fn rule_line(text: &str) -> Option<&str> {
 
 /// Reads the next record that has a header, if there is one.
 pub(in crate::format) fn read(
-    source: &mut ReadContext<'_>,
+    context: &mut ReadContext<'_>,
     is_first: bool,
 ) -> Result<Option<Pattern>, ReadError> {
     let mut preamble = Preamble::default();
     // Where the text is known to be RLE, a broken header is an error and not prose.
     let mut among_prose = !is_first;
-    while let Some(line) = source.lines.next()? {
+    while let Some(line) = context.lines.next()? {
         let (number, text) = (line.number, unquote(&line.text).trim_ascii_end());
 
         let warning = if !is_first && (text.starts_with("#Life 1.") || text.starts_with("!Name")) {
             Some(SKIPPED)
         } else if macrocell::is_first_line(text) {
-            source.lines.step_back();
-            return macrocell::read(source).map(Some);
+            context.lines.step_back();
+            return macrocell::read(context).map(Some);
         } else if mcell::is_first_line(text) {
-            source.lines.step_back();
-            return mcell::read(source).map(Some);
-        } else if let Some(pairs) = space::first_line(text) {
-            let (extension, grid) = space::read_pairs(pairs).at(number)?;
+            context.lines.step_back();
+            return mcell::read(context).map(Some);
+        } else if let Some(pairs) = rle3::first_line(text) {
+            let (extension, grid) = rle3::read_pairs(pairs).at(number)?;
             preamble = Preamble {
                 extension,
                 extension_line: Some(number),
@@ -105,9 +107,9 @@ pub(in crate::format) fn read(
         } else if starts_like_header(text)
             && (!among_prose || preamble.extension_line.is_some() || is_header(text))
         {
-            let line = source.lines.take();
-            let pattern = read_from_header(source, preamble, &line)?;
-            source.lines.recycle(line);
+            let line = context.lines.take();
+            let pattern = read_from_header(context, preamble, &line)?;
+            context.lines.recycle(line);
             return Ok(Some(pattern));
         } else {
             among_prose |= !text.is_empty();
@@ -116,13 +118,13 @@ pub(in crate::format) fn read(
             looks_like_pattern(text).then_some(SKIPPED)
         };
         if let Some(warning) = warning {
-            source.warn(number, warning);
+            context.warn(number, warning);
         }
     }
     if let Some(number) = preamble.extension_line {
-        source.warn(number, "no pattern follows this line; the input may be cut short");
+        context.warn(number, "no pattern follows this line; the input may be cut short");
     } else if let Some((_, number)) = preamble.rule {
-        source.warn(number, LATE_RULE);
+        context.warn(number, LATE_RULE);
     }
     Ok(None)
 }
@@ -134,29 +136,29 @@ fn looks_like_pattern(text: &str) -> bool {
 }
 
 /// Reads a record of runs with no header.
-pub(in crate::format) fn read_bare(source: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
+pub(in crate::format) fn read_headerless(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     let mut preamble = Preamble::default();
-    while let Some(line) = source.lines.next()? {
+    while let Some(line) = context.lines.next()? {
         let (number, text) = (line.number, unquote(&line.text).trim_ascii_end());
         if text.starts_with('#') {
             if let Some(warning) = preamble.read(text, number, true)? {
-                source.warn(number, warning);
+                context.warn(number, warning);
             }
         } else if !text.is_empty() {
-            source.lines.step_back();
+            context.lines.step_back();
             break;
         }
     }
-    read_body(source, preamble, None, None)
+    read_body(context, preamble, None, None)
 }
 
 fn read_from_header(
-    source: &mut ReadContext<'_>,
+    context: &mut ReadContext<'_>,
     mut preamble: Preamble,
     line: &Line,
 ) -> Result<Pattern, ReadError> {
     let text = unquote(&line.text).trim_ascii_end();
-    let flat = text.contains('z').then(|| space::without_depth(text)).flatten();
+    let flat = text.contains('z').then(|| rle3::without_depth(text)).flatten();
     if flat.is_some() {
         preamble.space.get_or_insert_default();
     }
@@ -165,9 +167,9 @@ fn read_from_header(
     if !header.runs.is_empty() {
         // Blanks in the place of the header keep the columns of any error right.
         let blanks = line.text.trim_ascii_end().len() - header.runs.len();
-        source.lines.put_back(Line { number: line.number, text: " ".repeat(blanks) + header.runs });
+        context.lines.put_back(Line { number: line.number, text: " ".repeat(blanks) + header.runs });
     }
-    read_body(source, preamble, header.size, header.rule.map(|rule| (rule, line.number)))
+    read_body(context, preamble, header.size, header.rule.map(|rule| (rule, line.number)))
 }
 
 /// Where the runs start: at `Pos`, or else centred on a bounded grid if the header says they fit.
@@ -189,7 +191,7 @@ fn start(position: Option<Point>, size: Option<Size>, grid: Grid) -> Point {
 }
 
 fn read_body(
-    source: &mut ReadContext<'_>,
+    context: &mut ReadContext<'_>,
     preamble: Preamble,
     size: Option<Size>,
     header_rule: Option<(&str, u64)>,
@@ -197,7 +199,7 @@ fn read_body(
     let Preamble { mut notes, extension, rule: mut rule_text, rule_file, space, .. } = preamble;
     // `#r` may also stand between the header and the runs, as long as no cell has been placed.
     if header_rule.is_none() && rule_text.is_none() {
-        source.lines.find_ahead(|line| {
+        context.lines.find_ahead(|line| {
             let text = unquote(&line.text).trim_ascii_end();
             rule_text = rule_line(text).map(|rule| (rule.to_owned(), line.number));
             let is_runs = !text.is_empty() && !text.starts_with('#');
@@ -206,13 +208,13 @@ fn read_body(
     }
     let rule_text = header_rule.or(rule_text.as_ref().map(|(text, number)| (text.as_str(), *number)));
     let rule = match rule_text {
-        Some((text, number)) => source.rule_with_file(text, &rule_file, number)?,
-        None if space.is_some() && !source.replaces_rule() => {
+        Some((text, number)) => context.rule_with_file(text, &rule_file, number)?,
+        None if space.is_some() && !context.replaces_rule() => {
             return Err(
-                ReadErrorKind::Syntax("a 3D header must name its rule".into()).at(source.lines.number())
+                ReadErrorKind::Syntax("a 3D header must name its rule".into()).at(context.lines.number())
             );
         }
-        None => source.default_rule(),
+        None => context.default_rule(),
     };
     let rule = match space {
         Some(cube @ Grid::Cube { .. }) => rule.with_grid_unchecked(cube),
@@ -220,14 +222,14 @@ fn read_body(
     };
     let start = start(extension.position, size, rule.grid());
     if extension.position.is_none() && !rule.lattice().allows(start) {
-        source.warn(source.lines.number(), format!("centring the pattern on its grid moves it to {start}, where cells are not as they are at 0,0; give it a #CXRLE Pos"));
+        context.warn(context.lines.number(), format!("centring the pattern on its grid moves it to {start}, where cells are not as they are at 0,0; give it a #CXRLE Pos"));
     }
     let mut decoder = Decoder::new(start, size, &rule, space.is_some());
 
     // `#` lines since the last runs. If a header comes next they are that record's, and not this one's.
     let (mut pending, mut comments) = (Vec::new(), Vec::new());
-    let (mut last_runs, mut is_closed) = (source.lines.number(), false);
-    while !is_closed && let Some(line) = source.lines.next()? {
+    let (mut last_runs, mut is_closed) = (context.lines.number(), false);
+    while !is_closed && let Some(line) = context.lines.next()? {
         let text = unquote(&line.text);
         if text.starts_with('#') {
             pending.push(line.clone());
@@ -237,7 +239,7 @@ fn read_body(
             || text.starts_with("[/code]")
             || text.starts_with("```")
         {
-            source.lines.step_back();
+            context.lines.step_back();
             break;
         } else if !text.is_empty() {
             if !pending.is_empty() {
@@ -249,24 +251,24 @@ fn read_body(
             // `cat` joins a file with no last line end to the next one.
             if let Some(rest) = after_end.filter(|rest| !rest.is_empty()) {
                 let rest = Line { number: line.number, text: rest.to_owned() };
-                source.lines.put_back(rest);
+                context.lines.put_back(rest);
             }
         }
     }
     for Line { number, text } in comments {
         match (unquote(&text), &rule_text) {
             (_, Some((_, line))) if *line == number => continue,
-            (text, None) if rule_line(text).is_some() => source.warn(number, LATE_RULE),
-            (text, _) if text.starts_with(EXTENSION_MARK) => source.warn(number, LATE_EXTENSION),
+            (text, None) if rule_line(text).is_some() => context.warn(number, LATE_RULE),
+            (text, _) if text.starts_with(CXRLE_PREFIX) => context.warn(number, LATE_EXTENSION),
             _ => {}
         }
-        read_note(unquote(&text), &mut notes);
+        read_hash_line(unquote(&text), &mut notes);
     }
     let cells = decoder.finish().at(last_runs)?;
     if !is_closed {
-        source.warn(last_runs, "the pattern has no closing `!`; the input may be cut short");
-        pending.into_iter().rev().for_each(|line| source.lines.put_back(line));
+        context.warn(last_runs, "the pattern has no closing `!`; the input may be cut short");
+        pending.into_iter().rev().for_each(|line| context.lines.put_back(line));
     }
     let frame = size.and_then(|size| Rect::new(start, size));
-    source.finish(RawRecord { cells, generation: extension.generation, notes, frame }, rule)
+    context.finish(RawRecord { cells, generation: extension.generation, notes, frame }, rule)
 }

@@ -14,11 +14,11 @@ use nom::multi::separated_list1;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::header::{Extension, key};
+use super::header::{Cxrle, key};
 use crate::cells::Cells;
 use crate::format::error::ReadErrorKind;
-use crate::format::items::{Item, Wrapped, items};
-use crate::format::notes::push_notes;
+use crate::format::items::{Item, LineWrapper, items};
+use crate::format::notes::push_metadata;
 use crate::geometry::Point;
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
@@ -34,9 +34,9 @@ pub(in crate::format) fn first_line(text: &str) -> Option<&str> {
 }
 
 /// The position, the generation and the grid that those pairs give.
-pub(super) fn read_pairs(pairs: &str) -> Result<(Extension, Grid), ReadErrorKind> {
+pub(super) fn read_pairs(pairs: &str) -> Result<(Cxrle, Grid), ReadErrorKind> {
     let (mut extension, mut grid) =
-        (Extension { position: Some(Point::default()), ..Extension::default() }, Grid::Infinite);
+        (Cxrle { position: Some(Point::default()), ..Cxrle::default() }, Grid::Infinite);
     for pair in pairs.split_ascii_whitespace() {
         let malformed =
             |form| ReadErrorKind::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
@@ -83,11 +83,11 @@ pub(in crate::format) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl 
     if pattern.generation().bits() != 0 {
         text += &format!(" gen={}", pattern.generation());
     }
-    push_notes(&pattern.metadata, &mut text);
+    push_metadata(&pattern.metadata, &mut text);
     let [width, height, depth] = cells.bounds_3d().unwrap_or_default().map(|side| side.end - side.start);
     writeln!(out, "{text}\nx={width} y={height} z={depth} rule={}", pattern.rule().rulestring())?;
 
-    let mut lines = Wrapped::new(out, "");
+    let mut lines = LineWrapper::new(out, "");
     for (count, item) in items(cells) {
         let symbol = match item {
             Item::State(0) => b'b',
@@ -95,10 +95,10 @@ pub(in crate::format) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl 
             Item::EndOfRow => b'$',
             Item::EndOfLayer => b'/',
         };
-        lines.keep_within(66)?;
+        lines.wrap_if_longer_than(66)?;
         if count == 2 { lines.put(1, &[symbol; 2]) } else { lines.put(count, &[symbol]) }
     }
-    lines.keep_within(69)?;
+    lines.wrap_if_longer_than(69)?;
     lines.put(1, b"!");
     lines.end_line()
 }
