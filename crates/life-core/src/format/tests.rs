@@ -33,6 +33,11 @@ fn read(bytes: impl AsRef<[u8]>) -> (Vec<Pattern>, Vec<String>) {
     whole
 }
 
+fn read_error(bytes: impl AsRef<[u8]>) -> String {
+    let shown = String::from_utf8_lossy(bytes.as_ref());
+    read_with(bytes.as_ref(), ReadOptions::default()).expect_err(&shown).to_string()
+}
+
 fn write(format: Format, patterns: &[Pattern]) -> String {
     let (mut writer, mut text) = (Writer::new(format), Vec::new());
     patterns.iter().for_each(|pattern| writer.write(pattern, &mut text).unwrap());
@@ -120,6 +125,21 @@ fn every_encoding_gives_the_same_record() {
         assert_eq!(as_rle(bytes), format!("#CXRLE Pos=0,0\n#N Café\n#C 🙂\n{GLIDER}"));
     }
     assert_eq!(read(b"#N Caf\xe9\no!").0[0].name(), Some("Café"));
+}
+
+#[test]
+fn zero_padding_after_gzip_data_is_ignored_but_other_bytes_are_an_error() {
+    let (start, end) = GLIDER.as_bytes().split_at(30);
+    for compressed in [gzip(GLIDER.as_bytes()), [gzip(start), gzip(b""), gzip(end)].concat()] {
+        for padding in [0, 1, 9, 512, 20_000] {
+            let padded = [compressed.clone(), vec![0; padding]].concat();
+            assert_eq!(read(&padded), read(GLIDER));
+            for junk in [&b"x"[..], b"more than the ten bytes of a header"] {
+                let error = read_error([&padded, junk].concat());
+                assert!(error.contains("the gzip data is"), "{error}");
+            }
+        }
+    }
 }
 
 #[test]

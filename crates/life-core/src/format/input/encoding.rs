@@ -1,14 +1,12 @@
 //! From the bytes of a file to bytes that are UTF-8 or Latin-1: gzip, byte order marks and UTF-16.
 
-use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
-use flate2::bufread::MultiGzDecoder;
-
+use super::gzip::GzipReader;
 use crate::format::error::ReadErrorKind;
 
 /// A browser may pack a packed file again, but a file that unpacks to itself must not be followed.
 const MAX_GZIP_LAYERS: usize = 4;
-const MAX_UNPACKED: u64 = 1 << 31;
 
 pub(crate) type Bytes<'a> = Box<dyn Read + 'a>;
 
@@ -19,9 +17,7 @@ pub(crate) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, ReadErrorKind> {
         let whole = Cursor::new(start.clone()).chain(input);
         // A byte order mark comes through as U+FEFF, which lines drop wherever it is.
         input = match start[..] {
-            [0x1f, 0x8b, ..] => {
-                Box::new(Gunzip(MultiGzDecoder::new(BufReader::new(whole)).take(MAX_UNPACKED + 1)))
-            }
+            [0x1f, 0x8b, ..] => Box::new(GzipReader::new(BufReader::new(whole))),
             [0xff, 0xfe, ..] => return Ok(Box::new(Utf16::new(whole, u16::from_le_bytes))),
             [0xfe, 0xff, ..] => return Ok(Box::new(Utf16::new(whole, u16::from_be_bytes))),
             [b'P', b'K', 3, 4] => {
@@ -36,26 +32,6 @@ pub(crate) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, ReadErrorKind> {
         };
     }
     Err(ReadErrorKind::Format(format!("gzip is nested more than {MAX_GZIP_LAYERS} deep")))
-}
-
-/// Says in its errors that the fault is in the gzip data.
-struct Gunzip<R>(io::Take<R>);
-
-impl<R: Read> Read for Gunzip<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.0.limit() == 0 {
-            return Err(io::Error::other(
-                "the gzip data unpacks to more than the limit of 2 GiB; pipe it in through `gzip -dc`",
-            ));
-        }
-        self.0.read(buffer).map_err(|error| match error.kind() {
-            ErrorKind::UnexpectedEof => io::Error::other("the gzip data is cut short"),
-            ErrorKind::InvalidInput | ErrorKind::InvalidData => {
-                io::Error::other(format!("the gzip data is damaged: {error}"))
-            }
-            _ => error,
-        })
-    }
 }
 
 /// Turns UTF-16 into UTF-8 as it arrives.

@@ -3,6 +3,7 @@
 pub(super) mod context;
 pub(super) mod detect;
 pub(super) mod encoding;
+mod gzip;
 pub(super) mod lines;
 pub(super) mod placement;
 pub(super) mod text_lines;
