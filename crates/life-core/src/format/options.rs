@@ -1,4 +1,4 @@
-//! The choices that a user makes about every record that is read.
+//! Options that apply to every record that a reader reads.
 
 use std::path::{Path, PathBuf};
 
@@ -7,18 +7,28 @@ use crate::rule::{
     CustomNeighbourhood, GridSpec, Rule, RuleError, RuleFolders, RuleSpec, Tiling, split_suffix,
 };
 
-/// What to put in the place of each record's own rule and grid.
+/// Overrides for each record's rule and grid, and the folders to search for `.rule` files.
+///
+/// ```
+/// use life_core::format::{ReadOptions, Reader};
+///
+/// let options = ReadOptions::default().rule(&"HighLife".parse()?).grid("torus:8x8".parse()?);
+/// let pattern = Reader::new(&b"3o!"[..], options)?.next().unwrap()?;
+/// assert_eq!(pattern.rule().to_string(), "B36/S23:T8,8");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub(super) rule: Option<Rule>,
     pub(super) grid: Option<GridSpec>,
-    /// With what they make of Life.
+    /// A custom neighbourhood, and B3/S23 on that neighbourhood for records that name no rule.
     pub(super) neighbours: Option<(CustomNeighbourhood, Rule)>,
     pub(super) folders: RuleFolders,
 }
 
 impl ReadOptions {
-    /// Replaces the rule, which then need not be a known one. The grid stays, unless `rule` names one.
+    /// Replaces each record's rule, so a record may name a rule that is unknown. The record keeps its grid
+    /// unless `rule` names one.
     #[must_use]
     pub fn rule(self, rule: &RuleSpec) -> Self {
         Self {
@@ -28,26 +38,38 @@ impl ReadOptions {
         }
     }
 
-    /// Replaces the grid, and centres the pattern on a bounded one.
+    /// Replaces each record's grid. On a bounded grid the pattern is centred.
     #[must_use]
     pub fn grid(self, grid: GridSpec) -> Self {
         Self { grid: Some(grid), ..self }
     }
 
-    /// Gives each record's own rule these neighbours. A rule that replaces it is left as it is.
+    /// Runs each record's own rule on this neighbourhood. A rule set with [`rule`](Self::rule) is not affected.
     pub fn neighbours(self, neighbours: CustomNeighbourhood) -> Result<Self, RuleError> {
         let life = neighbours.rule("B3/S23")?.rule().clone();
         Ok(Self { neighbours: Some((neighbours, life)), ..self })
     }
 
-    /// Looks for `.rule` files in these folders, before any that were given earlier. By default there are none.
+    /// Searches these folders for `.rule` files, before any folders from earlier calls. By default no folder is
+    /// searched. A file in these folders takes precedence over a built-in rule name other than `Life`.
     #[must_use]
     pub fn rule_folders(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
-        self.folders.0.splice(..0, folders);
+        self.folders.primary.splice(..0, folders);
         self
     }
 
-    /// The rule that a user means by a spelling, a name, or the path of a `.rule` file.
+    /// Searches these folders for a rule that is not a rulestring, not a built-in name, and not a file in the
+    /// [`rule_folders`](Self::rule_folders). They come before any fallback folders from earlier calls.
+    ///
+    /// Pass the folders of a Golly installation here: its rules become available, and a name such as
+    /// `BriansBrain` means the same whether or not Golly is installed.
+    #[must_use]
+    pub fn fallback_rule_folders(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.folders.fallback.splice(..0, folders);
+        self
+    }
+
+    /// Resolves a rule that a user typed: a rulestring, a name, or the path of a `.rule` file.
     pub fn choose_rule(&self, text: &str) -> Result<RuleSpec, RuleError> {
         match split_suffix(text) {
             (path, suffix) if path.to_ascii_lowercase().ends_with(".rule") => {
@@ -57,21 +79,25 @@ impl ReadOptions {
         }
     }
 
-    /// The rule for a pattern that names none, whatever its grid.
+    /// The rule for a record that names none: the replacement rule if one is set, and otherwise Life. The
+    /// replacement grid is not applied.
     pub fn default_rule(&self) -> Rule {
-        self.rule.as_ref().or(self.neighbours.as_ref().map(|(_, life)| life)).cloned().unwrap_or_default()
+        match (&self.rule, &self.neighbours) {
+            (Some(rule), _) | (None, Some((_, rule))) => rule.clone(),
+            (None, None) => Rule::default(),
+        }
     }
 
-    /// The rule and grid for a new pattern of this size and depth, which has neither of its own. If no grid was
-    /// chosen and it `needs_edges`, it is a board of its own size.
-    #[doc(hidden)]
+    /// The [default rule](Self::default_rule), on the grid that these options give a newly generated pattern,
+    /// such as a soup, of the given `size` and `depth` in cells.
+    ///
+    /// If no grid is set, the grid is infinite, unless `needs_edges` asks for a bounded grid of the pattern's
+    /// own size: a plane, or a torus for a 3D rule. Fails if the rule cannot run on the grid.
     pub fn rule_for(&self, size: Size, depth: u64, needs_edges: bool) -> Result<Rule, RuleError> {
         let rule = self.default_rule();
-        let board = if rule.tiling() == Tiling::Cubic { GridSpec::Torus } else { GridSpec::Plane };
-        let grid = self
-            .grid
-            .or(needs_edges.then_some(board))
-            .and_then(|grid| grid.for_size(&rule, Some(size), depth));
+        let bounded = if rule.tiling() == Tiling::Cubic { GridSpec::Torus } else { GridSpec::Plane };
+        let spec = self.grid.or(needs_edges.then_some(bounded));
+        let grid = spec.and_then(|spec| spec.for_size(&rule, Some(size), depth));
         rule.with_grid(grid.unwrap_or_default())
     }
 }

@@ -1,55 +1,124 @@
-//! Finds the file that a rule's name stands for.
+//! Finds and loads the `.rule` file that a rule name refers to.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::rule::{RuleError, RuleSpec, is_name, split_suffix};
 
-const LARGEST_FILE: u64 = 1 << 26;
+/// Limit on the size of a `.rule` file (64 MiB), which is read into memory whole.
+const MAX_FILE_BYTES: u64 = 1 << 26;
 
-/// The folders to look in, in order.
+/// The folders that are searched for `.rule` files. Each group is searched in order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct RuleFolders(pub(crate) Vec<PathBuf>);
+pub(crate) struct RuleFolders {
+    /// Folders whose files take precedence over built-in rule names.
+    pub(crate) primary: Vec<PathBuf>,
+    /// Folders that are searched only for a rule that is not built in.
+    pub(crate) fallback: Vec<PathBuf>,
+}
 
 impl RuleFolders {
-    /// A spelling comes first, then a file of exactly that name, then a known name. `Life` is always Life.
+    /// Resolves `text` as the first of these that matches: a rulestring, a file in a primary folder, a
+    /// built-in name, a file in a fallback folder. `Life` always means B3/S23.
     ///
-    /// The text may come from a pattern, so it is never taken for a path.
+    /// `text` may come from an untrusted pattern file, so it is never treated as a path.
     pub(crate) fn choose(&self, text: &str) -> Result<RuleSpec, RuleError> {
-        let ((name, suffix), plain) = (split_suffix(text.trim()), text.parse::<RuleSpec>());
-        if name.contains(['/', '\\', ':']) || name == "Life" || plain.is_ok() && !is_name(name) {
-            return plain;
+        let (name, grid_suffix) = split_suffix(text.trim());
+        let built_in = text.parse::<RuleSpec>();
+        let is_rulestring = built_in.is_ok() && !is_name(name);
+        if is_rulestring || name == "Life" || name.contains(['/', '\\', ':']) {
+            return built_in;
         }
-        // Golly's own file says the same as the built-in rule, and output should not depend on whether it is installed.
-        let is_golly =
-            |folder: &Path| folder.ends_with("share/golly/Rules") || folder.starts_with("/Applications");
-        let mut files = self
-            .0
-            .iter()
-            .filter(|folder| name != super::BUILT_IN || !is_golly(folder))
-            .map(|folder| folder.join(format!("{name}.rule")));
-        files.find(|file| file.is_file()).map_or(plain, |file| Self::load(&file, suffix))
+        let mut file = find_file(&self.primary, name);
+        // The name is parsed alone, so that a mistake in the grid suffix does not make it unknown.
+        if file.is_none() && name.parse::<RuleSpec>().is_err() {
+            file = find_file(&self.fallback, name);
+        }
+        match file {
+            Some(file) => Self::load(&file, grid_suffix),
+            None => built_in,
+        }
     }
 
-    /// The rule in a file, which is called by the file's name.
-    pub(crate) fn load(file: &Path, suffix: Option<&str>) -> Result<RuleSpec, RuleError> {
-        let (origin, mut bytes) = (file.display().to_string(), Vec::new());
-        let unreadable = |why: String| RuleError::File { file: origin.clone(), line: 1, why };
-        File::open(file)
-            .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(error.to_string()))?;
-        if bytes.len() as u64 > LARGEST_FILE {
-            return Err(unreadable("the limit for a rule file is 64 MiB".into()));
+    /// Loads a `.rule` file. As in Golly, the rule takes its name from the file name.
+    pub(crate) fn load(file: &Path, grid_suffix: Option<&str>) -> Result<RuleSpec, RuleError> {
+        let origin = file.display().to_string();
+        let text = read_text(file).map_err(|error| RuleError::File {
+            file: origin.clone(),
+            line: 1,
+            why: error.to_string(),
+        })?;
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        RuleSpec::of_file(&name, grid_suffix, &origin, &text)
+    }
+}
+
+fn find_file(folders: &[PathBuf], rule_name: &str) -> Option<PathBuf> {
+    folders.iter().map(|folder| folder.join(format!("{rule_name}.rule"))).find(|file| file.is_file())
+}
+
+/// Reads a UTF-8 or UTF-16 file, and converts its line endings to LF.
+fn read_text(file: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(file)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other("the limit for a rule file is 64 MiB"));
+    }
+    let mut utf8 = Vec::new();
+    DecodeReaderBytesBuilder::new().strip_bom(true).build(&bytes[..]).read_to_end(&mut utf8)?;
+    Ok(String::from_utf8_lossy(&utf8).replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{env, fs, process};
+
+    use super::*;
+
+    /// A rule table that its five states tell apart from the built-in rules in these tests.
+    const TABLE: &str =
+        "@TABLE\r\nn_states:5\r\nneighborhood:vonNeumann\r\nsymmetries:none\r\n0,1,0,0,0,4\r\n";
+
+    fn folder_with(test: &str, names: &[&str], contents: &[u8]) -> PathBuf {
+        let folder = env::temp_dir().join(format!("life-core-{test}-{}", process::id()));
+        fs::create_dir_all(&folder).unwrap();
+        for name in names {
+            fs::write(folder.join(format!("{name}.rule")), contents).unwrap();
         }
-        let units =
-            |unit: fn([u8; 2]) -> u16| bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>();
-        let text = match bytes[..] {
-            [0xff, 0xfe, ..] => String::from_utf16_lossy(&units(u16::from_le_bytes)),
-            [0xfe, 0xff, ..] => String::from_utf16_lossy(&units(u16::from_be_bytes)),
-            _ => String::from_utf8_lossy(&bytes).into_owned(),
-        };
-        let text = text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
-        RuleSpec::of_file(&file.file_stem().unwrap_or_default().to_string_lossy(), suffix, &origin, &text)
+        folder
+    }
+
+    #[test]
+    fn only_primary_folders_override_built_in_names() {
+        let built_in = ["BriansBrain", "StarWars", "Caterpillars", "WireWorld", "LifeHistory", "Life"];
+        let folder = folder_with("precedence", &[&built_in[..], &["Private"]].concat(), TABLE.as_bytes());
+        let fallback = RuleFolders { primary: Vec::new(), fallback: vec![folder.clone()] };
+        for name in built_in {
+            assert_eq!(fallback.choose(name).unwrap(), name.parse().unwrap());
+        }
+        assert_eq!(fallback.choose("Private:T8,8").unwrap().rule().states(), 5);
+
+        let primary = RuleFolders { primary: vec![folder.clone()], fallback: Vec::new() };
+        assert_eq!(primary.choose("BriansBrain").unwrap().rule().states(), 5);
+        assert_eq!(primary.choose("Life").unwrap().rule().states(), 2);
+        fs::remove_dir_all(folder).unwrap();
+    }
+
+    #[test]
+    fn rule_files_may_be_utf16_or_have_latin1_comments() {
+        let with_bom = format!("\u{feff}{TABLE}");
+        for bytes in [
+            with_bom.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            with_bom.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            [with_bom.as_bytes(), b"# caf\xe9\n"].concat(),
+            [TABLE.as_bytes(), b"# caf\xe9\n"].concat(),
+        ] {
+            let folder = folder_with("encodings", &["Private"], &bytes);
+            assert_eq!(RuleFolders::load(&folder.join("Private.rule"), None).unwrap().rule().states(), 5);
+            fs::remove_dir_all(folder).unwrap();
+        }
     }
 }
