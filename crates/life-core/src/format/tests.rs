@@ -125,6 +125,9 @@ fn every_encoding_gives_the_same_record() {
         assert_eq!(as_rle(bytes), format!("#CXRLE Pos=0,0\n#N Café\n#C 🙂\n{GLIDER}"));
     }
     assert_eq!(read(b"#N Caf\xe9\no!").0[0].name(), Some("Café"));
+    assert_eq!(read(b"\xef\xbb\xbf#N Caf\xe9\no!").0[0].name(), Some("Café"));
+    assert_eq!(read(b"\xff\xfe"), read(""));
+    assert!(read_error(b"\xff\xfeo\0!").contains("UTF-16 text is cut short"));
 }
 
 #[test]
