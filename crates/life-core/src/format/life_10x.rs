@@ -34,13 +34,13 @@ const MAX_DESCRIPTION_LINES: usize = 22;
 const MAX_LINE: usize = 80;
 
 /// `x y`
-pub(super) fn pair(text: &str) -> Option<Point> {
+pub(super) fn parse_point(text: &str) -> Option<Point> {
     let parsed: IResult<_, _> = all_consuming(separated_pair(integer, space1, integer)).parse(text.trim());
     parsed.ok().map(|(_, (x, y))| Point::new(x, y))
 }
 
-fn expect_pair(text: &str) -> Result<Point, ReadErrorKind> {
-    pair(text).ok_or_else(|| {
+fn expect_point(text: &str) -> Result<Point, ReadErrorKind> {
+    parse_point(text).ok_or_else(|| {
         ReadErrorKind::Syntax(format!("expected two integers, x and y, but found `{}`", excerpt(text)))
     })
 }
@@ -54,7 +54,7 @@ pub(super) fn read_105(context: &mut ReadContext<'_>) -> Result<Pattern, ReadErr
 }
 
 pub(super) fn read_106(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
-    read(context, |line, _, cells| Ok(cells.put_run(expect_pair(line)?, 1, 1)?))
+    read(context, |line, _, cells| Ok(cells.put_run(expect_point(line)?, 1, 1)?))
 }
 
 /// Reads the `#` lines, which the two formats share. `data` gets each other line, and the place
@@ -79,7 +79,7 @@ fn read(
             }
             "#N" if rest.is_empty() => rule = context.default_rule(),
             "#P" | "#R" | "#r" | "#A" if rest.is_empty() => {}
-            "#P" if !is_word => block = expect_pair(rest).at(number)?,
+            "#P" if !is_word => block = expect_point(rest).at(number)?,
             "#R" | "#r" if !is_word || !rest.contains(' ') => {
                 let text = rest.trim().to_owned();
                 rule = context.rule(&text, number)?;

@@ -31,10 +31,14 @@ use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, place, set_
 use crate::storage::CellStorage;
 use crate::text::excerpt;
 
+/// How the first line of a record starts.
+pub(super) const PREFIX: &str = "[M2]";
+
+/// The last line of each record that this library writes.
 const END: &str = "#C end";
 
 pub(super) fn is_first_line(text: &str) -> bool {
-    text.starts_with("[M2]")
+    text.starts_with(PREFIX)
 }
 
 /// The squares of a file, by their numbers there.

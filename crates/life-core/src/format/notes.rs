@@ -25,6 +25,12 @@ pub(super) fn unquote(line: &str) -> &str {
     strip_prefix_any_case(line, "[code]").map_or(line, str::trim_start)
 }
 
+/// Whether a line closes a block of code in a forum post or in Markdown.
+#[inline]
+pub(super) fn ends_code_block(line: &str) -> bool {
+    line.starts_with("[/code]") || line.starts_with("```")
+}
+
 /// Reads a line that starts with `#` as a name, an author or a comment.
 pub(super) fn read_hash_line(line: &str, notes: &mut Metadata) {
     let (mark, rest) = line.split_at_checked(2).unwrap_or((line, ""));

@@ -203,7 +203,6 @@ fn a_refusal_names_the_line_and_the_cause() {
 fn what_may_be_a_mistake_gets_a_warning() {
     for (text, cause) in [
         ("x = 3, y = 3\nbo$2bo", "cut short"),
-        ("o!\n#CXRLE Pos=1,1\n", "cut short"),
         ("#N late\n#CXRLE Pos=1,1\nx = 1, y = 1\no!", "is a comment"),
         ("x = 5, y = 1, rule = B3/S23:T3,3\n5o!", "dropped 2 of 5"),
         ("x = 1, y = 1, rule = 234\no!", "W234"),
@@ -230,6 +229,52 @@ fn what_may_be_a_mistake_gets_a_warning() {
             "{text:?}: {warnings:?}"
         );
     }
+}
+
+/// Records as they travel between tools. Each is paired with the length of its shortest recognisable prefix.
+const STREAM_RECORDS: [(&str, usize); 3] = [
+    ("#CXRLE Pos=-1,12 Gen=34\n#N glider\n#C small\nx = 3, y = 3, rule = B3/S23:T40,40\nbo$2bo$\n3o!\n", 3),
+    ("3D version=1 size=30 pos=1,2,3 gen=8\n#N cube\nx=3 y=2 z=2 rule=3D5..7/6\no$boo/3o!\n", 2),
+    ("#CXRLE Pos=0,0\nx = 13, y = 1, rule = 345/2/256\n12pAB!\n", 3),
+];
+
+#[test]
+fn a_stream_cut_at_any_byte_is_an_error() {
+    let mut complete = String::new();
+    for (count, (record, shortest)) in STREAM_RECORDS.into_iter().enumerate() {
+        let closed_length = record.trim_end().len();
+        for length in shortest..closed_length {
+            for before in ["", &complete] {
+                let text = format!("{before}{}", &record[..length]);
+                let error = read_error(&text);
+                assert!(error.contains("the input is cut short"), "{text:?}: {error}");
+            }
+        }
+        assert_eq!(read(format!("{complete}{}", &record[..closed_length])).0.len(), count + 1);
+        complete += record;
+    }
+}
+
+#[test]
+fn a_cut_record_is_an_error_when_another_record_follows() {
+    for (record, shortest) in STREAM_RECORDS {
+        for length in shortest..record.trim_end().len() {
+            let cut = &record[..length];
+            // These cuts leave a valid comment that quotes a first line.
+            let looks_like_comment = ["\n#", "\n#C", "\n#C ", "\n#N "].iter().any(|end| cut.ends_with(end));
+            for (next, _) in STREAM_RECORDS.into_iter().filter(|_| !looks_like_comment) {
+                let text = format!("{cut}{next}");
+                let error = read_error(&text);
+                assert!(error.contains("the input is cut short"), "{text:?}: {error}");
+            }
+        }
+    }
+}
+
+#[test]
+fn extra_cxrle_lines_in_a_complete_record_are_not_a_cut() {
+    let expected = format!("#CXRLE Pos=1,2 Gen=3\n#C #CXRLE Pos=4,5\n{GLIDER}");
+    assert_eq!(as_rle(format!("#CXRLE Pos=1,2\n#CXRLE Gen=3\n#C #CXRLE Pos=4,5\n{GLIDER}")), expected);
 }
 
 #[test]

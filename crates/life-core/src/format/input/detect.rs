@@ -1,16 +1,15 @@
-//! Tells the formats apart by content. The first test that holds decides.
+//! Detects the format of the input from its content. The tests run in order, and the first match decides.
 
 use super::lines::Lines;
 use crate::format::error::ReadError;
-use crate::format::notes::unquote;
+use crate::format::notes::{CXRLE_PREFIX, unquote};
 use crate::format::plaintext::Dialect;
-
 use crate::format::{apgcode, life_10x, macrocell, mcell, rle};
 
+/// A format, or a variant of one that needs its own reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum InputKind {
     Rle,
-    /// Runs with no header.
     HeaderlessRle,
     Plaintext(Dialect),
     Life105,
@@ -18,75 +17,78 @@ pub(crate) enum InputKind {
     Apgcodes,
     Mcell,
     Macrocell,
-    /// A matrix, if it is anything.
+    /// A matrix, or text in no known format.
     Matrix,
 }
 
-/// Looks ahead, and reads nothing. `None` if there are only blank lines.
+/// Detects the format of the next record without consuming any line. `None` if only blank lines remain.
 pub(crate) fn detect(lines: &mut Lines<'_>) -> Result<Option<InputKind>, ReadError> {
-    let Some(first) = lines.find_ahead(|line| (!line.text.trim().is_empty()).then(|| line.clone()))? else {
+    let Some(first) = lines.find_ahead(|line| (!line.text.trim().is_empty()).then(|| line.text.clone()))?
+    else {
         return Ok(None);
     };
+    let first = first.trim();
+    let kind = if macrocell::is_first_line(first) {
+        InputKind::Macrocell
+    } else if mcell::is_first_line(first) {
+        InputKind::Mcell
+    } else if rle::rle3_first_line(first).is_some() {
+        InputKind::Rle
+    } else if first.starts_with("#Life 1.06") {
+        InputKind::Life106
+    } else if first.starts_with('!') {
+        InputKind::Plaintext(Dialect::Cells)
+    } else if every_line(lines, |text| consists_of(text, ".#"))? {
+        InputKind::Plaintext(Dialect::Hashes)
+    } else {
+        detect_from_data(lines, first)?
+    };
+    Ok(Some(kind))
+}
 
-    let first = first.text.trim();
-    let marked_105 = first.starts_with("#Life 1.0");
-    if macrocell::is_first_line(first) {
-        return Ok(Some(InputKind::Macrocell));
-    }
-    if mcell::is_first_line(first) {
-        return Ok(Some(InputKind::Mcell));
-    }
-    if rle::rle3_first_line(first).is_some() {
-        return Ok(Some(InputKind::Rle));
-    }
-    if first.starts_with("#Life 1.06") {
-        return Ok(Some(InputKind::Life106));
-    }
-    if first.starts_with('!') {
-        return Ok(Some(InputKind::Plaintext(Dialect::Cells)));
-    }
-    if every_line(lines, |text| only(text, ".#"))? {
-        return Ok(Some(InputKind::Plaintext(Dialect::Hashes)));
-    }
-
-    let mut has_block = false;
+/// Decides by the first line of data, which is the first line that is neither blank nor a `#` line.
+fn detect_from_data(lines: &mut Lines<'_>, first: &str) -> Result<InputKind, ReadError> {
+    let mut has_life_105_directive = false;
     let data = lines.find_ahead(|line| {
         let text = unquote(&line.text).trim_end();
-        has_block |= ["#P", "#R ", "#r "].iter().any(|mark| text.starts_with(mark));
+        has_life_105_directive |= ["#P", "#R ", "#r "].iter().any(|prefix| text.starts_with(prefix));
         (!text.is_empty() && !text.starts_with('#')).then(|| text.to_owned())
     })?;
     let data = data.unwrap_or_default();
-    Ok(Some(if marked_105 {
-        // "1.05b" is a list of coordinates.
-        if life_10x::pair(&data).is_some() { InputKind::Life106 } else { InputKind::Life105 }
-    } else if rle::starts_like_header(&data) {
+    let stops_in_first_line = rle::is_partial_first_line(first) && (data.is_empty() || data == first);
+
+    Ok(if first.starts_with("#Life 1.0") {
+        // Files marked "#Life 1.05b" are lists of coordinates.
+        if life_10x::parse_point(&data).is_some() { InputKind::Life106 } else { InputKind::Life105 }
+    } else if rle::starts_like_header(&data) || stops_in_first_line {
         InputKind::Rle
     } else if apgcode::is_apgcode(&data) {
         InputKind::Apgcodes
     } else if is_headerless_rle(lines)? {
         InputKind::HeaderlessRle
-    } else if !data.is_empty() && only(&data, ".Oo*Xx \t") || is_counted_row(&data) {
-        if has_block { InputKind::Life105 } else { InputKind::Plaintext(Dialect::HashComments) }
-    } else if lines
-        .find_ahead(|line| {
-            (rle::is_header(unquote(&line.text)) || macrocell::is_first_line(unquote(&line.text)))
-                .then_some(())
-        })?
-        .is_some()
-    {
+    } else if first.starts_with(CXRLE_PREFIX) {
         InputKind::Rle
-    } else if is_coordinates(lines)? {
+    } else if is_picture_row(&data) {
+        if has_life_105_directive { InputKind::Life105 } else { InputKind::Plaintext(Dialect::HashComments) }
+    } else if has_record_among_prose(lines)? {
+        InputKind::Rle
+    } else if is_coordinate_list(lines)? {
         InputKind::Life106
     } else {
         InputKind::Matrix
-    }))
+    })
 }
 
-fn is_counted_row(text: &str) -> bool {
-    only(text, ".Oo*0123456789") && text.ends_with(['.', 'O', 'o', '*']) && text.contains(['O', 'o', '*'])
+/// Whether `text` is a row of a picture, either plain (`..O`) or with dblife's repeat counts (`2.O`).
+fn is_picture_row(text: &str) -> bool {
+    let is_plain = !text.is_empty() && consists_of(text, ".Oo*Xx \t");
+    is_plain
+        || consists_of(text, ".Oo*0123456789")
+            && text.ends_with(['.', 'O', 'o', '*'])
+            && text.contains(['O', 'o', '*'])
 }
 
-fn only(text: &str, allowed: &str) -> bool {
+fn consists_of(text: &str, allowed: &str) -> bool {
     text.chars().all(|c| allowed.contains(c))
 }
 
@@ -94,26 +96,39 @@ fn every_line(lines: &mut Lines<'_>, mut test: impl FnMut(&str) -> bool) -> Resu
     Ok(lines.find_ahead(|line| (!test(line.text.trim())).then_some(()))?.is_none())
 }
 
+/// Whether the input has nothing but runs up to a `!`. With no `!`, the runs must include a `$`.
 fn is_headerless_rle(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
     let mut has_row_end = false;
     let verdict = lines.find_ahead(|line| {
-        let text = Some(unquote(&line.text)).filter(|text| !text.starts_with('#'))?;
-        let (runs, is_last) = text.split_once('!').map_or((text, false), |(runs, _)| (runs, true));
+        let text = unquote(&line.text);
+        if text.starts_with('#') {
+            return None;
+        }
+        let runs = text.split('!').next().unwrap_or(text);
         has_row_end |= runs.contains('$');
-        if rle::is_plain_runs(runs) { is_last.then_some(true) } else { Some(false) }
+        if rle::is_plain_runs(runs) { text.contains('!').then_some(true) } else { Some(false) }
     })?;
     Ok(verdict.unwrap_or(has_row_end))
 }
 
-/// Pairs of integers, unless they are all 0 or 1, which makes them a matrix of two columns.
-fn is_coordinates(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
-    let mut beyond_one = false;
-    let all_pairs = every_line(lines, |text| match life_10x::pair(text) {
+/// Whether any line is an RLE header or the first line of a macrocell record.
+fn has_record_among_prose(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
+    let found = lines.find_ahead(|line| {
+        let text = unquote(&line.text);
+        (rle::is_header(text) || macrocell::is_first_line(text)).then_some(())
+    })?;
+    Ok(found.is_some())
+}
+
+/// Whether the data is all pairs of integers. Pairs of only 0 and 1 are a matrix with two columns instead.
+fn is_coordinate_list(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
+    let mut is_binary = true;
+    let all_pairs = every_line(lines, |text| match life_10x::parse_point(text) {
         Some(point) => {
-            beyond_one |= (point.x | point.y) & !1 != 0;
+            is_binary &= matches!((point.x, point.y), (0 | 1, 0 | 1));
             true
         }
         None => text.is_empty() || text.starts_with('#'),
     })?;
-    Ok(all_pairs && beyond_one)
+    Ok(all_pairs && !is_binary)
 }

@@ -1,130 +1,90 @@
-//! Reads one RLE record: finds where it starts among prose and other records, and where it ends.
+//! Reads one RLE record, which may be surrounded by prose and by other records.
 
 use super::decoder::Decoder;
-use super::header::{Cxrle, Header, is_header, is_plain_runs, mentions_header, starts_like_header};
+use super::header::{Header, is_header, is_plain_runs, mentions_header, starts_like_header};
+use super::preamble::{LATE_CXRLE_WARNING, Preamble, parse_rule_line};
 use super::rle3;
+use super::truncation::{self, cut_short, is_partial_first_line};
 use crate::format::apgcode::is_apgcode;
 use crate::format::error::{AtLine, ReadError, ReadErrorKind};
 use crate::format::input::context::{RawRecord, ReadContext};
-use crate::format::input::lines::Line;
-use crate::format::notes::{CXRLE_PREFIX, RULE_FILE_PREFIX, read_hash_line, unquote};
+use crate::format::input::lines::{Line, Lines};
+use crate::format::notes::{CXRLE_PREFIX, ends_code_block, read_hash_line, unquote};
 use crate::format::{macrocell, mcell};
-
 use crate::geometry::{Point, Rect, Size};
-use crate::pattern::{Metadata, Pattern};
-use crate::rule::Grid;
+use crate::pattern::Pattern;
+use crate::rule::{Grid, Rule};
 
-/// What the `#` lines before a header say.
-#[derive(Default)]
-struct Preamble {
-    notes: Metadata,
-    extension: Cxrle,
-    /// The line of the last `#CXRLE` that counted.
-    extension_line: Option<u64>,
-    /// The grid that the first line of an RLE3 record gave.
-    space: Option<Grid>,
-    /// A `#r` rule, and its line.
-    rule: Option<(String, u64)>,
-    /// The text of a `.rule` file.
-    rule_file: String,
-    /// Another `#` line has come, after which Golly takes a `#CXRLE` as a comment.
-    is_too_late: bool,
-}
-
-const LATE_EXTENSION: &str = "#CXRLE counts only as a record's first line, so this one is a comment";
-const SKIPPED: &str =
+const SKIPPED_WARNING: &str =
     "skipped what looks like another pattern: only RLE whose header starts a line is read here";
-const LATE_RULE: &str = "#r counts only before a record's runs, so this one is ignored";
+const LATE_RULE_WARNING: &str = "#r counts only before a record's runs, so this one is ignored";
 
-impl Preamble {
-    /// Takes in one `#` line. Gives a warning if it is a `#CXRLE` that comes too late.
-    fn read(
-        &mut self,
-        text: &str,
-        number: u64,
-        is_first_record: bool,
-    ) -> Result<Option<&'static str>, ReadError> {
-        let Some(pairs) = text.strip_prefix(CXRLE_PREFIX) else {
-            match rule_line(text) {
-                Some(rule) => self.rule = Some((rule.to_owned(), number)),
-                None if let Some(line) = text.strip_prefix(RULE_FILE_PREFIX) => {
-                    self.rule_file.extend([line, "\n"])
-                }
-                None => read_hash_line(text, &mut self.notes),
-            }
-            self.is_too_late = true;
-            return Ok(None);
-        };
-        if !is_first_record && self.extension_line.is_none() {
-            // In a stream this is where a record starts. The lines so far trailed the one before.
-            *self = Self::default();
-        }
-        if self.is_too_late {
-            read_hash_line(text, &mut self.notes);
-            return Ok(Some(LATE_EXTENSION));
-        }
-        self.extension.read(pairs).at(number)?;
-        self.extension_line = Some(number);
-        Ok(None)
-    }
-}
-
-/// The rule of a line such as `#r 23/3`.
-fn rule_line(text: &str) -> Option<&str> {
-    text.strip_prefix("#r").filter(|rest| !rest.starts_with(char::is_lowercase)).map(str::trim)
-}
-
-/// Reads the next record that has a header, if there is one.
+/// Reads the next record: RLE with a header, or a macrocell or MCell record in the same stream.
 pub(in crate::format) fn read(
     context: &mut ReadContext<'_>,
     is_first: bool,
 ) -> Result<Option<Pattern>, ReadError> {
     let mut preamble = Preamble::default();
-    // Where the text is known to be RLE, a broken header is an error and not prose.
-    let mut among_prose = !is_first;
+    // Among prose, a line like `x = 5 is the place` is skipped. Elsewhere it is a malformed header.
+    let mut is_among_prose = !is_first;
     while let Some(line) = context.lines.next()? {
-        let (number, text) = (line.number, unquote(&line.text).trim_ascii_end());
+        let number = line.number;
+        let text = unquote(&line.text).trim_ascii_end();
+        let is_macrocell = macrocell::is_first_line(text);
+        let is_mcell = mcell::is_first_line(text);
+        let rle3_pairs = rle3::first_line(text);
+        if preamble.must_be_closed && (is_macrocell || is_mcell || rle3_pairs.is_some()) {
+            return Err(cut_short(number));
+        }
 
-        let warning = if !is_first && (text.starts_with("#Life 1.") || text.starts_with("!Name")) {
-            Some(SKIPPED)
-        } else if macrocell::is_first_line(text) {
+        if is_macrocell {
             context.lines.step_back();
             return macrocell::read(context).map(Some);
-        } else if mcell::is_first_line(text) {
+        }
+        if is_mcell {
             context.lines.step_back();
             return mcell::read(context).map(Some);
-        } else if let Some(pairs) = rle3::first_line(text) {
-            let (extension, grid) = rle3::read_pairs(pairs).at(number)?;
-            preamble = Preamble {
-                extension,
-                extension_line: Some(number),
-                space: Some(grid),
-                ..Preamble::default()
-            };
-            None
+        }
+        if starts_like_header(text) && (!is_among_prose || preamble.must_be_closed || is_header(text)) {
+            return read_from_header(context, preamble).map(Some);
+        }
+        if truncation::is_interrupted_line(text, preamble.must_be_closed) {
+            return Err(cut_short(number));
+        }
+
+        let is_partial = is_partial_first_line(text);
+        let warning = if !is_first && (text.starts_with("#Life 1.") || text.starts_with("!Name")) {
+            Ok(Some(SKIPPED_WARNING))
+        } else if let Some(pairs) = rle3_pairs {
+            Preamble::for_rle3(pairs, number).map(|started| {
+                preamble = started;
+                None
+            })
         } else if text.starts_with('#') {
-            preamble.read(text, number, is_first)?
-        } else if starts_like_header(text)
-            && (!among_prose || preamble.extension_line.is_some() || is_header(text))
-        {
-            let line = context.lines.take();
-            let pattern = read_from_header(context, preamble, &line)?;
-            context.lines.recycle(line);
-            return Ok(Some(pattern));
+            preamble.read(text, number, is_first)
         } else {
-            among_prose |= !text.is_empty();
-            // Prose parts a record from any `#` lines above it, such as the heading of a post.
-            preamble.is_too_late &= text.is_empty();
-            looks_like_pattern(text).then_some(SKIPPED)
+            is_among_prose |= !text.is_empty();
+            // Prose separates a record from any `#` lines above it, such as the heading of a forum post.
+            preamble.is_past_cxrle &= text.is_empty();
+            Ok(looks_like_pattern(text).then_some(SKIPPED_WARNING))
         };
-        if let Some(warning) = warning {
-            context.warn(number, warning);
+        match warning {
+            Ok(None) => {}
+            Ok(Some(warning)) => context.warn(number, warning),
+            Err(error) => {
+                let text = text.to_owned();
+                return Err(truncation::diagnose(error, &text, &mut context.lines));
+            }
+        }
+        if is_partial && truncation::is_at_end_of_record(&mut context.lines)? {
+            return Err(cut_short(number));
         }
     }
-    if let Some(number) = preamble.extension_line {
-        context.warn(number, "no pattern follows this line; the input may be cut short");
-    } else if let Some((_, number)) = preamble.rule {
-        context.warn(number, LATE_RULE);
+    if preamble.must_be_closed {
+        return Err(cut_short(context.lines.number()));
+    }
+    if let Some((_, number)) = preamble.rule {
+        context.warn(number, LATE_RULE_WARNING);
     }
     Ok(None)
 }
@@ -135,11 +95,12 @@ fn looks_like_pattern(text: &str) -> bool {
         || text.strip_suffix('!').is_some_and(|runs| runs.contains('o') && is_plain_runs(runs))
 }
 
-/// Reads a record of runs with no header.
+/// Reads a record that has runs but no header.
 pub(in crate::format) fn read_headerless(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     let mut preamble = Preamble::default();
     while let Some(line) = context.lines.next()? {
-        let (number, text) = (line.number, unquote(&line.text).trim_ascii_end());
+        let number = line.number;
+        let text = unquote(&line.text).trim_ascii_end();
         if text.starts_with('#') {
             if let Some(warning) = preamble.read(text, number, true)? {
                 context.warn(number, warning);
@@ -152,123 +113,193 @@ pub(in crate::format) fn read_headerless(context: &mut ReadContext<'_>) -> Resul
     read_body(context, preamble, None, None)
 }
 
-fn read_from_header(
+/// Reads the rest of a record whose header is the line that was just read.
+fn read_from_header(context: &mut ReadContext<'_>, preamble: Preamble) -> Result<Pattern, ReadError> {
+    let must_be_closed = preamble.must_be_closed;
+    let line = context.lines.take();
+    match read_header_and_body(context, preamble, &line) {
+        Err(error) if must_be_closed && error.line == line.number => {
+            Err(truncation::diagnose(error, &line.text, &mut context.lines))
+        }
+        result => {
+            context.lines.recycle(line);
+            result
+        }
+    }
+}
+
+fn read_header_and_body(
     context: &mut ReadContext<'_>,
     mut preamble: Preamble,
     line: &Line,
 ) -> Result<Pattern, ReadError> {
     let text = unquote(&line.text).trim_ascii_end();
-    let flat = text.contains('z').then(|| rle3::without_depth(text)).flatten();
-    if flat.is_some() {
-        preamble.space.get_or_insert_default();
+    let without_depth = if text.contains('z') { rle3::without_depth(text) } else { None };
+    if without_depth.is_some() {
+        preamble.grid_3d.get_or_insert_default();
     }
-    let header = Header::parse(flat.as_deref().unwrap_or(text)).at(line.number)?;
-
+    let header = Header::parse(without_depth.as_deref().unwrap_or(text)).at(line.number)?;
     if !header.runs.is_empty() {
-        // Blanks in the place of the header keep the columns of any error right.
-        let blanks = line.text.trim_ascii_end().len() - header.runs.len();
-        context.lines.put_back(Line { number: line.number, text: " ".repeat(blanks) + header.runs });
+        // The header is replaced by spaces, so that errors in the runs report the right column.
+        let spaces = line.text.trim_ascii_end().len() - header.runs.len();
+        context.lines.put_back(Line { number: line.number, text: " ".repeat(spaces) + header.runs });
     }
     read_body(context, preamble, header.size, header.rule.map(|rule| (rule, line.number)))
 }
 
-/// Where the runs start: at `Pos`, or else centred on a bounded grid if the header says they fit.
-fn start(position: Option<Point>, size: Option<Size>, grid: Grid) -> Point {
-    position.unwrap_or_else(|| {
-        let [columns, rows, _] = grid.axes();
-        let fits = |size: &Size| {
-            [(columns, size.width()), (rows, size.height())]
-                .iter()
-                .all(|&(span, side)| span.length == 0 || side <= span.length as u64)
-        };
-        match grid {
-            Grid::Infinite | Grid::Cube { .. } => Point::default(),
-            _ => size
-                .filter(fits)
-                .map_or(Point::new(columns.start, rows.start), |size| size.centred().top_left()),
-        }
-    })
-}
-
+/// Reads the runs and builds the pattern. `header_rule` is the rule in the header, with its line number.
 fn read_body(
     context: &mut ReadContext<'_>,
-    preamble: Preamble,
+    mut preamble: Preamble,
     size: Option<Size>,
     header_rule: Option<(&str, u64)>,
 ) -> Result<Pattern, ReadError> {
-    let Preamble { mut notes, extension, rule: mut rule_text, rule_file, space, .. } = preamble;
-    // `#r` may also stand between the header and the runs, as long as no cell has been placed.
-    if header_rule.is_none() && rule_text.is_none() {
-        context.lines.find_ahead(|line| {
-            let text = unquote(&line.text).trim_ascii_end();
-            rule_text = rule_line(text).map(|rule| (rule.to_owned(), line.number));
-            let is_runs = !text.is_empty() && !text.starts_with('#');
-            (is_runs || rule_text.is_some()).then_some(())
-        })?;
+    if header_rule.is_none() && preamble.rule.is_none() {
+        preamble.rule = find_rule_line_before_runs(&mut context.lines)?;
     }
-    let rule_text = header_rule.or(rule_text.as_ref().map(|(text, number)| (text.as_str(), *number)));
+    let rule_text = header_rule.or(preamble.rule.as_ref().map(|(text, number)| (text.as_str(), *number)));
+    let rule_line = rule_text.map(|(_, number)| number);
+    let rule = resolve_rule(context, rule_text, &preamble)?;
+
+    let start = preamble.cxrle.position.unwrap_or_else(|| default_start(size, rule.grid()));
+    if preamble.cxrle.position.is_none() && !rule.lattice().allows(start) {
+        let message = format!(
+            "centring the pattern on its grid moves it to {start}, where cells are not as they are at 0,0; \
+             give it a #CXRLE Pos"
+        );
+        context.warn(context.lines.number(), message);
+    }
+
+    let mut decoder = Decoder::new(start, size, &rule, preamble.grid_3d.is_some());
+    let runs = read_runs(&mut context.lines, &mut decoder, preamble.must_be_closed)?;
+    for Line { number, text } in runs.comments {
+        if rule_line == Some(number) {
+            continue;
+        }
+        let text = unquote(&text);
+        if rule_line.is_none() && parse_rule_line(text).is_some() {
+            context.warn(number, LATE_RULE_WARNING);
+        } else if text.starts_with(CXRLE_PREFIX) {
+            context.warn(number, LATE_CXRLE_WARNING);
+        }
+        read_hash_line(text, &mut preamble.metadata);
+    }
+    let cells = decoder.finish().at(runs.last_line)?;
+    if !runs.is_closed {
+        context.warn(runs.last_line, "the pattern has no closing `!`; the input may be cut short");
+    }
+    let frame = size.and_then(|size| Rect::new(start, size));
+    let record = RawRecord { cells, generation: preamble.cxrle.generation, notes: preamble.metadata, frame };
+    context.finish(record, rule)
+}
+
+/// Looks ahead for a `#r` line between the header and the first runs.
+fn find_rule_line_before_runs(lines: &mut Lines<'_>) -> Result<Option<(String, u64)>, ReadError> {
+    let found = lines.find_ahead(|line| {
+        let text = unquote(&line.text).trim_ascii_end();
+        let rule = parse_rule_line(text).map(|rule| (rule.to_owned(), line.number));
+        let is_runs = !text.is_empty() && !text.starts_with('#');
+        (is_runs || rule.is_some()).then_some(rule)
+    })?;
+    Ok(found.flatten())
+}
+
+#[inline]
+fn resolve_rule(
+    context: &mut ReadContext<'_>,
+    rule_text: Option<(&str, u64)>,
+    preamble: &Preamble,
+) -> Result<Rule, ReadError> {
     let rule = match rule_text {
-        Some((text, number)) => context.rule_with_file(text, &rule_file, number)?,
-        None if space.is_some() && !context.replaces_rule() => {
-            return Err(
-                ReadErrorKind::Syntax("a 3D header must name its rule".into()).at(context.lines.number())
-            );
+        Some((text, number)) => context.rule_with_file(text, &preamble.rule_file, number)?,
+        None if preamble.grid_3d.is_some() && !context.replaces_rule() => {
+            let kind = ReadErrorKind::Syntax("a 3D header must name its rule".into());
+            return Err(kind.at(context.lines.number()));
         }
         None => context.default_rule(),
     };
-    let rule = match space {
+    Ok(match preamble.grid_3d {
         Some(cube @ Grid::Cube { .. }) => rule.with_grid_unchecked(cube),
         _ => rule,
-    };
-    let start = start(extension.position, size, rule.grid());
-    if extension.position.is_none() && !rule.lattice().allows(start) {
-        context.warn(context.lines.number(), format!("centring the pattern on its grid moves it to {start}, where cells are not as they are at 0,0; give it a #CXRLE Pos"));
-    }
-    let mut decoder = Decoder::new(start, size, &rule, space.is_some());
+    })
+}
 
-    // `#` lines since the last runs. If a header comes next they are that record's, and not this one's.
-    let (mut pending, mut comments) = (Vec::new(), Vec::new());
-    let (mut last_runs, mut is_closed) = (context.lines.number(), false);
-    while !is_closed && let Some(line) = context.lines.next()? {
+/// The top-left cell of a record with no `Pos`. On a bounded grid the record is centred if the size in its
+/// header fits, and otherwise starts at the grid's top-left cell.
+fn default_start(size: Option<Size>, grid: Grid) -> Point {
+    if matches!(grid, Grid::Infinite | Grid::Cube { .. }) {
+        return Point::default();
+    }
+    let [columns, rows, _] = grid.axes();
+    // An axis of length 0 is unbounded.
+    let fits = |side: u64, axis_length: i64| axis_length == 0 || side <= axis_length as u64;
+    match size {
+        Some(size) if fits(size.width(), columns.length) && fits(size.height(), rows.length) => {
+            size.centred().top_left()
+        }
+        _ => Point::new(columns.start, rows.start),
+    }
+}
+
+/// What [`read_runs`] found besides the cells.
+struct RunLines {
+    /// The `#` lines among the runs.
+    comments: Vec<Line>,
+    /// The number of the last line of runs.
+    last_line: u64,
+    /// Whether the runs ended with `!`.
+    is_closed: bool,
+}
+
+/// Feeds lines to `decoder` until the closing `!`, the start of another record or the end of the input.
+#[inline]
+fn read_runs(
+    lines: &mut Lines<'_>,
+    decoder: &mut Decoder<'_>,
+    must_be_closed: bool,
+) -> Result<RunLines, ReadError> {
+    let mut runs = RunLines { comments: Vec::new(), last_line: lines.number(), is_closed: false };
+    // The `#` lines since the last runs. They belong to the next record unless more runs follow.
+    let mut pending = Vec::new();
+    while let Some(line) = lines.next()? {
         let text = unquote(&line.text);
         if text.starts_with('#') {
             pending.push(line.clone());
         } else if starts_like_header(text)
-            || text.starts_with("3D version=")
+            || text.starts_with(rle3::PREFIX)
             || macrocell::is_first_line(text)
-            || text.starts_with("[/code]")
-            || text.starts_with("```")
+            || ends_code_block(text)
         {
-            context.lines.step_back();
+            lines.step_back();
             break;
         } else if !text.is_empty() {
             if !pending.is_empty() {
-                comments.append(&mut pending);
+                runs.comments.append(&mut pending);
             }
-            last_runs = line.number;
-            let after_end = decoder.feed(&line.text, line.text.len() - text.len()).at(line.number)?;
-            is_closed = after_end.is_some();
-            // `cat` joins a file with no last line end to the next one.
-            if let Some(rest) = after_end.filter(|rest| !rest.is_empty()) {
-                let rest = Line { number: line.number, text: rest.to_owned() };
-                context.lines.put_back(rest);
+            runs.last_line = line.number;
+            match decoder.feed(&line.text, line.text.len() - text.len()) {
+                Ok(None) => {}
+                Ok(Some(rest)) => {
+                    // `cat` puts the next file on this line if this file has no final newline.
+                    if !rest.is_empty() {
+                        let rest = Line { number: line.number, text: rest.to_owned() };
+                        lines.put_back(rest);
+                    }
+                    runs.is_closed = true;
+                    return Ok(runs);
+                }
+                Err(_) if must_be_closed && truncation::runs_into_next_record(text) => {
+                    return Err(cut_short(line.number));
+                }
+                Err(kind) => return Err(kind.at(line.number)),
             }
         }
     }
-    for Line { number, text } in comments {
-        match (unquote(&text), &rule_text) {
-            (_, Some((_, line))) if *line == number => continue,
-            (text, None) if rule_line(text).is_some() => context.warn(number, LATE_RULE),
-            (text, _) if text.starts_with(CXRLE_PREFIX) => context.warn(number, LATE_EXTENSION),
-            _ => {}
-        }
-        read_hash_line(unquote(&text), &mut notes);
+    if must_be_closed {
+        return Err(cut_short(runs.last_line));
     }
-    let cells = decoder.finish().at(last_runs)?;
-    if !is_closed {
-        context.warn(last_runs, "the pattern has no closing `!`; the input may be cut short");
-        pending.into_iter().rev().for_each(|line| context.lines.put_back(line));
+    for line in pending.into_iter().rev() {
+        lines.put_back(line);
     }
-    let frame = size.and_then(|size| Rect::new(start, size));
-    context.finish(RawRecord { cells, generation: extension.generation, notes, frame }, rule)
+    Ok(runs)
 }

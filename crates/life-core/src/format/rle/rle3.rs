@@ -25,7 +25,10 @@ use crate::pattern::Pattern;
 use crate::rule::Grid;
 use crate::text::excerpt;
 
-/// The pairs of a record's first line, if this is one.
+/// How the first line of a record starts, when Golly or this library writes it.
+pub(super) const PREFIX: &str = "3D version=";
+
+/// The `key=value` pairs in `text`, if `text` is the first line of an RLE3 record.
 pub(in crate::format) fn first_line(text: &str) -> Option<&str> {
     let pairs = text.strip_prefix("3D")?;
     (pairs.is_empty()
