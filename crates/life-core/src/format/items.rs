@@ -1,12 +1,21 @@
-//! A pattern as the counted items that RLE and its relatives write.
+//! The parts of run-length encoding that multistate RLE, RLE3 and MCell share.
+//!
+//! An *item* is a symbol that a count may precede: a cell state, the end of a row or the end of a layer.
 
 use std::io::{self, Write};
 
-use crate::cells::Cells;
+use crate::cells::{Cells, Run};
 use crate::geometry::Point;
 
-/// The states that each of `A` to `X` can stand for, and so the worth of each letter before one.
+/// The number of letters from `A` to `X`, which stand for states 1 to 24. Each successive lower-case prefix
+/// adds this many to the state.
 pub(super) const STATE_LETTERS: u8 = 24;
+
+/// Golly's limit on the length of a line of runs, in characters.
+pub(super) const MAX_LINE_LENGTH: usize = 70;
+
+/// The most characters in a state's symbol, as in `pA`.
+pub(super) const MAX_SYMBOL_LENGTH: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Item {
@@ -15,53 +24,69 @@ pub(super) enum Item {
     EndOfLayer,
 }
 
-/// Each item and its count, from the least corner of the cells. Nothing dead comes before an end.
-pub(super) fn items(cells: &Cells) -> impl Iterator<Item = (u64, Item)> + '_ {
-    let (corner, mut at) = (cells.corner(), cells.corner());
-    let items = cells.runs().flat_map(move |run| {
-        let from = match run.start {
-            Point { z, .. } if z != at.z => Point { z: at.z, ..corner },
-            Point { y, .. } if y != at.y => Point { x: corner.x, ..at },
-            _ => at,
+/// Turns runs of live cells, given in reading order, into items. Dead cells at the end of a row are omitted.
+pub(super) struct ItemCursor {
+    /// The top-left cell of the first layer.
+    origin: Point,
+    /// The cell after the previous run.
+    position: Point,
+}
+
+impl ItemCursor {
+    pub(super) fn new(origin: Point) -> Self {
+        Self { origin, position: origin }
+    }
+
+    /// The `(count, item)` pairs for `cells`, which must come after the cells of any earlier call.
+    pub(super) fn items(&mut self, cells: &Cells) -> impl Iterator<Item = (u64, Item)> {
+        cells.runs().flat_map(|run| self.advance_over(run)).filter(|&(count, _)| count > 0)
+    }
+
+    /// The items that skip to `run`, and then `run` itself. Some of the counts may be 0.
+    fn advance_over(&mut self, run: Run) -> [(u64, Item); 4] {
+        let from = if run.start.z != self.position.z {
+            Point { z: self.position.z, ..self.origin }
+        } else if run.start.y != self.position.y {
+            Point { x: self.origin.x, ..self.position }
+        } else {
+            self.position
         };
         let gap = run.start.minus(from);
-        at = run.start.plus(Point::new(run.length as i64, 0));
+        self.position = run.start.plus(Point::new(run.length as i64, 0));
         [
             (gap.z as u64, Item::EndOfLayer),
             (gap.y as u64, Item::EndOfRow),
             (gap.x as u64, Item::State(0)),
             (run.length, Item::State(run.state)),
         ]
-    });
-    items.filter(|&(count, _)| count > 0)
+    }
 }
 
-/// Text that is cut into lines between items.
+/// Writes items, and breaks lines only between them.
 pub(super) struct LineWrapper<'a, W> {
     out: &'a mut W,
     line: Vec<u8>,
-    /// What each line starts with.
-    mark: &'static str,
+    /// The text at the start of every line.
+    line_prefix: &'static str,
 }
 
 impl<'a, W: Write> LineWrapper<'a, W> {
-    pub(super) fn new(out: &'a mut W, mark: &'static str) -> Self {
-        Self { out, line: mark.into(), mark }
+    pub(super) fn new(out: &'a mut W, line_prefix: &'static str) -> Self {
+        Self { out, line: line_prefix.into(), line_prefix }
     }
 
-    /// Starts a new line if this one is longer than `longest`.
-    pub(super) fn wrap_if_longer_than(&mut self, longest: usize) -> io::Result<()> {
-        if self.line.len() > longest { self.end_line() } else { Ok(()) }
+    pub(super) fn wrap_if_longer_than(&mut self, length: usize) -> io::Result<()> {
+        if self.line.len() > length { self.end_line() } else { Ok(()) }
     }
 
     pub(super) fn end_line(&mut self) -> io::Result<()> {
         self.line.push(b'\n');
         self.out.write_all(&self.line)?;
-        self.line.truncate(self.mark.len());
+        self.line.truncate(self.line_prefix.len());
         Ok(())
     }
 
-    /// A count of 1 is left out.
+    /// Appends a count and a symbol to the line. A count of 1 is omitted.
     pub(super) fn put(&mut self, count: u64, symbol: &[u8]) {
         if count > 1 {
             self.line.extend(itoa::Buffer::new().format(count).bytes());
@@ -69,15 +94,19 @@ impl<'a, W: Write> LineWrapper<'a, W> {
         self.line.extend(symbol);
     }
 
-    /// Writes an item in lines of up to 70 characters, with states as capitals. `prefix` is the letter before
-    /// the capital of states 25 to 48.
-    pub(super) fn put_lettered(&mut self, count: u64, item: Item, prefix: u8) -> io::Result<()> {
-        self.wrap_if_longer_than(68 - if count > 1 { count.ilog10() as usize + 1 } else { 0 })?;
+    /// Writes an item with capital letters for states, on a new line if it might not fit. `first_prefix` is
+    /// the lower-case letter that states 25 to 48 start with: `p` in RLE and `a` in MCell.
+    pub(super) fn put_multistate(&mut self, count: u64, item: Item, first_prefix: u8) -> io::Result<()> {
+        let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
+        self.wrap_if_longer_than(MAX_LINE_LENGTH - MAX_SYMBOL_LENGTH - digits)?;
         match item {
             Item::State(0) => self.put(count, b"."),
             Item::State(state @ ..=STATE_LETTERS) => self.put(count, &[b'A' + state - 1]),
-            Item::State(state) => self
-                .put(count, &[prefix + (state - 1) / STATE_LETTERS - 1, b'A' + (state - 1) % STATE_LETTERS]),
+            Item::State(state) => {
+                let prefix = first_prefix + (state - 1) / STATE_LETTERS - 1;
+                let letter = b'A' + (state - 1) % STATE_LETTERS;
+                self.put(count, &[prefix, letter]);
+            }
             Item::EndOfRow | Item::EndOfLayer => self.put(count, b"$"),
         }
         Ok(())

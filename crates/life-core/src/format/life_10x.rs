@@ -16,7 +16,8 @@ use nom::combinator::all_consuming;
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
-use super::error::{AtLine, ReadError, ReadErrorKind};
+use super::bands::{checked_bounds, for_each_band};
+use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext};
 use super::notes::{labelled, read_comment, read_hash_line};
 use super::picture::Alphabet;
@@ -146,7 +147,8 @@ pub(super) fn write_105(pattern: &Pattern, cells: &Cells, out: &mut impl Write) 
     Ok(())
 }
 
-pub(super) fn write_106(cells: &Cells, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write_106(pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
+    checked_bounds(pattern)?;
     writeln!(out, "#Life 1.06")?;
-    cells.points().try_for_each(|Point { x, y, .. }| writeln!(out, "{x} {y}"))
+    for_each_band(pattern, |cells| cells.points().try_for_each(|Point { x, y, .. }| writeln!(out, "{x} {y}")))
 }

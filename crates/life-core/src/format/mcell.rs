@@ -19,7 +19,7 @@ use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext, check_state};
-use super::items::{Item, LineWrapper, STATE_LETTERS, items};
+use super::items::{Item, ItemCursor, LineWrapper, STATE_LETTERS};
 use super::notes::{labelled, read_comment};
 use crate::cells::{Builder, Cells, Run};
 use crate::geometry::{Point, Size};
@@ -192,9 +192,12 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), Write
         writeln!(out, "{}", format!("#D {note}").trim_end())?;
     }
     let mut lines = LineWrapper::new(out, "#L ");
-    items(pattern.cells()?).try_for_each(|(count, item)| lines.put_lettered(count, item, b'a'))?;
-    if pattern.cells()?.bounds().is_none() {
-        lines.put_lettered(1, Item::State(0), b'a')?;
+    let cells = pattern.cells()?;
+    ItemCursor::new(cells.corner())
+        .items(cells)
+        .try_for_each(|(count, item)| lines.put_multistate(count, item, b'a'))?;
+    if cells.bounds().is_none() {
+        lines.put_multistate(1, Item::State(0), b'a')?;
     }
     Ok(lines.end_line()?)
 }

@@ -28,6 +28,7 @@ mod mcell;
 mod plaintext;
 mod rle;
 
+mod bands;
 mod error;
 mod items;
 mod notes;

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::storage::CellStorage;
 use crate::{Cells, Pattern, Point, Rule, RuleSpec};
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
@@ -389,6 +390,26 @@ fn every_family_comes_back_from_the_formats_that_hold_it() {
                 (again.len(), shape(&again[1]), &again[1].metadata, again[1].rule.schedule()),
                 (2, shape(&pattern), &pattern.metadata, pattern.rule.schedule())
             );
+        }
+    }
+}
+
+#[test]
+fn a_quadtree_is_written_with_the_same_bytes_as_a_list() {
+    for rule in ["B3/S23", "345/2/256"] {
+        let rule: Rule = rule.parse().unwrap();
+        // Runs that cross leaves, words and both axes, with empty bands between some rows.
+        let points = (0..9000_i64)
+            .filter(|index| index % 7 != 0)
+            .map(|index| Point::new(index % 300 - 140, (index / 300 - 12).pow(3) / 9));
+        let state_at = |point: Point| 1 + (point.x / 5).rem_euclid(i64::from(rule.states()) - 1) as u8;
+        let cells = Cells::from_states(points.map(|point| (point, state_at(point)))).unwrap();
+        let list = Pattern::new(cells, rule).unwrap();
+        let storage = CellStorage::Quadtree(list.storage.to_quadtree().unwrap());
+        let tree = [Pattern { storage, ..list.clone() }];
+        let list = [list];
+        for format in [Format::Rle, Format::Life106] {
+            assert_eq!(write(format, &tree), write(format, &list));
         }
     }
 }

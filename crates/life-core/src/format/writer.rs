@@ -100,20 +100,20 @@ impl Writer {
 
     /// Writes one record, in many small pieces: `out` should be buffered.
     pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
-        if !matches!(self.format, Format::Stream | Format::Macrocell) {
-            pattern.cells()?;
+        let needs_list =
+            matches!(self.format, Format::Plaintext | Format::Life105 | Format::Csv | Format::Mcell);
+        if needs_list {
+            // Listing the cells can fail, and must do so before any output.
+            let cells = pattern.cells()?;
+            if self.format.is_two_state() && cells.planes() > 1 {
+                let storage = CellStorage::List(Cells::from_points(cells.points())?);
+                return self.write_record(&Pattern { storage, ..pattern.clone() }, &mut out);
+            }
         }
-        if self.format.is_two_state()
-            && pattern.storage.planes() > 1
-            && let Ok(cells) = Cells::from_points(pattern.cells()?.points())
-        {
-            return self
-                .write_as_it_is(&Pattern { storage: CellStorage::List(cells), ..pattern.clone() }, &mut out);
-        }
-        self.write_as_it_is(pattern, &mut out)
+        self.write_record(pattern, &mut out)
     }
 
-    fn write_as_it_is(&mut self, pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
+    fn write_record(&mut self, pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
         let is_first = std::mem::take(&mut self.is_first);
         match self.format {
             Format::Stream | Format::Rle if pattern.rule().tiling() == Tiling::Cubic => {
@@ -123,10 +123,10 @@ impl Writer {
             Format::Mcell => mcell::write(pattern, out),
             Format::Stream if pattern.prefers_quadtree() => macrocell::write(pattern, out),
             Format::Macrocell => macrocell::write(pattern, out),
-            Format::Stream | Format::Rle => Ok(self.rle.write(pattern, pattern.cells()?, out)?),
+            Format::Stream | Format::Rle => self.rle.write(pattern, out),
             Format::Plaintext => plaintext::write(pattern, is_first, out),
             Format::Life105 => Ok(life_10x::write_105(pattern, pattern.cells()?, out)?),
-            Format::Life106 => Ok(life_10x::write_106(pattern.cells()?, out)?),
+            Format::Life106 => life_10x::write_106(pattern, out),
             Format::Csv => matrix::write(pattern, is_first, out),
         }
     }

@@ -1,5 +1,9 @@
-//! From a list of cells to a tree, and back: cell for cell, or as dots that each stand for a square.
+//! Converts between a list of cells and a quadtree, and downsamples a quadtree.
+//!
+//! A *band* is one row of the nodes of one level. A node's column and row are counted from the centre of the
+//! root, in units of the node's side. Cell row `y` is row `y - 1` of the tree (see the parent module).
 
+use std::convert::Infallible;
 use std::ops::{Add, Shl};
 
 use num_bigint::{BigInt, BigUint};
@@ -7,145 +11,217 @@ use rustc_hash::FxHashMap;
 
 use super::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, occupied};
 use crate::cells::{Builder, Cells, Word};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::limits::{LimitError, MAX_WORDS};
 
-/// The squares of one level in one row, from the left, each after its column.
+/// Cells along the side of a leaf.
+const LEAF_SIDE: i64 = 1 << LEAF_LEVEL;
+
+/// The non-empty nodes of a band from left to right, as `(column, node)`.
 type Band<N> = [(N, NodeId)];
 
-/// The number of a row or a column: a `BigInt`, or an `i64` where all are known to fit.
-trait Line: Clone + From<i8> + Add<Output = Self> + Shl<u8, Output = Self> {
-    /// The first or the second half of it, on the level below.
-    fn half(&self, which: i8) -> Self {
+/// A callback that takes the row of a band and the band.
+type BandVisitor<'a, N, E> = dyn FnMut(&N, &Band<N>) -> Result<(), E> + 'a;
+
+/// A node with its position, as `((column, row), node)`.
+type PlacedNode = ((i64, i64), NodeId);
+
+/// A row or column number: a `BigInt`, or an `i64` if the pattern is known to be small enough.
+trait Coordinate: Clone + From<i8> + Add<Output = Self> + Shl<u8, Output = Self> {
+    /// The coordinate of the first (0) or second (1) child, one level down.
+    fn child(&self, which: i8) -> Self {
         (self.clone() << 1) + which.into()
     }
 }
 
-impl Line for BigInt {}
-impl Line for i64 {}
+impl Coordinate for BigInt {}
+impl Coordinate for i64 {}
 
 impl Quadtree {
-    /// The cells must be in one layer.
+    /// Builds a tree from the leaves up. All of `cells` must be in one layer.
     pub(crate) fn from_cells(cells: &Cells) -> Result<Self, LimitError> {
-        let (mut arena, mut squares) = (NodeArena::default(), Vec::new());
-        let mut band: FxHashMap<i64, [Leaf; 8]> = FxHashMap::default();
-        for words in cells.words().chunk_by(|a, b| (a.y - 1) >> 3 == (b.y - 1) >> 3) {
-            for word in words {
-                for (leaf, row) in
-                    band.entry(word.x >> 3).or_default().iter_mut().zip(word.bits.to_le_bytes())
-                {
-                    leaf[usize::from(word.plane)] |= u64::from(row) << (8 * ((word.y - 1) & 7));
-                }
-            }
-            for (leaf, x) in band
-                .drain()
-                .flat_map(|(x, leaves)| leaves.into_iter().zip(x..))
-                .filter(|(leaf, _)| occupied(leaf) != 0)
-            {
-                squares.push(((x, (words[0].y - 1) >> 3), arena.intern_leaf(leaf)));
-            }
-        }
+        let mut arena = NodeArena::default();
+        let mut nodes = intern_leaves(cells, &mut arena);
         let mut level = LEAF_LEVEL;
-        while squares.iter().any(|&((x, y), _)| !(-1..=0).contains(&x) || !(-1..=0).contains(&y)) {
-            let mut parents: FxHashMap<_, [NodeId; 4]> = FxHashMap::default();
-            squares.iter().for_each(|&((x, y), id)| {
-                parents.entry((x >> 1, y >> 1)).or_default()[(x & 1 | (y & 1) << 1) as usize] = id
-            });
-            (squares, level) = (
-                parents.into_iter().map(|(place, quad)| (place, arena.intern_node(quad))).collect(),
-                level + 1,
-            );
+        // The root's four children are in columns and rows -1 and 0.
+        while nodes.iter().any(|(position, _)| !matches!(position, (-1 | 0, -1 | 0))) {
+            nodes = intern_parents(&nodes, &mut arena);
+            level += 1;
         }
-        let mut quad = [0; 4];
-        squares.iter().for_each(|&((x, y), id)| quad[(x + 1 + 2 * (y + 1)) as usize] = id);
-        let root = arena.intern_node(quad);
+        let mut children = [0; 4];
+        for ((column, row), node) in nodes {
+            children[(column + 1 + 2 * (row + 1)) as usize] = node;
+        }
+        let root = arena.intern_node(children);
         Self::new(arena, root, level + 1)
     }
 
-    /// The cells as a list. If they are too many, that is said before any is listed.
+    /// The cells as a list, which is built on the first call and then cached.
     pub(crate) fn cells(&self) -> Result<&Cells, LimitError> {
         self.flat.get_or_init(|| self.to_cells()).as_ref().map_err(LimitError::clone)
     }
 
-    pub(crate) fn to_cells(&self) -> Result<Cells, LimitError> {
-        let Some(bounds) = &self.bounds else { return Ok(Cells::default()) };
-        let most_words =
-            self.population.clone().min((bounds.width() / 64_u8 + 2_u8) * bounds.height()) * self.planes;
-        if most_words > BigUint::from(MAX_WORDS + MAX_WORDS / 16) {
+    /// The bounding box, or an error if the cells are too many or too far out for a list.
+    pub(crate) fn listable_bounds(&self) -> Result<Option<Rect>, LimitError> {
+        let Some(bounds) = &self.bounds else { return Ok(None) };
+        // Each row of the box may have a partial word at both ends.
+        let words_in_box = (bounds.width() / u64::BITS + 2_u8) * bounds.height();
+        let max_words = self.population.clone().min(words_in_box) * self.planes;
+        // The estimate is an upper bound, so it gets a sixteenth of slack.
+        if max_words > BigUint::from(MAX_WORDS + MAX_WORDS / 16) {
             return Err(LimitError::Cells);
         }
-        bounds.rect().ok_or(LimitError::Coordinate)?;
-        let (mut cells, mut leaves) = (Builder::default(), Vec::new());
-        self.for_each_band::<i64>(LEAF_LEVEL, &mut |row, band| {
-            leaves.clear();
-            leaves.extend(band.iter().map(|(column, id)| (8 * column, self.arena.leaf(*id))));
-            for (shift, y) in (0..64).step_by(8).zip(8 * row + 1..) {
-                for &(x, leaf) in &leaves {
-                    for (plane, bits) in (0..).zip(&leaf[..self.planes]) {
-                        cells.put_word(Word { y, x, bits: bits >> shift & 0xff, z: 0, plane });
-                    }
-                }
-            }
+        bounds.rect().map(Some).ok_or(LimitError::Coordinate)
+    }
+
+    /// Builds a list of the cells. The limits are checked first, so an oversized tree fails quickly.
+    pub(crate) fn to_cells(&self) -> Result<Cells, LimitError> {
+        self.listable_bounds()?;
+        let mut cells = Builder::default();
+        let Ok(()) = self.for_each_band::<i64, Infallible>(LEAF_LEVEL, &mut |&row, band| {
+            self.put_leaves(row, band, &mut cells);
+            Ok(())
         });
         cells.finish()
     }
 
-    /// A cell for each square of `level` that is not empty, whose state from 1 to 255 grows with its density.
-    /// `corner` is the column and the row of the square that goes at the origin, and the rest must be near it.
-    pub(crate) fn dots(&self, level: u32, [left, top]: &[BigInt; 2]) -> Result<Cells, LimitError> {
-        let densities = self.fold_nodes(
-            |leaf| occupied(leaf).count_ones() as f32 / 64.0,
-            |parts| parts.into_iter().sum::<f32>() / 4.0,
-        );
-        let mut dots = Vec::new();
-        let small = |place: BigInt| i64::try_from(place).unwrap_or(i64::MAX);
-        let mut put = |row: &BigInt, band: &Band<BigInt>| {
-            let shade = |id: NodeId| 1 + (254.0 * densities.of(id).cbrt()) as u8;
-            dots.extend(
-                band.iter()
-                    .map(|(column, id)| (Point::new(small(column - left), small(row - top)), shade(*id))),
-            );
-        };
-        if level < self.level {
-            self.for_each_band(level, &mut put);
-        } else {
-            // Each quarter of the root lies in a different square.
-            self.for_each_band(self.level - 1, &mut put);
-            dots.iter_mut().for_each(|dot| dot.1 = 1);
-        }
-        Cells::from_states(dots)
+    /// Calls `visit` with the cells of each non-empty band of leaves, from the top. Only one band, which is
+    /// eight rows of cells, is in memory at a time. The limits are those of [`to_cells`](Self::to_cells).
+    pub(crate) fn for_each_leaf_band<E: From<LimitError>>(
+        &self,
+        mut visit: impl FnMut(&Cells) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.listable_bounds()?;
+        self.for_each_band::<i64, E>(LEAF_LEVEL, &mut |&row, band| {
+            let mut cells = Builder::default();
+            self.put_leaves(row, band, &mut cells);
+            visit(&cells.finish()?)
+        })
     }
 
-    /// Gives `each` every row of the squares of a level below the root's that are not empty, from the top.
-    fn for_each_band<N: Line>(&self, level: u32, each: &mut dyn FnMut(&N, &Band<N>)) {
-        let quad = self.arena.children(self.root);
-        for (row, pair) in (-1..).zip(quad.chunks(2)) {
+    /// Adds a band of leaves to `cells` in reading order, which spares the builder a sort.
+    fn put_leaves(&self, row: i64, band: &Band<i64>, cells: &mut Builder) {
+        let leaves: Vec<_> =
+            band.iter().map(|&(column, id)| (LEAF_SIDE * column, self.arena.leaf(id))).collect();
+        for row_in_leaf in 0..LEAF_SIDE {
+            let y = LEAF_SIDE * row + row_in_leaf + 1;
+            for &(x, leaf) in &leaves {
+                for (plane, bits) in (0..).zip(&leaf[..self.planes]) {
+                    cells.put_word(Word {
+                        y,
+                        x,
+                        bits: bits >> (LEAF_SIDE * row_in_leaf) & 0xff,
+                        z: 0,
+                        plane,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Downsamples the tree to one cell for each non-empty node of `level`. The state, from 1 to 255, grows
+    /// with the node's density. The node at column `left` and row `top` goes to the origin, and every other
+    /// node must be within the coordinate limit of that one.
+    pub(crate) fn dots(&self, level: u32, [left, top]: &[BigInt; 2]) -> Result<Cells, LimitError> {
+        let densities = self.fold_nodes(
+            |leaf| occupied(leaf).count_ones() as f32 / (LEAF_SIDE * LEAF_SIDE) as f32,
+            |children| children.into_iter().sum::<f32>() / 4.0,
+        );
+        // The root straddles the origin, so at its level or above each of its children is in a different
+        // cell. Those cells get state 1.
+        let is_below_root = level < self.level;
+        let to_i64 = |coordinate: BigInt| i64::try_from(coordinate).unwrap_or(i64::MAX);
+        let mut cells = Vec::new();
+        let Ok(()) = self.for_each_band::<BigInt, Infallible>(level.min(self.level - 1), &mut |row, band| {
+            for (column, id) in band {
+                // The cube root keeps sparse nodes distinguishable.
+                let state = if is_below_root { 1 + (254.0 * densities.of(*id).cbrt()) as u8 } else { 1 };
+                cells.push((Point::new(to_i64(column - left), to_i64(row - top)), state));
+            }
+            Ok(())
+        });
+        Cells::from_states(cells)
+    }
+
+    /// Calls `visit` with each non-empty band of `level`, from the top. `level` must be below the root's.
+    fn for_each_band<N: Coordinate, E>(
+        &self,
+        level: u32,
+        visit: &mut BandVisitor<'_, N, E>,
+    ) -> Result<(), E> {
+        let children = self.arena.children(self.root);
+        for (row, pair) in (-1..).zip(children.chunks(2)) {
             let band: Vec<_> = (-1..)
                 .zip(pair)
                 .filter(|&(_, &id)| id != 0)
                 .map(|(column, &id)| (N::from(column), id))
                 .collect();
-            self.descend(&N::from(row), &band, self.level - 1 - level, each);
+            self.descend(&N::from(row), &band, self.level - 1 - level, visit)?;
         }
+        Ok(())
     }
 
-    fn descend<N: Line>(&self, row: &N, band: &Band<N>, levels: u32, each: &mut dyn FnMut(&N, &Band<N>)) {
+    /// Splits `band` into its upper and lower half `levels` times, and visits the resulting bands.
+    fn descend<N: Coordinate, E>(
+        &self,
+        row: &N,
+        band: &Band<N>,
+        levels: u32,
+        visit: &mut BandVisitor<'_, N, E>,
+    ) -> Result<(), E> {
         if band.is_empty() {
-            return;
+            return Ok(());
         }
         if levels == 0 {
-            return each(row, band);
+            return visit(row, band);
         }
-        for lower in 0..2 {
-            let mut halves = Vec::with_capacity(2 * band.len());
+        for child_row in 0..2 {
+            let mut half = Vec::with_capacity(2 * band.len());
             for (column, id) in band {
-                for (right, &child) in (0..2).zip(&self.arena.children(*id)[2 * lower as usize..]) {
+                let children = self.arena.children(*id);
+                for (child_column, &child) in (0..2).zip(&children[2 * child_row as usize..]) {
                     if child != 0 {
-                        halves.push((column.half(right), child));
+                        half.push((column.child(child_column), child));
                     }
                 }
             }
-            self.descend(&row.half(lower), &halves, levels - 1, each);
+            self.descend(&row.child(child_row), &half, levels - 1, visit)?;
+        }
+        Ok(())
+    }
+}
+
+/// Cuts `cells` into leaves, and returns the leaves that are not empty.
+fn intern_leaves(cells: &Cells, arena: &mut NodeArena<Leaf>) -> Vec<PlacedNode> {
+    let leaf_row = |word: &Word| (word.y - 1) >> LEAF_LEVEL;
+    let mut placed = Vec::new();
+    // A word of 64 cells crosses eight leaves. The key is the column of the first.
+    let mut band: FxHashMap<i64, [Leaf; 8]> = FxHashMap::default();
+    for words in cells.words().chunk_by(|a, b| leaf_row(a) == leaf_row(b)) {
+        for word in words {
+            let leaves = band.entry(word.x >> LEAF_LEVEL).or_default();
+            let shift = LEAF_SIDE * (word.y - 1).rem_euclid(LEAF_SIDE);
+            for (leaf, byte) in leaves.iter_mut().zip(word.bits.to_le_bytes()) {
+                leaf[usize::from(word.plane)] |= u64::from(byte) << shift;
+            }
+        }
+        for (first_column, leaves) in band.drain() {
+            for (leaf, column) in leaves.into_iter().zip(first_column..) {
+                if occupied(&leaf) != 0 {
+                    placed.push(((column, leaf_row(&words[0])), arena.intern_leaf(leaf)));
+                }
+            }
         }
     }
+    placed
+}
+
+/// Groups the nodes of one level into the nodes of the level above.
+fn intern_parents(nodes: &[PlacedNode], arena: &mut NodeArena<Leaf>) -> Vec<PlacedNode> {
+    let mut parents: FxHashMap<_, [NodeId; 4]> = FxHashMap::default();
+    for &((column, row), node) in nodes {
+        let quadrant = (column & 1) + 2 * (row & 1);
+        parents.entry((column >> 1, row >> 1)).or_default()[quadrant as usize] = node;
+    }
+    parents.into_iter().map(|(position, children)| (position, arena.intern_node(children))).collect()
 }

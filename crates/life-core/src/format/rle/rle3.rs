@@ -17,7 +17,7 @@ use nom::{IResult, Parser};
 use super::header::{Cxrle, key};
 use crate::cells::Cells;
 use crate::format::error::ReadErrorKind;
-use crate::format::items::{Item, LineWrapper, items};
+use crate::format::items::{Item, ItemCursor, LineWrapper, MAX_LINE_LENGTH};
 use crate::format::notes::push_metadata;
 use crate::geometry::Point;
 use crate::limits::LimitError;
@@ -27,6 +27,9 @@ use crate::text::excerpt;
 
 /// How the first line of a record starts, when Golly or this library writes it.
 pub(super) const PREFIX: &str = "3D version=";
+
+/// A line of runs ends once it is longer than this, to match the line breaks of Golly's RLE3.
+const WRAP_AFTER_COLUMN: usize = 66;
 
 /// The `key=value` pairs in `text`, if `text` is the first line of an RLE3 record.
 pub(in crate::format) fn first_line(text: &str) -> Option<&str> {
@@ -91,17 +94,17 @@ pub(in crate::format) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl 
     writeln!(out, "{text}\nx={width} y={height} z={depth} rule={}", pattern.rule().rulestring())?;
 
     let mut lines = LineWrapper::new(out, "");
-    for (count, item) in items(cells) {
+    for (count, item) in ItemCursor::new(cells.corner()).items(cells) {
         let symbol = match item {
             Item::State(0) => b'b',
             Item::State(_) => b'o',
             Item::EndOfRow => b'$',
             Item::EndOfLayer => b'/',
         };
-        lines.wrap_if_longer_than(66)?;
+        lines.wrap_if_longer_than(WRAP_AFTER_COLUMN)?;
         if count == 2 { lines.put(1, &[symbol; 2]) } else { lines.put(count, &[symbol]) }
     }
-    lines.wrap_if_longer_than(69)?;
+    lines.wrap_if_longer_than(MAX_LINE_LENGTH - 1)?;
     lines.put(1, b"!");
     lines.end_line()
 }
