@@ -40,12 +40,10 @@ mod writer;
 
 pub use apgcode::is_apgcode;
 pub use error::{ReadError, ReadErrorKind, Warning, WriteError};
-#[doc(hidden)]
 pub use input::text_lines::TextLines;
 pub use options::ReadOptions;
-#[doc(hidden)]
 pub use plaintext::caption;
-pub use reader::Reader;
+pub use reader::{InputFormat, Reader};
 pub use writer::{Format, Writer};
 
 #[doc(hidden)]

@@ -38,8 +38,16 @@ const LETTERS: Alphabet =
     Alphabet { dead: b". \t", live: b"Oo*Xx", expected: "`.` for a dead cell or `O` for a live one" };
 const HASHES: Alphabet = Alphabet { live: b"#", ..LETTERS };
 
-/// A line of comment that says what a picture shows: its name, generation, population and the
-/// place of its top-left cell. In a series of pictures, a reader starts a new record at each one.
+/// The `!` comment line that heads a plaintext picture of `pattern`: its name, generation, population, the
+/// position `corner` of the picture's top-left cell, and its rule unless that is Life. The line has no newline.
+///
+/// In a series of pictures, a [`Reader`](super::Reader) starts a new record at each caption.
+///
+/// ```
+/// let blinker = "3o!".parse()?;
+/// assert_eq!(life_core::format::caption(&blinker, "0,0"), "!generation 0, population 3, position 0,0");
+/// # Ok::<(), life_core::format::ReadError>(())
+/// ```
 pub fn caption(pattern: &Pattern, corner: impl std::fmt::Display) -> String {
     let name = pattern.name().map(|name| format!("{name}: ")).unwrap_or_default();
     let (generation, population) = (pattern.generation(), pattern.population());

@@ -1,4 +1,4 @@
-//! The records of one input, whatever its format.
+//! Reads the records of one input, in any format.
 
 use std::io::Read;
 use std::str::FromStr;
@@ -12,58 +12,109 @@ use super::options::ReadOptions;
 use super::{apgcode, life_10x, macrocell, matrix, mcell, plaintext, rle};
 use crate::pattern::Pattern;
 
-/// An iterator over the patterns in a file or a pipe. It ends after an error.
+/// A format that a [`Reader`] can detect. The formats that can be written are in [`Format`](super::Format).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InputFormat {
+    /// RLE with or without a header, including Golly's extended RLE and its RLE3.
+    Rle,
+    /// Golly's macrocell format.
+    Macrocell,
+    /// A picture with one character per cell, such as a `.cells` file.
+    Plaintext,
+    /// Life 1.05.
+    Life105,
+    /// Life 1.06, or any list of coordinates.
+    Life106,
+    /// A matrix of states, such as CSV or TSV.
+    Matrix,
+    /// MCell's `.mcl` format.
+    Mcell,
+    /// An apgcode, such as `xq4_153`.
+    Apgcode,
+}
+
+/// An iterator over the patterns in a file or a pipe. The iteration ends after the first error.
 ///
-/// An RLE record is given as soon as the line with its `!` has arrived.
+/// An RLE record is returned as soon as the line with its `!` has arrived, without waiting for more input.
+///
+/// ```
+/// use life_core::format::{InputFormat, ReadOptions, Reader};
+///
+/// let mut reader = Reader::new(&b"#Life 1.06\n0 0\n1 0\n2 0\n"[..], ReadOptions::default())?;
+/// let blinker = reader.next().unwrap()?;
+/// assert_eq!(blinker.cells()?.population(), 3);
+/// assert_eq!(reader.format(), Some(InputFormat::Life106));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Reader<'a> {
     context: ReadContext<'a>,
     state: State,
+    format: Option<InputFormat>,
 }
 
 #[derive(Clone, Copy)]
 enum State {
     Start,
+    /// A record of this kind has been read.
     After(InputKind),
     Done,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads the first few bytes, to learn how the text is packed and encoded.
+    /// Creates a reader. This reads the first few bytes, to detect compression and the text encoding.
     pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
         let lines = Lines::new(encoding::decode(Box::new(input)).at(1)?);
-        Ok(Self { context: ReadContext::new(lines, options), state: State::Start })
+        Ok(Self { context: ReadContext::new(lines, options), state: State::Start, format: None })
     }
 
-    /// Takes the warnings that have come up since this was last called.
+    /// Removes and returns the warnings collected since the previous call.
     pub fn warnings(&mut self) -> impl Iterator<Item = Warning> + '_ {
         self.context.warnings.drain(..)
+    }
+
+    /// The format of the most recent pattern, or `None` before the first. One input may mix formats.
+    pub fn format(&self) -> Option<InputFormat> {
+        self.format
     }
 
     fn read(&mut self) -> Result<Option<Pattern>, ReadError> {
         let context = &mut self.context;
         context.lines.start_record();
-        let (kind, is_first) = match self.state {
+        let continued = match self.state {
             State::Done => return Ok(None),
             State::After(InputKind::Rle | InputKind::HeaderlessRle | InputKind::Macrocell) => {
-                (Some(InputKind::Rle), false)
+                Some(InputKind::Rle)
             }
-            State::After(InputKind::Apgcodes) => (Some(InputKind::Apgcodes), false),
-            // The other formats stop only at the end, or at the first line of another record.
-            State::Start | State::After(_) => (detect(&mut context.lines)?, true),
+            State::After(InputKind::Apgcodes) => Some(InputKind::Apgcodes),
+            // The other readers stop only at the end of the input or at the first line of another record.
+            State::Start | State::After(_) => None,
         };
+        let kind = if continued.is_some() { continued } else { detect(&mut context.lines)? };
         let Some(kind) = kind else { return Ok(None) };
         self.state = State::After(kind);
-        match kind {
-            InputKind::Rle => rle::read(context, is_first),
-            InputKind::HeaderlessRle => rle::read_headerless(context).map(Some),
-            InputKind::Plaintext(dialect) => plaintext::read(context, dialect).map(Some),
-            InputKind::Life105 => life_10x::read_105(context).map(Some),
-            InputKind::Life106 => life_10x::read_106(context).map(Some),
-            InputKind::Apgcodes => apgcode::read(context),
-            InputKind::Mcell => mcell::read(context).map(Some),
-            InputKind::Macrocell => macrocell::read(context).map(Some),
-            InputKind::Matrix => matrix::read(context).map(Some),
-        }
+
+        let (pattern, format) = match kind {
+            InputKind::Rle => match rle::read(context, continued.is_none())? {
+                rle::Next::Rle(pattern) => (pattern, InputFormat::Rle),
+                rle::Next::Macrocell => (macrocell::read(context)?, InputFormat::Macrocell),
+                rle::Next::Mcell => (mcell::read(context)?, InputFormat::Mcell),
+                rle::Next::EndOfInput => return Ok(None),
+            },
+            InputKind::Apgcodes => match apgcode::read(context)? {
+                Some(pattern) => (pattern, InputFormat::Apgcode),
+                None => return Ok(None),
+            },
+            InputKind::HeaderlessRle => (rle::read_headerless(context)?, InputFormat::Rle),
+            InputKind::Plaintext(dialect) => (plaintext::read(context, dialect)?, InputFormat::Plaintext),
+            InputKind::Life105 => (life_10x::read_105(context)?, InputFormat::Life105),
+            InputKind::Life106 => (life_10x::read_106(context)?, InputFormat::Life106),
+            InputKind::Mcell => (mcell::read(context)?, InputFormat::Mcell),
+            InputKind::Macrocell => (macrocell::read(context)?, InputFormat::Macrocell),
+            InputKind::Matrix => (matrix::read(context)?, InputFormat::Matrix),
+        };
+        self.format = Some(format);
+        Ok(Some(pattern))
     }
 }
 
@@ -79,7 +130,7 @@ impl Iterator for Reader<'_> {
     }
 }
 
-/// Reads the first record of a text in any format, and passes over warnings.
+/// Parses the first record of a text in any format. Warnings are discarded.
 impl FromStr for Pattern {
     type Err = ReadError;
 

@@ -415,6 +415,36 @@ fn a_quadtree_is_written_with_the_same_bytes_as_a_list() {
 }
 
 #[test]
+fn the_reader_reports_the_format_of_each_record() {
+    use InputFormat::*;
+    for (text, formats) in [
+        ("o!\n[M2]\n*$\n#C end\nx = 1, y = 1\no!\n#MCell 4.20\n#L A", &[Rle, Macrocell, Rle, Mcell][..]),
+        ("#Life 1.05\n*\n#Life 1.06\n0 0", &[Life105, Life106]),
+        (".O", &[Plaintext]),
+        ("0,1", &[Matrix]),
+        ("xs4_33", &[Apgcode]),
+    ] {
+        let mut reader = Reader::new(text.as_bytes(), ReadOptions::default()).unwrap();
+        assert_eq!(reader.format(), None);
+        for &format in formats {
+            reader.next().unwrap().unwrap();
+            assert_eq!(reader.format(), Some(format), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn a_pattern_displays_as_its_stream_record() {
+    let far_out = "[M2]\n*$\n".to_owned()
+        + &(4..80).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect::<String>();
+    for text in [GLIDER, STREAM_RECORDS[1].0, &far_out] {
+        let pattern: Pattern = text.parse().unwrap();
+        assert_eq!(pattern.to_string().parse::<Pattern>().unwrap(), pattern);
+        assert_eq!(pattern.to_string(), write(Format::Stream, &[pattern]));
+    }
+}
+
+#[test]
 fn three_dimensions_are_written_as_golly_writes_them() {
     let text = "3D version=1 size=30 pos=13,14,15 gen=8\nx=4 y=3 z=4 rule=3D5..7/6\no$boo$oo3/$$b3o!\n";
     assert_eq!(as_rle(text), text);

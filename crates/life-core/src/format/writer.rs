@@ -1,5 +1,6 @@
 //! Writes records in one format, and knows what each format cannot hold.
 
+use std::fmt;
 use std::io::Write;
 
 use super::error::WriteError;
@@ -129,5 +130,22 @@ impl Writer {
             Format::Life106 => life_10x::write_106(pattern, out),
             Format::Csv => matrix::write(pattern, is_first, out),
         }
+    }
+}
+
+/// Formats the pattern as a record of [`Format::Stream`], including the final newline. Parsing the text gives
+/// an equal pattern.
+///
+/// ```
+/// let blinker: life_core::Pattern = "OOO".parse()?;
+/// assert_eq!(blinker.to_string(), "#CXRLE Pos=0,0\nx = 3, y = 1, rule = B3/S23\n3o!\n");
+/// # Ok::<(), life_core::format::ReadError>(())
+/// ```
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut record = Vec::new();
+        // The stream format can store every pattern, and writing to a `Vec` cannot fail.
+        Writer::new(Format::Stream).write(self, &mut record).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&record))
     }
 }

@@ -19,11 +19,18 @@ const SKIPPED_WARNING: &str =
     "skipped what looks like another pattern: only RLE whose header starts a line is read here";
 const LATE_RULE_WARNING: &str = "#r counts only before a record's runs, so this one is ignored";
 
-/// Reads the next record: RLE with a header, or a macrocell or MCell record in the same stream.
-pub(in crate::format) fn read(
-    context: &mut ReadContext<'_>,
-    is_first: bool,
-) -> Result<Option<Pattern>, ReadError> {
+/// What comes next in a stream of RLE records.
+pub(in crate::format) enum Next {
+    Rle(Pattern),
+    /// A macrocell record, which has not been read yet.
+    Macrocell,
+    /// An MCell record, which has not been read yet.
+    Mcell,
+    EndOfInput,
+}
+
+/// Skips any prose, and reads the next record if it is RLE with a header.
+pub(in crate::format) fn read(context: &mut ReadContext<'_>, is_first: bool) -> Result<Next, ReadError> {
     let mut preamble = Preamble::default();
     // Among prose, a line like `x = 5 is the place` is skipped. Elsewhere it is a malformed header.
     let mut is_among_prose = !is_first;
@@ -39,14 +46,14 @@ pub(in crate::format) fn read(
 
         if is_macrocell {
             context.lines.step_back();
-            return macrocell::read(context).map(Some);
+            return Ok(Next::Macrocell);
         }
         if is_mcell {
             context.lines.step_back();
-            return mcell::read(context).map(Some);
+            return Ok(Next::Mcell);
         }
         if starts_like_header(text) && (!is_among_prose || preamble.must_be_closed || is_header(text)) {
-            return read_from_header(context, preamble).map(Some);
+            return read_from_header(context, preamble).map(Next::Rle);
         }
         if truncation::is_interrupted_line(text, preamble.must_be_closed) {
             return Err(cut_short(number));
@@ -86,7 +93,7 @@ pub(in crate::format) fn read(
     if let Some((_, number)) = preamble.rule {
         context.warn(number, LATE_RULE_WARNING);
     }
-    Ok(None)
+    Ok(Next::EndOfInput)
 }
 
 fn looks_like_pattern(text: &str) -> bool {
