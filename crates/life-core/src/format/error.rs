@@ -1,4 +1,4 @@
-//! What can go wrong in reading and writing, and where.
+//! Errors and warnings from reading and writing patterns.
 
 use std::{fmt, io};
 
@@ -7,12 +7,13 @@ use thiserror::Error;
 use crate::geometry::Size;
 use crate::limits::LimitError;
 use crate::rule::RuleError;
+use crate::text::excerpt;
 
-/// Input was refused.
+/// The input could not be read as a pattern.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ReadError {
-    /// The line, counted from 1.
+    /// The line number, counted from 1.
     pub line: u64,
     /// The cause.
     pub fault: ReadErrorKind,
@@ -30,40 +31,47 @@ impl std::error::Error for ReadError {}
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum ReadErrorKind {
-    /// The bytes could not be read or unpacked.
+    /// The bytes could not be read or decompressed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The input is not in any format that this version reads. The text says what it is instead.
+    /// The input is not in a supported format. The message says what it appears to be.
     #[error("{0}")]
     Format(String),
-    /// The input breaks the rules of its format. The text says how.
+    /// The input is not valid in its format. The message says why.
     #[error("{0}")]
     Syntax(String),
-    /// The rule or the grid is not one that can be run.
+    /// The rule or the grid is unknown or invalid.
     #[error(transparent)]
     Rule(#[from] RuleError),
     /// The pattern is too large.
     #[error(transparent)]
     Limit(#[from] LimitError),
-    /// A grid was to take its size from a pattern that has none.
+    /// A grid without a size was requested, and the pattern is empty, so it gives no size either.
     #[error("an empty pattern has no size to give the grid; name one, as in torus:64x64")]
     NoSize,
 }
 
 impl ReadErrorKind {
+    /// Attaches a line number.
     pub(super) fn at(self, line: u64) -> ReadError {
         ReadError { line, fault: self }
     }
 
-    /// The character at byte `offset` of `line` has no place there.
+    /// The error for text that does not have the `expected` form.
+    pub(super) fn expected(expected: &str, found: &str) -> Self {
+        Self::Syntax(format!("expected {expected}, but found `{}`", excerpt(found)))
+    }
+
+    /// The error for an unexpected character at byte `offset` of `line`.
     pub(super) fn unexpected_char(line: &str, offset: usize, expected: &str) -> Self {
         let (before, rest) = line.split_at_checked(offset).unwrap_or((line, ""));
-        let (found, column) = (rest.chars().next().unwrap_or(' '), before.chars().count() + 1);
+        let found = rest.chars().next().unwrap_or(' ');
+        let column = before.chars().count() + 1;
         Self::Syntax(format!("unexpected character {found:?} in column {column}; expected {expected}"))
     }
 }
 
-/// Gives an error its line.
+/// Attaches a line number to the error in a `Result`.
 pub(super) trait AtLine<T> {
     fn at(self, line: u64) -> Result<T, ReadError>;
 }
@@ -74,11 +82,11 @@ impl<T, E: Into<ReadErrorKind>> AtLine<T> for Result<T, E> {
     }
 }
 
-/// Input was accepted, but may not mean what its author thought.
+/// The input was accepted, but may not mean what its author intended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
-    /// The line, counted from 1.
+    /// The line number, counted from 1.
     pub line: u64,
     /// What was noticed, and what was done about it.
     pub message: String,
@@ -88,18 +96,18 @@ pub struct Warning {
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum WriteError {
-    /// The output failed.
+    /// Writing to the output failed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The format spells out every dead cell, and there are too many.
+    /// The format writes every cell, dead or live, and the pattern covers too many.
     #[error(
         "a {0} pattern is too large for a format that writes every cell (the limit is 2^30); use RLE or macrocell"
     )]
     TooLarge(Size),
     /// The format lists the live cells, and they are too many or too far out.
-    #[error("only macrocell can hold this pattern, as `life-parse --to mc` or a file named .mc has it")]
+    #[error("only the macrocell format can store this pattern")]
     Vast(#[from] LimitError),
-    /// The format is flat, and the pattern is not.
+    /// The pattern is 3D and the format is 2D.
     #[error("this format has no third dimension; use RLE")]
     Layers,
     /// The rule is in none of MCell's families.

@@ -1,4 +1,4 @@
-//! Life 1.05, pictures at positions, and Life 1.06, a list of coordinates.
+//! Life 1.05 (blocks of `.` and `*`, each with a position) and Life 1.06 (a list of coordinates).
 //!
 //! ```text
 //! #Life 1.05        #Life 1.06
@@ -19,36 +19,37 @@ use nom::{IResult, Parser};
 use super::bands::{checked_bounds, for_each_band};
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext};
-use super::notes::{labelled, read_comment, read_hash_line};
+use super::notes::{as_comments, read_comment, read_hash_line};
 use super::picture::Alphabet;
-use crate::cells::Cells;
-use crate::cells::{Builder, Word};
+use crate::cells::{Builder, Cells, Word};
 use crate::geometry::Point;
 use crate::pattern::{Metadata, Pattern};
-use crate::text::excerpt;
 
-const STARS: Alphabet =
+const ALPHABET: Alphabet =
     Alphabet { dead: b".", live: b"*Oo", expected: "`.` for a dead cell or `*` for a live one" };
 
-// The limits of the published format.
+/// The most `#D` lines that Life 1.05 allows.
 const MAX_DESCRIPTION_LINES: usize = 22;
-const MAX_LINE: usize = 80;
 
-/// `x y`
+/// The most characters in a line that Life 1.05 allows.
+const MAX_LINE_LENGTH: usize = 80;
+
+/// Live rows further apart than this are written as separate blocks, and not joined by empty rows.
+const MAX_ROW_GAP: i64 = 16;
+
+/// Parses two integers separated by blanks.
 pub(super) fn parse_point(text: &str) -> Option<Point> {
     let parsed: IResult<_, _> = all_consuming(separated_pair(integer, space1, integer)).parse(text.trim());
     parsed.ok().map(|(_, (x, y))| Point::new(x, y))
 }
 
 fn expect_point(text: &str) -> Result<Point, ReadErrorKind> {
-    parse_point(text).ok_or_else(|| {
-        ReadErrorKind::Syntax(format!("expected two integers, x and y, but found `{}`", excerpt(text)))
-    })
+    parse_point(text).ok_or_else(|| ReadErrorKind::expected("two integers, x and y", text))
 }
 
 pub(super) fn read_105(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     read(context, |line, next_row, cells| {
-        STARS.read_row(line.trim_end(), line.len() - line.trim_start().len(), *next_row, cells)?;
+        ALPHABET.read_row(line.trim_end(), line.len() - line.trim_start().len(), *next_row, cells)?;
         next_row.y = next_row.y.saturating_add(1);
         Ok(())
     })
@@ -58,19 +59,23 @@ pub(super) fn read_106(context: &mut ReadContext<'_>) -> Result<Pattern, ReadErr
     read(context, |line, _, cells| Ok(cells.put_run(expect_point(line)?, 1, 1)?))
 }
 
-/// Reads the `#` lines, which the two formats share. `data` gets each other line, and the place
-/// that the last `#P` line set.
+/// Reads a record in either format. `read_data` is called for each line that is not a comment or a `#` line,
+/// with the position that the last `#P` line set.
 fn read(
     context: &mut ReadContext<'_>,
-    data: impl Fn(&str, &mut Point, &mut Builder) -> Result<(), ReadErrorKind>,
+    read_data: impl Fn(&str, &mut Point, &mut Builder) -> Result<(), ReadErrorKind>,
 ) -> Result<Pattern, ReadError> {
-    let (mut record, mut rule, mut block) = (RawRecord::default(), context.default_rule(), Point::default());
+    let mut record = RawRecord::default();
+    let mut rule = context.default_rule();
+    let mut position = Point::default();
     let mut is_first_line = true;
     while let Some(line) = context.lines.next()? {
-        let (number, text) = (line.number, line.text.trim());
-        let (mark, rest) = text.split_at_checked(2).unwrap_or((text, ""));
+        let number = line.number;
+        let text = line.text.trim();
+        let (tag, rest) = text.split_at_checked(2).unwrap_or((text, ""));
+        // A word such as `#Period` starts a comment, and is not the tag `#P`.
         let is_word = rest.starts_with(char::is_alphabetic);
-        match mark {
+        match tag {
             "" => continue,
             "#L" if rest.starts_with("ife 1.") => {
                 if !is_first_line {
@@ -78,9 +83,10 @@ fn read(
                     break;
                 }
             }
+            // `#N` alone means the normal rules.
             "#N" if rest.is_empty() => rule = context.default_rule(),
             "#P" | "#R" | "#r" | "#A" if rest.is_empty() => {}
-            "#P" if !is_word => block = expect_point(rest).at(number)?,
+            "#P" if !is_word => position = expect_point(rest).at(number)?,
             "#R" | "#r" if !is_word || !rest.contains(' ') => {
                 let text = rest.trim().to_owned();
                 rule = context.rule(&text, number)?;
@@ -88,19 +94,19 @@ fn read(
             "#D" | "#C" => read_comment(rest, &mut record.notes),
             _ if text.starts_with('#') => read_hash_line(text, &mut record.notes),
             _ if text.starts_with('!') => read_comment(&text[1..], &mut record.notes),
-            _ => data(&line.text, &mut block, &mut record.cells).at(number)?,
+            _ => read_data(&line.text, &mut position, &mut record.cells).at(number)?,
         }
         is_first_line = false;
     }
     context.finish(record, rule)
 }
 
-/// The notes as the text of `#D` lines, wrapped to fit but of any number.
-fn description(notes: &Metadata) -> Vec<String> {
+/// The name, author and comments as the text of `#D` lines. The lines are wrapped, but may be too many.
+fn description(metadata: &Metadata) -> Vec<String> {
     let mut lines = Vec::new();
-    for note in labelled(notes) {
-        let mut rest = note.as_str();
-        while let Some((limit, _)) = rest.char_indices().nth(MAX_LINE - "#D ".len()) {
+    for comment in as_comments(metadata) {
+        let mut rest = comment.as_str();
+        while let Some((limit, _)) = rest.char_indices().nth(MAX_LINE_LENGTH - "#D ".len()) {
             let end = rest[..limit].rfind(' ').filter(|&end| end > 0).unwrap_or(limit);
             lines.push(rest[..end].to_owned());
             rest = rest[end..].trim_start();
@@ -110,9 +116,9 @@ fn description(notes: &Metadata) -> Vec<String> {
     lines
 }
 
-/// Whether Life 1.05 has room for these notes.
-pub(super) fn has_room_for(notes: &Metadata) -> bool {
-    description(notes).len() <= MAX_DESCRIPTION_LINES
+/// Whether Life 1.05 has room for the name, the author and every comment.
+pub(super) fn has_room_for(metadata: &Metadata) -> bool {
+    description(metadata).len() <= MAX_DESCRIPTION_LINES
 }
 
 pub(super) fn write_105(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
@@ -125,23 +131,30 @@ pub(super) fn write_105(pattern: &Pattern, cells: &Cells, out: &mut impl Write) 
         rule => writeln!(out, "#R {}", rule.survival_first())?,
     }
 
-    // Blocks are one word wide, counted from the pattern's left edge, and end at a long gap.
-    const LONGEST_GAP: i64 = 16;
+    write_blocks(cells, out)
+}
+
+/// Writes the cells as `#P` blocks that are 64 columns wide, counted from the pattern's left edge.
+fn write_blocks(cells: &Cells, out: &mut impl Write) -> io::Result<()> {
     let Some(bounds) = cells.bounds() else { return Ok(()) };
     let left = bounds.top_left().x;
-    let mut shifted = Builder::default();
-    cells.words().iter().for_each(|word| shifted.put(word.x - left, word.y, word.bits));
-    let mut words = shifted.into_words();
+    let mut aligned = Builder::default();
+    for word in cells.words() {
+        aligned.put(word.x - left, word.y, word.bits);
+    }
+    let mut words = aligned.into_words();
     words.sort_unstable_by_key(|word| (word.x, word.y));
-    for block in words.chunk_by(|above, below| above.x == below.x && below.y - above.y <= LONGEST_GAP) {
-        let mut y = block[0].y;
-        writeln!(out, "#P {} {y}", left + block[0].x)?;
-        for &Word { y: row, bits, .. } in block {
-            (y..row).try_for_each(|_| writeln!(out, "."))?;
-            let picture: String =
+    for block in words.chunk_by(|above, below| above.x == below.x && below.y - above.y <= MAX_ROW_GAP) {
+        let mut next_y = block[0].y;
+        writeln!(out, "#P {} {next_y}", left + block[0].x)?;
+        for &Word { y, bits, .. } in block {
+            for _ in next_y..y {
+                writeln!(out, ".")?;
+            }
+            let row: String =
                 (0..=bits.ilog2()).map(|x| if bits >> x & 1 == 1 { '*' } else { '.' }).collect();
-            writeln!(out, "{picture}")?;
-            y = row + 1;
+            writeln!(out, "{row}")?;
+            next_y = y + 1;
         }
     }
     Ok(())

@@ -19,159 +19,186 @@ use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext, check_state};
+use super::input::lines::Lines;
 use super::items::{Item, ItemCursor, LineWrapper, STATE_LETTERS};
-use super::notes::{labelled, read_comment};
-use crate::cells::{Builder, Cells, Run};
+use super::notes::{as_comments, read_comment};
+use crate::cells::{Builder, Cells};
 use crate::geometry::{Point, Size};
 use crate::limits::{LimitError, MAX_COORDINATE};
-use crate::pattern::Pattern;
+use crate::pattern::{Metadata, Pattern};
 use crate::rule::{Grid, Rule, Tiling};
 use crate::text::excerpt;
 
-/// In the order that they are tried in, since some start with others.
-const MARKS: [&str; 8] = ["#RULE", "#GAME", "#DIV", "#D", "#BOARD", "#WRAP", "#L", "#N"];
+/// The tags that are read. `#DIV` must be tried before `#D`, which is a prefix of it.
+const TAGS: [&str; 8] = ["#RULE", "#GAME", "#DIV", "#D", "#BOARD", "#WRAP", "#L", "#N"];
+
+/// A long rule is written in `#RULE` lines of this many characters.
+const RULE_CHARS_PER_LINE: usize = 64;
 
 pub(super) fn is_first_line(text: &str) -> bool {
     text.starts_with("#MCell") || text.starts_with("#MCLife")
 }
 
-/// What the lines of a file say.
+/// The contents of one MCell record.
 #[derive(Default)]
-struct File {
+struct McellFile {
+    /// The rule's family.
     game: Option<String>,
+    /// The number of the first `#RULE` line, and the text of all of them joined.
     rule: Option<(u64, String)>,
     board: Option<Size>,
     wraps: bool,
-    /// The kinds of diversity that are switched on, with their lines.
+    /// The line number and name of each active "diversity", MCell's term for noise and similar effects.
     diversities: Vec<(u64, String)>,
-    /// The cell data, and where each line of it starts.
-    data: String,
-    data_lines: Vec<(usize, u64)>,
+    /// The text of all the `#L` lines joined.
+    runs: String,
+    /// For each `#L` line, its offset in `runs` and its line number.
+    run_lines: Vec<(usize, u64)>,
 }
 
 pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
-    let (mut file, mut record, mut has_started) = (File::default(), RawRecord::default(), false);
-    while let Some(line) = context.lines.next()? {
-        let (number, text) = (line.number, line.text.trim());
-        if is_first_line(text) && std::mem::replace(&mut has_started, true) {
-            context.lines.step_back();
-            break;
-        }
-        let Some((mark, rest)) = MARKS.iter().find_map(|&mark| Some((mark, text.strip_prefix(mark)?))) else {
-            continue;
-        };
-        let malformed = |form: &str| {
-            ReadErrorKind::Syntax(format!("expected {mark} {form}, but found `{}`", excerpt(text))).at(number)
-        };
-        match (mark, rest.trim()) {
-            ("#RULE", piece) => file.rule.get_or_insert((number, String::new())).1 += piece,
-            ("#GAME", game) => file.game = Some(game.to_owned()),
-            ("#DIV", text) if text.split(',').any(|field| field.trim() == "act=1") => {
-                file.diversities.push((number, excerpt(text.split(',').next().unwrap_or_default())));
-            }
-            ("#D", _) => read_comment(rest, &mut record.notes),
-            ("#BOARD", text) => file.board = Some(board(text).ok_or_else(|| malformed("WxH"))?),
-            ("#WRAP", wraps @ ("0" | "1")) => file.wraps = wraps == "1",
-            ("#WRAP", _) => return Err(malformed("0 or 1")),
-            ("#L", piece) => {
-                file.data_lines.push((file.data.len(), number));
-                file.data += piece;
-            }
-            ("#N", "") => (file.game, file.rule) = (None, None),
-            _ => {}
-        }
-    }
-    if file.diversities.iter().any(|(_, kind)| kind == "#SYSTEM") {
-        for (line, kind) in file.diversities.iter().filter(|(_, kind)| kind != "#SYSTEM") {
-            context.warn(
-                *line,
-                format!("the diversity {kind} changes cells from outside the rule, and is not run"),
-            );
-        }
-    }
+    let mut record = RawRecord::default();
+    let mut file = McellFile::read(&mut context.lines, &mut record.notes)?;
+    file.warn_about_diversities(context);
 
     let (line, text) = file.rule.take().unwrap_or((1, "23/3".into()));
-    let spelling = Rule::mcell_spelling(file.game.as_deref().unwrap_or("Life"), &text);
-    // Whether states are only colours is a matter of the file's own rule, even if another replaces it.
-    let own_rule = spelling.as_ref().ok().and_then(|spelling| spelling.parse::<Rule>().ok());
+    let rulestring = Rule::mcell_spelling(file.game.as_deref().unwrap_or("Life"), &text);
+    // The file's own rule decides how its cells are read, even if the options replace that rule.
+    let own_rule = rulestring.as_ref().ok().and_then(|rulestring| rulestring.parse::<Rule>().ok());
+    let is_1d = own_rule.as_ref().is_some_and(|rule| rule.tiling() == Tiling::Line);
+    let has_age_colours = own_rule.is_some_and(|rule| rule.has_age_colours());
     let rule = if context.replaces_rule() {
         context.default_rule()
     } else {
-        context.rule(&spelling.at(line)?, line)?
+        context.rule(&rulestring.at(line)?, line)?
     };
-    let is_line = own_rule.as_ref().is_some_and(|rule| rule.tiling() == Tiling::Line);
-    let cells = file.cells(&rule, own_rule.is_some_and(|rule| rule.has_age_colours()))?;
+
+    let cells = file.cells(&rule, has_age_colours)?;
     if let Some(bounds) = cells.bounds() {
         let centred = bounds.size().centred().top_left();
-        record.cells.put_cells(
-            &cells,
-            Point::new(centred.x, if is_line { 0 } else { centred.y }).minus(bounds.top_left()),
-        );
+        let top_left = Point::new(centred.x, if is_1d { 0 } else { centred.y });
+        record.cells.put_cells(&cells, top_left.minus(bounds.top_left()));
     }
-    let grid =
-        match file.board.and_then(|size| Size::new(size.width(), if is_line { 1 } else { size.height() })) {
-            Some(size) if file.wraps => Grid::Torus(size),
-            Some(size) => Grid::Plane(size),
-            None => Grid::Infinite,
-        };
-    context.finish(record, rule.with_grid_unchecked(grid))
+    context.finish(record, rule.with_grid_unchecked(file.grid(is_1d)))
 }
 
-fn board(text: &str) -> Option<Size> {
+impl McellFile {
+    /// Reads lines up to the next record or the end of the input. Lines with unknown tags are ignored.
+    fn read(lines: &mut Lines<'_>, metadata: &mut Metadata) -> Result<Self, ReadError> {
+        let mut file = Self::default();
+        let mut has_started = false;
+        while let Some(line) = lines.next()? {
+            let number = line.number;
+            let text = line.text.trim();
+            if is_first_line(text) {
+                if has_started {
+                    lines.step_back();
+                    break;
+                }
+                has_started = true;
+            }
+            let Some((tag, rest)) = TAGS.iter().find_map(|&tag| Some((tag, text.strip_prefix(tag)?))) else {
+                continue;
+            };
+            let malformed = |form: &str| ReadErrorKind::expected(&format!("{tag} {form}"), text).at(number);
+            match (tag, rest.trim()) {
+                ("#RULE", piece) => file.rule.get_or_insert((number, String::new())).1 += piece,
+                ("#GAME", game) => file.game = Some(game.to_owned()),
+                ("#DIV", fields) if fields.split(',').any(|field| field.trim() == "act=1") => {
+                    file.diversities.push((number, excerpt(fields.split(',').next().unwrap_or_default())));
+                }
+                ("#D", _) => read_comment(rest, metadata),
+                ("#BOARD", size) => {
+                    file.board = Some(parse_board_size(size).ok_or_else(|| malformed("WxH"))?)
+                }
+                ("#WRAP", wraps @ ("0" | "1")) => file.wraps = wraps == "1",
+                ("#WRAP", _) => return Err(malformed("0 or 1")),
+                ("#L", piece) => {
+                    file.run_lines.push((file.runs.len(), number));
+                    file.runs += piece;
+                }
+                // `#N` alone means the normal rules.
+                ("#N", "") => {
+                    file.game = None;
+                    file.rule = None;
+                }
+                _ => {}
+            }
+        }
+        Ok(file)
+    }
+
+    /// `#SYSTEM` is the master switch: unless it is active, no diversity has any effect.
+    fn warn_about_diversities(&self, context: &mut ReadContext<'_>) {
+        if self.diversities.iter().any(|(_, name)| name == "#SYSTEM") {
+            for (line, name) in self.diversities.iter().filter(|(_, name)| name != "#SYSTEM") {
+                context.warn(
+                    *line,
+                    format!("the diversity {name} changes cells from outside the rule, and is not run"),
+                );
+            }
+        }
+    }
+
+    fn grid(&self, is_1d: bool) -> Grid {
+        match self.board.and_then(|size| Size::new(size.width(), if is_1d { 1 } else { size.height() })) {
+            Some(size) if self.wraps => Grid::Torus(size),
+            Some(size) => Grid::Plane(size),
+            None => Grid::Infinite,
+        }
+    }
+
+    /// Decodes the runs. If `has_age_colours`, states above 1 only show a live cell's age, and are read as 1.
+    fn cells(&self, rule: &Rule, has_age_colours: bool) -> Result<Cells, ReadError> {
+        let mut cells = Builder::default();
+        let mut position = Point::default();
+        let mut rest = self.runs.as_str();
+        while !rest.is_empty() {
+            let locate = |kind: ReadErrorKind| kind.at(self.line_number(rest));
+            let (after, (count, state)) = parse_item(rest)
+                .map_err(|_| locate(ReadErrorKind::expected("`.`, `$` or a state from A to jO", rest)))?;
+            let count = count.unwrap_or(1);
+            if count > (MAX_COORDINATE - position.x.max(position.y)) as u64 {
+                return Err(locate(LimitError::Coordinate.into()));
+            }
+            if let Some(state) = state {
+                let state = if has_age_colours { state.min(1) } else { state };
+                let written = || format!("`{}`", &rest[..rest.len() - after.len()]);
+                let state = check_state(rule, state, written).map_err(locate)?;
+                cells.put_run(position, count, state).map_err(|error| locate(error.into()))?;
+                position.x += count as i64;
+            } else {
+                position = Point::new(0, position.y + count as i64);
+            }
+            rest = after;
+        }
+        cells.finish().at(self.line_number(rest))
+    }
+
+    /// The number of the line in which `rest`, a suffix of `self.runs`, starts.
+    fn line_number(&self, rest: &str) -> u64 {
+        let offset = self.runs.len() - rest.len();
+        let lines_started = self.run_lines.partition_point(|&(start, _)| start <= offset);
+        lines_started.checked_sub(1).map_or(1, |index| self.run_lines[index].1)
+    }
+}
+
+fn parse_board_size(text: &str) -> Option<Size> {
     let parsed: IResult<_, _> =
         all_consuming(separated_pair(number, delimited(space0, one_of("xX"), space0), number)).parse(text);
     parsed.ok().and_then(|(_, (width, height))| Size::new(width, height))
 }
 
-/// A count, and a state or else the end of a row.
-fn item(input: &str) -> IResult<&str, (Option<u64>, Option<u16>)> {
+/// Parses an optional count and then a state, which is `None` for the end of a row.
+fn parse_item(input: &str) -> IResult<&str, (Option<u64>, Option<u16>)> {
+    // Parses a letter as its position in the range, counted from 1.
     let letter = |first: char, last: char| {
         satisfy(move |c| (first..=last).contains(&c)).map(move |c| c as u16 - first as u16 + 1)
     };
-    let state = (opt(letter('a', 'j')), letter('A', 'X'))
-        .map(|(high, low)| Some(high.unwrap_or(0) * u16::from(STATE_LETTERS) + low));
-    delimited(space0, (opt(number), alt((state, value(Some(0), char('.')), value(None, char('$'))))), space0)
-        .parse(input)
-}
-
-impl File {
-    fn cells(&self, rule: &Rule, has_age_colours: bool) -> Result<Cells, ReadError> {
-        let (mut cells, mut at, mut rest) = (Builder::default(), Point::default(), self.data.as_str());
-        let line = |rest: &str| {
-            let after = self.data_lines.partition_point(|&(start, _)| start <= self.data.len() - rest.len());
-            after.checked_sub(1).map_or(1, |index| self.data_lines[index].1)
-        };
-        while !rest.is_empty() {
-            let unexpected = || {
-                ReadErrorKind::Syntax(format!(
-                    "expected `.`, `$` or a state from A to jO, but found `{}`",
-                    excerpt(rest)
-                ))
-            };
-            let (after, (count, state)) = item(rest).map_err(|_| unexpected().at(line(rest)))?;
-            let length = count.unwrap_or(1);
-            let mut take = || {
-                if length > (MAX_COORDINATE - at.x.max(at.y)) as u64 {
-                    return Err(ReadErrorKind::from(LimitError::Coordinate));
-                }
-                let Some(state) = state.map(|state| if has_age_colours { state.min(1) } else { state })
-                else {
-                    at = Point::new(0, at.y + length as i64);
-                    return Ok(());
-                };
-                let run = Run {
-                    start: at,
-                    length,
-                    state: check_state(rule, state, || format!("`{}`", &rest[..rest.len() - after.len()]))?,
-                };
-                at.x += length as i64;
-                Ok(cells.put_run(run.start, run.length, run.state)?)
-            };
-            take().map_err(|fault| fault.at(line(rest)))?;
-            rest = after;
-        }
-        cells.finish().at(line(rest))
-    }
+    let live_state = (opt(letter('a', 'j')), letter('A', 'X'))
+        .map(|(prefix, capital)| Some(prefix.unwrap_or(0) * u16::from(STATE_LETTERS) + capital));
+    let symbol = alt((live_state, value(Some(0), char('.')), value(None, char('$'))));
+    delimited(space0, (opt(number), symbol), space0).parse(input)
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
@@ -180,16 +207,16 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), Write
         .in_mcell()
         .ok_or_else(|| WriteError::NotInMcell(excerpt(pattern.rule().rulestring())))?;
     writeln!(out, "#MCell 4.20\n#GAME {game}")?;
-    for piece in rule.as_bytes().chunks(64) {
+    for piece in rule.as_bytes().chunks(RULE_CHARS_PER_LINE) {
         writeln!(out, "#RULE {}", String::from_utf8_lossy(piece))?;
     }
     if let grid @ (Grid::Plane(size) | Grid::Torus(size)) = pattern.rule().grid() {
-        // MCell draws each generation of a row under the last, so it needs some height.
+        // MCell draws each generation of a 1D rule below the previous one, so the board needs height.
         let height = if pattern.rule().tiling() == Tiling::Line { size.width() } else { size.height() };
         writeln!(out, "#BOARD {}x{height}\n#WRAP {}", size.width(), u8::from(grid.wraps()))?;
     }
-    for note in labelled(&pattern.metadata) {
-        writeln!(out, "{}", format!("#D {note}").trim_end())?;
+    for comment in as_comments(&pattern.metadata) {
+        writeln!(out, "{}", format!("#D {comment}").trim_end())?;
     }
     let mut lines = LineWrapper::new(out, "#L ");
     let cells = pattern.cells()?;

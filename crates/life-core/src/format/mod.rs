@@ -1,7 +1,8 @@
 //! Reading and writing pattern files.
 //!
-//! A [`Reader`] takes any format in any common encoding and tells them apart by content. A
-//! [`Writer`] writes one [`Format`]. Both work a record at a time.
+//! A [`Reader`] detects the format and the text encoding from the content. A [`Writer`] writes one
+//! [`Format`]. Both work one *record* at a time: a record is one pattern with its rule and comments, and a
+//! file or a pipe may hold many.
 //!
 //! ```
 //! use life_core::format::{Format, ReadOptions, Reader, Writer};
@@ -17,9 +18,7 @@
 
 mod input;
 
-// From bytes to a record: decode, lines, detect, context, placement.
-
-// One module a format.
+// One module for each format.
 pub(crate) mod apgcode;
 mod life_10x;
 mod macrocell;
@@ -35,7 +34,6 @@ mod notes;
 mod options;
 mod picture;
 mod reader;
-
 mod writer;
 
 pub use apgcode::is_apgcode;

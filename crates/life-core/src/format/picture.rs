@@ -1,4 +1,4 @@
-//! What the formats that spell out every cell have in common.
+//! Code shared by the formats that write every cell, dead or live: plaintext, Life 1.05 and matrices.
 
 use std::io;
 
@@ -8,49 +8,52 @@ use crate::geometry::{Point, Rect, Size};
 use crate::limits::MAX_BOX_CELLS;
 use crate::pattern::Pattern;
 
-/// The characters of one kind of picture.
+/// The characters that stand for dead and live cells in one format.
 pub(super) struct Alphabet {
     pub(super) dead: &'static [u8],
     pub(super) live: &'static [u8],
-    /// For messages.
+    /// A description of the characters, for error messages.
     pub(super) expected: &'static str,
 }
 
 impl Alphabet {
-    /// Reads `line` from the byte `from` on, with its first cell at `start`, and gives its length in cells. In
-    /// David Bell's dblife, a count may come before a cell.
+    /// Reads a row of cells from byte `offset` of `line`, with its first cell at `start`. Returns the row's
+    /// length in cells. As in David Bell's dblife, a repeat count may precede `.` or a live cell.
     pub(super) fn read_row(
         &self,
         line: &str,
-        from: usize,
+        mut offset: usize,
         start: Point,
         cells: &mut Builder,
     ) -> Result<u64, ReadErrorKind> {
-        let (bytes, mut offset, mut at) = (line.as_bytes(), from, start);
+        let bytes = line.as_bytes();
+        let mut position = start;
         while offset < bytes.len() {
+            let unexpected = || ReadErrorKind::unexpected_char(line, offset, self.expected);
             let digits = bytes[offset..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-            let count = if digits == 0 {
-                Some(1)
-            } else {
-                line[offset..offset + digits].parse::<u32>().ok().filter(|_| bytes[offset] != b'0')
+            let count: u32 = match digits {
+                0 => 1,
+                _ if bytes[offset] == b'0' => return Err(unexpected()),
+                _ => line[offset..offset + digits].parse().map_err(|_| unexpected())?,
             };
-            match count.zip(bytes.get(offset + digits)) {
-                Some((count, cell)) if self.live.contains(cell) => cells.put_run(at, count.into(), 1)?,
-                Some((_, cell)) if self.dead.contains(cell) && (digits == 0 || *cell == b'.') => {}
-                _ => return Err(ReadErrorKind::unexpected_char(line, offset, self.expected)),
+            match bytes.get(offset + digits) {
+                Some(cell) if self.live.contains(cell) => cells.put_run(position, count.into(), 1)?,
+                Some(cell) if self.dead.contains(cell) && (digits == 0 || *cell == b'.') => {}
+                _ => return Err(unexpected()),
             }
-            (at.x, offset) = (at.x.saturating_add(count.unwrap_or(1).into()), offset + digits + 1);
+            position.x = position.x.saturating_add(count.into());
+            offset += digits + 1;
         }
-        Ok(at.x.abs_diff(start.x))
+        Ok(position.x.abs_diff(start.x))
     }
 }
 
-/// The rectangle with this corner and these sides, if it has any cells.
+/// The rectangle with this top-left corner and size, or `None` if it is empty.
 pub(super) fn frame(corner: Point, width: u64, height: u64) -> Option<Rect> {
     Rect::new(corner, Size::new(width, height)?)
 }
 
-/// What to write of a pattern: a bounded grid whole, or else the box around the live cells.
+/// The rectangle to write: the whole grid if that is bounded, and otherwise the bounding box.
 pub(super) fn rect_to_write(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
     match pattern.display_rect() {
         Some(area) if area.size().area() > MAX_BOX_CELLS => Err(WriteError::TooLarge(area.size())),
@@ -58,11 +61,11 @@ pub(super) fn rect_to_write(pattern: &Pattern) -> Result<Option<Rect>, WriteErro
     }
 }
 
-/// Gives `each` the states of every row of `area`, which must hold all of `cells`.
+/// Calls `visit` with the states of each row of `area`, which must contain all of `cells`.
 pub(super) fn for_each_row(
     cells: &Cells,
     area: Rect,
-    mut each: impl FnMut(&mut [u8]) -> io::Result<()>,
+    mut visit: impl FnMut(&mut [u8]) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut runs = cells.runs().peekable();
     let mut row = vec![0; area.size().width() as usize];
@@ -71,7 +74,7 @@ pub(super) fn for_each_row(
         while let Some(run) = runs.next_if(|run| run.start.y == y) {
             row[(run.start.x - area.top_left().x) as usize..][..run.length as usize].fill(run.state);
         }
-        each(&mut row)?;
+        visit(&mut row)?;
     }
     Ok(())
 }

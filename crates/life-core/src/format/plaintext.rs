@@ -1,4 +1,4 @@
-//! Plaintext (`.cells`): a picture, a character to a cell.
+//! Plaintext (`.cells`): a picture with one character for each cell.
 //!
 //! ```text
 //! !Name: glider
@@ -24,6 +24,7 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::text::strip_prefix_any_case;
 
+/// The variants of plaintext, which differ in what `#` means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
     /// Comments start with `!`.
@@ -34,9 +35,9 @@ pub(super) enum Dialect {
     Hashes,
 }
 
-const LETTERS: Alphabet =
+const ALPHABET: Alphabet =
     Alphabet { dead: b". \t", live: b"Oo*Xx", expected: "`.` for a dead cell or `O` for a live one" };
-const HASHES: Alphabet = Alphabet { live: b"#", ..LETTERS };
+const HASH_ALPHABET: Alphabet = Alphabet { live: b"#", ..ALPHABET };
 
 /// The `!` comment line that heads a plaintext picture of `pattern`: its name, generation, population, the
 /// position `corner` of the picture's top-left cell, and its rule unless that is Life. The line has no newline.
@@ -50,7 +51,8 @@ const HASHES: Alphabet = Alphabet { live: b"#", ..LETTERS };
 /// ```
 pub fn caption(pattern: &Pattern, corner: impl std::fmt::Display) -> String {
     let name = pattern.name().map(|name| format!("{name}: ")).unwrap_or_default();
-    let (generation, population) = (pattern.generation(), pattern.population());
+    let generation = pattern.generation();
+    let population = pattern.population();
     let rule = if pattern.rule().is_life() { String::new() } else { format!(", rule {}", pattern.rule()) };
     format!("!{name}generation {generation}, population {population}, position {corner}{rule}")
 }
@@ -68,34 +70,44 @@ fn names_rule(comment: &str) -> bool {
         || strip_prefix_any_case(comment.trim_start(), "Rule:").is_some()
 }
 
-/// Whether a row has blanks between its cells, where the format would take them as cells themselves.
+/// Whether a row seems to use blanks as separators, although the format reads each blank as a dead cell.
 fn is_spaced_out(row: &str) -> bool {
     row.trim_start().contains('\t') || row.contains(". .") || row.contains(". O") || row.contains("O .")
 }
 
-/// dblife's line such as `21k154h@!`: the keys that move from the origin to the picture's top-left cell.
-fn offset(text: &str) -> Option<Point> {
+/// Parses dblife's position line, such as `21k154h@!`: the vi keys that move the cursor from the origin to the
+/// picture's top-left cell.
+fn parse_dblife_position(text: &str) -> Option<Point> {
     let parsed: IResult<_, _> =
         all_consuming(terminated(many0((opt(number), one_of("hjkl"))), tag("@!"))).parse(text);
-    Some(parsed.ok()?.1.into_iter().fold(Point::default(), |at, (count, key)| {
+    let (_, moves) = parsed.ok()?;
+    let mut position = Point::default();
+    for (count, key) in moves {
         let count = i64::from(count.unwrap_or(1));
         match key {
-            'h' => Point::new(at.x - count, at.y),
-            'l' => Point::new(at.x + count, at.y),
-            'k' => Point::new(at.x, at.y - count),
-            _ => Point::new(at.x, at.y + count),
+            'h' => position.x -= count,
+            'l' => position.x += count,
+            'k' => position.y -= count,
+            _ => position.y += count,
         }
-    }))
+    }
+    Some(position)
 }
 
 pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pattern, ReadError> {
-    let alphabet = if dialect == Dialect::Hashes { HASHES } else { LETTERS };
+    let alphabet = if dialect == Dialect::Hashes { HASH_ALPHABET } else { ALPHABET };
     let mut record = RawRecord::default();
-    let (mut rows, mut width, mut height) = (0, 0, 0);
-    let (mut rule_line, mut spaced_line, mut corner) = (None, None, None);
+    let mut rows_read = 0;
+    // The size of the picture, without any blank rows at its end.
+    let mut width = 0;
+    let mut height = 0;
+    let mut dblife_position = None;
+    // The first line that calls for each warning.
+    let mut rule_line = None;
+    let mut spaced_line = None;
     while let Some(line) = context.lines.next()? {
         let text = line.text.trim();
-        // `#..#` among rows of `.` and `O` is a slip, and must not vanish as a comment.
+        // A row such as `#..#` among rows of `.` and `O` is a mistake, and must not be skipped as a comment.
         let looks_like_row = text.contains('.') && text.bytes().all(|byte| b".#".contains(&byte));
         if let Some(comment) = text.strip_prefix('!') {
             if height > 0 && starts_record(comment) {
@@ -107,31 +119,34 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
         } else if dialect == Dialect::HashComments && text.starts_with('#') && !looks_like_row {
             read_hash_line(text, &mut record.notes);
         } else if height == 0
-            && let Some(offset) = offset(text)
+            && let Some(position) = parse_dblife_position(text)
         {
-            (corner, rows) = (Some(offset), 0);
-        } else if !text.is_empty() || corner.is_none() {
+            dblife_position = Some(position);
+            rows_read = 0;
+        } else if !text.is_empty() || dblife_position.is_none() {
+            // A blank line is a row of dead cells, except in dblife files.
             let row = line.text.trim_end();
-            let start = corner.unwrap_or_default().plus(Point::new(0, rows as i64));
+            let start = dblife_position.unwrap_or_default().plus(Point::new(0, rows_read as i64));
             let length = alphabet.read_row(row, 0, start, &mut record.cells).at(line.number)?;
             spaced_line = spaced_line.or(is_spaced_out(row).then_some(line.number));
-            rows += 1;
+            rows_read += 1;
             if length > 0 {
-                (width, height) = (length.max(width), rows);
+                width = length.max(width);
+                height = rows_read;
             }
         }
     }
     if let Some(line) = rule_line.filter(|_| !context.replaces_rule()) {
         context.warn(
             line,
-            "a picture has no rule, so this is only a comment and Life is used; --rule sets another",
+            "a picture has no rule, so this is only a comment; Life is used unless you choose another rule",
         );
     }
     if let Some(line) = spaced_line {
         context
             .warn(line, "each blank or tab in a picture is a dead cell; for a table of cells, use 0 and 1");
     }
-    record.frame = picture::frame(corner.unwrap_or_default(), width, height);
+    record.frame = picture::frame(dblife_position.unwrap_or_default(), width, height);
     context.finish(record, context.default_rule())
 }
 
@@ -148,9 +163,10 @@ pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> 
     for comment in pattern.comments() {
         writeln!(out, "!{}{comment}", if comment.starts_with(' ') { " " } else { "" })?;
     }
-    // With no row at all, this record would run into the next.
+    // An empty pattern needs one row, or the reader would join this record to the next.
     let Some(area) = area else { return Ok(writeln!(out, ".")?) };
-    // It will be read back at the origin, so it starts where cells are as they are there.
+    // The picture will be read back at the origin. On tilings such as triangles, that shift must be one that
+    // leaves the pattern's behaviour unchanged.
     let area =
         Rect::spanning(pattern.rule().lattice().floor(area.top_left()), area.bottom_right()).unwrap_or(area);
     Ok(picture::for_each_row(pattern.cells()?, area, |row| {

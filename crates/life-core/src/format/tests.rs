@@ -11,10 +11,10 @@ use crate::{Cells, Pattern, Point, Rule, RuleSpec};
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
-/// Gives one byte at a time, so that every place is the edge of a buffer.
-struct Trickle<'a>(&'a [u8]);
+/// Returns one byte per read, so that every byte is at a buffer boundary.
+struct OneByteReader<'a>(&'a [u8]);
 
-impl Read for Trickle<'_> {
+impl Read for OneByteReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.by_ref().take(1).read(buffer)
     }
@@ -26,11 +26,12 @@ fn read_with(input: impl Read, options: ReadOptions) -> Result<(Vec<Pattern>, Ve
     Ok((patterns, reader.warnings().map(|warning| warning.message).collect()))
 }
 
+/// The patterns and the warnings. Also checks that reading one byte at a time gives the same.
 fn read(bytes: impl AsRef<[u8]>) -> (Vec<Pattern>, Vec<String>) {
     let shown = String::from_utf8_lossy(bytes.as_ref());
     let whole = read_with(bytes.as_ref(), ReadOptions::default())
         .unwrap_or_else(|error| panic!("{shown:?}: {error}"));
-    assert_eq!(read_with(Trickle(bytes.as_ref()), ReadOptions::default()).unwrap(), whole);
+    assert_eq!(read_with(OneByteReader(bytes.as_ref()), ReadOptions::default()).unwrap(), whole);
     whole
 }
 
@@ -40,8 +41,11 @@ fn read_error(bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn write(format: Format, patterns: &[Pattern]) -> String {
-    let (mut writer, mut text) = (Writer::new(format), Vec::new());
-    patterns.iter().for_each(|pattern| writer.write(pattern, &mut text).unwrap());
+    let mut writer = Writer::new(format);
+    let mut text = Vec::new();
+    for pattern in patterns {
+        writer.write(pattern, &mut text).unwrap();
+    }
     String::from_utf8(text).unwrap()
 }
 
@@ -49,9 +53,10 @@ fn as_rle(bytes: impl AsRef<[u8]>) -> String {
     write(Format::Rle, &read(bytes).0)
 }
 
+/// The cells, moved so that their bounding box starts at the origin.
 fn shape(pattern: &Pattern) -> Cells {
-    let corner = pattern.cells().unwrap().clone().bounds().unwrap_or_default().top_left();
-    pattern.cells().unwrap().clone().clone().moved(corner, Point::default()).unwrap()
+    let corner = pattern.cells().unwrap().bounds().unwrap_or_default().top_left();
+    pattern.cells().unwrap().clone().moved(corner, Point::default()).unwrap()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -61,7 +66,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn a_glider_however_it_was_saved() {
+fn a_glider_is_read_from_every_format_and_dialect() {
     for text in [
         "bo$2bo$3o!",
         "#C no header\nbo$\n2bo$3o!",
@@ -147,7 +152,7 @@ fn zero_padding_after_gzip_data_is_ignored_but_other_bytes_are_an_error() {
 }
 
 #[test]
-fn a_refusal_names_the_line_and_the_cause() {
+fn an_error_names_the_line_and_the_cause() {
     let packed = gzip(GLIDER.as_bytes());
     let mut damaged = packed.clone();
     damaged[packed.len() - 5] ^= 1;
@@ -184,11 +189,11 @@ fn a_refusal_names_the_line_and_the_cause() {
         (b"3D size=3 pos=2,0,0\nx=2 y=1 z=1 rule=3D4,5/5\noo!", 3, "outside the 3x3x3"),
         (b"3D version=1\nx=1 y=1 z=2 rule=B3/S23\no/o!", 3, "2 layers"),
         (b"x = 1, y = 2, rule = 1d-binary:W6E\no$o!", 2, "2 rows"),
-        (b"x = 1, y = 1, rule = vote:0\no!", 2, "--grid"),
+        (b"x = 1, y = 1, rule = vote:0\no!", 2, "grid"),
         (b"#MCell 4.20\n#GAME Special rules\n#RULE x\n#L A", 3, "13 families"),
         (b"#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L A\n#L 2C", 5, "state 3"),
         (b"#MCell 4.20\n#L A\n#L 2", 3, "expected `.`"),
-        (b"xp2_1_1", 1, "--rule"),
+        (b"xp2_1_1", 1, "layers"),
         (b"PK\x03\x04", 1, "CSV"),
         (b"o\0!\0", 1, "NUL"),
         (&packed[..packed.len() - 3], 3, "gzip data is cut short"),
@@ -201,7 +206,7 @@ fn a_refusal_names_the_line_and_the_cause() {
 }
 
 #[test]
-fn what_may_be_a_mistake_gets_a_warning() {
+fn likely_mistakes_get_a_warning() {
     for (text, cause) in [
         ("x = 3, y = 3\nbo$2bo", "cut short"),
         ("#N late\n#CXRLE Pos=1,1\nx = 1, y = 1\no!", "is a comment"),
@@ -331,7 +336,7 @@ fn options_replace_the_rule_and_the_grid() {
             options = options.grid(grid.parse().unwrap());
         }
         let pattern = read_with(text.as_bytes(), options).unwrap().0.remove(0);
-        let corner = pattern.cells().unwrap().clone().bounds().unwrap().top_left();
+        let corner = pattern.cells().unwrap().bounds().unwrap().top_left();
         assert_eq!(
             (pattern.rule.to_string().as_str(), (corner.x, corner.y)),
             (want_rule, want_corner),
@@ -364,7 +369,7 @@ fn a_line_of_runs_takes_70_characters_and_splits_no_run() {
 }
 
 #[test]
-fn every_family_comes_back_from_the_formats_that_hold_it() {
+fn every_rule_family_round_trips() {
     for rule in [
         "345/2/256",
         "B346/S23P:T8,6",
@@ -452,13 +457,13 @@ fn three_dimensions_are_written_as_golly_writes_them() {
 }
 
 #[test]
-fn birth_on_0_in_an_mcell_file_is_run_as_it_stands() {
+fn b0_in_an_mcell_file_is_not_emulated() {
     let pattern: Pattern = "#MCell 4.20\n#RULE 1/01\n#BOARD 5x5\n#L A".parse().unwrap();
     assert!(pattern.rule.family() == "General binary" && !pattern.rule.schedule().keeps_space_empty());
 }
 
 #[test]
-fn a_new_grid_keeps_each_cell_what_it_is() {
+fn a_new_grid_shifts_the_pattern_only_along_its_lattice() {
     for (rule, grid, want) in [
         ("B346/S23P", "plane", "B346/S23P:P5,5"),
         ("B346/S23P", "torus", "B346/S23P:T4,4"),
@@ -467,12 +472,8 @@ fn a_new_grid_keeps_each_cell_what_it_is() {
     ] {
         let options = ReadOptions::default().rule(&rule.parse().unwrap()).grid(grid.parse().unwrap());
         let pattern = read_with(GLIDER.as_bytes(), options).unwrap().0.remove(0);
-        let shift = pattern
-            .cells()
-            .unwrap()
-            .clone()
-            .shift_from(GLIDER.parse::<Pattern>().unwrap().cells().unwrap())
-            .unwrap();
+        let shift =
+            pattern.cells().unwrap().shift_from(GLIDER.parse::<Pattern>().unwrap().cells().unwrap()).unwrap();
         assert!(
             pattern.rule.lattice().allows(shift) && pattern.rule.to_string().ends_with(want),
             "{}",
@@ -481,7 +482,7 @@ fn a_new_grid_keeps_each_cell_what_it_is() {
     }
 }
 
-/// Runs of every length, near the edges of words and far apart.
+/// Random patterns with short runs and runs that cross words. Runs start within `spread` columns of the origin.
 fn patterns(spread: i64) -> impl Strategy<Value = Pattern> {
     let run = (-spread..spread, -9_i64..9, prop_oneof![1_i64..4, 60_i64..200]);
     let words =
@@ -493,8 +494,9 @@ fn patterns(spread: i64) -> impl Strategy<Value = Pattern> {
                 .flat_map(|(x, y, length)| (x..x + length).map(move |x| Point::new(x, 3 * y)));
             let rule = if is_life { Rule::default() } else { "B2/S".parse().unwrap() };
             let mut pattern = Pattern::new(Cells::from_points(points).unwrap(), rule).unwrap();
-            (pattern.generation, pattern.metadata.name, pattern.metadata.comments) =
-                (generation.into(), name, Vec::from_iter(comment));
+            pattern.generation = generation.into();
+            pattern.metadata.name = name;
+            pattern.metadata.comments = Vec::from_iter(comment);
             pattern
         },
     )
@@ -509,7 +511,7 @@ proptest! {
     }
 
     #[test]
-    fn a_format_keeps_all_that_it_does_not_own_up_to_losing(patterns in prop::collection::vec(patterns(70), 1..3)) {
+    fn a_format_keeps_everything_that_it_does_not_report_as_lost(patterns in prop::collection::vec(patterns(70), 1..3)) {
         for format in [Format::Plaintext, Format::Life105, Format::Life106, Format::Csv] {
             let patterns = if format.holds_many() { &patterns[..] } else { &patterns[..1] };
             let (again, _) = read_with(write(format, patterns).as_bytes(), ReadOptions::default()).unwrap();
@@ -517,7 +519,7 @@ proptest! {
             for (before, after) in patterns.iter().zip(&again) {
                 let kept = |part| !format.losses(before).contains(&part);
                 prop_assert_eq!(shape(before), shape(after));
-                prop_assert!(!kept("position") || before.cells().unwrap().clone() == after.cells().unwrap().clone());
+                prop_assert!(!kept("position") || before.cells() == after.cells());
                 prop_assert!(!kept("rule") || before.rule.survival_first() == after.rule.survival_first());
                 prop_assert!(!kept("name") || before.name() == after.name());
                 prop_assert!(!kept("comments") || before.comments().eq(after.comments()));
@@ -526,7 +528,7 @@ proptest! {
     }
 
     #[test]
-    fn a_jumble_of_formats_is_refused_or_gives_a_sound_stream(
+    fn random_text_is_rejected_or_round_trips(
         text in "(x = 3, y = 3|, rule = |B3/S23|:T4,4|#CXRLE Pos=|#Life 1.0[56]|#[PRNCr] ?|xs4_|sep=|9{17,19}|\
                  [-0-9bo$!.O*#,;\"\t é>]|[\r\n]){0,30}"
     ) {

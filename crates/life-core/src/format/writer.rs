@@ -1,4 +1,4 @@
-//! Writes records in one format, and knows what each format cannot hold.
+//! Writes records in a chosen format, and reports what each format cannot store.
 
 use std::fmt;
 use std::io::Write;
@@ -15,12 +15,13 @@ use crate::storage::CellStorage;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// The stream between the tools: macrocell for a [vast](Pattern::is_vast) pattern, and otherwise RLE.
+    /// The format for pipes: macrocell if the pattern [prefers a quadtree](Pattern::prefers_quadtree), and
+    /// otherwise RLE.
     #[default]
     Stream,
     /// Golly's extended RLE, or in three dimensions its RLE3.
     Rle,
-    /// Golly's quadtree, which holds each distinct square once.
+    /// Golly's macrocell format, a quadtree that stores each distinct node once.
     Macrocell,
     /// A picture in `.` and `O`, the `.cells` format.
     Plaintext,
@@ -28,51 +29,60 @@ pub enum Format {
     Life105,
     /// A list of coordinates.
     Life106,
-    /// A matrix of states, with commas between.
+    /// A matrix of states, separated by commas.
     Csv,
     /// MCell's `.mcl`.
     Mcell,
 }
 
 impl Format {
-    /// The parts of `pattern` that would not come back if it were written and read again, by name.
+    /// The names of the parts of `pattern` that would be lost by writing it in this format and reading it
+    /// back: any of `rule`, `grid`, `states`, `position`, `generation`, `name` and `comments`.
     pub fn losses(self, pattern: &Pattern) -> Vec<&'static str> {
-        let (rule, notes) = (pattern.rule(), &pattern.metadata);
-        let bounds = || pattern.cells().ok().and_then(Cells::bounds);
         if matches!(self, Self::Stream | Self::Rle | Self::Macrocell) {
             return Vec::new();
         }
-        let corner = bounds().map_or(Point::default(), |bounds| bounds.top_left());
-        let is_bounded = rule.grid() != Grid::Infinite;
-        let has_comments = notes.author.is_some() || !notes.comments.is_empty();
-        let (rule_lost, grid_lost, position_lost, name_lost, comments_lost) = match self {
-            Self::Plaintext => (true, is_bounded, is_bounded || corner != Point::default(), false, false),
-            Self::Life105 => {
-                (!rule.file().is_empty(), is_bounded, false, false, !life_10x::has_room_for(notes))
-            }
-            Self::Life106 => (true, is_bounded, false, true, true),
-            Self::Mcell => {
-                let centred = bounds().map(|bounds| bounds.size().centred().top_left());
-                (
-                    false,
-                    matches!(rule.grid(), Grid::Strip { .. } | Grid::Twisted(_)),
-                    centred.is_some_and(|centred| centred != corner),
-                    false,
-                    false,
-                )
-            }
-            _ => (true, !matches!(rule.grid(), Grid::Plane(_)), !is_bounded, true, true),
-        };
+        let rule = pattern.rule();
+        let metadata = &pattern.metadata;
+        let has_comments = metadata.author.is_some() || !metadata.comments.is_empty();
+        let stores_metadata = !matches!(self, Self::Life106 | Self::Csv);
+        let stores_comments = stores_metadata && (self != Self::Life105 || life_10x::has_room_for(metadata));
+        let stores_rule = self == Self::Mcell || self == Self::Life105 && rule.file().is_empty();
         let parts = [
-            ("rule", rule_lost && !rule.is_life()),
-            ("grid", grid_lost),
+            ("rule", !stores_rule && !rule.is_life()),
+            ("grid", !self.keeps_grid(rule.grid())),
             ("states", self.is_two_state() && pattern.storage.planes() > 1),
-            ("position", position_lost),
+            ("position", !self.keeps_position(pattern)),
             ("generation", pattern.generation().bits() != 0),
-            ("name", name_lost && notes.name.is_some()),
-            ("comments", comments_lost && has_comments),
+            ("name", !stores_metadata && metadata.name.is_some()),
+            ("comments", !stores_comments && has_comments),
         ];
-        parts.into_iter().filter_map(|(part, lost)| lost.then_some(part)).collect()
+        parts.into_iter().filter_map(|(part, is_lost)| is_lost.then_some(part)).collect()
+    }
+
+    fn keeps_grid(self, grid: Grid) -> bool {
+        match self {
+            Self::Stream | Self::Rle | Self::Macrocell => true,
+            Self::Plaintext | Self::Life105 | Self::Life106 => grid == Grid::Infinite,
+            Self::Mcell => !matches!(grid, Grid::Strip { .. } | Grid::Twisted(_)),
+            Self::Csv => matches!(grid, Grid::Plane(_)),
+        }
+    }
+
+    /// Plaintext is read back at the origin, MCell centred, and a matrix as a whole bounded grid.
+    fn keeps_position(self, pattern: &Pattern) -> bool {
+        let bounds = || pattern.cells().ok().and_then(Cells::bounds);
+        let is_bounded = pattern.rule().grid() != Grid::Infinite;
+        match self {
+            Self::Stream | Self::Rle | Self::Macrocell | Self::Life105 | Self::Life106 => true,
+            Self::Plaintext => {
+                !is_bounded && bounds().is_none_or(|bounds| bounds.top_left() == Point::default())
+            }
+            Self::Mcell => {
+                bounds().is_none_or(|bounds| bounds.top_left() == bounds.size().centred().top_left())
+            }
+            Self::Csv => is_bounded,
+        }
     }
 
     fn is_two_state(self) -> bool {
@@ -86,6 +96,15 @@ impl Format {
 }
 
 /// Writes the records of one output.
+///
+/// ```
+/// use life_core::format::{Format, Writer};
+///
+/// let mut text = Vec::new();
+/// Writer::new(Format::Life106).write(&"2o!".parse()?, &mut text)?;
+/// assert_eq!(text, b"#Life 1.06\n0 0\n1 0\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Writer {
     format: Format,
@@ -94,12 +113,12 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// A writer that has written nothing yet.
+    /// Creates a writer for a new output.
     pub fn new(format: Format) -> Self {
         Self { format, is_first: true, rle: rle::Encoder::default() }
     }
 
-    /// Writes one record, in many small pieces: `out` should be buffered.
+    /// Writes one record. This makes many small writes, so `out` should be buffered.
     pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
         let needs_list =
             matches!(self.format, Format::Plaintext | Format::Life105 | Format::Csv | Format::Mcell);

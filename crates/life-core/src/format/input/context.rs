@@ -1,21 +1,23 @@
-//! What every format's reader works with: the lines, the rule in force, and the last steps that
-//! turn what a file said into a pattern on its grid.
+//! The state that the readers of all formats share: the input lines, the warnings and the options.
+//!
+//! [`ReadContext`] also resolves a record's rule, and turns a [`RawRecord`] into a pattern on its grid.
 
 use num_bigint::BigUint;
 
 use super::lines::Lines;
 use super::placement::place;
-use crate::cells::Builder;
+use crate::cells::{Builder, Cells};
 use crate::format::error::{AtLine, ReadError, ReadErrorKind, Warning};
 use crate::format::options::ReadOptions;
 use crate::format::rle;
 use crate::geometry::Rect;
 use crate::pattern::{Metadata, Pattern};
+use crate::quadtree::Quadtree;
 use crate::rule::{self, Grid, GridSpec, Rule, RuleError, RuleSpec, Tiling};
 use crate::storage::CellStorage;
 use crate::text::excerpt;
 
-/// A record as its file gives it.
+/// A record as its file describes it, before it is placed on a grid.
 #[derive(Default)]
 pub(crate) struct RawRecord {
     pub(crate) cells: Builder,
@@ -29,152 +31,174 @@ pub(crate) struct ReadContext<'a> {
     pub(crate) lines: Lines<'a>,
     pub(crate) warnings: Vec<Warning>,
     options: ReadOptions,
-    /// The last rule string, the file that came with it, and their meaning. A stream repeats one, and its note is given once.
-    last_rule: Option<(String, String, Rule)>,
-    /// Whether that came from text after the runs, and so is no guide to the next record.
-    is_rule_passing: bool,
+    /// The previous record's rule. A stream repeats one rule, which is then parsed and warned about only once.
+    cached_rule: Option<CachedRule>,
+}
+
+struct CachedRule {
+    text: String,
+    /// The `.rule` file that was embedded in the record, or an empty string.
+    file: String,
+    rule: Rule,
 }
 
 impl<'a> ReadContext<'a> {
     pub(crate) fn new(lines: Lines<'a>, options: ReadOptions) -> Self {
-        Self { lines, warnings: Vec::new(), options, last_rule: None, is_rule_passing: false }
+        Self { lines, warnings: Vec::new(), options, cached_rule: None }
     }
 
     pub(crate) fn warn(&mut self, line: u64, message: impl Into<String>) {
         self.warnings.push(Warning { line, message: message.into() });
     }
 
+    /// Whether the options replace each record's own rule.
     pub(crate) fn replaces_rule(&self) -> bool {
         self.options.rule.is_some()
     }
 
-    /// The rule in force for a record that names none.
+    /// The rule for a record that names none, on the infinite grid.
     pub(crate) fn default_rule(&self) -> Rule {
         self.options.default_rule().with_grid_unchecked(Grid::Infinite)
     }
 
-    /// The rule in force for a record that names `text`, on the record's own grid.
+    /// The rule for a record that names `text`, on the record's own grid.
     pub(crate) fn rule(&mut self, text: &str, line: u64) -> Result<Rule, ReadError> {
         self.rule_with_file(text, "", line)
     }
 
-    /// The same for a record that carries the text of a `.rule` file, which may be empty.
+    /// The rule for a record that names `text` and embeds the `.rule` file `file`, which may be empty.
     pub(crate) fn rule_with_file(&mut self, text: &str, file: &str, line: u64) -> Result<Rule, ReadError> {
-        if let Some((last_text, last_file, rule)) = &self.last_rule
-            && last_text == text
-            // With AVX-512, `memcmp` takes hundreds of cycles over strings that were never allocated.
-            && (last_file.is_empty() && file.is_empty() || last_file == file)
-            && !self.is_rule_passing
+        if let Some(cached) = &self.cached_rule
+            && cached.text == text
+            // With AVX-512, `memcmp` takes hundreds of cycles on empty strings that were never allocated.
+            && (cached.file.is_empty() && file.is_empty() || cached.file == file)
         {
-            return Ok(rule.clone());
+            return Ok(cached.rule.clone());
         }
-        self.is_rule_passing = false;
-        let (body, suffix) = rule::split_suffix(text);
+        let (name, grid_suffix) = rule::split_suffix(text);
+        let mut is_cacheable = true;
         let rule = match &self.options.rule {
             Some(rule) => rule.clone(),
             None => {
-                let choice = self.choose(body, file, line)?;
-                if let Some(note) = choice.note() {
+                let mut spec = self.look_up_rule(name, file);
+                if matches!(spec, Err(RuleError::Unknown { .. }))
+                    && let Some(trailing_file) = self.find_trailing_rule_file(name)?
+                {
+                    // The next record may define the same name differently.
+                    is_cacheable = false;
+                    spec = parse_embedded_rule(name, &trailing_file);
+                }
+                let spec = spec.at(line)?;
+                if let Some(note) = spec.note() {
                     self.warn(line, note);
                 }
-                choice.rule().clone()
+                spec.rule().clone()
             }
         };
-        let rule = rule.with_grid_unchecked(match Grid::from_suffix(suffix.unwrap_or_default()) {
+        let grid = match Grid::from_suffix(grid_suffix.unwrap_or_default()) {
+            // A grid that will be replaced need not be valid.
             Err(_) if self.options.grid.is_some() => Grid::Infinite,
             grid => grid.at(line)?,
+        };
+        let rule = rule.with_grid_unchecked(grid);
+        self.cached_rule = is_cacheable.then(|| CachedRule {
+            text: text.to_owned(),
+            file: file.to_owned(),
+            rule: rule.clone(),
         });
-        self.last_rule = Some((text.to_owned(), file.to_owned(), rule.clone()));
         Ok(rule)
     }
 
-    fn choose(&mut self, name: &str, file: &str, line: u64) -> Result<RuleSpec, ReadError> {
-        let defines = |text: &str| text.split_ascii_whitespace().take(2).eq(["@RULE", name]);
-        let of_file = |file: &str| RuleSpec::of_file(name, None, "the rule in this record", file).at(line);
-        let choice = match &self.options.neighbours {
+    fn look_up_rule(&self, name: &str, embedded_file: &str) -> Result<RuleSpec, RuleError> {
+        match &self.options.neighbours {
             Some((neighbours, _)) => neighbours.rule(name),
-            None if defines(file) => return of_file(file),
+            None if defines_rule(embedded_file, name) => parse_embedded_rule(name, embedded_file),
             None => self.options.folders.choose(name),
-        };
-        if matches!(choice, Err(RuleError::Unknown { .. })) {
-            // Golly also takes a rule file that follows the runs.
-            let mut after = String::new();
-            self.lines.find_ahead(|line| {
-                let is_next = rle::is_header(&line.text);
-                if !is_next && (!after.is_empty() || defines(&line.text)) {
-                    after.extend([&line.text, "\n"]);
-                }
-                is_next.then_some(())
-            })?;
-            if !after.is_empty() {
-                self.is_rule_passing = true;
-                return of_file(&after);
-            }
         }
-        choice.at(line)
     }
 
-    /// Moves the record to the grid that was asked for, if any, and drops what lies outside.
+    /// Looks ahead, as far as the next RLE header, for a `.rule` file that follows the runs, as Golly allows.
+    fn find_trailing_rule_file(&mut self, name: &str) -> Result<Option<String>, ReadError> {
+        let mut file = String::new();
+        self.lines.find_ahead(|line| {
+            if rle::is_header(&line.text) {
+                return Some(());
+            }
+            if !file.is_empty() || defines_rule(&line.text, name) {
+                file.extend([&line.text, "\n"]);
+            }
+            None
+        })?;
+        Ok((!file.is_empty()).then_some(file))
+    }
+
+    /// Builds the pattern: moves the cells to the requested grid, if any, and drops those outside the grid.
     pub(crate) fn finish(&mut self, mut record: RawRecord, rule: Rule) -> Result<Pattern, ReadError> {
         let cells = std::mem::take(&mut record.cells).finish().at(self.lines.number())?;
         self.finish_storage(CellStorage::List(cells), record, rule)
     }
 
-    /// The same for cells that were not given in the record. A tree stays one only on the infinite plane.
+    /// Like [`finish`](Self::finish), but takes the cells from `storage` and not from `record`.
     pub(crate) fn finish_storage(
         &mut self,
-        body: CellStorage,
+        storage: CellStorage,
         record: RawRecord,
         rule: Rule,
     ) -> Result<Pattern, ReadError> {
         let line = self.lines.number();
-        if let CellStorage::Quadtree(tree) = &body
-            && self.options.grid.unwrap_or(GridSpec::Exactly(rule.grid()))
-                == GridSpec::Exactly(Grid::Infinite)
+        let RawRecord { generation, notes: metadata, frame, .. } = record;
+        if let CellStorage::Quadtree(tree) = &storage
+            && self.can_stay_quadtree(tree, &rule)
+        {
+            let rule = rule.with_grid(Grid::Infinite).at(line)?;
+            return Ok(Pattern { storage, rule, generation, metadata });
+        }
+        let (mut cells, rule) =
+            place(storage.into_cells().at(line)?, frame, rule, self.options.grid).at(line)?;
+        if !rule.grid().holds(&cells) {
+            cells = self.crop_to_grid(cells, rule.grid(), line)?;
+        }
+        Ok(Pattern { storage: CellStorage::List(cells), rule, generation, metadata })
+    }
+
+    /// Whether the cells need no placing: the grid is the infinite plane, and a 1D pattern is already in row 0.
+    fn can_stay_quadtree(&self, tree: &Quadtree, rule: &Rule) -> bool {
+        let grid = self.options.grid.unwrap_or(GridSpec::Exactly(rule.grid()));
+        grid == GridSpec::Exactly(Grid::Infinite)
             && match rule.tiling() {
                 Tiling::Line => {
                     tree.bounds.iter().all(|bounds| bounds.y().bits() == 0 && bounds.height().bits() == 1)
                 }
                 tiling => tiling != Tiling::Cubic,
             }
-        {
-            return Ok(Pattern {
-                storage: body,
-                rule: rule.with_grid(Grid::Infinite).at(line)?,
-                generation: record.generation,
-                metadata: record.notes,
-            });
+    }
+
+    /// Drops the cells outside `grid` with a warning. On a 3D grid such cells are an error.
+    fn crop_to_grid(&mut self, cells: Cells, grid: Grid, line: u64) -> Result<Cells, ReadError> {
+        let Some(bounds) = cells.bounds_3d() else { return Ok(cells) };
+        let inside = cells.cropped(&grid.volume_or(&bounds)).at(line)?;
+        let total = cells.population();
+        let lost = total - inside.population();
+        if let Grid::Cube { side } = grid {
+            let message = format!("{lost} of {total} cells lie outside the {side}x{side}x{side} torus");
+            return Err(ReadErrorKind::Syntax(message).at(line));
         }
-        let (mut cells, rule) =
-            place(body.into_cells().at(line)?, record.frame, rule, self.options.grid).at(line)?;
-        if !rule.grid().holds(&cells)
-            && let Some(live) = cells.bounds_3d()
-        {
-            let inside = cells.cropped(&rule.grid().volume_or(&live)).at(line)?;
-            let (lost, all) = (cells.population() - inside.population(), cells.population());
-            let grid = match (rule.grid(), rule.grid().size()) {
-                (Grid::Cube { side }, _) => {
-                    return Err(ReadErrorKind::Syntax(format!(
-                        "{lost} of {all} cells lie outside the {side}x{side}x{side} torus"
-                    ))
-                    .at(line));
-                }
-                (_, Some(size)) => format!("{size} grid"),
-                (_, None) => "strip".to_owned(),
-            };
-            self.warn(line, format!("dropped {lost} of {all} cells, which lie outside the {grid}"));
-            cells = inside;
-        }
-        Ok(Pattern {
-            storage: CellStorage::List(cells),
-            rule,
-            generation: record.generation,
-            metadata: record.notes,
-        })
+        let grid = grid.size().map_or("strip".to_owned(), |size| format!("{size} grid"));
+        self.warn(line, format!("dropped {lost} of {total} cells, which lie outside the {grid}"));
+        Ok(inside)
     }
 }
 
-/// Refuses a state that the rule does not have. `written` is how the file spells it.
+/// Whether `text` starts with `@RULE name`.
+fn defines_rule(text: &str, name: &str) -> bool {
+    text.split_ascii_whitespace().take(2).eq(["@RULE", name])
+}
+
+fn parse_embedded_rule(name: &str, file: &str) -> Result<RuleSpec, RuleError> {
+    RuleSpec::of_file(name, None, "the rule in this record", file)
+}
+
+/// Rejects a state that the rule does not have. `written` gives the text that the file has for the state.
 pub(crate) fn check_state(
     rule: &Rule,
     state: u16,

@@ -1,4 +1,5 @@
-//! From bytes to clean, numbered lines, with as much look-ahead as is asked for and no more.
+//! Splits bytes into numbered lines of UTF-8. Lines are read ahead only on request, so a pipe is never
+//! waited on needlessly.
 
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, ErrorKind};
@@ -7,9 +8,17 @@ use std::mem;
 use super::encoding::Bytes;
 use crate::format::error::{ReadError, ReadErrorKind};
 
-/// The most bytes in a line, and the most that one record's comments and look-ahead may take in memory.
-const LONGEST_LINE: usize = 1 << 28;
-const MOST_HELD: usize = 1 << 29;
+/// Limit on the length of one line (256 MiB).
+const MAX_LINE_BYTES: usize = 1 << 28;
+
+/// Limit on the memory for one record's comments and look-ahead (512 MiB).
+const MAX_HELD_BYTES: usize = 1 << 29;
+
+/// The size of the read buffer (64 KiB), which is the default capacity of a Linux pipe.
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Ctrl-Z, with which DOS ends a text file.
+const DOS_END_OF_FILE: u8 = 0x1a;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Line {
@@ -19,41 +28,47 @@ pub(crate) struct Line {
 
 pub(crate) struct Lines<'a> {
     input: BufReader<Bytes<'a>>,
-    /// The CRs that the last line ended in. An LF that comes next belongs to them: Windows ends a line in
-    /// CR LF, and in CR CR LF when a program and its library both add the CR.
-    returns: u8,
-    /// A terminal reports the end once, and would wait again if asked twice.
+    /// The number of CRs that ended the last line. An LF that follows is part of the same ending: Windows
+    /// ends a line in CR LF, and in CR CR LF when a program and its library both add the CR.
+    trailing_crs: u8,
+    /// Whether the input has ended. A terminal reports the end once, and would block on another read.
     at_end: bool,
+    /// The number of lines taken from `input`, including those in `ahead`.
     count: u64,
-    held: usize,
+    /// An estimate of the memory that the current record's comments and look-ahead take.
+    held_bytes: usize,
+    /// Lines that were peeked at or put back, and that `next` has yet to return.
     ahead: VecDeque<Line>,
+    /// The line that `next` returned last.
     current: Line,
+    /// An allocation that `take` can reuse.
     spare: String,
 }
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(input: Bytes<'a>) -> Self {
-        let input = BufReader::with_capacity(1 << 16, input);
+        let input = BufReader::with_capacity(BUFFER_BYTES, input);
         Self {
             input,
-            returns: 0,
+            trailing_crs: 0,
             at_end: false,
             count: 0,
-            held: 0,
+            held_bytes: 0,
             ahead: VecDeque::new(),
             current: Line::default(),
             spare: String::new(),
         }
     }
 
-    /// Says that nothing is kept of the lines so far.
+    /// Resets the count of memory that is held for the current record.
     pub(crate) fn start_record(&mut self) {
-        self.held = 0;
+        self.held_bytes = 0;
     }
 
+    /// Counts a line of `length` bytes against the limit. A growing vector may reserve two slots for it.
     fn hold(&mut self, length: usize) -> Result<(), ReadError> {
-        self.held += length + 2 * size_of::<Line>();
-        if self.held > MOST_HELD {
+        self.held_bytes += length + 2 * size_of::<Line>();
+        if self.held_bytes > MAX_HELD_BYTES {
             let cause =
                 "this record's comments, or the text that tells its format, pass the limit of 512 MiB";
             return Err(ReadErrorKind::Format(cause.into()).at(self.count));
@@ -61,18 +76,20 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
+    /// Consumes the next line.
     pub(crate) fn next(&mut self) -> Result<Option<&Line>, ReadError> {
+        // Readers keep comment lines, so those count against the limit.
         if let Some(b'#' | b'!') = self.current.text.as_bytes().first() {
             self.hold(self.current.text.len())?;
         }
-        if self.ahead.is_empty() && self.next_plain() {
+        if self.ahead.is_empty() && self.try_next_ascii() {
             return Ok(Some(&self.current));
         }
         let line = match self.ahead.pop_front() {
             Some(line) => Some(line),
             None => {
-                let space = mem::take(&mut self.current.text);
-                self.read(space)?
+                let allocation = mem::take(&mut self.current.text);
+                self.read(allocation)?
             }
         };
         Ok(line.map(|line| {
@@ -81,7 +98,7 @@ impl<'a> Lines<'a> {
         }))
     }
 
-    /// The line that `next` will give after `skipped` others.
+    /// The line that `next` will return after `skipped` other lines.
     pub(crate) fn peek(&mut self, skipped: usize) -> Result<Option<&Line>, ReadError> {
         while self.ahead.len() <= skipped
             && let Some(line) = self.read(String::new())?
@@ -92,7 +109,7 @@ impl<'a> Lines<'a> {
         Ok(self.ahead.get(skipped))
     }
 
-    /// The first answer that `test` gives for the lines ahead, which stay unread.
+    /// The first `Some` that `test` returns for the coming lines. No line is consumed.
     pub(crate) fn find_ahead<T>(
         &mut self,
         mut test: impl FnMut(&Line) -> Option<T>,
@@ -107,7 +124,7 @@ impl<'a> Lines<'a> {
         Ok(None)
     }
 
-    /// Takes the line that `next` just gave. Handing it back to [`recycle`](Self::recycle) saves allocating.
+    /// Takes ownership of the current line. Passing it to [`recycle`](Self::recycle) later saves an allocation.
     pub(crate) fn take(&mut self) -> Line {
         Line {
             number: self.current.number,
@@ -119,39 +136,30 @@ impl<'a> Lines<'a> {
         self.spare = line.text;
     }
 
-    /// Makes `line` the next one.
+    /// Makes `line` the next line.
     pub(crate) fn put_back(&mut self, line: Line) {
         self.ahead.push_front(line);
     }
 
-    /// Makes the line that `next` just gave the next one again.
+    /// Makes `next` return the current line again.
     pub(crate) fn step_back(&mut self) {
         self.ahead.push_front(self.current.clone());
     }
 
-    /// The number of the line that `next` last gave.
+    /// The number of the current line.
     pub(crate) fn number(&self) -> u64 {
         self.current.number
     }
 
-    /// Takes the next line if it is at hand, all printable ASCII, and ends in LF: that needs no cleaning.
+    /// The fast path of `next`. Succeeds if the whole line is in the buffer, is printable ASCII and ends in LF.
     #[inline]
-    fn next_plain(&mut self) -> bool {
-        // The top bit of each byte that is above ASCII, or below a space and not a tab.
-        const EACH: u64 = u64::MAX / 255;
-        let special = |word: u64| {
-            let low = word & (0x7f * EACH);
-            let (is_visible, is_not_tab) = (low + 0x60 * EACH, (low ^ (0x09 * EACH)) + 0x7f * EACH);
-            (word | !is_visible & is_not_tab) & (0x80 * EACH)
-        };
+    fn try_next_ascii(&mut self) -> bool {
         let available = self.input.buffer();
-        let mut words =
-            available.as_chunks().0.iter().map(|&bytes| special(u64::from_le_bytes(bytes))).enumerate();
-        let Some((index, marks)) = words.find(|&(_, marks)| marks != 0) else { return false };
-        let end = 8 * index + marks.trailing_zeros() as usize / 8;
-        let (0, b'\n', Ok(text)) = (self.returns, available[end], str::from_utf8(&available[..end])) else {
+        let Some(end) = find_unprintable(available) else { return false };
+        if self.trailing_crs != 0 || available[end] != b'\n' {
             return false;
-        };
+        }
+        let Ok(text) = str::from_utf8(&available[..end]) else { return false };
         self.count += 1;
         self.current.number = self.count;
         self.current.text.clear();
@@ -160,9 +168,10 @@ impl<'a> Lines<'a> {
         true
     }
 
-    fn read(&mut self, space: String) -> Result<Option<Line>, ReadError> {
+    /// Reads a line with any ending and any content from `input`, reusing `allocation` for its text.
+    fn read(&mut self, allocation: String) -> Result<Option<Line>, ReadError> {
         let number = self.count + 1;
-        let mut bytes = space.into_bytes();
+        let mut bytes = allocation.into_bytes();
         bytes.clear();
         while !self.at_end {
             let available = match self.input.fill_buf() {
@@ -170,32 +179,33 @@ impl<'a> Lines<'a> {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 Err(error) => return Err(ReadErrorKind::from(error).at(number)),
             };
-            match (mem::take(&mut self.returns), available.first()) {
+            match (mem::take(&mut self.trailing_crs), available.first()) {
                 (1.., Some(b'\n')) | (1, Some(b'\r')) => {
-                    self.returns = if available[0] == b'\r' { 2 } else { 0 };
+                    self.trailing_crs = if available[0] == b'\r' { 2 } else { 0 };
                     self.input.consume(1);
                     continue;
                 }
-                // The second CR ended an empty line after all.
+                // No LF followed CR CR, so the second CR ended an empty line.
                 (2, _) => break,
                 _ => {}
             }
             let end = memchr::memchr3(b'\n', b'\r', 0, available);
-            let (length, mark) = (end.unwrap_or(available.len()), end.map(|end| available[end]));
+            let length = end.unwrap_or(available.len());
+            let terminator = end.map(|end| available[end]);
             self.at_end = available.is_empty();
             bytes.extend_from_slice(&available[..length]);
-            if bytes.len() > LONGEST_LINE {
+            if bytes.len() > MAX_LINE_BYTES {
                 return Err(ReadErrorKind::Format("this line passes the limit of 256 MiB".into()).at(number));
             }
-            self.input.consume(length + usize::from(mark.is_some()));
-            match mark {
+            self.input.consume(length + usize::from(terminator.is_some()));
+            match terminator {
                 None => {}
                 Some(0) => {
                     let cause = "a NUL byte: this is a binary file, or UTF-16 with no byte order mark";
                     return Err(ReadErrorKind::Format(cause.into()).at(number));
                 }
-                Some(mark) => {
-                    self.returns = u8::from(mark == b'\r');
+                Some(terminator) => {
+                    self.trailing_crs = u8::from(terminator == b'\r');
                     break;
                 }
             }
@@ -204,13 +214,33 @@ impl<'a> Lines<'a> {
             return Ok(None);
         }
         self.count = number;
-        // DOS ends a file with Ctrl-Z.
-        while bytes.pop_if(|last| *last == 0x1a).is_some() {}
+        while bytes.pop_if(|last| *last == DOS_END_OF_FILE).is_some() {}
         Ok(Some(Line { number, text: clean(bytes) }))
     }
 }
 
-/// Reads what is not UTF-8 as Latin-1, and undoes what web pages and editors add unseen.
+/// The index of the first byte that is not ASCII, or is below a space and is not a tab. Eight bytes are tested
+/// at a time, so up to seven at the end are not examined.
+#[inline]
+fn find_unprintable(bytes: &[u8]) -> Option<usize> {
+    /// Multiplying a byte by this repeats it eight times.
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    for (index, &chunk) in bytes.as_chunks().0.iter().enumerate() {
+        let word = u64::from_le_bytes(chunk);
+        // Each sum carries into the top bit of a byte if the byte passes the test.
+        let low_bits = word & (0x7f * EACH_BYTE);
+        let is_space_or_above = low_bits + (0x80 - u64::from(b' ')) * EACH_BYTE;
+        let is_not_tab = (low_bits ^ (u64::from(b'\t') * EACH_BYTE)) + 0x7f * EACH_BYTE;
+        let unprintable = (word | !is_space_or_above & is_not_tab) & (0x80 * EACH_BYTE);
+        if unprintable != 0 {
+            return Some(8 * index + unprintable.trailing_zeros() as usize / 8);
+        }
+    }
+    None
+}
+
+/// Decodes a line, reading invalid UTF-8 as Latin-1. Also handles the invisible characters that web pages and
+/// editors add: a no-break space becomes a space, and byte order marks and zero-width spaces are removed.
 fn clean(bytes: Vec<u8>) -> String {
     let text = String::from_utf8(bytes).unwrap_or_else(|error| {
         let chunks = error.as_bytes().utf8_chunks();

@@ -1,114 +1,146 @@
-//! Puts the cells that a file gave on the grid that they are to run on.
+//! Moves the cells of a record onto the grid that they will run on.
+//!
+//! On some tilings, such as triangles or Margolus blocks, a cell's neighbours depend on its coordinates. The
+//! rule's [`Lattice`] is the set of shifts that leave a pattern's behaviour unchanged, and only those are used.
 
 use crate::cells::Cells;
 use crate::format::error::ReadErrorKind;
 use crate::geometry::{Box3, Point, Rect, Size};
 use crate::rule::{Grid, GridSpec, Lattice, Rule, Tiling};
 
-/// `rule` is on the file's own grid, which it may not be able to run on. `frame` is the rectangle that the file
-/// draws or declares. The cells that come back may still lie outside the grid.
+/// Cells added to the width and height of a plane that is sized to the pattern, to allow a shift of one cell
+/// either way.
+const LATTICE_PADDING: u64 = 2;
+
+/// Returns the cells centred on the `requested` grid, and the rule on that grid. Some cells may still lie
+/// outside the grid.
+///
+/// `rule` is on the file's own grid, which has not been checked against the rule. `frame` is the rectangle
+/// that the file draws or declares.
 #[inline]
 pub(crate) fn place(
     cells: Cells,
     frame: Option<Rect>,
     rule: Rule,
-    choice: Option<GridSpec>,
+    requested: Option<GridSpec>,
 ) -> Result<(Cells, Rule), ReadErrorKind> {
-    let (cells, own_grid) = (flattened(cells, &rule)?, rule.grid());
-    if choice.is_none() {
-        let suited = rule.clone().with_grid(own_grid)?;
-        if suited.grid() == own_grid {
-            return Ok((cells, suited));
+    let cells = flatten(cells, &rule)?;
+    let own_grid = rule.grid();
+    if requested.is_none() {
+        let checked = rule.clone().with_grid(own_grid)?;
+        if checked.grid() == own_grid {
+            return Ok((cells, checked));
         }
     }
-    let live = cells.bounds_3d();
-    let frame = own_grid
-        .bounds()
-        .or(frame)
-        .map(|frame| own_grid.volume_or(&frame.through(cells.corner().z..cells.corner().z + 1)));
-    let whole = [frame, live.clone()]
-        .into_iter()
-        .flatten()
-        .reduce(|a, b| [0, 1, 2].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end)));
-    let [width, height, depth] = whole.as_ref().map_or([0; 3], sides);
-    let choice = choice.unwrap_or(GridSpec::Exactly(own_grid));
-    let on_grid = |extra: u64| {
-        let size = own_grid.size().or(Size::new(width + extra, height + extra));
-        Ok::<_, ReadErrorKind>(
-            rule.clone().with_grid(choice.for_size(&rule, size, depth).ok_or(ReadErrorKind::NoSize)?)?,
-        )
-    };
-    let mut placed = on_grid(0)?;
-    let (Some(live), Some(whole), true) = (live, whole, placed.grid() != own_grid) else {
-        return Ok((cells, placed));
-    };
+    move_to_grid(cells, frame, &rule, requested.unwrap_or(GridSpec::Exactly(own_grid)))
+}
 
-    // The dead cells that a file draws are part of the pattern, as long as there is room.
-    let has_room = |grid: Grid, volume: &Box3| {
-        sides(&grid.volume_or(volume)).iter().zip(sides(volume)).all(|(&room, side)| side <= room)
+fn move_to_grid(
+    cells: Cells,
+    frame: Option<Rect>,
+    rule: &Rule,
+    spec: GridSpec,
+) -> Result<(Cells, Rule), ReadErrorKind> {
+    let own_grid = rule.grid();
+    let first_layer = cells.corner().z..cells.corner().z + 1;
+    let frame = own_grid.bounds().or(frame).map(|frame| own_grid.volume_or(&frame.through(first_layer)));
+    let live_box = cells.bounds_3d();
+    let full_box = [frame, live_box.clone()].into_iter().flatten().reduce(union);
+    let [width, height, depth] = full_box.as_ref().map_or([0; 3], sides);
+    let rule_on_new_grid = |padding: u64| -> Result<Rule, ReadErrorKind> {
+        let size = own_grid.size().or(Size::new(width + padding, height + padding));
+        let grid = spec.for_size(rule, size, depth).ok_or(ReadErrorKind::NoSize)?;
+        Ok(rule.clone().with_grid(grid)?)
     };
-    let centred = if has_room(placed.grid(), &whole) { &whole } else { &live };
-    let mut shift = nudged(centring(centred, placed.grid()), &live, placed.grid(), rule.lattice());
-    if shift.is_err() && choice == GridSpec::Plane && rule.lattice() != Lattice::Any {
-        placed = on_grid(2)?;
-        shift = nudged(centring(centred, placed.grid()), &live, placed.grid(), rule.lattice());
+    let mut placed = rule_on_new_grid(0)?;
+    let (Some(live_box), Some(full_box)) = (live_box, full_box) else { return Ok((cells, placed)) };
+    if placed.grid() == own_grid {
+        return Ok((cells, placed));
     }
-    let cells = cells.moved(Point::default(), shift.unwrap_or_else(|shift| shift))?;
-    if shift.is_err() && placed.grid().wraps() && has_room(placed.grid(), &live) {
-        return Ok((wrapped(&cells, placed.grid())?, placed));
+
+    // The dead cells that the file draws count in the centring, provided that they fit.
+    let centred_box = if fits(&full_box, placed.grid()) { &full_box } else { &live_box };
+    let lattice = rule.lattice();
+    let find_shift = |grid| lattice_shift_near(centring_shift(centred_box, grid), &live_box, grid, lattice);
+    let mut shift = find_shift(placed.grid());
+    if shift.is_none() && spec == GridSpec::Plane && lattice != Lattice::Any {
+        placed = rule_on_new_grid(LATTICE_PADDING)?;
+        shift = find_shift(placed.grid());
+    }
+    let grid = placed.grid();
+    let overhanging_shift = || lattice.floor(centring_shift(centred_box, grid));
+    let cells = cells.moved(Point::default(), shift.unwrap_or_else(overhanging_shift))?;
+    if shift.is_none() && grid.wraps() && fits(&live_box, grid) {
+        return Ok((wrap_around(&cells, grid)?, placed));
     }
     Ok((cells, placed))
 }
 
+/// The width, height and depth of a box.
 fn sides(volume: &Box3) -> [u64; 3] {
     [0, 1, 2].map(|axis| (volume[axis].end - volume[axis].start) as u64)
 }
 
-/// The cells in layer 0 unless the rule is 3D, and in row 0 if it is 1D.
+/// The smallest box that contains both boxes.
+fn union(a: Box3, b: Box3) -> Box3 {
+    [0, 1, 2].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
+}
+
+/// Whether a box is no larger than the grid along any axis.
+fn fits(volume: &Box3, grid: Grid) -> bool {
+    sides(volume).into_iter().zip(sides(&grid.volume_or(volume))).all(|(side, grid_side)| side <= grid_side)
+}
+
+/// Moves the cells to layer 0 unless the rule is 3D, and to row 0 if the rule is 1D. Fails if the cells have
+/// more dimensions than the rule.
 #[inline]
-fn flattened(cells: Cells, rule: &Rule) -> Result<Cells, ReadErrorKind> {
+fn flatten(cells: Cells, rule: &Rule) -> Result<Cells, ReadErrorKind> {
     let Some([_, rows, layers]) = cells.bounds_3d().filter(|_| rule.tiling() != Tiling::Cubic) else {
         return Ok(cells);
     };
-    let refuse = |count: i64, what: &str| {
-        Err(ReadErrorKind::Syntax(format!(
+    let too_many = |count: i64, what: &str| {
+        ReadErrorKind::Syntax(format!(
             "the pattern has {count} {what}, but {} runs on only one",
             rule.rulestring()
-        )))
+        ))
     };
-    let is_line = rule.tiling() == Tiling::Line;
-    match (rows.end - rows.start, layers.end - layers.start) {
-        (_, count @ 2..) => refuse(count, "layers"),
-        (count @ 2.., _) if is_line => refuse(count, "rows"),
-        _ => Ok(cells
-            .moved(Point::new_3d(0, if is_line { rows.start } else { 0 }, layers.start), Point::default())?),
+    let is_1d = rule.tiling() == Tiling::Line;
+    if layers.end - layers.start > 1 {
+        return Err(too_many(layers.end - layers.start, "layers"));
     }
+    if is_1d && rows.end - rows.start > 1 {
+        return Err(too_many(rows.end - rows.start, "rows"));
+    }
+    let new_origin = Point::new_3d(0, if is_1d { rows.start } else { 0 }, layers.start);
+    Ok(cells.moved(new_origin, Point::default())?)
 }
 
-/// The move that centres a box along each bounded axis.
-fn centring(volume: &Box3, grid: Grid) -> Point {
-    let (spans, sides) = (grid.axes(), sides(volume));
-    let along = |axis: usize| {
-        spans[axis].start + spans[axis].length / 2 - sides[axis] as i64 / 2 - volume[axis].start
-    };
-    [0, 1, 2].map(|axis| spans[axis].cells().map_or(0, |_| along(axis))).into()
+/// The shift that centres a box along each bounded axis of the grid.
+fn centring_shift(volume: &Box3, grid: Grid) -> Point {
+    let axes = grid.axes();
+    let sides = sides(volume);
+    let along =
+        |axis: usize| axes[axis].start + axes[axis].length / 2 - sides[axis] as i64 / 2 - volume[axis].start;
+    [0, 1, 2].map(|axis| axes[axis].cells().map_or(0, |_| along(axis))).into()
 }
 
-/// A move within a cell of `shift` that keeps the pattern what it is. It is an error if that leaves the grid.
-fn nudged(shift: Point, live: &Box3, grid: Grid, lattice: Lattice) -> Result<Point, Point> {
-    let fits = |shift: &Point| {
-        let (shift, room): ([i64; 3], _) = ((*shift).into(), grid.axes());
+/// A shift within one cell of `ideal` that the lattice allows and that keeps `live_box` inside the grid.
+fn lattice_shift_near(ideal: Point, live_box: &Box3, grid: Grid, lattice: Lattice) -> Option<Point> {
+    let axes = grid.axes();
+    let stays_inside = |shift: [i64; 3]| {
         (0..3).all(|axis| {
-            room[axis].cells().is_none_or(|room| {
-                room.start <= live[axis].start + shift[axis] && live[axis].end + shift[axis] <= room.end
+            axes[axis].cells().is_none_or(|range| {
+                range.start <= live_box[axis].start + shift[axis]
+                    && live_box[axis].end + shift[axis] <= range.end
             })
         })
     };
-    let nearby = [0, -1, 1].into_iter().flat_map(|y| [0, -1, 1].map(|x| shift.plus(Point::new(x, y))));
-    nearby.filter(|&shift| lattice.allows(shift)).find(fits).ok_or(lattice.floor(shift))
+    let mut nearby = [0, -1, 1].into_iter().flat_map(|y| [0, -1, 1].map(|x| ideal.plus(Point::new(x, y))));
+    nearby.find(|&shift| lattice.allows(shift) && stays_inside(shift.into()))
 }
 
-fn wrapped(cells: &Cells, grid: Grid) -> Result<Cells, ReadErrorKind> {
-    let located = cells.states().filter_map(|(point, state)| Some((grid.locate(point)?, state)));
-    Ok(Cells::from_states(located)?)
+/// Brings the cells that overhang an edge of a torus back in at the opposite edge.
+fn wrap_around(cells: &Cells, grid: Grid) -> Result<Cells, ReadErrorKind> {
+    let wrapped = cells.states().filter_map(|(point, state)| Some((grid.locate(point)?, state)));
+    Ok(Cells::from_states(wrapped)?)
 }

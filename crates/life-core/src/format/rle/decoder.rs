@@ -1,9 +1,12 @@
-//! From runs to cells.
+//! Decodes the runs of RLE into cells.
 //!
-//! Cells gather in one word until the cursor leaves it. Nearly every byte of a large file is a
-//! digit, `b` or `o` that stays within the word, and those go through a loop that never branches on
-//! which of them it has: in a soup that branch would be a coin toss. A pattern
-//! narrower than a word has a loop of its own that takes `$` too. The rest take the general path.
+//! Cells are collected in a word of 64, with the leftmost cell in bit 0, until the cursor leaves that word.
+//! There are three paths:
+//!
+//! - `feed_within_word` takes digits, `b` and `o` that stay inside the word, which is nearly every byte of a
+//!   large file. It uses masks and not branches, because in a soup the next symbol is unpredictable.
+//! - `feed_narrow` does the same for patterns narrower than a word, and also takes `$`.
+//! - `feed` handles each byte at which those loops stop.
 
 use crate::cells::{Builder, Word, low_bits};
 use crate::format::error::ReadErrorKind;
@@ -13,23 +16,27 @@ use crate::geometry::{Point, Size};
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::rule::Rule;
 
-/// What a byte does in the fast loop. The masks are all ones or all zeros.
+/// The most rows for which memory is reserved in advance.
+const MAX_RESERVED_ROWS: u64 = 64;
+
+/// What a byte does in the fast loops. Each `i8` is a mask: all ones for true, and zero for false.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
 struct Effect {
     digit: u8,
-    counts: i8,
+    is_digit: i8,
     ends_run: i8,
     is_live: i8,
     ends_row: i8,
 }
 
-/// Any other byte is a digit so large that it stops the loop. So is `0`, which may not start a count.
+/// The effect of each byte. Bytes that the fast loops cannot handle have the digit value 64, which makes the
+/// count too large and so stops the loop. `0` is one of them, because a count must not start with it.
 const EFFECTS: [Effect; 256] = {
-    let mut effects = [Effect { digit: 64, counts: -1, ends_run: 0, is_live: 0, ends_row: 0 }; 256];
-    effects[b'b' as usize] = Effect { digit: 0, counts: 0, ends_run: -1, is_live: 0, ends_row: 0 };
-    effects[b'o' as usize] = Effect { digit: 0, counts: 0, ends_run: -1, is_live: -1, ends_row: 0 };
-    effects[b'$' as usize] = Effect { digit: 0, counts: 0, ends_run: 0, is_live: 0, ends_row: -1 };
+    let mut effects = [Effect { digit: 64, is_digit: -1, ends_run: 0, is_live: 0, ends_row: 0 }; 256];
+    effects[b'b' as usize] = Effect { digit: 0, is_digit: 0, ends_run: -1, is_live: 0, ends_row: 0 };
+    effects[b'o' as usize] = Effect { digit: 0, is_digit: 0, ends_run: -1, is_live: -1, ends_row: 0 };
+    effects[b'$' as usize] = Effect { digit: 0, is_digit: 0, ends_run: 0, is_live: 0, ends_row: -1 };
     let mut digit = 1;
     while digit < 10 {
         effects[(b'0' + digit) as usize].digit = digit;
@@ -41,24 +48,31 @@ const EFFECTS: [Effect; 256] = {
 pub(super) struct Decoder<'a> {
     rule: &'a Rule,
     cells: Builder,
+    /// Whether the header gives a width of less than one word.
     is_narrow: bool,
+    /// The top-left cell of the first layer.
     start: Point,
+    /// The cell at which the next run starts.
     cursor: Point,
     /// Whether `/` ends a layer.
     has_layers: bool,
-    /// The cells so far of the word that the cursor is in.
+    /// The live cells read so far in the word that contains the cursor.
     word: u64,
+    /// The digits read since the last symbol.
     count: Option<u64>,
-    /// One of `p` to `y`, until it is known whether a capital follows.
+    /// A letter from `p` to `y`, held until the next byte shows whether it is the prefix of a state.
     prefix: Option<u8>,
 }
 
 impl<'a> Decoder<'a> {
-    /// `size` is only a hint.
+    /// `size` comes from the header. It affects only the speed, and never the result.
     pub(super) fn new(start: Point, size: Option<Size>, rule: &'a Rule, has_layers: bool) -> Self {
+        // A narrow row spans at most two words. The height may be wrong, so the reservation is capped.
         Self {
             rule,
-            cells: Builder::with_capacity(size.map_or(0, |size| 2 * size.height().min(64) as usize)),
+            cells: Builder::with_capacity(
+                size.map_or(0, |size| 2 * size.height().min(MAX_RESERVED_ROWS) as usize),
+            ),
             is_narrow: size.is_some_and(|size| size.width() < 64),
             start,
             has_layers,
@@ -69,51 +83,55 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// Reads `line` from the byte `from` on. If it holds the closing `!`, gives what follows that.
-    pub(super) fn feed<'l>(&mut self, line: &'l str, from: usize) -> Result<Option<&'l str>, ReadErrorKind> {
-        let (bytes, mut at) = (line.as_bytes(), from);
+    /// Decodes `line` from byte `offset`. If the line has the closing `!`, returns the text after that.
+    pub(super) fn feed<'l>(
+        &mut self,
+        line: &'l str,
+        mut offset: usize,
+    ) -> Result<Option<&'l str>, ReadErrorKind> {
+        let bytes = line.as_bytes();
         loop {
             if self.prefix.is_none() && self.count.is_none_or(|count| (1..64).contains(&count)) {
                 let is_narrow = self.is_narrow && self.cursor.x - self.start.x < 64;
-                at += if is_narrow {
-                    self.feed_narrow(&bytes[at..])
+                offset += if is_narrow {
+                    self.feed_narrow(&bytes[offset..])
                 } else {
-                    self.feed_within_word(&bytes[at..])
+                    self.feed_within_word(&bytes[offset..])
                 };
             }
-            match bytes.get(at) {
+            match bytes.get(offset) {
                 None => return Ok(None),
                 Some(b' ' | b'\t' | b'\x0b' | b'\x0c') => {}
-                Some(&letter @ b'A'..=b'X') => self.capital(letter)?,
+                Some(&letter @ b'A'..=b'X') => self.put_multistate_run(letter)?,
                 Some(&byte) => {
-                    self.settle_prefix()?;
+                    self.flush_prefix()?;
                     match byte {
-                        b'0'..=b'9' => self.digit(byte - b'0')?,
-                        b'b' | b'.' => self.run(false)?,
-                        b'o' => self.run(true)?,
+                        b'0'..=b'9' => self.push_digit(byte - b'0')?,
+                        b'b' | b'.' => self.put_run(false)?,
+                        b'o' => self.put_run(true)?,
                         b'p'..=b'y' => self.prefix = Some(byte),
                         b'$' => self.end_row()?,
                         b'/' if self.has_layers => self.end_layer()?,
                         b'!' => {
                             self.count = None;
-                            return Ok(Some(&line[at + 1..]));
+                            return Ok(Some(&line[offset + 1..]));
                         }
                         _ => {
                             return Err(ReadErrorKind::unexpected_char(
                                 line,
-                                at,
+                                offset,
                                 "a count, `b`, `o`, `$` or `!`",
                             ));
                         }
                     }
                 }
             }
-            at += 1;
+            offset += 1;
         }
     }
 
     pub(super) fn finish(mut self) -> Result<Builder, ReadErrorKind> {
-        self.settle_prefix()?;
+        self.flush_prefix()?;
         if let Some(count) = self.count {
             return Err(ReadErrorKind::Syntax(format!(
                 "the pattern ends on the count {count}, so it is cut short"
@@ -123,58 +141,73 @@ impl<'a> Decoder<'a> {
         Ok(self.cells)
     }
 
-    /// The fast loop. Gives the number of bytes that it took.
+    /// The fast loop for runs that stay inside the cursor's word. Returns the number of bytes consumed.
     #[inline(never)]
     fn feed_within_word(&mut self, bytes: &[u8]) -> usize {
-        let (mut count, mut bit, mut word) = (self.count.unwrap_or(0), self.cursor.x as u64 & 63, self.word);
-        // Each symbol paints the word from the cursor to its end, and the next paints over that.
-        let (mut taken, mut paint) = (0, 0);
+        let mut count = self.count.unwrap_or(0);
+        let mut bit = self.cursor.x as u64 & 63;
+        let mut word = self.word;
+        let mut taken = 0;
+        // Each symbol sets all the bits from the cursor up to its own state, by flipping them if they differ
+        // from `fill`, the previous state. The bits beyond the last run are cleared after the loop.
+        let mut fill = 0;
         for &byte in bytes {
-            let Effect { digit, counts, ends_run, is_live, ends_row } = EFFECTS[usize::from(byte)];
+            let Effect { digit, is_digit, ends_run, is_live, ends_row } = EFFECTS[usize::from(byte)];
             let next_bit = bit + (count.max(1) & ends_run as u64);
-            let next_count = (count * 10 + u64::from(digit)) & counts as u64;
+            let next_count = (count * 10 + u64::from(digit)) & is_digit as u64;
             if next_bit | next_count | ends_row as u64 >= 64 {
                 break;
             }
-            word ^= (paint ^ is_live as u64) << bit;
-            (count, bit, paint) = (next_count, next_bit, is_live as u64);
+            word ^= (fill ^ is_live as u64) << bit;
+            count = next_count;
+            bit = next_bit;
+            fill = is_live as u64;
             taken += 1;
         }
-        (self.count, self.word) = ((count > 0).then_some(count), word & low_bits(bit));
+        self.count = (count > 0).then_some(count);
+        self.word = word & low_bits(bit);
         self.cursor.x = self.cursor.x & !63 | bit as i64;
         taken
     }
 
-    /// The fast loop for rows that fit in a word, counted from the pattern's left edge.
+    /// The fast loop for rows that fit in a word, counted from the pattern's left edge. Returns the number of
+    /// bytes consumed.
     fn feed_narrow(&mut self, bytes: &[u8]) -> usize {
+        /// The most rows that one call decodes.
         const ROWS: u64 = 16;
         self.flush_word();
-        let (mut count, mut bit, mut row) =
-            (self.count.unwrap_or(0), (self.cursor.x - self.start.x) as u64, 0);
-        let (mut rows, mut word, mut taken) = ([0; ROWS as usize], 0, 0);
+        let mut count = self.count.unwrap_or(0);
+        let mut bit = (self.cursor.x - self.start.x) as u64;
+        let mut row = 0;
+        let mut rows = [0; ROWS as usize];
+        let mut word = 0;
+        let mut taken = 0;
         for &byte in bytes {
-            let Effect { digit, counts, ends_run, is_live, ends_row } = EFFECTS[usize::from(byte)];
-            let (next_bit, next_row) =
-                (bit + (count.max(1) & ends_run as u64), row + (count.max(1) & ends_row as u64));
-            let next_count = (count * 10 + u64::from(digit)) & counts as u64;
+            let Effect { digit, is_digit, ends_run, is_live, ends_row } = EFFECTS[usize::from(byte)];
+            let next_bit = bit + (count.max(1) & ends_run as u64);
+            let next_row = row + (count.max(1) & ends_row as u64);
+            let next_count = (count * 10 + u64::from(digit)) & is_digit as u64;
             if next_bit | next_count >= 64 || next_row >= ROWS {
                 break;
             }
             word |= ((1 << next_bit) - (1 << bit)) & is_live as u64;
             rows[(row % ROWS) as usize] = word;
-            (count, row, bit, word) =
-                (next_count, next_row, next_bit & !(ends_row as u64), word & !(ends_row as u64));
+            count = next_count;
+            row = next_row;
+            bit = next_bit & !(ends_row as u64);
+            word &= !(ends_row as u64);
             taken += 1;
         }
         for (&word, y) in rows[..=row as usize].iter().zip(self.cursor.y..) {
             self.put(self.start.x, y, word);
         }
         self.count = (count > 0).then_some(count);
-        (self.cursor.x, self.cursor.y) = (self.start.x + bit as i64, self.cursor.y + row as i64);
+        self.cursor.x = self.start.x + bit as i64;
+        self.cursor.y += row as i64;
         taken
     }
 
-    fn digit(&mut self, digit: u8) -> Result<(), ReadErrorKind> {
+    fn push_digit(&mut self, digit: u8) -> Result<(), ReadErrorKind> {
         let count = self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add(digit.into()));
         self.count = count.filter(|&count| count <= 2 * MAX_COORDINATE as u64 + 1);
         match self.count {
@@ -183,7 +216,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// Uses up the count, and gives the coordinate that it leads to from `from`.
+    /// Consumes the pending count, and returns the coordinate `from` plus that count.
     fn advance(&mut self, from: i64) -> Result<i64, ReadErrorKind> {
         match self.count.take().unwrap_or(1) as i64 {
             0 => Err(ReadErrorKind::Syntax("a run's count is 0".into())),
@@ -193,18 +226,23 @@ impl<'a> Decoder<'a> {
     }
 
     #[inline]
-    fn run(&mut self, is_live: bool) -> Result<(), ReadErrorKind> {
+    fn put_run(&mut self, is_live: bool) -> Result<(), ReadErrorKind> {
         let x = self.cursor.x;
-        let (end, word_start) = (self.advance(x)?, x & !63);
+        let end = self.advance(x)?;
+        let word_start = x & !63;
         if is_live {
             self.word |= low_bits((end - word_start) as u64) & !low_bits((x - word_start) as u64);
         }
         if end & !63 != word_start {
             self.flush_word();
             if is_live {
-                let whole_words = (end & !63) - (word_start + 64);
-                if whole_words > 0 {
-                    self.cells.put_run(Point { x: word_start + 64, ..self.cursor }, whole_words as u64, 1)?;
+                let cells_in_whole_words = (end & !63) - (word_start + 64);
+                if cells_in_whole_words > 0 {
+                    self.cells.put_run(
+                        Point { x: word_start + 64, ..self.cursor },
+                        cells_in_whole_words as u64,
+                        1,
+                    )?;
                 }
                 self.word = low_bits(end as u64 & 63);
             }
@@ -215,7 +253,8 @@ impl<'a> Decoder<'a> {
 
     fn end_row(&mut self) -> Result<(), ReadErrorKind> {
         self.flush_word();
-        (self.cursor.x, self.cursor.y) = (self.start.x, self.advance(self.cursor.y)?);
+        self.cursor.y = self.advance(self.cursor.y)?;
+        self.cursor.x = self.start.x;
         Ok(())
     }
 
@@ -225,24 +264,26 @@ impl<'a> Decoder<'a> {
         if self.cursor.is_within_limits() { Ok(()) } else { Err(LimitError::Coordinate.into()) }
     }
 
-    fn capital(&mut self, letter: u8) -> Result<(), ReadErrorKind> {
+    /// Decodes a multistate run, whose symbol is `letter` after any pending prefix.
+    fn put_multistate_run(&mut self, letter: u8) -> Result<(), ReadErrorKind> {
         let prefix = self.prefix.take();
         let state = prefix.map_or(0, |prefix| u16::from(STATE_LETTERS) * u16::from(prefix - b'o'))
             + u16::from(letter - b'A')
             + 1;
         let written =
             || format!("`{}`", prefix.into_iter().chain([letter]).map(char::from).collect::<String>());
-        let (state, start) = (check_state(self.rule, state, written)?, self.cursor);
-        self.run(state == 1)?;
+        let state = check_state(self.rule, state, written)?;
+        let start = self.cursor;
+        self.put_run(state == 1)?;
         if state > 1 {
             self.cells.put_run(start, (self.cursor.x - start.x) as u64, state)?;
         }
         Ok(())
     }
 
-    /// With no capital after it, a prefix is a live cell: files use `x` and `y` to mark groups.
-    fn settle_prefix(&mut self) -> Result<(), ReadErrorKind> {
-        self.prefix.take().map_or(Ok(()), |_| self.run(true))
+    /// Reads a prefix that no capital follows as a live cell. Old files mark groups of cells with `x` and `y`.
+    fn flush_prefix(&mut self) -> Result<(), ReadErrorKind> {
+        self.prefix.take().map_or(Ok(()), |_| self.put_run(true))
     }
 
     fn flush_word(&mut self) {

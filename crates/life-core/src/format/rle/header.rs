@@ -1,4 +1,4 @@
-//! The lines of an RLE record that are not runs: the header, and those that start with `#`.
+//! Parses the `x = ...` header and the `#CXRLE` line of an RLE record.
 
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{char, digit1, i64 as integer, space0};
@@ -8,35 +8,33 @@ use nom::{IResult, Parser};
 use num_bigint::BigUint;
 
 use crate::format::error::ReadErrorKind;
-use crate::format::notes::read_generation;
+use crate::format::notes::parse_generation;
 use crate::geometry::{Point, Size};
 use crate::limits::LimitError;
-
 use crate::rule;
-use crate::text::excerpt;
 
 /// Whether `text` holds nothing but the runs of a two-state pattern.
 pub(in crate::format) fn is_plain_runs(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b' ' | b'\t'))
 }
 
-/// `x = 3, y = 3, rule = B3/S23`
+/// A header such as `x = 3, y = 3, rule = B3/S23`.
 pub(super) struct Header<'a> {
-    /// Only a hint: real files give 0, too little and too much.
+    /// The declared size. It is only a hint, since real files declare sizes that are 0, too small or too large.
     pub(super) size: Option<Size>,
     pub(super) rule: Option<&'a str>,
-    /// The rest of the line, which holds runs if a web page took out the line ends.
+    /// The rest of the line, which holds runs if a web page removed the line breaks.
     pub(super) runs: &'a str,
 }
 
-/// `word =`, after an optional comma.
+/// A parser for `word =`, which a comma may precede.
 pub(super) fn key<'a>(
     word: &'static str,
 ) -> impl Parser<&'a str, Output = (), Error = nom::error::Error<&'a str>> {
     value((), (space0, opt(char(',')), space0, tag_no_case(word), space0, char('='), space0))
 }
 
-/// Whether a line starts with `x =`, as no line of runs can.
+/// Whether a line starts with `x =`, which no line of runs does.
 pub(in crate::format) fn starts_like_header(line: &str) -> bool {
     line.starts_with(['x', 'X']) && line[1..].trim_start().starts_with('=')
 }
@@ -49,7 +47,7 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
             .is_ok_and(|(rest, _)| rest.is_empty() || rest == "y" || key("y").parse(rest).is_ok())
 }
 
-/// Whether something like a header stands anywhere in a line.
+/// Whether `x =` and then `y =` occur anywhere in a line.
 pub(super) fn mentions_header(line: &str) -> bool {
     let is_key = |at: usize| line[at + 1..].trim_start().starts_with('=');
     line.match_indices('x')
@@ -58,11 +56,12 @@ pub(super) fn mentions_header(line: &str) -> bool {
 }
 
 impl<'a> Header<'a> {
-    /// A header just as Golly and we write it, which a stream has a million of.
+    /// The fast path for a header exactly as Golly and this library write it. A stream may have millions.
     fn parse_canonical(line: &'a str) -> Option<Self> {
         let (width, rest) = leading_number(line.strip_prefix("x = ")?)?;
         let (height, rest) = leading_number(rest.strip_prefix(", y = ")?)?;
         let rule = rest.strip_prefix(", rule = ")?;
+        // Unlike `all`, a fold has no early exit, so it is vectorised.
         let is_one_word = rule.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
         (is_one_word && !rule.ends_with(',')).then(|| Self {
             size: Size::new(width, height),
@@ -75,19 +74,14 @@ impl<'a> Header<'a> {
         if let Some(header) = Self::parse_canonical(line) {
             return Ok(header);
         }
-        let malformed = || {
-            ReadErrorKind::Syntax(format!(
-                "expected a header like `x = 3, y = 3, rule = B3/S23`, but found `{}`",
-                excerpt(line)
-            ))
-        };
+        let malformed = || ReadErrorKind::expected("a header like `x = 3, y = 3, rule = B3/S23`", line);
         let (rest, (width, height)) =
             (preceded(key("x"), digit1), preceded(key("y"), digit1)).parse(line).map_err(|_| malformed())?;
         let size =
             width.parse().ok().zip(height.parse().ok()).and_then(|(width, height)| Size::new(width, height));
 
         let Ok((rest, ())) = key("rule").parse(rest) else {
-            // A rule that is misplaced or has no `=` must not pass as another program's field.
+            // A rule that is misplaced or has no `=` must not be ignored as an unknown field.
             let fields = rest.split('!').next().unwrap_or(rest);
             if fields.to_ascii_lowercase().contains("rule") || fields.contains('/') {
                 return Err(malformed());
@@ -96,6 +90,7 @@ impl<'a> Header<'a> {
         };
         let first_word = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
         let (rule, rest) = match first_word {
+            // A rule's name may have several words, as in `Conway's Life`.
             (_, more) if !more.is_empty() && rule::is_name(rest.trim_end()) => (rest.trim_end(), ""),
             (word, rest) => word.strip_suffix(',').map_or((word, rest), |rule| (rule, "")),
         };
@@ -108,12 +103,12 @@ fn leading_number(text: &str) -> Option<(u64, &str)> {
     Some((digits.parse().ok()?, rest))
 }
 
-/// Other programs add fields of their own after a comma.
+/// Drops the unknown fields that some programs add to the header after a comma.
 fn without_extra_fields(rest: &str) -> &str {
     if rest.trim_start().starts_with(',') { "" } else { rest }
 }
 
-/// `#CXRLE Pos=-2,3 Gen=7`
+/// The contents of a line such as `#CXRLE Pos=-2,3 Gen=7`, from Golly's extended RLE.
 #[derive(Default)]
 pub(super) struct Cxrle {
     pub(super) position: Option<Point>,
@@ -121,20 +116,20 @@ pub(super) struct Cxrle {
 }
 
 impl Cxrle {
-    /// Takes in the pairs that follow the mark.
+    /// Reads the `key=value` pairs that follow `#CXRLE`. Unknown keys are ignored.
     pub(super) fn read(&mut self, pairs: &str) -> Result<(), ReadErrorKind> {
         let position = || separated_pair(integer, char(','), integer).map(|(x, y)| Point::new(x, y));
-        // As above, the commonest form is tried first.
-        let alone: Option<IResult<_, _>> = pairs.strip_prefix(" Pos=").map(|text| position().parse(text));
-        if let Some(Ok(("", point))) = alone
+        // The fast path for the commonest line in a stream, which has only `Pos`.
+        let only_position: Option<IResult<_, _>> =
+            pairs.strip_prefix(" Pos=").map(|text| position().parse(text));
+        if let Some(Ok(("", point))) = only_position
             && point.is_within_limits()
         {
             self.position = Some(point);
             return Ok(());
         }
         for pair in pairs.split_ascii_whitespace() {
-            let malformed =
-                |form| ReadErrorKind::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
+            let malformed = |form| ReadErrorKind::expected(form, pair);
             let (key, text) = pair.split_once('=').unwrap_or((pair, ""));
             if key.eq_ignore_ascii_case("Pos") {
                 let parsed: IResult<_, _> = all_consuming(position()).parse(text);
@@ -145,7 +140,7 @@ impl Cxrle {
                     return Err(LimitError::Coordinate.into());
                 }
             } else if key.eq_ignore_ascii_case("Gen") {
-                self.generation = read_generation(text)?;
+                self.generation = parse_generation(text)?;
             }
         }
         Ok(())

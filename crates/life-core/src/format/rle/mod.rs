@@ -1,4 +1,4 @@
-//! Run-length encoding, with Golly's extensions. It is also the stream between the tools.
+//! Run-length encoding, with Golly's extensions. This is also the format that the tools pipe to each other.
 //!
 //! ```text
 //! #CXRLE Pos=1,1 Gen=4

@@ -23,7 +23,6 @@ use crate::geometry::Point;
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
 use crate::rule::Grid;
-use crate::text::excerpt;
 
 /// How the first line of a record starts, when Golly or this library writes it.
 pub(super) const PREFIX: &str = "3D version=";
@@ -39,13 +38,12 @@ pub(in crate::format) fn first_line(text: &str) -> Option<&str> {
     .then_some(pairs)
 }
 
-/// The position, the generation and the grid that those pairs give.
+/// Parses the position, the generation and the grid from the pairs of a first line. Unknown keys are ignored.
 pub(super) fn read_pairs(pairs: &str) -> Result<(Cxrle, Grid), ReadErrorKind> {
-    let (mut extension, mut grid) =
-        (Cxrle { position: Some(Point::default()), ..Cxrle::default() }, Grid::Infinite);
+    let mut cxrle = Cxrle { position: Some(Point::default()), ..Cxrle::default() };
+    let mut grid = Grid::Infinite;
     for pair in pairs.split_ascii_whitespace() {
-        let malformed =
-            |form| ReadErrorKind::Syntax(format!("expected {form}, but found `{}`", excerpt(pair)));
+        let malformed = |form| ReadErrorKind::expected(form, pair);
         match pair.split_once('=').unwrap_or_default() {
             ("version", "1") => {}
             ("version", _) => return Err(malformed("version=1")),
@@ -56,21 +54,24 @@ pub(super) fn read_pairs(pairs: &str) -> Result<(Cxrle, Grid), ReadErrorKind> {
                     .and_then(Grid::cube)
                     .ok_or_else(|| malformed("size=N from 1 to 10^9"))?
             }
-            ("gen", _) => extension.read(pair)?,
+            ("gen", _) => cxrle.read(pair)?,
             ("pos", text) => {
                 let parsed: IResult<_, _> = all_consuming(separated_list1(char(','), integer)).parse(text);
-                let place: Option<[i64; 3]> = parsed.ok().and_then(|(_, place)| place.try_into().ok());
-                let point = Point::from(place.ok_or_else(|| malformed("pos=X,Y,Z"))?);
-                extension.position =
-                    Some(Some(point).filter(|point| point.is_within_limits()).ok_or(LimitError::Coordinate)?);
+                let coordinates: Option<[i64; 3]> =
+                    parsed.ok().and_then(|(_, coordinates)| coordinates.try_into().ok());
+                let point = Point::from(coordinates.ok_or_else(|| malformed("pos=X,Y,Z"))?);
+                if !point.is_within_limits() {
+                    return Err(LimitError::Coordinate.into());
+                }
+                cxrle.position = Some(point);
             }
             _ => {}
         }
     }
-    Ok((extension, grid))
+    Ok((cxrle, grid))
 }
 
-/// A header without its depth, which is only a hint, so that it reads as a flat one.
+/// Removes `z=N` from a 3D header, so that it parses as a 2D header. `None` if the header has no depth.
 pub(super) fn without_depth(header: &str) -> Option<String> {
     let (rest, _) = (key("x"), digit1, key("y"), digit1).parse(header).ok()?;
     let (after, _) = preceded(key("z"), digit1).parse(rest).ok()?;
@@ -102,6 +103,7 @@ pub(in crate::format) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl 
             Item::EndOfLayer => b'/',
         };
         lines.wrap_if_longer_than(WRAP_AFTER_COLUMN)?;
+        // Golly writes `oo`, and not `2o`.
         if count == 2 { lines.put(1, &[symbol; 2]) } else { lines.put(count, &[symbol]) }
     }
     lines.wrap_if_longer_than(MAX_LINE_LENGTH - 1)?;
