@@ -63,9 +63,12 @@ pub(super) fn gives_position(pairs: &str) -> bool {
 
 /// Whether the next non-blank line starts another record, or the input has ended.
 pub(super) fn is_at_end_of_record(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
+    // The tail of a header may have been put back as runs, but is still part of the current line.
+    let current_line = lines.number();
     let starts_record = lines.find_ahead(|line| {
         let text = unquote(&line.text);
-        (!text.is_empty()).then(|| RECORD_STARTS.iter().any(|start| text.starts_with(start)))
+        (line.number > current_line && !text.is_empty())
+            .then(|| RECORD_STARTS.iter().any(|start| text.starts_with(start)))
     })?;
     Ok(starts_record.unwrap_or(true))
 }
