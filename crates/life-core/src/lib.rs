@@ -24,6 +24,7 @@
 //!
 //! The `examples` folder has short programs for these jobs.
 
+mod apgcode;
 mod cells;
 mod cycle;
 mod deprecated;
@@ -42,6 +43,7 @@ mod storage;
 pub mod tally;
 pub mod text;
 
+pub use apgcode::{Apgcode, ApgcodeError, common_name};
 pub use cells::{Cells, Run};
 #[doc(hidden)]
 #[allow(deprecated)]
@@ -50,7 +52,7 @@ pub use deprecated::{
 };
 pub use downsample::Downsampler;
 pub use edit::{Axis, Edit, EditError, Merger};
-pub use ending::{Apgcode, Classifier, Ending, EndingKind, ParseEndingKindError, common_name};
+pub use ending::{Classifier, Ending, EndingKind, ParseEndingKindError};
 pub use engine::{EngineKind, Universe, UniverseBuilder};
 pub use geometry::{BigRect, Point, Rect, Size};
 pub use limits::LimitError;

@@ -1,45 +1,53 @@
-//! The short cut for a grid that fits in a word: the same answers, with no engine to start.
+//! A fast path for bounded grids that fit in one `u64`. It gives the same results as [`super::bounded`] without
+//! starting an engine for each pattern.
 
 use rustc_hash::FxHashMap;
 
-use super::apgcode::Apgcode;
 use super::ash::object::Catalogue;
-use super::bounded::{Simulation, code, play};
+use super::bounded::{Simulation, apgcode_of_cycle, find_cycle};
 use super::verdict::{Ending, Limits};
+use crate::apgcode::Apgcode;
 use crate::cells::Cells;
 use crate::engine::BitboardGrid;
 use crate::limits::LimitError;
 use crate::rule::Rule;
 
-/// When the codes of this many final boards are known, they are forgotten.
-const MAX_CODES: usize = 1 << 16;
+/// The cache of apgcodes is cleared when it holds this many boards, to bound its memory.
+const MAX_CACHED_APGCODES: usize = 1 << 16;
 
-/// A game on a grid that fits in a word.
+/// The number of generations that [`BitboardSimulation::find_early_cycle`] stores and compares.
+const EARLY_GENERATIONS: usize = 24;
+
+/// A [`Simulation`] whose cells are the bits of `board`.
 #[derive(Clone, Copy)]
-struct Small<'a> {
+struct BitboardSimulation<'a> {
     grid: &'a BitboardGrid,
     board: u64,
 }
 
-impl Small<'_> {
-    /// Most games are so short that it is quickest to keep every board. `None` if this one is not.
-    fn play_short(mut self, limits: Limits) -> Option<(Ending, Self)> {
-        const SHORT: usize = 24;
+impl BitboardSimulation<'_> {
+    /// Looks for a repeat within [`EARLY_GENERATIONS`], and returns the ending and the simulation at the ending's
+    /// generation. Most tiny patterns repeat so soon that storing every board is faster than Brent's algorithm.
+    fn find_early_cycle(mut self, limits: Limits) -> Option<(Ending, Self)> {
+        // The loop below ignores the limits. It runs fewer than 64 generations on at most 64 cells, so that is
+        // safe if both limits are at least 64.
         if limits.generations.min(limits.growth) < u64::BITS.into() {
             return None;
         }
-        let mut boards = [0; SHORT];
-        for now in 0..SHORT {
-            if let Some(first) = boards[..now].iter().rposition(|&board| board == self.board) {
-                return Some((Ending::repeat(first as u64, self.population(), (now - first) as u64), self));
+        let mut history = [0; EARLY_GENERATIONS];
+        for generation in 0..EARLY_GENERATIONS {
+            if let Some(first_seen) = history[..generation].iter().rposition(|&board| board == self.board) {
+                let period = (generation - first_seen) as u64;
+                return Some((Ending::repeating(first_seen as u64, self.population(), period), self));
             }
-            (boards[now], self.board) = (self.board, self.grid.step(self.board));
+            history[generation] = self.board;
+            self.board = self.grid.step(self.board);
         }
         None
     }
 }
 
-impl Simulation for Small<'_> {
+impl Simulation for BitboardSimulation<'_> {
     fn step(&mut self) -> Result<(), LimitError> {
         self.board = self.grid.step(self.board);
         Ok(())
@@ -62,15 +70,17 @@ impl Simulation for Small<'_> {
     }
 }
 
-/// Games on one grid that fits in a word. Millions of them end on the same few boards.
+/// Classifies patterns under one rule, on one grid that fits in a `u64`.
 pub(super) struct BitboardClassifier {
     grid: BitboardGrid,
-    codes: FxHashMap<u64, Option<Apgcode>>,
+    /// The apgcode of each final board seen so far. Millions of patterns end on the same few boards.
+    apgcodes: FxHashMap<u64, Option<Apgcode>>,
 }
 
 impl BitboardClassifier {
+    /// Returns `None` if `rule` and its grid cannot run on a bitboard.
     pub(super) fn new(rule: &Rule) -> Option<Self> {
-        Some(Self { grid: BitboardGrid::new(rule)?, codes: FxHashMap::default() })
+        Some(Self { grid: BitboardGrid::new(rule)?, apgcodes: FxHashMap::default() })
     }
 
     pub(super) fn classify(
@@ -79,17 +89,20 @@ impl BitboardClassifier {
         limits: Limits,
         catalogue: &mut Catalogue,
     ) -> Result<Ending, LimitError> {
-        let start = Small { grid: &self.grid, board: self.grid.board(cells) };
-        let (mut ending, last) = start.play_short(limits).map_or_else(|| play(start, limits), Ok)?;
+        let start = BitboardSimulation { grid: &self.grid, board: self.grid.board(cells) };
+        let (mut ending, final_state) = match start.find_early_cycle(limits) {
+            Some(found) => found,
+            None => find_cycle(start, limits)?,
+        };
         let Some(period) = ending.period else { return Ok(ending) };
-        if let Some(known) = self.codes.get(&last.board) {
-            return Ok(Ending { apgcode: known.clone(), ..ending });
+        if let Some(cached) = self.apgcodes.get(&final_state.board) {
+            return Ok(Ending { apgcode: cached.clone(), ..ending });
         }
-        if self.codes.len() == MAX_CODES {
-            self.codes.clear();
+        if self.apgcodes.len() == MAX_CACHED_APGCODES {
+            self.apgcodes.clear();
         }
-        ending.apgcode = code(last, period, catalogue)?;
-        self.codes.insert(last.board, ending.apgcode.clone());
+        ending.apgcode = apgcode_of_cycle(final_state, period, catalogue)?;
+        self.apgcodes.insert(final_state.board, ending.apgcode.clone());
         Ok(ending)
     }
 }

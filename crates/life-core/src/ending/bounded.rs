@@ -1,125 +1,130 @@
-//! How a pattern ends on a bounded grid, where only an exact repeat counts.
+//! Finds how a pattern ends on a bounded grid, where only an exact repeat counts.
 
-use super::apgcode::Apgcode;
 use super::ash::Ash;
 use super::ash::object::Catalogue;
 use super::verdict::{CONFIRMATION_GENERATIONS, Ending, EndingKind, Limits};
+use crate::apgcode::Apgcode;
 use crate::cells::Cells;
 use crate::engine::{CompiledRule, Engine};
 use crate::limits::LimitError;
 
-/// A game in progress.
+/// A pattern on a bounded grid that can be stepped and compared.
 pub(super) trait Simulation: Sized {
+    /// Advances one generation.
     fn step(&mut self) -> Result<(), LimitError>;
+    /// An independent copy in the same state.
     fn fork(&self) -> Self;
     fn population(&self) -> u64;
     fn cells(&self) -> Result<Cells, LimitError>;
+    /// Whether both simulations are in the same state, and so have the same future.
     fn equals(&self, other: &Self) -> Result<bool, LimitError>;
 }
 
-/// Brent's search for a cycle. Gives the ending, and the game at its generation.
-pub(super) fn play<G: Simulation>(start: G, limits: Limits) -> Result<(Ending, G), LimitError> {
-    let most = start.population().saturating_add(limits.growth);
+/// Runs Brent's cycle detection. Returns the ending, and the simulation at the ending's generation.
+pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits) -> Result<(Ending, S), LimitError> {
+    let max_population = start.population().saturating_add(limits.growth);
     let undecided =
-        |game: G, generation| (Ending::new(EndingKind::Undecided, generation, game.population()), game);
+        |state: S, generation| (Ending::new(EndingKind::Undecided, generation, state.population()), state);
 
-    // The tortoise waits twice as long at each stop, and the last stop is the limit.
+    // Find the period. The tortoise is a snapshot that the hare is compared with. The interval between snapshots
+    // doubles each time, and the last snapshot is taken exactly at the generation limit.
     let (mut tortoise, mut hare) = (start.fork(), start.fork());
-    let (mut stop, mut period) = (0, 0);
+    let (mut tortoise_generation, mut period) = (0, 0);
     loop {
         hare.step()?;
         period += 1;
         if hare.equals(&tortoise)? {
             break;
-        } else if stop == limits.generations {
-            if period >= stop.max(CONFIRMATION_GENERATIONS) {
-                return Ok(undecided(tortoise, stop));
+        } else if tortoise_generation == limits.generations {
+            if period >= tortoise_generation.max(CONFIRMATION_GENERATIONS) {
+                return Ok(undecided(tortoise, tortoise_generation));
             }
-        } else if hare.population() > most {
-            return Ok(undecided(hare, stop + period));
-        } else if period > stop || stop + period == limits.generations {
-            (tortoise, stop, period) = (hare.fork(), stop + period, 0);
+        } else if hare.population() > max_population {
+            return Ok(undecided(hare, tortoise_generation + period));
+        } else if period > tortoise_generation || tortoise_generation + period == limits.generations {
+            (tortoise, tortoise_generation, period) = (hare.fork(), tortoise_generation + period, 0);
         }
     }
 
-    let (mut ahead, mut game, mut generation) = (start.fork(), start, 0);
+    // Find the start of the cycle: run two copies, one period apart, until they are equal.
+    let (mut ahead, mut behind, mut generation) = (start.fork(), start, 0);
     (0..period).try_for_each(|_| ahead.step())?;
-    while !game.equals(&ahead)? {
-        game.step()?;
+    while !behind.equals(&ahead)? {
+        behind.step()?;
         ahead.step()?;
         generation += 1;
     }
-    Ok((Ending::repeat(generation, game.population(), period), game))
+    Ok((Ending::repeating(generation, behind.population(), period), behind))
 }
 
-/// The code of a final board, if it would do the same with no edges. A code says nothing of a grid, so
-/// one for a pattern that leans on an edge or crosses one would name something else.
-pub(super) fn code(
-    mut game: impl Simulation,
+/// The apgcode of a `simulation` that repeats with `period`, if it behaves the same on the infinite plane.
+///
+/// An apgcode does not record a grid, so a pattern that depends on an edge or wraps around one gets no code.
+pub(super) fn apgcode_of_cycle(
+    mut simulation: impl Simulation,
     period: u64,
     catalogue: &mut Catalogue,
 ) -> Result<Option<Apgcode>, LimitError> {
-    if !catalogue.context.encoder.is_defined() {
+    if !catalogue.context.encoder.supports_rule() {
         return Ok(None);
     }
-    let mut free = catalogue.context.watch(&game.cells()?)?;
+    let mut unbounded = catalogue.context.start_engine(&simulation.cells()?)?;
     for _ in 0..period {
-        free.step(1)?;
-        game.step()?;
-        if free.population() != game.population() || free.cells()? != game.cells()? {
+        unbounded.step(1)?;
+        simulation.step()?;
+        if unbounded.population() != simulation.population() || unbounded.cells()? != simulation.cells()? {
             return Ok(None);
         }
     }
-    let Some(ash) = Ash::as_single_object(&*free, period, catalogue)? else { return Ok(None) };
-    Ok(ash.ending(0, game.population(), &catalogue.context.encoder)?.apgcode)
+    let Some(ash) = Ash::as_single_object(&*unbounded, period, catalogue)? else { return Ok(None) };
+    Ok(ash.ending(0, simulation.population(), &catalogue.context.encoder)?.apgcode)
 }
 
 pub(super) fn classify(
-    plan: &CompiledRule,
+    compiled_rule: &CompiledRule,
     cells: &Cells,
     limits: Limits,
     catalogue: &mut Catalogue,
 ) -> Result<Ending, LimitError> {
-    let (mut ending, last) = play(
-        EngineSimulation::new(
-            plan.start_low_latency(catalogue.context.phase, cells)?,
-            catalogue.context.beat,
-        ),
-        limits,
-    )?;
-    if catalogue.context.beat == 2 && ending.period == Some(2) {
-        let mut next = last.fork();
+    let rule_period = catalogue.context.rule_period;
+    let engine = compiled_rule.start_low_latency(catalogue.context.parity, cells)?;
+    let (mut ending, final_state) = find_cycle(EngineSimulation::new(engine, rule_period), limits)?;
+    // Under an alternating rule, cycle detection gives period 2 even for a pattern that never changes.
+    if rule_period == 2 && ending.period == Some(2) {
+        let mut next = final_state.fork();
         next.step()?;
-        // Where two transitions take turns, what never changes has been found with period 2.
-        if next.cells()? == last.cells()? {
-            ending = Ending::repeat(ending.generation, ending.population, 1);
+        if next.cells()? == final_state.cells()? {
+            ending = Ending::repeating(ending.generation, ending.population, 1);
         }
     }
     if let Some(period) = ending.period {
-        ending.apgcode = code(last, period, catalogue)?;
+        ending.apgcode = apgcode_of_cycle(final_state, period, catalogue)?;
     }
     Ok(ending)
 }
 
-/// A game on any grid. Its cells are looked at only when populations are equal.
+/// A [`Simulation`] of any bounded grid, run by an engine.
 struct EngineSimulation {
     engine: Box<dyn Engine>,
+    /// The current population, cached so that most comparisons do not have to read the cells.
     population: u64,
-    /// Where two transitions take turns, a repeat must also be at the same one.
-    beat: u64,
-    turn: u64,
+    /// 2 for a rule that alternates between two transitions, otherwise 1.
+    rule_period: u64,
+    /// The number of generations run, modulo `rule_period`. Equal states must use the same transition next.
+    parity: u64,
 }
 
 impl EngineSimulation {
-    fn new(engine: Box<dyn Engine>, beat: u64) -> Self {
-        Self { population: engine.population(), engine, beat, turn: 0 }
+    fn new(engine: Box<dyn Engine>, rule_period: u64) -> Self {
+        Self { population: engine.population(), engine, rule_period, parity: 0 }
     }
 }
 
 impl Simulation for EngineSimulation {
     fn step(&mut self) -> Result<(), LimitError> {
         self.engine.step(1)?;
-        (self.population, self.turn) = (self.engine.population(), (self.turn + 1) % self.beat);
+        self.population = self.engine.population();
+        self.parity = (self.parity + 1) % self.rule_period;
         Ok(())
     }
 
@@ -136,7 +141,8 @@ impl Simulation for EngineSimulation {
     }
 
     fn equals(&self, other: &Self) -> Result<bool, LimitError> {
-        Ok((self.population, self.turn) == (other.population, other.turn)
+        Ok(self.population == other.population
+            && self.parity == other.parity
             && self.engine.cells()? == other.engine.cells()?)
     }
 }

@@ -1,52 +1,63 @@
-//! What the search for endings knows of a rule, on the infinite plane.
+//! The facts about a rule that classification needs, and a way to run cells under it on the infinite plane.
 
-use super::apgcode::ApgcodeEncoder;
+use crate::apgcode::ApgcodeEncoder;
 use crate::cells::Cells;
 use crate::engine::{CompiledRule, Engine};
 use crate::geometry::Point;
 use crate::limits::LimitError;
 use crate::rule::{Grid, Lattice, Rule};
 
-/// Where two transitions take turns, cells are only ever taken apart and compared in generations of one parity.
+/// A rule on the infinite plane, for patterns that start at generations of one parity.
+///
+/// An *alternating* rule, such as a B0 or Margolus rule, uses different transitions in even and odd generations.
+/// Under such a rule, cells are separated into objects and compared only in generations of the starting parity.
 pub(super) struct RuleContext {
-    plan: CompiledRule,
-    /// That parity.
-    pub(super) phase: u64,
-    /// Every period is a multiple of this, 1 or 2.
-    pub(super) beat: u64,
-    /// How far a cell's furthest neighbour is.
+    compiled_rule: CompiledRule,
+    /// The starting generation modulo `rule_period`.
+    pub(super) parity: u64,
+    /// 2 for an alternating rule, otherwise 1. The period of every object is a multiple of this.
+    pub(super) rule_period: u64,
+    /// The distance from a cell to its furthest neighbour.
     pub(super) range: i64,
+    /// The translations that do not change how a pattern behaves.
     pub(super) lattice: Lattice,
     pub(super) encoder: ApgcodeEncoder,
 }
 
 impl RuleContext {
-    /// The world of a pattern at this generation.
+    /// The context for running `cells` under `rule`, starting at `generation`.
     pub(super) fn new(rule: &Rule, generation: u64, cells: &Cells) -> Self {
-        let (beat, range) = (rule.schedule().period(), rule.schedule().range());
-        let plan = CompiledRule::new(&rule.clone().with_grid_unchecked(Grid::Infinite), cells.planes());
+        let rule_period = rule.schedule().period();
+        let unbounded_rule = rule.clone().with_grid_unchecked(Grid::Infinite);
         Self {
-            plan,
-            phase: generation % beat,
-            beat,
-            range,
+            compiled_rule: CompiledRule::new(&unbounded_rule, cells.planes()),
+            parity: generation % rule_period,
+            rule_period,
+            range: rule.schedule().range(),
             lattice: rule.lattice(),
-            encoder: ApgcodeEncoder::of(rule),
+            encoder: ApgcodeEncoder::new(rule),
         }
     }
 
-    /// Cells further apart than this have no neighbour in common, so cannot affect one another.
-    pub(super) fn near(&self) -> i64 {
+    /// Whether this context can run a pattern that starts at `generation`.
+    pub(super) fn matches_parity(&self, generation: u64) -> bool {
+        // The period is 1 or 2, so a mask gives the remainder without a division.
+        generation & (self.rule_period - 1) == self.parity
+    }
+
+    /// Cells further apart than this share no neighbour, so they cannot interact in the next generation.
+    pub(super) fn interaction_distance(&self) -> i64 {
         2 * self.range
     }
 
-    pub(super) fn watch(&self, cells: &Cells) -> Result<Box<dyn Engine>, LimitError> {
-        self.plan.start_low_latency(self.phase, cells)
+    /// Starts an engine that runs `cells` on the infinite plane.
+    pub(super) fn start_engine(&self, cells: &Cells) -> Result<Box<dyn Engine>, LimitError> {
+        self.compiled_rule.start_low_latency(self.parity, cells)
     }
 
-    /// Whether `later`, so many generations on, is `first` again or moved.
-    pub(super) fn repeats(&self, first: &Cells, generations: u64, later: &Cells) -> bool {
-        generations.is_multiple_of(self.beat)
+    /// Whether `later`, which comes `generations` after `first`, is a repeat of `first`, in place or translated.
+    pub(super) fn is_repeat(&self, first: &Cells, generations: u64, later: &Cells) -> bool {
+        generations.is_multiple_of(self.rule_period)
             && later.shift_from(first).is_some_and(|shift: Point| self.lattice.allows(shift))
     }
 }

@@ -1,20 +1,31 @@
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use proptest::prelude::*;
+use proptest::test_runner::{TestCaseResult, TestRunner};
 
 use super::*;
-use crate::engine::testing::{config, soup, traffic};
+use crate::apgcode::COMMON_NAMES;
+use crate::engine::testing::{config, soup, soup_for, traffic};
 use crate::{Cells, EngineKind, Point, Rule, Size, UniverseBuilder};
+
+const GOSPER_GLIDER_GUN: &str =
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+/// The number of random cases in each property test.
+const CASES: u32 = 300;
 
 fn classify(text: &str) -> Ending {
     Classifier::default().classify(&text.parse().unwrap())
 }
 
-fn objects(text: &str) -> String {
+/// The census of a pattern's ending, as `apgcode:count` pairs separated by spaces.
+fn census(text: &str) -> String {
     let objects = classify(text).objects.into_iter().map(|(apgcode, count)| format!("{apgcode}:{count}"));
     objects.collect::<Vec<_>>().join(" ")
 }
 
+/// `pattern` advanced by `generations`.
 fn after(pattern: &Pattern, generations: u64) -> Pattern {
     let mut universe = UniverseBuilder::default().start(pattern.clone()).unwrap();
     universe.step(generations).unwrap();
@@ -22,84 +33,75 @@ fn after(pattern: &Pattern, generations: u64) -> Pattern {
 }
 
 #[test]
-fn every_common_name_is_on_a_canonical_code() {
-    for &(code, name) in names::NAMES {
+fn every_common_name_has_a_canonical_apgcode() {
+    for &(code, name) in COMMON_NAMES {
         let ending = classify(code);
         assert_eq!(
             (ending.generation, ending.apgcode.map(|apgcode| apgcode.to_string())),
             (0, Some(code.into())),
             "{name}"
         );
-        assert_eq!(objects(code), format!("{code}:1"), "{name}");
+        assert_eq!(census(code), format!("{code}:1"), "{name}");
     }
 }
 
 #[test]
-fn a_long_gap_is_coded_in_pieces() {
-    let phase = |gap: i64| Cells::from_points([Point::new(0, 0), Point::new(gap + 1, 0)]).unwrap();
-    let code = |gap| {
-        apgcode::ApgcodeEncoder::of(&Rule::default()).code(&[phase(gap), phase(30_000)], false).to_string()
-    };
-    assert_eq!([39, 40, 43].map(code), ["xp2_1yz1", "xp2_1yz01", "xp2_1yzy01"]);
-    assert_eq!(code(20_000), "ov_p2");
-}
-
-#[test]
-fn a_pseudo_object_is_its_parts() {
-    assert_eq!(objects("2ob2o$2ob2o!"), "xs4_33:2");
+fn a_pseudo_object_is_counted_as_its_parts() {
+    assert_eq!(census("2ob2o$2ob2o!"), "xs4_33:2");
     assert_eq!(classify("2ob2o$2ob2o!").apgcode.unwrap().as_str(), "xs8_rr");
-    assert_eq!(objects("2b3o2$o5bo$o5bo$o5bo2$2b3o!"), "xp2_7:4");
+    assert_eq!(census("2b3o2$o5bo$o5bo$o5bo2$2b3o!"), "xp2_7:4");
     for side in [5, 20] {
         let rows = format!("{0}${0}2$", "2ob".repeat(side));
-        assert_eq!(objects(&(rows.repeat(side) + "!")), format!("xs4_33:{}", side * side));
+        assert_eq!(census(&(rows.repeat(side) + "!")), format!("xs4_33:{}", side * side));
     }
-    // Neither half of these is stable alone.
-    assert_eq!(objects("2o$o2bo$2b2o!"), "xs6_39c:1");
-    assert_eq!(objects("o2bo$4o2$4o$o2bo!"), "xs12_raar:1");
+    // The aircraft carrier and table on table each have two islands, and neither island is stable alone.
+    assert_eq!(census("2o$o2bo$2b2o!"), "xs6_39c:1");
+    assert_eq!(census("o2bo$4o2$4o$o2bo!"), "xs12_raar:1");
 }
 
 #[test]
-fn a_pseudo_object_may_split_in_many_and_not_in_two() {
-    let triple = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!";
-    assert_eq!(classify(triple).objects.iter().map(|(_, count)| count).sum::<u64>(), 5);
+fn a_pseudo_object_that_has_no_split_into_two_parts_is_still_split() {
+    let pseudo_still_life = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!";
+    assert_eq!(classify(pseudo_still_life).objects.iter().map(|(_, count)| count).sum::<u64>(), 5);
 }
 
 #[test]
-fn the_cells_decide_and_not_the_population() {
+fn a_periodic_population_is_not_enough_for_an_ending() {
+    // The thunderbird's population is periodic from generation 242, but its cells only from 243.
     let thunderbird = classify("3o2$bo$bo$bo!");
     assert_eq!(
         (thunderbird.end, thunderbird.generation, thunderbird.steps()),
         (EndingKind::Oscillation, 243, Some(246))
     );
-    // A glider and a block have the same population all the way to the crash.
-    let doomed = classify("bo$2bo$3o798$800b2o$800b2o!");
-    assert!(doomed.generation > 3000 && doomed.end != EndingKind::Undecided, "{doomed:?}");
+    // A glider heading for a distant block has a constant population until the collision.
+    let collision = classify("bo$2bo$3o798$800b2o$800b2o!");
+    assert!(collision.generation > 3000 && collision.end != EndingKind::Undecided, "{collision:?}");
 }
 
 #[test]
-fn ships_that_will_never_meet_are_mixed_at_once() {
-    for (text, want) in
+fn objects_that_will_never_collide_end_at_generation_0() {
+    for (text, expected) in
         [("bo$2bo$3o798$820b2o$820b2o!", EndingKind::Mixed), ("bo9bo$2bo9bo$3o7b3o!", EndingKind::Spaceship)]
     {
         let ending = classify(text);
-        assert_eq!((ending.end, ending.generation, ending.period), (want, 0, Some(4)), "{text}");
+        assert_eq!((ending.end, ending.generation, ending.period), (expected, 0, Some(4)), "{text}");
     }
 }
 
 #[test]
-fn any_ship_can_escape() {
-    let loafer = "b2o2bob2o20b2o$o2bo2b2o21b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!";
-    let ending = classify(loafer);
+fn a_loafer_is_recognised_as_escaping() {
+    let loafer_and_block = "b2o2bob2o20b2o$o2bo2b2o21b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!";
+    let ending = classify(loafer_and_block);
     assert_eq!(
         (ending.end, ending.generation, ending.period, ending.steps()),
         (EndingKind::Mixed, 0, Some(7), Some(8))
     );
-    assert_eq!(objects(loafer), "xq7_3nw17862z6952:1 xs4_33:1");
+    assert_eq!(census(loafer_and_block), "xq7_3nw17862z6952:1 xs4_33:1");
 }
 
 #[test]
-fn the_limits_are_exact() {
-    let within = |text: &str, generations| {
+fn the_generation_limit_is_exact() {
+    let with_limit = |text: &str, generations| {
         let ending = Classifier::default().max_generations(generations).classify(&text.parse().unwrap());
         (ending.end, ending.generation)
     };
@@ -110,14 +112,14 @@ fn the_limits_are_exact() {
         ("x = 3, y = 2, rule = Life:P20,20\n3o$bo!", EndingKind::Oscillation, 9),
     ] {
         assert_eq!(
-            [within(text, generation), within(text, generation - 1)],
+            [with_limit(text, generation), with_limit(text, generation - 1)],
             [(end, generation), (EndingKind::Undecided, generation - 1)]
         );
     }
 }
 
 #[test]
-fn an_explosion_is_undecided_soon_after_it_passes_the_limit() {
+fn an_explosion_is_undecided_soon_after_it_passes_the_growth_limit() {
     let seeds = "x = 3, y = 2, rule = B2/S\nobo$2o!".parse().unwrap();
     let ending = Classifier::default().max_growth(2000).classify(&seeds);
     assert!(ending.end == EndingKind::Undecided && (2000..3000).contains(&ending.population), "{ending:?}");
@@ -125,20 +127,21 @@ fn an_explosion_is_undecided_soon_after_it_passes_the_limit() {
 }
 
 #[test]
-fn a_board_has_a_code_only_if_it_needs_no_edge() {
+fn a_bounded_pattern_has_an_apgcode_only_if_it_does_not_depend_on_an_edge() {
     assert_eq!(classify("1,1,0\n1,1,0\n0,0,0").apgcode.unwrap().as_str(), "xs4_33");
     let wrapped = classify("x = 6, y = 2, rule = Life:T6,6\no4bo$o4bo!");
     assert_eq!((wrapped.end, wrapped.apgcode, wrapped.objects), (EndingKind::Stable, None, vec![]));
 }
 
 #[test]
-fn a_board_has_no_code_if_an_edge_changes_any_phase() {
+fn a_bounded_pattern_has_no_apgcode_if_an_edge_changes_any_phase() {
     let ending = classify("#CXRLE Pos=-2,-1\nx = 3, y = 3, rule = B34/S34:P4,3\no$3o$o!");
     assert_eq!((ending.period, ending.apgcode), (Some(2), None));
 }
 
 #[test]
-fn a_long_period_is_found_just_inside_a_late_limit() {
+fn a_long_period_is_found_when_the_ending_begins_exactly_at_the_limit() {
+    // A glider hits a distant block, next to a pentadecathlon.
     let text = "bo$2bo$3o5998$6000b2o$6000b2o100$2bo4bo$2ob4ob2o$2bo4bo!";
     let ending = classify(text);
     assert!(ending.generation > 20_000 && ending.end != EndingKind::Undecided, "{ending:?}");
@@ -150,10 +153,7 @@ fn a_long_period_is_found_just_inside_a_late_limit() {
 
 #[test]
 fn a_gun_that_fires_into_a_far_eater_is_an_oscillator() {
-    let gun: Pattern =
-        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
-            .parse()
-            .unwrap();
+    let gun: Pattern = GOSPER_GLIDER_GUN.parse().unwrap();
     let eater =
         [(0, 0), (1, 0), (0, 1), (2, 1), (2, 2), (2, 3), (3, 3)].map(|(x, y)| Point::new(x + 1014, y + 1000));
     let pattern = Pattern::new(
@@ -168,13 +168,15 @@ fn a_gun_that_fires_into_a_far_eater_is_an_oscillator() {
 }
 
 #[test]
-fn leaving_the_plane_is_undecided_and_no_error() {
-    assert_eq!(classify("#CXRLE Pos=999999999999999997,0\nbo$2bo$3o!").end, EndingKind::Undecided);
+fn passing_the_coordinate_limit_is_an_error_only_for_try_classify() {
+    let glider = "#CXRLE Pos=999999999999999997,0\nbo$2bo$3o!";
+    assert_eq!(classify(glider).end, EndingKind::Undecided);
+    assert_eq!(Classifier::default().try_classify(&glider.parse().unwrap()), Err(LimitError::Coordinate));
 }
 
 #[test]
 fn the_published_gliders_of_every_tiling_are_found() {
-    for (rule, runs, period, moved) in [
+    for (rule, rle, period, displacement) in [
         ("B2/S35H", "bo$o3bo$3bo$2bo2bo$bo$3bo2bo$5bo!", 5, [1, 1, 0]),
         ("B245/S3H", "2bo$bo$o2bobo$2bo$5bo$2bobo!", 10, [2, 2, 0]),
         ("B4/S456L", "4o$4o!", 3, [2, 0, 0]),
@@ -196,12 +198,12 @@ fn the_published_gliders_of_every_tiling_are_found() {
         ("3D5766", "oo$oo/boo$boo/o$o!", 4, [1, 0, -1]),
     ] {
         let ending = classify(&format!(
-            "x=0 y=0 {} rule={rule}\n{runs}",
+            "x=0 y=0 {} rule={rule}\n{rle}",
             if rule.starts_with("3D") { "z=0" } else { "" }
         ));
         assert_eq!(
             (ending.end, ending.generation, ending.period, ending.displacement),
-            (EndingKind::Spaceship, 0, Some(period), Some(moved.into())),
+            (EndingKind::Spaceship, 0, Some(period), Some(displacement.into())),
             "{rule}"
         );
         assert_eq!(ending.apgcode.is_some(), rule.ends_with('H') && !rule.starts_with("3D"), "{rule}");
@@ -214,121 +216,230 @@ fn a_repeat_must_match_the_parity_of_the_generation() {
         let ending = classify(text);
         (ending.end, ending.generation, ending.period, ending.displacement)
     };
-    // A ball looks the same after one generation, but its block is then another.
+    // A billiard ball looks the same after one generation, but the Margolus partition has then shifted.
     assert_eq!(summary("x=1,y=1,rule=BBM\no!"), (EndingKind::Spaceship, 0, Some(2), Some(Point::new(2, 2))));
     assert_eq!(
         summary("#CXRLE Gen=1\nx=1,y=1,rule=BBM\no!"),
         (EndingKind::Spaceship, 0, Some(2), Some(Point::new(-2, -2)))
     );
-    // This square fills a block, so it stays for a generation, and then flies apart.
+    // This square fills one block of the partition, so it is unchanged for one generation and then splits up.
     assert_eq!(summary("#CXRLE Pos=0,0\nx=2,y=2,rule=BBM:T8,8\n2o$2o!").0, EndingKind::Oscillation);
     assert_eq!(summary("x=1,y=1,rule=Sand:P4,4\nA$B!").0, EndingKind::Stable);
     assert_eq!(summary("x=0,y=0,rule=Critters:T4,4\n!"), (EndingKind::Oscillation, 0, Some(2), None));
 }
 
 #[test]
-fn codes_follow_the_states_and_the_symmetries_of_the_rule() {
+fn apgcodes_follow_the_states_and_the_symmetries_of_the_rule() {
     let code = "xp32_ss2gzw11_wsfm76cg_x86668_wke2024_ws6i1_x1";
     let options = crate::format::ReadOptions::default().rule(&"23/3/11".parse().unwrap());
     let pattern = crate::format::Reader::new(code.as_bytes(), options).unwrap().next().unwrap().unwrap();
     assert_eq!(Classifier::default().classify(&pattern).apgcode.unwrap().as_str(), code);
-    let coded = |rule: &str, runs: &str| {
-        classify(&format!("x=0,y=0,rule={rule}\n{runs}")).apgcode.unwrap().to_string()
-    };
-    assert_eq!(["2o!", "o$o!", "o$bo!"].map(|runs| coded("B/S1H", runs)), ["xs2_3"; 3]);
-    assert_eq!(["2o!", "o$o!"].map(|runs| coded("RS1,RS2,NN2", runs)), ["xs2_11", "xs2_3"]);
+    let apgcode =
+        |rule: &str, rle: &str| classify(&format!("x=0,y=0,rule={rule}\n{rle}")).apgcode.unwrap().to_string();
+    assert_eq!(["2o!", "o$o!", "o$bo!"].map(|rle| apgcode("B/S1H", rle)), ["xs2_3"; 3]);
+    assert_eq!(["2o!", "o$o!"].map(|rle| apgcode("RS1,RS2,NN2", rle)), ["xs2_11", "xs2_3"]);
 }
 
-/// The claims of an ending on the infinite plane, tested by running.
-fn check(pattern: &Pattern) -> Result<(), TestCaseError> {
-    let mut classifier = Classifier::default()
-        .max_generations(
-            if pattern.rule().schedule().single().is_some() && pattern.rule().family() == "Life-like" {
-                20_000
-            } else {
-                500
-            },
-        )
-        .max_growth(3000);
-    let ending = classifier.classify(pattern);
-    let Ending { generation, population, .. } = ending;
-    let then = after(pattern, generation);
-    prop_assert_eq!(then.cells().unwrap().population(), population);
-    let repeats = |from: &Pattern, period| {
-        RuleContext::new(from.rule(), 0, from.cells().unwrap()).repeats(
-            from.cells().unwrap(),
-            period,
-            after(from, period).cells().unwrap(),
-        )
-    };
-    match (ending.end, ending.period) {
-        (EndingKind::Undecided | EndingKind::Growth, _) => return Ok(()),
-        (EndingKind::Mixed, Some(period)) => prop_assert!(!repeats(&then, period)),
-        (EndingKind::Death | EndingKind::Stable, _) if pattern.rule().schedule().period() == 2 => {
-            prop_assert!(
-                (1..=2).all(
-                    |later| after(&then, later).cells().unwrap().clone() == then.cells().unwrap().clone()
-                )
-            )
+#[test]
+fn guns_and_puffers_are_growth() {
+    let block_laying_switch_engine = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
+    for text in [GOSPER_GLIDER_GUN, block_laying_switch_engine] {
+        assert_eq!(check(&text.parse().unwrap()).unwrap(), EndingKind::Growth, "{text}");
+    }
+    let gun = classify(GOSPER_GLIDER_GUN);
+    assert_eq!((gun.period, gun.gain), (Some(30), Some(5)));
+}
+
+/// Classifies a pattern on the infinite plane, verifies the ending by running the pattern, and returns its kind.
+fn check(pattern: &Pattern) -> Result<EndingKind, TestCaseError> {
+    // Other rule families are slower to run, so they get a lower limit.
+    let is_fast_rule = pattern.rule().schedule().single().is_some() && pattern.rule().family() == "Life-like";
+    let limits = Limits { generations: if is_fast_rule { 20_000 } else { 500 }, growth: 3000 };
+    let mut classifier = Classifier::default().max_generations(limits.generations).max_growth(limits.growth);
+    let ending = classifier.try_classify(pattern)?;
+    prop_assert_eq!(population(&after(pattern, ending.generation)), ending.population);
+    match ending.end {
+        EndingKind::Undecided => {
+            let grew_too_much = ending.population > population(pattern) + limits.growth;
+            prop_assert!(grew_too_much || ending.generation == limits.generations, "no limit was reached");
         }
-        (_, period) => {
-            let period = period.unwrap_or(1);
-            prop_assert_eq!((1..=period).find(|&period| repeats(&then, period)), Some(period));
-            prop_assert!(generation == 0 || !repeats(&after(pattern, generation - 1), period));
+        EndingKind::Growth => check_growth(pattern, &ending)?,
+        _ => {
+            check_period(pattern, &ending)?;
+            check_other_starting_points(pattern, &ending, &mut classifier)?;
         }
     }
-    // Long after, nothing has met. And wherever the watch starts, it finds the same generation.
-    let later = after(&then, 2000 * ending.period.unwrap_or(1));
-    prop_assert_eq!(classifier.classify(&later), Ending { generation: 0, ..ending.clone() });
-    for before in [1, 2, 7].map(|before| generation.min(before)) {
-        let found = Classifier::default().classify(&after(pattern, generation - before));
-        prop_assert_eq!(found, Ending { generation: before, ..ending.clone() });
+    Ok(ending.end)
+}
+
+fn population(pattern: &Pattern) -> u64 {
+    pattern.cells().unwrap().population()
+}
+
+/// Whether `pattern` repeats after `generations`, in place or translated.
+fn repeats_after(pattern: &Pattern, generations: u64) -> bool {
+    let cells = pattern.cells().unwrap();
+    let later = after(pattern, generations);
+    RuleContext::new(pattern.rule(), 0, cells).is_repeat(cells, generations, later.cells().unwrap())
+}
+
+/// Verifies that the population rises by the reported gain in every period, from the reported generation and
+/// from no earlier one.
+fn check_growth(pattern: &Pattern, ending: &Ending) -> TestCaseResult {
+    /// The number of periods over which the total gain is checked.
+    const LONG_RUN_PERIODS: u64 = 50;
+    let period = ending.period.unwrap();
+    let gain = ending.gain.unwrap();
+    prop_assert!(gain > 0);
+    let gains_from = |start: &Pattern, periods: u64| {
+        population(&after(start, periods * period)) == population(start) + periods * gain
+    };
+    let mut phase = after(pattern, ending.generation);
+    prop_assert!(gains_from(&phase, LONG_RUN_PERIODS), "the growth does not last");
+    for offset in 0..period {
+        prop_assert!(gains_from(&phase, 1), "wrong gain from {} generations into the growth", offset);
+        phase = after(&phase, 1);
+    }
+    if let Some(previous) = ending.generation.checked_sub(1) {
+        prop_assert!(!gains_from(&after(pattern, previous), 1), "the growth began earlier");
     }
     Ok(())
 }
 
-fn calm_rules() -> impl Strategy<Value = Rule> {
+/// Verifies the period of a pattern that has settled.
+fn check_period(pattern: &Pattern, ending: &Ending) -> TestCaseResult {
+    let settled = after(pattern, ending.generation);
+    let is_alternating_rule = pattern.rule().schedule().period() == 2;
+    match (ending.end, ending.period) {
+        // Objects with different velocities never repeat as a whole.
+        (EndingKind::Mixed, Some(period)) => prop_assert!(!repeats_after(&settled, period)),
+        // Under an alternating rule, a pattern is stable only if both transitions leave it unchanged.
+        (EndingKind::Death | EndingKind::Stable, _) if is_alternating_rule => {
+            for generations in 1..=2 {
+                let later = after(&settled, generations);
+                prop_assert_eq!(later.cells(), settled.cells());
+            }
+        }
+        (_, period) => {
+            let period = period.unwrap_or(1);
+            let shortest_period = (1..=period).find(|&candidate| repeats_after(&settled, candidate));
+            prop_assert_eq!(shortest_period, Some(period));
+            if let Some(previous) = ending.generation.checked_sub(1) {
+                prop_assert!(!repeats_after(&after(pattern, previous), period), "the ending began earlier");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Verifies that the same ending is found when classification starts long after it begins, or shortly before.
+fn check_other_starting_points(
+    pattern: &Pattern,
+    ending: &Ending,
+    classifier: &mut Classifier,
+) -> TestCaseResult {
+    /// The number of periods to run, so that a collision which the classifier missed has time to happen.
+    const LONG_RUN_PERIODS: u64 = 2000;
+    let much_later = after(pattern, ending.generation + LONG_RUN_PERIODS * ending.period.unwrap_or(1));
+    prop_assert_eq!(classifier.classify(&much_later), Ending { generation: 0, ..ending.clone() });
+    for lead in [1, 2, 7].map(|lead| ending.generation.min(lead)) {
+        let found = Classifier::default().classify(&after(pattern, ending.generation - lead));
+        prop_assert_eq!(found, Ending { generation: lead, ..ending.clone() });
+    }
+    Ok(())
+}
+
+/// Runs [`check`] on random patterns, and requires that at least `min_decided_percent` of them are decided.
+/// Without that requirement, a classifier that always gave up would pass.
+fn check_random(patterns: impl Strategy<Value = Pattern>, min_decided_percent: u32) {
+    let decided = Cell::new(0);
+    let result = TestRunner::new(config(CASES)).run(&patterns, |pattern| {
+        if check(&pattern)? != EndingKind::Undecided {
+            decided.set(decided.get() + 1);
+        }
+        Ok(())
+    });
+    result.unwrap();
+    let decided = decided.get();
+    assert!(100 * decided >= min_decided_percent * CASES, "only {decided} of {CASES} patterns were decided");
+}
+
+/// Life-like rules in which small soups settle. Conway's Life is listed twice so that it is chosen more often.
+fn settling_rules() -> impl Strategy<Value = Rule> {
     prop::sample::select(&["23/3", "23/3", "23/36", "125/36", "245/368", "238/357", "235678/3678"])
         .prop_map(|rule| rule.parse().unwrap())
 }
 
-proptest! {
-    #![proptest_config(config(300))]
+#[test]
+fn endings_of_life_like_soups_are_correct() {
+    let soups = (settling_rules(), 3_u64..=16, any::<u64>()).prop_map(|(rule, side, seed)| {
+        Pattern::new(soup(side, side, 0.5, seed, Point::default()), rule).unwrap()
+    });
+    check_random(soups, 95);
+}
 
-    #[test]
-    fn what_is_said_of_a_soup_is_so(rule in calm_rules(), side in 3_u64..=16, seed in any::<u64>()) {
-        check(&Pattern::new(soup(side, side, 0.5, seed, Point::default()), rule).unwrap())?;
+#[test]
+fn endings_in_other_rule_families_are_correct() {
+    const RULES: &[&str] = &[
+        "B2/S34H",
+        "B4/S456L",
+        "B346/S23P",
+        "3D4555",
+        "3D5766",
+        "B026/S1",
+        "23/3/4",
+        "R2,C0,S6-9,B7-8",
+        "Rotations",
+        "Class 4 a",
+        "tlife",
+    ];
+    let soups = (prop::sample::select(RULES), any::<u64>()).prop_map(|(rule, seed)| {
+        let rule: Rule = rule.parse().unwrap();
+        let cells = soup_for(&rule, 0.4, seed).cropped(&[0..5, 0..5, 0..3]).unwrap();
+        Pattern { generation: (seed % 2).into(), ..Pattern::new(cells, rule).unwrap() }
+    });
+    // Most soups in B026/S1 and Rotations do not settle within the limit.
+    check_random(soups, 70);
+}
+
+#[test]
+fn endings_of_spaceships_on_crossing_paths_are_correct() {
+    let cells = prop_oneof![traffic(12), traffic(60)];
+    check_random(cells.prop_map(|cells| Pattern::new(cells, Rule::default()).unwrap()), 95);
+}
+
+/// The ending of a pattern on a bounded grid, found by storing every generation of the reference engine.
+fn ending_by_brute_force(pattern: &Pattern) -> Ending {
+    let mut universe =
+        UniverseBuilder::default().engine(EngineKind::Reference).start(pattern.clone()).unwrap();
+    let mut seen = HashMap::new();
+    let mut generation = 0;
+    loop {
+        let cells = universe.pattern().unwrap().cells().unwrap().clone();
+        let population = cells.population();
+        if let Some(first_seen) = seen.insert(cells, generation) {
+            return Ending::repeating(first_seen, population, generation - first_seen);
+        }
+        universe.step(1).unwrap();
+        generation += 1;
     }
+}
+
+proptest! {
+    #![proptest_config(config(CASES))]
 
     #[test]
-    fn what_is_said_under_other_families_is_so(
-        rule in prop::sample::select(&["B2/S34H", "B4/S456L", "B346/S23P", "3D4555", "3D5766", "B026/S1", "23/3/4", "R2,C0,S6-9,B7-8", "Rotations", "Class 4 a", "tlife"]),
+    fn a_bounded_pattern_ends_at_its_first_repeat(
+        rule in settling_rules(),
+        width in 1_u64..12,
+        height in 1_u64..12,
+        is_torus in any::<bool>(),
         seed in any::<u64>(),
     ) {
-        let rule: Rule = rule.parse().unwrap();
-        let cells = crate::engine::testing::soup_for(&rule, 0.4, seed).cropped(&[0..5, 0..5, 0..3]).unwrap();
-        check(&Pattern { generation: (seed % 2).into(), ..Pattern::new(cells, rule).unwrap() })?;
-    }
-
-    #[test]
-    fn what_is_said_of_crossing_ships_is_so(cells in prop_oneof![traffic(12), traffic(60)]) {
-        check(&Pattern::new(cells, Rule::default()).unwrap())?;
-    }
-
-    #[test]
-    fn a_board_ends_when_it_first_repeats(rule in calm_rules(), width in 1_u64..12, height in 1_u64..12, wraps in any::<bool>(), seed in any::<u64>()) {
         let size = Size::new(width, height).unwrap();
-        let rule = rule.with_grid(if wraps { Grid::Torus(size) } else { Grid::Plane(size) }).unwrap();
+        let rule = rule.with_grid(if is_torus { Grid::Torus(size) } else { Grid::Plane(size) }).unwrap();
         let pattern = Pattern::new(soup(width, height, 0.5, seed, size.centred().top_left()), rule).unwrap();
-        let mut universe = UniverseBuilder::default().engine(EngineKind::Reference).start(pattern.clone()).unwrap();
-        let mut seen = HashMap::new();
-        let first = loop {
-            match seen.insert(universe.pattern().unwrap().cells().unwrap().clone(), u64::try_from(universe.generation()).unwrap()) {
-                Some(first) => break first,
-                None => universe.step(1).unwrap(),
-            }
-        };
-        let want = Ending::repeat(first, universe.pattern().unwrap().cells().unwrap().clone().population(), u64::try_from(universe.generation()).unwrap() - first);
-        prop_assert_eq!(Ending { apgcode: None, ..Classifier::default().classify(&pattern) }, want);
+        let ending = Classifier::default().classify(&pattern);
+        prop_assert_eq!(Ending { apgcode: None, ..ending }, ending_by_brute_force(&pattern));
     }
 }

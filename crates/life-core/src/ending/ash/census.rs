@@ -1,93 +1,116 @@
-//! Says what ash is: its end, its period, its code and its census.
+//! Describes ash as an [`Ending`]: its kind, period, displacement, apgcode and census of objects.
+
+use std::cmp::Reverse;
 
 use super::Ash;
-use super::object::{PlacedObject, common_period};
-use crate::ending::apgcode::{Apgcode, ApgcodeEncoder};
+use super::object::{Object, PlacedObject, common_period};
+use crate::apgcode::{Apgcode, ApgcodeEncoder};
 use crate::ending::verdict::{Ending, EndingKind};
 use crate::geometry::Point;
 use crate::limits::LimitError;
 
-/// A pattern of several objects has a code if some phase fits in a square of this side.
-const CODED_SIDE: u64 = 40;
+/// A pattern of several objects gets an apgcode only if some phase fits in a square with this many cells a side.
+const MAX_ENCODED_SIDE: u64 = 40;
 
-/// The longest period for which a code of the whole is looked for.
-const CODED_PERIOD: u64 = 100_000;
+/// A pattern of several objects gets an apgcode only if its period is at most this, as every phase is encoded.
+const MAX_ENCODED_PERIOD: u64 = 100_000;
 
 impl Ash {
-    /// The ending of a run that has been this ash since `generation`, when it had `population`.
-    pub(crate) fn ending(
+    /// The ending of a run that settled into this ash at `generation`, with `population` cells.
+    pub(in crate::ending) fn ending(
         &self,
         generation: u64,
         population: u64,
         encoder: &ApgcodeEncoder,
     ) -> Result<Ending, LimitError> {
         let Some(first) = self.objects.first().map(|placed| &placed.object) else {
-            return Ok(Ending::repeat(generation, 0, 1));
+            return Ok(Ending::repeating(generation, 0, 1));
         };
-        // Where two transitions take turns, what never changes has been found with period 2.
-        let is_constant = |placed: &PlacedObject| {
-            placed.object.displacement == Point::default()
-                && placed.object.phases.iter().all(|phase| *phase == placed.object.phases[0])
-        };
-        let period = common_period(&self.objects)
-            .map(|period| if period == 2 && self.objects.iter().all(is_constant) { 1 } else { period });
-        // A period past 64 bits cannot be given, but it is surely not 1.
-        let repeat = Ending::repeat(generation, population, period.unwrap_or(u64::MAX));
-        let mut ending = Ending { period, objects: self.census(), ..repeat };
+        let period = self.period();
+        // A period that overflows 64 bits is reported as `None`, but still makes the ending an oscillation.
+        let in_place = Ending::repeating(generation, population, period.unwrap_or(u64::MAX));
+        let mut ending = Ending { period, objects: self.census(), ..in_place };
         if self.objects.iter().any(|placed| placed.object.velocity != first.velocity) {
             return Ok(Ending { end: EndingKind::Mixed, ..ending });
         }
-        let moves = first.displacement != Point::default();
-        if moves {
-            let scaled = |cells: i64| i64::try_from(period? / first.period()).ok()?.checked_mul(cells);
+        let is_spaceship = first.is_moving();
+        if is_spaceship {
             ending.end = EndingKind::Spaceship;
-            ending.displacement = match <[i64; 3]>::from(first.displacement).map(scaled) {
-                [Some(x), Some(y), Some(z)] => Some(Point::new_3d(x, y, z)),
-                _ => None,
-            };
+            ending.displacement = period.and_then(|period| displacement_after(first, period));
         }
         ending.apgcode = match (&ending.objects[..], period) {
-            _ if !encoder.is_defined() => None,
-            ([(only, 1)], _) => Some(only.clone()),
-            (_, Some(period @ ..=CODED_PERIOD)) => self.code_if_small(period, moves, encoder)?,
+            _ if !encoder.supports_rule() => None,
+            ([(only_object, 1)], _) => Some(only_object.clone()),
+            (_, Some(period @ ..=MAX_ENCODED_PERIOD)) => {
+                self.apgcode_if_small(period, is_spaceship, encoder)?
+            }
             _ => None,
         };
         Ok(ending)
     }
 
-    fn code_if_small(
+    /// The common period of the objects, if it fits in 64 bits.
+    fn period(&self) -> Option<u64> {
+        let never_changes = |placed: &PlacedObject| {
+            let object = &placed.object;
+            !object.is_moving() && object.phases.iter().all(|phase| *phase == object.phases[0])
+        };
+        match common_period(&self.objects) {
+            // Under an alternating rule, even an object that never changes is catalogued with period 2.
+            Some(2) if self.objects.iter().all(never_changes) => Some(1),
+            period => period,
+        }
+    }
+
+    /// The apgcode of all the objects together, if some phase is within [`MAX_ENCODED_SIDE`].
+    fn apgcode_if_small(
         &self,
         period: u64,
-        moves: bool,
+        is_spaceship: bool,
         encoder: &ApgcodeEncoder,
     ) -> Result<Option<Apgcode>, LimitError> {
-        let fits = |generation: i64| {
-            let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
-            for (phase, origin) in self.objects.iter().map(|placed| placed.at(generation)) {
-                let (first, last) = phase
-                    .bounds()
-                    .map(|bounds| (bounds.top_left(), bounds.bottom_right()))
-                    .unwrap_or_default();
-                least = [least[0].min(origin.x + first.x), least[1].min(origin.y + first.y)];
-                most = [most[0].max(origin.x + last.x), most[1].max(origin.y + last.y)];
-            }
-            (0..2).all(|axis| most[axis].abs_diff(least[axis]) < CODED_SIDE)
-        };
-        if self.objects.len() as u64 > CODED_SIDE * CODED_SIDE || !(0..period as i64).any(fits) {
+        let generations = 0..period as i64;
+        let has_too_many_objects = self.objects.len() as u64 > MAX_ENCODED_SIDE * MAX_ENCODED_SIDE;
+        if has_too_many_objects || !generations.clone().any(|generation| self.is_small_at(generation)) {
             return Ok(None);
         }
         let phases: Vec<_> =
-            (0..period as i64).map(|generation| self.cells_at(generation)).collect::<Result<_, _>>()?;
-        Ok(Some(encoder.code(&phases, moves)))
+            generations.map(|generation| self.cells_at(generation)).collect::<Result<_, _>>()?;
+        Ok(Some(encoder.encode(&phases, is_spaceship)))
     }
 
+    /// Whether the bounding box at `generation` is at most [`MAX_ENCODED_SIDE`] cells wide and high.
+    fn is_small_at(&self, generation: i64) -> bool {
+        let mut left = i64::MAX;
+        let mut top = i64::MAX;
+        let mut right = i64::MIN;
+        let mut bottom = i64::MIN;
+        for placed in &self.objects {
+            let (phase, offset) = placed.phase_at(generation);
+            let Some(bounds) = phase.bounds() else { continue };
+            left = left.min(offset.x + bounds.top_left().x);
+            top = top.min(offset.y + bounds.top_left().y);
+            right = right.max(offset.x + bounds.bottom_right().x);
+            bottom = bottom.max(offset.y + bounds.bottom_right().y);
+        }
+        right.abs_diff(left) < MAX_ENCODED_SIDE && bottom.abs_diff(top) < MAX_ENCODED_SIDE
+    }
+
+    /// Each distinct object with its count, commonest first. Ties are ordered by apgcode.
     fn census(&self) -> Vec<(Apgcode, u64)> {
         let mut codes = Vec::with_capacity(self.objects.len());
-        codes.extend(self.objects.iter().flat_map(|placed| &placed.object.parts));
+        codes.extend(self.objects.iter().flat_map(|placed| &placed.object.part_codes));
         codes.sort_unstable();
         let mut census: Vec<_> =
-            codes.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), same.len() as u64)).collect();
-        census.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            codes.chunk_by(|a, b| a == b).map(|equal| (equal[0].clone(), equal.len() as u64)).collect();
+        census.sort_by_key(|&(_, count)| Reverse(count));
         census
     }
+}
+
+/// How far `object` moves in `generations`, which must be a multiple of its period. `None` on overflow.
+fn displacement_after(object: &Object, generations: u64) -> Option<Point> {
+    let periods = i64::try_from(generations / object.period()).ok()?;
+    let Point { x, y, z } = object.displacement;
+    Some(Point::new_3d(periods.checked_mul(x)?, periods.checked_mul(y)?, periods.checked_mul(z)?))
 }

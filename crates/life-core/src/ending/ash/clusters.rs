@@ -1,99 +1,143 @@
-//! Sorts runs of cells into groups that are near one another, in space or over time.
+//! Groups cells into clusters that are connected in space or through time.
+//!
+//! The algorithm is union-find. Its elements are [`Run`]s, horizontal stretches of cells in one state, taken from
+//! one or more consecutive generations.
+
+use std::ops::Range;
 
 use crate::cells::{Cells, Run};
 use crate::ending::context::RuleContext;
 use crate::limits::LimitError;
 
-/// The runs of a series of generations, in sets that only ever merge.
-pub(crate) struct ClusterBuilder {
-    /// How near two runs of one generation must be to join, and a run and its parent.
-    reach: i64,
-    range: i64,
+/// An estimate of the runs in one 64-cell word of a pattern, for preallocation.
+const TYPICAL_RUNS_PER_WORD: usize = 2;
+
+/// A union-find structure over the runs of consecutive generations.
+pub(super) struct ClusterBuilder {
+    /// Runs of the same generation are joined if they are within this distance.
+    join_distance: i64,
+    /// The rule's range. Runs of consecutive generations are joined if they are within this distance.
+    rule_range: i64,
+    /// All runs, ordered by generation and then by row.
     runs: Vec<Run>,
-    /// Where each generation's runs begin.
-    starts: Vec<usize>,
-    /// For each run, an earlier one of its group, or itself.
+    /// The index in `runs` at which each generation starts.
+    generation_starts: Vec<usize>,
+    /// The union-find parent of each run: an earlier run in the same cluster, or the run itself for a root.
     parents: Vec<usize>,
 }
 
 impl ClusterBuilder {
-    /// Groups of cells that are neighbours.
-    pub(crate) fn touching(context: &RuleContext) -> Self {
-        let range = context.range;
-        Self { reach: range, range, runs: Vec::new(), starts: Vec::new(), parents: Vec::new() }
+    /// A builder that joins cells if they are neighbours.
+    pub(super) fn touching(context: &RuleContext) -> Self {
+        Self {
+            join_distance: context.range,
+            rule_range: context.range,
+            runs: Vec::new(),
+            generation_starts: Vec::new(),
+            parents: Vec::new(),
+        }
     }
 
-    /// Groups that cannot affect one another.
-    pub(crate) fn independent(context: &RuleContext) -> Self {
-        Self { reach: context.near(), ..Self::touching(context) }
+    /// A builder that joins cells if they share a neighbour, so that separate clusters cannot interact.
+    pub(super) fn interacting(context: &RuleContext) -> Self {
+        Self { join_distance: context.interaction_distance(), ..Self::touching(context) }
     }
 
-    /// Adds a generation. Its runs join one another, and the runs that they came from.
-    pub(crate) fn push(&mut self, cells: &Cells) {
-        let Self { reach, range, .. } = *self;
+    /// Adds the next generation, and joins its runs to nearby runs of the same and the previous generation.
+    pub(super) fn push_generation(&mut self, cells: &Cells) {
         let start = self.runs.len();
-        self.runs.reserve(2 * cells.words().len());
+        self.runs.reserve(TYPICAL_RUNS_PER_WORD * cells.words().len());
         cells.runs().for_each(|run| self.runs.push(run));
-        // Runs are found by their rows, so those of all layers go together.
+        // A 3D pattern lists its runs layer by layer, but the searches for nearby runs need them ordered by row.
         if cells.layers().is_some_and(|layers| layers.start() != layers.end()) {
             self.runs[start..].sort_by_key(|run| run.start.y);
         }
         self.parents.extend(start..self.runs.len());
-        let mut first = start;
+        self.join_within_generation(start);
+        if let Some(&previous_start) = self.generation_starts.last() {
+            self.join_to_previous_generation(previous_start, start);
+        }
+        self.generation_starts.push(start);
+    }
+
+    /// Joins nearby runs of the newest generation, which begins at index `start`.
+    fn join_within_generation(&mut self, start: usize) {
+        let distance = self.join_distance;
+        let mut first_candidate = start;
         for index in start..self.runs.len() {
-            while self.runs[first].start.y < self.runs[index].start.y - reach {
-                first += 1;
+            while self.runs[first_candidate].start.y < self.runs[index].start.y - distance {
+                first_candidate += 1;
             }
-            self.join_near(index, first..index, reach);
+            self.join_nearby(index, first_candidate..index, distance);
         }
-        if let Some(&(mut first)) = self.starts.last() {
-            for index in start..self.runs.len() {
-                let y = self.runs[index].start.y;
-                first += self.runs[first..start].iter().take_while(|run| run.start.y < y - range).count();
-                let count = self.runs[first..start].iter().take_while(|run| run.start.y <= y + range).count();
-                self.join_near(index, first..first + count, range);
-            }
-        }
-        self.starts.push(start);
     }
 
-    /// Joins each run of the last generation, which must repeat the first, with its twin there.
-    pub(crate) fn close_cycle(&mut self) {
-        let start = self.starts.last().copied().unwrap_or(0);
-        (start..self.runs.len()).for_each(|index| self.join(index - start, index));
+    /// Joins each run of the newest generation, which begins at index `start`, to the runs that may have caused it.
+    fn join_to_previous_generation(&mut self, previous_start: usize, start: usize) {
+        let distance = self.rule_range;
+        let mut first_candidate = previous_start;
+        for index in start..self.runs.len() {
+            let y = self.runs[index].start.y;
+            first_candidate +=
+                self.runs[first_candidate..start].iter().take_while(|run| run.start.y < y - distance).count();
+            let candidate_count = self.runs[first_candidate..start]
+                .iter()
+                .take_while(|run| run.start.y <= y + distance)
+                .count();
+            self.join_nearby(index, first_candidate..first_candidate + candidate_count, distance);
+        }
     }
 
-    /// The groups as they stand, numbered from 0 in the order of their first runs.
-    pub(crate) fn finish(self) -> Clusters {
-        let (mut labels, mut count) = (self.parents, 0);
+    /// Joins each run of the last generation to the corresponding run of the first. The last generation must be a
+    /// repeat of the first.
+    pub(super) fn close_cycle(&mut self) {
+        let last_start = self.generation_starts.last().copied().unwrap_or(0);
+        for index in last_start..self.runs.len() {
+            self.join(index - last_start, index);
+        }
+    }
+
+    /// Numbers the clusters from 0, in the order of their first runs.
+    pub(super) fn finish(self) -> Clusters {
+        // Labels overwrite parents in place. A parent comes before its child, so it already has its label.
+        let mut labels = self.parents;
+        let mut count = 0;
         for index in 0..labels.len() {
             let parent = labels[index];
-            labels[index] = if parent == index { count } else { labels[parent] };
-            count += usize::from(parent == index);
+            let is_root = parent == index;
+            labels[index] = if is_root { count } else { labels[parent] };
+            count += usize::from(is_root);
         }
-        Clusters { runs: self.runs, starts: self.starts, labels, count }
+        Clusters { runs: self.runs, generation_starts: self.generation_starts, labels, count }
     }
 
-    fn join_near(&mut self, index: usize, others: std::ops::Range<usize>, reach: i64) {
-        let this = self.runs[index];
-        // Whether two runs are near is a coin toss, so the answers are gathered before any is acted on.
-        for first in others.clone().step_by(64) {
-            let mut near = self.runs[first..others.end.min(first + 64)]
+    /// Joins run `index` to each of `candidates` that is within `distance` columns and layers of it. The caller
+    /// has already selected the candidates by row.
+    fn join_nearby(&mut self, index: usize, candidates: Range<usize>, distance: i64) {
+        const BATCH_SIZE: usize = u64::BITS as usize;
+        let run = self.runs[index];
+        // A branch on each comparison would be unpredictable, so the results are first collected in a bit mask.
+        for batch_start in candidates.clone().step_by(BATCH_SIZE) {
+            let batch = &self.runs[batch_start..candidates.end.min(batch_start + BATCH_SIZE)];
+            let mut nearby_mask = batch
                 .iter()
-                .rfold(0_u64, |near, run| near << 1 | u64::from(this.is_abreast(run, reach)));
-            while near != 0 {
-                self.join(index, first + near.trailing_zeros() as usize);
-                near &= near - 1;
+                .rfold(0_u64, |mask, other| mask << 1 | u64::from(run.is_abreast(other, distance)));
+            while nearby_mask != 0 {
+                self.join(index, batch_start + nearby_mask.trailing_zeros() as usize);
+                nearby_mask &= nearby_mask - 1;
             }
         }
     }
 
+    /// Merges the clusters of runs `a` and `b`. The earlier root becomes the parent, as `finish` requires.
     fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b)] = a.min(b);
+        let root_a = self.find_root(a);
+        let root_b = self.find_root(b);
+        self.parents[root_a.max(root_b)] = root_a.min(root_b);
     }
 
-    fn root(&mut self, mut index: usize) -> usize {
+    /// Finds the root of a run's cluster, with path halving.
+    fn find_root(&mut self, mut index: usize) -> usize {
         while self.parents[index] != index {
             self.parents[index] = self.parents[self.parents[index]];
             index = self.parents[index];
@@ -102,40 +146,29 @@ impl ClusterBuilder {
     }
 }
 
-pub(crate) struct Clusters {
+/// The runs of consecutive generations, each labelled with its cluster.
+pub(super) struct Clusters {
     runs: Vec<Run>,
-    starts: Vec<usize>,
-    /// The group of each run.
+    /// The index in `runs` at which each generation starts.
+    generation_starts: Vec<usize>,
+    /// The cluster number of each run.
     labels: Vec<usize>,
+    /// The number of clusters.
     count: usize,
 }
 
 impl Clusters {
-    /// Gives `each` every group's runs in one generation, row by row, until it says to stop.
-    pub(crate) fn all(
+    /// Whether `predicate` holds for every cluster. It receives each cluster's runs in `generation`, ordered by
+    /// row, and is not called again after it returns `false` or an error.
+    pub(super) fn try_all(
         &self,
         generation: usize,
-        mut each: impl FnMut(&mut [Run]) -> Result<bool, LimitError>,
+        mut predicate: impl FnMut(&mut [Run]) -> Result<bool, LimitError>,
     ) -> Result<bool, LimitError> {
-        let range =
-            self.starts[generation]..self.starts.get(generation + 1).copied().unwrap_or(self.runs.len());
-        let (runs, labels) = (&self.runs[range.clone()], &self.labels[range]);
-        // A counting sort: `places` is first each group's size, then its start, and in the end its end.
-        let mut places = vec![0; self.count];
-        labels.iter().for_each(|&label| places[label] += 1);
+        let (mut runs, cluster_ends) = self.sorted_by_cluster(generation);
         let mut start = 0;
-        for place in &mut places {
-            (*place, start) = (start, start + *place);
-        }
-        let mut sorted = runs.to_vec();
-        for (&label, &run) in labels.iter().zip(runs) {
-            sorted[places[label]] = run;
-            places[label] += 1;
-        }
-
-        let mut start = 0;
-        for end in places {
-            if !each(&mut sorted[start..end])? {
+        for end in cluster_ends {
+            if !predicate(&mut runs[start..end])? {
                 return Ok(false);
             }
             start = end;
@@ -143,15 +176,42 @@ impl Clusters {
         Ok(true)
     }
 
-    /// Each group's cells in every generation.
-    pub(crate) fn histories(&self) -> Result<Vec<Vec<Cells>>, LimitError> {
+    /// The runs of `generation` sorted by cluster, and the index at which each cluster ends.
+    fn sorted_by_cluster(&self, generation: usize) -> (Vec<Run>, Vec<usize>) {
+        let start = self.generation_starts[generation];
+        let end = self.generation_starts.get(generation + 1).copied().unwrap_or(self.runs.len());
+        let runs = &self.runs[start..end];
+        let labels = &self.labels[start..end];
+
+        // A counting sort. For each cluster, `cursors` holds first its size, then its start, and finally its end.
+        let mut cursors = vec![0; self.count];
+        for &label in labels {
+            cursors[label] += 1;
+        }
+        let mut next_start = 0;
+        for cursor in &mut cursors {
+            let size = *cursor;
+            *cursor = next_start;
+            next_start += size;
+        }
+        let mut sorted = runs.to_vec();
+        for (&label, &run) in labels.iter().zip(runs) {
+            sorted[cursors[label]] = run;
+            cursors[label] += 1;
+        }
+        (sorted, cursors)
+    }
+
+    /// The cells of every cluster in every generation, indexed by cluster and then by generation.
+    pub(super) fn histories(&self) -> Result<Vec<Vec<Cells>>, LimitError> {
         let mut histories = vec![Vec::new(); self.count];
-        for generation in 0..self.starts.len() {
-            let mut next = histories.iter_mut();
-            self.all(generation, |runs| {
-                let cells = Cells::from_runs(runs.iter().copied())?;
-                Ok(next.next().map(|history| history.push(cells)).is_some())
-            })?;
+        for generation in 0..self.generation_starts.len() {
+            let (runs, cluster_ends) = self.sorted_by_cluster(generation);
+            let mut start = 0;
+            for (history, end) in histories.iter_mut().zip(cluster_ends) {
+                history.push(Cells::from_runs(runs[start..end].iter().copied())?);
+                start = end;
+            }
         }
         Ok(histories)
     }

@@ -1,94 +1,141 @@
-//! Whether and when objects come near one another. This is the proof that ash stays ash.
+//! Computes whether and when objects come close enough to interact. This is what proves that ash is final.
 //!
-//! Each object lies, in every generation, inside a box that moves in a straight line. Objects can affect
-//! one another only while their boxes are near, and for two straight lines that is one span of time.
+//! Each object stays inside its *envelope*, a box that moves at constant velocity. Two objects can interact only
+//! while their envelopes are within the rule's interaction distance, and for two boxes that move in straight
+//! lines that is a single interval of time.
 
 use std::ops::RangeInclusive;
 
 use super::object::{PlacedObject, common_period};
-use crate::cells::{Cells, Run};
-use crate::geometry::Point;
+use crate::cells::Run;
 
-/// Two objects whose phases take longer than this to line up again are taken to be neighbours.
-const LONGEST_COMPARED: u64 = 100_000;
+/// Two objects with close envelopes are compared cell by cell only if their common period is at most this many
+/// generations. Otherwise they are assumed to be neighbours.
+const MAX_COMPARED_PERIOD: u64 = 100_000;
 
-/// The spans of generations in which objects that move differently may affect one another.
-pub(crate) fn collision_intervals(objects: &[PlacedObject], near: i64) -> Vec<RangeInclusive<i64>> {
-    let mut velocity_classes: Vec<Vec<&PlacedObject>> = Vec::new();
-    for placed in objects {
-        match velocity_classes.iter_mut().find(|fleet| fleet[0].object.velocity == placed.object.velocity) {
-            Some(fleet) => fleet.push(placed),
-            None => velocity_classes.push(vec![placed]),
+/// A distance in cells that is added to the interaction distance, so that rounding cannot hide a collision.
+const ABSOLUTE_TOLERANCE: f64 = 1e-6;
+
+/// A further tolerance per cell of separation, because `f64` keeps only about 16 significant digits.
+const RELATIVE_TOLERANCE: f64 = 1e-14;
+
+/// The intervals of generations in which objects with different velocities may interact.
+pub(super) fn collision_intervals(
+    objects: &[PlacedObject],
+    interaction_distance: i64,
+) -> Vec<RangeInclusive<i64>> {
+    let classes = velocity_classes(objects);
+    let mut intervals = Vec::new();
+    for (index, class) in classes.iter().enumerate() {
+        for other in classes[..index].iter().flatten() {
+            intervals.extend(
+                class.iter().filter_map(|placed| collision_interval(placed, other, interaction_distance)),
+            );
         }
     }
-    let mut spans = Vec::new();
-    for (index, fleet) in velocity_classes.iter().enumerate() {
-        for other in velocity_classes[..index].iter().flatten() {
-            spans.extend(fleet.iter().filter_map(|placed| collision_interval(placed, other, near)));
-        }
-    }
-    spans
+    intervals
 }
 
-/// Sorts the objects, and gives pairs that move alike and come near. No object is in two pairs.
-pub(crate) fn neighbours(objects: &mut [PlacedObject], near: i64) -> Vec<[usize; 2]> {
+/// Groups `objects` by velocity.
+fn velocity_classes(objects: &[PlacedObject]) -> Vec<Vec<&PlacedObject>> {
+    let mut classes: Vec<Vec<&PlacedObject>> = Vec::new();
+    for placed in objects {
+        match classes.iter_mut().find(|class| class[0].object.velocity == placed.object.velocity) {
+            Some(class) => class.push(placed),
+            None => classes.push(vec![placed]),
+        }
+    }
+    classes
+}
+
+/// Sorts `objects` by row, and returns the indices of pairs for which [`are_neighbours`] holds. No object is in
+/// more than one pair.
+pub(super) fn neighbour_pairs(objects: &mut [PlacedObject], interaction_distance: i64) -> Vec<[usize; 2]> {
     objects.sort_by_key(|placed| placed.origin.y);
-    let widest = objects.iter().map(|placed| placed.object.radius).fold(0, u64::max);
-    let (mut pairs, mut is_paired) = (Vec::new(), vec![false; objects.len()]);
-    // Still lifes were apart when they were found, so only the others need to look around.
-    for (index, this) in objects.iter().enumerate().filter(|(_, this)| !this.object.is_still()) {
-        let reach = (this.object.radius + widest) as i64 + near;
-        let first = objects.partition_point(|other| other.origin.y < this.origin.y - reach);
-        let mut nearby =
-            (first..objects.len()).take_while(|&other| objects[other].origin.y <= this.origin.y + reach);
+    let max_radius = objects.iter().map(|placed| placed.object.radius).fold(0, u64::max);
+    let mut pairs = Vec::new();
+    let mut is_paired = vec![false; objects.len()];
+    for (index, placed) in objects.iter().enumerate() {
+        // Two still lifes were far enough apart when they were separated, so every pair includes another kind.
+        if placed.object.is_still_life() || is_paired[index] {
+            continue;
+        }
+        let search_radius = (placed.object.radius + max_radius) as i64 + interaction_distance;
+        let first = objects.partition_point(|other| other.origin.y < placed.origin.y - search_radius);
+        let mut candidates = (first..objects.len())
+            .take_while(|&other| objects[other].origin.y <= placed.origin.y + search_radius);
         let is_partner = |&other: &usize| {
-            other != index && !is_paired[other] && are_neighbours(this, &objects[other], near)
+            other != index
+                && !is_paired[other]
+                && are_neighbours(placed, &objects[other], interaction_distance)
         };
-        if !is_paired[index]
-            && let Some(other) = nearby.find(is_partner)
-        {
-            (is_paired[index], is_paired[other]) = (true, true);
-            pairs.push([index, other]);
+        if let Some(partner) = candidates.find(is_partner) {
+            is_paired[index] = true;
+            is_paired[partner] = true;
+            pairs.push([index, partner]);
         }
     }
     pairs
 }
 
-/// The span of generations in which the boxes of two objects are near. All rounding widens it.
-fn collision_interval(a: &PlacedObject, b: &PlacedObject, near: i64) -> Option<RangeInclusive<i64>> {
-    let (mut from, mut until) = (f64::MIN, f64::MAX);
-    for (axis, apart) in <[i64; 3]>::from(b.origin.minus(a.origin)).into_iter().enumerate() {
-        let (apart, near) = (apart as f64, near as f64 + 1e-6 + apart.abs() as f64 * 1e-14);
-        let ([a_least, a_most], [b_least, b_most]) = (a.object.envelope[axis], b.object.envelope[axis]);
-        // They are near while `a` has gained between these two distances on `b`.
-        let (first, last) = (apart + b_least - a_most - near, apart + b_most - a_least + near);
-        match a.object.velocity[axis] - b.object.velocity[axis] {
-            0.0 if first > 0.0 || last < 0.0 => return None,
-            0.0 => {}
-            speed => {
-                from = from.max((first / speed).min(last / speed));
-                until = until.min((first / speed).max(last / speed));
-            }
+/// The generations in which the envelopes of `a` and `b` are within `interaction_distance` of each other.
+/// Rounding can only widen the interval.
+fn collision_interval(
+    a: &PlacedObject,
+    b: &PlacedObject,
+    interaction_distance: i64,
+) -> Option<RangeInclusive<i64>> {
+    let mut start = f64::MIN;
+    let mut end = f64::MAX;
+    for (axis, separation) in <[i64; 3]>::from(b.origin.minus(a.origin)).into_iter().enumerate() {
+        let separation = separation as f64;
+        let distance =
+            interaction_distance as f64 + ABSOLUTE_TOLERANCE + separation.abs() * RELATIVE_TOLERANCE;
+        let [a_min, a_max] = a.object.envelope[axis];
+        let [b_min, b_max] = b.object.envelope[axis];
+        // Along this axis, the envelopes are close while the movement of `a` relative to `b` is in this range.
+        let min_travel = separation + b_min - a_max - distance;
+        let max_travel = separation + b_max - a_min + distance;
+        let relative_velocity = a.object.velocity[axis] - b.object.velocity[axis];
+        if relative_velocity != 0.0 {
+            let time_at_min = min_travel / relative_velocity;
+            let time_at_max = max_travel / relative_velocity;
+            start = start.max(time_at_min.min(time_at_max));
+            end = end.min(time_at_min.max(time_at_max));
+        } else if min_travel > 0.0 || max_travel < 0.0 {
+            return None;
         }
     }
-    (from <= until).then(|| from.floor() as i64..=until as i64)
+    (start <= end).then(|| start.floor() as i64..=end as i64)
 }
 
-/// Whether two objects move alike and have cells that may be near in some generation.
-fn are_neighbours(a: &PlacedObject, b: &PlacedObject, near: i64) -> bool {
-    let is_far = a.origin.x.abs_diff(b.origin.x) > a.object.radius + b.object.radius + near as u64;
-    if is_far || a.object.velocity != b.object.velocity || collision_interval(a, b, near).is_none() {
+/// Whether `a` and `b` have the same velocity and may have cells within `interaction_distance` in some generation.
+fn are_neighbours(a: &PlacedObject, b: &PlacedObject, interaction_distance: i64) -> bool {
+    let max_separation = a.object.radius + b.object.radius + interaction_distance as u64;
+    if a.origin.x.abs_diff(b.origin.x) > max_separation
+        || a.object.velocity != b.object.velocity
+        || collision_interval(a, b, interaction_distance).is_none()
+    {
         return false;
     }
-    // The boxes of an oscillator and its neighbour are often near when their cells never are.
-    let period = common_period([a, b]).filter(|&period| period <= LONGEST_COMPARED);
-    period.is_none_or(|period| {
-        (0..period as i64).any(|generation| are_near(a.at(generation), b.at(generation), near))
-    })
+    // An oscillator's envelope is often close to another object even though its cells never are.
+    match common_period([a, b]) {
+        Some(period @ ..=MAX_COMPARED_PERIOD) => {
+            (0..period as i64).any(|generation| have_cells_within(a, b, generation, interaction_distance))
+        }
+        _ => true,
+    }
 }
 
-fn are_near((a, a_origin): (&Cells, Point), (b, b_origin): (&Cells, Point), near: i64) -> bool {
-    let shift = b_origin.minus(a_origin);
-    let mut moved = b.runs().map(|run| Run { start: run.start.plus(shift), ..run });
-    moved.any(|b| a.runs().any(|a| (a.start.y - b.start.y).abs() <= near && a.is_abreast(&b, near)))
+/// Whether some cell of `a` is within `distance` of some cell of `b` at `generation`.
+fn have_cells_within(a: &PlacedObject, b: &PlacedObject, generation: i64, distance: i64) -> bool {
+    let (a_phase, a_offset) = a.phase_at(generation);
+    let (b_phase, b_offset) = b.phase_at(generation);
+    let shift = b_offset.minus(a_offset);
+    let mut b_runs = b_phase.runs().map(|run| Run { start: run.start.plus(shift), ..run });
+    b_runs.any(|b_run| {
+        a_phase.runs().any(|a_run| {
+            (a_run.start.y - b_run.start.y).abs() <= distance && a_run.is_abreast(&b_run, distance)
+        })
+    })
 }

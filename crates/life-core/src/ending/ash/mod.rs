@@ -1,143 +1,176 @@
-//! A pattern taken apart into objects that repeat on their own.
+//! Ash: a pattern separated into objects that are each periodic when run alone.
 //!
-//! Objects that move alike are known never to come near one another. For those that do not, straight
-//! lines say when they are near. At any other time the whole does just what its objects do alone.
+//! Objects with the same velocity are merged into one if they ever come within the interaction distance, so those
+//! that remain never interact. For objects with different velocities, [`collisions`] computes the intervals in
+//! which they may interact. Outside those intervals, the pattern evolves exactly as its objects do separately.
 
-pub(crate) mod census;
-pub(crate) mod clusters;
-pub(crate) mod collisions;
-pub(crate) mod object;
-pub(crate) mod pseudo_objects;
+mod census;
+mod clusters;
+mod collisions;
+pub(super) mod object;
+mod pseudo_objects;
 
 use std::ops::RangeInclusive;
 
 use clusters::{ClusterBuilder, Clusters};
+use object::{Catalogue, PlacedObject, cells_at, common_period};
 
 use crate::cells::Cells;
 use crate::engine::Engine;
 use crate::limits::LimitError;
-use object::{Catalogue, PlacedObject, cells_at, common_period};
 
-/// The most cells, over all generations, that are followed to see which belong together.
-const MAX_FOLLOWED: u64 = 1 << 20;
+/// [`Ash::separate_by_ancestry`] stops running ahead once it has traced this many cells, summed over generations.
+const MAX_TRACED_CELLS: u64 = 1 << 20;
 
-/// Generation 0 is when the pattern was taken apart; earlier ones are negative.
+/// The number of objects to allocate room for at the start, so that a typical soup needs no reallocation.
+const INITIAL_OBJECT_CAPACITY: usize = 32;
+
+/// A set of periodic objects with their positions.
+///
+/// Generations are relative: 0 is the generation at which the pattern was separated, and earlier ones are negative.
 pub(super) struct Ash {
-    pub(super) objects: Vec<PlacedObject>,
-    near: i64,
+    objects: Vec<PlacedObject>,
+    /// Cells further apart than this cannot interact.
+    interaction_distance: i64,
 }
 
 impl Ash {
-    /// What `engine` holds, if the groups of cells that are apart just now each repeat within `longest`.
+    /// Separates the cells of `engine` into clusters that are too far apart to interact in the current generation.
+    /// Returns `None` unless every cluster repeats within `max_period` generations.
     pub(super) fn separate_by_distance(
         engine: &dyn Engine,
-        longest: u64,
+        max_period: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
-        let mut groups = ClusterBuilder::independent(&catalogue.context);
-        groups.push(&engine.cells()?);
-        Self::of_groups(&groups.finish(), 0, longest, catalogue)
+        let mut clusters = ClusterBuilder::interacting(&catalogue.context);
+        clusters.push_generation(&engine.cells()?);
+        Self::from_clusters(&clusters.finish(), 0, max_period, catalogue)
     }
 
-    /// The same, with all the cells taken as one object.
+    /// Treats all the cells of `engine` as one object. Returns `None` unless they repeat within `max_period`
+    /// generations.
     pub(super) fn as_single_object(
         engine: &dyn Engine,
-        longest: u64,
+        max_period: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
-        let mut runs: Vec<_> = engine.cells()?.runs().collect();
-        let object = catalogue.identify(&mut runs, longest)?;
-        Ok(object.map(|object| Self { objects: vec![object], near: catalogue.context.near() }))
+        let interaction_distance = catalogue.context.interaction_distance();
+        let object = catalogue.identify_cells(&engine.cells()?, max_period)?;
+        Ok(object.map(|object| Self { objects: vec![object], interaction_distance }))
     }
 
-    /// The same, after running on and grouping the cells by where they came from. Some objects are in
-    /// pieces at times: a dying spark never rejoins its ship, and a glider in a loop seems to be free.
+    /// Runs a copy of `engine` ahead, and clusters each cell with its ancestors and descendants. Returns `None`
+    /// unless every cluster repeats within `max_period` generations.
+    ///
+    /// This method finds objects that are disconnected in some phases, which clustering by distance would split:
+    /// a spaceship with a detached spark, or a glider loop whose glider seems to be free.
     pub(super) fn separate_by_ancestry(
         engine: &dyn Engine,
-        longest: u64,
+        max_period: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
         let cells = engine.cells()?;
-        let (mut future, mut followed, mut ahead) = (engine.fork(), 0, 0);
-        let mut groups = ClusterBuilder::independent(&catalogue.context);
-        groups.push(&cells);
-        while ahead < longest && followed <= MAX_FOLLOWED || ahead % catalogue.context.beat != 0 {
+        let mut clusters = ClusterBuilder::interacting(&catalogue.context);
+        clusters.push_generation(&cells);
+
+        let mut future = engine.fork();
+        let mut generations_ahead = 0;
+        let mut traced_cells = 0;
+        // Under an alternating rule, the run must stop at a generation of the starting parity.
+        while (generations_ahead < max_period && traced_cells <= MAX_TRACED_CELLS)
+            || generations_ahead % catalogue.context.rule_period != 0
+        {
             future.step(1)?;
-            groups.push(&future.cells()?);
-            (followed, ahead) = (followed + future.population(), ahead + 1);
+            clusters.push_generation(&future.cells()?);
+            traced_cells += future.population();
+            generations_ahead += 1;
         }
-        let Some(mut ash) = Self::of_groups(&groups.finish(), ahead as usize, longest, catalogue)? else {
-            return Ok(None);
-        };
+        let future_ash =
+            Self::from_clusters(&clusters.finish(), generations_ahead as usize, max_period, catalogue)?;
+        let Some(mut ash) = future_ash else { return Ok(None) };
+
+        // Rewind each object to the current generation. Together they must then give the current cells.
         for placed in &mut ash.objects {
-            let mut runs: Vec<_> = cells_at(std::slice::from_ref(placed), -(ahead as i64))?.runs().collect();
-            let Some(earlier) = catalogue.identify(&mut runs, placed.object.period())? else {
+            let current_phase = cells_at(std::slice::from_ref(placed), -(generations_ahead as i64))?;
+            let Some(rewound) = catalogue.identify_cells(&current_phase, placed.object.period())? else {
                 return Ok(None);
             };
-            *placed = earlier;
+            *placed = rewound;
         }
         Ok((ash.cells_at(0)? == cells).then_some(ash))
     }
 
-    /// The ash that one generation of `groups` is, if each group repeats.
-    fn of_groups(
-        groups: &Clusters,
+    /// Makes an object of each cluster as it is in `generation`. Returns `None` unless every cluster repeats
+    /// within `max_period` generations.
+    fn from_clusters(
+        clusters: &Clusters,
         generation: usize,
-        longest: u64,
+        max_period: u64,
         catalogue: &mut Catalogue,
     ) -> Result<Option<Self>, LimitError> {
-        let mut ash = Self { objects: Vec::with_capacity(32), near: catalogue.context.near() };
-        let all_repeat = groups.all(generation, |runs| {
-            // A group that has died out has no runs.
-            Ok(runs.is_empty()
-                || catalogue.identify(runs, longest)?.map(|object| ash.objects.push(object)).is_some())
+        let mut objects = Vec::with_capacity(INITIAL_OBJECT_CAPACITY);
+        let all_repeat = clusters.try_all(generation, |runs| {
+            // A cluster that has died out has no runs, and leaves no object.
+            if !runs.is_empty() {
+                let Some(object) = catalogue.identify(runs, max_period)? else { return Ok(false) };
+                objects.push(object);
+            }
+            Ok(true)
         })?;
-        Ok((all_repeat && ash.merge_neighbours(longest, catalogue)?).then_some(ash))
+        let mut ash = Self { objects, interaction_distance: catalogue.context.interaction_distance() };
+        Ok((all_repeat && ash.merge_neighbours(max_period, catalogue)?).then_some(ash))
     }
 
-    /// Makes one object of any that move alike and come near. False if together they do not repeat.
-    fn merge_neighbours(&mut self, longest: u64, catalogue: &mut Catalogue) -> Result<bool, LimitError> {
+    /// Merges objects that have the same velocity and come within the interaction distance of each other.
+    /// Returns `false` if a merged pair is not periodic.
+    fn merge_neighbours(&mut self, max_period: u64, catalogue: &mut Catalogue) -> Result<bool, LimitError> {
         loop {
-            let pairs = collisions::neighbours(&mut self.objects, self.near);
+            let pairs = collisions::neighbour_pairs(&mut self.objects, self.interaction_distance);
             if pairs.is_empty() {
                 return Ok(true);
             }
-            let mut objects: Vec<_> = self.objects.drain(..).map(Some).collect();
-            for pair in pairs {
-                let pair: Vec<_> = pair.into_iter().filter_map(|index| objects[index].take()).collect();
-                let period = common_period(&pair).unwrap_or(0);
-                let mut runs: Vec<_> = cells_at(&pair, 0)?.runs().collect();
-                let Some(merged) = catalogue.identify(&mut runs, period.max(longest))? else {
+            let mut unmerged: Vec<_> = self.objects.drain(..).map(Some).collect();
+            for indices in pairs {
+                let pair: Vec<_> = indices.into_iter().filter_map(|index| unmerged[index].take()).collect();
+                let max_merged_period = common_period(&pair).unwrap_or(0).max(max_period);
+                let Some(merged) = catalogue.identify_cells(&cells_at(&pair, 0)?, max_merged_period)? else {
                     return Ok(false);
                 };
                 self.objects.push(merged);
             }
-            self.objects.extend(objects.into_iter().flatten());
+            self.objects.extend(unmerged.into_iter().flatten());
         }
     }
 
-    /// The spans of generations in which objects that move differently may affect one another.
+    /// The intervals of generations, past and future, in which objects with different velocities may interact.
     pub(super) fn collision_intervals(&self) -> Vec<RangeInclusive<i64>> {
-        collisions::collision_intervals(&self.objects, self.near)
+        collisions::collision_intervals(&self.objects, self.interaction_distance)
     }
 
+    /// The cells at `generation`, assuming that no objects interact.
     pub(super) fn cells_at(&self, generation: i64) -> Result<Cells, LimitError> {
         cells_at(&self.objects, generation)
     }
 
-    /// A function from a generation to the population then.
-    pub(super) fn populations(&self) -> impl Fn(i64) -> u64 {
-        let all = self.objects.iter().map(|placed| &placed.object.populations[..]);
-        let is_steady =
-            |populations: &&[u64]| populations.iter().all(|&population| population == populations[0]);
-        let steady: u64 = all.clone().filter(is_steady).map(|populations| populations[0]).sum();
-        let others: Vec<_> = all.filter(|populations| !is_steady(populations)).collect();
+    /// A function that gives the population at any generation, assuming that no objects interact.
+    pub(super) fn population_function(&self) -> impl Fn(i64) -> u64 {
+        // Most objects have a constant population, and are summed once here instead of in every call.
+        let mut constant_total = 0;
+        let mut varying = Vec::new();
+        for placed in &self.objects {
+            let populations = &placed.object.populations[..];
+            if populations.iter().all(|&population| population == populations[0]) {
+                constant_total += populations[0];
+            } else {
+                varying.push(populations);
+            }
+        }
         move |generation| {
-            steady
-                + others
-                    .iter()
-                    .map(|each| each[generation.rem_euclid(each.len() as i64) as usize])
-                    .sum::<u64>()
+            let mut total = constant_total;
+            for populations in &varying {
+                total += populations[generation.rem_euclid(populations.len() as i64) as usize];
+            }
+            total
         }
     }
 }

@@ -1,168 +1,214 @@
-//! Things that repeat when they are run alone, and a catalogue of those met so far.
+//! Periodic objects, and a catalogue that identifies and caches them.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ending::apgcode::Apgcode;
-
 use super::pseudo_objects;
+use crate::apgcode::Apgcode;
 use crate::cells::{Builder, Cells, Run};
 use crate::ending::context::RuleContext;
-
 use crate::geometry::Point;
 use crate::limits::LimitError;
 
-/// The most cells, over all its phases, that an object may have.
-const MAX_OBJECT: u64 = 1 << 24;
+/// The most cells that an object may have, summed over its phases.
+const MAX_OBJECT_CELLS: u64 = 1 << 24;
 
-/// When the catalogue's objects have this many cells over all their phases, they are forgotten.
-const MAX_CATALOGUE: u64 = 1 << 17;
+/// The catalogue is cleared when its objects have more cells than this, summed over their phases.
+const MAX_CATALOGUE_CELLS: u64 = 1 << 17;
 
-/// A still life, an oscillator or a spaceship, or several that move alike, from one of its phases on.
-pub(crate) struct Object {
-    /// The phases of its least period. The first cell of the first is at the origin, or as near as the tiling allows.
-    pub(crate) phases: Vec<Cells>,
-    pub(crate) populations: Vec<u64>,
-    /// How far it moves in a period.
-    pub(crate) displacement: Point,
-    /// Cells a generation, along each axis.
-    pub(crate) velocity: [f64; 3],
-    /// The least and the most along each axis of a box that moves at that velocity and always holds it.
-    pub(crate) envelope: [[f64; 2]; 3],
-    /// How far that box reaches from the origin.
-    pub(crate) radius: u64,
-    pub(crate) parts: Vec<Apgcode>,
+/// An estimate of the words of storage per object, for preallocation. A small object takes one word per row.
+const TYPICAL_WORDS_PER_OBJECT: usize = 5;
+
+/// A still life, oscillator or spaceship, or a group of them with one velocity, starting in a particular phase.
+pub(super) struct Object {
+    /// The phases of one period. The first cell of phase 0 is at the origin, or as close as the rule's lattice of
+    /// translations allows.
+    pub(super) phases: Vec<Cells>,
+    /// The population of each phase.
+    pub(super) populations: Vec<u64>,
+    /// How far the object moves in one period.
+    pub(super) displacement: Point,
+    /// The velocity along x, y and z, in cells per generation.
+    pub(super) velocity: [f64; 3],
+    /// A box that moves at `velocity` and always contains the object: `[min, max]` for each axis at generation 0.
+    pub(super) envelope: [[f64; 2]; 3],
+    /// The greatest distance along any axis from the origin to an edge of `envelope`, rounded up.
+    pub(super) radius: u64,
+    /// The codes to count in a census: one for a strict object, and one per part for a pseudo-object.
+    pub(super) part_codes: Vec<Apgcode>,
 }
 
 impl Object {
-    /// `cycle` is every phase, and then the first again.
+    /// `cycle` holds the phases of one period, followed by the repeat of the first phase.
     fn new(context: &RuleContext, mut cycle: Vec<Cells>) -> Result<Self, LimitError> {
-        let parts = pseudo_objects::split(context, &cycle)?;
-        let displacement = cycle.pop().unwrap_or_default().corner().minus(cycle[0].corner());
-        let velocity = <[i64; 3]>::from(displacement).map(|cells| cells as f64 / cycle.len() as f64);
-        let mut envelope = [[f64::MAX, f64::MIN]; 3];
-        for (generation, volume) in cycle.iter().filter_map(Cells::bounds_3d).enumerate() {
-            for (([least, most], side), speed) in envelope.iter_mut().zip(volume).zip(velocity) {
-                let travelled = speed * generation as f64;
-                (*least, *most) =
-                    (least.min(side.start as f64 - travelled), most.max((side.end - 1) as f64 - travelled));
-            }
-        }
+        let part_codes = pseudo_objects::part_codes(context, &cycle)?;
+        let repeat = cycle.pop().unwrap_or_default();
+        let phases = cycle;
+        let displacement = repeat.corner().minus(phases[0].corner());
+        let velocity = <[i64; 3]>::from(displacement).map(|distance| distance as f64 / phases.len() as f64);
+        let envelope = envelope(&phases, velocity);
         let radius = envelope.as_flattened().iter().map(|edge| edge.abs().ceil() as u64).fold(0, u64::max);
-        let populations = cycle.iter().map(Cells::population).collect();
-        Ok(Self { phases: cycle, populations, displacement, velocity, envelope, radius, parts })
+        let populations = phases.iter().map(Cells::population).collect();
+        Ok(Self { phases, populations, displacement, velocity, envelope, radius, part_codes })
     }
 
-    pub(crate) fn is_still(&self) -> bool {
-        self.period() == 1 && self.displacement == Point::default()
+    pub(super) fn is_still_life(&self) -> bool {
+        self.period() == 1 && !self.is_moving()
     }
 
-    pub(crate) fn period(&self) -> u64 {
+    pub(super) fn is_moving(&self) -> bool {
+        self.displacement != Point::default()
+    }
+
+    pub(super) fn period(&self) -> u64 {
         self.phases.len() as u64
     }
 }
 
-/// An object, and where its origin is at generation 0 of some ash.
+/// The smallest box that contains every phase while moving at `velocity`: `[min, max]` for each axis.
+fn envelope(phases: &[Cells], velocity: [f64; 3]) -> [[f64; 2]; 3] {
+    let mut envelope = [[f64::MAX, f64::MIN]; 3];
+    for (generation, bounds) in phases.iter().filter_map(Cells::bounds_3d).enumerate() {
+        for (axis, [min, max]) in envelope.iter_mut().enumerate() {
+            let travelled = velocity[axis] * generation as f64;
+            *min = min.min(bounds[axis].start as f64 - travelled);
+            *max = max.max((bounds[axis].end - 1) as f64 - travelled);
+        }
+    }
+    envelope
+}
+
+/// An object with a position.
 #[derive(Clone)]
-pub(crate) struct PlacedObject {
-    pub(crate) object: Arc<Object>,
-    pub(crate) origin: Point,
+pub(super) struct PlacedObject {
+    pub(super) object: Arc<Object>,
+    /// The offset to add to the object's own coordinates at generation 0 of the ash.
+    pub(super) origin: Point,
 }
 
 impl PlacedObject {
-    /// Its phase at a generation, which may be before 0, and where the origin is then.
-    pub(crate) fn at(&self, generation: i64) -> (&Cells, Point) {
-        let (period, Point { x, y, z }) = (self.object.period() as i64, self.object.displacement);
-        let (periods, phase) = if period == 1 {
+    /// The object's phase at `generation`, which may be negative, and the offset to add to that phase's cells.
+    pub(super) fn phase_at(&self, generation: i64) -> (&Cells, Point) {
+        let period = self.object.period() as i64;
+        // Most objects are still lifes, for which the division can be skipped.
+        let (whole_periods, phase) = if period == 1 {
             (generation, 0)
         } else {
             (generation.div_euclid(period), generation.rem_euclid(period))
         };
-        (
-            &self.object.phases[phase as usize],
-            self.origin.plus(Point::new_3d(periods * x, periods * y, periods * z)),
-        )
+        let Point { x, y, z } = self.object.displacement;
+        let travelled = Point::new_3d(whole_periods * x, whole_periods * y, whole_periods * z);
+        (&self.object.phases[phase as usize], self.origin.plus(travelled))
     }
 }
 
-pub(crate) fn cells_at(objects: &[PlacedObject], generation: i64) -> Result<Cells, LimitError> {
-    let mut cells = Builder::with_capacity(5 * objects.len());
-    for (phase, origin) in objects.iter().map(|placed| placed.at(generation)) {
-        cells.put_cells(phase, origin);
+/// The union of the cells of `objects` at `generation`.
+pub(super) fn cells_at(objects: &[PlacedObject], generation: i64) -> Result<Cells, LimitError> {
+    let mut cells = Builder::with_capacity(TYPICAL_WORDS_PER_OBJECT * objects.len());
+    for placed in objects {
+        let (phase, offset) = placed.phase_at(generation);
+        cells.put_cells(phase, offset);
     }
     cells.finish()
 }
 
-/// The least multiple of all their periods, if it fits in 64 bits.
-pub(crate) fn common_period<'a>(objects: impl IntoIterator<Item = &'a PlacedObject>) -> Option<u64> {
-    objects.into_iter().try_fold(1, |period, placed| lcm(period, placed.object.period()))
+/// The least common multiple of the periods of `objects`, if it fits in 64 bits.
+pub(super) fn common_period<'a>(objects: impl IntoIterator<Item = &'a PlacedObject>) -> Option<u64> {
+    objects.into_iter().try_fold(1, |period, placed| checked_lcm(period, placed.object.period()))
 }
 
-fn lcm(a: u64, b: u64) -> Option<u64> {
-    let (mut divisor, mut rest) = (a, b);
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    (a / divisor).checked_mul(b)
+fn checked_lcm(a: u64, b: u64) -> Option<u64> {
+    (a / gcd(a, b)).checked_mul(b)
 }
 
-pub(crate) struct Catalogue {
-    pub(crate) context: RuleContext,
-    /// By the runs of the first phase.
+fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// Identifies objects under one rule, and caches them so that each shape is simulated only once.
+pub(in crate::ending) struct Catalogue {
+    pub(in crate::ending) context: RuleContext,
+    /// The known objects, keyed by the runs of cells in their first phase.
     objects: FxHashMap<Box<[Run]>, Arc<Object>>,
-    cells: u64,
+    /// The number of cells in all phases of all known objects.
+    cell_count: u64,
 }
 
 impl Catalogue {
-    pub(crate) fn new(context: RuleContext) -> Self {
-        Self { context, objects: FxHashMap::default(), cells: 0 }
+    pub(in crate::ending) fn new(context: RuleContext) -> Self {
+        Self { context, objects: FxHashMap::default(), cell_count: 0 }
     }
 
-    /// The object that these runs are, if they come back within `longest` generations when run alone.
-    /// They are left moved to the origin.
-    pub(crate) fn identify(
+    /// The object that `cells` form, if they repeat within `max_period` generations when run alone.
+    pub(super) fn identify_cells(
+        &mut self,
+        cells: &Cells,
+        max_period: u64,
+    ) -> Result<Option<PlacedObject>, LimitError> {
+        let mut runs: Vec<_> = cells.runs().collect();
+        self.identify(&mut runs, max_period)
+    }
+
+    /// The object that the cells in `runs` form, if they repeat within `max_period` generations when run alone.
+    ///
+    /// `runs` is translated to the origin in place, so that it can serve as the cache key without a copy.
+    pub(super) fn identify(
         &mut self,
         runs: &mut [Run],
-        longest: u64,
+        max_period: u64,
     ) -> Result<Option<PlacedObject>, LimitError> {
-        let Some(origin) = runs.first().map(|run| self.context.lattice.floor(run.start)) else {
-            return Ok(None);
-        };
-        runs.iter_mut().for_each(|run| run.start = run.start.minus(origin));
+        let Some(first_run) = runs.first() else { return Ok(None) };
+        let origin = self.context.lattice.floor(first_run.start);
+        for run in runs.iter_mut() {
+            run.start = run.start.minus(origin);
+        }
         let object = match self.objects.get(runs) {
-            // An answer must not depend on what happens to be known.
-            Some(object) => (object.period() <= longest).then(|| object.clone()),
-            None => self.learn(runs, longest)?,
+            // `max_period` applies to cached objects too, so that the result does not depend on the cache.
+            Some(object) => (object.period() <= max_period).then(|| object.clone()),
+            None => self.simulate_and_cache(runs, max_period)?,
         };
         Ok(object.map(|object| PlacedObject { object, origin }))
     }
 
-    fn learn(&mut self, runs: &[Run], longest: u64) -> Result<Option<Arc<Object>>, LimitError> {
-        let first = Cells::from_runs(runs.iter().copied())?;
-        let start = self.context.watch(&first)?;
-        let (mut alone, population) = (start.fork(), first.population());
-        let (mut period, mut cells) = (0, 0);
+    /// Simulates the cells in `runs`, and adds them to the catalogue if they repeat within `max_period` generations.
+    fn simulate_and_cache(
+        &mut self,
+        runs: &[Run],
+        max_period: u64,
+    ) -> Result<Option<Arc<Object>>, LimitError> {
+        let first_phase = Cells::from_runs(runs.iter().copied())?;
+        let first_population = first_phase.population();
+        let mut engine = self.context.start_engine(&first_phase)?;
+
+        // Find the period on a copy, without storing phases, in case the cells never repeat.
+        let mut probe = engine.fork();
+        let mut period = 0;
+        let mut cell_count = 0;
         loop {
-            alone.step(1)?;
-            (period, cells) = (period + 1, cells + alone.population());
-            if period > longest || cells > MAX_OBJECT || alone.population() == 0 {
+            probe.step(1)?;
+            let population = probe.population();
+            period += 1;
+            cell_count += population;
+            if period > max_period || cell_count > MAX_OBJECT_CELLS || population == 0 {
                 return Ok(None);
             }
-            if alone.population() == population && self.context.repeats(&first, period, &alone.cells()?) {
+            if population == first_population && self.context.is_repeat(&first_phase, period, &probe.cells()?)
+            {
                 break;
             }
         }
 
-        let (mut again, mut cycle) = (start, vec![first]);
+        let mut cycle = vec![first_phase];
         for _ in 0..period {
-            again.step(1)?;
-            cycle.push(again.cells()?);
+            engine.step(1)?;
+            cycle.push(engine.cells()?);
         }
-        if self.cells > MAX_CATALOGUE {
-            (self.objects, self.cells) = Default::default();
+        if self.cell_count > MAX_CATALOGUE_CELLS {
+            self.objects = FxHashMap::default();
+            self.cell_count = 0;
         }
-        self.cells += cells;
+        self.cell_count += cell_count;
         let object = Arc::new(Object::new(&self.context, cycle)?);
         self.objects.insert(runs.into(), object.clone());
         Ok(Some(object))

@@ -1,144 +1,177 @@
-//! Splits a pseudo-object, such as two blocks side by side, into the objects that it is made of.
+//! Splits a pseudo-object, such as the bi-block, into the objects that it is made of, as apgsearch does.
 //!
-//! Cells that touch, in one generation or from one to the next, form an *island*. A set of islands is a
-//! part if, run alone, it does just what it does in the whole. An object is split if its islands can
-//! be shared out among two or more parts, and those are split in turn. This is what apgsearch does.
+//! Cells that are neighbours, within a generation or from one generation to the next, form an *island*. A set of
+//! islands is *independent* if it evolves alone exactly as it does within the whole object. An object is split if
+//! its islands can be partitioned into two or more independent sets, and each of those is then split in turn.
+//!
+//! In this module a `cycle` holds the phases of one period, followed by the repeat of the first phase.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clusters::ClusterBuilder;
+use crate::apgcode::Apgcode;
 use crate::cells::{Builder, Cells};
-use crate::ending::apgcode::Apgcode;
-
 use crate::ending::context::RuleContext;
 use crate::geometry::Point;
 use crate::limits::LimitError;
 
-/// With more islands than this, a set is split only into all its islands, or into one and the rest.
-const MAX_SEARCH: u32 = 16;
+/// The most islands for which every partition is tried, which takes exponential time. A larger set is split only
+/// into all its single islands, or into one island and the rest.
+const MAX_ISLANDS_FOR_FULL_SEARCH: u32 = 16;
 
-/// An object with more cells than this, over all its phases, is left whole.
-const MAX_CELLS: u64 = 1 << 21;
+/// An object with more cells than this, summed over its phases, is not split.
+const MAX_SPLIT_CELLS: u64 = 1 << 21;
 
-/// A set of islands, one to a bit.
-type Islands = u128;
+/// A set of islands, in which bit `i` stands for island `i`.
+type IslandSet = u128;
 
-/// The codes of the parts. `cycle` is every phase of the object, and then the first again.
-pub(crate) fn split(context: &RuleContext, cycle: &[Cells]) -> Result<Vec<Apgcode>, LimitError> {
-    if cycle.iter().map(Cells::population).sum::<u64>() > MAX_CELLS {
-        return Ok(vec![code(context, cycle)]);
+/// The apgcodes of the parts of the object that goes through `cycle`. An object that cannot be split has one part.
+pub(super) fn part_codes(context: &RuleContext, cycle: &[Cells]) -> Result<Vec<Apgcode>, LimitError> {
+    if cycle.iter().map(Cells::population).sum::<u64>() > MAX_SPLIT_CELLS {
+        return Ok(vec![encode_part(context, cycle)]);
     }
     let mut codes = Vec::new();
-    for cluster in grouped(ClusterBuilder::independent(context), cycle)? {
-        let islands = grouped(ClusterBuilder::touching(context), &cluster)?;
-        if islands.len() == 1
-            || islands
-                .iter()
-                .try_fold(true, |all, island| Ok::<_, LimitError>(all && stands_alone(context, island)?))?
-        {
-            codes.extend(islands.iter().map(|island| code(context, island)));
-        } else if islands.len() > Islands::BITS as usize {
-            codes.push(code(context, &cluster));
+    for cluster in cluster_cycles(ClusterBuilder::interacting(context), cycle)? {
+        let islands = cluster_cycles(ClusterBuilder::touching(context), &cluster)?;
+        if islands.len() == 1 || all_evolve_alone(context, &islands)? {
+            codes.extend(islands.iter().map(|island| encode_part(context, island)));
+        } else if islands.len() > IslandSet::BITS as usize {
+            codes.push(encode_part(context, &cluster));
         } else {
-            let mut sets = vec![Islands::MAX >> (Islands::BITS - islands.len() as u32)];
-            let mut search =
-                Search { context, islands, known: FxHashMap::default(), hopeless: FxHashSet::default() };
-            while let Some(set) = sets.pop() {
-                match search.divide(set)? {
-                    Some(parts) => sets.extend(parts),
-                    None => codes.push(code(context, &search.cycle(set)?)),
-                }
-            }
+            PartitionSearch::new(context, islands).push_part_codes(&mut codes)?;
         }
     }
     Ok(codes)
 }
 
-/// The cycle of each group.
-fn grouped(mut groups: ClusterBuilder, cycle: &[Cells]) -> Result<Vec<Vec<Cells>>, LimitError> {
-    cycle.iter().for_each(|phase| groups.push(phase));
-    groups.close_cycle();
-    groups.finish().histories()
+/// Divides `cycle` into clusters with `builder`, and returns the cycle of each cluster.
+fn cluster_cycles(mut builder: ClusterBuilder, cycle: &[Cells]) -> Result<Vec<Vec<Cells>>, LimitError> {
+    for phase in cycle {
+        builder.push_generation(phase);
+    }
+    builder.close_cycle();
+    builder.finish().histories()
 }
 
-/// Whether the first phase, run alone, goes through the others.
-fn stands_alone(context: &RuleContext, cycle: &[Cells]) -> Result<bool, LimitError> {
-    let mut alone = context.watch(&cycle[0])?;
-    for phase in &cycle[1..] {
-        alone.step(1)?;
-        if alone.population() != phase.population() || alone.cells()? != *phase {
+/// Whether every one of `islands`, each given by its cycle, is independent.
+fn all_evolve_alone(context: &RuleContext, islands: &[Vec<Cells>]) -> Result<bool, LimitError> {
+    for island in islands {
+        if !evolves_alone(context, island)? {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-/// The code of a part, whose own period may be shorter than the cycle.
-fn code(context: &RuleContext, cycle: &[Cells]) -> Apgcode {
+/// Whether the first phase of `cycle`, when run alone, goes through the other phases.
+fn evolves_alone(context: &RuleContext, cycle: &[Cells]) -> Result<bool, LimitError> {
+    let mut engine = context.start_engine(&cycle[0])?;
+    for phase in &cycle[1..] {
+        engine.step(1)?;
+        if engine.population() != phase.population() || engine.cells()? != *phase {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The apgcode of the part that goes through `cycle`. The part's own period may be shorter than the cycle.
+fn encode_part(context: &RuleContext, cycle: &[Cells]) -> Apgcode {
     let period = (1..cycle.len())
-        .find(|&period| context.repeats(&cycle[0], period as u64, &cycle[period]))
+        .find(|&period| context.is_repeat(&cycle[0], period as u64, &cycle[period]))
         .unwrap_or(1);
-    context.encoder.code(&cycle[..period], cycle[period] != cycle[0])
+    let is_spaceship = cycle[period] != cycle[0];
+    context.encoder.encode(&cycle[..period], is_spaceship)
 }
 
-struct Search<'a> {
+/// A memoised search for partitions of one cluster's islands into independent sets.
+struct PartitionSearch<'a> {
     context: &'a RuleContext,
-    /// The cycle of each island.
+    /// The cycle of each island. There are from 1 to `IslandSet::BITS` islands.
     islands: Vec<Vec<Cells>>,
-    /// Whether a set is a part.
-    known: FxHashMap<Islands, bool>,
-    /// Sets that cannot be shared out.
-    hopeless: FxHashSet<Islands>,
+    /// Whether each set that has been simulated is independent.
+    independence: FxHashMap<IslandSet, bool>,
+    /// The sets for which a full search found no partition.
+    indivisible: FxHashSet<IslandSet>,
 }
 
-impl Search<'_> {
-    fn cycle(&self, set: Islands) -> Result<Vec<Cells>, LimitError> {
-        let phase = |generation: usize| {
+impl<'a> PartitionSearch<'a> {
+    fn new(context: &'a RuleContext, islands: Vec<Vec<Cells>>) -> Self {
+        Self { context, islands, independence: FxHashMap::default(), indivisible: FxHashSet::default() }
+    }
+
+    /// Partitions the islands until no part can be split further, and appends each part's apgcode to `codes`.
+    fn push_part_codes(&mut self, codes: &mut Vec<Apgcode>) -> Result<(), LimitError> {
+        let all_islands = IslandSet::MAX >> (IslandSet::BITS - self.islands.len() as u32);
+        let mut pending = vec![all_islands];
+        while let Some(set) = pending.pop() {
+            match self.partition(set)? {
+                Some(parts) => pending.extend(parts),
+                None => codes.push(encode_part(self.context, &self.cycle_of(set)?)),
+            }
+        }
+        Ok(())
+    }
+
+    /// The cycle of the union of the islands in `set`.
+    fn cycle_of(&self, set: IslandSet) -> Result<Vec<Cells>, LimitError> {
+        let phase_at = |generation: usize| {
             let mut cells = Builder::default();
-            for (_, island) in self.islands.iter().enumerate().filter(|(label, _)| set >> label & 1 == 1) {
-                cells.put_cells(&island[generation], Point::default());
+            for (index, island) in self.islands.iter().enumerate() {
+                if set >> index & 1 == 1 {
+                    cells.put_cells(&island[generation], Point::default());
+                }
             }
             cells.finish()
         };
-        (0..self.islands[0].len()).map(phase).collect()
+        (0..self.islands[0].len()).map(phase_at).collect()
     }
 
-    fn is_part(&mut self, set: Islands) -> Result<bool, LimitError> {
-        if let Some(&known) = self.known.get(&set) {
+    fn is_independent(&mut self, set: IslandSet) -> Result<bool, LimitError> {
+        if let Some(&known) = self.independence.get(&set) {
             return Ok(known);
         }
-        let is_part = stands_alone(self.context, &self.cycle(set)?)?;
-        self.known.insert(set, is_part);
-        Ok(is_part)
+        let is_independent = evolves_alone(self.context, &self.cycle_of(set)?)?;
+        self.independence.insert(set, is_independent);
+        Ok(is_independent)
     }
 
-    /// Two or more parts that together are `set`.
-    fn divide(&mut self, set: Islands) -> Result<Option<Vec<Islands>>, LimitError> {
-        for island in
-            (0..Islands::BITS).map(|label| 1 << label).filter(|&island| set & island != 0 && set != island)
-        {
-            if self.is_part(island)? && self.is_part(set ^ island)? {
-                return Ok(Some(vec![island, set ^ island]));
+    /// Partitions `set` into two or more independent sets, if possible. Splitting off one island is tried first,
+    /// because that is cheap.
+    fn partition(&mut self, set: IslandSet) -> Result<Option<Vec<IslandSet>>, LimitError> {
+        for index in 0..IslandSet::BITS {
+            let island = 1 << index;
+            let rest = set & !island;
+            let is_proper_subset = set & island != 0 && rest != 0;
+            if is_proper_subset && self.is_independent(island)? && self.is_independent(rest)? {
+                return Ok(Some(vec![island, rest]));
             }
         }
-        if set.count_ones() > MAX_SEARCH { Ok(None) } else { self.share_out(set) }
+        if set.count_ones() > MAX_ISLANDS_FOR_FULL_SEARCH { Ok(None) } else { self.full_search(set) }
     }
 
-    /// Tries each smaller part that holds the first island, and then the rest whole or shared out in turn.
-    fn share_out(&mut self, set: Islands) -> Result<Option<Vec<Islands>>, LimitError> {
-        let others = set & (set - 1);
-        let mut rest = if self.hopeless.insert(set) { others } else { 0 };
+    /// Partitions `set` by trying every proper subset that contains its first island. If the subset is
+    /// independent, the rest must be independent too, or be partitioned recursively.
+    fn full_search(&mut self, set: IslandSet) -> Result<Option<Vec<IslandSet>>, LimitError> {
+        if self.indivisible.contains(&set) {
+            return Ok(None);
+        }
+        let all_but_first = set & (set - 1);
+        let mut rest = all_but_first;
         while rest != 0 {
-            if self.is_part(set ^ rest)? {
-                let parts = if self.is_part(rest)? { Some(vec![rest]) } else { self.share_out(rest)? };
-                if let Some(mut parts) = parts {
-                    self.hopeless.remove(&set);
-                    parts.push(set ^ rest);
+            let first_part = set ^ rest;
+            if self.is_independent(first_part)? {
+                let rest_parts =
+                    if self.is_independent(rest)? { Some(vec![rest]) } else { self.full_search(rest)? };
+                if let Some(mut parts) = rest_parts {
+                    parts.push(first_part);
                     return Ok(Some(parts));
                 }
             }
-            rest = (rest - 1) & others;
+            // Step to the next subset of `all_but_first`, in descending numerical order.
+            rest = (rest - 1) & all_but_first;
         }
+        self.indivisible.insert(set);
         Ok(None)
     }
 }

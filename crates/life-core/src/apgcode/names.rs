@@ -1,6 +1,7 @@
-//! What Life's best-known objects are called.
+//! The common names of the best-known objects in Conway's Life.
 
-pub(super) const NAMES: &[(&str, &str)] = &[
+/// Pairs of a canonical apgcode and a name.
+pub(crate) const COMMON_NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
     ("xs5_253", "boat"),
@@ -49,7 +50,7 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("xq10_o5995ozes88sezw33", "copperhead"),
 ];
 
-/// What the object with this apgcode is called in Life, if it is well known.
+/// The name in Conway's Life of the object with this apgcode, if the object is well known.
 pub fn common_name(apgcode: &str) -> Option<&'static str> {
-    NAMES.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name)
+    COMMON_NAMES.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name)
 }

@@ -1,0 +1,232 @@
+//! Computes an object's canonical apgcode.
+//!
+//! Every phase is encoded in every orientation. The canonical body is the shortest one, with ties broken by
+//! ASCII order, so the code does not depend on the object's position, orientation or phase.
+
+use super::{Apgcode, MIN_LONG_GAP, STRIP_HEIGHT, layer_mask};
+use crate::cells::Cells;
+use crate::rule::transition::Offset;
+use crate::rule::{Rule, Tiling};
+
+const BASE_36_DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// The number of empty columns that `yz` stands for.
+const MAX_LONG_GAP: usize = MIN_LONG_GAP + BASE_36_DIGITS.len() - 1;
+
+/// As on Catagolue, a phase is skipped if its bounding box, plus a one-cell border, has more cells than this.
+const MAX_PADDED_AREA: u128 = 40_000;
+
+/// As on Catagolue, a body with more characters than this is skipped.
+const MAX_BODY_LENGTH: usize = 1280;
+
+/// A rotation or reflection, given by the images of the unit vectors (1, 0) and (0, 1).
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Orientation {
+    x_image: [i64; 2],
+    y_image: [i64; 2],
+}
+
+impl Orientation {
+    const IDENTITY: Self = Self { x_image: [1, 0], y_image: [0, 1] };
+    /// The reflection in the main diagonal, which is a symmetry of both the square and the hexagonal tiling.
+    const TRANSPOSE: Self = Self { x_image: [0, 1], y_image: [1, 0] };
+    const SQUARE_ROTATION_90: Self = Self { x_image: [0, 1], y_image: [-1, 0] };
+    const HEXAGONAL_ROTATION_60: Self = Self { x_image: [1, 1], y_image: [-1, 0] };
+
+    fn apply(self, [x, y, z]: Offset) -> Offset {
+        [x * self.x_image[0] + y * self.y_image[0], x * self.x_image[1] + y * self.y_image[1], z]
+    }
+
+    /// The orientation that applies `self` first and `next` second.
+    fn then(self, next: Self) -> Self {
+        let apply_next = |[x, y]: [i64; 2]| {
+            let [x, y, _] = next.apply([x, y, 0]);
+            [x, y]
+        };
+        Self { x_image: apply_next(self.x_image), y_image: apply_next(self.y_image) }
+    }
+}
+
+/// Computes canonical apgcodes for the objects of one rule.
+pub(crate) struct ApgcodeEncoder {
+    /// The orientations to compare. Empty if the rule has no apgcodes.
+    orientations: Vec<Orientation>,
+    state_count: u16,
+}
+
+impl ApgcodeEncoder {
+    pub(crate) fn new(rule: &Rule) -> Self {
+        Self { orientations: orientations_to_compare(rule), state_count: rule.states() }
+    }
+
+    /// Whether the rule has apgcodes. If it has none, every object gets an oversized code.
+    pub(crate) fn supports_rule(&self) -> bool {
+        !self.orientations.is_empty()
+    }
+
+    /// The code of the object that goes through `phases` in one period.
+    pub(crate) fn encode(&self, phases: &[Cells], is_spaceship: bool) -> Apgcode {
+        let period = phases.len() as u64;
+        let (kind, number) = match phases {
+            _ if is_spaceship => ('q', period),
+            [first, others @ ..] if others.iter().all(|other| other == first) => ('s', first.population()),
+            _ => ('p', period),
+        };
+        let mut best_body = None;
+        for phase in phases {
+            self.minimise_over_orientations(phase, &mut best_body);
+        }
+        Apgcode(match best_body {
+            Some(body) => format!("x{kind}{number}_{}", String::from_utf8_lossy(&body)).into(),
+            None => format!("ov_{kind}{number}").into(),
+        })
+    }
+
+    /// Replaces `best_body` if some orientation of `phase` has a body that is shorter, or equally long and
+    /// earlier in ASCII order.
+    fn minimise_over_orientations(&self, phase: &Cells, best_body: &mut Option<Vec<u8>>) {
+        if !self.supports_rule() || !has_encodable_size(phase) {
+            return;
+        }
+        let mut writer = BodyWriter::new(phase, self.state_count);
+        for &orientation in &self.orientations {
+            let body = writer.write(orientation);
+            let is_best = best_body.as_ref().is_none_or(|best| (body.len(), body) < (best.len(), best));
+            if is_best && body.len() <= MAX_BODY_LENGTH {
+                body.clone_into(best_body.get_or_insert_default());
+            }
+        }
+    }
+}
+
+/// Every symmetry of the tiling if `rule` is isotropic, only the identity if it is not, and nothing if `rule`
+/// has no apgcodes.
+///
+/// Apgcodes are defined for birth-and-survival rules, Generations included, on squares and hexagons. The rule
+/// must be the same in every generation and must keep empty space empty.
+fn orientations_to_compare(rule: &Rule) -> Vec<Orientation> {
+    let schedule = rule.schedule();
+    if !schedule.is_birth_and_survival() || schedule.period() > 1 || !schedule.keeps_space_empty() {
+        return Vec::new();
+    }
+    let unit_rotation = match rule.tiling() {
+        Tiling::Square => Orientation::SQUARE_ROTATION_90,
+        Tiling::Hexagonal => Orientation::HEXAGONAL_ROTATION_60,
+        _ => return Vec::new(),
+    };
+    let is_symmetry = |orientation: Orientation| {
+        schedule.is_invariant_under(|point| orientation.apply(point.into()).into(), rule.states())
+    };
+    if !is_symmetry(unit_rotation) || !is_symmetry(Orientation::TRANSPOSE) {
+        return vec![Orientation::IDENTITY];
+    }
+    let mut orientations = Vec::new();
+    let mut rotation = Orientation::IDENTITY;
+    loop {
+        orientations.extend([rotation, rotation.then(Orientation::TRANSPOSE)]);
+        rotation = rotation.then(unit_rotation);
+        if rotation == Orientation::IDENTITY {
+            return orientations;
+        }
+    }
+}
+
+/// Whether `phase` has cells and is within [`MAX_PADDED_AREA`].
+fn has_encodable_size(phase: &Cells) -> bool {
+    phase.bounds().is_some_and(|bounds| {
+        let size = bounds.size();
+        u128::from(size.width() + 2) * u128::from(size.height() + 2) <= MAX_PADDED_AREA
+    })
+}
+
+/// Writes the body of one non-empty phase in one orientation after another, reusing its buffers.
+struct BodyWriter {
+    /// Each cell's offset from the corner of the phase, and its [`layer_mask`].
+    cells: Vec<(Offset, u16)>,
+    layer_count: u32,
+    /// The layer being written, strip by strip, with one five-bit column in each byte.
+    columns: Vec<u8>,
+    body: Vec<u8>,
+}
+
+impl BodyWriter {
+    fn new(phase: &Cells, state_count: u16) -> Self {
+        let corner = phase.corner();
+        let cells: Vec<(Offset, u16)> = phase
+            .states()
+            .map(|(point, state)| (point.minus(corner).into(), layer_mask(state, state_count)))
+            .collect();
+        let largest_mask = cells.iter().map(|&(_, mask)| mask).fold(1, u16::max);
+        Self { cells, layer_count: largest_mask.ilog2() + 1, columns: Vec::new(), body: Vec::new() }
+    }
+
+    /// The body of the phase in `orientation`.
+    fn write(&mut self, orientation: Orientation) -> &[u8] {
+        let (left, width) = self.start_and_length(orientation, 0);
+        let (top, height) = self.start_and_length(orientation, 1);
+        self.body.clear();
+        for layer in 0..self.layer_count {
+            self.columns.clear();
+            self.columns.resize(width * height.div_ceil(STRIP_HEIGHT), 0);
+            for &(offset, mask) in &self.cells {
+                let [x, y, _] = orientation.apply(offset);
+                let column = (x - left) as usize;
+                let row = (y - top) as usize;
+                let bit = (mask >> layer & 1) as u8;
+                self.columns[row / STRIP_HEIGHT * width + column] |= bit << (row % STRIP_HEIGHT);
+            }
+            if layer > 0 {
+                self.body.push(b'_');
+            }
+            push_layer(&mut self.body, &self.columns, width);
+        }
+        &self.body
+    }
+
+    /// The start and the length along `axis` (0 for x, 1 for y) of the phase's bounding box in `orientation`.
+    fn start_and_length(&self, orientation: Orientation, axis: usize) -> (i64, usize) {
+        let mut min = i64::MAX;
+        let mut max = i64::MIN;
+        for &(offset, _) in &self.cells {
+            let coordinate = orientation.apply(offset)[axis];
+            min = min.min(coordinate);
+            max = max.max(coordinate);
+        }
+        (min, (max - min + 1) as usize)
+    }
+}
+
+/// Appends a layer whose strips are `width` columns wide. Empty columns at the end of a strip, and empty strips
+/// at the end of the layer, are left out.
+fn push_layer(body: &mut Vec<u8>, columns: &[u8], width: usize) {
+    let Some(last_occupied) = columns.iter().rposition(|&column| column != 0) else {
+        body.push(b'0');
+        return;
+    };
+    for (index, strip) in columns[..=last_occupied].chunks(width).enumerate() {
+        if index > 0 {
+            body.push(b'z');
+        }
+        let mut next_x = 0;
+        for (x, &column) in strip.iter().enumerate().filter(|&(_, &column)| column != 0) {
+            push_gap(body, x - next_x);
+            body.push(BASE_36_DIGITS[usize::from(column)]);
+            next_x = x + 1;
+        }
+    }
+}
+
+/// Appends the characters for `length` empty columns.
+fn push_gap(body: &mut Vec<u8>, mut length: usize) {
+    while length > MAX_LONG_GAP {
+        body.extend(b"yz");
+        length -= MAX_LONG_GAP;
+    }
+    match length {
+        0 => {}
+        1 => body.push(b'0'),
+        2 => body.push(b'w'),
+        3 => body.push(b'x'),
+        _ => body.extend([b'y', BASE_36_DIGITS[length - MIN_LONG_GAP]]),
+    }
+}

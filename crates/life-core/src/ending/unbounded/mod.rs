@@ -1,0 +1,195 @@
+//! Finds how a pattern ends on the infinite plane.
+//!
+//! The population is sampled as the pattern runs, because it becomes periodic once the pattern has settled into
+//! ash. When the samples look periodic, the classifier tries to separate the cells into periodic objects that
+//! will never collide. If that succeeds, [`onset`] finds the generation at which the pattern settled.
+
+mod onset;
+mod recorded_run;
+
+use recorded_run::RecordedRun;
+
+use super::ash::Ash;
+use super::ash::object::Catalogue;
+use super::periodicity::{self, PopulationTrend};
+use super::verdict::{CONFIRMATION_GENERATIONS, Ending, EndingKind, Limits};
+use crate::cells::Cells;
+use crate::engine::SAMPLE_INTERVAL;
+use crate::limits::LimitError;
+
+/// After this many failed attempts to separate the cells, the attempts become thorough and therefore slower.
+const MAX_QUICK_ATTEMPTS: u32 = 3;
+
+/// Each failed attempt doubles the longest object period that the next attempt allows, at most this many times.
+const MAX_PERIOD_DOUBLINGS: u32 = 12;
+
+/// The interval between searches for a trend is the length of the run so far divided by this. A search takes
+/// longer as the run gets longer, so searches become rarer.
+const TREND_SEARCH_DIVISOR: u64 = 8;
+
+/// The fewest generations between searches for a trend, and the generation of the first search.
+const MIN_TREND_SEARCH_INTERVAL: u64 = 64;
+
+/// The most generations between searches for a trend.
+const MAX_TREND_SEARCH_INTERVAL: u64 = 4096;
+
+pub(super) fn classify(
+    cells: &Cells,
+    limits: Limits,
+    catalogue: &mut Catalogue,
+) -> Result<Ending, LimitError> {
+    let max_population = cells.population().saturating_add(limits.growth);
+    let deadline = limits.generations.saturating_add(CONFIRMATION_GENERATIONS);
+    let mut run = RecordedRun::new(catalogue.context.start_engine(cells)?);
+    let mut detector = EndingDetector::new();
+    loop {
+        let generation = run.generation();
+        let population = run.population();
+        if population > max_population && generation <= limits.generations {
+            return Ok(Ending::new(EndingKind::Undecided, generation, population));
+        }
+        if population > max_population || generation >= deadline.saturating_add(SAMPLE_INTERVAL) {
+            break;
+        }
+        let is_last_sample = generation >= deadline;
+        match detector.detect(&run, is_last_sample, catalogue)? {
+            Some(ending) if ending.generation <= limits.generations => return Ok(ending),
+            Some(_) => break,
+            None => run.advance()?,
+        }
+    }
+    // The run is past the generation limit, and the pattern had not reached an ending by that limit.
+    let population = run.replay(limits.generations)?.population();
+    Ok(Ending::new(EndingKind::Undecided, limits.generations, population))
+}
+
+/// Looks for an ending after each sample of a run, and schedules the expensive tests so that they are rare.
+struct EndingDetector {
+    /// The earliest generation for the next search for a trend in the population.
+    next_trend_search: u64,
+    /// The earliest generation for the next attempt to separate the cells into objects.
+    next_attempt: u64,
+    /// The number of attempts that have failed since a search last found no trend.
+    failed_attempts: u32,
+}
+
+impl EndingDetector {
+    fn new() -> Self {
+        Self { next_trend_search: MIN_TREND_SEARCH_INTERVAL, next_attempt: 0, failed_attempts: 0 }
+    }
+
+    /// The ending of `run`, if the tests that are due can establish it. At the last sample, every test is due.
+    fn detect(
+        &mut self,
+        run: &RecordedRun,
+        is_last_sample: bool,
+        catalogue: &mut Catalogue,
+    ) -> Result<Option<Ending>, LimitError> {
+        if is_last_sample {
+            self.next_trend_search = run.generation();
+            self.next_attempt = run.generation();
+        }
+        let population_period = match self.population_trend(run) {
+            Some(PopulationTrend::Repeats { period }) => Some(period as u64 * SAMPLE_INTERVAL),
+            Some(PopulationTrend::Grows(tail)) => match onset::growth_ending(run, &tail)? {
+                Some(ending) => return Ok(Some(ending)),
+                None => None,
+            },
+            None => None,
+        };
+        // The common period of many oscillators can be too long to show in the samples, so the last attempt is
+        // made even if the population does not look periodic.
+        match population_period.or(is_last_sample.then_some(SAMPLE_INTERVAL)) {
+            Some(period) if run.generation() >= self.next_attempt => {
+                self.attempt_separation(run, period, is_last_sample, catalogue)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The trend of the population. A constant population is noticed at once, other trends when a search is due.
+    fn population_trend(&mut self, run: &RecordedRun) -> Option<PopulationTrend> {
+        if run.population() == 0 || periodicity::is_constant(run.populations()) {
+            return Some(PopulationTrend::Repeats { period: 1 });
+        }
+        let generation = run.generation();
+        if generation < self.next_trend_search {
+            return None;
+        }
+        let interval =
+            (generation / TREND_SEARCH_DIVISOR).clamp(MIN_TREND_SEARCH_INTERVAL, MAX_TREND_SEARCH_INTERVAL);
+        self.next_trend_search = generation + interval;
+        let trend = periodicity::find_trend(run.populations());
+        if trend.is_none() {
+            self.failed_attempts = 0;
+        }
+        trend
+    }
+
+    /// Returns the ending if `run` has settled into ash, and otherwise schedules the next attempt.
+    /// `population_period` is in generations.
+    fn attempt_separation(
+        &mut self,
+        run: &RecordedRun,
+        population_period: u64,
+        is_last_sample: bool,
+        catalogue: &mut Catalogue,
+    ) -> Result<Option<Ending>, LimitError> {
+        // An object's period may be a multiple of the population's period, so each failure allows a longer one.
+        let mut max_period = population_period << self.failed_attempts.min(MAX_PERIOD_DOUBLINGS);
+        if is_last_sample {
+            max_period = max_period.max(CONFIRMATION_GENERATIONS);
+        }
+        let is_thorough = is_last_sample || self.failed_attempts >= MAX_QUICK_ATTEMPTS;
+        match try_separate(run, max_period, is_thorough, catalogue)? {
+            Separation::Settled(ending) => Ok(Some(ending)),
+            Separation::RetryAfter { generations } => {
+                self.next_attempt = run.generation().saturating_add(generations);
+                self.failed_attempts += 1;
+                Ok(None)
+            }
+        }
+    }
+}
+
+/// The result of an attempt to separate the cells into objects that will never collide.
+enum Separation {
+    Settled(Ending),
+    RetryAfter { generations: u64 },
+}
+
+/// Tests whether `run` now consists of objects, with periods up to `max_period`, that will never collide.
+///
+/// A quick attempt stops at the first method that finds objects. A thorough attempt goes on to the other methods
+/// if those objects may collide, and finally treats the whole pattern as one object.
+fn try_separate(
+    run: &RecordedRun,
+    max_period: u64,
+    is_thorough: bool,
+    catalogue: &mut Catalogue,
+) -> Result<Separation, LimitError> {
+    let all_methods = [Ash::separate_by_distance, Ash::separate_by_ancestry, Ash::as_single_object];
+    let [quick_methods @ .., _] = &all_methods;
+    let methods: &[_] = if is_thorough { &all_methods } else { quick_methods };
+
+    // The number of generations until the first possible collision is over.
+    let mut collision_wait = None;
+    for separate in methods {
+        let Some(ash) = separate(run.engine(), max_period, catalogue)? else { continue };
+        let collisions = ash.collision_intervals();
+        // An interval with a negative end lies in the past.
+        let future_ends = collisions.iter().filter_map(|interval| u64::try_from(*interval.end()).ok());
+        let Some(first_end) = future_ends.min() else {
+            let ending = onset::ash_ending(run, &ash, &collisions, &catalogue.context.encoder)?;
+            return Ok(Separation::Settled(ending));
+        };
+        collision_wait.get_or_insert(first_end + 1);
+        if !is_thorough {
+            break;
+        }
+    }
+    let wait = collision_wait.unwrap_or(max_period);
+    // A thorough attempt simulates up to `max_period` generations, so it is not repeated sooner than that.
+    let generations = if is_thorough { wait.max(max_period) } else { wait };
+    Ok(Separation::RetryAfter { generations })
+}
