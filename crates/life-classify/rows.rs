@@ -1,4 +1,4 @@
-//! Writes endings as a table or, for a lone one on a terminal, as a sentence.
+//! Writes endings as rows of a table. A single ending on a terminal is written as a sentence instead.
 
 use std::io::Write;
 
@@ -8,114 +8,142 @@ use life_core::{Apgcode, Ending, Pattern, Rule, Shard, Tiling};
 
 use crate::sentence::sentence;
 
-type Outcome = (Pattern, Ending, Option<Shard>);
+/// The minimum width on a terminal, in characters, of the columns from `name` to `apgcode`. Rows are printed as
+/// they arrive, so room for typical values is reserved in advance. With 0, the heading sets the width.
+const MIN_COLUMN_WIDTHS: [usize; 11] = [20, 8, 11, 5, 0, 0, 0, 0, 0, 0, 12];
 
-/// What a worker makes of some records: finished rows or, for a terminal, what is needed to lay them out.
-#[derive(Default)]
-pub(crate) struct RowBatch {
-    rows: String,
-    outcomes: Vec<Outcome>,
+/// A pattern with its ending, not yet formatted.
+struct Classified {
+    pattern: Pattern,
+    ending: Ending,
+    shard: Option<Shard>,
 }
 
-/// The part of writing rows that a worker can do.
+/// A worker thread's results for a batch of patterns. Only one of the two fields is used in a run.
+#[derive(Default)]
+pub(crate) struct RowBatch {
+    /// Rows that are ready to write.
+    formatted: String,
+    /// Results for a terminal. The main thread formats these, because alignment depends on earlier rows.
+    unformatted: Vec<Classified>,
+}
+
+/// Formats rows on a worker thread.
 pub(crate) struct RowFormatter {
-    layout: Option<RowFormat>,
-    /// The last rule and its spelling.
-    rule: Option<(Rule, String)>,
+    /// `None` if the table is aligned for a terminal, in which case a worker cannot format rows.
+    format: Option<RowFormat>,
+    /// The previous pattern's rule and its rulestring, cached because the rule rarely changes.
+    last_rule: Option<(Rule, String)>,
 }
 
 impl RowFormatter {
+    /// Adds the result for one pattern to `batch`.
     pub(crate) fn add(
         &mut self,
         pattern: &Pattern,
         ending: Ending,
         shard: Option<Shard>,
-        made: &mut RowBatch,
+        batch: &mut RowBatch,
     ) -> Result<()> {
-        let Some(layout) = &self.layout else {
-            made.outcomes.push((pattern.clone(), ending, shard));
+        let Some(format) = &self.format else {
+            batch.unformatted.push(Classified { pattern: pattern.clone(), ending, shard });
             return Ok(());
         };
-        self.rule.take_if(|(rule, _)| rule != pattern.rule());
-        let (_, rule) = self.rule.get_or_insert_with(|| (pattern.rule().clone(), pattern.rule().to_string()));
-        Ok(layout.push_row(&row(pattern, rule, &ending, shard), &mut made.rows)?)
+        let rule = pattern.rule();
+        self.last_rule.take_if(|(last_rule, _)| last_rule != rule);
+        let (_, rulestring) = self.last_rule.get_or_insert_with(|| (rule.clone(), rule.to_string()));
+        Ok(format.push_row(&row_values(pattern, rulestring, &ending, shard), &mut batch.formatted)?)
     }
 }
 
+/// Writes the workers' batches to the output, on the main thread.
 pub(crate) struct Rows {
     table: Table,
     output: Output,
-    /// Whether the next outcome would be the first, for a person who has not asked for a table.
-    may_be_sentence: bool,
-    /// That outcome, until it is known whether another follows.
-    held: Option<Outcome>,
-    has_said_sentence: bool,
+    /// Whether the next unformatted result may become a sentence: it is the first, and no format was requested.
+    may_write_sentence: bool,
+    /// The first result, held back until it is known whether a second one follows.
+    held_back: Option<Classified>,
+    wrote_sentence: bool,
 }
 
 impl Rows {
     pub(crate) fn new(format: Option<TableFormat>, output: &Output) -> Self {
         let mut table = Table::new(format.unwrap_or_default(), ENDING_KEYS, output);
-        table.make_room_for(&[20, 8, 11, 5, 0, 0, 0, 0, 0, 0, 12].map(|width| "-".repeat(width).into()));
+        table.make_room_for(&MIN_COLUMN_WIDTHS.map(|width| "-".repeat(width).into()));
         Self {
             table,
             output: output.clone(),
-            may_be_sentence: format.is_none(),
-            held: None,
-            has_said_sentence: false,
+            may_write_sentence: format.is_none(),
+            held_back: None,
+            wrote_sentence: false,
         }
     }
 
+    /// A formatter for one worker thread.
     pub(crate) fn maker(&self) -> RowFormatter {
-        RowFormatter { layout: self.table.layout(), rule: None }
+        RowFormatter { format: self.table.layout(), last_rule: None }
     }
 
-    /// Takes what the next records made, or `None` if that is slow to come.
-    pub(crate) fn write(&mut self, made: Option<RowBatch>) -> Result<()> {
-        let Some(RowBatch { rows, outcomes }) = made else {
-            if let Some((pattern, ending, _)) = self.held.take() {
-                writeln!(self.output, "{}", sentence(&pattern, &ending))?;
-                self.has_said_sentence = true;
-            }
-            return Ok(());
-        };
-        for outcome in outcomes {
-            if std::mem::take(&mut self.may_be_sentence) {
-                self.held = Some(outcome);
+    /// Writes the next batch. `None` means that no batch has arrived for a while, so a result that was held back
+    /// is written as a sentence without further waiting.
+    pub(crate) fn write(&mut self, batch: Option<RowBatch>) -> Result<()> {
+        let Some(batch) = batch else { return self.write_held_back_as_sentence() };
+        for result in batch.unformatted {
+            if self.may_write_sentence {
+                self.may_write_sentence = false;
+                self.held_back = Some(result);
                 continue;
             }
-            for (pattern, ending, shard) in self.held.take().into_iter().chain([outcome]) {
-                self.table.row(&row(&pattern, &pattern.rule().to_string(), &ending, shard))?;
+            if let Some(first) = self.held_back.take() {
+                self.write_row(first)?;
             }
+            self.write_row(result)?;
         }
-        Ok(self.table.rows(&rows)?)
+        Ok(self.table.rows(&batch.formatted)?)
     }
 
-    /// A run that succeeded with no rows still has its header.
-    pub(crate) fn finish(mut self, has_succeeded: bool) -> Result<()> {
-        self.write(None)?;
-        if has_succeeded && !self.has_said_sentence {
+    /// Writes any result that was held back. If the run succeeded without any results, writes the table's header.
+    pub(crate) fn finish(mut self, succeeded: bool) -> Result<()> {
+        self.write_held_back_as_sentence()?;
+        if succeeded && !self.wrote_sentence {
             self.table.finish()?;
+        }
+        Ok(())
+    }
+
+    fn write_row(&mut self, result: Classified) -> Result<()> {
+        let rulestring = result.pattern.rule().to_string();
+        Ok(self.table.row(&row_values(&result.pattern, &rulestring, &result.ending, result.shard))?)
+    }
+
+    fn write_held_back_as_sentence(&mut self) -> Result<()> {
+        if let Some(result) = self.held_back.take() {
+            writeln!(self.output, "{}", sentence(&result.pattern, &result.ending))?;
+            self.wrote_sentence = true;
         }
         Ok(())
     }
 }
 
-fn row<'a>(
+/// The values of one row, in the order of [`ENDING_KEYS`].
+fn row_values<'a>(
     pattern: &'a Pattern,
-    rule: &'a str,
+    rulestring: &'a str,
     ending: &'a Ending,
     shard: Option<Shard>,
 ) -> [Value<'a>; ENDING_KEYS.len()] {
+    let displacement_3d = ending.displacement.filter(|_| pattern.rule().tiling() == Tiling::Cubic);
     [
         pattern.name().into(),
-        rule.into(),
+        rulestring.into(),
         ending.end.as_str().into(),
         ending.steps().into(),
         ending.generation.into(),
         ending.period.into(),
-        ending.displacement.map(|moved| moved.x).into(),
-        ending.displacement.map(|moved| moved.y).into(),
-        ending.displacement.filter(|_| pattern.rule().tiling() == Tiling::Cubic).map(|moved| moved.z).into(),
+        ending.displacement.map(|displacement| displacement.x).into(),
+        ending.displacement.map(|displacement| displacement.y).into(),
+        displacement_3d.map(|displacement| displacement.z).into(),
         ending.population.into(),
         ending.apgcode.as_ref().map(Apgcode::as_str).into(),
         Value::Census(&ending.objects),
