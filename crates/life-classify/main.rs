@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use life_cli::{
-    Count, InputArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat, ThreadArgs,
+    Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat, ThreadArgs,
 };
 use life_core::format::{Format, ReadError, Writer, is_apgcode};
 use life_core::{Apgcode, Classifier, Ending, EndingKind, Shard};
@@ -41,6 +41,9 @@ struct Args {
     /// The form of the rows [default: tsv; on a terminal, a sentence for a single pattern]
     #[arg(long)]
     format: Option<TableFormat>,
+
+    #[command(flatten)]
+    memory: MemoryArgs,
 
     #[command(flatten)]
     threads: ThreadArgs,
@@ -104,6 +107,7 @@ fn classify(args: Args) -> Result<()> {
         .max_generations
         .map_or(Ok(Classifier::MAX_GENERATIONS), |count| count.get("--max-generations"))?;
     let growth = args.max_growth.map_or(Ok(Classifier::MAX_GROWTH), |count| count.get("--max-growth"))?;
+    args.memory.enforce()?;
     let format = args.format.or(args.output.implied());
     let (kept, output) = match args.keep[..] {
         [] => (Format::Stream, args.output.open(format.unwrap_or_default().extensions())?),
@@ -115,7 +119,7 @@ fn classify(args: Args) -> Result<()> {
     if args.keep.is_empty() {
         let mut rows = Rows::new(format, &output);
         let results = OrderedResults::start(sources, args.threads, || {
-            let (mut classifier, mut maker) = (classifier(), rows.maker());
+            let (mut classifier, mut formatter) = (classifier(), rows.formatter());
             move |record: &mut Record, made: &mut Batch<RowBatch>| {
                 ensure!(
                     !record.pattern.prefers_quadtree() || record.pattern.population().bits() <= 64,
@@ -125,7 +129,7 @@ fn classify(args: Args) -> Result<()> {
                 let (ending, shard) =
                     (classifier.classify(&record.pattern), Shard::take_from(&mut record.pattern));
                 made.records += 1;
-                maker.add(&record.pattern, ending, shard, &mut made.made)
+                formatter.add(&record.pattern, ending, shard, &mut made.made)
             }
         })?;
         let result = drain(results, &output, |made| rows.write(made));

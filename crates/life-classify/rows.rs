@@ -81,7 +81,7 @@ impl Rows {
     }
 
     /// A formatter for one worker thread.
-    pub(crate) fn maker(&self) -> RowFormatter {
+    pub(crate) fn formatter(&self) -> RowFormatter {
         RowFormatter { format: self.table.layout(), last_rule: None }
     }
 

@@ -4,6 +4,7 @@ mod read;
 mod report;
 mod row;
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -75,6 +76,8 @@ fn stats(args: Args) -> Result<()> {
         Format::Json => &["json"],
         Format::Csv => &["csv"],
     })?;
+    let same_file = |a: &PathBuf, b| fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b));
+    let is_in_place = args.output.path().is_some_and(|path| args.files.iter().any(|file| same_file(file, path)));
     let (Totals { mut tally, has_merged }, is_interrupted) = read_all(or_standard_input(args.files)?)?;
     if is_interrupted {
         tally.interrupt();
@@ -87,7 +90,12 @@ fn stats(args: Args) -> Result<()> {
         Format::Json => report::write_json(&tally, output.clone())?,
         Format::Csv => report::write_csv(&tally, &output)?,
     }
-    output.finish()?;
+    // Totals that were cut short must not replace a file that may have been one of their inputs.
+    if is_interrupted && (has_merged || is_in_place) {
+        output.finish_incomplete()?;
+    } else {
+        output.finish()?;
+    }
     if is_interrupted {
         return Err(Interrupted)
             .context(format!("these totals of {} games are partial", format_thousands(tally.games())));
@@ -99,7 +107,7 @@ fn stats(args: Args) -> Result<()> {
 ///
 /// The files are read on another thread, so that a signal is handled even while no input is arriving.
 fn read_all(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
-    let mut interrupt = InterruptGuard::at_once();
+    let interrupt = InterruptGuard::at_once();
     let totals = Arc::new(Mutex::new(Totals::default()));
     let (sender, finished) = mpsc::channel();
     let shared = totals.clone();

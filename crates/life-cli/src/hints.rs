@@ -1,14 +1,15 @@
 //! The flags that cure the libraries' errors. A library states the problem, and only the tools know the flags.
 
 use life_core::format::{ReadErrorKind, WriteError};
-use life_core::{EditError, LimitError, RuleError};
+use life_core::tally::TallyError;
+use life_core::{EditError, GridMismatch, LimitError, RuleError};
 
 /// Advice to print after an error, chosen by its typed cause.
 pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
     if let Some(error) = error.downcast_ref::<ReadErrorKind>() {
         return match error {
             ReadErrorKind::Rule(RuleError::Unknown { nearest, .. }) if nearest.is_empty() => {
-                Some("--rule replaces a pattern's rule")
+                Some("--rule replaces it; `life-parse --list rules` lists the names")
             }
             ReadErrorKind::Rule(error) => rule_hint(error),
             _ => None,
@@ -20,15 +21,24 @@ pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
     if let Some(LimitError::Memory) = error.downcast_ref() {
         return Some("--max-memory raises the limit");
     }
-    if let Some(EditError::ChangesMeaning(_)) = error.downcast_ref() {
-        return Some("--force makes the edit anyway");
+    if let Some(TallyError::Mismatch { .. }) = error.downcast_ref() {
+        return Some("give every shard the same --count, and the same N in --shard");
+    }
+    match error.downcast_ref() {
+        Some(EditError::ChangesMeaning(_)) => return Some("--force makes the edit anyway"),
+        Some(EditError::Impossible(_)) => return Some("--rule and --grid replace a pattern's rule and grid"),
+        _ => {}
     }
     error.downcast_ref().and_then(rule_hint)
 }
 
 fn rule_hint(error: &RuleError) -> Option<&'static str> {
     match error {
-        RuleError::Unfit { .. } => Some("--grid chooses the grid"),
+        RuleError::Unknown { nearest, .. } if nearest.is_empty() => Some(
+            "`life-parse --list rules` lists the names; .rule files are looked for beside the pattern and in $LIFE_PATH",
+        ),
+        RuleError::Unfit { cause: GridMismatch::NeedsBounds, .. } => Some("try --grid torus:100x100"),
+        RuleError::Unfit { cause: GridMismatch::NeedsCube, .. } => Some("try --grid torus:30x30x30"),
         _ => None,
     }
 }

@@ -62,7 +62,7 @@ pub(crate) fn default_options() -> ReadOptions {
         env::home_dir().into_iter().flat_map(|home| GOLLY_USER_RULES.map(|path| home.join(path)));
     ReadOptions::default()
         .rule_folders(search_path().into_iter().chain(user_rules))
-        .rule_folders(GOLLY_INSTALLED_RULES.map(PathBuf::from))
+        .fallback_rule_folders(GOLLY_INSTALLED_RULES.map(PathBuf::from))
 }
 
 fn standard_input() -> io::Result<File> {

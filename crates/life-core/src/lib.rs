@@ -7,7 +7,7 @@
 //! let mut universe = UniverseBuilder::default().start(glider)?;
 //! universe.step(4)?;
 //! let moved = universe.pattern()?;
-//! assert_eq!(moved.cells()?.bounds().unwrap().corner(), Point::new(1, 1));
+//! assert_eq!(moved.cells()?.bounds().unwrap().top_left(), Point::new(1, 1));
 //! let ending = Classifier::default().classify(&moved);
 //! assert_eq!((ending.end, ending.period), (EndingKind::Spaceship, Some(4)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -57,7 +57,7 @@ pub use engine::{EngineKind, Universe, UniverseBuilder};
 pub use geometry::{BigRect, Point, Rect, Size};
 pub use limits::LimitError;
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::Pattern;
+pub use pattern::{Pattern, PatternError};
 pub use rule::{
     Character, CustomNeighbourhood, Grid, GridMismatch, GridSpec, NamedRule, Rule, RuleError, RuleFamily,
     RuleSpec, Tiling, TwistedGrid, named_rules,

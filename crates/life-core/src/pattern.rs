@@ -120,7 +120,7 @@ impl Pattern {
         let grid = self.rule.grid();
         grid.bounds().or_else(|| {
             let live = self.storage.as_list().map_or_else(|| self.bounds()?.rect(), Cells::bounds)?;
-            let [columns, rows, _] = grid.volume_or(&live.through(0..1));
+            let [columns, rows, _] = grid.bounds_3d_or(&live.in_layers(0..1));
             Rect::spanning(Point::new(columns.start, rows.start), Point::new(columns.end - 1, rows.end - 1))
         })
     }
@@ -208,11 +208,11 @@ fn check_cells(cells: &Cells, rule: &Rule) -> Result<(), PatternError> {
     if rule.tiling() == Tiling::Line && rows != (0..1) {
         return Err(PatternError::Rows);
     }
-    if !rule.grid().holds(cells) {
+    if !rule.grid().contains_all(cells) {
         return Err(PatternError::OffGrid);
     }
     let states = rule.state_limit();
-    match cells.state_from(states) {
+    match cells.highest_state_at_least(states) {
         Some(state) => Err(PatternError::State { state, states }),
         None => Ok(()),
     }

@@ -5,7 +5,7 @@
 
 use super::{Apgcode, MIN_LONG_GAP, STRIP_HEIGHT, layer_mask};
 use crate::cells::Cells;
-use crate::rule::transition::Offset;
+use crate::geometry::{Point, Transform};
 use crate::rule::{Rule, Tiling};
 
 const BASE_36_DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -19,38 +19,10 @@ const MAX_PADDED_AREA: u128 = 40_000;
 /// As on Catagolue, a body with more characters than this is skipped.
 const MAX_BODY_LENGTH: usize = 1280;
 
-/// A rotation or reflection, given by the images of the unit vectors (1, 0) and (0, 1).
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Orientation {
-    x_image: [i64; 2],
-    y_image: [i64; 2],
-}
-
-impl Orientation {
-    const IDENTITY: Self = Self { x_image: [1, 0], y_image: [0, 1] };
-    /// The reflection in the main diagonal, which is a symmetry of both the square and the hexagonal tiling.
-    const TRANSPOSE: Self = Self { x_image: [0, 1], y_image: [1, 0] };
-    const SQUARE_ROTATION_90: Self = Self { x_image: [0, 1], y_image: [-1, 0] };
-    const HEXAGONAL_ROTATION_60: Self = Self { x_image: [1, 1], y_image: [-1, 0] };
-
-    fn apply(self, [x, y, z]: Offset) -> Offset {
-        [x * self.x_image[0] + y * self.y_image[0], x * self.x_image[1] + y * self.y_image[1], z]
-    }
-
-    /// The orientation that applies `self` first and `next` second.
-    fn then(self, next: Self) -> Self {
-        let apply_next = |[x, y]: [i64; 2]| {
-            let [x, y, _] = next.apply([x, y, 0]);
-            [x, y]
-        };
-        Self { x_image: apply_next(self.x_image), y_image: apply_next(self.y_image) }
-    }
-}
-
 /// Computes canonical apgcodes for the objects of one rule.
 pub(crate) struct ApgcodeEncoder {
     /// The orientations to compare. Empty if the rule has no apgcodes.
-    orientations: Vec<Orientation>,
+    orientations: Vec<Transform>,
     state_count: u16,
 }
 
@@ -104,31 +76,21 @@ impl ApgcodeEncoder {
 ///
 /// Apgcodes are defined for birth-and-survival rules, Generations included, on squares and hexagons. The rule
 /// must be the same in every generation and must keep empty space empty.
-fn orientations_to_compare(rule: &Rule) -> Vec<Orientation> {
+fn orientations_to_compare(rule: &Rule) -> Vec<Transform> {
     let schedule = rule.schedule();
     if !schedule.is_birth_and_survival() || schedule.period() > 1 || !schedule.keeps_space_empty() {
         return Vec::new();
     }
-    let unit_rotation = match rule.tiling() {
-        Tiling::Square => Orientation::SQUARE_ROTATION_90,
-        Tiling::Hexagonal => Orientation::HEXAGONAL_ROTATION_60,
+    let all: &[Transform] = match rule.tiling() {
+        Tiling::Square => &Transform::SQUARE_ORIENTATIONS,
+        Tiling::Hexagonal => &Transform::HEX_ORIENTATIONS,
         _ => return Vec::new(),
     };
-    let is_symmetry = |orientation: Orientation| {
-        schedule.is_invariant_under(|point| orientation.apply(point.into()).into(), rule.states())
-    };
-    if !is_symmetry(unit_rotation) || !is_symmetry(Orientation::TRANSPOSE) {
-        return vec![Orientation::IDENTITY];
-    }
-    let mut orientations = Vec::new();
-    let mut rotation = Orientation::IDENTITY;
-    loop {
-        orientations.extend([rotation, rotation.then(Orientation::TRANSPOSE)]);
-        rotation = rotation.then(unit_rotation);
-        if rotation == Orientation::IDENTITY {
-            return orientations;
-        }
-    }
+    // The smallest rotation and one reflection generate all the others.
+    let generators = [all[1], Transform::TRANSPOSE];
+    let is_isotropic =
+        generators.iter().all(|transform| schedule.is_invariant_under(|point| transform.apply(point), rule.states()));
+    if is_isotropic { all.to_vec() } else { vec![Transform::IDENTITY] }
 }
 
 /// Whether `phase` has cells and is within [`MAX_PADDED_AREA`].
@@ -142,7 +104,7 @@ fn has_encodable_size(phase: &Cells) -> bool {
 /// Writes the body of one non-empty phase in one orientation after another, reusing its buffers.
 struct BodyWriter {
     /// Each cell's offset from the corner of the phase, and its [`layer_mask`].
-    cells: Vec<(Offset, u16)>,
+    cells: Vec<(Point, u16)>,
     layer_count: u32,
     /// The layer being written, strip by strip, with one five-bit column in each byte.
     columns: Vec<u8>,
@@ -152,16 +114,16 @@ struct BodyWriter {
 impl BodyWriter {
     fn new(phase: &Cells, state_count: u16) -> Self {
         let corner = phase.corner();
-        let cells: Vec<(Offset, u16)> = phase
+        let cells: Vec<(Point, u16)> = phase
             .states()
-            .map(|(point, state)| (point.minus(corner).into(), layer_mask(state, state_count)))
+            .map(|(point, state)| (point.minus(corner), layer_mask(state, state_count)))
             .collect();
         let largest_mask = cells.iter().map(|&(_, mask)| mask).fold(1, u16::max);
         Self { cells, layer_count: largest_mask.ilog2() + 1, columns: Vec::new(), body: Vec::new() }
     }
 
     /// The body of the phase in `orientation`.
-    fn write(&mut self, orientation: Orientation) -> &[u8] {
+    fn write(&mut self, orientation: Transform) -> &[u8] {
         let (left, width) = self.start_and_length(orientation, 0);
         let (top, height) = self.start_and_length(orientation, 1);
         self.body.clear();
@@ -169,7 +131,7 @@ impl BodyWriter {
             self.columns.clear();
             self.columns.resize(width * height.div_ceil(STRIP_HEIGHT), 0);
             for &(offset, mask) in &self.cells {
-                let [x, y, _] = orientation.apply(offset);
+                let Point { x, y, .. } = orientation.apply(offset);
                 let column = (x - left) as usize;
                 let row = (y - top) as usize;
                 let bit = (mask >> layer & 1) as u8;
@@ -184,11 +146,11 @@ impl BodyWriter {
     }
 
     /// The start and the length along `axis` (0 for x, 1 for y) of the phase's bounding box in `orientation`.
-    fn start_and_length(&self, orientation: Orientation, axis: usize) -> (i64, usize) {
+    fn start_and_length(&self, orientation: Transform, axis: usize) -> (i64, usize) {
         let mut min = i64::MAX;
         let mut max = i64::MIN;
         for &(offset, _) in &self.cells {
-            let coordinate = orientation.apply(offset)[axis];
+            let coordinate = <[i64; 3]>::from(orientation.apply(offset))[axis];
             min = min.min(coordinate);
             max = max.max(coordinate);
         }

@@ -82,7 +82,7 @@ proptest! {
 
         let decoded = code.to_cells(&rule).unwrap();
         let orientations = all_orientations(&cells, rule.tiling());
-        prop_assert!(orientations.iter().any(|oriented| decoded.shift_from(oriented).is_some()), "{}", code);
+        prop_assert!(orientations.iter().any(|oriented| decoded.translation_from(oriented).is_some()), "{}", code);
         for oriented in orientations {
             prop_assert_eq!(&encoder.encode(&[oriented], false), &code);
         }

@@ -56,7 +56,7 @@ pub struct Run {
 impl Run {
     /// Whether the two runs come within `distance` of each other in both x and z. Their rows are ignored.
     #[inline]
-    pub(crate) fn is_abreast(&self, other: &Self, distance: i64) -> bool {
+    pub(crate) fn is_near_in_x_and_z(&self, other: &Self, distance: i64) -> bool {
         (other.start.x < self.start.x + self.length as i64 + distance)
             & (self.start.x < other.start.x + other.length as i64 + distance)
             & ((self.start.z - other.start.z).abs() <= distance)
@@ -188,7 +188,7 @@ impl Cells {
     }
 
     /// The highest state of any cell, if it is at least `minimum`.
-    pub(crate) fn state_from(&self, minimum: u16) -> Option<u8> {
+    pub(crate) fn highest_state_at_least(&self, minimum: u16) -> Option<u8> {
         if 1 << self.planes() <= minimum {
             return None;
         }
@@ -199,7 +199,7 @@ impl Cells {
     /// The 3D bounding box of the live cells.
     pub(crate) fn bounds_3d(&self) -> Option<Box3> {
         let layers = self.layers()?;
-        Some(self.bounds?.through(*layers.start()..layers.end() + 1))
+        Some(self.bounds?.in_layers(*layers.start()..layers.end() + 1))
     }
 
     /// The corner of the 3D bounding box with the smallest coordinates, or the origin if there are no cells.
@@ -211,7 +211,7 @@ impl Cells {
     }
 
     /// The translation that takes `other` to `self`, if there is one.
-    pub(crate) fn shift_from(&self, other: &Self) -> Option<Point> {
+    pub(crate) fn translation_from(&self, other: &Self) -> Option<Point> {
         let shift = self.corner().minus(other.corner());
         let is_same = self.bounds.map(Rect::size) == other.bounds.map(Rect::size)
             && self.runs().eq(other.runs().map(|run| Run { start: run.start.plus(shift), ..run }));

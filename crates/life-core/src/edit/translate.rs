@@ -38,7 +38,7 @@ pub(super) fn check_behaviour(offset: &[BigInt; 3], rule: &Rule) -> Result<(), E
         )));
     }
     let [moves_x, moves_y, _] = moving_axes(offset);
-    if rule.grid().twist().is_some_and(|twisted| !twisted.allows_move([moves_x, moves_y])) {
+    if rule.grid().twist().is_some_and(|twisted| !twisted.allows_translation([moves_x, moves_y])) {
         return Err(EditError::ChangesMeaning(
             "on this grid what a pattern does depends on where it meets the twisted edges".into(),
         ));
@@ -58,7 +58,7 @@ pub(super) fn translate(
         _ => Err(LimitError::Coordinate),
     };
     match moved_list {
-        Ok(cells) if grid.holds(&cells) => Ok(CellStorage::List(cells)),
+        Ok(cells) if grid.contains_all(&cells) => Ok(CellStorage::List(cells)),
         Err(_) if grid == Grid::Infinite && rule.tiling() != Tiling::Cubic => {
             let tree = storage.to_quadtree()?.moved(&[offset[0].clone(), offset[1].clone()])?;
             Ok(CellStorage::from_quadtree(tree)?)

@@ -5,6 +5,7 @@ use super::ash::object::Catalogue;
 use super::verdict::{CONFIRMATION_GENERATIONS, Ending, EndingKind, Limits};
 use crate::apgcode::Apgcode;
 use crate::cells::Cells;
+use crate::cycle::CycleDetector;
 use crate::engine::{CompiledRule, Engine};
 use crate::limits::LimitError;
 
@@ -26,28 +27,27 @@ pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits) -> Result<(End
     let undecided =
         |state: S, generation| (Ending::new(EndingKind::Undecided, generation, state.population()), state);
 
-    // Find the period. The tortoise is a snapshot that the hare is compared with. The interval between snapshots
-    // doubles each time, and the last snapshot is taken exactly at the generation limit.
-    let (mut tortoise, mut hare) = (start.fork(), start.fork());
-    let (mut tortoise_generation, mut period) = (0, 0);
-    loop {
-        hare.step()?;
-        period += 1;
-        if hare.equals(&tortoise)? {
-            break;
-        } else if tortoise_generation == limits.generations {
-            if period >= tortoise_generation.max(CONFIRMATION_GENERATIONS) {
-                return Ok(undecided(tortoise, tortoise_generation));
-            }
-        } else if hare.population() > max_population {
-            return Ok(undecided(hare, tortoise_generation + period));
-        } else if period > tortoise_generation || tortoise_generation + period == limits.generations {
-            (tortoise, tortoise_generation, period) = (hare.fork(), tortoise_generation + period, 0);
+    let mut detector = CycleDetector::new(start.fork(), limits.generations);
+    let last_generation = limits.generations.saturating_add(limits.generations.max(CONFIRMATION_GENERATIONS));
+    let mut current = start.fork();
+    let period = loop {
+        current.step()?;
+        if let Some(period) = detector.observe(|snapshot| current.equals(snapshot), || Ok(current.fork()))? {
+            break period;
         }
-    }
+        let generation = detector.step();
+        if generation >= last_generation {
+            return Ok(undecided(detector.into_snapshot(), limits.generations));
+        }
+        if generation <= limits.generations && current.population() > max_population {
+            return Ok(undecided(current, generation));
+        }
+    };
 
     // Find the start of the cycle: run two copies, one period apart, until they are equal.
-    let (mut ahead, mut behind, mut generation) = (start.fork(), start, 0);
+    let mut ahead = start.fork();
+    let mut behind = start;
+    let mut generation = 0;
     (0..period).try_for_each(|_| ahead.step())?;
     while !behind.equals(&ahead)? {
         behind.step()?;

@@ -58,6 +58,6 @@ impl RuleContext {
     /// Whether `later`, which comes `generations` after `first`, is a repeat of `first`, in place or translated.
     pub(super) fn is_repeat(&self, first: &Cells, generations: u64, later: &Cells) -> bool {
         generations.is_multiple_of(self.rule_period)
-            && later.shift_from(first).is_some_and(|shift: Point| self.lattice.allows(shift))
+            && later.translation_from(first).is_some_and(|shift: Point| self.lattice.allows(shift))
     }
 }

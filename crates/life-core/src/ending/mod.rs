@@ -24,7 +24,6 @@ use context::RuleContext;
 use verdict::Limits;
 pub use verdict::{Ending, EndingKind, ParseEndingKindError};
 
-pub(crate) use crate::apgcode::common_name;
 use crate::cells::Cells;
 use crate::engine::CompiledRule;
 use crate::limits::LimitError;

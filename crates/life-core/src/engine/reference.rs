@@ -25,7 +25,7 @@ impl Reference {
         let live = cells.bounds_3d().unwrap_or([0..1, 0..1, 0..1]);
         let radii = rule.schedule().radii();
         let within_range = [0, 1, 2].map(|axis| live[axis].start - radii[axis]..live[axis].end + radii[axis]);
-        let bounds = rule.grid().volume_or(&within_range);
+        let bounds = rule.grid().bounds_3d_or(&within_range);
         let cell_count =
             bounds.iter().map(|side| (side.end - side.start) as u128).fold(1, u128::saturating_mul);
         if cell_count > MAX_BOX_CELLS {

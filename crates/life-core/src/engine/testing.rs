@@ -74,7 +74,7 @@ pub(crate) fn soup_for(rule: &Rule, density: f64, seed: u64) -> Cells {
         _ if rule.schedule().range() > 7 => [-9..12, -7..6, 0..1],
         _ => [-9..66, -20..13, 0..1],
     };
-    let [columns, rows, layers] = rule.grid().volume_or(&open);
+    let [columns, rows, layers] = rule.grid().bounds_3d_or(&open);
     let mut cells = Vec::new();
     for (y, z) in layers.flat_map(|z| rows.clone().map(move |y| (y, z))) {
         for x in columns.clone() {

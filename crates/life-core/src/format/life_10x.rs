@@ -128,7 +128,7 @@ pub(super) fn write_105(pattern: &Pattern, cells: &Cells, out: &mut impl Write) 
     }
     match pattern.rule() {
         rule if rule.is_life() => writeln!(out, "#N")?,
-        rule => writeln!(out, "#R {}", rule.survival_first())?,
+        rule => writeln!(out, "#R {}", rule.to_sb_notation())?,
     }
 
     write_blocks(cells, out)

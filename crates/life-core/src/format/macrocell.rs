@@ -29,7 +29,7 @@ use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
 use crate::pattern::Pattern;
-use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, place, set_state, state_at};
+use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, split_id, set_state, state_at};
 use crate::storage::CellStorage;
 
 /// Cells along the side of a leaf.
@@ -229,7 +229,7 @@ struct NodeWriter<'a, W> {
 
 impl<W: Write> NodeWriter<'_, W> {
     fn write_node(&mut self, id: NodeId, level: u32) -> io::Result<u32> {
-        let (index, is_leaf) = place(id);
+        let (index, is_leaf) = split_id(id);
         let known_number = self.numbers[usize::from(is_leaf)][index];
         if id == 0 || known_number != 0 {
             return Ok(known_number);

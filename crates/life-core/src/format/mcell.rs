@@ -62,7 +62,7 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
     file.warn_about_diversities(context);
 
     let (line, text) = file.rule.take().unwrap_or((1, "23/3".into()));
-    let rulestring = Rule::mcell_spelling(file.game.as_deref().unwrap_or("Life"), &text);
+    let rulestring = Rule::rulestring_from_mcell(file.game.as_deref().unwrap_or("Life"), &text);
     // The file's own rule decides how its cells are read, even if the options replace that rule.
     let own_rule = rulestring.as_ref().ok().and_then(|rulestring| rulestring.parse::<Rule>().ok());
     let is_1d = own_rule.as_ref().is_some_and(|rule| rule.tiling() == Tiling::Line);
@@ -204,7 +204,7 @@ fn parse_item(input: &str) -> IResult<&str, (Option<u64>, Option<u16>)> {
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
     let (game, rule) = pattern
         .rule()
-        .in_mcell()
+        .to_mcell()
         .ok_or_else(|| WriteError::NotInMcell(excerpt(pattern.rule().rulestring())))?;
     writeln!(out, "#MCell 4.20\n#GAME {game}")?;
     for piece in rule.as_bytes().chunks(RULE_CHARS_PER_LINE) {

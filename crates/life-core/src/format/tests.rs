@@ -389,7 +389,7 @@ fn every_rule_family_round_trips() {
         pattern.metadata.add_comment("a comment");
         let both = [pattern.clone(), pattern.clone()];
         assert_eq!(read(write(Format::Rle, &both)), (both.to_vec(), vec![]));
-        if pattern.rule.in_mcell().is_some() {
+        if pattern.rule.to_mcell().is_some() {
             let again = read(write(Format::Mcell, &both)).0;
             assert_eq!(
                 (again.len(), shape(&again[1]), &again[1].metadata, again[1].rule.schedule()),
@@ -473,7 +473,7 @@ fn a_new_grid_shifts_the_pattern_only_along_its_lattice() {
         let options = ReadOptions::default().rule(&rule.parse().unwrap()).grid(grid.parse().unwrap());
         let pattern = read_with(GLIDER.as_bytes(), options).unwrap().0.remove(0);
         let shift =
-            pattern.cells().unwrap().shift_from(GLIDER.parse::<Pattern>().unwrap().cells().unwrap()).unwrap();
+            pattern.cells().unwrap().translation_from(GLIDER.parse::<Pattern>().unwrap().cells().unwrap()).unwrap();
         assert!(
             pattern.rule.lattice().allows(shift) && pattern.rule.to_string().ends_with(want),
             "{}",
@@ -520,7 +520,7 @@ proptest! {
                 let kept = |part| !format.losses(before).contains(&part);
                 prop_assert_eq!(shape(before), shape(after));
                 prop_assert!(!kept("position") || before.cells() == after.cells());
-                prop_assert!(!kept("rule") || before.rule.survival_first() == after.rule.survival_first());
+                prop_assert!(!kept("rule") || before.rule.to_sb_notation() == after.rule.to_sb_notation());
                 prop_assert!(!kept("name") || before.name() == after.name());
                 prop_assert!(!kept("comments") || before.comments().eq(after.comments()));
             }

@@ -184,7 +184,7 @@ impl Rect {
     }
 
     /// The 3D box formed by this rectangle in each of `layers`.
-    pub(crate) fn through(self, layers: Range<i64>) -> Box3 {
+    pub(crate) fn in_layers(self, layers: Range<i64>) -> Box3 {
         [self.corner.x..self.bottom_right().x + 1, self.corner.y..self.bottom_right().y + 1, layers]
     }
 }

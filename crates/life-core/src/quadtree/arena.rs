@@ -30,7 +30,7 @@ impl<L: Key, V: Copy + Default> Default for NodeArena<L, V> {
 
 /// Splits an id into the node's index in its interner, and whether the node is a leaf.
 #[inline]
-pub(crate) fn place(id: NodeId) -> (usize, bool) {
+pub(crate) fn split_id(id: NodeId) -> (usize, bool) {
     ((id & !LEAF) as usize, id & LEAF != 0)
 }
 

@@ -58,7 +58,7 @@ impl Quadtree {
 
     /// The cells as a list, which is built on the first call and then cached.
     pub(crate) fn cells(&self) -> Result<&Cells, LimitError> {
-        self.flat.get_or_init(|| self.to_cells()).as_ref().map_err(LimitError::clone)
+        self.cached_cells.get_or_init(|| self.to_cells()).as_ref().map_err(LimitError::clone)
     }
 
     /// The bounding box, or an error if the cells are too many or too far out for a list.

@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use super::arena::EMPTY;
-use super::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quad, Quadtree, occupied, place, quad_at};
+use super::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quad, Quadtree, occupied, split_id, quad_at};
 use crate::geometry::{BigRect, Point, Transform};
 use crate::limits::{LimitError, MAX_LEVEL};
 
@@ -71,7 +71,7 @@ impl MemoTransform<NodeId> {
             return EMPTY;
         }
         self.memoised(id, |this| {
-            let (_, is_leaf) = place(id);
+            let (_, is_leaf) = split_id(id);
             if is_leaf {
                 return this
                     .arena
@@ -168,7 +168,7 @@ impl MemoTransform<[NodeId; 2]> {
             return lower;
         }
         self.memoised([lower, upper], |this| {
-            let (_, is_leaf) = place(lower);
+            let (_, is_leaf) = split_id(lower);
             if is_leaf {
                 let lower = this.arena.leaf(lower);
                 let upper = this.arena.leaf(upper);

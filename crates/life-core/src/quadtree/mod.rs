@@ -14,7 +14,7 @@ mod prefetch;
 use std::sync::OnceLock;
 
 use arena::EMPTY;
-pub(crate) use arena::{NodeArena, NodeId, Quad, place, quad_at};
+pub(crate) use arena::{NodeArena, NodeId, Quad, split_id, quad_at};
 pub(crate) use interner::Key;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashSet;
@@ -55,7 +55,7 @@ pub(crate) struct Quadtree {
     /// The number of bit planes that the highest state needs; at least 1.
     pub(crate) planes: usize,
     /// The cells as a list, cached on first use.
-    flat: OnceLock<Result<Cells, LimitError>>,
+    cached_cells: OnceLock<Result<Cells, LimitError>>,
 }
 
 impl Quadtree {
@@ -72,7 +72,7 @@ impl Quadtree {
             population: BigUint::ZERO,
             bounds: None,
             planes: 1,
-            flat: OnceLock::new(),
+            cached_cells: OnceLock::new(),
         };
         tree.planes = tree.count_planes();
         tree.population = tree.count_population();
@@ -110,8 +110,8 @@ impl Quadtree {
         let mut pending = vec![(self.root, other.root)];
         let mut seen = FxHashSet::default();
         while let Some((ours, theirs)) = pending.pop() {
-            let (_, is_leaf) = place(ours);
-            let (_, other_is_leaf) = place(theirs);
+            let (_, is_leaf) = split_id(ours);
+            let (_, other_is_leaf) = split_id(theirs);
             if (ours == EMPTY) != (theirs == EMPTY) || is_leaf != other_is_leaf {
                 return false;
             }
@@ -206,7 +206,7 @@ struct NodeValues<T> {
 
 impl<T> NodeValues<T> {
     fn of(&self, id: NodeId) -> &T {
-        let (index, is_leaf) = place(id);
+        let (index, is_leaf) = split_id(id);
         if is_leaf { &self.leaves[index] } else { &self.nodes[index] }
     }
 }

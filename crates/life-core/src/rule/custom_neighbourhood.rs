@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 use super::notation::larger_than_life::MAX_RANGE;
 use super::notation::{ParseFailure, larger_than_life, number};
 use super::spec::{parse_body, split_suffix};
-use super::transition::{CountSet, Decay, Neighbourhood};
+use super::transition::{CountSet, BirthSurvival, Neighbourhood};
 use super::{RuleError, RuleSpec, Tiling};
 use crate::cells::Cells;
 use crate::geometry::{Point, Size};
@@ -58,7 +58,7 @@ impl CustomNeighbourhood {
             ));
         }
         // `None` if no state is above 1.
-        let max_weight = cells.state_from(2);
+        let max_weight = cells.highest_state_at_least(2);
         let counted = cells.states().filter(|&(point, _)| max_weight.is_some() || point != Point::default());
         let neighbourhood =
             Neighbourhood::weighted(counted.map(|(point, state)| (point.into(), state.into())));
@@ -78,7 +78,7 @@ impl CustomNeighbourhood {
     /// counts above 8 in comma-separated lists, as in `B3,9-12/S2,10`.
     pub fn rule(&self, text: &str) -> Result<RuleSpec, RuleError> {
         let (body, suffix) = split_suffix(text.trim());
-        let (Decay { birth, survival, states }, tiling, note) = match parse_body(body) {
+        let (BirthSurvival { birth, survival, states }, tiling, note) = match parse_body(body) {
             Ok((rule, note)) => {
                 let why =
                     "with other neighbours, a rule must be counts for birth and survival, such as B3/S23";
@@ -136,7 +136,7 @@ fn format_weights(neighbourhood: &Neighbourhood, range: i64, digits: usize) -> S
 }
 
 /// Parses counts that are too large for B/S notation: `B3,9-12/S2,10` or `B39/S2`, with an optional number of states.
-fn parse_large_counts(text: &str) -> Option<Decay> {
+fn parse_large_counts(text: &str) -> Option<BirthSurvival> {
     let states = opt(preceded((char('/'), opt(one_of("CG"))), number));
     let parsed: IResult<_, _> = all_consuming((
         preceded(char('B'), larger_than_life::list),
@@ -147,10 +147,10 @@ fn parse_large_counts(text: &str) -> Option<Decay> {
     let (_, (birth, survival, states)) = parsed.ok()?;
     let states = states.unwrap_or(2).try_into().ok()?;
     if text.contains([',', '-']) {
-        return Some(Decay { birth: CountSet::new(birth), survival: CountSet::new(survival), states });
+        return Some(BirthSurvival { birth: CountSet::new(birth), survival: CountSet::new(survival), states });
     }
     // With no separators, each digit is a count.
     let digits = |list: &str| list.chars().filter_map(|c| c.to_digit(10)).map(i64::from).collect();
     let mut lists = text.split('/');
-    Some(Decay { birth: digits(lists.next()?), survival: digits(lists.next()?), states })
+    Some(BirthSurvival { birth: digits(lists.next()?), survival: digits(lists.next()?), states })
 }

@@ -2,7 +2,7 @@
 
 use super::family::RuleFamily;
 use super::tiling::Tiling;
-use super::transition::{CountSet, Decay, TransitionSchedule};
+use super::transition::{CountSet, BirthSurvival, TransitionSchedule};
 
 /// A description writes this many or more consecutive counts as a range, such as "4 to 8".
 const MIN_DESCRIBED_RANGE_LEN: i64 = 5;
@@ -17,7 +17,7 @@ pub(super) struct Definition {
     pub(super) states: u16,
     pub(super) schedule: TransitionSchedule,
     /// The birth and survival conditions before B0 emulation, if they are plain neighbour counts.
-    pub(super) counts: Option<Decay>,
+    pub(super) counts: Option<BirthSurvival>,
     /// Pairs of heading and text for `Rule::explain`.
     pub(super) facts: Vec<(&'static str, String)>,
     /// The lines of the rule's `.rule` file, without comments and unused sections.
@@ -76,7 +76,7 @@ impl Definition {
 
     /// Adds the facts about birth, survival and decay for a rule that counts something. `singular` and `plural`
     /// are the words that follow the counts.
-    pub(super) fn describe_counts(self, counts: &Decay, [singular, plural]: [&str; 2]) -> Self {
+    pub(super) fn describe_counts(self, counts: &BirthSurvival, [singular, plural]: [&str; 2]) -> Self {
         let condition = |set: &CountSet| {
             let list = join_with_or(&set.format_ranges(" to ", MIN_DESCRIBED_RANGE_LEN))?;
             let unit = if list == "1" { singular } else { plural };
@@ -86,7 +86,7 @@ impl Definition {
     }
 
     /// Stores and describes birth and survival conditions that are plain counts of live neighbours.
-    pub(super) fn with_counts(self, counts: Decay) -> Self {
+    pub(super) fn with_counts(self, counts: BirthSurvival) -> Self {
         let definition = self.describe_counts(&counts, ["live neighbour", "live neighbours"]);
         Self { counts: Some(counts), ..definition }
     }

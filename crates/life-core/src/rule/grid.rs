@@ -55,11 +55,11 @@ pub enum Grid {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Boundary {
     /// The axis is unbounded.
-    Open,
+    Unbounded,
     /// The cells beyond both ends are always dead.
-    Walled,
+    Dead,
     /// The axis wraps around.
-    Joined,
+    Periodic,
 }
 
 /// One axis of a grid. An unbounded axis has `start` and `length` 0.
@@ -67,23 +67,23 @@ pub(crate) enum Boundary {
 pub(crate) struct GridAxis {
     pub(crate) start: i64,
     pub(crate) length: i64,
-    pub(crate) ends: Boundary,
+    pub(crate) boundary: Boundary,
 }
 
 impl GridAxis {
     /// The coordinates on the axis, or `None` if the axis is unbounded.
     pub(crate) fn cells(self) -> Option<Range<i64>> {
-        (self.ends != Boundary::Open).then_some(self.start..self.start + self.length)
+        (self.boundary != Boundary::Unbounded).then_some(self.start..self.start + self.length)
     }
 
     /// Maps a coordinate onto the axis, wrapping it if necessary. Returns `None` beyond a dead boundary.
     #[inline]
     pub(crate) fn locate(self, position: i64) -> Option<i64> {
-        match self.ends {
-            Boundary::Open => Some(position),
+        match self.boundary {
+            Boundary::Unbounded => Some(position),
             _ if (self.start..self.start + self.length).contains(&position) => Some(position),
-            Boundary::Walled => None,
-            Boundary::Joined => Some(self.start + (position - self.start).rem_euclid(self.length)),
+            Boundary::Dead => None,
+            Boundary::Periodic => Some(self.start + (position - self.start).rem_euclid(self.length)),
         }
     }
 }
@@ -154,9 +154,9 @@ impl Grid {
     #[inline]
     pub(crate) fn axes(self) -> [GridAxis; 3] {
         let centred_axis = |side: u64| match (side as i64, self.wraps()) {
-            (0, _) => GridAxis { start: 0, length: 0, ends: Boundary::Open },
-            (length, true) => GridAxis { start: -(length / 2), length, ends: Boundary::Joined },
-            (length, false) => GridAxis { start: -(length / 2), length, ends: Boundary::Walled },
+            (0, _) => GridAxis { start: 0, length: 0, boundary: Boundary::Unbounded },
+            (length, true) => GridAxis { start: -(length / 2), length, boundary: Boundary::Periodic },
+            (length, false) => GridAxis { start: -(length / 2), length, boundary: Boundary::Dead },
         };
         match self {
             Self::Cube { side } => [GridAxis { start: 0, ..centred_axis(side) }; 3],
@@ -166,16 +166,16 @@ impl Grid {
 
     /// The grid's extent along each bounded axis, and the extent of `fallback` along each unbounded axis.
     #[inline]
-    pub(crate) fn volume_or(self, fallback: &Box3) -> Box3 {
+    pub(crate) fn bounds_3d_or(self, fallback: &Box3) -> Box3 {
         let axes = self.axes();
         [0, 1, 2].map(|axis| axes[axis].cells().unwrap_or(fallback[axis].clone()))
     }
 
     /// Whether all of `cells` lie within the grid.
     #[inline]
-    pub(crate) fn holds(self, cells: &Cells) -> bool {
+    pub(crate) fn contains_all(self, cells: &Cells) -> bool {
         cells.bounds_3d().is_none_or(|live| {
-            self.volume_or(&live)
+            self.bounds_3d_or(&live)
                 .iter()
                 .zip(&live)
                 .all(|(grid, live)| grid.start <= live.start && live.end <= grid.end)

@@ -8,7 +8,7 @@ use crate::text::excerpt;
 
 impl Rule {
     /// The rulestring for the `#GAME` and `#RULE` lines of an MCell file.
-    pub(crate) fn mcell_spelling(game: &str, text: &str) -> Result<String, RuleError> {
+    pub(crate) fn rulestring_from_mcell(game: &str, text: &str) -> Result<String, RuleError> {
         let prefix = RuleFamily::from_mcell_name(game).and_then(RuleFamily::prefix);
         let prefix = prefix.ok_or_else(|| RuleError::Game(excerpt(game)))?;
         if ["life", "generations"].contains(&prefix)
@@ -20,7 +20,7 @@ impl Rule {
     }
 
     /// The `#GAME` and `#RULE` values of an equivalent MCell rule, if there is one.
-    pub(crate) fn in_mcell(&self) -> Option<(&'static str, String)> {
+    pub(crate) fn to_mcell(&self) -> Option<(&'static str, String)> {
         let family = self.definition.family;
         let body = self.rulestring();
         let is_digits_and_slashes =
@@ -28,9 +28,9 @@ impl Rule {
         let (family, text) = match (family, self.schedule().single()) {
             _ if let Some((_, text)) = body.split_once(':') => (family, text.to_owned()),
             (RuleFamily::LifeLike, _)
-                if is_digits_and_slashes(&self.survival_first()) && !body.starts_with("B0") =>
+                if is_digits_and_slashes(&self.to_sb_notation()) && !body.starts_with("B0") =>
             {
-                (family, self.survival_first())
+                (family, self.to_sb_notation())
             }
             (RuleFamily::Generations, _) if is_digits_and_slashes(body) => (family, body.to_owned()),
             (RuleFamily::LargerThanLife, _)
@@ -61,7 +61,7 @@ impl Rule {
     }
 
     /// The rulestring without its grid, in S/B notation (`23/3`) if the rule has that form.
-    pub(crate) fn survival_first(&self) -> String {
+    pub(crate) fn to_sb_notation(&self) -> String {
         if let Some(lists) = self.rulestring().strip_prefix('B')
             && let Some((birth, survival)) = lists.split_once("/S")
             && birth.bytes().chain(survival.bytes()).all(|byte| byte.is_ascii_digit())

@@ -117,7 +117,7 @@ impl TwistedGrid {
     }
 
     /// Whether a pattern evolves the same way after a translation along the axes (x, y) that are true in `along`.
-    pub(crate) fn allows_move(self, along: [bool; 2]) -> bool {
+    pub(crate) fn allows_translation(self, along: [bool; 2]) -> bool {
         match self.topology {
             Topology::Shifted { .. } => true,
             Topology::Klein { axis, .. } => !along[axis],

@@ -121,7 +121,7 @@ impl ClusterBuilder {
             let batch = &self.runs[batch_start..candidates.end.min(batch_start + BATCH_SIZE)];
             let mut nearby_mask = batch
                 .iter()
-                .rfold(0_u64, |mask, other| mask << 1 | u64::from(run.is_abreast(other, distance)));
+                .rfold(0_u64, |mask, other| mask << 1 | u64::from(run.is_near_in_x_and_z(other, distance)));
             while nearby_mask != 0 {
                 self.join(index, batch_start + nearby_mask.trailing_zeros() as usize);
                 nearby_mask &= nearby_mask - 1;

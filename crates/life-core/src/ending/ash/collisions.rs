@@ -135,7 +135,7 @@ fn have_cells_within(a: &PlacedObject, b: &PlacedObject, generation: i64, distan
     let mut b_runs = b_phase.runs().map(|run| Run { start: run.start.plus(shift), ..run });
     b_runs.any(|b_run| {
         a_phase.runs().any(|a_run| {
-            (a_run.start.y - b_run.start.y).abs() <= distance && a_run.is_abreast(&b_run, distance)
+            (a_run.start.y - b_run.start.y).abs() <= distance && a_run.is_near_in_x_and_z(&b_run, distance)
         })
     })
 }

@@ -98,7 +98,7 @@ impl ChunkLayout {
     fn length_on_grid(&self, axis: usize, chunk: i64) -> i64 {
         let grid_axis = self.axes[axis];
         let length = self.chunk_size[axis];
-        if grid_axis.ends == Boundary::Open { length } else { length.min(grid_axis.length - chunk * length) }
+        if grid_axis.boundary == Boundary::Unbounded { length } else { length.min(grid_axis.length - chunk * length) }
     }
 
     /// The grid position of a chunk's first cell.
@@ -157,7 +157,7 @@ impl ChunkLayout {
     fn segments(&self, axis: usize, side: &Range<i64>) -> impl Iterator<Item = Segment> + Clone {
         let grid_axis = self.axes[axis];
         let mut position =
-            if grid_axis.ends == Boundary::Walled { side.start.max(grid_axis.start) } else { side.start };
+            if grid_axis.boundary == Boundary::Dead { side.start.max(grid_axis.start) } else { side.start };
         let mut next = grid_axis.locate(position).map(|on_grid| self.locate(axis, on_grid));
         std::iter::from_fn(move || {
             let (chunk, source) = next.filter(|_| position < side.end)?;
@@ -165,9 +165,9 @@ impl ChunkLayout {
             let length = (self.length_on_grid(axis, chunk) - source).min(side.end - position);
             position += length;
             let is_last_chunk = || (chunk + 1) * self.chunk_size[axis] >= grid_axis.length;
-            next = match grid_axis.ends {
-                Boundary::Joined if is_last_chunk() => Some((0, 0)),
-                Boundary::Walled if is_last_chunk() => None,
+            next = match grid_axis.boundary {
+                Boundary::Periodic if is_last_chunk() => Some((0, 0)),
+                Boundary::Dead if is_last_chunk() => None,
                 _ => Some((chunk + 1, 0)),
             };
             Some(Segment { chunk, source: source as usize, target: target as usize, length: length as usize })

@@ -123,7 +123,7 @@ impl<K: Kernel> Chunks<K> {
         chunks.load(cells)?;
         if !rule.schedule().keeps_space_empty() {
             // Cells can be born far from any live cell, so the whole grid is dirty.
-            let whole_grid = rule.grid().volume_or(&[0..1, 0..1, 0..1]);
+            let whole_grid = rule.grid().bounds_3d_or(&[0..1, 0..1, 0..1]);
             chunks.check_memory(chunks.layout.count_chunks(&whole_grid))?;
             chunks.mark_box_dirty(&whole_grid)?;
         }

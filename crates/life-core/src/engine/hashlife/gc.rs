@@ -1,7 +1,7 @@
 //! HashLife's mark-and-sweep garbage collector. It moves no node, so it can run in the middle of a step.
 
 use super::{Abort, HashLife, LeafKernel, MemoResult};
-use crate::quadtree::{NodeId, place};
+use crate::quadtree::{NodeId, split_id};
 
 impl<L: LeafKernel> HashLife<L> {
     /// Frees unreachable nodes. The memoised results of live nodes are kept too, if half the room is then free.
@@ -16,7 +16,7 @@ impl<L: LeafKernel> HashLife<L> {
         if 8 * count > 7 * self.max_nodes {
             return Err(Abort::Full);
         }
-        let is_marked = |id: NodeId| marks[usize::from(place(id).1)][place(id).0];
+        let is_marked = |id: NodeId| marks[usize::from(split_id(id).1)][split_id(id).0];
         self.arena.leaves.retain(|number, ()| marks[1][number as usize]);
         self.arena.nodes.retain(|number, memo| {
             if !is_marked(memo.result) {
@@ -34,7 +34,7 @@ impl<L: LeafKernel> HashLife<L> {
             self.gc_roots.iter().flat_map(|&node| [node, self.result(node)]).chain([0, self.root]).collect();
         let mut count = 0;
         while let Some(id) = stack.pop() {
-            let (index, is_leaf) = place(id);
+            let (index, is_leaf) = split_id(id);
             if std::mem::replace(&mut marks[usize::from(is_leaf)][index], true) {
                 continue;
             }

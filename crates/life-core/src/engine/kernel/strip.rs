@@ -46,7 +46,7 @@ impl StripLayout {
             for vector in (0..HALO).chain(HALO + own_rows..rows_per_lane + 2 * HALO) {
                 let index = vector * lanes + lane;
                 let y = (first_row + vector) as i64 - HALO as i64;
-                if boundary == Boundary::Joined || (0..height as i64).contains(&y) {
+                if boundary == Boundary::Periodic || (0..height as i64).contains(&y) {
                     let original = layout.index_of_row(y.rem_euclid(height as i64) as usize);
                     layout.duplicates.push((index, original));
                 } else {

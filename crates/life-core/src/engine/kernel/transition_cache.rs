@@ -63,7 +63,7 @@ impl TransitionCache {
             _ => {
                 let rows = [above, middle, below];
                 let states = std::array::from_fn(|cell| (rows[cell / 3] >> (8 * (cell % 3))) as u8);
-                let next = self.table.of_block(states);
+                let next = self.table.next_state(states);
                 entry.store(key << 8 | u64::from(next), Ordering::Relaxed);
                 next
             }

@@ -53,7 +53,7 @@ impl CompiledRule {
             {
                 Some(CompiledKernel::Circuit([
                     AnyCircuit::new(block),
-                    AnyCircuit::new(&block.moved(|[x, y, z]| [y, x, z])?),
+                    AnyCircuit::new(&block.transformed(|[x, y, z]| [y, x, z])?),
                 ]))
             }
             _ => None,

@@ -155,7 +155,7 @@ impl<'a> ReadContext<'a> {
         }
         let (mut cells, rule) =
             place(storage.into_cells().at(line)?, frame, rule, self.options.grid).at(line)?;
-        if !rule.grid().holds(&cells) {
+        if !rule.grid().contains_all(&cells) {
             cells = self.crop_to_grid(cells, rule.grid(), line)?;
         }
         Ok(Pattern { storage: CellStorage::List(cells), rule, generation, metadata })
@@ -176,7 +176,7 @@ impl<'a> ReadContext<'a> {
     /// Drops the cells outside `grid` with a warning. On a 3D grid such cells are an error.
     fn crop_to_grid(&mut self, cells: Cells, grid: Grid, line: u64) -> Result<Cells, ReadError> {
         let Some(bounds) = cells.bounds_3d() else { return Ok(cells) };
-        let inside = cells.cropped(&grid.volume_or(&bounds)).at(line)?;
+        let inside = cells.cropped(&grid.bounds_3d_or(&bounds)).at(line)?;
         let total = cells.population();
         let lost = total - inside.population();
         if let Grid::Cube { side } = grid {
@@ -195,7 +195,7 @@ fn defines_rule(text: &str, name: &str) -> bool {
 }
 
 fn parse_embedded_rule(name: &str, file: &str) -> Result<RuleSpec, RuleError> {
-    RuleSpec::of_file(name, None, "the rule in this record", file)
+    RuleSpec::from_rule_file(name, None, "the rule in this record", file)
 }
 
 /// Rejects a state that the rule does not have. `written` gives the text that the file has for the state.

@@ -43,7 +43,7 @@ fn move_to_grid(
 ) -> Result<(Cells, Rule), ReadErrorKind> {
     let own_grid = rule.grid();
     let first_layer = cells.corner().z..cells.corner().z + 1;
-    let frame = own_grid.bounds().or(frame).map(|frame| own_grid.volume_or(&frame.through(first_layer)));
+    let frame = own_grid.bounds().or(frame).map(|frame| own_grid.bounds_3d_or(&frame.in_layers(first_layer)));
     let live_box = cells.bounds_3d();
     let full_box = [frame, live_box.clone()].into_iter().flatten().reduce(union);
     let [width, height, depth] = full_box.as_ref().map_or([0; 3], sides);
@@ -88,7 +88,7 @@ fn union(a: Box3, b: Box3) -> Box3 {
 
 /// Whether a box is no larger than the grid along any axis.
 fn fits(volume: &Box3, grid: Grid) -> bool {
-    sides(volume).into_iter().zip(sides(&grid.volume_or(volume))).all(|(side, grid_side)| side <= grid_side)
+    sides(volume).into_iter().zip(sides(&grid.bounds_3d_or(volume))).all(|(side, grid_side)| side <= grid_side)
 }
 
 /// Moves the cells to layer 0 unless the rule is 3D, and to row 0 if the rule is 1D. Fails if the cells have

@@ -52,7 +52,7 @@ impl RuleFolders {
             why: error.to_string(),
         })?;
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        RuleSpec::of_file(&name, grid_suffix, &origin, &text)
+        RuleSpec::from_rule_file(&name, grid_suffix, &origin, &text)
     }
 }
 

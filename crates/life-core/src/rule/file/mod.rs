@@ -60,7 +60,7 @@ pub(super) fn wireworld() -> Result<Definition, RuleError> {
 
 impl RuleSpec {
     /// Parses the text of a `.rule` file as the rule called `name`. `origin` is the file name to show in errors.
-    pub(crate) fn of_file(
+    pub(crate) fn from_rule_file(
         name: &str,
         suffix: Option<&str>,
         origin: &str,
@@ -141,5 +141,5 @@ fn to_schedule(table: MultistateTable, states: u16) -> TransitionSchedule {
         return Transition::MultistateTable(Arc::new(table)).into();
     }
     let block = |index: usize| std::array::from_fn(|cell| (index >> (8 - cell) & 1) as u8);
-    MooreTable::new(2, |index| table.of_block(block(index)) == 1).into()
+    MooreTable::new(2, |index| table.next_state(block(index)) == 1).into()
 }

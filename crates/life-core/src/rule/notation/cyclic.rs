@@ -6,7 +6,7 @@ use super::Parsed;
 use super::fields::{Case, Fields};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::transition::{CountSet, Cyclic, Decay, Neighbourhood, Transition, WeightedSum};
+use crate::rule::transition::{CountSet, Cyclic, BirthSurvival, Neighbourhood, Transition, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let text = text.replace('/', ",");
@@ -22,11 +22,11 @@ pub(super) fn parse(text: &str) -> Parsed {
     let size = neighbourhood.size();
     let (variant, transition, change) = if fields.has("GH")? {
         let counts =
-            Decay { birth: CountSet::new([threshold..=size]), survival: CountSet::default(), states };
+            BirthSurvival { birth: CountSet::new([threshold..=size]), survival: CountSet::default(), states };
         let change = format!(
             "state 0 becomes 1 if at least {threshold} neighbours are in state 1; any other always moves on"
         );
-        ("/GH", WeightedSum::firing(neighbourhood, counts).into(), change)
+        ("/GH", WeightedSum::counting_state_one(neighbourhood, counts).into(), change)
     } else {
         let change =
             format!("a cell moves on to the next state if at least {threshold} neighbours are in it");

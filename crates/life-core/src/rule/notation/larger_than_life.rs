@@ -23,7 +23,7 @@ use super::{
 };
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::transition::{CountSet, Decay, Outcome, TransitionSchedule, Values, WeightedSum};
+use crate::rule::transition::{CountSet, BirthSurvival, Outcome, TransitionSchedule, Values, WeightedSum};
 
 /// The largest range, in cells, which is the same as Golly's.
 pub(in crate::rule) const MAX_RANGE: i64 = 500;
@@ -158,10 +158,10 @@ fn define(raw: RawRule<'_>) -> Parsed {
     // With `M1` the survival counts include the cell itself, so subtract it. `NW` ignores `M`, because it gives
     // the centre cell a weight of its own.
     let centre_count = if raw.shape.starts_with('W') { 0 } else { middle };
-    let counts = Decay { birth, survival: survival.plus(-centre_count), states };
+    let counts = BirthSurvival { birth, survival: survival.plus(-centre_count), states };
     let description = format!("{} cells within range {range} ({name})", neighbourhood.of_class(0).len());
     let schedule: TransitionSchedule = if is_weighted {
-        WeightedSum { neighbourhood, values: values.clone(), outcome: Outcome::Decay(counts.clone()) }.into()
+        WeightedSum { neighbourhood, values: values.clone(), outcome: Outcome::BirthSurvival(counts.clone()) }.into()
     } else {
         counts.clone().emulate_b0(neighbourhood)
     };

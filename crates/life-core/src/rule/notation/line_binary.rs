@@ -8,7 +8,7 @@ use super::{ParseFailure, Parsed, invalid, state_count};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{CountSet, Decay, Neighbourhood, WeightedSum};
+use crate::rule::transition::{CountSet, BirthSurvival, Neighbourhood, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let fields = Fields::split(text, &["R", "W", "H"], Case::Any)?;
@@ -35,12 +35,12 @@ pub(super) fn parse(text: &str) -> Parsed {
     let centre = 1 << range;
     let with_centre =
         |centre_bit: i64| set_bits.members().filter(|number| number & centre == centre_bit).collect();
-    let counts = Decay { birth: with_centre(0), survival: with_centre(centre), states };
+    let counts = BirthSurvival { birth: with_centre(0), survival: with_centre(centre), states };
     Ok(Definition::new(
         RuleFamily::Binary1d,
         rulestring,
         states,
-        WeightedSum::firing(neighbourhood, counts.clone()),
+        WeightedSum::counting_state_one(neighbourhood, counts.clone()),
     )
     .with_tiling(Tiling::Line)
     .with_fact("neighbours", format!("{range} on each side and the cell itself, read as a binary number"))

@@ -6,7 +6,7 @@ use super::{Parsed, state_count, written_states};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{Decay, Neighbourhood, WeightedSum};
+use crate::rule::transition::{BirthSurvival, Neighbourhood, WeightedSum};
 
 /// MCell's limit on the range, in cells.
 const MAX_RANGE: i64 = 10;
@@ -26,12 +26,12 @@ pub(super) fn parse(text: &str) -> Parsed {
         format_counts("B", &birth)
     );
     let neighbourhood = Neighbourhood::filtered([range, 0, 0], |_| true);
-    let counts = Decay { birth, survival, states };
+    let counts = BirthSurvival { birth, survival, states };
     Ok(Definition::new(
         RuleFamily::Totalistic1d,
         rulestring,
         states,
-        WeightedSum::firing(neighbourhood.add_centre_weight(middle), counts.clone()),
+        WeightedSum::counting_state_one(neighbourhood.add_centre_weight(middle), counts.clone()),
     )
     .with_tiling(Tiling::Line)
     .with_fact(

@@ -30,7 +30,7 @@ use nom::{IResult, Parser};
 
 use super::definition::Definition;
 use super::family::RuleFamily;
-use super::transition::{CountSet, Decay, MooreTable, Totalistic};
+use super::transition::{CountSet, BirthSurvival, MooreTable, Totalistic};
 
 /// Why a notation did not accept a text.
 #[derive(Debug)]
@@ -79,7 +79,7 @@ const PREFIXED: [(RuleFamily, Notation, &str); 13] = [
 
 /// Conway's Life.
 pub(super) fn life() -> Definition {
-    let counts = Decay { birth: CountSet::new([3..=3]), survival: CountSet::new([2..=3]), states: 2 };
+    let counts = BirthSurvival { birth: CountSet::new([3..=3]), survival: CountSet::new([2..=3]), states: 2 };
     let table = MooreTable::new(2, |index| Totalistic::CONWAY.lives(index, MooreTable::MOORE));
     Definition::new(RuleFamily::LifeLike, "B3/S23".into(), 2, table)
         .with_fact("neighbours", MOORE)

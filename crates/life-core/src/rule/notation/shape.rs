@@ -66,7 +66,7 @@ impl Shape {
     }
 
     fn unweighted(name: &'static str, tiling: Tiling, neighbourhood: Neighbourhood) -> Self {
-        Self { name, tiling, neighbourhood, values: Values::Firing, is_weighted: false }
+        Self { name, tiling, neighbourhood, values: Values::StateOne, is_weighted: false }
     }
 
     /// `NL`: the neighbours of a downward triangle.
@@ -88,7 +88,7 @@ impl Shape {
             name: "Gaussian",
             tiling: Tiling::Square,
             neighbourhood,
-            values: Values::Firing,
+            values: Values::StateOne,
             is_weighted: true,
         })
     }
@@ -140,7 +140,7 @@ fn hex_digits(text: &str) -> Parsed<Vec<u8>> {
 /// state. A cell's weight is one or two hexadecimal digits, whose top bit is the sign.
 fn parse_weights(text: &str, cells: usize, states: u16) -> Parsed<(Vec<i64>, Values)> {
     let (cell_weights, values) = match text.split_once(',') {
-        None => (text, Values::Firing),
+        None => (text, Values::StateOne),
         Some((cell_weights, values)) if values.len() == usize::from(states) => {
             (cell_weights, Values::Listed(hex_digits(values)?))
         }

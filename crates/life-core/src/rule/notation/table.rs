@@ -51,7 +51,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     let (values, counted) = if counts_odd_states == 1 {
         (Values::LowBits(1), "an odd state")
     } else {
-        (Values::Firing, "state 1")
+        (Values::StateOne, "state 1")
     };
     let next =
         |state: u8, count: usize| table.get(ROW_LEN * usize::from(state) + count).copied().unwrap_or(0);

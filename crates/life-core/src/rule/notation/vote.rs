@@ -8,19 +8,19 @@ use nom::{IResult, Parser};
 use super::Parsed;
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::transition::{CountSet, Decay, Neighbourhood, WeightedSum};
+use crate::rule::transition::{CountSet, BirthSurvival, Neighbourhood, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let digits: IResult<_, _> = all_consuming(digit1).parse(text);
     let totals: CountSet = digits?.1.bytes().map(|digit| i64::from(digit - b'0')).collect();
     let sorted_digits: String = totals.members().map(|total| total.to_string()).collect();
     let rulestring = format!("vote:{sorted_digits}");
-    let counts = Decay { birth: totals.clone(), survival: totals, states: 2 };
+    let counts = BirthSurvival { birth: totals.clone(), survival: totals, states: 2 };
     Ok(Definition::new(
         RuleFamily::Vote,
         rulestring,
         2,
-        WeightedSum::firing(Neighbourhood::moore(1).add_centre_weight(1), counts.clone()),
+        WeightedSum::counting_state_one(Neighbourhood::moore(1).add_centre_weight(1), counts.clone()),
     )
     .with_fact("neighbours", "the 9 cells of the 3x3 block, the cell itself among them")
     .describe_counts(&counts, ["live cell in its block", "live cells in its block"]))

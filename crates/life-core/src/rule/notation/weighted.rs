@@ -4,7 +4,7 @@ use super::fields::{Case, Fields, format_counts};
 use super::{Parsed, state_count, written_states};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::transition::{CountSet, Decay, Neighbourhood, WeightedSum};
+use crate::rule::transition::{CountSet, BirthSurvival, Neighbourhood, WeightedSum};
 
 /// The keys for the nine weights in reading order, then for the number of states, survival and birth.
 const KEYS: [&str; 12] = ["NW", "NN", "NE", "WW", "ME", "EE", "SW", "SS", "SE", "HI", "RS", "RB"];
@@ -34,8 +34,8 @@ pub(super) fn parse(text: &str) -> Parsed {
     let neighbourhood =
         Neighbourhood::weighted(Neighbourhood::offsets_within([1, 1, 0]).zip(weights.iter().copied()));
     // MCell treats a negative sum as 0, so `RS0` also covers every negative sum.
-    let negative_sums = survival.contains(0).then_some(neighbourhood.deficit()..=0);
-    let counts = Decay {
+    let negative_sums = survival.contains(0).then_some(neighbourhood.negative_weight_sum()..=0);
+    let counts = BirthSurvival {
         birth,
         survival: CountSet::new(survival.ranges().iter().cloned().chain(negative_sums)),
         states,
@@ -45,7 +45,7 @@ pub(super) fn parse(text: &str) -> Parsed {
         RuleFamily::WeightedLife,
         rulestring,
         states,
-        WeightedSum::firing(neighbourhood, counts.clone()),
+        WeightedSum::counting_state_one(neighbourhood, counts.clone()),
     )
     .with_fact("neighbours", format!("the 3x3 block, whose rows weigh {}", rows.join(", ")))
     .describe_counts(&counts, ["as the total weight"; 2]))

@@ -27,7 +27,7 @@ pub(crate) use moore_table::{MooreTable, Totalistic};
 pub(crate) use multistate_table::MultistateTable;
 use neighbourhood::PARITY_CELLS;
 pub(crate) use neighbourhood::{Neighbourhood, Offset};
-pub(crate) use weighted_sum::{Decay, Outcome, Values, WeightedSum};
+pub(crate) use weighted_sum::{BirthSurvival, Outcome, Values, WeightedSum};
 
 use crate::geometry::Point;
 
@@ -51,7 +51,7 @@ impl Transition {
             Self::Cyclic(cyclic) => cyclic.next(position, cell),
             Self::Margolus(margolus) => margolus.next(position, cell),
             Self::MultistateTable(table) => {
-                table.of_block(std::array::from_fn(|index| cell(block_offset(index))))
+                table.next_state(std::array::from_fn(|index| cell(block_offset(index))))
             }
         }
     }
@@ -166,7 +166,7 @@ impl TransitionSchedule {
     pub(crate) fn is_birth_and_survival(&self) -> bool {
         match &self.even {
             Transition::MooreTable(_) => true,
-            Transition::WeightedSum(sum) => matches!(sum.outcome, Outcome::Decay(_)),
+            Transition::WeightedSum(sum) => matches!(sum.outcome, Outcome::BirthSurvival(_)),
             Transition::Cyclic(_) | Transition::Margolus(_) | Transition::MultistateTable(_) => false,
         }
     }
@@ -180,7 +180,7 @@ impl TransitionSchedule {
         [&self.even].into_iter().chain(&self.odd).all(|transition| match transition {
             Transition::MooreTable(table) => {
                 let origin = transform(Point::default());
-                table.moved(|offset| transform(offset.into()).minus(origin).into()) == Some(*table)
+                table.transformed(|offset| transform(offset.into()).minus(origin).into()) == Some(*table)
             }
             Transition::WeightedSum(sum) => sum.neighbourhood.is_invariant_under(transform),
             Transition::Cyclic(cyclic) => cyclic.neighbourhood.is_invariant_under(transform),

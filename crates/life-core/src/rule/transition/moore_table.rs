@@ -94,7 +94,7 @@ impl MooreTable {
     }
 
     /// The table after a rotation or reflection, or `None` if `transform` takes a neighbour out of the 3x3 block.
-    pub(crate) fn moved(&self, transform: impl Fn(Offset) -> Offset) -> Option<Self> {
+    pub(crate) fn transformed(&self, transform: impl Fn(Offset) -> Offset) -> Option<Self> {
         let mask = self.mask() | Self::CENTRE;
         let mut cells = [0; 9];
         for bit in (0..9).filter(|bit| mask >> bit & 1 == 1) {

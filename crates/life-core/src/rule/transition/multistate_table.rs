@@ -37,7 +37,7 @@ pub(crate) enum MultistateTable {
 
 impl MultistateTable {
     /// The next state of the centre cell of a block.
-    pub(crate) fn of_block(&self, states: [u8; 9]) -> u8 {
+    pub(crate) fn next_state(&self, states: [u8; 9]) -> u8 {
         match self {
             Self::Tree { cells, branches, root } => {
                 cells.iter().fold(*root, |node, &cell| branches[node as usize + usize::from(states[cell])])

@@ -112,7 +112,7 @@ impl Neighbourhood {
     }
 
     /// The sum of the negative weights.
-    pub(crate) fn deficit(&self) -> i64 {
+    pub(crate) fn negative_weight_sum(&self) -> i64 {
         self.classes[0].iter().map(|&(_, weight)| weight.min(0)).sum()
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct WeightedSum {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Values {
     /// 1 for state 1, and otherwise 0.
-    Firing,
+    StateOne,
     /// The state's own number.
     State,
     /// 1 if `state & mask == 1`, and otherwise 0. A mask of 1 counts the odd states.
@@ -30,7 +30,7 @@ impl Values {
     #[inline]
     pub(crate) fn of(&self, state: u8) -> u8 {
         match self {
-            Self::Firing => (state == 1).into(),
+            Self::StateOne => (state == 1).into(),
             Self::State => state,
             Self::LowBits(mask) => (state & mask == 1).into(),
             Self::Listed(values) => values.get(usize::from(state)).copied().unwrap_or(0),
@@ -41,13 +41,13 @@ impl Values {
 /// How the next state follows from the cell's state and the sum.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
-    Decay(Decay),
+    BirthSurvival(BirthSurvival),
     Table(Table),
 }
 
 /// The sums that cause birth and survival. With more than two states, dying cells decay as in Generations rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Decay {
+pub(crate) struct BirthSurvival {
     pub(crate) birth: CountSet,
     pub(crate) survival: CountSet,
     pub(crate) states: u16,
@@ -65,8 +65,8 @@ pub(crate) struct Table {
 
 impl WeightedSum {
     /// A birth and survival rule that sums the weights of the cells in state 1.
-    pub(crate) fn firing(neighbourhood: Neighbourhood, decay: Decay) -> Self {
-        Self { neighbourhood, values: Values::Firing, outcome: Outcome::Decay(decay) }
+    pub(crate) fn counting_state_one(neighbourhood: Neighbourhood, decay: BirthSurvival) -> Self {
+        Self { neighbourhood, values: Values::StateOne, outcome: Outcome::BirthSurvival(decay) }
     }
 
     /// A rule whose next state is `next(state, sum)`, computed in advance. No weight may be negative.
@@ -92,7 +92,7 @@ impl WeightedSum {
 
     pub(crate) fn states(&self) -> u16 {
         match &self.outcome {
-            Outcome::Decay(decay) => decay.states,
+            Outcome::BirthSurvival(decay) => decay.states,
             Outcome::Table(table) => table.states,
         }
     }
@@ -103,25 +103,25 @@ impl WeightedSum {
             .take(self.states().into())
             .map(|state| i64::from(self.values.of(state)))
             .fold(0, i64::max);
-        self.neighbourhood.deficit() * max_value..=self.neighbourhood.size() * max_value
+        self.neighbourhood.negative_weight_sum() * max_value..=self.neighbourhood.size() * max_value
     }
 
     /// The birth and survival conditions, if the rule has them and counts only the cells in state 1.
-    pub(crate) fn firing_decay(&self) -> Option<&Decay> {
+    pub(crate) fn state_one_conditions(&self) -> Option<&BirthSurvival> {
         match (&self.values, &self.outcome) {
-            (Values::Firing, Outcome::Decay(decay)) => Some(decay),
+            (Values::StateOne, Outcome::BirthSurvival(decay)) => Some(decay),
             _ => None,
         }
     }
 
     /// An equivalent rule that also counts the centre cell, if the centre is a gap in the neighbourhood. The rows
     /// of the neighbourhood then resemble each other more, so a kernel can reuse their partial sums.
-    pub(crate) fn counting_itself(&self) -> Self {
+    pub(crate) fn with_centre_counted(&self) -> Self {
         let weights = [[0, 0, 0], [0, 1, 0], [1, 0, 0]].map(|offset| self.neighbourhood.weight(0, offset));
-        match self.firing_decay().filter(|_| weights == [0, 1, 1]) {
-            Some(decay) => Self::firing(
+        match self.state_one_conditions().filter(|_| weights == [0, 1, 1]) {
+            Some(decay) => Self::counting_state_one(
                 self.neighbourhood.clone().add_centre_weight(1),
-                Decay { survival: decay.survival.plus(1), ..decay.clone() },
+                BirthSurvival { survival: decay.survival.plus(1), ..decay.clone() },
             ),
             None => self.clone(),
         }
@@ -134,7 +134,7 @@ impl WeightedSum {
             self.neighbourhood.at(position).iter().map(|&(offset, weight)| weight * value(offset)).sum();
         let state = cell([0; 3]);
         match &self.outcome {
-            Outcome::Decay(Decay { birth, survival, states }) => {
+            Outcome::BirthSurvival(BirthSurvival { birth, survival, states }) => {
                 decay(state, if state == 0 { birth } else { survival }.contains(sum), *states)
             }
             Outcome::Table(table) => table.entries[table.rows[usize::from(state)] as usize + sum as usize],
@@ -143,7 +143,7 @@ impl WeightedSum {
 
     /// The equivalent [`MooreTable`], if the rule has range 1 and distinguishes only state 1 from other states.
     pub(super) fn to_moore_table(&self) -> Option<MooreTable> {
-        let is_boolean = self.firing_decay().is_some() || self.states() == 2;
+        let is_boolean = self.state_one_conditions().is_some() || self.states() == 2;
         let fits = self.neighbourhood.classes() == 1 && self.neighbourhood.radii() == [1, 1, 0];
         (is_boolean && fits).then(|| {
             MooreTable::new(self.states(), |index| {
@@ -154,18 +154,18 @@ impl WeightedSum {
     }
 }
 
-impl Decay {
+impl BirthSurvival {
     /// The transitions for these counts over an unweighted neighbourhood. B0, which needs a two-state rule, is
     /// emulated as in [`MooreTable::emulate_b0`].
     pub(crate) fn emulate_b0(self, neighbourhood: Neighbourhood) -> TransitionSchedule {
         if !self.birth.contains(0) {
-            return WeightedSum::firing(neighbourhood, self).into();
+            return WeightedSum::counting_state_one(neighbourhood, self).into();
         }
         let size = neighbourhood.size();
         let rule = |birth: &dyn Fn(i64) -> bool, survival: &dyn Fn(i64) -> bool| {
             let birth = (0..=size).filter(|&count| birth(count)).collect();
             let survival = (0..=size).filter(|&count| survival(count)).collect();
-            WeightedSum::firing(neighbourhood.clone(), Self { birth, survival, states: 2 })
+            WeightedSum::counting_state_one(neighbourhood.clone(), Self { birth, survival, states: 2 })
         };
         let is_born = |count| self.birth.contains(count);
         let survives = |count| self.survival.contains(count);

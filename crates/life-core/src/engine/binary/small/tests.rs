@@ -10,7 +10,7 @@ use crate::rule::transition::MooreTable;
 
 /// The circuits of the rule and of the rule with x and y exchanged.
 fn circuits(rule: MooreTable) -> [AnyCircuit; 2] {
-    [rule, rule.moved(|[x, y, z]| [y, x, z]).unwrap()].map(|rule| AnyCircuit::new(&rule))
+    [rule, rule.transformed(|[x, y, z]| [y, x, z]).unwrap()].map(|rule| AnyCircuit::new(&rule))
 }
 
 /// Runs the small engine and returns the cells after each step. Also checks its running population count.

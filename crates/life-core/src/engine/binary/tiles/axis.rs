@@ -25,7 +25,7 @@ impl<const PIECE_SIZE: i64> TiledAxis<PIECE_SIZE> {
     /// The x axis and the y axis of `grid`.
     pub(super) fn pair(grid: Grid) -> [Self; 2] {
         let [columns, rows, _] = grid.axes();
-        [columns, rows].map(|GridAxis { start, length, ends }| Self { start, length, boundary: ends })
+        [columns, rows].map(|GridAxis { start, length, boundary: ends }| Self { start, length, boundary: ends })
     }
 
     /// The coordinates of all cells. The axis must be bounded.
@@ -44,7 +44,7 @@ impl<const PIECE_SIZE: i64> TiledAxis<PIECE_SIZE> {
 
     /// The piece that contains the coordinate `cell`.
     pub(super) fn piece_at(self, cell: i64) -> i64 {
-        if self.boundary != Boundary::Open && cell >= self.last_piece_start() {
+        if self.boundary != Boundary::Unbounded && cell >= self.last_piece_start() {
             return self.piece_count() - 1;
         }
         (cell - self.start).div_euclid(PIECE_SIZE)
@@ -54,7 +54,7 @@ impl<const PIECE_SIZE: i64> TiledAxis<PIECE_SIZE> {
     pub(super) fn span(self, piece: i64) -> Range<i64> {
         let start = self.start + piece * PIECE_SIZE;
         match self.boundary {
-            Boundary::Open => start..start + PIECE_SIZE,
+            Boundary::Unbounded => start..start + PIECE_SIZE,
             _ if piece == self.piece_count() - 1 => self.last_piece_start()..self.cells().end,
             _ => start..(start + PIECE_SIZE).min(self.last_piece_start()),
         }
@@ -69,9 +69,9 @@ impl<const PIECE_SIZE: i64> TiledAxis<PIECE_SIZE> {
     /// The piece at `piece + offset`, wrapping around on a torus. `None` beyond the edge of a bounded plane.
     pub(super) fn neighbour(self, piece: i64, offset: i64) -> Option<i64> {
         match self.boundary {
-            Boundary::Open => Some(piece + offset),
-            Boundary::Walled => (0..self.piece_count()).contains(&(piece + offset)).then_some(piece + offset),
-            Boundary::Joined => Some((piece + offset).rem_euclid(self.piece_count())),
+            Boundary::Unbounded => Some(piece + offset),
+            Boundary::Dead => (0..self.piece_count()).contains(&(piece + offset)).then_some(piece + offset),
+            Boundary::Periodic => Some((piece + offset).rem_euclid(self.piece_count())),
         }
     }
 
@@ -86,7 +86,7 @@ impl<const PIECE_SIZE: i64> TiledAxis<PIECE_SIZE> {
     /// its passes are 1 or 2 generations long.
     pub(super) fn max_pass_length(self) -> usize {
         match self.boundary {
-            Boundary::Joined if self.length < HALO as i64 => 1 << self.length.ilog2(),
+            Boundary::Periodic if self.length < HALO as i64 => 1 << self.length.ilog2(),
             _ => HALO,
         }
     }

@@ -128,9 +128,9 @@ impl DenseStore {
         let [left, right, top, bottom] = sides.map(|grows| i64::from(grows) * STRIP_WIDTH as i64);
         let old_height = self.height();
         let [columns, rows] = self.extent();
-        self.columns = TiledAxis::new(columns.start - left..columns.end + right, Boundary::Walled);
+        self.columns = TiledAxis::new(columns.start - left..columns.end + right, Boundary::Dead);
         self.rows = rows.start - top..rows.end + bottom;
-        let layout = StripLayout::new(self.height(), Boundary::Walled, self.layout.lanes);
+        let layout = StripLayout::new(self.height(), Boundary::Dead, self.layout.lanes);
         let old_and_new_indexes: Vec<_> = (0..old_height)
             .map(|row| (self.layout.index_of_row(row), layout.index_of_row(row + top as usize)))
             .collect();

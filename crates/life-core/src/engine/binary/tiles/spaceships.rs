@@ -162,7 +162,7 @@ fn find_ships<C: Circuit>(store: &SparseStore, ships: &mut Vec<Ship>, pass: Pass
 fn identify<C: Circuit>(cells: Cells, pass: Pass<C>) -> Option<Ship> {
     let mut alone = SparseStore::new(Grid::Infinite, &cells).ok()?;
     alone.advance(pass);
-    let shift = alone.cells().ok()?.shift_from(&cells)?;
+    let shift = alone.cells().ok()?.translation_from(&cells)?;
     let velocity = [shift.x, shift.y];
     let extent = bounding_box(&cells)?;
     (velocity != [0, 0]).then(|| Spaceship::new(IslandCells { cells, island: None }, extent, velocity))

@@ -60,7 +60,7 @@ impl Store {
     /// A store of the given kind that holds `cells`. An empty pattern always gets a sparse store.
     pub(super) fn new(kind: StoreKind, level: Level, grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
         // The infinite plane is stored as a bounded plane that grows before any cell reaches its edge.
-        let boundary = if matches!(grid, Grid::Torus(_)) { Boundary::Joined } else { Boundary::Walled };
+        let boundary = if matches!(grid, Grid::Torus(_)) { Boundary::Periodic } else { Boundary::Dead };
         Ok(match (kind, bounding_box(cells)) {
             (StoreKind::Dense, Some(bounds)) => {
                 Self::Dense(Box::new(DenseStore::new(level, dense_extent(grid, bounds), boundary, cells)))

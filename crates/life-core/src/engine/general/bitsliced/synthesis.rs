@@ -5,7 +5,7 @@
 
 use super::gates::{Network, Operation, Signal};
 use super::program::Program;
-use crate::rule::transition::{Decay, Margolus, MooreTable, Neighbourhood, Offset, Transition, WeightedSum};
+use crate::rule::transition::{BirthSurvival, Margolus, MooreTable, Neighbourhood, Offset, Transition, WeightedSum};
 
 /// Beyond this range, the byte kernel's prefix sums are faster than adders.
 const MAX_RANGE: i64 = 4;
@@ -174,12 +174,12 @@ fn add_by_rows(network: &mut Network, terms: &[(Offset, Number)]) -> Number {
 /// Whether each cell meets the survival condition (if it is firing) or the birth condition (if it is not).
 /// Returns `None` if the rule is not one of birth and survival by firing neighbours.
 fn weighted_sum_lives(network: &mut Network, rule: &WeightedSum, firing: Signal) -> Option<Signal> {
-    let rule = rule.counting_itself();
-    let Decay { birth, survival, .. } = rule.firing_decay()?;
+    let rule = rule.with_centre_counted();
+    let BirthSurvival { birth, survival, .. } = rule.state_one_conditions()?;
     let terms = weighted_neighbours(network, &rule.neighbourhood, firing);
     let mut sum = add_by_rows(network, &terms);
 
-    let min_sum = rule.neighbourhood.deficit();
+    let min_sum = rule.neighbourhood.negative_weight_sum();
     let max_sum = rule.neighbourhood.size();
     sum.truncate((max_sum - min_sum).max(1).ilog2() as usize + 1);
     let input = [&[firing], &sum[..]].concat();
@@ -194,8 +194,8 @@ fn weighted_sum_lives(network: &mut Network, rule: &WeightedSum, firing: Signal)
 fn moore_table_lives(network: &mut Network, table: &MooreTable, firing: Signal) -> Option<Signal> {
     if let Some(totalistic) = table.totalistic(table.mask()) {
         let counts = |is_alive| (0..=8).filter(|&count| totalistic.next(is_alive, count as usize)).collect();
-        let decay = Decay { birth: counts(false), survival: counts(true), states: table.states };
-        let rule = WeightedSum::firing(Transition::MooreTable(*table).neighbourhood(), decay);
+        let decay = BirthSurvival { birth: counts(false), survival: counts(true), states: table.states };
+        let rule = WeightedSum::counting_state_one(Transition::MooreTable(*table).neighbourhood(), decay);
         return weighted_sum_lives(network, &rule, firing);
     }
     let cells: Vec<_> = (0..9).map(|bit| network.neighbour(firing, MooreTable::offset(bit))).collect();

@@ -67,7 +67,7 @@ impl<T: Sum> ByteKernel<T> {
         for parity in 0..schedule.period() {
             transitions.push(match schedule.at(parity) {
                 Transition::WeightedSum(rule) => {
-                    CompiledTransition::WeightedSum(Box::new(CompiledSum::new(rule.counting_itself())))
+                    CompiledTransition::WeightedSum(Box::new(CompiledSum::new(rule.with_centre_counted())))
                 }
                 Transition::Cyclic(rule) => CompiledTransition::Cyclic(rule.clone()),
                 Transition::MultistateTable(table) => {

@@ -6,7 +6,7 @@ use super::batch::{BATCH, Sum};
 use super::prefix_sums::PrefixSumPlan;
 use crate::engine::general::kernel::Window;
 use crate::geometry::Point;
-use crate::rule::transition::{Decay, Outcome, Values, WeightedSum};
+use crate::rule::transition::{BirthSurvival, Outcome, Values, WeightedSum};
 
 /// Up to this many ranges of birth and survival counts are tested by comparison. For more, a table is faster.
 const MAX_COMPARED_RANGES: usize = 8;
@@ -60,7 +60,7 @@ impl<T: Sum> CompiledSum<T> {
         let bias = -sums.start();
         let mut flag_ranges = Vec::new();
         let mut flag_table = None;
-        if let Outcome::Decay(Decay { birth, survival, .. }) = &rule.outcome {
+        if let Outcome::BirthSurvival(BirthSurvival { birth, survival, .. }) = &rule.outcome {
             let range_count = birth.ranges().len() + survival.ranges().len();
             if range_count > MAX_COMPARED_RANGES && sums.end() + bias < MAX_TABLE_LEN {
                 let flags = |sum| {
@@ -103,7 +103,7 @@ impl<T: Sum> CompiledSum<T> {
                     *next = entries.get(index).copied().unwrap_or(0);
                 }
             }
-            Outcome::Decay(decay) => {
+            Outcome::BirthSurvival(decay) => {
                 self.apply_birth_and_survival(states, sums, (decay.states - 1) as u8, next)
             }
         }
@@ -134,7 +134,7 @@ impl<T: Sum> CompiledSum<T> {
         values.resize(padding, T::default());
         // Matching outside the loops lets each of the common cases compile to SIMD.
         match &self.rule.values {
-            Values::Firing => values.extend(states.iter().map(|&state| T::from((state == 1).into()))),
+            Values::StateOne => values.extend(states.iter().map(|&state| T::from((state == 1).into()))),
             Values::State => values.extend(states.iter().map(|&state| T::from(state))),
             &Values::LowBits(mask) => {
                 values.extend(states.iter().map(|&state| T::from((state & mask == 1).into())))
