@@ -10,7 +10,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use life_cli::{
-    Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat, ThreadArgs,
+    Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat,
+    ThreadArgs,
 };
 use life_core::format::{Format, ReadError, Writer, is_apgcode};
 use life_core::{Apgcode, Classifier, Ending, EndingKind, Shard};

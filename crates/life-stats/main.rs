@@ -76,8 +76,10 @@ fn stats(args: Args) -> Result<()> {
         Format::Json => &["json"],
         Format::Csv => &["csv"],
     })?;
-    let same_file = |a: &PathBuf, b| fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b));
-    let is_in_place = args.output.path().is_some_and(|path| args.files.iter().any(|file| same_file(file, path)));
+    let same_file =
+        |a: &PathBuf, b| fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b));
+    let is_in_place =
+        args.output.path().is_some_and(|path| args.files.iter().any(|file| same_file(file, path)));
     let (Totals { mut tally, has_merged }, is_interrupted) = read_all(or_standard_input(args.files)?)?;
     if is_interrupted {
         tally.interrupt();

@@ -35,6 +35,7 @@ mod engine;
 pub mod format;
 mod geometry;
 mod limits;
+mod marks;
 mod pattern;
 mod quadtree;
 mod rule;

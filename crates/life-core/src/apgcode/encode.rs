@@ -88,8 +88,9 @@ fn orientations_to_compare(rule: &Rule) -> Vec<Transform> {
     };
     // The smallest rotation and one reflection generate all the others.
     let generators = [all[1], Transform::TRANSPOSE];
-    let is_isotropic =
-        generators.iter().all(|transform| schedule.is_invariant_under(|point| transform.apply(point), rule.states()));
+    let is_isotropic = generators
+        .iter()
+        .all(|transform| schedule.is_invariant_under(|point| transform.apply(point), rule.states()));
     if is_isotropic { all.to_vec() } else { vec![Transform::IDENTITY] }
 }
 

@@ -27,7 +27,8 @@ pub use verdict::{Ending, EndingKind, ParseEndingKindError};
 use crate::cells::Cells;
 use crate::engine::CompiledRule;
 use crate::limits::LimitError;
-use crate::pattern::Pattern;
+use crate::marks;
+use crate::pattern::{Metadata, Pattern};
 use crate::rule::Grid;
 use crate::storage::CellStorage;
 
@@ -131,6 +132,20 @@ impl Classifier {
         let moved = quadtree_moved_to_origin(&pattern.storage)?;
         let storage = moved.as_ref().unwrap_or(&pattern.storage);
         let cells = storage.as_list().ok_or(LimitError::Cells)?;
+
+        // Marks and trails cannot affect the live cells of a History or Super pattern, so they do not count.
+        if let Some(base_rule) = pattern.rule().base_rule()
+            && !marks::has_walls(cells)
+        {
+            let storage = CellStorage::List(marks::live_cells(cells)?);
+            let generation = pattern.generation().clone();
+            return self.try_classify(&Pattern {
+                storage,
+                rule: base_rule,
+                generation,
+                metadata: Metadata::default(),
+            });
+        }
 
         self.cache.take_if(|cache| !cache.is_valid_for(pattern, cells));
         let cache = self.cache.get_or_insert_with(|| RuleCache::new(pattern, cells));

@@ -29,7 +29,7 @@ use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
 use crate::pattern::Pattern;
-use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, split_id, set_state, state_at};
+use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, set_state, split_id, state_at};
 use crate::storage::CellStorage;
 
 /// Cells along the side of a leaf.

@@ -472,8 +472,11 @@ fn a_new_grid_shifts_the_pattern_only_along_its_lattice() {
     ] {
         let options = ReadOptions::default().rule(&rule.parse().unwrap()).grid(grid.parse().unwrap());
         let pattern = read_with(GLIDER.as_bytes(), options).unwrap().0.remove(0);
-        let shift =
-            pattern.cells().unwrap().translation_from(GLIDER.parse::<Pattern>().unwrap().cells().unwrap()).unwrap();
+        let shift = pattern
+            .cells()
+            .unwrap()
+            .translation_from(GLIDER.parse::<Pattern>().unwrap().cells().unwrap())
+            .unwrap();
         assert!(
             pattern.rule.lattice().allows(shift) && pattern.rule.to_string().ends_with(want),
             "{}",

@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use super::arena::EMPTY;
-use super::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quad, Quadtree, occupied, split_id, quad_at};
+use super::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quad, Quadtree, occupied, quad_at, split_id};
 use crate::geometry::{BigRect, Point, Transform};
 use crate::limits::{LimitError, MAX_LEVEL};
 

@@ -14,7 +14,7 @@ mod prefetch;
 use std::sync::OnceLock;
 
 use arena::EMPTY;
-pub(crate) use arena::{NodeArena, NodeId, Quad, split_id, quad_at};
+pub(crate) use arena::{NodeArena, NodeId, Quad, quad_at, split_id};
 pub(crate) use interner::Key;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashSet;

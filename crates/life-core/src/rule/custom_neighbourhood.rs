@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 use super::notation::larger_than_life::MAX_RANGE;
 use super::notation::{ParseFailure, larger_than_life, number};
 use super::spec::{parse_body, split_suffix};
-use super::transition::{CountSet, BirthSurvival, Neighbourhood};
+use super::transition::{BirthSurvival, CountSet, Neighbourhood};
 use super::{RuleError, RuleSpec, Tiling};
 use crate::cells::Cells;
 use crate::geometry::{Point, Size};
@@ -147,7 +147,11 @@ fn parse_large_counts(text: &str) -> Option<BirthSurvival> {
     let (_, (birth, survival, states)) = parsed.ok()?;
     let states = states.unwrap_or(2).try_into().ok()?;
     if text.contains([',', '-']) {
-        return Some(BirthSurvival { birth: CountSet::new(birth), survival: CountSet::new(survival), states });
+        return Some(BirthSurvival {
+            birth: CountSet::new(birth),
+            survival: CountSet::new(survival),
+            states,
+        });
     }
     // With no separators, each digit is a count.
     let digits = |list: &str| list.chars().filter_map(|c| c.to_digit(10)).map(i64::from).collect();

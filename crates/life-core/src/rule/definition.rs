@@ -2,7 +2,7 @@
 
 use super::family::RuleFamily;
 use super::tiling::Tiling;
-use super::transition::{CountSet, BirthSurvival, TransitionSchedule};
+use super::transition::{BirthSurvival, CountSet, TransitionSchedule};
 
 /// A description writes this many or more consecutive counts as a range, such as "4 to 8".
 const MIN_DESCRIBED_RANGE_LEN: i64 = 5;
@@ -23,6 +23,8 @@ pub(super) struct Definition {
     /// The lines of the rule's `.rule` file, without comments and unused sections.
     pub(super) file: Option<Vec<String>>,
     pub(super) colours: Option<Vec<[u8; 3]>>,
+    /// For a History or Super rule, the two-state rule that its live cells follow.
+    pub(super) base: Option<std::sync::Arc<Definition>>,
 }
 
 impl Definition {
@@ -43,6 +45,7 @@ impl Definition {
             facts: Vec::new(),
             file: None,
             colours: None,
+            base: None,
         }
     }
 

@@ -217,6 +217,11 @@ impl Rule {
         self.rulestring() == "B3/S23"
     }
 
+    /// For a History or Super rule, the two-state rule that its live cells follow, on the same grid.
+    pub(crate) fn base_rule(&self) -> Option<Self> {
+        Some(Self { definition: self.definition.base.clone()?, grid: self.grid })
+    }
+
     /// The RGB colour of each state, indexed by state, if the rule defines colours.
     pub fn colours(&self) -> Option<&[[u8; 3]]> {
         self.definition.colours.as_deref()

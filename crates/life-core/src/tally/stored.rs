@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::coverage::{Coverage, Search};
 use super::{CountWithExample, Tally, TallyError};
-use crate::ending::EndingKind;
 use crate::apgcode::common_name;
+use crate::ending::EndingKind;
 use crate::soup::Shard;
 
 const VERSION: u32 = 1;

@@ -98,7 +98,11 @@ impl ChunkLayout {
     fn length_on_grid(&self, axis: usize, chunk: i64) -> i64 {
         let grid_axis = self.axes[axis];
         let length = self.chunk_size[axis];
-        if grid_axis.boundary == Boundary::Unbounded { length } else { length.min(grid_axis.length - chunk * length) }
+        if grid_axis.boundary == Boundary::Unbounded {
+            length
+        } else {
+            length.min(grid_axis.length - chunk * length)
+        }
     }
 
     /// The grid position of a chunk's first cell.

@@ -88,7 +88,10 @@ fn union(a: Box3, b: Box3) -> Box3 {
 
 /// Whether a box is no larger than the grid along any axis.
 fn fits(volume: &Box3, grid: Grid) -> bool {
-    sides(volume).into_iter().zip(sides(&grid.bounds_3d_or(volume))).all(|(side, grid_side)| side <= grid_side)
+    sides(volume)
+        .into_iter()
+        .zip(sides(&grid.bounds_3d_or(volume)))
+        .all(|(side, grid_side)| side <= grid_side)
 }
 
 /// Moves the cells to layer 0 unless the rule is 3D, and to row 0 if the rule is 1D. Fails if the cells have

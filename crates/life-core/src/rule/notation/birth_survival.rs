@@ -22,7 +22,7 @@ use super::{
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{CountSet, BirthSurvival, MooreTable, Neighbourhood, Offset};
+use crate::rule::transition::{BirthSurvival, CountSet, MooreTable, Neighbourhood, Offset};
 
 /// The digits for the counts from 0 to 12.
 const DIGITS: &str = "0123456789xyz";
@@ -99,7 +99,8 @@ pub(super) fn parse(text: &str) -> Parsed {
 
     let parse_counts = if text.contains(',') { parse_number_list } else { parse_digit_list };
     let states = parts.states.unwrap_or(2) as u16;
-    let counts = BirthSurvival { birth: parse_counts(parts.birth)?, survival: parse_counts(parts.survival)?, states };
+    let counts =
+        BirthSurvival { birth: parse_counts(parts.birth)?, survival: parse_counts(parts.survival)?, states };
     let neighbourhood = neighbourhood(tiling, picture);
     let size = neighbourhood.size();
     if let Some(largest) = counts.birth.largest().max(counts.survival.largest())

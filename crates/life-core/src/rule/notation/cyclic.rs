@@ -6,7 +6,7 @@ use super::Parsed;
 use super::fields::{Case, Fields};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::transition::{CountSet, Cyclic, BirthSurvival, Neighbourhood, Transition, WeightedSum};
+use crate::rule::transition::{BirthSurvival, CountSet, Cyclic, Neighbourhood, Transition, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let text = text.replace('/', ",");

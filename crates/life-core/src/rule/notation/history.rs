@@ -46,12 +46,13 @@ pub(super) fn parse(text: &str) -> Parsed {
 }
 
 fn define(base_text: &str, suffix: &str, family: RuleFamily, colours: &[u32]) -> Parsed {
-    let base = parse_base(base_text)?;
+    let mut base = parse_base(base_text)?;
     // In these rules Golly orders the cells of a hexagonal MAP table as it does for Generations rules.
     let is_hexagonal_map = base.family == RuleFamily::Map && base.tiling == Tiling::Hexagonal;
-    let schedule =
-        if is_hexagonal_map { map::parse(&format!("{base_text}/2"))?.schedule } else { base.schedule };
-    let table = match (schedule.single(), base.family) {
+    if is_hexagonal_map {
+        base.schedule = map::parse(&format!("{base_text}/2"))?.schedule;
+    }
+    let table = match (base.schedule.single(), base.family) {
         (
             Some(&Transition::MooreTable(table)),
             RuleFamily::LifeLike | RuleFamily::Isotropic | RuleFamily::Map,
@@ -79,7 +80,8 @@ fn define(base_text: &str, suffix: &str, family: RuleFamily, colours: &[u32]) ->
         colours.iter().map(|colour| [16, 8, 0].map(|shift| (colour >> shift) as u8)).collect::<Vec<_>>();
     let definition =
         Definition::new(family, rulestring, colours.len() as u16, transition).with_tiling(base.tiling);
-    Ok(Definition { facts: base.facts, colours: Some(colours), ..definition }.with_fact(
+    let facts = base.facts.clone();
+    Ok(Definition { facts, colours: Some(colours), base: Some(Arc::new(base)), ..definition }.with_fact(
         "marks",
         "odd states are live; 2 is a cell that has been live, 3 to 5 are marks, and 6 is a wall that kills",
     ))

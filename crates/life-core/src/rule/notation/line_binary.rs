@@ -8,7 +8,7 @@ use super::{ParseFailure, Parsed, invalid, state_count};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{CountSet, BirthSurvival, Neighbourhood, WeightedSum};
+use crate::rule::transition::{BirthSurvival, CountSet, Neighbourhood, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let fields = Fields::split(text, &["R", "W", "H"], Case::Any)?;

@@ -30,7 +30,7 @@ use nom::{IResult, Parser};
 
 use super::definition::Definition;
 use super::family::RuleFamily;
-use super::transition::{CountSet, BirthSurvival, MooreTable, Totalistic};
+use super::transition::{BirthSurvival, CountSet, MooreTable, Totalistic};
 
 /// Why a notation did not accept a text.
 #[derive(Debug)]

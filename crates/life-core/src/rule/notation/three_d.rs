@@ -20,7 +20,7 @@ use super::{ParseFailure, Parsed, check_counts, invalid, number};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{CountSet, BirthSurvival, Neighbourhood, Offset, WeightedSum};
+use crate::rule::transition::{BirthSurvival, CountSet, Neighbourhood, Offset, WeightedSum};
 use crate::text::strip_prefix_any_case;
 
 type CountRanges = Vec<RangeInclusive<i64>>;
@@ -79,7 +79,8 @@ pub(super) fn parse(text: &str) -> Parsed {
         }),
     };
     let neighbourhood = Neighbourhood::filtered([1; 3], is_neighbour);
-    let counts = BirthSurvival { birth: CountSet::new(raw.birth), survival: CountSet::new(raw.survival), states: 2 };
+    let counts =
+        BirthSurvival { birth: CountSet::new(raw.birth), survival: CountSet::new(raw.survival), states: 2 };
     let size = neighbourhood.size();
     check_counts(&counts.birth, 1..=size, &counts.survival, 0..=size)?;
     let [survival, birth] = [&counts.survival, &counts.birth].map(|set| set.format_ranges("..", 3).join(","));

@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 use super::Parsed;
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::transition::{CountSet, BirthSurvival, Neighbourhood, WeightedSum};
+use crate::rule::transition::{BirthSurvival, CountSet, Neighbourhood, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {
     let digits: IResult<_, _> = all_consuming(digit1).parse(text);

@@ -4,7 +4,7 @@ use super::fields::{Case, Fields, format_counts};
 use super::{Parsed, state_count, written_states};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::transition::{CountSet, BirthSurvival, Neighbourhood, WeightedSum};
+use crate::rule::transition::{BirthSurvival, CountSet, Neighbourhood, WeightedSum};
 
 /// The keys for the nine weights in reading order, then for the number of states, survival and birth.
 const KEYS: [&str; 12] = ["NW", "NN", "NE", "WW", "ME", "EE", "SW", "SS", "SE", "HI", "RS", "RB"];

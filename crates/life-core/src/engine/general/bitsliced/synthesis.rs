@@ -5,7 +5,9 @@
 
 use super::gates::{Network, Operation, Signal};
 use super::program::Program;
-use crate::rule::transition::{BirthSurvival, Margolus, MooreTable, Neighbourhood, Offset, Transition, WeightedSum};
+use crate::rule::transition::{
+    BirthSurvival, Margolus, MooreTable, Neighbourhood, Offset, Transition, WeightedSum,
+};
 
 /// Beyond this range, the byte kernel's prefix sums are faster than adders.
 const MAX_RANGE: i64 = 4;
