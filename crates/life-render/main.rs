@@ -1,7 +1,7 @@
 //! `life-render`: draws patterns and runs.
 
 mod args;
-mod artist;
+mod job;
 mod play;
 mod terminal;
 
@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use args::{Args, To};
-use artist::RenderJob;
+use job::RenderJob;
 use life_cli::{usage_error, warn};
 use life_draw::{Animation, DrawError, Still};
 

@@ -25,32 +25,20 @@
 //! A [`Reel`] takes a first pass over a run, so that its frames can share a viewport. A *stage* says where each
 //! cell of a frame lies in pixels, on any tiling, and draws it on a *surface*.
 
-mod animation;
 mod error;
-mod film;
-mod frame;
-mod look;
-mod lzw;
-mod page;
-mod palette;
-mod plot;
-mod reel;
-mod screen;
-mod sheet;
-mod stage;
-mod strip;
-mod surface;
-mod text;
-mod view;
+mod options;
+mod output;
+mod render;
+mod sequence;
 
-pub use animation::Animation;
 pub use error::DrawError;
-pub use film::Film;
-pub use look::{Colouring, Look, Sizing, Style, Theme};
-pub use plot::Plot;
-pub use reel::Reel;
-pub use screen::{Colours, Screen};
-pub use sheet::write_sheet;
-pub use strip::{write_strip_text, write_strips};
-pub use surface::Still;
-pub use text::{write_reel_text, write_text};
+pub use options::{Colouring, Look, Sizing, Style, Theme};
+pub use output::animation::Animation;
+pub use output::plot::Plot;
+pub use output::renderer::Film;
+pub use output::sheet::write_sheet;
+pub use output::strip::{write_strip_text, write_strips};
+pub use output::terminal::{Colours, Screen};
+pub use output::text::{write_reel_text, write_text};
+pub use render::surface::Still;
+pub use sequence::Reel;

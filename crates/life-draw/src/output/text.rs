@@ -13,10 +13,10 @@ use life_core::format::caption;
 use life_core::{Downsampler, Pattern, Rule, Run, Tiling};
 
 use crate::DrawError;
-use crate::frame::Frame;
-use crate::look::{Look, Sizing, Style};
-use crate::reel::Reel;
-use crate::view::{Dot, Extent, View};
+use crate::options::{Look, Sizing, Style};
+use crate::render::frame::Frame;
+use crate::render::viewport::{Dot, Extent, View};
+use crate::sequence::Reel;
 
 const MAX_DOTS: u128 = 1 << 30;
 const MAX_WIDTH: u64 = 1 << 24;

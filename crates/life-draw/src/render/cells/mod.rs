@@ -6,11 +6,11 @@ mod flat;
 pub(crate) use flat::{Projection, corners};
 use life_core::Tiling;
 
-use crate::frame::Frame;
-use crate::look::{Look, Sizing};
-use crate::palette::Palette;
-use crate::surface::{Spot, Surface};
-use crate::view::{Extent, View};
+use crate::options::{Look, Sizing};
+use crate::render::frame::Frame;
+use crate::render::palette::Palette;
+use crate::render::surface::{Spot, Surface};
+use crate::render::viewport::{Extent, View};
 
 /// Cells of at least this many pixels are outlined unless that is turned off, and may be from the second.
 const OUTLINED_FROM: f64 = 8.0;

@@ -10,12 +10,12 @@ use std::sync::Arc;
 use life_core::{Cells, Downsampler, Pattern, Point, Rect, Size, Tiling};
 
 use crate::DrawError;
-use crate::frame::{Frame, Memory};
-use crate::look::{Look, Sizing, Style};
-use crate::palette::{BORDER, PAPER, Paint, Palette, Rgb, TEXT};
-use crate::stage::{Projection, Room, Stage};
-use crate::surface::{Raster, Surface};
-use crate::view::{Extent, listed};
+use crate::options::{Look, Sizing, Style};
+use crate::render::cells::{Projection, Room, Stage};
+use crate::render::frame::{Frame, Memory};
+use crate::render::palette::{BORDER, PAPER, Paint, Palette, Rgb, TEXT};
+use crate::render::surface::{Raster, Surface};
+use crate::render::viewport::{Extent, listed};
 
 /// The most pixels along the side of a cell, until the user zooms in.
 const LARGEST_CELL: f64 = 4.0;

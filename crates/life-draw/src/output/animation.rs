@@ -7,12 +7,12 @@
 use std::io::{self, Write};
 
 use crate::DrawError;
-use crate::film::Projector;
-use crate::frame::Frame;
-use crate::look::Look;
-use crate::lzw::Packer;
-use crate::palette::{PAPER, Paint, TRANSPARENT};
-use crate::surface::{Raster, checked_size, png_encoder};
+use crate::options::Look;
+use crate::output::lzw::Packer;
+use crate::output::renderer::Projector;
+use crate::render::frame::Frame;
+use crate::render::palette::{PAPER, Paint, TRANSPARENT};
+use crate::render::surface::{Raster, checked_size, png_encoder};
 
 /// A format for a picture that moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 
 use super::{LETTER, Spot, Surface};
 use crate::DrawError;
-use crate::palette::{PAPER, Paint, Palette, TRANSPARENT, mix};
+use crate::render::palette::{PAPER, Paint, Palette, TRANSPARENT, mix};
 
 /// The steps from not covering a pixel to covering it.
 const COVERAGES: usize = 8;

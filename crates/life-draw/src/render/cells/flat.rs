@@ -3,10 +3,10 @@
 use life_core::Tiling;
 
 use super::{Stage, shrunk};
-use crate::frame::Frame;
-use crate::palette::{FAINT, LINE, Paint, Palette};
-use crate::surface::{Spot, Surface};
-use crate::view::View;
+use crate::render::frame::Frame;
+use crate::render::palette::{FAINT, LINE, Paint, Palette};
+use crate::render::surface::{Spot, Surface};
+use crate::render::viewport::View;
 
 /// The height of a triangle whose side is 1, and so the distance between rows of hexagons that are 1 apart.
 const HEIGHT: f64 = 0.866_025_403_784_438_6;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use life_core::{BigUint, Cells, LimitError, Pattern, Point, Run};
 
-use crate::look::Colouring;
-use crate::view::{Extent, listed};
+use crate::options::Colouring;
+use crate::render::viewport::{Extent, listed};
 
 /// The ages that have colours of their own.
 pub(crate) const AGES: u8 = 30;

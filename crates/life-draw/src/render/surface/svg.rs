@@ -4,7 +4,7 @@ use std::fmt::{Arguments, Write as _};
 use std::io::{self, Write};
 
 use super::{Spot, Surface, text_width};
-use crate::palette::{PAPER, Paint, Palette};
+use crate::render::palette::{PAPER, Paint, Palette};
 
 /// Some programs refuse a longer attribute.
 const LONGEST_PATH: usize = 1 << 16;

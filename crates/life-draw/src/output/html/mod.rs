@@ -16,14 +16,14 @@ use life_core::Tiling;
 use serde_json::json;
 
 use crate::DrawError;
-use crate::film::notes;
-use crate::frame::Frame;
-use crate::look::{Look, Theme};
-use crate::palette::{ACCENT, BORDER, DIM, FAINT, LINE, PAPER, Palette, SHADES, TEXT};
-use crate::reel::Reel;
-use crate::stage::{Projection, corners};
-use crate::surface::escaped;
-use crate::view::View;
+use crate::options::{Look, Theme};
+use crate::output::renderer::notes;
+use crate::render::cells::{Projection, corners};
+use crate::render::frame::Frame;
+use crate::render::palette::{ACCENT, BORDER, DIM, FAINT, LINE, PAPER, Palette, SHADES, TEXT};
+use crate::render::surface::escaped;
+use crate::render::viewport::View;
+use crate::sequence::Reel;
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 

@@ -6,10 +6,10 @@
 use life_core::Point;
 
 use super::{Stage, shrunk};
-use crate::frame::Frame;
-use crate::palette::{BORDER, Palette, SHADES};
-use crate::surface::{Spot, Surface};
-use crate::view::View;
+use crate::render::frame::Frame;
+use crate::render::palette::{BORDER, Palette, SHADES};
+use crate::render::surface::{Spot, Surface};
+use crate::render::viewport::View;
 
 /// Toward the light, which is above the viewer and to the left: across, down and away.
 const LIGHT: [f64; 3] = [-0.35, -0.8, -0.5];

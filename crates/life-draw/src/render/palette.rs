@@ -4,8 +4,8 @@
 
 use life_core::Rule;
 
-use crate::frame::{AGES, TRAIL};
-use crate::look::{Colouring, Look, Theme};
+use crate::options::{Colouring, Look, Theme};
+use crate::render::frame::{AGES, TRAIL};
 
 pub(crate) type Rgb = [u8; 3];
 /// The number of a colour in the palette.

@@ -9,10 +9,10 @@ use life_core::{BigRect, BigUint, Cells, Downsampler, Pattern, Point, Rect, Rule
 use tempfile::SpooledTempFile;
 
 use crate::DrawError;
-use crate::frame::{Frame, Memory};
-use crate::look::{Look, Sizing};
-use crate::palette::Palette;
-use crate::view::{Extent, listed};
+use crate::options::{Look, Sizing};
+use crate::render::frame::{Frame, Memory};
+use crate::render::palette::Palette;
+use crate::render::viewport::{Extent, listed};
 
 /// Frames go to a file once they are this many bytes of RLE.
 const IN_MEMORY: usize = 1 << 20;

@@ -5,13 +5,13 @@ use std::io::Write;
 use life_core::{BigUint, Classifier, Ending, EndingKind};
 
 use crate::DrawError;
-use crate::look::{Look, Sizing};
-use crate::palette::{ACCENT, BORDER, DIM, Palette, TEXT};
-use crate::reel::Reel;
-use crate::sheet::shortened;
-use crate::stage::{Room, Stage};
-use crate::surface::{LETTER, Spot, Still, Surface, TEXT_HEIGHT, text_width, write_still};
-use crate::text::Sketch;
+use crate::options::{Look, Sizing};
+use crate::output::sheet::shortened;
+use crate::output::text::Sketch;
+use crate::render::cells::{Room, Stage};
+use crate::render::palette::{ACCENT, BORDER, DIM, Palette, TEXT};
+use crate::render::surface::{LETTER, Spot, Still, Surface, TEXT_HEIGHT, text_width, write_still};
+use crate::sequence::Reel;
 
 const BOARD: Room = Room { handy: 140.0, usable: 400.0, largest_cell: 20.0 };
 const DEFAULT_WIDTH: f64 = 1000.0;

@@ -5,14 +5,14 @@ use std::io::Write;
 use life_core::Pattern;
 
 use crate::DrawError;
-use crate::animation::{self, Animation};
-use crate::frame::{self, Frame};
-use crate::look::Look;
-use crate::page;
-use crate::palette::{Palette, TEXT};
-use crate::reel::Reel;
-use crate::stage::{Room, Stage};
-use crate::surface::{Spot, Still, Surface, TEXT_HEIGHT, checked_size, text_width, write_still};
+use crate::options::Look;
+use crate::output::animation::{self, Animation};
+use crate::output::html;
+use crate::render::cells::{Room, Stage};
+use crate::render::frame::{self, Frame};
+use crate::render::palette::{Palette, TEXT};
+use crate::render::surface::{Spot, Still, Surface, TEXT_HEIGHT, checked_size, text_width, write_still};
+use crate::sequence::Reel;
 
 const STILL: Room = Room { handy: 1024.0, usable: 4096.0, largest_cell: 16.0 };
 const MOVING: Room = Room { handy: 720.0, usable: 2048.0, largest_cell: 16.0 };
@@ -111,7 +111,7 @@ impl Film {
 
     /// Writes all the frames as a web page that plays them, and needs nothing but itself.
     pub fn write_page(mut self, out: impl Write) -> Result<(), DrawError> {
-        page::write(&mut self.reel, &self.look, &self.projector.palette, out)
+        html::write(&mut self.reel, &self.look, &self.projector.palette, out)
     }
 }
 

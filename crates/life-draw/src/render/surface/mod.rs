@@ -10,7 +10,7 @@ pub(crate) use raster::{Raster, png_encoder};
 pub(crate) use svg::escaped;
 
 use crate::DrawError;
-use crate::palette::{Paint, Palette};
+use crate::render::palette::{Paint, Palette};
 
 pub(crate) type Spot = [f64; 2];
 

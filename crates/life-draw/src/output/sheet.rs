@@ -3,13 +3,13 @@
 use std::io::Write;
 
 use crate::DrawError;
-use crate::frame::{Frame, short};
-use crate::look::{Look, Sizing};
-use crate::palette::{BORDER, DIM, TEXT};
-use crate::reel::Reel;
-use crate::stage::{Room, Stage};
-use crate::surface::{LETTER, Still, TEXT_HEIGHT, write_still};
-use crate::view::Extent;
+use crate::options::{Look, Sizing};
+use crate::render::cells::{Room, Stage};
+use crate::render::frame::{Frame, short};
+use crate::render::palette::{BORDER, DIM, TEXT};
+use crate::render::surface::{LETTER, Still, TEXT_HEIGHT, write_still};
+use crate::render::viewport::Extent;
+use crate::sequence::Reel;
 
 const THUMBNAIL: Room = Room { handy: 200.0, usable: 400.0, largest_cell: 16.0 };
 const GAP: f64 = 16.0;

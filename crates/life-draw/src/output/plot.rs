@@ -5,10 +5,10 @@ use std::io::Write;
 use life_core::Pattern;
 
 use crate::DrawError;
-use crate::look::{Look, Sizing, Style};
-use crate::palette::{BORDER, DIM, FAINT, Palette, TEXT};
-use crate::sheet::shortened;
-use crate::surface::{LETTER, Spot, Still, Surface, TEXT_HEIGHT, text_width, write_still};
+use crate::options::{Look, Sizing, Style};
+use crate::output::sheet::shortened;
+use crate::render::palette::{BORDER, DIM, FAINT, Palette, TEXT};
+use crate::render::surface::{LETTER, Spot, Still, Surface, TEXT_HEIGHT, text_width, write_still};
 
 /// A longer run is thinned to about this many points, keeping its peaks and troughs.
 const MOST_POINTS: usize = 8192;

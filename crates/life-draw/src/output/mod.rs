@@ -1,0 +1,9 @@
+pub(crate) mod animation;
+pub(crate) mod html;
+pub(crate) mod lzw;
+pub(crate) mod plot;
+pub(crate) mod renderer;
+pub(crate) mod sheet;
+pub(crate) mod strip;
+pub(crate) mod terminal;
+pub(crate) mod text;

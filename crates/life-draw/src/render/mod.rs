@@ -1,0 +1,5 @@
+pub(crate) mod cells;
+pub(crate) mod frame;
+pub(crate) mod palette;
+pub(crate) mod surface;
+pub(crate) mod viewport;
