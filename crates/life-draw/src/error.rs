@@ -1,40 +1,40 @@
-//! Why a picture could not be made.
+//! The error type of this crate.
 
 use std::io;
 
 use life_core::LimitError;
 use thiserror::Error;
 
-/// A picture could not be made.
+/// The reason why a picture could not be drawn.
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum DrawError {
-    /// The output failed.
+    /// Writing the output failed.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The picture would be too large. Nothing was written.
     #[error("the picture would be {width}x{height} {unit}, and the limit is {limit}")]
     #[non_exhaustive]
     TooLarge {
-        /// The width that it would have.
+        /// The width that the picture would have.
         width: u128,
-        /// The height that it would have.
+        /// The height that the picture would have.
         height: u128,
-        /// What those count.
+        /// The unit of the width and the height: "pixels" or "cells".
         unit: &'static str,
         /// The limit, in words.
         limit: &'static str,
     },
-    /// The frames could not be kept for a second pass. The text says why.
-    #[error("cannot keep the frames in a temporary file: {0}; TMPDIR names its folder")]
+    /// The temporary file that holds the frames could not be written or read. The string is the cause.
+    #[error("cannot store the frames in a temporary file: {0}; set TMPDIR to use another folder")]
     Spool(String),
-    /// The patterns cannot go in one picture. The text says why.
+    /// The patterns cannot be drawn together, as when their tilings differ. The string is the message.
     #[error("{0}")]
     Mixture(&'static str),
-    /// A plot has too many runs, or too large a number. The text says which.
+    /// A plot was given too many runs, or a number that is too large. The string is the message.
     #[error("{0}")]
     Plot(&'static str),
-    /// What is drawn of a run holds too many cells.
+    /// A frame or a space-time diagram has too many cells to store.
     #[error(transparent)]
     Limit(#[from] LimitError),
 }

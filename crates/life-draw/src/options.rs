@@ -1,48 +1,59 @@
-//! All the choices about how a picture looks.
+//! The options that control how a pattern is drawn.
 
 use std::num::NonZeroU32;
 
 use life_core::{Rect, Size};
 
-/// How a picture looks. An output passes over what does not apply to it.
+/// The drawing options. Each output format ignores the options that do not apply to it.
+///
+/// ```
+/// use life_draw::{RenderOptions, TextStyle};
+///
+/// let mut options = RenderOptions::default();
+/// options.style = TextStyle::Blocks;
+/// let mut text = Vec::new();
+/// life_draw::write_text(&"2o$2o!".parse()?, &options, &mut text)?;
+/// assert!(String::from_utf8(text)?.ends_with("██\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Look {
-    /// The cells to show, in place of all that the pattern or the run covers.
+pub struct RenderOptions {
+    /// The rectangle of the grid to draw. With `None`, the picture covers every frame whole.
     pub view: Option<Rect>,
-    /// Whether the view moves to keep the pattern in its middle.
+    /// Whether the view moves to keep the pattern centred.
     pub follow: bool,
     /// How large the picture is.
     pub sizing: Sizing,
-    /// The characters of a text picture.
-    pub style: Style,
-    /// The colours.
+    /// The character set of text output.
+    pub style: TextStyle,
+    /// The colour theme.
     pub theme: Theme,
-    /// Whether a rule that comes with colours is drawn in those.
+    /// Whether the colours that a rule defines, as in a `.rule` file, take priority over the theme.
     pub own_colours: bool,
-    /// What the colour of a cell says.
+    /// What the colour of a cell represents.
     pub colouring: Colouring,
-    /// Whether dead cells are outlined. With `None` they are, if cells are large enough to count.
+    /// Whether to draw grid lines. With `None`, they are drawn when cells are at least 8 pixels wide.
     pub grid_lines: Option<bool>,
     /// Whether an image has the generation and the population under it.
     pub caption: bool,
-    /// The degrees that a 3D pattern is turned about the upright axis.
+    /// The rotation of a 3D pattern about the vertical axis, in degrees.
     pub yaw: f64,
-    /// The degrees that it is tipped toward the viewer.
+    /// The tilt of a 3D pattern toward the viewer, in degrees.
     pub pitch: f64,
-    /// The frames of an animation that are shown in a second.
+    /// The speed of an animation, in frames per second.
     pub frame_rate: f64,
-    /// The number of times that an animation plays; 0 is for ever.
+    /// The number of times that an animation plays; 0 repeats it forever.
     pub loops: u16,
 }
 
-impl Default for Look {
+impl Default for RenderOptions {
     fn default() -> Self {
         Self {
             view: None,
             follow: false,
             sizing: Sizing::default(),
-            style: Style::default(),
+            style: TextStyle::default(),
             theme: Theme::default(),
             own_colours: true,
             colouring: Colouring::default(),
@@ -60,7 +71,8 @@ impl Default for Look {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sizing {
-    /// An image is of a handy size, and scaled down if it must be. Text is never scaled.
+    /// The cell size of an image is chosen to suit the pattern, and a large pattern is scaled down. Text is
+    /// not scaled.
     #[default]
     Automatic,
     /// The side of a cell in an image is this many pixels.
@@ -69,20 +81,21 @@ pub enum Sizing {
     Fit(Size),
 }
 
-/// The characters to draw with.
+/// The character set of text output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Style {
-    /// A character to a cell. For two states on squares, the picture is a valid `.cells` file.
+pub enum TextStyle {
+    /// One character per cell. For a two-state rule on a square grid, the output is a valid `.cells` file.
     #[default]
     Ascii,
-    /// Half blocks, two cells to a character, which makes them about square; or each cell's own shape.
+    /// Half blocks: two cells per character, so that cells look square. Hexagons, triangles and pentagons get
+    /// one character of their own shape each.
     Blocks,
-    /// Braille, eight cells to a character.
+    /// Braille: eight cells per character.
     Braille,
 }
 
-/// A set of colours.
+/// A colour theme.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Theme {
@@ -91,19 +104,19 @@ pub enum Theme {
     Light,
     /// Bright cells on near black.
     Dark,
-    /// On white, in colours that differ for readers with any of the common kinds of colour blindness.
+    /// A white background, with colours that stay distinct under the common kinds of colour blindness.
     ColourBlind,
 }
 
-/// What the colour of a cell says.
+/// What the colour of a cell represents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Colouring {
-    /// Its state.
+    /// The cell's state.
     #[default]
     State,
-    /// The number of frames for which it has been live.
+    /// The number of frames for which the cell has been alive.
     Age,
-    /// Whether it is live, or how many frames ago it last was.
+    /// Whether the cell is alive, or how many frames ago it died.
     Trails,
 }

@@ -1,6 +1,9 @@
+//! The output formats: images, animations, web pages, text, terminal lines, contact sheets, strips and plots.
+
 pub(crate) mod animation;
-pub(crate) mod html;
-pub(crate) mod lzw;
+pub(crate) mod ansi;
+mod html;
+mod lzw;
 pub(crate) mod plot;
 pub(crate) mod renderer;
 pub(crate) mod sheet;

@@ -1,123 +1,99 @@
-//! The frames of a reel on one stage, to be written one by one or as an animation.
+//! Writes a sequence of frames as separate images, as an animation or as a web page.
 
 use std::io::Write;
 
-use life_core::Pattern;
-
+use super::animation::{self, AnimationFormat};
+use super::html;
 use crate::DrawError;
-use crate::options::Look;
-use crate::output::animation::{self, Animation};
-use crate::output::html;
-use crate::render::cells::{Room, Stage};
-use crate::render::frame::{self, Frame};
-use crate::render::palette::{Palette, TEXT};
-use crate::render::surface::{Spot, Still, Surface, TEXT_HEIGHT, checked_size, text_width, write_still};
-use crate::sequence::Reel;
+use crate::options::RenderOptions;
+use crate::render::cells::{CellRenderer, SizeLimits};
+use crate::render::frame::{caption, metadata_lines};
+use crate::render::frame_renderer::FrameRenderer;
+use crate::render::surface::{ImageFormat, checked_size, write_image};
+use crate::sequence::FrameSequence;
 
-const STILL: Room = Room { handy: 1024.0, usable: 4096.0, largest_cell: 16.0 };
-const MOVING: Room = Room { handy: 720.0, usable: 2048.0, largest_cell: 16.0 };
-const CAPTION_HEIGHT: f64 = TEXT_HEIGHT + 8.0;
+const IMAGE_LIMITS: SizeLimits = SizeLimits { target_px: 1024.0, max_px: 4096.0, max_cell_px: 16.0 };
+const ANIMATION_LIMITS: SizeLimits = SizeLimits { target_px: 720.0, max_px: 2048.0, max_cell_px: 16.0 };
 
-/// The frames of a reel, which all show the same cells at the same size.
-pub struct Film {
-    reel: Reel,
-    look: Look,
-    projector: Projector,
+/// Draws every frame of a [`FrameSequence`] at the same size and with the same colours.
+///
+/// ```
+/// use life_draw::{FrameSequence, ImageFormat, RenderOptions, Renderer};
+///
+/// let sequence = FrameSequence::new("bo$2bo$3o!".parse()?);
+/// let renderer = Renderer::for_images(sequence, &RenderOptions::default())?;
+/// let mut svg = Vec::new();
+/// renderer.for_each_image(ImageFormat::Svg, |write| write(&mut svg))?;
+/// assert!(svg.starts_with(b"<svg"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Renderer {
+    sequence: FrameSequence,
+    options: RenderOptions,
+    frame_renderer: FrameRenderer,
 }
 
-/// Draws whole frames.
-pub(crate) struct Projector {
-    stage: Stage,
-    pub(crate) palette: Palette,
-    pub(crate) size: Spot,
-    has_caption: bool,
-}
-
-impl Projector {
-    pub(crate) fn draw(&self, surface: &mut dyn Surface, frame: &Frame) {
-        self.stage.draw(
-            surface,
-            [((self.size[0] - self.stage.size[0]) / 2.0).floor(), 0.0],
-            frame,
-            &self.palette,
-        );
-        if self.has_caption {
-            surface.text([6.0, self.stage.size[1] + 4.0], &frame.caption(), TEXT);
-        }
-    }
-}
-
-impl Film {
-    /// A film whose frames are to be seen one at a time.
-    pub fn still(reel: Reel, look: &Look) -> Result<Self, DrawError> {
-        Self::new(reel, look, STILL)
+impl Renderer {
+    /// Creates a renderer whose automatic size suits separate images.
+    pub fn for_images(sequence: FrameSequence, options: &RenderOptions) -> Result<Self, DrawError> {
+        Self::new(sequence, options, IMAGE_LIMITS)
     }
 
-    /// A film that is to be played, which is smaller unless its size is given.
-    pub fn moving(reel: Reel, look: &Look) -> Result<Self, DrawError> {
-        Self::new(reel, look, MOVING)
+    /// Creates a renderer whose automatic size suits an animation, which is smaller than a single image.
+    pub fn for_animation(sequence: FrameSequence, options: &RenderOptions) -> Result<Self, DrawError> {
+        Self::new(sequence, options, ANIMATION_LIMITS)
     }
 
-    fn new(reel: Reel, look: &Look, room: Room) -> Result<Self, DrawError> {
-        let summary = reel.summary();
+    fn new(sequence: FrameSequence, options: &RenderOptions, limits: SizeLimits) -> Result<Self, DrawError> {
+        let summary = sequence.summary();
         if !summary.has_one_tiling {
             return Err(DrawError::Mixture("the frames of one animation must all be on one tiling"));
         }
-        let stage = Stage::new(&reel.extent(look), summary.rule.tiling(), look, room);
-        let mut size = stage.size;
-        if look.caption {
-            let widest =
-                text_width(&frame::caption(&summary.last_generation, &summary.most_population)) + 12.0;
-            size = [size[0].max(widest), size[1] + CAPTION_HEIGHT];
-        }
-        checked_size(size)?;
-        let projector = Projector { stage, palette: reel.palette(look), size, has_caption: look.caption };
-        Ok(Self { reel, look: look.clone(), projector })
+        let cells = CellRenderer::new(&sequence.bounds(options), summary.rule.tiling(), options, limits);
+        let widest_caption =
+            options.caption.then(|| caption(&summary.last_generation, &summary.max_population));
+        let frame_renderer = FrameRenderer::new(cells, sequence.palette(options), widest_caption.as_deref());
+        checked_size(frame_renderer.size)?;
+        Ok(Self { sequence, options: options.clone(), frame_renderer })
     }
 
     /// The number of cells along the side of a pixel, if that is more than 1.
     pub fn scaled_down(&self) -> Option<u64> {
-        Some(self.projector.stage.scale).filter(|&scale| scale > 1)
+        let scale = self.frame_renderer.cells.scale;
+        (scale > 1).then_some(scale)
     }
 
-    /// Gives `each` a function that writes each of the reel's [stills](Reel::stills) in turn.
-    pub fn for_each_still<E: From<DrawError>>(
+    /// Calls `each` once [per image](FrameSequence::image_count), with a function that writes that image.
+    ///
+    /// This lets the caller choose a different destination, such as a numbered file, for each image.
+    pub fn for_each_image<E: From<DrawError>>(
         mut self,
-        format: Still,
+        format: ImageFormat,
         mut each: impl FnMut(&dyn Fn(&mut dyn Write) -> Result<(), DrawError>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let projector = &self.projector;
-        self.reel.still_frames(&self.look)?.try_for_each(|frame| {
+        let renderer = &self.frame_renderer;
+        for frame in self.sequence.image_frames(&self.options)? {
             let frame = frame?;
+            let metadata = metadata_lines(&frame.pattern);
             each(&|out| {
-                write_still(
-                    format,
-                    (projector.size, &projector.palette, &notes(&frame.pattern)),
-                    out,
-                    |surface| {
-                        projector.draw(surface, &frame);
-                        Ok(())
-                    },
-                )
-            })
-        })
+                write_image(format, renderer.size, &renderer.palette, &metadata, out, |surface| {
+                    renderer.draw(surface, &frame);
+                    Ok(())
+                })
+            })?;
+        }
+        Ok(())
     }
 
     /// Writes all the frames as one animation.
-    pub fn write_animation(mut self, format: Animation, out: impl Write) -> Result<(), DrawError> {
-        let count = self.reel.summary().frames;
-        animation::write(format, &self.projector, &self.look, count, self.reel.frames(&self.look)?, out)
+    pub fn write_animation(mut self, format: AnimationFormat, out: impl Write) -> Result<(), DrawError> {
+        let frame_count = self.sequence.summary().frame_count;
+        let frames = self.sequence.frames(&self.options)?;
+        animation::write(format, &self.frame_renderer, &self.options, frame_count, frames, out)
     }
 
-    /// Writes all the frames as a web page that plays them, and needs nothing but itself.
+    /// Writes all the frames as a self-contained web page that plays them.
     pub fn write_page(mut self, out: impl Write) -> Result<(), DrawError> {
-        html::write(&mut self.reel, &self.look, &self.projector.palette, out)
+        html::write(&mut self.sequence, &self.options, &self.frame_renderer.palette, out)
     }
-}
-
-/// A pattern's name, then its author and comments; nothing if it has none of them.
-pub(crate) fn notes(pattern: &Pattern) -> Vec<&str> {
-    let others: Vec<_> = pattern.author().into_iter().chain(pattern.comments()).collect();
-    let title = pattern.name().or((!others.is_empty()).then_some(pattern.rule().family()));
-    title.into_iter().chain(others).collect()
 }

@@ -1,31 +1,46 @@
-//! Pictures made of characters.
+//! Draws patterns as text.
 //!
 //! ```text
-//!   squares   hexagons    triangles   pentagons, with a stroke for each short edge
+//!   squares   hexagons    triangles   pentagons, with a slash for each short edge
 //!   .O.         . O .     VAV.        O . O
 //!   ..O        . . O      .VA.         \ /
 //!   OOO       O O O                   . O O
 //! ```
+//!
+//! There are two modes. In *glyph* mode, shown above, each dot is a character that shows its state or its shape.
+//! In *packed* mode, a half-block or Braille character holds several dots, each either on or off. A dot is one
+//! cell, or a square of cells if the picture is scaled down.
 
 use std::io::{self, Write};
+use std::iter;
 
 use life_core::format::caption;
 use life_core::{Downsampler, Pattern, Rule, Run, Tiling};
 
 use crate::DrawError;
-use crate::options::{Look, Sizing, Style};
+use crate::options::{Colouring, RenderOptions, Sizing, TextStyle};
 use crate::render::frame::Frame;
-use crate::render::viewport::{Dot, Extent, View};
-use crate::sequence::Reel;
+use crate::render::viewport::{BoundingBox, Dot, Viewport};
+use crate::sequence::FrameSequence;
 
+/// The limits on a picture, in dots.
 const MAX_DOTS: u128 = 1 << 30;
 const MAX_WIDTH: u64 = 1 << 24;
-/// The character of each state from 0. None but `O` is one that a reader of pictures takes for a live cell.
-const STATES: &[u8] = b".O23456789abcdefghijklmnpqrstuvwyz";
+/// Empty layers are always left out of a 3D picture that has more layers than this.
+const MAX_LAYERS_WITH_EMPTY: u64 = 64;
+/// The most dots along the side of a downsampled pattern, chosen to fit a terminal of 80 columns.
+const DOWNSAMPLE_DOTS: u32 = 72;
 
-impl Style {
-    /// The dots of one character, row by row, each as the bit that it sets.
-    pub(crate) fn bits(self) -> &'static [&'static [u8]] {
+/// The character for each state, from 0. It omits `o` and `x`, which the plaintext reader takes as live cells.
+const STATE_CHARS: &[u8] = b".O23456789abcdefghijklmnpqrstuvwyz";
+/// The characters for the densities 1 to 255 of a downsampled pattern, in four equal ranges.
+const DENSITY_CHARS: &[u8; 4] = b":+*#";
+/// The Unicode Braille pattern with no dots. Adding a dot mask gives the pattern with those dots.
+const BRAILLE_BLANK: u32 = 0x2800;
+
+impl TextStyle {
+    /// The bit that each dot of a character sets in the character's *dot mask*, by row and then column.
+    pub(crate) fn dot_bits(self) -> &'static [&'static [u8]] {
         match self {
             Self::Ascii => &[&[1]],
             Self::Blocks => &[&[1], &[2]],
@@ -33,215 +48,264 @@ impl Style {
         }
     }
 
-    pub(crate) fn character(self, bits: u8) -> char {
+    /// The width and height of one character, in dots.
+    pub(crate) fn dots_per_char(self) -> [usize; 2] {
+        let rows = self.dot_bits();
+        [rows[0].len(), rows.len()]
+    }
+
+    /// The character that shows a dot mask.
+    pub(crate) fn character(self, mask: u8) -> char {
         match self {
-            Self::Ascii => ['.', 'O'][usize::from(bits)],
-            Self::Blocks => [' ', '▀', '▄', '█'][usize::from(bits)],
-            Self::Braille => char::from_u32(0x2800 + u32::from(bits)).unwrap_or(' '),
+            Self::Ascii => ['.', 'O'][usize::from(mask)],
+            Self::Blocks => [' ', '▀', '▄', '█'][usize::from(mask)],
+            Self::Braille => char::from_u32(BRAILLE_BLANK + u32::from(mask)).unwrap_or(' '),
         }
     }
 }
 
-/// How the frames of one size are put in characters.
-pub(crate) struct Sketch {
-    style: Style,
+/// Converts frames of one size to lines of text.
+pub(super) struct TextRenderer {
+    style: TextStyle,
     tiling: Tiling,
-    states: usize,
+    state_count: usize,
+    /// The number of cells along the side of a dot.
     scale: u64,
-    /// Whether each cell is a character that shows its shape or its state, and not a dot in one.
-    is_shaped: bool,
-    /// Whether the states are the densities of an overview.
-    is_density: bool,
+    /// True for glyph mode, and false for packed mode.
+    uses_glyphs: bool,
+    /// Whether the states are the densities of a downsampled pattern.
+    shows_density: bool,
 }
 
-impl Sketch {
-    pub(crate) fn new(extent: &Extent, rule: &Rule, look: &Look) -> Result<Self, DrawError> {
-        let (style, tiling, [width, height, _]) = (look.style, rule.tiling(), extent.sides());
-        let (mut scale, mut is_shaped) = match (style, tiling) {
-            (Style::Ascii, _)
-            | (Style::Blocks, Tiling::Hexagonal | Tiling::Triangular | Tiling::Pentagonal) => (1, true),
-            _ => (1, false),
+impl TextRenderer {
+    pub(super) fn new(bounds: &BoundingBox, rule: &Rule, options: &RenderOptions) -> Result<Self, DrawError> {
+        let style = options.style;
+        let tiling = rule.tiling();
+        let mut uses_glyphs = match style {
+            TextStyle::Ascii => true,
+            TextStyle::Blocks => {
+                matches!(tiling, Tiling::Hexagonal | Tiling::Triangular | Tiling::Pentagonal)
+            }
+            TextStyle::Braille => false,
         };
-        let shaped_size = match tiling {
-            Tiling::Hexagonal => [2 * width + height - 2, height],
-            Tiling::Pentagonal => [2 * width - 1, 2 * height - 1],
-            _ => [width, height],
+        let [columns, rows, _] = bounds.sides();
+        let size_in_glyphs = match tiling {
+            Tiling::Hexagonal => [2 * columns + rows - 2, rows],
+            Tiling::Pentagonal => [2 * columns - 1, 2 * rows - 1],
+            _ => [columns, rows],
         };
-        if let Sizing::Fit(room) = look.sizing {
-            is_shaped &= shaped_size[0] <= room.width() && shaped_size[1] <= room.height();
-            let dots = [
-                room.width().saturating_mul(style.bits()[0].len() as u64),
-                room.height().saturating_mul(style.bits().len() as u64),
+        let mut viewport = Viewport::unscaled(bounds.rect);
+        if let Sizing::Fit(max_chars) = options.sizing {
+            uses_glyphs &= size_in_glyphs[0] <= max_chars.width() && size_in_glyphs[1] <= max_chars.height();
+            let [char_width, char_height] = style.dots_per_char().map(|dots| dots as u64);
+            let max_dots = [
+                max_chars.width().saturating_mul(char_width),
+                max_chars.height().saturating_mul(char_height),
             ];
-            scale = View::fitted(extent.area, dots).scale;
+            viewport = Viewport::fitted(bounds.rect, max_dots);
         }
-        let [width, height] = if is_shaped { shaped_size } else { View { area: extent.area, scale }.dots() };
+        let [width, height] = if uses_glyphs { size_in_glyphs } else { viewport.size_in_dots() };
         if width > MAX_WIDTH || u128::from(width) * u128::from(height) > MAX_DOTS {
-            let limit = "2^24 across and 2^30 in all";
             return Err(DrawError::TooLarge {
                 width: width.into(),
                 height: height.into(),
                 unit: "cells",
-                limit,
+                limit: "2^24 across and 2^30 in all",
             });
         }
-        Ok(Self { style, tiling, states: rule.states().into(), scale, is_shaped, is_density: false })
+        let state_count = rule.states().into();
+        Ok(Self { style, tiling, state_count, scale: viewport.scale, uses_glyphs, shows_density: false })
     }
 
-    /// In three dimensions each layer comes under a heading. Empty ones are left out unless `has_every_layer`.
-    pub(crate) fn for_each_line(
+    /// Calls `each` with every line of the picture. A 3D pattern is drawn layer by layer, each under a heading.
+    pub(super) fn for_each_line(
         &self,
         frame: &Frame,
-        has_every_layer: bool,
+        include_empty_layers: bool,
         mut each: impl FnMut(&str) -> io::Result<()>,
     ) -> io::Result<()> {
-        const MOST_EMPTY_LAYERS: u64 = 64;
-        let (view, layers) = (View { area: frame.extent.area, scale: self.scale }, &frame.extent.layers);
+        let viewport = Viewport { rect: frame.bounds.rect, scale: self.scale };
         if self.tiling != Tiling::Cubic {
-            return self.layer(view, frame.runs(), &mut each);
+            return self.draw_layer(viewport, frame.runs(), &mut each);
         }
-        let has_every_layer = has_every_layer && frame.extent.sides()[2] <= MOST_EMPTY_LAYERS;
-        let (mut runs, mut next) =
-            (frame.runs().filter(|run| layers.contains(&run.start.z)).peekable(), *layers.start());
-        while let Some(z) = if has_every_layer {
-            Some(next).filter(|z| layers.contains(z))
-        } else {
-            runs.peek().map(|run| run.start.z)
-        } {
+        let [_, _, depth] = frame.bounds.sides();
+        let include_empty_layers = include_empty_layers && depth <= MAX_LAYERS_WITH_EMPTY;
+        let layers = &frame.bounds.layers;
+        let mut all_layers = layers.clone();
+        let mut runs = frame.runs().filter(|run| layers.contains(&run.start.z)).peekable();
+        loop {
+            let next_layer =
+                if include_empty_layers { all_layers.next() } else { runs.peek().map(|run| run.start.z) };
+            let Some(z) = next_layer else { return Ok(()) };
             each(&format!("!z={z}"))?;
-            let mut layer = std::iter::from_fn(|| runs.next_if(|run| run.start.z == z));
-            self.layer(view, layer.by_ref(), &mut each)?;
-            layer.for_each(drop);
-            next = z + 1;
+            let mut layer_runs = iter::from_fn(|| runs.next_if(|run| run.start.z == z));
+            self.draw_layer(viewport, layer_runs.by_ref(), &mut each)?;
+            // Discard any runs of this layer that drawing did not consume.
+            layer_runs.for_each(drop);
         }
-        Ok(())
     }
 
-    fn layer(
+    fn draw_layer(
         &self,
-        view: View,
+        viewport: Viewport,
         runs: impl Iterator<Item = Run>,
         each: &mut impl FnMut(&str) -> io::Result<()>,
     ) -> io::Result<()> {
-        let ([width, height], mut line) = (view.dots(), String::new());
-        if self.is_shaped {
-            return view.for_each_row(runs, |row, dots| self.shaped_row(view, row, dots, &mut line, each));
+        let mut line = String::new();
+        if self.uses_glyphs {
+            return viewport
+                .for_each_row(runs, |row, dots| self.draw_glyph_row(viewport, row, dots, &mut line, each));
         }
-        let (across, down) = (self.style.bits()[0].len(), self.style.bits().len() as u64);
-        let mut characters = vec![0; (width as usize).div_ceil(across)];
-        view.for_each_row(runs, |row, dots| {
-            let bits = self.style.bits()[(row % down) as usize];
-            for (character, dots) in characters.iter_mut().zip(dots.chunks(across)) {
-                *character |=
-                    dots.iter().zip(bits).map(|(dot, bit)| bit * u8::from(dot.live > 0)).sum::<u8>();
+        let [width, height] = viewport.size_in_dots();
+        let [char_width, char_height] = self.style.dots_per_char();
+        // The dot mask of each character of the current line, which several rows of dots fill in.
+        let mut masks = vec![0; (width as usize).div_ceil(char_width)];
+        viewport.for_each_row(runs, |row, dots| {
+            let row_in_char = (row % char_height as u64) as usize;
+            let bits = self.style.dot_bits()[row_in_char];
+            for (mask, dots) in masks.iter_mut().zip(dots.chunks(char_width)) {
+                *mask |=
+                    dots.iter().zip(bits).map(|(dot, bit)| bit * u8::from(dot.population > 0)).sum::<u8>();
             }
-            if (row + 1) % down != 0 && row + 1 != height {
+            let is_line_complete = row_in_char + 1 == char_height || row + 1 == height;
+            if !is_line_complete {
                 return Ok(());
             }
             line.clear();
-            line.extend(characters.iter_mut().map(|bits| self.style.character(std::mem::take(bits))));
+            line.extend(masks.iter_mut().map(|mask| self.style.character(std::mem::take(mask))));
             each(&line)
         })
     }
 
-    fn shaped_row(
+    /// Draws one row in glyph mode. `line` is a buffer that is reused between rows.
+    fn draw_glyph_row(
         &self,
-        view: View,
+        viewport: Viewport,
         row: u64,
         dots: &[Dot],
         line: &mut String,
         each: &mut impl FnMut(&str) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (left, y) = (view.area.top_left().x, view.area.top_left().y + row as i64);
+        let left = viewport.rect.top_left().x;
+        let y = viewport.rect.top_left().y + row as i64;
         line.clear();
         if self.tiling == Tiling::Pentagonal && row > 0 {
-            // The corner at the top left of a cell is a short edge if its coordinates differ in parity.
-            let stroke = |x: i64| [" ", "/", "\\", " "][(x & 1 | (y & 1) << 1) as usize];
-            line.extend((left + 1..left + dots.len() as i64).flat_map(|x| [" ", stroke(x)]));
+            for x in left + 1..left + dots.len() as i64 {
+                line.push(' ');
+                line.push(pentagon_short_edge(x, y));
+            }
             each(line.trim_end())?;
             line.clear();
         }
         if self.tiling == Tiling::Hexagonal {
-            line.extend((row + 1..view.dots()[1]).map(|_| ' '));
+            // Each row is indented half a cell, which is one character, more than the row below.
+            let [_, height] = viewport.size_in_dots();
+            line.extend((row + 1..height).map(|_| ' '));
         }
         let is_spaced = matches!(self.tiling, Tiling::Hexagonal | Tiling::Pentagonal);
         for (dot, x) in dots.iter().zip(left..) {
             if is_spaced && x > left {
                 line.push(' ');
             }
-            line.push(self.glyph(dot.state, (x + y) & 1 == 1));
+            let points_up = (x + y) & 1 == 1;
+            line.push(self.glyph(dot.state, points_up));
         }
         each(line)
     }
 
+    /// The character for one cell. `points_up` matters only for triangles.
     #[inline]
     fn glyph(&self, state: u8, points_up: bool) -> char {
         match (state, self.style, self.tiling) {
-            (1.., ..) if self.is_density => b":+*#"[usize::from(state / 64)].into(),
-            (1, Style::Ascii, Tiling::Triangular) => ['V', 'A'][usize::from(points_up)],
-            (1, Style::Blocks, Tiling::Triangular) => ['▼', '▲'][usize::from(points_up)],
-            (0, Style::Blocks, Tiling::Triangular) => ['▿', '▵'][usize::from(points_up)],
-            (1, Style::Blocks, Tiling::Hexagonal) => '⬢',
-            (1, Style::Blocks, Tiling::Pentagonal) => '⬟',
-            (0, Style::Blocks, _) => '·',
-            // With more states than characters, neighbouring states share one.
-            (2.., ..) if self.states > STATES.len() => STATES[2
-                + (usize::from(state) - 2) * (STATES.len() - 2) / (self.states - 2).max(usize::from(state))]
-            .into(),
-            _ => STATES[usize::from(state).min(STATES.len() - 1)].into(),
+            (1.., ..) if self.shows_density => {
+                DENSITY_CHARS[usize::from(state) * DENSITY_CHARS.len() / 256].into()
+            }
+            (1, TextStyle::Ascii, Tiling::Triangular) => ['V', 'A'][usize::from(points_up)],
+            (1, TextStyle::Blocks, Tiling::Triangular) => ['▼', '▲'][usize::from(points_up)],
+            (0, TextStyle::Blocks, Tiling::Triangular) => ['▿', '▵'][usize::from(points_up)],
+            (1, TextStyle::Blocks, Tiling::Hexagonal) => '⬢',
+            (1, TextStyle::Blocks, Tiling::Pentagonal) => '⬟',
+            (0, TextStyle::Blocks, _) => '·',
+            (2.., ..) if self.state_count > STATE_CHARS.len() => {
+                // There are more states than characters, so the states from 2 up share the remaining ones evenly.
+                let shared_chars = &STATE_CHARS[2..];
+                let shared_states = (self.state_count - 2).max(usize::from(state));
+                shared_chars[(usize::from(state) - 2) * shared_chars.len() / shared_states].into()
+            }
+            _ => STATE_CHARS[usize::from(state).min(STATE_CHARS.len() - 1)].into(),
         }
     }
 
-    fn write(
-        &self,
-        frame: &Frame,
-        overview: Option<&Downsampler>,
-        mut out: impl Write,
-    ) -> Result<u64, DrawError> {
-        let mut corner = frame.extent.area.top_left();
-        corner.z = *frame.extent.layers.start();
-        let (corner, scale) = match overview {
-            Some(overview) => (
-                format!("{},{}", overview.window().x(), overview.window().y()),
-                overview.scale() * self.scale,
-            ),
-            None => (corner.to_string(), self.scale.into()),
+    /// Writes the caption line and the picture.
+    fn write(&self, frame: &Frame, downsampler: Option<&Downsampler>, mut out: impl Write) -> io::Result<()> {
+        let position = match downsampler {
+            Some(downsampler) => format!("{},{}", downsampler.window().x(), downsampler.window().y()),
+            None => {
+                let mut corner = frame.bounds.rect.top_left();
+                corner.z = *frame.bounds.layers.start();
+                corner.to_string()
+            }
         };
-        write!(out, "{}", caption(&frame.pattern, corner))?;
-        if scale.bits() > 1 {
-            write!(out, ", scaled down 1:{scale}")?;
+        let total_scale =
+            downsampler.map_or(self.scale.into(), |downsampler| downsampler.scale() * self.scale);
+        write!(out, "{}", caption(&frame.pattern, position))?;
+        if total_scale > 1_u8.into() {
+            write!(out, ", scaled down 1:{total_scale}")?;
         }
         writeln!(out)?;
         self.for_each_line(frame, false, |line| {
-            out.write_all(line.as_bytes()).and_then(|()| out.write_all(b"\n"))
-        })?;
-        Ok(self.scale)
+            out.write_all(line.as_bytes())?;
+            out.write_all(b"\n")
+        })
     }
 }
 
-/// Writes a line of caption and the picture. Gives the cells along the side of a dot, which is set if any is live.
+/// The character at the top-left corner of the pentagon at (x, y): a slash if the tiling has a short edge there.
+fn pentagon_short_edge(x: i64, y: i64) -> char {
+    match (x & 1, y & 1) {
+        (1, 0) => '/',
+        (0, 1) => '\\',
+        _ => ' ',
+    }
+}
+
+/// Writes a pattern as text, under one caption line.
 ///
-/// For a vast pattern that counts the dots of its overview. The caption has the whole scale.
-pub fn write_text(pattern: &Pattern, look: &Look, out: impl Write) -> Result<u64, DrawError> {
+/// Returns the number of cells along the side of a dot, which is 1 unless [`Sizing::Fit`] scaled the picture down.
+/// A dot is drawn as live if any of its cells is. A pattern too large to list is downsampled first; the caption
+/// includes that factor in its scale, but the return value does not.
+pub fn write_text(pattern: &Pattern, options: &RenderOptions, out: impl Write) -> Result<u64, DrawError> {
     if pattern.prefers_quadtree() {
-        return write_reel_text(Reel::new(pattern.clone()), look, out);
+        return write_sequence_text(FrameSequence::new(pattern.clone()), options, out);
     }
-    let mut extent = Extent::of(pattern).unwrap_or_default();
-    extent.area = look.view.unwrap_or(extent.area);
-    if let Some(live) = Extent::of_live_cells(pattern).filter(|_| look.follow) {
-        extent = live.resized(extent.sides(), pattern.rule().tiling());
+    let mut bounds = BoundingBox::of_pattern(pattern).unwrap_or_default();
+    bounds.rect = options.view.unwrap_or(bounds.rect);
+    if options.follow
+        && let Some(live) = BoundingBox::of_live_cells(pattern)
+    {
+        bounds = live.resized(bounds.sides(), pattern.rule().tiling());
     }
-    Sketch::new(&extent, pattern.rule(), look)?.write(&Frame::new(pattern.clone(), None, extent), None, out)
+    let renderer = TextRenderer::new(&bounds, pattern.rule(), options)?;
+    renderer.write(&Frame::new(pattern.clone(), None, bounds), None, out)?;
+    Ok(renderer.scale)
 }
 
-/// The same for the [stills](Reel::stills) of a reel, which for a 1D run is its space-time diagram.
-pub fn write_reel_text(reel: Reel, look: &Look, mut out: impl Write) -> Result<u64, DrawError> {
-    let look = Look { colouring: Default::default(), ..look.clone() };
-    let mut reel = reel.with_dots(72);
-    let (overview, zoom) = (reel.overview(&look), reel.zoomed_out(&look));
-    let sketch = Sketch {
-        is_density: zoom.is_some(),
-        ..Sketch::new(&reel.extent(&look), reel.first().rule(), &look)?
-    };
-    reel.still_frames(&look)?.try_fold(1, |_, frame| sketch.write(&frame?, overview.as_ref(), &mut out))
+/// Writes each frame of a sequence as text under a caption line, or a 1D run as one space-time diagram.
+///
+/// Returns the number of cells along the side of a dot, as [`write_text`] does.
+pub fn write_sequence_text(
+    sequence: FrameSequence,
+    options: &RenderOptions,
+    mut out: impl Write,
+) -> Result<u64, DrawError> {
+    // Text cannot show ages or trails.
+    let options = RenderOptions { colouring: Colouring::State, ..options.clone() };
+    let mut sequence = sequence.with_downsample_dots(DOWNSAMPLE_DOTS);
+    let downsampler = sequence.downsampler(&options);
+    let mut renderer = TextRenderer::new(&sequence.bounds(&options), sequence.first().rule(), &options)?;
+    renderer.shows_density = sequence.zoomed_out(&options).is_some();
+    for frame in sequence.image_frames(&options)? {
+        renderer.write(&frame?, downsampler.as_ref(), &mut out)?;
+    }
+    Ok(renderer.scale)
 }

@@ -1,39 +1,34 @@
-//! One picture's worth of a run: what to draw, and the memory of earlier frames that can colour it.
+//! One frame of a picture or an animation, and the text that labels it.
 
-use std::cmp::Ordering;
-use std::iter;
 use std::sync::Arc;
 
-use life_core::{BigUint, Cells, LimitError, Pattern, Point, Run};
+use life_core::{BigUint, Cells, Pattern, Run};
 
-use crate::options::Colouring;
-use crate::render::viewport::{Extent, listed};
+use super::viewport::{BoundingBox, listed_cells};
 
-/// The ages that have colours of their own.
-pub(crate) const AGES: u8 = 30;
-/// The frames for which a trail lasts.
-pub(crate) const TRAIL: u8 = 20;
+/// A number with more digits than this is written in scientific notation.
+const MAX_PLAIN_DIGITS: usize = 15;
 
+/// A pattern, with the cells to draw for it and the part of the grid to show.
 pub(crate) struct Frame {
     pub(crate) pattern: Pattern,
-    /// What is drawn, if it is not the pattern's own cells: their ages or trails, a space-time diagram, or an overview.
-    pub(crate) shown: Option<Arc<Cells>>,
-    /// Nothing below this row is drawn.
+    /// Cells to draw instead of the pattern's own: ages, trails, a space-time diagram or a downsampled copy.
+    pub(crate) display_cells: Option<Arc<Cells>>,
+    /// Rows below this one are not drawn. This lets the frames of a 1D run share one space-time diagram.
     pub(crate) last_row: i64,
-    pub(crate) extent: Extent,
+    /// The part of the grid to show.
+    pub(crate) bounds: BoundingBox,
 }
 
 impl Frame {
-    pub(crate) fn new(pattern: Pattern, shown: Option<Arc<Cells>>, extent: Extent) -> Self {
-        Self { pattern, shown, last_row: i64::MAX, extent }
+    pub(crate) fn new(pattern: Pattern, display_cells: Option<Arc<Cells>>, bounds: BoundingBox) -> Self {
+        Self { pattern, display_cells, last_row: i64::MAX, bounds }
     }
 
+    /// The horizontal runs of cells to draw, sorted by layer, row and column.
     pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
-        self.shown
-            .as_deref()
-            .unwrap_or(listed(&self.pattern))
-            .runs()
-            .take_while(|run| run.start.y <= self.last_row)
+        let cells = self.display_cells.as_deref().unwrap_or(listed_cells(&self.pattern));
+        cells.runs().take_while(|run| run.start.y <= self.last_row)
     }
 
     pub(crate) fn caption(&self) -> String {
@@ -41,53 +36,35 @@ impl Frame {
     }
 }
 
+/// The line of text under an image.
 pub(crate) fn caption(generation: &BigUint, population: &BigUint) -> String {
-    format!("generation {}, population {}", short(generation), short(population))
+    format!("generation {}, population {}", format_number(generation), format_number(population))
 }
 
-/// A number in full, or if it is long as its first digits and a power of ten.
-pub(crate) fn short(number: &BigUint) -> String {
-    match number.to_string() {
-        digits if digits.len() <= 15 => digits,
-        digits => format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1),
+/// Writes a number in full, or as `1.234e56` if it is long.
+pub(crate) fn format_number(number: &BigUint) -> String {
+    let digits = number.to_string();
+    if digits.len() <= MAX_PLAIN_DIGITS {
+        return digits;
     }
+    format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
 }
 
-/// Turns the cells of each frame in turn into cells whose states are ages or trails.
-pub(crate) struct Memory {
-    colouring: Colouring,
-    last: Arc<Cells>,
+/// Shortens a label to `max_chars` characters. The start is dropped, because soup names differ at the end.
+pub(crate) fn truncate_start(label: &str, max_chars: usize) -> String {
+    const ELLIPSIS: &str = "..";
+    let length = label.chars().count();
+    if length <= max_chars {
+        return label.to_owned();
+    }
+    ELLIPSIS.chars().chain(label.chars().skip(length + ELLIPSIS.len() - max_chars)).collect()
 }
 
-impl Memory {
-    pub(crate) fn new(colouring: Colouring) -> Self {
-        Self { colouring, last: Arc::default() }
-    }
-
-    /// `None` if cells are coloured by their own states.
-    pub(crate) fn recolour(&mut self, cells: &Cells) -> Result<Option<Arc<Cells>>, LimitError> {
-        let colouring = self.colouring;
-        let next = |before: u8, is_live: bool| match (colouring, is_live) {
-            (Colouring::Age, true) => (before + 1).min(AGES),
-            (_, true) => 1,
-            (Colouring::Trails, false) if before <= TRAIL => before + 1,
-            _ => 0,
-        };
-        if colouring == Colouring::State {
-            return Ok(None);
-        }
-        let (mut old, mut new) = (self.last.states().peekable(), cells.points().peekable());
-        let key = |point: &Point| (point.z, point.y, point.x);
-        let merged = iter::from_fn(move || {
-            let order = match (old.peek(), new.peek()) {
-                (Some((old, _)), Some(new)) => key(old).cmp(&key(new)),
-                (Some(_), None) => Ordering::Less,
-                (None, _) => Ordering::Greater,
-            };
-            let (old, new) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
-            Some((new.or(old.map(|old| old.0))?, next(old.map_or(0, |old| old.1), new.is_some())))
-        });
-        self.last = Arc::new(Cells::from_states(merged)?);
-        Ok(Some(self.last.clone()))
-    }
+/// A title, followed by the pattern's author and comments. Empty if the pattern has no name, author or comments.
+///
+/// The title is the pattern's name or, if it has none, the family of its rule.
+pub(crate) fn metadata_lines(pattern: &Pattern) -> Vec<&str> {
+    let description: Vec<_> = pattern.author().into_iter().chain(pattern.comments()).collect();
+    let fallback_title = (!description.is_empty()).then_some(pattern.rule().family());
+    pattern.name().or(fallback_title).into_iter().chain(description).collect()
 }

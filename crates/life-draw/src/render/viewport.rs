@@ -1,4 +1,6 @@
 //! Which cells a picture shows, and at what scale.
+//!
+//! A *dot* is the smallest unit of a picture. It is one cell, or a square of cells when the picture is scaled down.
 
 use std::io;
 use std::ops::RangeInclusive;
@@ -6,136 +8,169 @@ use std::sync::LazyLock;
 
 use life_core::{Cells, Grid, Pattern, Point, Rect, Run, Size, Tiling};
 
-/// The cells of a pattern. A vast one has none to list, and is drawn from an overview.
-pub(crate) fn listed(pattern: &Pattern) -> &Cells {
-    static NONE: LazyLock<Cells> = LazyLock::new(Cells::default);
-    (!pattern.prefers_quadtree()).then(|| pattern.cells().ok()).flatten().unwrap_or(&NONE)
+/// The cells of a pattern as a list. Empty for a pattern too large to list, which is drawn downsampled instead.
+pub(crate) fn listed_cells(pattern: &Pattern) -> &Cells {
+    static EMPTY: LazyLock<Cells> = LazyLock::new(Cells::default);
+    if pattern.prefers_quadtree() { &EMPTY } else { pattern.cells().unwrap_or(&EMPTY) }
 }
 
-/// A box of cells.
+/// Whether the shape of a cell depends on the parity of its coordinates.
+pub(crate) fn shape_depends_on_parity(tiling: Tiling) -> bool {
+    matches!(tiling, Tiling::Triangular | Tiling::Pentagonal)
+}
+
+/// A box of cells in up to three dimensions.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Extent {
-    pub(crate) area: Rect,
+pub(crate) struct BoundingBox {
+    pub(crate) rect: Rect,
+    /// The range of z coordinates, which is `0..=0` for a 1D or 2D pattern.
     pub(crate) layers: RangeInclusive<i64>,
 }
 
-impl Default for Extent {
+impl Default for BoundingBox {
     fn default() -> Self {
-        Self { area: Rect::default(), layers: 0..=0 }
+        Self::flat(Rect::default())
     }
 }
 
-impl Extent {
-    /// A bounded grid whole, or else the box around the live cells.
-    pub(crate) fn of(pattern: &Pattern) -> Option<Self> {
+impl BoundingBox {
+    /// A box with only layer 0.
+    pub(crate) fn flat(rect: Rect) -> Self {
+        Self { rect, layers: 0..=0 }
+    }
+
+    /// The whole grid if it is bounded, and otherwise the box around the live cells.
+    pub(crate) fn of_pattern(pattern: &Pattern) -> Option<Self> {
         let layers = match pattern.rule().grid() {
             Grid::Cube { side, .. } => 0..=side as i64 - 1,
-            _ => listed(pattern).layers().unwrap_or(0..=0),
+            _ => listed_cells(pattern).layers().unwrap_or(0..=0),
         };
-        Some(Self { area: pattern.display_rect()?, layers })
+        Some(Self { rect: pattern.display_rect()?, layers })
     }
 
     pub(crate) fn of_live_cells(pattern: &Pattern) -> Option<Self> {
-        Some(Self { area: listed(pattern).bounds()?, layers: listed(pattern).layers()? })
+        let cells = listed_cells(pattern);
+        Some(Self { rect: cells.bounds()?, layers: cells.layers()? })
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
-        let layers =
-            *self.layers.start().min(other.layers.start())..=*self.layers.end().max(other.layers.end());
-        Self { area: self.area.union(other.area), layers }
+        let first_layer = *self.layers.start().min(other.layers.start());
+        let last_layer = *self.layers.end().max(other.layers.end());
+        Self { rect: self.rect.union(other.rect), layers: first_layer..=last_layer }
     }
 
     pub(crate) fn contains(&self, other: &Self) -> bool {
         self.clone().union(other.clone()) == *self
     }
 
+    /// The width, height and depth in cells.
     pub(crate) fn sides(&self) -> [u64; 3] {
-        [
-            self.area.size().width(),
-            self.area.size().height(),
-            self.layers.end().abs_diff(*self.layers.start()) + 1,
-        ]
+        let depth = self.layers.end().abs_diff(*self.layers.start()) + 1;
+        [self.rect.size().width(), self.rect.size().height(), depth]
     }
 
-    /// The box with these sides and the same middle, or as near to that as looks the same on the tiling.
+    /// A box with the given sides and the same centre.
+    ///
+    /// For triangles and pentagons the corner is rounded down to even coordinates, so that the cell shapes stay
+    /// in the same places in the picture while the box moves.
     pub(crate) fn resized(&self, sides: [u64; 3], tiling: Tiling) -> Self {
-        let (own, corner) = (self.sides(), self.area.top_left());
-        let start = |axis: usize, start: i64| start + (own[axis] as i64 - sides[axis] as i64).div_euclid(2);
-        let even = if matches!(tiling, Tiling::Triangular | Tiling::Pentagonal) { !1 } else { !0 };
-        let corner = Point::new(start(0, corner.x) & even, start(1, corner.y) & even);
-        let (area, front) = (
-            Size::new(sides[0], sides[1]).and_then(|size| Rect::new(corner, size)),
-            start(2, *self.layers.start()),
-        );
-        Self { area: area.unwrap_or(self.area), layers: front..=front + sides[2] as i64 - 1 }
+        let old_sides = self.sides();
+        let shift = |axis: usize| (old_sides[axis] as i64 - sides[axis] as i64).div_euclid(2);
+        let align =
+            |coordinate: i64| if shape_depends_on_parity(tiling) { coordinate & !1 } else { coordinate };
+        let old_corner = self.rect.top_left();
+        let corner = Point::new(align(old_corner.x + shift(0)), align(old_corner.y + shift(1)));
+        let rect = Size::new(sides[0], sides[1]).and_then(|size| Rect::new(corner, size));
+        let first_layer = self.layers.start() + shift(2);
+        Self { rect: rect.unwrap_or(self.rect), layers: first_layer..=first_layer + sides[2] as i64 - 1 }
     }
 }
 
-/// The cells under one dot: how many are live, and the state of one of those.
+/// A summary of the cells that one dot covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Dot {
-    pub(crate) live: u64,
+    /// The number of live cells.
+    pub(crate) population: u64,
+    /// The state of the last live cell, or 0 if there is none.
     pub(crate) state: u8,
 }
 
-/// A rectangle of the grid, and the side of the square of cells that each dot stands for.
+/// The visible part of a run of cells. The position is in cells from the top-left corner of the viewport.
+#[derive(Clone, Copy)]
+pub(crate) struct VisibleRun {
+    pub(crate) x: u64,
+    pub(crate) y: u64,
+    pub(crate) length: u64,
+    pub(crate) state: u8,
+}
+
+/// The visible rectangle of the grid, and its scale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct View {
-    pub(crate) area: Rect,
+pub(crate) struct Viewport {
+    pub(crate) rect: Rect,
+    /// The number of cells along the side of a dot.
     pub(crate) scale: u64,
 }
 
-impl View {
-    /// A rectangle, scaled down no more than it takes to fit in this many dots.
-    pub(crate) fn fitted(area: Rect, [across, down]: [u64; 2]) -> Self {
-        Self {
-            area,
-            scale: area
-                .size()
-                .width()
-                .div_ceil(across.max(1))
-                .max(area.size().height().div_ceil(down.max(1))),
-        }
+impl Viewport {
+    /// A viewport with one cell per dot.
+    pub(crate) fn unscaled(rect: Rect) -> Self {
+        Self { rect, scale: 1 }
     }
 
-    /// The width and height in dots.
-    pub(crate) fn dots(self) -> [u64; 2] {
-        [self.area.size().width(), self.area.size().height()].map(|cells| cells.div_ceil(self.scale))
+    /// A viewport with the smallest scale at which `rect` fits in the given width and height in dots.
+    pub(crate) fn fitted(rect: Rect, [max_width, max_height]: [u64; 2]) -> Self {
+        let scale_x = rect.size().width().div_ceil(max_width.max(1));
+        let scale_y = rect.size().height().div_ceil(max_height.max(1));
+        Self { rect, scale: scale_x.max(scale_y) }
     }
 
-    /// The part of a run that is in view: its first column and its row, from the corner, and its length.
+    pub(crate) fn size_in_dots(self) -> [u64; 2] {
+        [self.rect.size().width(), self.rect.size().height()].map(|cells| cells.div_ceil(self.scale))
+    }
+
+    /// The part of a run that is inside the viewport, if any.
     #[inline]
-    pub(crate) fn clip(self, run: &Run) -> Option<[u64; 3]> {
-        let (first, last) = (self.area.top_left(), self.area.bottom_right());
-        let (from, to) = (run.start.x.max(first.x), (run.start.x + run.length as i64).min(last.x + 1));
-        let is_in_view = from < to && (first.y..=last.y).contains(&run.start.y);
-        is_in_view.then(|| [from - first.x, run.start.y - first.y, to - from].map(|cells| cells as u64))
+    pub(crate) fn clip(self, run: &Run) -> Option<VisibleRun> {
+        let top_left = self.rect.top_left();
+        let bottom_right = self.rect.bottom_right();
+        let start = run.start.x.max(top_left.x);
+        let end = (run.start.x + run.length as i64).min(bottom_right.x + 1);
+        let is_visible = start < end && (top_left.y..=bottom_right.y).contains(&run.start.y);
+        is_visible.then(|| VisibleRun {
+            x: (start - top_left.x) as u64,
+            y: (run.start.y - top_left.y) as u64,
+            length: (end - start) as u64,
+            state: run.state,
+        })
     }
 
-    /// Gives `each` every row of dots from the top, after its number. `runs` are those of one layer. The time
-    /// follows the dots and the live cells, and not the area.
+    /// Calls `each` with the index and the dots of every row, from the top. `runs` must be from one layer.
+    ///
+    /// The time taken is proportional to the number of dots and runs, however many dead cells the viewport covers.
     pub(crate) fn for_each_row(
         self,
         runs: impl Iterator<Item = Run>,
         mut each: impl FnMut(u64, &[Dot]) -> io::Result<()>,
     ) -> io::Result<()> {
-        let [width, height] = self.dots();
-        let mut runs = runs.filter_map(|run| Some((self.clip(&run)?, run.state))).peekable();
-        let mut row = vec![Dot::default(); width as usize];
-        for index in 0..height {
-            row.fill(Dot::default());
-            while let Some(([mut from, _, length], state)) =
-                runs.next_if(|([_, y, _], _)| y / self.scale == index)
-            {
-                let to = from + length;
-                while from < to {
-                    let until = to.min((from / self.scale + 1) * self.scale);
-                    let dot = &mut row[(from / self.scale) as usize];
-                    *dot = Dot { live: dot.live + until - from, state };
-                    from = until;
+        let [width, height] = self.size_in_dots();
+        let mut runs = runs.filter_map(|run| self.clip(&run)).peekable();
+        let mut dots = vec![Dot::default(); width as usize];
+        for row in 0..height {
+            dots.fill(Dot::default());
+            while let Some(run) = runs.next_if(|run| run.y / self.scale == row) {
+                let run_end = run.x + run.length;
+                let mut x = run.x;
+                while x < run_end {
+                    let column = x / self.scale;
+                    let next_x = run_end.min((column + 1) * self.scale);
+                    let dot = &mut dots[column as usize];
+                    dot.population += next_x - x;
+                    dot.state = run.state;
+                    x = next_x;
                 }
             }
-            each(index, &row)?;
+            each(row, &dots)?;
         }
         Ok(())
     }
@@ -145,27 +180,28 @@ impl View {
 mod tests {
     use super::*;
 
-    fn rows(rle: &str, view: impl Fn(&Pattern) -> View) -> Vec<Vec<u64>> {
-        let (pattern, mut rows) = (rle.parse().unwrap(), Vec::new());
-        let keep = |_, row: &[Dot]| {
-            rows.push(row.iter().map(|dot| dot.live).collect());
+    /// The population of every dot, row by row.
+    fn dot_populations(pattern: &Pattern, viewport: Viewport) -> Vec<Vec<u64>> {
+        let mut rows = Vec::new();
+        let push_row = |_, dots: &[Dot]| {
+            rows.push(dots.iter().map(|dot| dot.population).collect());
             Ok(())
         };
-        view(&pattern).for_each_row(listed(&pattern).runs(), keep).unwrap();
+        viewport.for_each_row(listed_cells(pattern).runs(), push_row).unwrap();
         rows
     }
 
     #[test]
-    fn a_dot_counts_the_cells_under_it() {
-        assert_eq!(
-            rows("5o$b4o$o!", |pattern| View::fitted(pattern.display_rect().unwrap(), [3, 3])),
-            [[3, 4, 2], [1, 0, 0]]
-        );
+    fn a_dot_counts_the_live_cells_that_it_covers() {
+        let pattern: Pattern = "5o$b4o$o!".parse().unwrap();
+        let viewport = Viewport::fitted(pattern.display_rect().unwrap(), [3, 3]);
+        assert_eq!(dot_populations(&pattern, viewport), [[3, 4, 2], [1, 0, 0]]);
     }
 
     #[test]
-    fn a_view_cuts_runs_on_every_side() {
-        let area = Rect::new(Point::new(1, 1), Size::new(3, 2).unwrap()).unwrap();
-        assert_eq!(rows("5o$2o2bo$3b2o$5o!", |_| View { area, scale: 1 }), [[1, 0, 0], [0, 0, 1]]);
+    fn a_viewport_clips_runs_on_every_side() {
+        let pattern = "5o$2o2bo$3b2o$5o!".parse().unwrap();
+        let rect = Rect::new(Point::new(1, 1), Size::new(3, 2).unwrap()).unwrap();
+        assert_eq!(dot_populations(&pattern, Viewport::unscaled(rect)), [[1, 0, 0], [0, 0, 1]]);
     }
 }

@@ -1,133 +1,133 @@
-//! A web page that plays a run. It holds the frames and a small player, and asks nothing of the network.
-//!
-//! A frame is a string of numbers, each in digits of five bits from the lowest, with a sixth that says more
-//! follow. The low two bits of a number say what the rest of it is:
-//!
-//! | Low bits | The rest |
-//! |---|---|
-//! | 0 | dead cells to skip; the next number is the length of a run |
-//! | 1 | rows to go down, back to the first column |
-//! | 2 | layers to go on, back to the first row |
-//! | 3 | the state of the runs that follow |
+//! A web page that plays a sequence of frames. The page holds the frames and the player, so it works offline.
 
-use std::io::Write;
+mod encoding;
 
-use life_core::Tiling;
-use serde_json::json;
+use std::io::{self, Write};
+use std::iter;
+
+use encoding::encode_runs;
+use life_core::{Pattern, Tiling};
+use serde_json::{Value, json};
 
 use crate::DrawError;
-use crate::options::{Look, Theme};
-use crate::output::renderer::notes;
-use crate::render::cells::{Projection, corners};
-use crate::render::frame::Frame;
-use crate::render::palette::{ACCENT, BORDER, DIM, FAINT, LINE, PAPER, Palette, SHADES, TEXT};
-use crate::render::surface::escaped;
-use crate::render::viewport::View;
-use crate::sequence::Reel;
+use crate::options::{RenderOptions, Theme};
+use crate::render::cells::tiling::{TilingLayout, cell_corners};
+use crate::render::frame::metadata_lines;
+use crate::render::palette::{
+    ACCENT, BACKGROUND, BORDER, CUBE_SHADES, ColourIndex, DEAD_CELL, DIM_TEXT, GRID_LINE, Palette, TEXT,
+};
+use crate::render::surface::escape_markup;
+use crate::sequence::FrameSequence;
 
-const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+/// The CSS custom properties that `page.css` and `page.js` use.
+const CSS_COLOURS: [(&str, ColourIndex); 7] = [
+    ("background", BACKGROUND),
+    ("dead-cell", DEAD_CELL),
+    ("grid-line", GRID_LINE),
+    ("border", BORDER),
+    ("dim-text", DIM_TEXT),
+    ("text", TEXT),
+    ("accent", ACCENT),
+];
+/// The page gets colours for at least this many states, which is enough for ages and trails.
+const MIN_STATE_COLOURS: usize = 32;
 
-fn encoded(frame: &Frame, runs: impl Iterator<Item = life_core::Run>) -> String {
-    let (view, layers, mut text) =
-        (View { area: frame.extent.area, scale: 1 }, &frame.extent.layers, String::new());
-    let mut put = |mut number: u64| loop {
-        text.push(DIGITS[(number & 31) as usize | usize::from(number > 31) << 5].into());
-        number >>= 5;
-        if number == 0 {
-            break;
-        }
-    };
-    let (mut at, mut state) = ([0; 3], 1);
-    for run in runs.filter(|run| layers.contains(&run.start.z)) {
-        let Some([x, y, length]) = view.clip(&run) else { continue };
-        let z = run.start.z.abs_diff(*layers.start());
-        if z != at[2] {
-            put((z - at[2]) << 2 | 2);
-            at = [0, 0, z];
-        }
-        if y != at[1] {
-            put((y - at[1]) << 2 | 1);
-            at = [0, y, z];
-        }
-        if run.state != std::mem::replace(&mut state, run.state) {
-            put(u64::from(state) << 2 | 3);
-        }
-        put((x - at[0]) << 2);
-        put(length);
-        at[0] = x + length;
-    }
-    text
-}
-
-pub(crate) fn write(
-    reel: &mut Reel,
-    look: &Look,
+pub(super) fn write(
+    sequence: &mut FrameSequence,
+    options: &RenderOptions,
     palette: &Palette,
     mut out: impl Write,
 ) -> Result<(), DrawError> {
-    let (first, extent, is_diagram) = (reel.first().clone(), reel.extent(look), reel.is_diagram());
-    let (tiling, corner, notes) = (first.rule().tiling(), extent.area.top_left(), notes(&first));
-    let title = escaped(notes.first().copied().unwrap_or(first.rule().family()));
-    let about: Vec<_> = [format!("Rule: {}", first.rule()).as_str()]
-        .iter()
-        .chain(notes.iter().skip(1))
-        .map(|line| escaped(line))
-        .collect();
-    let colours = [
-        ("paper", PAPER),
-        ("faint", FAINT),
-        ("line", LINE),
-        ("border", BORDER),
-        ("dim", DIM),
-        ("text", TEXT),
-        ("accent", ACCENT),
-    ];
+    write_markup(sequence.first(), options.theme, palette, &mut out)?;
+    // No text from the pattern file goes into the script, so a name or a comment cannot inject code.
+    let settings = player_settings(sequence, options, palette);
+    write!(out, "<script>\n\"use strict\";\nconst settings = {settings};\nconst frames = [")?;
+    write_frames(sequence, options, &mut out)?;
+    Ok(write!(out, "\n];\n{}</script>\n</body>\n</html>\n", include_str!("page.js"))?)
+}
+
+/// Writes the part of the page before the script: the style sheet, the title and the controls.
+fn write_markup(pattern: &Pattern, theme: Theme, palette: &Palette, out: &mut impl Write) -> io::Result<()> {
+    let metadata = metadata_lines(pattern);
+    let title = metadata.first().copied().unwrap_or(pattern.rule().family());
+    let mut about = format!("Rule: {}", pattern.rule());
+    for line in metadata.iter().skip(1) {
+        about.push('\n');
+        about.push_str(line);
+    }
     let variables: String =
-        colours.iter().map(|&(name, paint)| format!("--{name}: {}; ", palette.hex(paint))).collect();
-    let scheme = if look.theme == Theme::Dark { "dark" } else { "light" };
+        CSS_COLOURS.iter().map(|&(name, colour)| format!("--{name}: {}; ", palette.hex(colour))).collect();
+    let scheme = if theme == Theme::Dark { "dark" } else { "light" };
     write!(
         out,
         include_str!("page.html"),
-        title = title,
-        about = about.join("\n"),
+        title = escape_markup(title),
+        about = escape_markup(&about),
         style = format_args!(":root {{ {variables}color-scheme: {scheme}; }}\n{}", include_str!("page.css")),
-    )?;
+    )
+}
 
-    let shape = |class: i64| {
-        let (corners, count) = corners(tiling, corner.x + class % 2, corner.y + class / 2);
+/// The `settings` object of the player. The comment at the top of `page.js` describes each key.
+fn player_settings(sequence: &FrameSequence, options: &RenderOptions, palette: &Palette) -> Value {
+    let rule = sequence.first().rule();
+    let tiling = rule.tiling();
+    let layout = TilingLayout::of(tiling);
+    let bounds = sequence.bounds(options);
+    let [columns, rows, _] = bounds.sides();
+    let top_left = bounds.rect.top_left();
+
+    let shape_at = |[column, row]: [i64; 2]| {
+        let (corners, count) = cell_corners(tiling, top_left.x + column, top_left.y + row);
         corners[..count].to_vec()
     };
-    let projection = Projection::of(tiling);
-    let settings = json!({
-        "sides": extent.sides(),
-        "span": projection.span([extent.sides()[0] as f64, extent.sides()[1] as f64]),
-        "step": projection.step,
-        "shear": projection.shear,
-        "shapes": matches!(tiling, Tiling::Hexagonal | Tiling::Triangular | Tiling::Pentagonal).then(|| [0, 1, 2, 3].map(shape)),
-        "angles": (tiling == Tiling::Cubic).then_some([look.yaw, look.pitch]),
-        "isDiagram": is_diagram,
-        "isBounded": first.rule().grid().bounds() == Some(extent.area),
-        "gridLines": look.grid_lines,
-        "frameRate": look.frame_rate,
-        "loops": look.loops,
-        "inks": (0..=u8::MAX).take(usize::from(reel.summary().rule.states()).max(32)).map(|state| palette.hex(palette.of_state(state))).collect::<Vec<_>>(),
-        "shades": (0..SHADES).map(|shade| palette.hex(Palette::of_cube(shade, 0.0))).collect::<Vec<_>>(),
-    });
-    // Nothing that a user wrote is in a script.
-    write!(out, "<script>\n\"use strict\";\nconst settings = {settings};\nconst frames = [")?;
-    let mut diagram = None;
-    for frame in reel.frames(look)? {
+    let has_polygons = matches!(tiling, Tiling::Hexagonal | Tiling::Triangular | Tiling::Pentagonal);
+    let shapes = has_polygons.then(|| [[0, 0], [1, 0], [0, 1], [1, 1]].map(shape_at));
+
+    let state_count = usize::from(sequence.summary().rule.states()).max(MIN_STATE_COLOURS);
+    let state_colours: Vec<_> =
+        (0..=u8::MAX).take(state_count).map(|state| palette.hex(palette.state_index(state))).collect();
+    let cube_shades: Vec<_> =
+        (0..CUBE_SHADES).map(|shade| palette.hex(Palette::cube_index(shade, 0.0))).collect();
+
+    json!({
+        "sides": bounds.sides(),
+        "span": layout.span([columns as f64, rows as f64]),
+        "step": layout.step,
+        "shear": layout.shear,
+        "shapes": shapes,
+        "angles": (tiling == Tiling::Cubic).then_some([options.yaw, options.pitch]),
+        "isDiagram": sequence.is_diagram(),
+        "isBounded": rule.grid().bounds() == Some(bounds.rect),
+        "gridLines": options.grid_lines,
+        "frameRate": options.frame_rate,
+        "loops": options.loops,
+        "stateColours": state_colours,
+        "cubeShades": cube_shades,
+    })
+}
+
+/// Writes the elements of the player's `frames` array, each as `[caption, cells]`.
+fn write_frames(
+    sequence: &mut FrameSequence,
+    options: &RenderOptions,
+    out: &mut impl Write,
+) -> Result<(), DrawError> {
+    let is_diagram = sequence.is_diagram();
+    // The runs of the space-time diagram that no frame has written yet.
+    let mut diagram_runs = None;
+    for frame in sequence.frames(options)? {
         let frame = frame?;
-        let cells = match frame.shown.as_ref().filter(|_| is_diagram) {
-            // Each frame is only its own row, and the player draws those before it too.
-            Some(shown) => {
-                let rows =
-                    diagram.get_or_insert_with(|| shown.runs().collect::<Vec<_>>().into_iter().peekable());
-                encoded(&frame, std::iter::from_fn(|| rows.next_if(|run| run.start.y <= frame.last_row)))
+        let cells = match &frame.display_cells {
+            // A frame of a diagram stores only its newest row. The player draws the earlier frames above it.
+            Some(diagram) if is_diagram => {
+                let runs = diagram_runs
+                    .get_or_insert_with(|| diagram.runs().collect::<Vec<_>>().into_iter().peekable());
+                let newest_row = iter::from_fn(|| runs.next_if(|run| run.start.y <= frame.last_row));
+                encode_runs(&frame.bounds, newest_row)
             }
-            None => encoded(&frame, frame.runs()),
+            _ => encode_runs(&frame.bounds, frame.runs()),
         };
         write!(out, "\n[\"{}\", \"{cells}\"],", frame.caption())?;
     }
-    Ok(write!(out, "\n];\n{}</script>\n</body>\n</html>\n", include_str!("page.js"))?)
+    Ok(())
 }

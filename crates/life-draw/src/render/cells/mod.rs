@@ -1,73 +1,87 @@
-//! Where the cells of a frame lie in pixels, and how they are drawn there.
+//! Chooses the size of a cell in pixels, and draws the cells of a frame on any tiling.
 
 mod cubes;
 mod flat;
+pub(crate) mod tiling;
 
-pub(crate) use flat::{Projection, corners};
 use life_core::Tiling;
+use tiling::TilingLayout;
 
-use crate::options::{Look, Sizing};
-use crate::render::frame::Frame;
-use crate::render::palette::Palette;
-use crate::render::surface::{Spot, Surface};
-use crate::render::viewport::{Extent, View};
+use super::frame::Frame;
+use super::palette::Palette;
+use super::surface::{Surface, Vec2};
+use super::viewport::{BoundingBox, Viewport};
+use crate::options::{RenderOptions, Sizing};
 
-/// Cells of at least this many pixels are outlined unless that is turned off, and may be from the second.
-const OUTLINED_FROM: f64 = 8.0;
-const LEAST_OUTLINED: f64 = 3.0;
+/// By default, grid lines are drawn for cells of at least this many pixels.
+const DEFAULT_GRID_MIN_CELL_PX: f64 = 8.0;
+/// Grid lines are never drawn for cells of fewer pixels than this.
+const GRID_MIN_CELL_PX: f64 = 3.0;
+/// Allowances for floating-point error, so that rounding a whole number does not move it by 1.
+const IMAGE_SIZE_EPSILON: f64 = 1e-6;
+const CELL_SIZE_EPSILON: f64 = 1e-9;
 
-/// With no size asked for, cells grow towards a handy picture, and shrink to keep to a usable one.
+/// The limits within which [`Sizing::Automatic`] chooses a cell size.
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
-    pub(crate) handy: f64,
-    pub(crate) usable: f64,
-    /// The most pixels for a square. Other shapes may have more.
-    pub(crate) largest_cell: f64,
+pub(crate) struct SizeLimits {
+    /// Cells are enlarged until the longer side of the image reaches this many pixels.
+    pub(crate) target_px: f64,
+    /// The pattern is scaled down if the longer side would exceed this many pixels.
+    pub(crate) max_px: f64,
+    /// The largest side of a square cell, in pixels. Cells of other shapes may be twice as large.
+    pub(crate) max_cell_px: f64,
 }
 
-pub(crate) struct Stage {
+/// Draws the cells of frames whose bounding boxes all have one size.
+pub(crate) struct CellRenderer {
     tiling: Tiling,
-    /// The pixels along the side of a cell or, when scaled down, of a dot.
-    pitch: f64,
-    /// The cells along the side of a dot.
+    /// The side of a cell in pixels, or of a dot if a 1D or 2D pattern is scaled down.
+    cell_px: f64,
+    /// The number of cells along the side of a dot: 1 unless the pattern is scaled down.
     pub(crate) scale: u64,
-    pub(crate) size: Spot,
-    is_outlined: bool,
+    /// The size of the drawing in pixels.
+    pub(crate) size: Vec2,
+    has_grid_lines: bool,
     camera: cubes::Camera,
 }
 
-impl Stage {
-    /// A stage for frames whose extents are the size of this one.
-    pub(crate) fn new(extent: &Extent, tiling: Tiling, look: &Look, room: Room) -> Self {
-        let camera = cubes::Camera::new(look.yaw, look.pitch);
-        let span = |[width, height, depth]: [u64; 3]| match tiling {
-            Tiling::Cubic => camera.span([width, height, depth].map(|cells| cells as f64)),
-            _ => Projection::of(tiling).span([width, height].map(|cells| cells as f64)),
+impl CellRenderer {
+    /// A renderer for frames the size of `bounds`.
+    pub(crate) fn new(
+        bounds: &BoundingBox,
+        tiling: Tiling,
+        options: &RenderOptions,
+        limits: SizeLimits,
+    ) -> Self {
+        let camera = cubes::Camera::new(options.yaw, options.pitch);
+        let layout = TilingLayout::of(tiling);
+        let sides = bounds.sides().map(|cells| cells as f64);
+        let mut span = match tiling {
+            Tiling::Cubic => camera.span(sides),
+            _ => layout.span([sides[0], sides[1]]),
         };
-        let [width, height] = span(extent.sides());
-        let largest =
-            room.largest_cell * if matches!(tiling, Tiling::Square | Tiling::Line) { 1.0 } else { 2.0 };
-        let pitch = match look.sizing {
-            Sizing::CellSize(pixels) => pixels.get().into(),
-            Sizing::Fit(pixels) => (pixels.width() as f64 / width).min(pixels.height() as f64 / height),
-            Sizing::Automatic => {
-                (room.handy / width.max(height)).clamp(1.0, largest).min(room.usable / width.max(height))
-            }
-        };
-        let (pitch, scale, size) = if tiling == Tiling::Cubic {
-            (pitch, (1.0 / pitch).ceil() as u64, [width * pitch, height * pitch])
+        let mut cell_px = ideal_cell_px(span, tiling, options.sizing, limits);
+        let scale = if tiling == Tiling::Cubic {
+            (1.0 / cell_px).ceil() as u64
         } else {
-            let dots = [0, 1].map(|axis| (extent.sides()[axis] as f64 * pitch + 1e-6) as u64);
-            let (view, pitch) = (View::fitted(extent.area, dots), (pitch + 1e-9).floor().max(1.0));
-            (pitch, view.scale, span([view.dots()[0], view.dots()[1], 1]).map(|side| side * pitch))
+            // A flat picture has a whole number of pixels per cell, or a whole number of cells per pixel.
+            let max_dots = [sides[0], sides[1]].map(|side| (side * cell_px + IMAGE_SIZE_EPSILON) as u64);
+            let viewport = Viewport::fitted(bounds.rect, max_dots);
+            cell_px = (cell_px + CELL_SIZE_EPSILON).floor().max(1.0);
+            span = layout.span(viewport.size_in_dots().map(|dots| dots as f64));
+            viewport.scale
         };
-        let is_outlined = scale == 1
-            && look.grid_lines.map_or(pitch >= OUTLINED_FROM, |wanted| wanted && pitch >= LEAST_OUTLINED);
-        Self { tiling, pitch, scale, size: size.map(|side| (side - 1e-6).ceil()), is_outlined, camera }
+        let size = span.map(|side| (side * cell_px - IMAGE_SIZE_EPSILON).ceil());
+        let has_grid_lines = scale == 1
+            && match options.grid_lines {
+                Some(is_wanted) => is_wanted && cell_px >= GRID_MIN_CELL_PX,
+                None => cell_px >= DEFAULT_GRID_MIN_CELL_PX,
+            };
+        Self { tiling, cell_px, scale, size, has_grid_lines, camera }
     }
 
-    /// Draws a frame with the stage's top-left corner at `origin`, which is in whole pixels.
-    pub(crate) fn draw(&self, surface: &mut dyn Surface, origin: Spot, frame: &Frame, palette: &Palette) {
+    /// Draws a frame with its top-left corner at `origin`, which must be in whole pixels.
+    pub(crate) fn draw(&self, surface: &mut dyn Surface, origin: Vec2, frame: &Frame, palette: &Palette) {
         match self.tiling {
             Tiling::Cubic => self.draw_cubes(surface, origin, frame),
             _ => self.draw_flat(surface, origin, frame, palette),
@@ -75,9 +89,23 @@ impl Stage {
     }
 }
 
-/// A polygon made smaller about its middle, to this share of its size.
-fn shrunk<const N: usize>(corners: [Spot; N], count: usize, share: f64) -> [Spot; N] {
-    let middle =
+/// The side of a cell in pixels, before rounding, for a drawing whose width and height are given in cell sides.
+fn ideal_cell_px([width, height]: Vec2, tiling: Tiling, sizing: Sizing, limits: SizeLimits) -> f64 {
+    match sizing {
+        Sizing::CellSize(pixels) => pixels.get().into(),
+        Sizing::Fit(pixels) => (pixels.width() as f64 / width).min(pixels.height() as f64 / height),
+        Sizing::Automatic => {
+            let is_square = matches!(tiling, Tiling::Square | Tiling::Line);
+            let max_cell_px = if is_square { limits.max_cell_px } else { 2.0 * limits.max_cell_px };
+            let longer_side = width.max(height);
+            (limits.target_px / longer_side).clamp(1.0, max_cell_px).min(limits.max_px / longer_side)
+        }
+    }
+}
+
+/// Scales a polygon about its centre. Only the first `count` corners belong to the polygon.
+fn scale_polygon<const N: usize>(corners: [Vec2; N], count: usize, factor: f64) -> [Vec2; N] {
+    let centre =
         [0, 1].map(|axis| corners[..count].iter().map(|corner| corner[axis]).sum::<f64>() / count as f64);
-    corners.map(|corner| [0, 1].map(|axis| middle[axis] + (corner[axis] - middle[axis]) * share))
+    corners.map(|corner| [0, 1].map(|axis| centre[axis] + (corner[axis] - centre[axis]) * factor))
 }

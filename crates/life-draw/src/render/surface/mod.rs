@@ -1,4 +1,4 @@
-//! What a picture is drawn on. Places are in pixels from the top-left corner.
+//! Drawing primitives with two implementations: pixels and SVG. Positions are in pixels from the top-left corner.
 
 mod raster;
 mod svg;
@@ -7,78 +7,85 @@ use std::io::Write;
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster_width};
 pub(crate) use raster::{Raster, png_encoder};
-pub(crate) use svg::escaped;
+pub(crate) use svg::escape_markup;
 
+use super::palette::{ColourIndex, Palette};
 use crate::DrawError;
-use crate::render::palette::{Paint, Palette};
 
-pub(crate) type Spot = [f64; 2];
+/// A position `[x, y]` or a size `[width, height]`.
+pub(crate) type Vec2 = [f64; 2];
 
-/// The width of every character, and the height of a line of text.
-pub(crate) const LETTER: f64 = get_raster_width(FontWeight::Regular, RasterHeight::Size16) as f64;
+/// The width of a character of the monospaced font, in pixels.
+pub(crate) const CHAR_WIDTH: f64 = get_raster_width(FontWeight::Regular, RasterHeight::Size16) as f64;
+/// The height of a line of text, in pixels.
 pub(crate) const TEXT_HEIGHT: f64 = 16.0;
 
+/// The greatest width or height of an image, in pixels. GIF stores each in 16 bits.
 const MAX_SIDE: f64 = 65_535.0;
+/// The most pixels in an image: 256 MiB at one byte each.
 const MAX_PIXELS: f64 = (1 << 28) as f64;
 
+/// The width of a line of text, in pixels.
 pub(crate) fn text_width(text: &str) -> f64 {
-    text.chars().count() as f64 * LETTER
+    text.chars().count() as f64 * CHAR_WIDTH
 }
 
-/// A format for a picture that does not move.
+/// A file format for a single image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Still {
-    /// PNG, with a palette.
+pub enum ImageFormat {
+    /// PNG with indexed colour.
     Png,
     /// SVG.
     Svg,
 }
 
-/// It starts as paper, and what lies outside it is cut off.
+/// Something to draw on. A surface starts filled with the background colour, and clips shapes to its edges.
 pub(crate) trait Surface {
-    /// A rectangle of whole pixels: its left, top, width and height.
-    fn rect(&mut self, rect: [i64; 4], paint: Paint);
+    /// Fills the rectangle `[left, top, width, height]`.
+    fn rect(&mut self, rect: [i64; 4], colour: ColourIndex);
 
-    /// A convex polygon with smooth edges.
-    fn polygon(&mut self, corners: &[Spot], paint: Paint);
+    /// Fills a convex polygon of at most six corners, with anti-aliased edges.
+    fn polygon(&mut self, corners: &[Vec2], colour: ColourIndex);
 
-    /// A line of text, from its top-left corner.
-    fn text(&mut self, corner: Spot, text: &str, paint: Paint);
+    /// Draws one line of text.
+    fn text(&mut self, top_left: Vec2, text: &str, colour: ColourIndex);
 
-    fn centred_text(&mut self, [middle, top]: Spot, text: &str, paint: Paint) {
-        self.text([(middle - text_width(text) / 2.0).round(), top], text, paint);
+    /// Draws one line of text, given the middle of its top edge.
+    fn centred_text(&mut self, [centre, top]: Vec2, text: &str, colour: ColourIndex) {
+        self.text([(centre - text_width(text) / 2.0).round(), top], text, colour);
     }
 
-    /// A line with square ends.
-    fn line(&mut self, [x0, y0]: Spot, [x1, y1]: Spot, width: f64, paint: Paint) {
+    /// Draws a line with square caps. A line of length 0 is a square.
+    fn line(&mut self, [x0, y0]: Vec2, [x1, y1]: Vec2, width: f64, colour: ColourIndex) {
         let length = (x1 - x0).hypot(y1 - y0);
-        let (dx, dy) = if length > 0.0 { ((x1 - x0) / length, (y1 - y0) / length) } else { (1.0, 0.0) };
-        let (dx, dy) = (dx * width / 2.0, dy * width / 2.0);
-        self.polygon(
-            &[
-                [x0 - dx + dy, y0 - dy - dx],
-                [x1 + dx + dy, y1 + dy - dx],
-                [x1 + dx - dy, y1 + dy + dx],
-                [x0 - dx - dy, y0 - dy + dx],
-            ],
-            paint,
-        );
+        let direction = if length > 0.0 { [(x1 - x0) / length, (y1 - y0) / length] } else { [1.0, 0.0] };
+        // Each corner is half the width beyond an end of the line, and half the width to one side.
+        let [dx, dy] = direction.map(|component| component * width / 2.0);
+        let corners = [
+            [x0 - dx + dy, y0 - dy - dx],
+            [x1 + dx + dy, y1 + dy - dx],
+            [x1 + dx - dy, y1 + dy + dx],
+            [x0 - dx - dy, y0 - dy + dx],
+        ];
+        self.polygon(&corners, colour);
     }
 
-    /// A border just outside a rectangle.
-    fn border(&mut self, [left, top, width, height]: [i64; 4], thickness: i64, paint: Paint) {
+    /// Draws a border just outside a rectangle.
+    fn border(&mut self, top_left: Vec2, size: Vec2, thickness: i64, colour: ColourIndex) {
+        let [left, top] = top_left.map(|pixels| pixels as i64);
+        let [width, height] = size.map(|pixels| pixels as i64);
         for y in [top - thickness, top + height] {
-            self.rect([left - thickness, y, width + 2 * thickness, thickness], paint);
+            self.rect([left - thickness, y, width + 2 * thickness, thickness], colour);
         }
         for x in [left - thickness, left + width] {
-            self.rect([x, top, thickness, height], paint);
+            self.rect([x, top, thickness, height], colour);
         }
     }
 }
 
-/// A size in whole pixels, unless it is past the limit.
-pub(crate) fn checked_size(size: Spot) -> Result<[usize; 2], DrawError> {
+/// Rounds an image size up to whole pixels, or fails if the image would be too large.
+pub(crate) fn checked_size(size: Vec2) -> Result<[usize; 2], DrawError> {
     let [width, height] = size.map(|side| side.ceil().max(1.0));
     if width.max(height) <= MAX_SIDE && width * height <= MAX_PIXELS {
         return Ok([width as usize, height as usize]);
@@ -91,22 +98,26 @@ pub(crate) fn checked_size(size: Spot) -> Result<[usize; 2], DrawError> {
     })
 }
 
-/// Writes what `draw` draws. `notes` are a title and lines of description, for a format that keeps them.
-pub(crate) fn write_still(
-    format: Still,
-    (size, palette, notes): (Spot, &Palette, &[&str]),
+/// Creates a surface for `format`, calls `draw` on it, and writes the image to `out`.
+///
+/// `metadata` is a title followed by lines of description. Only SVG stores it.
+pub(crate) fn write_image(
+    format: ImageFormat,
+    size: Vec2,
+    palette: &Palette,
+    metadata: &[&str],
     mut out: impl Write,
     draw: impl FnOnce(&mut dyn Surface) -> Result<(), DrawError>,
 ) -> Result<(), DrawError> {
     let size = checked_size(size)?;
     match format {
-        Still::Png => {
+        ImageFormat::Png => {
             let mut raster = Raster::new(size, palette);
             draw(&mut raster)?;
             raster.write_png(out)
         }
-        Still::Svg => {
-            let mut svg = svg::Svg::new(size, palette, notes, &mut out);
+        ImageFormat::Svg => {
+            let mut svg = svg::Svg::new(size, palette, metadata, &mut out);
             draw(&mut svg)?;
             Ok(svg.finish()?)
         }
