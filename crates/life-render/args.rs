@@ -1,47 +1,59 @@
-//! The flags of `life-render`, and the look that they add up to.
+//! The flags of `life-render`, and their conversion to [`RenderOptions`].
 
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 
 use clap::{ArgGroup, Parser, ValueEnum};
 use life_cli::{InputArgs, OutputArgs, parse_rect, parse_size};
 use life_core::{Rect, Size};
-use life_draw::{Colouring, Look, Sizing};
+use life_draw::{Colouring, ImageFormat, RenderOptions, Sizing, TextStyle, Theme};
 
-/// Draw patterns and runs: as text, images, animations or a web page, or live in the terminal
+/// The slowest animation, in frames per second.
+pub(crate) const MIN_FRAME_RATE: f64 = 0.01;
+/// The fastest animation. APNG stores 100 times the rate in 16 bits.
+const MAX_FRAME_RATE: f64 = 600.0;
+/// Far more than any useful angle. The limit exists to reject infinity.
+const MAX_DEGREES: f64 = 1e6;
+
+/// Draw patterns as text, images, animations or a web page, or play them in the terminal
+///
+/// Each input pattern is one picture, or one frame of an animation. To draw a run, which is a series
+/// of generations of one pattern, pipe in the output of `life-step -n N --every 1`.
 ///
 /// A picture too large for the terminal or the image is scaled down, with a warning. Text that goes
-/// to a pipe or a file is scaled only if --fit asks for it.
+/// to a pipe or a file is scaled down only with --fit.
 #[derive(Parser)]
 #[command(name = "life-render", version, before_help = EXAMPLES, group = ArgGroup::new("kind"))]
 pub(crate) struct Args {
     #[command(flatten)]
     pub(crate) input: InputArgs,
 
-    /// What to make [default: from the ending of -o, or else text]
+    /// The output format [default: from the extension of the -o file, or else text]
     #[arg(long, value_name = "FORMAT")]
-    pub(crate) to: Option<To>,
+    pub(crate) to: Option<OutputFormat>,
 
-    /// Draw each game as a row of numbered boards joined by arrows
+    /// Draw the generations of each run side by side, numbered and joined by arrows (text, PNG or SVG)
     #[arg(long, group = "kind")]
     pub(crate) strip: bool,
 
-    /// Plot population against generation
+    /// Plot population against generation, with one line for each run (text, PNG or SVG)
     #[arg(long, group = "kind")]
     pub(crate) plot: bool,
 
-    /// Put all the records in one image, and not in numbered files
+    /// Draw all the patterns as labelled thumbnails in one image, instead of in numbered files (PNG or SVG)
     #[arg(long, group = "kind")]
     pub(crate) sheet: bool,
 
-    /// Animate in the terminal; space pauses, n steps, [ ] set the speed, arrows pan, + - zoom, f fits, q quits
+    /// Play the frames in the terminal; space pauses, n steps, [ and ] change the speed, the arrows
+    /// pan, + and - zoom, f fits the view, q quits
     #[arg(long, group = "kind", conflicts_with_all = ["to", "output"])]
     pub(crate) play: bool,
 
     #[command(flatten)]
     pub(crate) output: OutputArgs,
 
-    #[command(flatten, next_help_heading = "Look")]
-    pub(crate) look: LookArgs,
+    #[command(flatten, next_help_heading = "Appearance")]
+    pub(crate) appearance: AppearanceArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -53,149 +65,194 @@ Examples:
   life-step acorn -n 5206 | life-render --view -100,-100,200x200 --theme dark -o acorn.png";
 
 #[derive(clap::Args)]
-pub(crate) struct LookArgs {
-    /// Draw this rectangle, given by its top-left cell and size [default: all that the run covers]
+pub(crate) struct AppearanceArgs {
+    /// Draw only this rectangle, given by its top-left cell and its size in cells, as in -10,-10,40x20
+    /// [default: the whole pattern or run]
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_rect, allow_hyphen_values = true)]
     view: Option<Rect>,
 
-    /// Move the view with the pattern, so that a spaceship stays in place
+    /// Keep the pattern centred in every frame, so that a spaceship stays in place
     #[arg(long)]
     follow: bool,
 
-    /// The side of a cell in an image, in pixels [default: to suit the pattern]
+    /// The side of a cell in an image, in pixels, 1 or more [default: chosen to suit the pattern]
     #[arg(long, value_name = "PIXELS")]
     cell_size: Option<NonZeroU32>,
 
-    /// Fit the picture in this many characters or pixels; a strip wraps at that width
+    /// Fit the picture in this size, as in 80x24: characters for text, pixels for an image; a strip wraps at
+    /// the width [default: the terminal's size for text on a terminal]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "cell_size")]
     fit: Option<Size>,
 
-    /// Never scale text down, even on a terminal
+    /// Do not scale text down to fit the terminal
     #[arg(long, conflicts_with = "fit")]
     pub(crate) no_fit: bool,
 
-    /// The characters of a text picture [default: ascii; braille for a plot on a terminal]
+    /// The characters to draw text with [default: ascii, or braille for a plot on a terminal]
     #[arg(long)]
-    pub(crate) style: Option<Style>,
+    pub(crate) style: Option<StyleArg>,
 
-    /// The colours [default: light; dark for --play]
+    /// The colours [default: the rule's own colours if it has any; otherwise light, or dark for --play]
     #[arg(long)]
-    pub(crate) theme: Option<Theme>,
+    pub(crate) theme: Option<ThemeArg>,
 
-    /// Colour each cell by the number of frames for which it has been live
+    /// Colour each cell by the number of frames for which it has been alive
     #[arg(long)]
     age: bool,
 
-    /// Leave a fading trail where cells have been
+    /// Leave a fading trail where cells have died
     #[arg(long, conflicts_with = "age")]
     trails: bool,
 
-    /// Outline the cells, from 3 pixels a cell [default: from 8]
+    /// Draw grid lines if cells are at least 3 pixels wide [default: only if they are at least 8, and never
+    /// for --play]
     #[arg(long, overrides_with = "no_grid_lines")]
     grid_lines: bool,
 
-    /// Do not outline the cells
+    /// Do not draw grid lines
     #[arg(long)]
     no_grid_lines: bool,
 
-    /// Put the generation and the population under each image
+    /// Write the generation and the population under each image
     #[arg(long)]
     caption: bool,
 
-    /// Frames a second, from 0.01 to 600 [default: 10]
-    #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 0.01, 600.0))]
+    /// The speed of an animation in frames per second, from 0.01 to 600; a GIF shows at most 50 [default: 10]
+    #[arg(long, value_name = "N", value_parser = parse_frame_rate)]
     fps: Option<f64>,
 
-    /// Play an animation N times [default: 0, which is for ever]
+    /// Play an animation N times, up to 65535; 0 repeats it forever [default: 0]
     #[arg(long, value_name = "N", visible_alias = "loop")]
     loops: Option<u16>,
 
-    /// Turn a 3D pattern about the upright axis [default: 30]
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = |text: &str| number(text, -1e6, 1e6))]
+    /// Rotate a 3D pattern about the vertical axis by this angle; 0 is the front view [default: 30]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = parse_degrees)]
     yaw: Option<f64>,
 
-    /// Tip a 3D pattern toward the viewer [default: 25]
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = |text: &str| number(text, -1e6, 1e6))]
+    /// Tilt a 3D pattern toward the viewer by this angle; 90 is the view from above [default: 25]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = parse_degrees)]
     pitch: Option<f64>,
 }
 
-fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|number| (least..=most).contains(number))
-        .ok_or(format!("expected a number from {least} to {most}"))
+fn parse_frame_rate(text: &str) -> Result<f64, String> {
+    parse_in_range(text, MIN_FRAME_RATE..=MAX_FRAME_RATE)
+}
+
+fn parse_degrees(text: &str) -> Result<f64, String> {
+    parse_in_range(text, -MAX_DEGREES..=MAX_DEGREES)
+}
+
+fn parse_in_range(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+    match text.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!("expected a number from {} to {}", range.start(), range.end())),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum To {
-    /// Characters, under one line of caption
+pub(crate) enum OutputFormat {
+    /// Characters, under a caption line
     Text,
-    /// An image; several records go to numbered files, or on standard output to a contact sheet
+    /// An image; several patterns go to numbered files with -o, and otherwise to one image as with --sheet
     Png,
-    /// The same in vector graphics
+    /// A vector image; several patterns are handled as for png
     Svg,
-    /// An animation
+    /// An animated GIF
     Gif,
     /// An animated PNG
     Apng,
-    /// A page with a player, which needs no network
+    /// A web page that plays the frames and works offline
     #[value(alias = "htm")]
     Html,
 }
 
+impl OutputFormat {
+    /// The file extensions that suit the format, with the usual one first.
+    pub(crate) fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Text => &["txt", "cells"],
+            Self::Png => &["png"],
+            Self::Svg => &["svg"],
+            Self::Gif => &["gif"],
+            Self::Apng => &["apng", "png"],
+            Self::Html => &["html"],
+        }
+    }
+
+    /// `None` unless the format is that of a single image.
+    pub(crate) fn image_format(self) -> Option<ImageFormat> {
+        match self {
+            Self::Png => Some(ImageFormat::Png),
+            Self::Svg => Some(ImageFormat::Svg),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Style {
-    /// A character to a cell; for two states on squares, a valid .cells file
+pub(crate) enum StyleArg {
+    /// One character per cell; a valid .cells file for a two-state rule on a square grid
     Ascii,
-    /// Half blocks, 1x2 cells to a character; on other tilings, the shapes of the cells
+    /// Half blocks, 1x2 cells per character; hexagons, triangles and pentagons are drawn as their shapes
     Blocks,
-    /// Braille, 2x4 cells to a character
+    /// Braille, 2x4 cells per character
     Braille,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Theme {
+pub(crate) enum ThemeArg {
     /// Dark cells on white
     Light,
     /// Bright cells on near black
     Dark,
-    /// Safe for readers with any common colour blindness
+    /// Colours that stay distinct under the common kinds of colour blindness
     #[value(aliases = ["colourblind", "color-blind", "colorblind"])]
     ColourBlind,
 }
 
-impl LookArgs {
-    pub(crate) fn look(&self) -> Look {
-        let mut look = Look::default();
-        (look.view, look.follow, look.caption) = (self.view, self.follow, self.caption);
-        look.sizing = self.cell_size.map(Sizing::CellSize).or(self.fit.map(Sizing::Fit)).unwrap_or_default();
-        look.style = match self.style {
-            Some(Style::Ascii) | None => life_draw::Style::Ascii,
-            Some(Style::Blocks) => life_draw::Style::Blocks,
-            Some(Style::Braille) => life_draw::Style::Braille,
+impl AppearanceArgs {
+    pub(crate) fn render_options(&self) -> RenderOptions {
+        let mut options = RenderOptions::default();
+        options.view = self.view;
+        options.follow = self.follow;
+        options.caption = self.caption;
+        options.sizing = match (self.cell_size, self.fit) {
+            (Some(pixels), _) => Sizing::CellSize(pixels),
+            (None, Some(size)) => Sizing::Fit(size),
+            (None, None) => Sizing::Automatic,
         };
-        look.own_colours = self.theme.is_none();
-        look.theme = match self.theme {
-            Some(Theme::Light) | None => life_draw::Theme::Light,
-            Some(Theme::Dark) => life_draw::Theme::Dark,
-            Some(Theme::ColourBlind) => life_draw::Theme::ColourBlind,
+        options.style = match self.style {
+            Some(StyleArg::Ascii) | None => TextStyle::Ascii,
+            Some(StyleArg::Blocks) => TextStyle::Blocks,
+            Some(StyleArg::Braille) => TextStyle::Braille,
         };
-        look.colouring = [(self.age, Colouring::Age), (self.trails, Colouring::Trails)]
-            .iter()
-            .find(|flag| flag.0)
-            .map_or(Colouring::State, |flag| flag.1);
-        look.grid_lines = (self.grid_lines || self.no_grid_lines).then_some(self.grid_lines);
-        (look.frame_rate, look.loops) =
-            (self.fps.unwrap_or(look.frame_rate), self.loops.unwrap_or(look.loops));
-        (look.yaw, look.pitch) = (self.yaw.unwrap_or(look.yaw), self.pitch.unwrap_or(look.pitch));
-        look
+        options.own_colours = self.theme.is_none();
+        options.theme = match self.theme {
+            Some(ThemeArg::Light) | None => Theme::Light,
+            Some(ThemeArg::Dark) => Theme::Dark,
+            Some(ThemeArg::ColourBlind) => Theme::ColourBlind,
+        };
+        if self.age {
+            options.colouring = Colouring::Age;
+        } else if self.trails {
+            options.colouring = Colouring::Trails;
+        }
+        if self.grid_lines || self.no_grid_lines {
+            options.grid_lines = Some(self.grid_lines);
+        }
+        options.frame_rate = self.fps.unwrap_or(options.frame_rate);
+        options.loops = self.loops.unwrap_or(options.loops);
+        options.yaw = self.yaw.unwrap_or(options.yaw);
+        options.pitch = self.pitch.unwrap_or(options.pitch);
+        options
     }
 
-    /// The flags that were given and do nothing to a picture in this format.
-    pub(crate) fn idle_in(&self, to: To) -> Vec<&'static str> {
-        let (is_text, is_still) = (to == To::Text, matches!(to, To::Text | To::Png | To::Svg));
+    /// The flags that were given but have no effect on `format`.
+    pub(crate) fn flags_ignored_by(&self, format: OutputFormat) -> Vec<&'static str> {
+        let is_text = format == OutputFormat::Text;
+        let is_animated = matches!(format, OutputFormat::Gif | OutputFormat::Apng | OutputFormat::Html);
         let flags = [
-            ("--cell-size", self.cell_size.is_some() && matches!(to, To::Text | To::Html)),
+            ("--cell-size", self.cell_size.is_some() && (is_text || format == OutputFormat::Html)),
             ("--theme", self.theme.is_some() && is_text),
             ("--age", self.age && is_text),
             ("--trails", self.trails && is_text),
@@ -203,9 +260,9 @@ impl LookArgs {
             ("--yaw", self.yaw.is_some() && is_text),
             ("--pitch", self.pitch.is_some() && is_text),
             ("--style", self.style.is_some() && !is_text),
-            ("--fps", self.fps.is_some() && is_still),
-            ("--loops", self.loops.is_some() && is_still),
+            ("--fps", self.fps.is_some() && !is_animated),
+            ("--loops", self.loops.is_some() && !is_animated),
         ];
-        flags.into_iter().filter_map(|(flag, is_idle)| is_idle.then_some(flag)).collect()
+        flags.into_iter().filter_map(|(flag, is_ignored)| is_ignored.then_some(flag)).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Gathers the records that make each picture, and has it drawn.
+//! Groups the input records into pictures, and passes each group to `life-draw`.
 
 use std::io::Write;
 use std::iter::Peekable;
@@ -7,214 +7,257 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use life_cli::{Output, Progress, Record, Records, warn};
 use life_core::{Size, Tiling};
-use life_draw::{Animation, Film, Look, Plot, Reel, Sizing, Still, Style};
+use life_draw::{
+    AnimationFormat, FrameSequence, ImageFormat, Plot, RenderOptions, Renderer, Sizing, TextStyle,
+};
 use terminal_size::{Height, Width, terminal_size};
 
-use crate::args::LookArgs;
+use crate::args::AppearanceArgs;
+use crate::terminal::{DEFAULT_COLUMNS, DEFAULT_ROWS};
 
-/// Each is kept until all are known, and more would not fit in an image anyway.
-const MOST_STRIPS: usize = 500;
-const NOTHING: &str = "there is no pattern to draw";
+/// The most strips in one image. All are buffered until the size of the image is known, and more would not fit.
+const MAX_STRIPS: usize = 500;
+/// The lines of a terminal that a picture leaves free: one for its caption and one for the next prompt.
+const RESERVED_LINES: u16 = 2;
+/// A plot on a terminal is at most this many lines high.
+const MAX_PLOT_LINES: u64 = 30;
+const MAX_GIF_FRAME_RATE: f64 = 50.0;
+const NO_PATTERN: &str = "there is no pattern to draw";
 
+/// Which records go into one [`FrameSequence`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Grouping {
+    /// The next record, and the later generations of it that follow.
+    OneRun,
+    /// Every remaining record.
+    WholeInput,
+}
+
+/// The input, options and output of one invocation, with a method for each kind of picture.
 pub(crate) struct RenderJob {
     records: Peekable<Records>,
-    look: Look,
+    options: RenderOptions,
+    is_style_given: bool,
     output: Output,
-    /// The columns and lines that text is to fit in, if it goes to a terminal and no size was given.
-    screen: Option<Size>,
-    has_scaled: bool,
+    /// The columns and lines that text must fit in. `None` unless the output is a terminal and no flag sets a size.
+    terminal_area: Option<Size>,
+    /// The warning about scaling is given only once, since every frame of a run would repeat it.
+    has_warned_of_scaling: bool,
+}
+
+/// The part of the terminal that a text picture may fill.
+fn terminal_area() -> Option<Size> {
+    let (Width(columns), Height(lines)) =
+        terminal_size().unwrap_or((Width(DEFAULT_COLUMNS), Height(DEFAULT_ROWS)));
+    Size::new(columns.into(), lines.saturating_sub(RESERVED_LINES).into())
 }
 
 impl RenderJob {
-    pub(crate) fn new(records: Records, args: &LookArgs, output: Output) -> Self {
-        let look = args.look();
-        let screen =
-            (output.is_terminal() && !args.no_fit && !matches!(look.sizing, Sizing::Fit(_))).then(|| {
-                let (Width(columns), Height(lines)) = terminal_size().unwrap_or((Width(80), Height(24)));
-                // The caption and the next prompt take a line each.
-                Size::new(columns.into(), lines.saturating_sub(2).into())
-            });
-        Self { records: records.peekable(), look, output, screen: screen.flatten(), has_scaled: false }
-    }
-
-    /// The next run or, with `is_whole_stream`, all the records that are left.
-    fn reel(&mut self, is_whole_stream: bool) -> Result<Option<Reel>> {
-        let Some(first) = self.records.next().transpose()? else { return Ok(None) };
-        let (mut reel, mut progress) = (Reel::new(first.pattern), Progress::new("frame", None));
-        for count in 2.. {
-            let belongs = |next: &Result<Record>| {
-                is_whole_stream || next.as_ref().map_or(true, |next| reel.goes_on_with(&next.pattern))
-            };
-            let Some(record) = self.records.next_if(belongs) else { break };
-            reel.push(record?.pattern)?;
-            progress.update(count);
+    pub(crate) fn new(records: Records, args: &AppearanceArgs, output: Output) -> Self {
+        let options = args.render_options();
+        let fits_terminal = output.is_terminal() && !args.no_fit && !matches!(options.sizing, Sizing::Fit(_));
+        Self {
+            records: records.peekable(),
+            options,
+            is_style_given: args.style.is_some(),
+            output,
+            terminal_area: if fits_terminal { terminal_area() } else { None },
+            has_warned_of_scaling: false,
         }
-        if let Some(scale) =
-            reel.zoomed_out(&self.look).filter(|_| !std::mem::replace(&mut self.has_scaled, true))
-        {
-            warn(format_args!(
-                "the pattern is vast, so each dot shows the density of a square {scale} cells a side; --view or life-edit --crop chooses a part"
-            ));
-        }
-        Ok(Some(reel))
     }
 
-    fn whole_stream(&mut self) -> Result<Reel> {
-        self.reel(true)?.context(NOTHING)
-    }
-
-    fn look_on(&self, screen: Option<Size>) -> Look {
-        let mut look = self.look.clone();
-        look.sizing = screen.map_or(look.sizing, Sizing::Fit);
-        look
-    }
-
-    /// Each record as it comes, but for a 1D run, which is one diagram.
-    pub(crate) fn text(&mut self) -> Result<()> {
+    /// Writes each record as text as soon as it is read. A 1D run is collected into one space-time diagram.
+    pub(crate) fn write_text(&mut self) -> Result<()> {
         while let Some(next) = self.records.peek() {
-            let scale = if next.as_ref().is_ok_and(|next| next.pattern.rule().tiling() == Tiling::Line) {
-                // A diagram may scroll.
-                let look =
-                    self.look_on(self.screen.and_then(|screen| Size::new(screen.width(), u32::MAX.into())));
-                life_draw::write_reel_text(self.reel(false)?.context(NOTHING)?, &look, &mut self.output)?
+            let is_1d = next.as_ref().is_ok_and(|record| record.pattern.rule().tiling() == Tiling::Line);
+            let scale = if is_1d {
+                // A diagram may scroll, so only its width is limited.
+                let options = self.options_for_terminal(|_| u32::MAX.into());
+                let run = self.expect_sequence(Grouping::OneRun)?;
+                life_draw::write_sequence_text(run, &options, &mut self.output)?
             } else {
-                let Record { pattern, origin } = self.records.next().context(NOTHING)??;
-                life_draw::write_text(&pattern, &self.look_on(self.screen), &mut self.output)
-                    .context(origin)?
+                let options = self.options_for_terminal(|lines| lines);
+                let Record { pattern, origin } = self.records.next().context(NO_PATTERN)??;
+                life_draw::write_text(&pattern, &options, &mut self.output).context(origin)?
             };
-            if self.screen.is_some() {
-                self.mention_scale(scale, "the terminal; see --style, --view and --no-fit");
+            if self.terminal_area.is_some() {
+                self.warn_if_scaled(scale, "the terminal", "see --style, --view and --no-fit");
             }
         }
         Ok(())
     }
 
-    pub(crate) fn text_strips(&mut self) -> Result<()> {
-        let width = match self.look_on(self.screen).sizing {
-            Sizing::Fit(size) => size.width(),
-            _ => 80,
+    /// Writes each run as a strip of text, with a blank line between runs.
+    pub(crate) fn write_text_strips(&mut self) -> Result<()> {
+        let wrap_width = match self.options_for_terminal(|lines| lines).sizing {
+            Sizing::Fit(size) => size.width().try_into().unwrap_or(usize::MAX),
+            _ => DEFAULT_COLUMNS.into(),
         };
-        let mut look = self.look.clone();
-        look.sizing = Sizing::Automatic;
+        // The size only sets where lines wrap. It does not scale the boards.
+        let mut options = self.options.clone();
+        options.sizing = Sizing::Automatic;
         let mut is_first = true;
-        while let Some(reel) = self.reel(false)? {
-            if !std::mem::take(&mut is_first) {
+        while let Some(run) = self.next_sequence(Grouping::OneRun)? {
+            if !is_first {
                 writeln!(self.output)?;
             }
-            life_draw::write_strip_text(
-                reel,
-                &look,
-                width.try_into().unwrap_or(usize::MAX),
-                &mut self.output,
-            )?;
+            is_first = false;
+            life_draw::write_strip_text(run, &options, wrap_width, &mut self.output)?;
         }
         Ok(())
     }
 
-    pub(crate) fn strips(&mut self, format: Still) -> Result<()> {
-        let mut games = vec![self.reel(false)?.context(NOTHING)?];
-        while let Some(reel) = self.reel(false)? {
-            if games.len() == MOST_STRIPS {
-                bail!("an image holds at most {MOST_STRIPS} strips; as text there is no limit");
+    /// Writes one image with a strip for each run.
+    pub(crate) fn write_image_strips(&mut self, format: ImageFormat) -> Result<()> {
+        let mut runs = vec![self.expect_sequence(Grouping::OneRun)?];
+        while let Some(run) = self.next_sequence(Grouping::OneRun)? {
+            if runs.len() == MAX_STRIPS {
+                bail!("an image holds at most {MAX_STRIPS} strips; as text there is no limit");
             }
-            games.push(reel);
+            runs.push(run);
         }
-        let scale = life_draw::write_strips(games, &self.look, format, &mut self.output)?;
-        self.mention_scale(scale, "a board of the strip; --view or --cell-size shows every cell");
+        let scale = life_draw::write_strips(runs, &self.options, format, &mut self.output)?;
+        self.warn_if_scaled(scale, "a board of the strip", "--view or --cell-size shows every cell");
         Ok(())
     }
 
-    pub(crate) fn plot(&mut self, format: Option<Still>, may_choose_style: bool) -> Result<()> {
-        self.records.peek().context(NOTHING)?;
+    /// Writes a population plot, as text if `format` is `None`.
+    pub(crate) fn write_plot(&mut self, format: Option<ImageFormat>) -> Result<()> {
+        self.records.peek().context(NO_PATTERN)?;
         let mut plot = Plot::default();
-        self.records.try_for_each(|record| anyhow::Ok(plot.add(&record?.pattern)?))?;
+        for record in &mut self.records {
+            plot.add(&record?.pattern)?;
+        }
         if let Some(format) = format {
-            return Ok(plot.write_image(&self.look, format, &mut self.output)?);
+            return Ok(plot.write_image(&self.options, format, &mut self.output)?);
         }
-        let mut look =
-            self.look_on(self.screen.and_then(|screen| Size::new(screen.width(), screen.height().min(30))));
-        if may_choose_style && self.output.is_terminal() {
-            look.style = Style::Braille;
+        let mut options = self.options_for_terminal(|lines| lines.min(MAX_PLOT_LINES));
+        if !self.is_style_given && self.output.is_terminal() {
+            options.style = TextStyle::Braille;
         }
-        Ok(plot.write_text(&look, &mut self.output)?)
+        Ok(plot.write_text(&options, &mut self.output)?)
     }
 
-    /// One image of the whole stream: a contact sheet, unless there is only one picture.
-    pub(crate) fn sheet(&mut self, format: Still) -> Result<()> {
-        let reel = self.whole_stream()?;
-        if reel.stills() == 1 {
-            return self
-                .film(reel, Film::still)?
-                .for_each_still(format, |write| Ok(write(&mut self.output)?));
+    /// Writes the whole input as one image: a contact sheet, unless there is only one picture.
+    pub(crate) fn write_sheet(&mut self, format: ImageFormat) -> Result<()> {
+        let sequence = self.expect_sequence(Grouping::WholeInput)?;
+        if sequence.image_count() == 1 {
+            return self.write_single_image(sequence, format);
         }
-        let scale = life_draw::write_sheet(reel, &self.look, format, &mut self.output)?;
-        self.mention_scale(scale, "the sheet; --view, --fit or --cell-size sets the size of each");
+        let scale = life_draw::write_sheet(sequence, &self.options, format, &mut self.output)?;
+        self.warn_if_scaled(scale, "the sheet", "--view, --fit or --cell-size sets the size of each");
         Ok(())
     }
 
-    /// One image goes to `path`. Several go to `name-0001.png` and so on.
-    pub(crate) fn files(mut self, format: Still, path: &Path) -> Result<()> {
-        let first = self.reel(false)?.context(NOTHING)?;
-        if first.stills() == 1 && self.records.peek().is_none() {
-            self.film(first, Film::still)?
-                .for_each_still(format, |write| anyhow::Ok(write(&mut self.output)?))?;
+    /// Writes a single image to `path`, or several to `name-0001.png`, `name-0002.png` and so on beside it.
+    pub(crate) fn write_image_files(mut self, format: ImageFormat, path: &Path) -> Result<()> {
+        let first_run = self.expect_sequence(Grouping::OneRun)?;
+        if first_run.image_count() == 1 && self.records.peek().is_none() {
+            self.write_single_image(first_run, format)?;
             return self.output.finish();
         }
-        let (stem, ending) = (
-            path.file_stem().unwrap_or_default().to_string_lossy(),
-            if format == Still::Svg { "svg" } else { "png" },
-        );
-        let numbered = |number: u64| path.with_file_name(format!("{stem}-{number:04}.{ending}"));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let extension = if format == ImageFormat::Svg { "svg" } else { "png" };
+        let numbered_path = |number: u64| path.with_file_name(format!("{stem}-{number:04}.{extension}"));
         warn(format_args!(
             "there are several patterns, so they go to {} and on; --sheet makes one image",
-            numbered(1).display()
+            numbered_path(1).display()
         ));
-        let (mut next, mut number) = (Some(first), 1);
-        while let Some(reel) = next {
-            self.film(reel, Film::still)?.for_each_still(format, |write| {
-                let mut file = Output::create(&numbered(number))?;
+        let mut number = 1;
+        let mut next_run = Some(first_run);
+        while let Some(run) = next_run {
+            let renderer = Renderer::for_images(run, &self.options)?;
+            self.warn_if_image_is_scaled(&renderer);
+            renderer.for_each_image(format, |write| {
+                let mut file = Output::create(&numbered_path(number))?;
                 write(&mut file)?;
                 number += 1;
                 file.finish()
             })?;
-            next = self.reel(false)?;
+            next_run = self.next_sequence(Grouping::OneRun)?;
         }
-        if numbered(number).exists() {
-            warn(format_args!("{} is left from an earlier run", numbered(number).display()));
+        if numbered_path(number).exists() {
+            warn(format_args!("{} is left from an earlier run", numbered_path(number).display()));
         }
         Ok(())
     }
 
-    pub(crate) fn animation(&mut self, format: Animation) -> Result<()> {
-        if format == Animation::Gif && self.look.frame_rate > 50.0 {
-            warn("a GIF shows at most 50 frames a second; life-step --every skips generations");
+    pub(crate) fn write_animation(&mut self, format: AnimationFormat) -> Result<()> {
+        if format == AnimationFormat::Gif && self.options.frame_rate > MAX_GIF_FRAME_RATE {
+            warn(format_args!(
+                "a GIF shows at most {MAX_GIF_FRAME_RATE} frames a second; life-step --every skips generations"
+            ));
         }
-        let reel = self.whole_stream()?;
-        Ok(self.film(reel, Film::moving)?.write_animation(format, &mut self.output)?)
+        let sequence = self.expect_sequence(Grouping::WholeInput)?;
+        let renderer = Renderer::for_animation(sequence, &self.options)?;
+        self.warn_if_image_is_scaled(&renderer);
+        Ok(renderer.write_animation(format, &mut self.output)?)
     }
 
-    pub(crate) fn page(&mut self) -> Result<()> {
-        self.look.sizing = Sizing::Automatic;
-        Ok(Film::moving(self.whole_stream()?, &self.look)?.write_page(&mut self.output)?)
+    pub(crate) fn write_page(&mut self) -> Result<()> {
+        // The page sizes its picture to the browser window.
+        self.options.sizing = Sizing::Automatic;
+        let sequence = self.expect_sequence(Grouping::WholeInput)?;
+        Ok(Renderer::for_animation(sequence, &self.options)?.write_page(&mut self.output)?)
     }
 
-    fn film(
-        &mut self,
-        reel: Reel,
-        make: fn(Reel, &Look) -> Result<Film, life_draw::DrawError>,
-    ) -> Result<Film> {
-        let film = make(reel, &self.look)?;
-        self.mention_scale(
-            film.scaled_down().unwrap_or(1),
-            "the image; --view or --cell-size shows every cell",
-        );
-        Ok(film)
+    fn write_single_image(&mut self, sequence: FrameSequence, format: ImageFormat) -> Result<()> {
+        let renderer = Renderer::for_images(sequence, &self.options)?;
+        self.warn_if_image_is_scaled(&renderer);
+        renderer.for_each_image(format, |write| Ok(write(&mut self.output)?))
     }
 
-    /// Says so once, since the frames of a run would each say the same.
-    fn mention_scale(&mut self, scale: u64, reason: &str) {
-        if scale > 1 && !std::mem::replace(&mut self.has_scaled, true) {
-            warn(format_args!("the picture is scaled down 1:{scale} to fit {reason}"));
+    /// Reads the next group of records, or returns `None` at the end of the input.
+    fn next_sequence(&mut self, grouping: Grouping) -> Result<Option<FrameSequence>> {
+        let Some(first) = self.records.next().transpose()? else { return Ok(None) };
+        let mut sequence = FrameSequence::new(first.pattern);
+        let mut progress = Progress::new("frame", None);
+        for frame_count in 2.. {
+            // An error is taken too, so that it is reported before the sequence is drawn.
+            let belongs = |next: &Result<Record>| match next {
+                Ok(record) => grouping == Grouping::WholeInput || sequence.is_continued_by(&record.pattern),
+                Err(_) => true,
+            };
+            let Some(record) = self.records.next_if(belongs) else { break };
+            sequence.push(record?.pattern)?;
+            progress.update(frame_count);
+        }
+        if !self.has_warned_of_scaling
+            && let Some(scale) = sequence.zoomed_out(&self.options)
+        {
+            self.has_warned_of_scaling = true;
+            warn(format_args!(
+                "the pattern is very large, so each dot shows the density of a square {scale} cells a side; --view or life-edit --crop chooses a part"
+            ));
+        }
+        Ok(Some(sequence))
+    }
+
+    /// Reads the next group of records, and fails at the end of the input.
+    fn expect_sequence(&mut self, grouping: Grouping) -> Result<FrameSequence> {
+        self.next_sequence(grouping)?.context(NO_PATTERN)
+    }
+
+    /// The options, sized to the terminal if text must fit in one. `height` maps its free lines to the picture's.
+    fn options_for_terminal(&self, height: impl Fn(u64) -> u64) -> RenderOptions {
+        let mut options = self.options.clone();
+        if let Some(area) = self.terminal_area
+            && let Some(size) = Size::new(area.width(), height(area.height()))
+        {
+            options.sizing = Sizing::Fit(size);
+        }
+        options
+    }
+
+    fn warn_if_image_is_scaled(&mut self, renderer: &Renderer) {
+        let scale = renderer.scaled_down().unwrap_or(1);
+        self.warn_if_scaled(scale, "the image", "--view or --cell-size shows every cell");
+    }
+
+    fn warn_if_scaled(&mut self, scale: u64, container: &str, hint: &str) {
+        if scale > 1 && !self.has_warned_of_scaling {
+            self.has_warned_of_scaling = true;
+            warn(format_args!("the picture is scaled down 1:{scale} to fit {container}; {hint}"));
         }
     }
 }

@@ -8,69 +8,95 @@ mod terminal;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use args::{Args, To};
+use args::{Args, OutputFormat};
 use job::RenderJob;
 use life_cli::{usage_error, warn};
-use life_draw::{Animation, DrawError, Still};
+use life_draw::{AnimationFormat, DrawError};
+
+/// Extensions of picture formats that cannot be written. Without this check, such a file would be given text.
+const UNSUPPORTED_EXTENSIONS: [&str; 8] = ["jpg", "jpeg", "bmp", "webp", "tif", "tiff", "pdf", "mp4"];
 
 fn main() -> ExitCode {
-    life_cli::run(|args| {
-        render(args).map_err(|error| match error.downcast_ref() {
-            Some(DrawError::TooLarge { .. }) => {
-                anyhow!("{error:#}; make it smaller with --fit or --cell-size, or choose a part with --view")
-            }
-            _ => error,
-        })
-    })
+    life_cli::run(|args| render(args).map_err(with_hint))
+}
+
+/// Adds the flags that would help to an error from `life-draw`, whose messages name none.
+fn with_hint(error: anyhow::Error) -> anyhow::Error {
+    let hint = match error.downcast_ref() {
+        Some(DrawError::TooLarge { .. }) => {
+            "make it smaller with --fit or --cell-size, or choose a part with --view"
+        }
+        Some(DrawError::Plot(_)) => {
+            "life-step --every writes the generations of a run, and life-parse --info lists numbers of any size"
+        }
+        _ => return error,
+    };
+    anyhow!("{error:#}; {hint}")
 }
 
 fn render(args: Args) -> Result<()> {
     if args.play {
         return play::play(args);
     }
-    let to = match (args.to, args.output.extension().as_deref()) {
-        (Some(to), _) => to,
-        (None, Some(ending @ ("jpg" | "jpeg" | "bmp" | "webp" | "tif" | "tiff" | "pdf" | "mp4"))) => {
-            return Err(usage_error(format_args!(
-                "cannot make .{ending} files; end the name in .png, .svg, .gif, .apng, .html or .txt"
-            )));
-        }
-        (None, _) => args.output.implied().unwrap_or(To::Text),
-    };
-    let (endings, still): (&[&str], _) = match to {
-        To::Text => (&["txt", "cells"], None),
-        To::Png => (&["png"], Some(Still::Png)),
-        To::Svg => (&["svg"], Some(Still::Svg)),
-        To::Gif => (&["gif"], None),
-        To::Apng => (&["apng", "png"], None),
-        To::Html => (&["html"], None),
-    };
-    if still.is_none() && (args.sheet || to != To::Text && (args.strip || args.plot)) {
-        return Err(usage_error(
-            "--sheet makes a PNG or an SVG, and --strip and --plot those or text; name one with -o or --to",
-        ));
-    }
-    let output = args.output.open(endings)?;
-    if output.is_terminal() && matches!(to, To::Png | To::Gif | To::Apng) {
+    let format = choose_format(&args)?;
+    let output = args.output.open(format.extensions())?;
+    if output.is_terminal() && matches!(format, OutputFormat::Png | OutputFormat::Gif | OutputFormat::Apng) {
         return Err(usage_error("an image is not for a terminal; use -o FILE, a pipe, or --play"));
     }
-    if let flags @ [_, ..] = &args.look.idle_in(to)[..] {
-        warn(format_args!("a .{} picture has no use for {}", endings[0], flags.join(" or ")));
+    let ignored_flags = args.appearance.flags_ignored_by(format);
+    if !ignored_flags.is_empty() {
+        warn(format_args!(
+            "a .{} picture has no use for {}",
+            format.extensions()[0],
+            ignored_flags.join(" or ")
+        ));
     }
 
-    let mut artist = RenderJob::new(args.input.records(&output)?, &args.look, output.clone());
-    match (to, still) {
-        (_, still) if args.plot => artist.plot(still, args.look.style.is_none())?,
-        (_, Some(still)) if args.strip => artist.strips(still)?,
-        (_, None) if args.strip => artist.text_strips()?,
-        (_, Some(still)) => match args.output.path().filter(|_| output.is_file() && !args.sheet) {
-            Some(path) => return artist.files(still, path),
-            None => artist.sheet(still)?,
-        },
-        (To::Gif, _) => artist.animation(Animation::Gif)?,
-        (To::Apng, _) => artist.animation(Animation::Apng)?,
-        (To::Html, _) => artist.page()?,
-        _ => artist.text()?,
+    let mut job = RenderJob::new(args.input.records(&output)?, &args.appearance, output.clone());
+    if args.plot {
+        job.write_plot(format.image_format())?;
+    } else if let Some(image_format) = format.image_format() {
+        match args.output.path() {
+            _ if args.strip => job.write_image_strips(image_format)?,
+            Some(path) if output.is_file() && !args.sheet => {
+                return job.write_image_files(image_format, path);
+            }
+            _ => job.write_sheet(image_format)?,
+        }
+    } else {
+        match format {
+            OutputFormat::Gif => job.write_animation(AnimationFormat::Gif)?,
+            OutputFormat::Apng => job.write_animation(AnimationFormat::Apng)?,
+            OutputFormat::Html => job.write_page()?,
+            _ if args.strip => job.write_text_strips()?,
+            _ => job.write_text()?,
+        }
     }
     output.finish()
+}
+
+/// The format that `--to` or the extension of `-o` names, or else text. Fails if the flags cannot be used with it.
+fn choose_format(args: &Args) -> Result<OutputFormat> {
+    let format = match (args.to, args.output.extension().as_deref()) {
+        (Some(format), _) => format,
+        (None, Some(extension)) if UNSUPPORTED_EXTENSIONS.contains(&extension) => {
+            return Err(usage_error(format_args!(
+                "cannot make .{extension} files; end the name in .png, .svg, .gif, .apng, .html or .txt"
+            )));
+        }
+        (None, _) => args.output.implied().unwrap_or(OutputFormat::Text),
+    };
+    let is_compatible = match format {
+        OutputFormat::Png | OutputFormat::Svg => true,
+        OutputFormat::Text => !args.sheet,
+        OutputFormat::Gif | OutputFormat::Apng | OutputFormat::Html => {
+            !(args.sheet || args.strip || args.plot)
+        }
+    };
+    if !is_compatible {
+        return Err(usage_error(
+            "--sheet needs PNG or SVG output, and --strip and --plot need PNG, SVG or text; choose the format with -o or --to",
+        ));
+    }
+    Ok(format)
 }

@@ -1,204 +1,241 @@
-//! `--play`: one thread reads records, a little ahead, while this one keeps time, reads keys and draws.
+//! `--play`: a background thread reads records slightly ahead, while the main thread keeps time, reads keys and draws.
 
 use std::env;
 use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use life_cli::{Interrupted, Record, hold_warnings, usage_error};
-use life_draw::{Colours, Screen, Theme};
+use life_draw::{ColourDepth, TerminalRenderer, Theme};
 use signal_hook::consts::TERM_SIGNALS;
 
-use crate::args::Args;
-use crate::terminal::Terminal;
+use crate::args::{Args, MIN_FRAME_RATE};
+use crate::terminal::{self, Terminal};
 
-/// The least time between two drawings. A faster run goes on between them.
-const REFRESH: Duration = Duration::from_millis(16);
-const KEYS: &str = "space pause  n step  [ ] speed  arrows pan  + - zoom  f fit  q quit";
+/// One refresh of a 60 Hz screen. At a higher frame rate, several frames are read for each one that is drawn.
+const REDRAW_INTERVAL: Duration = Duration::from_millis(16);
+/// How far playback may fall behind and still catch up. Time lost to a pause or to slow input is not made up.
+const MAX_LAG: Duration = Duration::from_millis(32);
+/// The shortest wait for a key, which limits how often the screen is redrawn.
+const MIN_KEY_WAIT: Duration = Duration::from_millis(8);
+/// The longest wait for a key, which limits how late a signal is noticed.
+const MAX_KEY_WAIT: Duration = Duration::from_millis(96);
+/// The longest wait for a record, so that keys still work while the input is slow.
+const MAX_RECORD_WAIT: Duration = Duration::from_millis(2);
+/// The number of records that may wait between the reading thread and the main thread.
+const READ_AHEAD_RECORDS: usize = 2;
+/// The highest frame rate that the `]` key can reach: the default of 10, doubled 11 times.
+const MAX_FRAME_RATE: f64 = 20_480.0;
+/// The lines under the picture: the status and [`KEY_HELP`].
+const FOOTER_LINES: usize = 2;
+const KEY_HELP: &str = "space pause  n step  [ ] speed  arrows pan  + - zoom  f fit  q quit";
 
-struct Player {
-    screen: Screen,
-    records: Receiver<Result<Record>>,
-    frame_rate: f64,
-    is_paused: bool,
-    has_ended: bool,
-    /// Frames that were asked for by a key and have not come yet.
-    steps_owed: u32,
-    due: Instant,
-    is_stale: bool,
-}
-
+/// Plays the input in the terminal until the user quits or a signal arrives.
 pub(crate) fn play(args: Args) -> Result<()> {
     if !io::stdout().is_terminal() {
         return Err(usage_error(
             "--play needs a terminal; -o FILE.gif or FILE.html makes an animation to keep",
         ));
     }
-    let mut look = args.look.look();
-    if args.look.theme.is_none() {
-        look.theme = Theme::Dark;
+    let mut options = args.appearance.render_options();
+    if args.appearance.theme.is_none() {
+        options.theme = Theme::Dark;
     }
     let sources = args.input.check(&args.output.open(&[])?)?;
-    let signal = Arc::new(AtomicUsize::new(0));
-    #[cfg(unix)]
-    signal_hook::flag::register_usize(signal_hook::consts::SIGHUP, signal.clone(), 1)?;
-    TERM_SIGNALS
-        .iter()
-        .try_for_each(|&number| signal_hook::flag::register_usize(number, signal.clone(), 1).map(drop))?;
+    let is_terminated = register_termination_flag()?;
 
-    // These are dropped in turn from the last, so that warnings come out on the ordinary screen.
+    // The terminal is declared second and so dropped first: held warnings then appear on the normal screen.
     let _warnings = hold_warnings();
-    let mut terminal = Terminal::take().context("cannot take over the terminal")?;
-    let (sender, records) = mpsc::sync_channel(2);
+    let mut terminal = Terminal::enter().context("cannot take over the terminal")?;
+    let (sender, records) = mpsc::sync_channel(READ_AHEAD_RECORDS);
     let read = move || sources.records(|| {}).try_for_each(|record| sender.send(record).map_err(drop));
     thread::Builder::new().spawn(read).context("cannot start a thread")?;
 
-    let (screen, frame_rate, colours) = (Screen::new(&look), look.frame_rate, colours());
-    let mut player = Player {
-        screen,
-        records,
-        frame_rate,
-        is_paused: false,
-        has_ended: false,
-        steps_owed: 1,
-        due: Instant::now(),
-        is_stale: true,
-    };
-    while signal.load(Ordering::Relaxed) == 0 {
-        player.advance()?;
-        if std::mem::take(&mut player.is_stale) {
-            terminal.draw(player.lines(colours)?)?;
+    let colour_depth = colour_depth();
+    let mut player = Player::new(TerminalRenderer::new(&options), records, options.frame_rate);
+    while !is_terminated.load(Ordering::Relaxed) {
+        player.read_due_frames()?;
+        if player.needs_redraw {
+            player.needs_redraw = false;
+            terminal.draw(player.lines(colour_depth)?)?;
         }
-        let mut interrupt = player.interrupt();
-        while event::poll(std::mem::take(&mut interrupt))? {
-            match event::read()? {
-                Event::Key(key)
-                    if key.kind != KeyEventKind::Release && !player.obey(key, &mut terminal)? =>
-                {
-                    return Ok(());
-                }
-                Event::Resize(..) => terminal.forget(),
-                _ => {}
-            }
-            player.is_stale = true;
+        if player.handle_events(&mut terminal)?.is_break() {
+            return Ok(());
         }
     }
     Err(Interrupted.into())
 }
 
-fn colours() -> Colours {
-    let is_set = |name, test: fn(&str) -> bool| env::var(name).is_ok_and(|value| test(&value));
-    if is_set("NO_COLOR", |value| !value.is_empty()) {
-        Colours::None
-    } else if is_set("COLORTERM", |value| ["truecolor", "24bit"].contains(&value)) {
-        Colours::True
+/// Returns a flag that termination signals set, so that the terminal can be restored before the program exits.
+fn register_termination_flag() -> io::Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, flag.clone())?;
+    for &signal in TERM_SIGNALS {
+        signal_hook::flag::register(signal, flag.clone())?;
+    }
+    Ok(flag)
+}
+
+/// The terminal's colour support, according to the `NO_COLOR` and `COLORTERM` conventions.
+fn colour_depth() -> ColourDepth {
+    if env::var("NO_COLOR").is_ok_and(|value| !value.is_empty()) {
+        ColourDepth::None
+    } else if env::var("COLORTERM").is_ok_and(|value| value == "truecolor" || value == "24bit") {
+        ColourDepth::True
     } else {
-        Colours::Indexed
+        ColourDepth::Indexed
     }
 }
 
+/// The state of playback.
+struct Player {
+    renderer: TerminalRenderer,
+    records: Receiver<Result<Record>>,
+    /// Frames per second.
+    frame_rate: f64,
+    is_paused: bool,
+    has_input_ended: bool,
+    /// Frames to show without waiting for their time: the first frame, and those requested with the step key.
+    pending_steps: u32,
+    next_frame_time: Instant,
+    needs_redraw: bool,
+}
+
 impl Player {
-    /// Takes the frames that are due, for as long as a drawing can wait.
-    fn advance(&mut self) -> Result<()> {
+    fn new(renderer: TerminalRenderer, records: Receiver<Result<Record>>, frame_rate: f64) -> Self {
+        Self {
+            renderer,
+            records,
+            frame_rate,
+            is_paused: false,
+            has_input_ended: false,
+            pending_steps: 1,
+            next_frame_time: Instant::now(),
+            needs_redraw: true,
+        }
+    }
+
+    fn is_frame_due(&self, now: Instant) -> bool {
+        !self.has_input_ended && (self.pending_steps > 0 || (!self.is_paused && self.next_frame_time <= now))
+    }
+
+    /// Reads the frames that are due, for at most [`REDRAW_INTERVAL`].
+    fn read_due_frames(&mut self) -> Result<()> {
         let now = Instant::now();
-        while !self.has_ended
-            && (self.steps_owed > 0 || !self.is_paused && self.due <= now)
-            && now.elapsed() < REFRESH
-        {
-            // Time that was lost to a pause or a slow stream is not made up.
-            self.due = self.due.max(now.checked_sub(2 * REFRESH).unwrap_or(now));
-            match self.records.recv_timeout(Duration::from_millis(2)) {
-                Ok(record) => self.screen.show(record?.pattern)?,
-                Err(mpsc::RecvTimeoutError::Timeout) => break,
-                Err(_) if self.screen.pattern().is_none() => anyhow::bail!("there is no pattern to play"),
-                Err(_) => self.has_ended = true,
+        while self.is_frame_due(now) && now.elapsed() < REDRAW_INTERVAL {
+            self.next_frame_time = self.next_frame_time.max(now.checked_sub(MAX_LAG).unwrap_or(now));
+            match self.records.recv_timeout(MAX_RECORD_WAIT) {
+                Ok(record) => self.renderer.show(record?.pattern)?,
+                Err(RecvTimeoutError::Timeout) => break,
+                Err(RecvTimeoutError::Disconnected) if self.renderer.pattern().is_none() => {
+                    bail!("there is no pattern to play")
+                }
+                Err(RecvTimeoutError::Disconnected) => self.has_input_ended = true,
             }
-            self.due += Duration::from_secs_f64(if self.steps_owed > 0 && self.is_paused {
-                0.0
-            } else {
-                1.0 / self.frame_rate
-            });
-            (self.steps_owed, self.is_stale) = (self.steps_owed.saturating_sub(1), true);
+            if !self.is_paused {
+                self.next_frame_time += Duration::from_secs_f64(1.0 / self.frame_rate);
+            }
+            self.pending_steps = self.pending_steps.saturating_sub(1);
+            self.needs_redraw = true;
         }
         Ok(())
     }
 
-    /// How long to wait for a key. It is never long, so that a signal is soon seen.
-    fn interrupt(&self) -> Duration {
-        let is_idle = self.has_ended || self.is_paused && self.steps_owed == 0;
+    /// How long to wait for a key before reading more frames.
+    fn key_wait(&self) -> Duration {
+        let is_idle = self.has_input_ended || (self.is_paused && self.pending_steps == 0);
         if is_idle {
-            6 * REFRESH
-        } else {
-            self.due.saturating_duration_since(Instant::now()).clamp(REFRESH / 2, 6 * REFRESH)
+            return MAX_KEY_WAIT;
         }
+        self.next_frame_time.saturating_duration_since(Instant::now()).clamp(MIN_KEY_WAIT, MAX_KEY_WAIT)
     }
 
-    /// False if the key is to quit.
-    fn obey(&mut self, key: KeyEvent, terminal: &mut Terminal) -> Result<bool> {
-        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Char('c'), true) => return Err(Interrupted.into()),
+    /// Waits briefly for a key or a resize, and handles every event that has arrived. Breaks if the user quits.
+    fn handle_events(&mut self, terminal: &mut Terminal) -> Result<ControlFlow<()>> {
+        let mut wait = self.key_wait();
+        while event::poll(wait)? {
+            wait = Duration::ZERO;
+            self.needs_redraw = true;
+            let flow = match event::read()? {
+                Event::Key(key) if key.kind != KeyEventKind::Release => self.handle_key(key, terminal)?,
+                Event::Resize(..) => {
+                    terminal.invalidate();
+                    ControlFlow::Continue(())
+                }
+                _ => ControlFlow::Continue(()),
+            };
+            if flow.is_break() {
+                return Ok(flow);
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Breaks if the key means quit. Raw mode turns off the signals of Ctrl-C and Ctrl-Z, so both are handled here.
+    fn handle_key(&mut self, key: KeyEvent, terminal: &mut Terminal) -> Result<ControlFlow<()>> {
+        let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        match key.code {
+            KeyCode::Char('c') if has_control => return Err(Interrupted.into()),
             #[cfg(unix)]
-            (KeyCode::Char('z'), true) => terminal
-                .lend(|| Ok(rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?))?,
-            (KeyCode::Char('l'), true) => terminal.forget(),
-            (KeyCode::Char('q' | 'Q') | KeyCode::Esc, _) => return Ok(false),
-            (KeyCode::Char(' ' | 'p'), _) => self.is_paused = !self.is_paused,
-            (KeyCode::Char('n' | '.') | KeyCode::Enter, _) => {
-                (self.is_paused, self.steps_owed) = (true, self.steps_owed + 1)
+            KeyCode::Char('z') if has_control => terminal.suspend()?,
+            KeyCode::Char('l') if has_control => terminal.invalidate(),
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(ControlFlow::Break(())),
+            KeyCode::Char(' ' | 'p') => self.is_paused = !self.is_paused,
+            KeyCode::Char('n' | '.') | KeyCode::Enter => {
+                self.is_paused = true;
+                self.pending_steps += 1;
             }
-            (KeyCode::Char(']' | '>'), _) => {
-                (self.frame_rate, self.due) = ((self.frame_rate * 2.0).min(20_480.0), Instant::now())
+            KeyCode::Char(']' | '>') => {
+                self.frame_rate = (self.frame_rate * 2.0).min(MAX_FRAME_RATE);
+                self.next_frame_time = Instant::now();
             }
-            (KeyCode::Char('[' | '<'), _) => self.frame_rate = (self.frame_rate / 2.0).max(0.01),
-            (KeyCode::Left | KeyCode::Char('h'), _) => self.screen.pan(-1, 0),
-            (KeyCode::Right | KeyCode::Char('l'), _) => self.screen.pan(1, 0),
-            (KeyCode::Up | KeyCode::Char('k'), _) => self.screen.pan(0, -1),
-            (KeyCode::Down | KeyCode::Char('j'), _) => self.screen.pan(0, 1),
-            (KeyCode::Char('+' | '='), _) => self.screen.zoom(1),
-            (KeyCode::Char('-' | '_'), _) => self.screen.zoom(-1),
-            (KeyCode::Char('f' | '0'), _) => self.screen.fit(),
+            KeyCode::Char('[' | '<') => self.frame_rate = (self.frame_rate / 2.0).max(MIN_FRAME_RATE),
+            KeyCode::Left | KeyCode::Char('h') => self.renderer.pan(-1, 0),
+            KeyCode::Right | KeyCode::Char('l') => self.renderer.pan(1, 0),
+            KeyCode::Up | KeyCode::Char('k') => self.renderer.pan(0, -1),
+            KeyCode::Down | KeyCode::Char('j') => self.renderer.pan(0, 1),
+            KeyCode::Char('+' | '=') => self.renderer.zoom(1),
+            KeyCode::Char('-' | '_') => self.renderer.zoom(-1),
+            KeyCode::Char('f' | '0') => self.renderer.fit(),
             _ => {}
         }
-        Ok(true)
+        Ok(ControlFlow::Continue(()))
     }
 
-    /// The picture, and a line of status under it.
-    fn lines(&mut self, colours: Colours) -> Result<Vec<String>> {
-        let (columns, rows) = crossterm::terminal::size()
-            .ok()
-            .filter(|&(columns, rows)| columns > 0 && rows > 0)
-            .unwrap_or((80, 24));
-        let (columns, rows) = (usize::from(columns).min(2000), usize::from(rows).min(2000));
-        let mut lines = self.screen.lines(columns, rows.saturating_sub(2), colours)?;
-        let facts = self.screen.pattern().map_or("waiting for a pattern".to_owned(), |pattern| {
-            let scale = self.screen.scale();
-            let zoom = if scale > 1.0 {
-                format!("1:{}", scale.round())
-            } else {
-                format!("{}:1", (1.0 / scale).round())
-            };
-            format!(
-                "generation {}  population {}  {:.3} fps  zoom {zoom}",
-                pattern.generation(),
-                pattern.population(),
-                self.frame_rate
-            )
-            .replace(".000 fps", " fps")
-        });
-        let state = if self.has_ended {
+    /// Every line of the screen: the picture, the status and the list of keys.
+    fn lines(&mut self, colour_depth: ColourDepth) -> Result<Vec<String>> {
+        let (columns, rows) = terminal::size();
+        let mut lines = self.renderer.lines(columns, rows.saturating_sub(FOOTER_LINES), colour_depth)?;
+        for line in [&self.status(), KEY_HELP] {
+            // The line is padded or cut to exactly the width of the terminal.
+            lines.push(format!("{line:columns$.columns$}"));
+        }
+        lines.truncate(rows);
+        Ok(lines)
+    }
+
+    fn status(&self) -> String {
+        let state = if self.has_input_ended {
             "  ended"
         } else if self.is_paused {
             "  paused"
         } else {
             ""
         };
-        lines.extend([&(facts + state), KEYS].map(|line| format!("{line:columns$.columns$}")));
-        lines.truncate(rows);
-        Ok(lines)
+        let Some(pattern) = self.renderer.pattern() else { return format!("waiting for a pattern{state}") };
+        let generation = pattern.generation();
+        let population = pattern.population();
+        let frame_rate = format!("{:.3}", self.frame_rate).replace(".000", "");
+        let scale = self.renderer.scale();
+        let zoom =
+            if scale > 1.0 { format!("1:{}", scale.round()) } else { format!("{}:1", (1.0 / scale).round()) };
+        format!("generation {generation}  population {population}  {frame_rate} fps  zoom {zoom}{state}")
     }
 }
