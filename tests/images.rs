@@ -1,6 +1,7 @@
-//! Decodes the images and animations that `life-render` makes.
+//! Decodes the images and animations that `life-render` writes, and checks their pixels.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::Path;
@@ -9,6 +10,23 @@ use crate::shell::{ROOT, transcript};
 
 type Rgb = [u8; 3];
 
+// Colours of the light theme.
+const WHITE: Rgb = [255; 3];
+const LIVE: Rgb = [0x14, 0x1c, 0x30];
+const ACCENT: Rgb = [0xdc, 0x4c, 0x1e];
+const FIRST_PLOT_LINE: Rgb = [0x25, 0x63, 0xeb];
+/// A colour that no theme has, which shows where a decoded frame left a pixel unset.
+const UNSET: Rgb = [1, 2, 3];
+
+const HEXAGONAL_RULE: &str = "B2/S34H";
+const TRIANGULAR_RULE: &str = "B4/S456L";
+const PENTAGONAL_RULE: &str = "B346/S23P";
+
+/// The green channel of a colour, which is a good enough measure of its brightness.
+fn brightness([_, green, _]: Rgb) -> u8 {
+    green
+}
+
 #[derive(Clone, Debug, PartialEq)]
 struct Image {
     width: usize,
@@ -16,12 +34,18 @@ struct Image {
 }
 
 impl Image {
-    /// `#` for a dark pixel and `.` for a light one.
+    fn unset(width: usize, height: usize) -> Self {
+        Self { width, pixels: vec![UNSET; width * height] }
+    }
+
+    fn height(&self) -> usize {
+        self.pixels.len() / self.width
+    }
+
+    /// Each row as text, with `#` for a dark pixel and `.` for a light one.
     fn rows(&self) -> Vec<String> {
-        self.pixels
-            .chunks(self.width)
-            .map(|row| row.iter().map(|rgb| if rgb[1] < 128 { '#' } else { '.' }).collect())
-            .collect()
+        let symbol = |&pixel: &Rgb| if brightness(pixel) < 128 { '#' } else { '.' };
+        self.pixels.chunks(self.width).map(|row| row.iter().map(symbol).collect()).collect()
     }
 
     fn at(&self, x: usize, y: usize) -> Rgb {
@@ -32,322 +56,398 @@ impl Image {
         self.pixels.iter().filter(|&&pixel| pixel == colour).count()
     }
 
-    /// Paints the pixels of a frame that are not transparent.
-    fn paint(&mut self, [left, top, width]: [usize; 3], rgba: &[u8]) -> Self {
-        for (index, &[red, green, blue, _]) in
-            rgba.as_chunks().0.iter().enumerate().filter(|(_, pixel)| pixel[3] != 0)
-        {
-            self.pixels[(top + index / width) * self.width + left + index % width] = [red, green, blue];
+    fn colours(&self) -> HashSet<Rgb> {
+        self.pixels.iter().copied().collect()
+    }
+
+    /// Draws a rectangle of RGBA pixels over the image, skipping the transparent ones.
+    fn overlay(&mut self, left: usize, top: usize, width: usize, rgba: &[u8]) {
+        let (pixels, _) = rgba.as_chunks();
+        for (index, &[red, green, blue, alpha]) in pixels.iter().enumerate() {
+            if alpha != 0 {
+                self.pixels[(top + index / width) * self.width + left + index % width] = [red, green, blue];
+            }
         }
-        self.clone()
     }
 }
 
-/// Every frame as it is seen, the seconds that they take in all, and the number of plays.
-fn decode(path: &Path) -> (Vec<Image>, f64, u32) {
-    let blank = |width: usize, height: usize| Image { width, pixels: vec![[1, 2, 3]; width * height] };
-    let (file, mut frames, mut seconds) = (BufReader::new(File::open(path).unwrap()), Vec::new(), 0.0);
-    if path.extension().unwrap() == "gif" {
-        let mut options = gif::DecodeOptions::new();
-        options.set_color_output(gif::ColorOutput::RGBA);
-        let mut decoder = options.read_info(file).unwrap();
-        let mut screen = blank(decoder.width().into(), decoder.height().into());
-        while let Some(frame) = decoder.read_next_frame().unwrap() {
-            frames.push(screen.paint([frame.left, frame.top, frame.width].map(usize::from), &frame.buffer));
-            seconds += f64::from(frame.delay) / 100.0;
-        }
-        return (
-            frames,
-            seconds,
-            if let gif::Repeat::Finite(more) = decoder.repeat() { u32::from(more) + 1 } else { 0 },
-        );
+/// A decoded GIF, PNG or APNG. A single image is an animation of one frame.
+struct Animation {
+    /// Each frame as a viewer shows it, drawn over the earlier frames.
+    frames: Vec<Image>,
+    duration_secs: f64,
+    /// How many times the animation plays; 0 is forever.
+    loops: u32,
+}
+
+fn decode(path: &Path) -> Animation {
+    let file = BufReader::new(File::open(path).unwrap());
+    if path.extension().unwrap() == "gif" { decode_gif(file) } else { decode_png(file) }
+}
+
+fn decode_gif(file: BufReader<File>) -> Animation {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(file).unwrap();
+    let mut image = Image::unset(decoder.width().into(), decoder.height().into());
+    let mut frames = Vec::new();
+    let mut duration_secs = 0.0;
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        image.overlay(frame.left.into(), frame.top.into(), frame.width.into(), &frame.buffer);
+        frames.push(image.clone());
+        duration_secs += f64::from(frame.delay) / 100.0;
     }
+    let loops = match decoder.repeat() {
+        gif::Repeat::Finite(repeats) => u32::from(repeats) + 1,
+        gif::Repeat::Infinite => 0,
+    };
+    Animation { frames, duration_secs, loops }
+}
+
+fn decode_png(file: BufReader<File>) -> Animation {
     let mut decoder = png::Decoder::new(file);
     decoder.set_transformations(png::Transformations::ALPHA);
     let mut reader = decoder.read_info().unwrap();
-    let (mut screen, control) =
-        (blank(reader.info().width as usize, reader.info().height as usize), reader.info().animation_control);
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    for _ in 0..control.map_or(1, |control| control.num_frames) {
-        let (frame, place) =
-            (reader.next_frame(&mut bytes).unwrap(), reader.info().frame_control.unwrap_or_default());
-        frames.push(screen.paint(
-            [place.x_offset, place.y_offset, frame.width].map(|pixels| pixels as usize),
-            &bytes[..frame.buffer_size()],
-        ));
-        seconds += f64::from(place.delay_num) / f64::from(place.delay_den);
+    let mut image = Image::unset(reader.info().width as usize, reader.info().height as usize);
+    let animation_control = reader.info().animation_control;
+    let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+    let mut frames = Vec::new();
+    let mut duration_secs = 0.0;
+    for _ in 0..animation_control.map_or(1, |control| control.num_frames) {
+        let frame = reader.next_frame(&mut rgba).unwrap();
+        let control = reader.info().frame_control.unwrap_or_default();
+        image.overlay(
+            control.x_offset as usize,
+            control.y_offset as usize,
+            frame.width as usize,
+            &rgba[..frame.buffer_size()],
+        );
+        frames.push(image.clone());
+        duration_secs += f64::from(control.delay_num) / f64::from(control.delay_den);
     }
-    (frames, seconds, control.map_or(1, |control| control.num_plays))
+    Animation { frames, duration_secs, loops: animation_control.map_or(1, |control| control.num_plays) }
 }
 
-/// The frames that a pipeline makes when `-o` is added to it.
-fn frames(script: &str, ending: &str) -> Vec<Image> {
+/// Runs a pipeline with `-o out.EXTENSION` appended, and decodes the file.
+fn render(pipeline: &str, extension: &str) -> Animation {
     let folder = tempfile::tempdir().unwrap();
-    transcript(&format!("{script} -o out.{ending}"), folder.path());
-    decode(&folder.path().join(format!("out.{ending}"))).0
+    transcript(&format!("{pipeline} -o out.{extension}"), folder.path());
+    decode(&folder.path().join(format!("out.{extension}")))
 }
 
-fn png(script: &str) -> Image {
-    frames(script, "png").remove(0)
+fn render_png(pipeline: &str) -> Image {
+    render(pipeline, "png").frames.remove(0)
 }
-
-const INK: Rgb = [0x14, 0x1c, 0x30];
-const WHITE: Rgb = [255; 3];
 
 #[test]
 fn a_cell_is_a_square_of_pixels() {
-    assert_eq!(
-        png("life-render glider --cell-size 2").rows(),
-        ["..##..", "..##..", "....##", "....##", "######", "######"]
-    );
-    assert_eq!(png("life-render glider --view -1,1,3x3 --cell-size 1").rows(), ["...", ".##", "..."]);
+    let glider = render_png("life-render glider --cell-size 2");
+    assert_eq!(glider.rows(), ["..##..", "..##..", "....##", "....##", "######", "######"]);
+    let cropped = render_png("life-render glider --view -1,1,3x3 --cell-size 1");
+    assert_eq!(cropped.rows(), ["...", ".##", "..."]);
 }
 
 #[test]
-fn large_cells_have_lines_between_them_unless_those_are_turned_off() {
-    let (ruled, plain) = (png("life-render block"), png("life-render block --no-grid-lines"));
-    assert_eq!((ruled.width, ruled.count(INK), plain.count(INK)), (32, 31 * 31, 32 * 32));
-    assert_eq!(png("life-render block --cell-size 3 --grid-lines").count(INK), 25);
+fn large_cells_have_grid_lines_by_default() {
+    let with_lines = render_png("life-render block");
+    assert_eq!(with_lines.width, 32);
+    assert_eq!(with_lines.count(LIVE), 31 * 31);
+    assert_eq!(render_png("life-render block --no-grid-lines").count(LIVE), 32 * 32);
+    assert_eq!(render_png("life-render block --cell-size 3 --grid-lines").count(LIVE), 5 * 5);
 }
 
 #[test]
-fn a_vast_pattern_is_scaled_down_and_a_lone_cell_still_shows() {
+fn a_huge_pattern_is_scaled_down_and_a_single_cell_stays_visible() {
     let folder = tempfile::tempdir().unwrap();
-    let said = transcript("echo 'o999999999998bo!' | life-render -o out.png", folder.path());
-    assert_eq!(decode(&folder.path().join("out.png")).0[0].rows(), [format!("#{}#", ".".repeat(4094))]);
-    assert!(said.contains("scaled down 1:244140625"), "{said}");
-    for rule in ["Life", "B2/S34H", "B4/S456L", "B346/S23P", "3D4555"] {
-        let image = png(&format!("echo 'o999999999$999999999bo!' | life-render -r {rule} --fit 100x100"));
-        assert!(image.width <= 101 && image.pixels.len() - image.count(WHITE) == 2, "{rule}");
+    let warnings = transcript("echo 'o999999999998bo!' | life-render -o out.png", folder.path());
+    assert_eq!(decode(&folder.path().join("out.png")).frames[0].rows(), [format!("#{}#", ".".repeat(4094))]);
+    assert!(warnings.contains("scaled down 1:244140625"), "{warnings}");
+    for rule in ["Life", HEXAGONAL_RULE, TRIANGULAR_RULE, PENTAGONAL_RULE, "3D4555"] {
+        let image =
+            render_png(&format!("echo 'o999999999$999999999bo!' | life-render -r {rule} --fit 100x100"));
+        assert!(image.width <= 101, "{rule}");
+        assert_eq!(image.pixels.len() - image.count(WHITE), 2, "{rule}");
+    }
+}
+
+fn render_with_200_pixel_cells(rule: &str, rle: &str) -> Image {
+    render_png(&format!("echo '{rle}' | life-render -r {rule} --cell-size 200 --no-grid-lines"))
+}
+
+#[test]
+fn a_cell_of_each_tiling_has_the_right_area() {
+    // The areas are those of a cell of size 1.
+    for (rule, expected_area) in [(HEXAGONAL_RULE, 0.866), (TRIANGULAR_RULE, 0.433), (PENTAGONAL_RULE, 1.0)] {
+        let dark_pixels = render_with_200_pixel_cells(rule, "o!").rows().concat().matches('#').count();
+        let area = dark_pixels as f64 / (200.0 * 200.0);
+        assert!((area / expected_area - 1.0).abs() < 0.015, "{rule}: {area}");
     }
 }
 
 #[test]
-fn each_tiling_has_its_true_shape() {
-    let lone = |rule: &str, runs: &str| {
-        png(&format!("echo '{runs}' | life-render -r {rule} --cell-size 200 --no-grid-lines"))
+fn the_triangle_at_the_origin_points_down_and_the_next_points_up() {
+    let left_corners = |rle| {
+        let image = render_with_200_pixel_cells(TRIANGULAR_RULE, rle);
+        [image.at(20, 5), image.at(20, 168)]
     };
-    for (rule, area) in [("B2/S34H", 0.866), ("B4/S456L", 0.433), ("B346/S23P", 1.0)] {
-        let dark = lone(rule, "o!").rows().concat().matches('#').count();
-        assert!((dark as f64 / 40_000.0 / area - 1.0).abs() < 0.015, "{rule}: {dark}");
-    }
-    // The triangle at 0,0 points down, and the next one up.
-    let (down, up) = (lone("B4/S456L", "o!"), lone("B4/S456L", "bo!"));
-    assert_eq!([down.at(20, 5), down.at(20, 168), up.at(20, 5), up.at(20, 168)], [INK, WHITE, WHITE, INK]);
-    // Cells that tile the plane leave no gap.
-    for rule in ["B2/S34H", "B4/S456L", "B346/S23P"] {
-        let full = png(&format!(
+    assert_eq!(left_corners("o!"), [LIVE, WHITE]);
+    assert_eq!(left_corners("bo!"), [WHITE, LIVE]);
+}
+
+#[test]
+fn adjacent_cells_leave_no_gaps() {
+    for rule in [HEXAGONAL_RULE, TRIANGULAR_RULE, PENTAGONAL_RULE] {
+        let image = render_png(&format!(
             "life-soup --size 20 --density 1 -r {rule} | life-render --cell-size 20 --no-grid-lines"
         ));
-        assert!(
-            (0..80 * 80).all(|index| full.at(full.width / 2 - 40 + index % 80, 130 + index / 80)[1] < 90),
-            "{rule}"
-        );
-    }
-}
-
-#[test]
-fn states_and_themes_have_colours_of_their_own() {
-    let mut papers = Vec::new();
-    for theme in ["light", "dark", "colour-blind"] {
-        for rule in ["/2/8", "cyclic:C8", "Balloons"] {
-            let image = png(&format!(
-                "echo 'x=0,y=0 ABC.DEFG!' | life-render -r {rule} --cell-size 1 --theme {theme}"
-            ));
-            assert_eq!(image.pixels.iter().collect::<HashSet<_>>().len(), 8, "{rule} in {theme}");
-            papers.push(image.at(3, 0));
+        // A square of 80 pixels near the centre must be dark throughout.
+        for y in 130..210 {
+            for x in image.width / 2 - 40..image.width / 2 + 40 {
+                assert!(brightness(image.at(x, y)) < 90, "{rule} at {x},{y}");
+            }
         }
     }
-    assert!(papers[0] == WHITE && papers[3][1] < 30);
 }
 
 #[test]
-fn a_1d_run_is_a_diagram() {
-    assert_eq!(
-        png("life-step line-30 -n 2 --every 1 | life-render --cell-size 1").rows(),
-        ["..#..", ".###.", "##..#"]
-    );
+fn each_state_has_its_own_colour_in_every_theme() {
+    for (theme, is_dark) in [("light", false), ("dark", true), ("colour-blind", false)] {
+        for rule in ["/2/8", "cyclic:C8", "Balloons"] {
+            let image = render_png(&format!(
+                "echo 'x=0,y=0 ABC.DEFG!' | life-render -r {rule} --cell-size 1 --theme {theme}"
+            ));
+            assert_eq!(image.colours().len(), 8, "{rule} in {theme}");
+            let background = image.at(3, 0);
+            assert!(
+                if is_dark { brightness(background) < 30 } else { background == WHITE },
+                "{rule} in {theme}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_1d_run_is_a_space_time_diagram() {
+    let image = render_png("life-step line-30 -n 2 --every 1 | life-render --cell-size 1");
+    assert_eq!(image.rows(), ["..#..", ".###.", "##..#"]);
 }
 
 #[test]
 fn cubes_are_shaded_and_can_be_seen_from_any_angle() {
-    let cubes = |flags: &str| {
-        png(&format!(
+    let render_cubes = |flags: &str| {
+        render_png(&format!(
             "printf 'x=1 y=1 z=1 rule=3D4555\\noo/o!' | life-render --cell-size 40 --no-grid-lines {flags}"
         ))
     };
-    let faces = |image: &Image| {
-        image
-            .pixels
-            .iter()
-            .collect::<HashSet<_>>()
-            .into_iter()
-            .filter(|&&colour| colour != WHITE && image.count(colour) > 350)
-            .count()
+    // A face covers hundreds of pixels, which no anti-aliasing colour does.
+    let face_colour_count = |image: &Image| {
+        image.colours().into_iter().filter(|&colour| colour != WHITE && image.count(colour) > 350).count()
     };
-    let (front, side, above) =
-        (cubes("--yaw 0 --pitch 0"), cubes("--yaw 90 --pitch 0"), cubes("--yaw 0 --pitch 90"));
-    assert_eq!(
-        [&front, &side, &above].map(|image| (image.width, image.pixels.len() / image.width)),
-        [(100, 60), (100, 60), (100, 100)]
-    );
-    assert!(faces(&front) == 1 && faces(&cubes("")) >= 3);
+    let front = render_cubes("--yaw 0 --pitch 0");
+    let side = render_cubes("--yaw 90 --pitch 0");
+    let above = render_cubes("--yaw 0 --pitch 90");
+    let sizes = [&front, &side, &above].map(|image| (image.width, image.height()));
+    assert_eq!(sizes, [(100, 60), (100, 60), (100, 100)]);
+    assert_eq!(face_colour_count(&front), 1);
+    assert!(face_colour_count(&render_cubes("")) >= 3);
     // From above, the far layer is at the top, and has only its left cube.
-    assert_eq!(
-        [(30, 30), (70, 30), (30, 70), (70, 70)].map(|(x, y)| above.at(x, y) == WHITE),
-        [false, true, false, false]
-    );
+    let has_cube = [(30, 30), (70, 30), (30, 70), (70, 70)].map(|(x, y)| above.at(x, y) != WHITE);
+    assert_eq!(has_cube, [true, false, true, true]);
 }
 
 #[test]
-fn the_frames_of_an_animation_share_a_view_unless_it_follows() {
-    for ending in ["gif", "apng"] {
-        let run = |flags: &str| {
-            frames(&format!("life-step glider -n 8 --every 4 | life-render --cell-size 1 {flags}"), ending)
+fn the_frames_of_an_animation_share_a_view_unless_it_follows_the_pattern() {
+    for extension in ["gif", "apng"] {
+        let frames_as_text = |flags: &str| -> Vec<String> {
+            let pipeline = format!("life-step glider -n 8 --every 4 | life-render --cell-size 1 {flags}");
+            render(&pipeline, extension).frames.iter().map(|frame| frame.rows().join("/")).collect()
         };
-        let rows: Vec<_> = run("").iter().map(|frame| frame.rows().join("/")).collect();
-        assert_eq!(
-            rows,
-            [
-                ".#.../..#../###../...../.....",
-                "...../..#../...#./.###./.....",
-                "...../...../...#./....#/..###"
-            ]
-        );
-        assert!(
-            run("--follow").iter().all(|frame| frame.rows().join("/") == "...../..#../...#./.###./.....")
-        );
+        let top_left = ".#.../..#../###../...../.....";
+        let centred = "...../..#../...#./.###./.....";
+        let bottom_right = "...../...../...#./....#/..###";
+        assert_eq!(frames_as_text(""), [top_left, centred, bottom_right]);
+        assert_eq!(frames_as_text("--follow"), [centred; 3]);
     }
 }
 
 #[test]
-fn every_frame_of_a_soup_is_what_a_still_of_it_would_be() {
+fn the_last_frame_of_an_animation_equals_an_image_of_that_generation() {
     let soup = "life-soup --seed 1 --size 300x200 --grid torus -r 345/2/4";
-    for ending in ["gif", "apng"] {
-        let all = frames(&format!("{soup} | life-step -n 60 --every 1 | life-render --cell-size 2"), ending);
-        assert!(
-            all.len() == 61
-                && all[60] == png(&format!("{soup} | life-step -n 60 | life-render --cell-size 2"))
-        );
+    let image = render_png(&format!("{soup} | life-step -n 60 | life-render --cell-size 2"));
+    for extension in ["gif", "apng"] {
+        let animation =
+            render(&format!("{soup} | life-step -n 60 --every 1 | life-render --cell-size 2"), extension);
+        assert_eq!(animation.frames.len(), 61);
+        assert!(animation.frames[60] == image, "{extension}");
     }
 }
 
 #[test]
-fn an_animation_has_its_rate_and_its_plays() {
-    let folder = tempfile::tempdir().unwrap();
-    for name in ["a.gif", "a.apng"] {
-        for (flags, want) in
-            [("", (30, 3.0, 0)), ("--fps 30 --loops 3", (30, 1.0, 3)), ("--loops 1", (30, 3.0, 1))]
+fn an_animation_has_the_requested_frame_rate_and_loops() {
+    for extension in ["gif", "apng"] {
+        for (flags, duration_secs, loops) in
+            [("", 3.0, 0), ("--fps 30 --loops 3", 1.0, 3), ("--loops 1", 3.0, 1)]
         {
-            transcript(
-                &format!("life-step block -n 29 --every 1 | life-render {flags} -o {name}"),
-                folder.path(),
-            );
-            let (frames, seconds, plays) = decode(&folder.path().join(name));
-            assert_eq!((frames.len(), (seconds * 100.0).round() / 100.0, plays), want, "{name} {flags}");
+            let animation =
+                render(&format!("life-step block -n 29 --every 1 | life-render {flags}"), extension);
+            assert_eq!(animation.frames.len(), 30, "{extension} {flags}");
+            assert!((animation.duration_secs - duration_secs).abs() < 0.005, "{extension} {flags}");
+            assert_eq!(animation.loops, loops, "{extension} {flags}");
         }
     }
 }
 
-#[test]
-fn ages_trails_and_captions_change_from_frame_to_frame() {
-    let run = |flags: &str| {
-        frames(&format!("life-step blinker -n 3 --every 1 | life-render --cell-size 1 {flags}"), "gif")
-    };
-    let (ages, trails, captions) = (run("--age"), run("--trails"), run("--caption"));
-    assert!(
-        ages[3].at(1, 0) == ages[0].at(1, 1)
-            && ages[3].at(1, 1) != ages[0].at(1, 1)
-            && ages[3].at(0, 1) == WHITE
-    );
-    assert!(
-        trails[0].at(1, 0) == WHITE
-            && ![WHITE, INK].contains(&trails[1].at(0, 1))
-            && trails[1].at(1, 0) == INK
-    );
-    assert!(captions[0] != captions[2] && captions[0].rows()[..3] == captions[2].rows()[..3]);
+/// Four frames of a blinker at one pixel per cell. The blinker is horizontal in the even frames.
+fn blinker_frames(flags: &str) -> Vec<Image> {
+    render(&format!("life-step blinker -n 3 --every 1 | life-render --cell-size 1 {flags}"), "gif").frames
 }
 
 #[test]
-fn several_records_go_to_numbered_files_or_a_sheet() {
+fn a_cell_changes_colour_as_it_ages() {
+    let frames = blinker_frames("--age");
+    let newborn = frames[0].at(1, 1);
+    assert_eq!(frames[3].at(1, 0), newborn);
+    assert_ne!(frames[3].at(1, 1), newborn);
+    assert_eq!(frames[3].at(0, 1), WHITE);
+}
+
+#[test]
+fn a_dead_cell_leaves_a_trail() {
+    let frames = blinker_frames("--trails");
+    assert_eq!(frames[0].at(1, 0), WHITE);
+    assert_eq!(frames[1].at(1, 0), LIVE);
+    assert!(![WHITE, LIVE].contains(&frames[1].at(0, 1)));
+}
+
+#[test]
+fn the_caption_changes_even_when_the_cells_repeat() {
+    let frames = blinker_frames("--caption");
+    assert_eq!(frames[0].rows()[..3], frames[2].rows()[..3]);
+    assert!(frames[0] != frames[2]);
+}
+
+#[test]
+fn several_patterns_go_to_numbered_files_or_a_sheet() {
     let folder = tempfile::tempdir().unwrap();
     let script = "life-step blinker --every 1 | life-render --cell-size 1 -o b.png
         life-render block block block --cell-size 10 --no-grid-lines --to png > sheet.png";
     transcript(script, folder.path());
-    let image = |name: &str| decode(&folder.path().join(name)).0.remove(0);
-    assert_eq!([image("b-0001.png").rows(), image("b-0002.png").rows()], [["...", "###", "..."], [".#."; 3]]);
-    assert_eq!((image("sheet.png").count(INK), fs::read_dir(folder.path()).unwrap().count()), (3 * 400, 3));
+    let image = |name: &str| decode(&folder.path().join(name)).frames.remove(0);
+    assert_eq!(image("b-0001.png").rows(), ["...", "###", "..."]);
+    assert_eq!(image("b-0002.png").rows(), [".#."; 3]);
+    assert_eq!(image("sheet.png").count(LIVE), 3 * 20 * 20);
+    assert_eq!(file_names(folder.path()).len(), 3);
 }
 
 #[test]
 fn a_strip_wraps_and_marks_its_last_step() {
-    let strip = |flags: &str| {
-        png(&format!(
+    let render_strip = |flags: &str| {
+        render_png(&format!(
             "printf '1,1,0\\n1,0,0\\n0,0,0' | life-step --to-end --every 1 | life-render --strip {flags}"
         ))
     };
-    let (wide, narrow) = (strip(""), strip("--fit 250x100"));
-    assert!(narrow.width <= 250 && wide.width > 250 && narrow.count(INK) == wide.count(INK));
-    assert!(wide.count(INK) == (3 + 4 + 4) * 19 * 19 && wide.count([0xdc, 0x4c, 0x1e]) >= 4 * 2 * 60);
+    let wide = render_strip("");
+    let wrapped = render_strip("--fit 250x100");
+    assert!(wide.width > 250);
+    assert!(wrapped.width <= 250);
+    // The boards have 3, 4 and 4 live cells, each 20 pixels wide including its grid line.
+    assert_eq!(wide.count(LIVE), (3 + 4 + 4) * 19 * 19);
+    assert_eq!(wrapped.count(LIVE), wide.count(LIVE));
+    // The last step has a border of four sides, each 2 pixels by 60.
+    assert!(wide.count(ACCENT) >= 4 * 2 * 60);
 }
 
 #[test]
 fn a_plot_rises_and_falls_with_the_population() {
-    let plot = png("life-step diehard -n 130 --every 1 | life-render --plot");
-    let on_line = || {
-        (0..plot.pixels.len())
-            .filter(|&index| plot.pixels[index] == [0x25, 0x63, 0xeb])
-            .map(|index| (index % 800, index / 800))
-    };
-    let (peak, end) = (on_line().min_by_key(|spot| spot.1).unwrap(), on_line().max().unwrap());
-    assert!(plot.pixels.len() == 800 * 450 && peak.1 < 120 && end.0 > 760 && end.1 > 370, "{peak:?} {end:?}");
+    let plot = render_png("life-step diehard -n 130 --every 1 | life-render --plot");
+    assert_eq!((plot.width, plot.height()), (800, 450));
+    let line_pixels: Vec<_> = (0..plot.pixels.len())
+        .filter(|&index| plot.pixels[index] == FIRST_PLOT_LINE)
+        .map(|index| (index % plot.width, index / plot.width))
+        .collect();
+    let peak_y = line_pixels.iter().map(|&(_, y)| y).min().unwrap();
+    assert!(peak_y < 120, "the peak is at y = {peak_y}");
+    // Diehard dies at generation 130, so the line ends at the bottom right.
+    let &(end_x, end_y) = line_pixels.iter().max().unwrap();
+    assert!(end_x > 760 && end_y > 370, "the line ends at {end_x},{end_y}");
 }
 
 #[test]
-fn svg_has_the_cells_and_keeps_text_as_text() {
+fn svg_has_the_cells_and_escapes_names_and_comments() {
     let folder = tempfile::tempdir().unwrap();
     let svg = transcript(
         r#"printf '#N <script>&"\n#C a]]>b\n2ob$2bo!' | life-render --to svg --cell-size 4 --caption"#,
         folder.path(),
     );
     let document = roxmltree::Document::parse(&svg).unwrap();
-    let all = |tag: &'static str| document.descendants().filter(move |node| node.has_tag_name(tag));
-    let text = |tag| all(tag).next().unwrap().text().unwrap();
-    assert_eq!(
-        [text("title"), text("desc"), text("text")],
-        ["<script>&\"", "a]]>b", "generation 0, population 3"]
-    );
-    let path = all("path").next().unwrap();
-    let shapes: Vec<_> = path
-        .attribute("d")
-        .unwrap()
-        .split_terminator('z')
-        .map(|shape| shape.split_once(' ').unwrap().1)
-        .collect();
-    assert_eq!((path.attribute("fill"), shapes), (Some("#141c30"), vec!["0h8v4h-8", "4h4v4h-4"]));
-    let hexagon = transcript("echo o! | life-render -r B2/S34H --to svg --no-grid-lines", folder.path());
-    let document = roxmltree::Document::parse(&hexagon).unwrap();
-    assert_eq!(document.descendants().find_map(|node| node.attribute("d")).unwrap().split(' ').count(), 12);
+    let element = |tag: &'static str| document.descendants().find(|node| node.has_tag_name(tag)).unwrap();
+    assert_eq!(element("title").text(), Some("<script>&\""));
+    assert_eq!(element("desc").text(), Some("a]]>b"));
+    assert_eq!(element("text").text(), Some("generation 0, population 3"));
+    assert_eq!(element("path").attribute("fill"), Some("#141c30"));
+    // The x coordinate of each rectangle is dropped, because it depends on the width of the caption.
+    let rectangles = element("path").attribute("d").unwrap().split_terminator('z');
+    let without_x: Vec<_> = rectangles.map(|rectangle| rectangle.split_once(' ').unwrap().1).collect();
+    assert_eq!(without_x, ["0h8v4h-8", "4h4v4h-4"]);
 }
 
 #[test]
-fn the_gallery_is_what_its_commands_make_and_is_small() {
-    let (folder, gallery) = (tempfile::tempdir().unwrap(), Path::new(ROOT).join("docs/gallery"));
-    let page = fs::read_to_string(Path::new(ROOT).join("docs/gallery.md")).unwrap();
-    page.split("```sh\n")
-        .skip(1)
-        .for_each(|block| _ = transcript(block.split("```").next().unwrap(), folder.path()));
-    let mut total = 0;
-    for kept in fs::read_dir(&gallery).unwrap().map(|entry| entry.unwrap()) {
-        let (made, size) = (folder.path().join(kept.file_name()), kept.metadata().unwrap().len());
-        assert!(
-            made.metadata().unwrap().len().abs_diff(size) <= size / 20,
-            "{made:?} has changed; run make gallery"
-        );
-        total += size;
-    }
-    assert!(
-        total < 1_000_000
-            && fs::read_dir(folder.path()).unwrap().count() == fs::read_dir(gallery).unwrap().count()
+fn an_svg_hexagon_has_six_corners() {
+    let folder = tempfile::tempdir().unwrap();
+    let svg = transcript(
+        &format!("echo o! | life-render -r {HEXAGONAL_RULE} --to svg --no-grid-lines"),
+        folder.path(),
     );
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let coordinates = document.descendants().find_map(|node| node.attribute("d")).unwrap().split(' ');
+    assert_eq!(coordinates.count(), 2 * 6);
+}
+
+fn file_names(folder: &Path) -> BTreeSet<OsString> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name()).collect()
+}
+
+/// Compares SVG files as text, and other files by their decoded pixels and timing, so compression may differ.
+fn assert_same_picture(actual_path: &Path, expected_path: &Path) {
+    let message = format!("{} is out of date; run `make gallery`", expected_path.display());
+    if expected_path.extension().unwrap() == "svg" {
+        assert_eq!(
+            fs::read_to_string(actual_path).unwrap(),
+            fs::read_to_string(expected_path).unwrap(),
+            "{message}"
+        );
+        return;
+    }
+    let actual = decode(actual_path);
+    let expected = decode(expected_path);
+    assert_eq!(actual.frames.len(), expected.frames.len(), "frame count: {message}");
+    assert_eq!(actual.duration_secs, expected.duration_secs, "duration: {message}");
+    assert_eq!(actual.loops, expected.loops, "loops: {message}");
+    for (index, (actual, expected)) in actual.frames.iter().zip(&expected.frames).enumerate() {
+        // `assert_eq` would print every pixel.
+        assert!(actual == expected, "frame {index}: {message}");
+    }
+}
+
+#[test]
+fn the_gallery_matches_the_output_of_its_commands() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/gallery.md")).unwrap();
+    for code_block in page.split("```sh\n").skip(1) {
+        let (script, _) = code_block.split_once("```").unwrap();
+        transcript(script, folder.path());
+    }
+    let gallery = Path::new(ROOT).join("docs/gallery");
+    let names = file_names(&gallery);
+    assert_eq!(file_names(folder.path()), names);
+    for name in &names {
+        assert_same_picture(&folder.path().join(name), &gallery.join(name));
+    }
+}
+
+#[test]
+fn the_gallery_is_under_one_megabyte() {
+    let files = fs::read_dir(Path::new(ROOT).join("docs/gallery")).unwrap();
+    let total_bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert!(total_bytes < 1_000_000, "{total_bytes} bytes");
 }

@@ -1,5 +1,6 @@
-//! `life-render --play`, through a pseudo-terminal whose screen is read by an emulator.
+//! Runs `life-render --play` in a pseudo-terminal, and reads its screen with a terminal emulator.
 
+use std::borrow::Cow;
 use std::io::{Read, Write};
 use std::process::Child;
 use std::sync::Arc;
@@ -12,127 +13,184 @@ use pty_process::blocking::{Command, Pty};
 
 use crate::shell::path_with_tools;
 
+const COLUMNS: u16 = 80;
+const ROWS: u16 = 20;
+/// Turns a hang into a failure. No passing test waits this long.
+const TIMEOUT: Duration = Duration::from_secs(30);
+
+/// The escape code that ends a synchronised update, and so ends each redraw.
+const END_OF_REDRAW: &[u8] = b"\x1b[?2026l";
+const CLEAR_SCREEN: &str = "\x1b[2J";
+const SET_INDEXED_BACKGROUND: &str = "\x1b[48;5;";
+const RIGHT_ARROW: &str = "\x1b[C";
+const CTRL_C: &str = "\x03";
+const INTERRUPTED_EXIT_CODE: u8 = 130;
+
+/// A shell pipeline that is running in a pseudo-terminal.
 struct Session {
     pty: Arc<Pty>,
     child: Child,
-    printed: Receiver<Vec<u8>>,
+    output_chunks: Receiver<Vec<u8>>,
     emulator: vt100::Parser,
-    bytes: Vec<u8>,
+    /// All the output so far, including escape codes.
+    raw_output: Vec<u8>,
 }
 
 impl Session {
-    /// Runs a pipeline on a screen of 80x20, and then says how it ended and whether the terminal is as it was.
+    /// Starts a pipeline. When it ends, the shell prints "restored, exit N" if the terminal settings are unchanged.
     fn start(pipeline: &str) -> Self {
         let (pty, terminal) = pty_process::blocking::open().unwrap();
-        pty.resize(Size::new(20, 80)).unwrap();
+        pty.resize(Size::new(ROWS, COLUMNS)).unwrap();
         let script = format!(
             r#"before=$(stty -g); {pipeline}; code=$?; [ "$before" = "$(stty -g)" ] && echo "restored, exit $code""#
         );
-        let command =
-            Command::new("bash").args(["-c", &script]).env("PATH", path_with_tools()).env("TERM", "xterm");
-        let child = command.env_remove("NO_COLOR").env_remove("COLORTERM").spawn(terminal).unwrap();
-        let (pty, (sender, printed)) = (Arc::new(pty), mpsc::channel());
-        let (reader, mut buffer) = (pty.clone(), [0; 1 << 16]);
+        let child = Command::new("bash")
+            .args(["-c", &script])
+            .env("PATH", path_with_tools())
+            .env("TERM", "xterm")
+            .env_remove("NO_COLOR")
+            .env_remove("COLORTERM")
+            .spawn(terminal)
+            .unwrap();
+        let pty = Arc::new(pty);
+        let reader = pty.clone();
+        let (sender, output_chunks) = mpsc::channel();
         thread::spawn(move || {
+            let mut buffer = [0; 1 << 16];
             while let Ok(length @ 1..) = (&*reader).read(&mut buffer) {
                 _ = sender.send(buffer[..length].to_vec());
             }
         });
-        Self { pty, child, printed, emulator: vt100::Parser::new(20, 80, 0), bytes: Vec::new() }
-    }
-
-    /// Reads until a whole drawing passes a test, and gives its text.
-    fn until(&mut self, test: impl Fn(&str) -> bool) -> String {
-        loop {
-            let (screen, is_whole) = (self.emulator.screen(), self.bytes.ends_with(b"\x1b[?2026l"));
-            if test(&screen.contents()) && (is_whole || !screen.alternate_screen()) {
-                return screen.contents();
-            }
-            // The limit only turns a hang into a failure.
-            let bytes = self
-                .printed
-                .recv_timeout(Duration::from_secs(30))
-                .unwrap_or_else(|_| panic!("stuck at:\n{}", screen.contents()));
-            self.emulator.process(&bytes);
-            self.bytes.extend(bytes);
+        Self {
+            pty,
+            child,
+            output_chunks,
+            emulator: vt100::Parser::new(ROWS, COLUMNS, 0),
+            raw_output: Vec::new(),
         }
     }
 
-    fn press(&mut self, keys: &str, expected: &str) -> String {
-        (&*self.pty).write_all(keys.as_bytes()).unwrap();
-        self.until(|text| text.contains(expected))
+    fn raw_text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.raw_output)
     }
 
-    fn ends(mut self, keys: &str, code: u8) -> String {
-        let text = self.press(keys, &format!("restored, exit {code}"));
-        assert!(
-            !self.emulator.screen().alternate_screen()
-                && !self.emulator.screen().hide_cursor()
-                && self.child.wait().unwrap().success()
-        );
+    /// Reads output until the screen is fully drawn and satisfies `condition`. Returns the text on the screen.
+    fn wait_until(&mut self, condition: impl Fn(&str) -> bool) -> String {
+        loop {
+            let screen = self.emulator.screen();
+            let text = screen.contents();
+            let is_fully_drawn = self.raw_output.ends_with(END_OF_REDRAW) || !screen.alternate_screen();
+            if is_fully_drawn && condition(&text) {
+                return text;
+            }
+            let chunk =
+                self.output_chunks.recv_timeout(TIMEOUT).unwrap_or_else(|_| panic!("stuck at:\n{text}"));
+            self.emulator.process(&chunk);
+            self.raw_output.extend(chunk);
+        }
+    }
+
+    /// Waits until the screen contains `expected`, and returns the text on the screen.
+    fn wait_for(&mut self, expected: &str) -> String {
+        self.wait_until(|text| text.contains(expected))
+    }
+
+    fn press(&mut self, keys: &str) -> &mut Self {
+        (&*self.pty).write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// Checks that the pipeline exits with `code` and restores the terminal. Returns the text on the screen.
+    fn expect_exit(&mut self, code: u8) -> String {
+        let text = self.wait_for(&format!("restored, exit {code}"));
+        assert!(!self.emulator.screen().alternate_screen());
+        assert!(!self.emulator.screen().hide_cursor());
+        assert!(self.child.wait().unwrap().success());
         text
     }
 }
 
-/// The column and the row of the first cell that is drawn, and the number of characters that are.
-fn shape(text: &str) -> (usize, usize, usize) {
-    let mut drawn = text.lines().enumerate().flat_map(|(y, line)| {
-        line.chars().enumerate().filter(|(_, c)| "▀▄█".contains(*c)).map(move |(x, _)| (x, y))
-    });
-    drawn.next().map_or((0, 0, 0), |(x, y)| (x, y, drawn.count() + 1))
+/// The block characters on a screen: the position of the first, and their number.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Drawing {
+    column: usize,
+    row: usize,
+    char_count: usize,
+}
+
+fn find_drawing(screen: &str) -> Drawing {
+    let mut drawing = Drawing::default();
+    for (row, line) in screen.lines().enumerate() {
+        for (column, character) in line.chars().enumerate() {
+            if "▀▄█".contains(character) {
+                if drawing.char_count == 0 {
+                    drawing.column = column;
+                    drawing.row = row;
+                }
+                drawing.char_count += 1;
+            }
+        }
+    }
+    drawing
+}
+
+/// The generation in the status line.
+fn shown_generation(screen: &str) -> Option<u64> {
+    let (_, rest) = screen.split_once("generation ")?;
+    rest.split(' ').next()?.parse().ok()
 }
 
 #[test]
-fn an_endless_run_plays_at_once_in_colour_and_obeys_its_keys() {
+fn an_endless_run_starts_at_once_in_colour_and_responds_to_keys() {
     let mut session = Session::start("life-step glider -n 1e18 --every 1 | life-render --play --fps 0.01");
-    session.press("", "generation 0 ");
-    assert!(String::from_utf8_lossy(&session.bytes).contains("\x1b[48;5;"));
-    session.press("n", "generation 1 ");
-    assert!(session.press("nn", "generation 3 ").contains("paused"));
-    session.press("]]]]]]]]]]]]]]", "163.840 fps");
-    assert!(session.press("[", "81.920 fps").contains("generation 3 "));
-    session.press(" ", "population");
-    session.until(|text| {
-        text.split("generation ").nth(1).and_then(|rest| rest.split(' ').next()?.parse().ok()) > Some(40)
-    });
-    assert_eq!(
-        String::from_utf8_lossy(&session.bytes).matches("\x1b[2J").count(),
-        1,
-        "the screen is cleared only once"
-    );
-    session.ends("q", 0);
+    session.wait_for("generation 0 ");
+    assert!(session.raw_text().contains(SET_INDEXED_BACKGROUND));
+    session.press("n").wait_for("generation 1 ");
+    assert!(session.press("nn").wait_for("generation 3 ").contains("paused"));
+    session.press(&"]".repeat(14)).wait_for("163.840 fps");
+    assert!(session.press("[").wait_for("81.920 fps").contains("generation 3 "));
+    session.press(" ").wait_until(|screen| shown_generation(screen) > Some(40));
+    assert_eq!(session.raw_text().matches(CLEAR_SCREEN).count(), 1, "the screen is cleared only once");
+    session.press("q").expect_exit(0);
 }
 
 #[test]
-fn without_colour_it_pans_zooms_and_follows_a_resize() {
+fn panning_zooming_and_resizing_work_without_colour() {
     let mut session = Session::start("NO_COLOR=1 life-render block --play");
-    let (x, y, size) = shape(&session.press("", "ended"));
-    session.press("\x1b[C", "");
-    session.until(|text| shape(text) == (x - 8, y, size));
-    assert_eq!(shape(&session.press("f+", "zoom 8:1")).2, 4 * size);
-    session.press("f", "zoom 4:1");
-    session.pty.resize(Size::new(30, 120)).unwrap();
-    session.emulator.screen_mut().set_size(30, 120);
-    session.until(|text| shape(text).0 == x + 20 && text.lines().count() == 30);
-    assert!(!String::from_utf8_lossy(&session.bytes).contains(";5;"));
-    session.ends("\x03", 130);
+    let fitted = find_drawing(&session.wait_for("ended"));
+    // One step is two cells of four pixels each.
+    let panned = Drawing { column: fitted.column - 8, ..fitted };
+    session.press(RIGHT_ARROW).wait_until(|screen| find_drawing(screen) == panned);
+    let zoomed = find_drawing(&session.press("f+").wait_for("zoom 8:1"));
+    assert_eq!(zoomed.char_count, 4 * fitted.char_count);
+    session.press("f").wait_for("zoom 4:1");
+
+    // With 40 more columns, the centred drawing moves right by 20.
+    session.pty.resize(Size::new(30, COLUMNS + 40)).unwrap();
+    session.emulator.screen_mut().set_size(30, COLUMNS + 40);
+    session.wait_until(|screen| {
+        find_drawing(screen).column == fitted.column + 20 && screen.lines().count() == 30
+    });
+    assert!(!session.raw_text().contains(";5;"), "no indexed colour is set");
+    session.press(CTRL_C).expect_exit(INTERRUPTED_EXIT_CODE);
 }
 
 #[test]
-fn the_terminal_is_given_back_after_bad_input_and_after_a_signal() {
-    let text = Session::start(r"printf 'x=1,y=1,rule=234\no!\nx=1,y=1\n?!' | life-render --play").ends("", 1);
-    assert!(text.contains("warning") && text.contains("unexpected character"), "{text}");
+fn the_terminal_is_restored_after_bad_input() {
+    let mut session = Session::start(r"printf 'x=1,y=1,rule=234\no!\nx=1,y=1\n?!' | life-render --play");
+    let screen = session.expect_exit(1);
+    assert!(screen.contains("warning"), "{screen}");
+    assert!(screen.contains("unexpected character"), "{screen}");
+}
 
+#[test]
+fn the_terminal_is_restored_after_a_signal() {
     let mut session = Session::start(r#"bash -c 'echo "process $$."; exec life-render block --play'"#);
-    session.press("", "ended");
-    let printed = String::from_utf8_lossy(&session.bytes).into_owned();
-    let process = printed.split("process ").nth(1).unwrap().split('.').next().unwrap();
-    assert!(
-        std::process::Command::new("bash")
-            .args(["-c", &format!("kill -TERM {process}")])
-            .status()
-            .unwrap()
-            .success()
-    );
-    session.ends("", 130);
+    session.wait_for("ended");
+    let output = session.raw_text();
+    let (_, rest) = output.split_once("process ").unwrap();
+    let (process_id, _) = rest.split_once('.').unwrap();
+    let kill = std::process::Command::new("bash").args(["-c", &format!("kill -TERM {process_id}")]).status();
+    assert!(kill.unwrap().success());
+    session.expect_exit(INTERRUPTED_EXIT_CODE);
 }
