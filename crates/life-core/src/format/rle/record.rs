@@ -20,6 +20,7 @@ const SKIPPED_WARNING: &str =
 const LATE_RULE_WARNING: &str = "#r counts only before a record's runs, so this one is ignored";
 
 /// What comes next in a stream of RLE records.
+#[allow(clippy::large_enum_variant, reason = "a box would cost an allocation for every record")]
 pub(in crate::format) enum Next {
     Rle(Pattern),
     /// A macrocell record, which has not been read yet.
