@@ -3,17 +3,14 @@
 use std::env;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use life_cli::{Interrupted, Record, hold_warnings, usage_error};
+use life_cli::{InterruptGuard, Interrupted, Record, hold_warnings, usage_error};
 use life_draw::{ColourDepth, TerminalRenderer, Theme};
-use signal_hook::consts::TERM_SIGNALS;
 
 use crate::args::{Args, MIN_FRAME_RATE};
 use crate::terminal::{self, Terminal};
@@ -48,7 +45,8 @@ pub(crate) fn play(args: Args) -> Result<()> {
         options.theme = Theme::Dark;
     }
     let sources = args.input.check(&args.output.open(&[])?)?;
-    let is_terminated = register_termination_flag()?;
+    // The guard lets the terminal be restored before the program exits.
+    let interrupt = InterruptGuard::at_once();
 
     // The terminal is declared second and so dropped first: held warnings then appear on the normal screen.
     let _warnings = hold_warnings();
@@ -59,7 +57,7 @@ pub(crate) fn play(args: Args) -> Result<()> {
 
     let colour_depth = colour_depth();
     let mut player = Player::new(TerminalRenderer::new(&options), records, options.frame_rate);
-    while !is_terminated.load(Ordering::Relaxed) {
+    while !interrupt.is_interrupted() {
         player.read_due_frames()?;
         if player.needs_redraw {
             player.needs_redraw = false;
@@ -70,17 +68,6 @@ pub(crate) fn play(args: Args) -> Result<()> {
         }
     }
     Err(Interrupted.into())
-}
-
-/// Returns a flag that termination signals set, so that the terminal can be restored before the program exits.
-fn register_termination_flag() -> io::Result<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, flag.clone())?;
-    for &signal in TERM_SIGNALS {
-        signal_hook::flag::register(signal, flag.clone())?;
-    }
-    Ok(flag)
 }
 
 /// The terminal's colour support, according to the `NO_COLOR` and `COLORTERM` conventions.

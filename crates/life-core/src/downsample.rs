@@ -86,7 +86,7 @@ impl Downsampler {
         let inside = pattern.storage.to_quadtree()?.cropped(&self.window)?;
         match self.level {
             0 => inside.moved(&self.origin.clone().map(|coordinate| -coordinate))?.to_cells(),
-            level => inside.dots(level, &self.origin),
+            level => inside.downsample(level, &self.origin),
         }
     }
 }

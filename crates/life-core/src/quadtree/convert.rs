@@ -122,7 +122,7 @@ impl Quadtree {
     /// Downsamples the tree to one cell for each non-empty node of `level`. The state, from 1 to 255, grows
     /// with the node's density. The node at column `left` and row `top` goes to the origin, and every other
     /// node must be within the coordinate limit of that one.
-    pub(crate) fn dots(&self, level: u32, [left, top]: &[BigInt; 2]) -> Result<Cells, LimitError> {
+    pub(crate) fn downsample(&self, level: u32, [left, top]: &[BigInt; 2]) -> Result<Cells, LimitError> {
         let densities = self.fold_nodes(
             |leaf| occupied(leaf).count_ones() as f32 / (LEAF_SIDE * LEAF_SIDE) as f32,
             |children| children.into_iter().sum::<f32>() / 4.0,
