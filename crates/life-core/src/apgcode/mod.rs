@@ -28,8 +28,8 @@ pub use decode::is_apgcode;
 pub(crate) use encode::ApgcodeEncoder;
 pub use error::ApgcodeError;
 #[cfg(test)]
-pub(crate) use names::COMMON_NAMES;
-pub use names::common_name;
+pub(crate) use names::common_names;
+pub use names::{apgcode_named, common_name};
 
 use crate::cells::{Builder, Cells};
 use crate::rule::Rule;

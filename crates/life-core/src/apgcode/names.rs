@@ -1,56 +1,66 @@
-//! The common names of the best-known objects in Conway's Life.
+//! The names of well-known objects in Conway's Life, which are listed in `names.txt`.
 
-/// Pairs of a canonical apgcode and a name.
-pub(crate) const COMMON_NAMES: &[(&str, &str)] = &[
-    ("xs4_33", "block"),
-    ("xs4_252", "tub"),
-    ("xs5_253", "boat"),
-    ("xs6_356", "ship"),
-    ("xs6_696", "beehive"),
-    ("xs6_25a4", "barge"),
-    ("xs6_39c", "aircraft carrier"),
-    ("xs6_bd", "snake"),
-    ("xs7_2596", "loaf"),
-    ("xs7_25ac", "long boat"),
-    ("xs7_178c", "eater"),
-    ("xs7_3lo", "long snake"),
-    ("xs8_6996", "pond"),
-    ("xs8_69ic", "mango"),
-    ("xs8_25ak8", "long barge"),
-    ("xs8_35ac", "long ship"),
-    ("xs8_3pm", "shillelagh"),
-    ("xs8_178k8", "tub with tail"),
-    ("xs8_312ko", "canoe"),
-    ("xs9_31ego", "integral sign"),
-    ("xs9_4aar", "hat"),
-    ("xs9_25ako", "very long boat"),
-    ("xs9_178ko", "trans-boat with tail"),
-    ("xs10_g8o652z01", "boat-tie"),
-    ("xs11_g8o652z11", "boat tie ship"),
-    ("xs12_g8o653z11", "ship-tie"),
-    ("xs12_raar", "table on table"),
-    ("xs14_g88m952z121", "half-bakery"),
-    ("xs14_69bqic", "paperclip"),
-    ("xs14_g88b96z123", "big S"),
-    ("xs16_g88m996z1221", "bi-pond"),
-    ("xp2_7", "blinker"),
-    ("xp2_7e", "toad"),
-    ("xp2_318c", "beacon"),
-    ("xp2_2a54", "clock"),
-    ("xp2_31ago", "bipole"),
-    ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
-    ("xp3_695qc8zx33", "jam"),
-    ("xp4_ssj3744zw3", "mazing"),
-    ("xp15_4r4z4r4", "pentadecathlon"),
-    ("xq4_153", "glider"),
-    ("xq4_6frc", "lightweight spaceship"),
-    ("xq4_27dee6", "middleweight spaceship"),
-    ("xq4_27deee6", "heavyweight spaceship"),
-    ("xq7_3nw17862z6952", "loafer"),
-    ("xq10_o5995ozes88sezw33", "copperhead"),
-];
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::text::name_key;
+
+static NAME_BY_APGCODE: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| common_names().collect());
+
+/// Keyed by the [`name_key`] of every name of an object.
+static APGCODE_BY_NAME: LazyLock<FxHashMap<String, &str>> = LazyLock::new(|| {
+    entries().flat_map(|(apgcode, names)| names.map(move |name| (name_key(name), apgcode))).collect()
+});
+
+/// Each canonical apgcode with its names, of which the usual one comes first.
+fn entries() -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static str>)> {
+    let lines = include_str!("names.txt").lines().filter(|line| !line.starts_with('#'));
+    lines.filter_map(|line| line.split_once(" = ")).map(|(apgcode, names)| (apgcode, names.split(" | ")))
+}
+
+/// Each canonical apgcode with its usual name.
+pub(crate) fn common_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    entries().filter_map(|(apgcode, mut names)| Some((apgcode, names.next()?)))
+}
 
 /// The name in Conway's Life of the object with this apgcode, if the object is well known.
 pub fn common_name(apgcode: &str) -> Option<&'static str> {
-    COMMON_NAMES.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name)
+    NAME_BY_APGCODE.get(apgcode).copied()
+}
+
+/// The canonical apgcode of the object in Conway's Life that has this name, if the object is well known.
+///
+/// Case, blanks, hyphens and apostrophes do not count, and an object may have several names.
+///
+/// ```
+/// use life_core::apgcode_named;
+///
+/// assert_eq!(apgcode_named("Long-Boat"), Some("xs7_25ac"));
+/// assert_eq!(apgcode_named("lwss"), apgcode_named("lightweight spaceship"));
+/// assert_eq!(apgcode_named("acorn"), None);
+/// ```
+pub fn apgcode_named(name: &str) -> Option<&'static str> {
+    APGCODE_BY_NAME.get(&name_key(name)).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_of_the_table_is_an_entry_with_its_own_code() {
+        let lines =
+            include_str!("names.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        assert_eq!(lines.count(), NAME_BY_APGCODE.len());
+    }
+
+    #[test]
+    fn no_two_objects_share_a_name() {
+        for (apgcode, names) in entries() {
+            for name in names {
+                assert_eq!(apgcode_named(name), Some(apgcode), "{name}");
+            }
+        }
+    }
 }
