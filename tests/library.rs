@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use life_core::{Classifier, EndingKind, Pattern, Point, UniverseBuilder};
+use life_core::{Classifier, EndingKind, Pattern, Point, Rule, Tiling, UniverseBuilder, apgcode_named};
 
 /// Periods are searched for below this many generations.
 const PERIOD_LIMIT: i64 = 400;
@@ -30,19 +30,19 @@ fn after(pattern: &Pattern, generations: i64) -> Shape {
         .collect()
 }
 
-fn moved(shape: &Shape, dx: i64, dy: i64) -> Shape {
-    shape.iter().map(|&([x, y, z], state)| ([x + dx, y + dy, z], state)).collect()
+fn moved(shape: &Shape, [dx, dy, dz]: [i64; 3]) -> Shape {
+    shape.iter().map(|&([x, y, z], state)| ([x + dx, y + dy, z + dz], state)).collect()
 }
 
 /// The translation that turns `from` into `to`, if there is one.
-fn displacement(from: &Shape, to: &Shape) -> Option<(i64, i64)> {
+fn displacement(from: &Shape, to: &Shape) -> Option<[i64; 3]> {
     let (a, _) = from.iter().min()?;
     let (b, _) = to.iter().min()?;
-    Some((b[0] - a[0], b[1] - a[1])).filter(|&(dx, dy)| moved(from, dx, dy) == *to)
+    Some([0, 1, 2].map(|axis| b[axis] - a[axis])).filter(|&offset| moved(from, offset) == *to)
 }
 
 /// The least period of an oscillator or spaceship, and how far the pattern moves in one period.
-fn period_and_displacement(pattern: &Pattern) -> Option<(i64, (i64, i64))> {
+fn period_and_displacement(pattern: &Pattern) -> Option<(i64, [i64; 3])> {
     let start = after(pattern, 0);
     let displacement_after = |generations| displacement(&start, &after(pattern, generations));
     // A Margolus rule alternates between two partitions into blocks, so its periods are even.
@@ -52,10 +52,10 @@ fn period_and_displacement(pattern: &Pattern) -> Option<(i64, (i64, i64))> {
         if period.count_ones() == 1 && after(pattern, period).len() >= POPULATION_LIMIT {
             return None;
         }
-        if let Some((dx, dy)) = displacement_after(period)
-            && displacement_after(2 * period) == Some((2 * dx, 2 * dy))
+        if let Some(offset) = displacement_after(period)
+            && displacement_after(2 * period) == Some(offset.map(|distance| 2 * distance))
         {
-            return Some((period, (dx, dy)));
+            return Some((period, offset));
         }
     }
     None
@@ -69,8 +69,8 @@ fn is_ash(pattern: &Pattern, generation: i64) -> bool {
     for (x_sign, y_sign) in [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)] {
         let dx = x_sign * GLIDER_DISTANCE;
         let dy = y_sign * GLIDER_DISTANCE;
-        let arrived: Shape = moved(&now, dx, dy).intersection(&later).copied().collect();
-        now = &now - &moved(&arrived, -dx, -dy);
+        let arrived: Shape = moved(&now, [dx, dy, 0]).intersection(&later).copied().collect();
+        now = &now - &moved(&arrived, [-dx, -dy, 0]);
         later = &later - &arrived;
     }
     now.is_empty() && later.is_empty()
@@ -81,7 +81,9 @@ fn assert_grows(pattern: &Pattern, period: i64, (dx, dy): (i64, i64), gain: i64)
     let start = after(pattern, 0);
     let population = |periods: i64| after(pattern, periods * period).len() as i64;
     for periods in 10..14 {
-        assert!(after(pattern, periods * period).is_superset(&moved(&start, periods * dx, periods * dy)));
+        assert!(
+            after(pattern, periods * period).is_superset(&moved(&start, [periods * dx, periods * dy, 0]))
+        );
         assert_eq!(population(periods + 1) - population(periods), gain);
     }
 }
@@ -94,18 +96,24 @@ fn assert_claim(pattern: &Pattern) {
     let words: String = claim.chars().filter(|c| !c.is_ascii_digit() && *c != '-').collect();
     match (words.as_str(), &numbers[..]) {
         ("Still life of  cells", &[cells]) => {
-            assert_eq!(period_and_displacement(pattern), Some((1, (0, 0))));
+            assert_eq!(period_and_displacement(pattern), Some((1, [0; 3])));
             assert_eq!(after(pattern, 0).len() as i64, cells);
         }
         ("Oscillator of period ", &[period]) => {
-            assert_eq!(period_and_displacement(pattern), Some((period, (0, 0))))
+            assert_eq!(period_and_displacement(pattern), Some((period, [0; 3])))
+        }
+        ("Oscillator of period  with  cells", &[period, cells]) => {
+            assert_eq!(period_and_displacement(pattern), Some((period, [0; 3])));
+            assert_eq!(after(pattern, 0).len() as i64, cells);
         }
         ("Seed that has  cells at generation ", &[cells, generation]) => {
             assert_eq!(after(pattern, generation).len() as i64, cells)
         }
-        ("Spaceship of period , moving ,", &[period, dx, dy])
-        | ("Spaceship of period , moving ,,", &[period, dx, dy, 0]) => {
-            assert_eq!(period_and_displacement(pattern), Some((period, (dx, dy))));
+        ("Spaceship of period , moving ,", &[period, dx, dy]) => {
+            assert_eq!(period_and_displacement(pattern), Some((period, [dx, dy, 0])));
+        }
+        ("Spaceship of period , moving ,,", &[period, dx, dy, dz]) => {
+            assert_eq!(period_and_displacement(pattern), Some((period, [dx, dy, dz])));
         }
         ("Methuselah that settles at generation  with  cells", &[generation, cells]) => {
             assert!(is_ash(pattern, generation) && !is_ash(pattern, generation - 1));
@@ -121,7 +129,7 @@ fn assert_claim(pattern: &Pattern) {
         ("Replicator of HighLife, doubling in  generations", &[generations]) => {
             let start = after(pattern, 0);
             assert_eq!(*pattern.rule(), "HighLife".parse().unwrap());
-            assert_eq!(after(pattern, generations), &moved(&start, -2, -2) | &moved(&start, 2, 2));
+            assert_eq!(after(pattern, generations), &moved(&start, [-2, -2, 0]) | &moved(&start, [2, 2, 0]));
         }
         _ => panic!("no check for a claim of the form `{claim}`"),
     }
@@ -143,7 +151,7 @@ fn the_classifier_knows_every_object_in_every_phase() {
     let mut classifier = Classifier::default();
     for (name, rle) in life_patterns::all() {
         let pattern: Pattern = rle.parse().unwrap();
-        let Some((period, (dx, dy))) = period_and_displacement(&pattern) else { continue };
+        let Some((period, offset)) = period_and_displacement(&pattern) else { continue };
         let mut universe = UniverseBuilder::default().start(pattern).unwrap();
         let mut censuses = HashSet::new();
         for _ in 0..period {
@@ -151,12 +159,42 @@ fn the_classifier_knows_every_object_in_every_phase() {
             assert_eq!((ending.generation, ending.period), (0, Some(period as u64)), "{name}");
             assert_eq!(
                 ending.displacement,
-                (ending.end == EndingKind::Spaceship).then_some(Point::new(dx, dy)),
+                (ending.end == EndingKind::Spaceship).then_some(Point::from(offset)),
                 "{name}"
             );
             censuses.insert(ending.objects);
             universe.step(1).unwrap();
         }
         assert_eq!(censuses.len(), 1, "{name}");
+    }
+}
+
+#[test]
+fn every_object_of_life_has_its_name_in_a_census() {
+    let mut classifier = Classifier::default();
+    let mut checked = 0;
+    for (name, rle) in life_patterns::all() {
+        let pattern: Pattern = rle.parse().unwrap();
+        if *pattern.rule() != Rule::default() || period_and_displacement(&pattern).is_none() {
+            continue;
+        }
+        let ending = classifier.classify(&pattern);
+        let apgcode = ending.apgcode.unwrap();
+        // A census counts a traffic light as four blinkers, so its own code never occurs there.
+        if ending.objects.iter().any(|(object, _)| *object == apgcode) {
+            assert!(apgcode.common_name().is_some(), "{name}");
+            assert_eq!(apgcode_named(name), Some(apgcode.as_str()), "{name}");
+            checked += 1;
+        }
+    }
+    assert!(checked >= 50, "{checked}");
+}
+
+#[test]
+fn every_tiling_has_a_dozen_patterns() {
+    let tilings: Vec<_> =
+        life_patterns::all().map(|(_, rle)| rle.parse::<Pattern>().unwrap().rule().tiling()).collect();
+    for tiling in [Tiling::Hexagonal, Tiling::Triangular, Tiling::Pentagonal, Tiling::Cubic] {
+        assert!(tilings.iter().filter(|&&other| other == tiling).count() >= 12, "{tiling:?}");
     }
 }
