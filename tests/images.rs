@@ -149,11 +149,122 @@ fn a_cell_is_a_square_of_pixels() {
 
 #[test]
 fn large_cells_have_grid_lines_by_default() {
-    let with_lines = render_png("life-render block");
+    let with_lines = render_png("life-render block --cell-size 16");
     assert_eq!(with_lines.width, 32);
     assert_eq!(with_lines.count(LIVE), 31 * 31);
-    assert_eq!(render_png("life-render block --no-grid-lines").count(LIVE), 32 * 32);
+    assert_eq!(render_png("life-render block --cell-size 16 --no-grid-lines").count(LIVE), 32 * 32);
     assert_eq!(render_png("life-render block --cell-size 3 --grid-lines").count(LIVE), 5 * 5);
+}
+
+/// The cells of an image of squares with grid lines, read from the pixel in the middle of each.
+fn cells(image: &Image) -> Vec<String> {
+    let cell_px = (1..image.width).find(|&x| image.at(x, 0) != WHITE).unwrap() + 1;
+    assert_eq!((image.width % cell_px, image.height() % cell_px), (0, 0));
+    let middles = |row: &String| row.chars().skip(cell_px / 2).step_by(cell_px).collect();
+    image.rows().iter().skip(cell_px / 2).step_by(cell_px).map(middles).collect()
+}
+
+fn live_cell_count(image: &Image) -> usize {
+    cells(image).concat().matches('#').count()
+}
+
+#[test]
+fn a_default_image_is_a_lattice_with_a_margin_of_whole_cells() {
+    let glider = render_png("life-render glider");
+    assert_eq!(cells(&glider), [".......", ".......", "...#...", "....#..", "..###..", ".......", "......."]);
+    // The background, the grid lines and the live cells.
+    assert_eq!(glider.colours().len(), 3);
+}
+
+#[test]
+fn a_default_picture_is_large_enough_for_a_slide() {
+    for source in
+        ["echo o!", "echo 200o!", "life-parse gosper-gun", "life-parse hex-glider", "life-parse glider-4555"]
+    {
+        for extension in ["png", "gif"] {
+            let image = render(&format!("{source} | life-render"), extension).frames.remove(0);
+            let sides = [image.width, image.height()];
+            assert!(sides.iter().all(|side| (200..=1280).contains(side)), "{source}: {sides:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bounded_grid_has_no_margin() {
+    let board = render_png("printf '0,0,0\\n0,1,1\\n' | life-render");
+    assert_eq!(cells(&board), ["...", ".##"]);
+}
+
+#[test]
+fn a_view_or_a_cell_size_fixes_the_size_of_a_picture() {
+    for (arguments, extension, size) in [
+        ("glider --view 0,0,5x4", "png", (80, 64)),
+        ("glider --view 0,0,200x100", "png", (1000, 500)),
+        ("glider --view 0,0,200x100", "gif", (600, 300)),
+        ("gosper-gun -n 300 --cell-size 2", "gif", (186, 160)),
+        ("glider block --sheet --cell-size 10", "png", (272, 98)),
+    ] {
+        let image = render(&format!("life-render {arguments}"), extension).frames.remove(0);
+        assert_eq!((image.width, image.height()), size, "{arguments}");
+    }
+}
+
+#[test]
+fn escaping_gliders_are_left_out_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let warning = transcript("life-step r-pentomino -n 1103 | life-render -o out.png", folder.path());
+    assert!(warning.contains("--view -240,-258,501x525 shows them"), "{warning}");
+    // Six gliders have escaped, of five cells each.
+    assert_eq!(live_cell_count(&decode(&folder.path().join("out.png")).frames[0]), 116 - 6 * 5);
+}
+
+#[test]
+fn the_frame_of_a_gun_does_not_grow_with_the_run() {
+    let last_frame = |generations: u32| {
+        let pipeline = format!("life-step gosper-gun -n {generations} --every 150 | life-render");
+        render(&pipeline, "gif").frames.pop().unwrap()
+    };
+    let early = last_frame(600);
+    assert!(early == last_frame(3000));
+    // The gun has 36 cells, and some of its gliders are in view.
+    assert!(live_cell_count(&early) >= 36 + 2 * 5);
+}
+
+#[test]
+fn a_lone_spaceship_stays_in_view_for_the_whole_run() {
+    let animation = render("life-step glider -n 280 --every 40 | life-render", "gif");
+    assert_eq!(animation.frames.iter().map(live_cell_count).collect::<Vec<_>>(), [5; 8]);
+}
+
+#[test]
+fn the_boxes_of_a_sheet_are_equal_and_small_patterns_share_a_scale() {
+    let sheet = |patterns: &str| render_png(&format!("life-render {patterns} --sheet --no-grid-lines"));
+    let small = sheet("block pulsar");
+    let mixed = sheet("gosper-gun hex-glider");
+    assert_eq!((small.width, small.height()), (mixed.width, mixed.height()));
+    // The pulsar and its margin are 15 cells wide, so the 4 + 48 cells are each 16 pixels wide.
+    assert_eq!(small.count(LIVE), (4 + 48) * 16 * 16);
+}
+
+#[test]
+fn a_sheet_says_which_thumbnails_are_cropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let svg = transcript("life-step r-pentomino block -n 1103 | life-render --to svg", folder.path());
+    assert_eq!(svg.matches(">generation 1103, cropped<").count(), 1);
+    assert_eq!(svg.matches(">generation 1103<").count(), 1);
+}
+
+#[test]
+fn the_last_dying_state_stands_out_from_the_background() {
+    for theme in ["light", "dark", "colour-blind"] {
+        for (states, last_state) in [(3, "B"), (4, "C"), (24, "W"), (256, "yO")] {
+            let image = render_png(&format!(
+                "echo 'x=0,y=0 A.{last_state}!' | life-render -r /2/{states} --cell-size 1 --theme {theme}"
+            ));
+            let difference = brightness(image.at(1, 0)).abs_diff(brightness(image.at(2, 0)));
+            assert!(difference >= 36, "{states} states in {theme}: {difference}");
+        }
+    }
 }
 
 #[test]
@@ -392,15 +503,16 @@ fn svg_has_the_cells_and_escapes_names_and_comments() {
 }
 
 #[test]
-fn an_svg_hexagon_has_six_corners() {
+fn an_svg_hexagon_of_any_size_has_six_corners_and_smooth_edges() {
     let folder = tempfile::tempdir().unwrap();
-    let svg = transcript(
-        &format!("echo o! | life-render -r {HEXAGONAL_RULE} --to svg --no-grid-lines"),
-        folder.path(),
-    );
-    let document = roxmltree::Document::parse(&svg).unwrap();
-    let coordinates = document.descendants().find_map(|node| node.attribute("d")).unwrap().split(' ');
-    assert_eq!(coordinates.count(), 2 * 6);
+    for flags in ["--no-grid-lines", "--cell-size 1"] {
+        let script = format!("echo o! | life-render -r {HEXAGONAL_RULE} --to svg {flags}");
+        let svg = transcript(&script, folder.path());
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let coordinates = document.descendants().find_map(|node| node.attribute("d")).unwrap().split(' ');
+        assert_eq!(coordinates.count(), 2 * 6, "{flags}");
+        assert!(!svg.contains("crispEdges"), "{flags}");
+    }
 }
 
 fn file_names(folder: &Path) -> BTreeSet<OsString> {

@@ -4,8 +4,8 @@ use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 
 use clap::{ArgGroup, Parser, ValueEnum};
-use life_cli::{InputArgs, OutputArgs, parse_rect, parse_size};
-use life_core::{Rect, Size};
+use life_cli::{Count, InputArgs, OutputArgs, parse_rect, parse_size};
+use life_core::{BigUint, Rect, Size};
 use life_draw::{Colouring, ImageFormat, RenderOptions, Sizing, TextStyle, Theme};
 
 /// The slowest animation, in frames per second.
@@ -18,7 +18,10 @@ const MAX_DEGREES: f64 = 1e6;
 /// Draw patterns as text, images, animations or a web page, or play them in the terminal
 ///
 /// Each input pattern is one picture, or one frame of an animation. To draw a run, which is a series
-/// of generations of one pattern, pipe in the output of `life-step -n N --every 1`.
+/// of generations of one pattern, give -n N or pipe in the output of `life-step -n N --every K`.
+///
+/// Unless --view, --cell-size or --fit is given, an image has a margin and leaves out spaceships that
+/// have escaped far from the rest of the pattern.
 ///
 /// A picture too large for the terminal or the image is scaled down, with a warning. Text that goes
 /// to a pipe or a file is scaled down only with --fit.
@@ -27,6 +30,10 @@ const MAX_DEGREES: f64 = 1e6;
 pub(crate) struct Args {
     #[command(flatten)]
     pub(crate) input: InputArgs,
+
+    /// Run each pattern for N generations and draw them all, from the start: 100, 1e4 or 2^10 [default: 0]
+    #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
+    generations: Option<Count>,
 
     /// The output format [default: from the extension of the -o file, or else text]
     #[arg(long, value_name = "FORMAT")]
@@ -56,11 +63,18 @@ pub(crate) struct Args {
     pub(crate) appearance: AppearanceArgs,
 }
 
+impl Args {
+    /// How many generations to run each record for.
+    pub(crate) fn generations(&self) -> anyhow::Result<BigUint> {
+        self.generations.clone().map_or(Ok(BigUint::ZERO), |count| count.big("-n"))
+    }
+}
+
 const EXAMPLES: &str = "\
 Examples:
   life-render gosper-gun
-  life-step gosper-gun -n 29 --every 1 | life-render -o gun.gif
-  life-step pi-heptomino -n 5 --every 1 | life-render --strip
+  life-render gosper-gun -n 299 -o gun.gif
+  life-render pi-heptomino -n 5 --strip
   life-step acorn -n 5206 --every 2 | life-render --plot --style braille
   life-step acorn -n 5206 | life-render --view -100,-100,200x200 --theme dark -o acorn.png";
 

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use life_cli::{Output, Progress, Record, Records, warn};
+use life_cli::{Output, Progress, Record, warn};
 use life_core::{Size, Tiling};
 use life_draw::{
     AnimationFormat, FrameSequence, ImageFormat, Plot, RenderOptions, Renderer, Sizing, TextStyle,
@@ -13,6 +13,7 @@ use life_draw::{
 use terminal_size::{Height, Width, terminal_size};
 
 use crate::args::AppearanceArgs;
+use crate::frames::Frames;
 use crate::terminal::{DEFAULT_COLUMNS, DEFAULT_ROWS};
 
 /// The most strips in one image. All are buffered until the size of the image is known, and more would not fit.
@@ -35,7 +36,7 @@ enum Grouping {
 
 /// The input, options and output of one invocation, with a method for each kind of picture.
 pub(crate) struct RenderJob {
-    records: Peekable<Records>,
+    records: Peekable<Frames>,
     options: RenderOptions,
     is_style_given: bool,
     output: Output,
@@ -43,6 +44,7 @@ pub(crate) struct RenderJob {
     terminal_area: Option<Size>,
     /// The warning about scaling is given only once, since every frame of a run would repeat it.
     has_warned_of_scaling: bool,
+    has_warned_of_cropping: bool,
 }
 
 /// The part of the terminal that a text picture may fill.
@@ -53,7 +55,7 @@ fn terminal_area() -> Option<Size> {
 }
 
 impl RenderJob {
-    pub(crate) fn new(records: Records, args: &AppearanceArgs, output: Output) -> Self {
+    pub(crate) fn new(records: Frames, args: &AppearanceArgs, output: Output) -> Self {
         let options = args.render_options();
         let fits_terminal = output.is_terminal() && !args.no_fit && !matches!(options.sizing, Sizing::Fit(_));
         Self {
@@ -63,6 +65,7 @@ impl RenderJob {
             output,
             terminal_area: if fits_terminal { terminal_area() } else { None },
             has_warned_of_scaling: false,
+            has_warned_of_cropping: false,
         }
     }
 
@@ -167,7 +170,7 @@ impl RenderJob {
         let mut next_run = Some(first_run);
         while let Some(run) = next_run {
             let renderer = Renderer::for_images(run, &self.options)?;
-            self.warn_if_image_is_scaled(&renderer);
+            self.warn_if_cropped_or_scaled(&renderer);
             renderer.for_each_image(format, |write| {
                 let mut file = Output::create(&numbered_path(number))?;
                 write(&mut file)?;
@@ -188,22 +191,22 @@ impl RenderJob {
                 "a GIF shows at most {MAX_GIF_FRAME_RATE} frames a second; life-step --every skips generations"
             ));
         }
-        let sequence = self.expect_sequence(Grouping::WholeInput)?;
+        let sequence = self.expect_animation()?;
         let renderer = Renderer::for_animation(sequence, &self.options)?;
-        self.warn_if_image_is_scaled(&renderer);
+        self.warn_if_cropped_or_scaled(&renderer);
         Ok(renderer.write_animation(format, &mut self.output)?)
     }
 
     pub(crate) fn write_page(&mut self) -> Result<()> {
         // The page sizes its picture to the browser window.
         self.options.sizing = Sizing::Automatic;
-        let sequence = self.expect_sequence(Grouping::WholeInput)?;
+        let sequence = self.expect_animation()?;
         Ok(Renderer::for_animation(sequence, &self.options)?.write_page(&mut self.output)?)
     }
 
     fn write_single_image(&mut self, sequence: FrameSequence, format: ImageFormat) -> Result<()> {
         let renderer = Renderer::for_images(sequence, &self.options)?;
-        self.warn_if_image_is_scaled(&renderer);
+        self.warn_if_cropped_or_scaled(&renderer);
         renderer.for_each_image(format, |write| Ok(write(&mut self.output)?))
     }
 
@@ -238,6 +241,15 @@ impl RenderJob {
         self.next_sequence(grouping)?.context(NO_PATTERN)
     }
 
+    /// Reads the whole input as the frames of an animation, and warns if nothing would move.
+    fn expect_animation(&mut self) -> Result<FrameSequence> {
+        let sequence = self.expect_sequence(Grouping::WholeInput)?;
+        if sequence.frame_count() == 1 {
+            warn("there is only one frame, so nothing moves; add -n 100 to draw 100 more generations");
+        }
+        Ok(sequence)
+    }
+
     /// The options, sized to the terminal if text must fit in one. `height` maps its free lines to the picture's.
     fn options_for_terminal(&self, height: impl Fn(u64) -> u64) -> RenderOptions {
         let mut options = self.options.clone();
@@ -249,7 +261,18 @@ impl RenderJob {
         options
     }
 
-    fn warn_if_image_is_scaled(&mut self, renderer: &Renderer) {
+    fn warn_if_cropped_or_scaled(&mut self, renderer: &Renderer) {
+        if let Some(whole) = renderer.uncropped_view()
+            && !std::mem::replace(&mut self.has_warned_of_cropping, true)
+        {
+            let size = whole.size();
+            warn(format_args!(
+                "escaping spaceships are left out of the picture; --view {},{}x{} shows them",
+                whole.top_left(),
+                size.width(),
+                size.height()
+            ));
+        }
         let scale = renderer.scaled_down().unwrap_or(1);
         self.warn_if_scaled(scale, "the image", "--view or --cell-size shows every cell");
     }

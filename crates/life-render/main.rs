@@ -1,6 +1,7 @@
 //! `life-render`: draws patterns and runs.
 
 mod args;
+mod frames;
 mod job;
 mod play;
 mod terminal;
@@ -9,6 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use args::{Args, OutputFormat};
+use frames::Frames;
 use job::RenderJob;
 use life_cli::{usage_error, warn};
 use life_draw::{AnimationFormat, DrawError};
@@ -39,6 +41,7 @@ fn render(args: Args) -> Result<()> {
         return play::play(args);
     }
     let format = choose_format(&args)?;
+    let generations = args.generations()?;
     let output = args.output.open(format.extensions())?;
     if output.is_terminal() && matches!(format, OutputFormat::Png | OutputFormat::Gif | OutputFormat::Apng) {
         return Err(usage_error("an image is not for a terminal; use -o FILE, a pipe, or --play"));
@@ -52,7 +55,8 @@ fn render(args: Args) -> Result<()> {
         ));
     }
 
-    let mut job = RenderJob::new(args.input.records(&output)?, &args.appearance, output.clone());
+    let frames = Frames::new(args.input.records(&output)?, generations);
+    let mut job = RenderJob::new(frames, &args.appearance, output.clone());
     if args.plot {
         job.write_plot(format.image_format())?;
     } else if let Some(image_format) = format.image_format() {

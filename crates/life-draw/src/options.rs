@@ -19,7 +19,8 @@ use life_core::{Rect, Size};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RenderOptions {
-    /// The rectangle of the grid to draw. With `None`, the picture covers every frame whole.
+    /// The rectangle of the grid to draw. With `None`, the picture covers every frame whole, except as
+    /// [`Sizing::Automatic`] says.
     pub view: Option<Rect>,
     /// Whether the view moves to keep the pattern centred.
     pub follow: bool,
@@ -72,7 +73,8 @@ impl Default for RenderOptions {
 #[non_exhaustive]
 pub enum Sizing {
     /// The cell size of an image is chosen to suit the pattern, and a large pattern is scaled down. Text is
-    /// not scaled.
+    /// not scaled. Unless a view is given, an image of an infinite grid also gets a margin, and leaves out
+    /// spaceships that have escaped far from the rest of the pattern.
     #[default]
     Automatic,
     /// The side of a cell in an image is this many pixels.

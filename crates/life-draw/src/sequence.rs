@@ -8,7 +8,7 @@ use std::iter;
 use std::sync::Arc;
 
 use life_core::format::{Format, ReadOptions, Reader, Writer};
-use life_core::{BigRect, BigUint, Cells, Downsampler, Pattern, Point, Rect, Rule, Size, Tiling};
+use life_core::{BigRect, BigUint, Cells, Downsampler, Grid, Pattern, Point, Rect, Rule, Size, Tiling};
 use tempfile::SpooledTempFile;
 
 use crate::DrawError;
@@ -38,6 +38,8 @@ const MAX_DOWNSAMPLE_DOTS: u64 = 4096;
 /// ```
 pub struct FrameSequence {
     first: Pattern,
+    /// The pattern that was pushed last, if any was.
+    last: Option<Pattern>,
     /// Every pattern after the first, in the stream format.
     spool: BufWriter<SpooledTempFile>,
     writer: Writer,
@@ -55,6 +57,8 @@ pub(crate) struct Summary {
     /// The rule with the most states, from which the palette is made.
     pub(crate) rule: Rule,
     pub(crate) has_one_tiling: bool,
+    /// Whether every frame is on an infinite grid.
+    pub(crate) is_unbounded: bool,
     /// Whether each frame is a later generation of the one before.
     pub(crate) is_one_run: bool,
     pub(crate) last_generation: BigUint,
@@ -81,6 +85,7 @@ impl FrameSequence {
         Self {
             summary: Summary::new(&first),
             first,
+            last: None,
             spool: BufWriter::with_capacity(WRITE_BUFFER_BYTES, SpooledTempFile::new(MAX_BYTES_IN_MEMORY)),
             writer: Writer::new(Format::Stream),
             allows_diagram: true,
@@ -92,7 +97,9 @@ impl FrameSequence {
     pub fn push(&mut self, pattern: Pattern) -> Result<(), DrawError> {
         self.summary.is_one_run &= self.is_continued_by(&pattern);
         self.summary.add(&pattern);
-        self.writer.write(&pattern, &mut self.spool).map_err(spool_error)
+        self.writer.write(&pattern, &mut self.spool).map_err(spool_error)?;
+        self.last = Some(pattern);
+        Ok(())
     }
 
     /// Whether `pattern` has the first frame's name and rule, and a later generation than the last frame.
@@ -100,6 +107,11 @@ impl FrameSequence {
         *pattern.generation() > self.summary.last_generation
             && pattern.name() == self.first.name()
             && pattern.rule() == self.first.rule()
+    }
+
+    /// The number of patterns in the sequence.
+    pub fn frame_count(&self) -> u64 {
+        self.summary.frame_count
     }
 
     /// The number of separate images in the sequence: one per frame, or one space-time diagram for a 1D run.
@@ -114,6 +126,10 @@ impl FrameSequence {
 
     pub(crate) fn first(&self) -> &Pattern {
         &self.first
+    }
+
+    pub(crate) fn last(&self) -> &Pattern {
+        self.last.as_ref().unwrap_or(&self.first)
     }
 
     pub(crate) fn summary(&self) -> &Summary {
@@ -200,7 +216,7 @@ impl FrameSequence {
     }
 
     /// Reads the patterns back, from the first.
-    fn patterns(&mut self) -> Result<impl Iterator<Item = Result<Pattern, DrawError>>, DrawError> {
+    pub(crate) fn patterns(&mut self) -> Result<impl Iterator<Item = Result<Pattern, DrawError>>, DrawError> {
         self.spool.flush().map_err(spool_error)?;
         self.spool.get_mut().rewind().map_err(spool_error)?;
         let reader = Reader::new(self.spool.get_mut(), ReadOptions::default()).map_err(spool_error)?;
@@ -277,6 +293,7 @@ impl Summary {
             frame_count: 0,
             rule: first.rule().clone(),
             has_one_tiling: true,
+            is_unbounded: true,
             is_one_run: true,
             last_generation: BigUint::ZERO,
             max_population: BigUint::ZERO,
@@ -293,6 +310,7 @@ impl Summary {
     fn add(&mut self, pattern: &Pattern) {
         self.frame_count += 1;
         self.has_one_tiling &= pattern.rule().tiling() == self.rule.tiling();
+        self.is_unbounded &= pattern.rule().grid() == Grid::Infinite;
         if pattern.rule().states() > self.rule.states() {
             self.rule = pattern.rule().clone();
         }

@@ -2,6 +2,7 @@
 
 pub(crate) mod animation;
 pub(crate) mod ansi;
+mod framing;
 mod html;
 mod lzw;
 pub(crate) mod plot;
@@ -10,3 +11,4 @@ pub(crate) mod sheet;
 pub(crate) mod strip;
 pub(crate) mod terminal;
 pub(crate) mod text;
+mod thumbnail;

@@ -2,7 +2,10 @@
 
 use std::io::Write;
 
+use life_core::Rect;
+
 use super::animation::{self, AnimationFormat};
+use super::framing::{self, Framing};
 use super::html;
 use crate::DrawError;
 use crate::options::RenderOptions;
@@ -12,8 +15,11 @@ use crate::render::frame_renderer::FrameRenderer;
 use crate::render::surface::{ImageFormat, checked_size, write_image};
 use crate::sequence::FrameSequence;
 
-const IMAGE_LIMITS: SizeLimits = SizeLimits { target_px: 1024.0, max_px: 4096.0, max_cell_px: 16.0 };
-const ANIMATION_LIMITS: SizeLimits = SizeLimits { target_px: 720.0, max_px: 2048.0, max_cell_px: 16.0 };
+const IMAGE_LIMITS: SizeLimits = SizeLimits { target_px: 1280.0, max_px: 4096.0, max_cell_px: 96.0 };
+const ANIMATION_LIMITS: SizeLimits = SizeLimits { target_px: 800.0, max_px: 2048.0, max_cell_px: 64.0 };
+/// The limits when the options give a view. Scripts rely on the size that a view gets, so these must not change.
+const IMAGE_VIEW_LIMITS: SizeLimits = SizeLimits { target_px: 1024.0, max_px: 4096.0, max_cell_px: 16.0 };
+const ANIMATION_VIEW_LIMITS: SizeLimits = SizeLimits { target_px: 720.0, max_px: 2048.0, max_cell_px: 16.0 };
 
 /// Draws every frame of a [`FrameSequence`] at the same size and with the same colours.
 ///
@@ -30,37 +36,51 @@ const ANIMATION_LIMITS: SizeLimits = SizeLimits { target_px: 720.0, max_px: 2048
 pub struct Renderer {
     sequence: FrameSequence,
     options: RenderOptions,
+    framing: Framing,
     frame_renderer: FrameRenderer,
 }
 
 impl Renderer {
     /// Creates a renderer whose automatic size suits separate images.
     pub fn for_images(sequence: FrameSequence, options: &RenderOptions) -> Result<Self, DrawError> {
-        Self::new(sequence, options, IMAGE_LIMITS)
+        let limits = if framing::is_automatic(options) { IMAGE_LIMITS } else { IMAGE_VIEW_LIMITS };
+        Self::new(sequence, options, limits)
     }
 
     /// Creates a renderer whose automatic size suits an animation, which is smaller than a single image.
     pub fn for_animation(sequence: FrameSequence, options: &RenderOptions) -> Result<Self, DrawError> {
-        Self::new(sequence, options, ANIMATION_LIMITS)
+        let limits = if framing::is_automatic(options) { ANIMATION_LIMITS } else { ANIMATION_VIEW_LIMITS };
+        Self::new(sequence, options, limits)
     }
 
-    fn new(sequence: FrameSequence, options: &RenderOptions, limits: SizeLimits) -> Result<Self, DrawError> {
-        let summary = sequence.summary();
-        if !summary.has_one_tiling {
+    fn new(
+        mut sequence: FrameSequence,
+        options: &RenderOptions,
+        limits: SizeLimits,
+    ) -> Result<Self, DrawError> {
+        if !sequence.summary().has_one_tiling {
             return Err(DrawError::Mixture("the frames of one animation must all be on one tiling"));
         }
-        let cells = CellRenderer::new(&sequence.bounds(options), summary.rule.tiling(), options, limits);
+        let framing = Framing::of_sequence(&mut sequence, options, limits)?;
+        let bounds = framing.apply(&sequence.bounds(options));
+        let summary = sequence.summary();
+        let cells = CellRenderer::new(&bounds, summary.rule.tiling(), options, limits);
         let widest_caption =
             options.caption.then(|| caption(&summary.last_generation, &summary.max_population));
         let frame_renderer = FrameRenderer::new(cells, sequence.palette(options), widest_caption.as_deref());
         checked_size(frame_renderer.size)?;
-        Ok(Self { sequence, options: options.clone(), frame_renderer })
+        Ok(Self { sequence, options: options.clone(), framing, frame_renderer })
     }
 
     /// The number of cells along the side of a pixel, if that is more than 1.
     pub fn scaled_down(&self) -> Option<u64> {
         let scale = self.frame_renderer.cells.scale;
         (scale > 1).then_some(scale)
+    }
+
+    /// The [view](RenderOptions::view) that would show every cell, if the images leave out escaping spaceships.
+    pub fn uncropped_view(&self) -> Option<Rect> {
+        self.framing.uncropped
     }
 
     /// Calls `each` once [per image](FrameSequence::image_count), with a function that writes that image.
@@ -73,7 +93,7 @@ impl Renderer {
     ) -> Result<(), E> {
         let renderer = &self.frame_renderer;
         for frame in self.sequence.image_frames(&self.options)? {
-            let frame = frame?;
+            let frame = self.framing.reframe(frame?);
             let metadata = metadata_lines(&frame.pattern);
             each(&|out| {
                 write_image(format, renderer.size, &renderer.palette, &metadata, out, |surface| {
@@ -88,11 +108,11 @@ impl Renderer {
     /// Writes all the frames as one animation.
     pub fn write_animation(mut self, format: AnimationFormat, out: impl Write) -> Result<(), DrawError> {
         let frame_count = self.sequence.summary().frame_count;
-        let frames = self.sequence.frames(&self.options)?;
+        let frames = self.sequence.frames(&self.options)?.map(|frame| Ok(self.framing.reframe(frame?)));
         animation::write(format, &self.frame_renderer, &self.options, frame_count, frames, out)
     }
 
-    /// Writes all the frames as a self-contained web page that plays them.
+    /// Writes all the frames as a self-contained web page that plays them. No cell is left out.
     pub fn write_page(mut self, out: impl Write) -> Result<(), DrawError> {
         html::write(&mut self.sequence, &self.options, &self.frame_renderer.palette, out)
     }

@@ -2,16 +2,17 @@
 
 use std::io::Write;
 
+use life_core::Pattern;
+
+use super::thumbnail::Thumbnails;
 use crate::DrawError;
-use crate::options::{RenderOptions, Sizing};
-use crate::render::cells::{CellRenderer, SizeLimits};
+use crate::options::RenderOptions;
+use crate::render::cells::CellRenderer;
 use crate::render::frame::{Frame, format_number, truncate_start};
 use crate::render::palette::{BORDER, DIM_TEXT, Palette, TEXT};
 use crate::render::surface::{CHAR_WIDTH, ImageFormat, Surface, TEXT_HEIGHT, Vec2, write_image};
-use crate::render::viewport::BoundingBox;
 use crate::sequence::FrameSequence;
 
-const THUMBNAIL_LIMITS: SizeLimits = SizeLimits { target_px: 200.0, max_px: 400.0, max_cell_px: 16.0 };
 /// The space between thumbnails and around the sheet.
 const GAP_PX: f64 = 16.0;
 /// The space between a thumbnail and its labels, and the least space between adjacent labels.
@@ -25,8 +26,9 @@ const ASPECT_RATIO: f64 = 2.0;
 
 /// Writes all the [images](FrameSequence::image_count) of a sequence as one contact sheet.
 ///
-/// Generations of one run all show the same rectangle of the grid; unrelated patterns each show their own. A size
-/// in `options` applies to each thumbnail. Returns the greatest number of cells along the side of a pixel.
+/// Generations of one run all show the same rectangle of the grid; unrelated patterns each show their own, in
+/// boxes of one size. A size in `options` applies to each thumbnail. Returns the greatest number of cells along
+/// the side of a pixel.
 pub fn write_sheet(
     mut sequence: FrameSequence,
     options: &RenderOptions,
@@ -35,26 +37,14 @@ pub fn write_sheet(
 ) -> Result<u64, DrawError> {
     let is_one_run = sequence.summary().is_one_run;
     let palette = sequence.palette(options);
-    let mut limits = THUMBNAIL_LIMITS;
-    if options.sizing == Sizing::Automatic && !is_one_run {
-        // Every slot is as large as the largest thumbnail, so one large pattern must not exceed the target.
-        limits.max_px = limits.target_px;
-    }
-    let has_separate_bounds =
-        !is_one_run && options.view.is_none() && sequence.downsampler(options).is_none();
-    let prepare_thumbnail = |frame: &mut Frame| {
-        if has_separate_bounds {
-            frame.bounds = BoundingBox::of_pattern(&frame.pattern).unwrap_or_default();
-        }
-        CellRenderer::new(&frame.bounds, frame.pattern.rule().tiling(), options, limits)
-    };
+    let thumbnails = Thumbnails::new(&mut sequence, options)?;
 
     // The thumbnails of one run all have the same size, so only the first needs measuring.
     let frames_to_measure = if is_one_run { 1 } else { usize::MAX };
-    let mut slot_size = [MIN_LABEL_CHARS * CHAR_WIDTH, 1.0];
+    let mut slot_size = thumbnails.min_size();
     let mut max_scale = 1;
     for frame in sequence.image_frames(options)?.take(frames_to_measure) {
-        let cells = prepare_thumbnail(&mut frame?);
+        let cells = thumbnails.prepare(&mut frame?);
         slot_size = [0, 1].map(|axis| slot_size[axis].max(cells.size[axis]));
         max_scale = max_scale.max(cells.scale);
     }
@@ -63,8 +53,9 @@ pub fn write_sheet(
     write_image(format, layout.size, &palette, &[], out, |surface| {
         for (frame, index) in sequence.image_frames(options)?.zip(0..) {
             let mut frame = frame?;
-            let cells = prepare_thumbnail(&mut frame);
+            let cells = thumbnails.prepare(&mut frame);
             layout.draw_thumbnail(surface, index, &frame, &cells, &palette);
+            layout.draw_labels(surface, index, &frame.pattern, thumbnails.is_cropped(&frame));
         }
         Ok(())
     })?;
@@ -83,8 +74,9 @@ struct SheetLayout {
 
 impl SheetLayout {
     fn new(slot_size: Vec2, count: u64) -> Self {
+        let column_width = slot_size[0].max(MIN_LABEL_CHARS * CHAR_WIDTH);
         let stride =
-            [slot_size[0] + GAP_PX, slot_size[1] + LABEL_LINES * TEXT_HEIGHT + LABEL_GAP_PX + GAP_PX];
+            [column_width + GAP_PX, slot_size[1] + LABEL_LINES * TEXT_HEIGHT + LABEL_GAP_PX + GAP_PX];
         let ideal_rows = (count as f64 * stride[0] / stride[1] / ASPECT_RATIO).sqrt().round() as u64;
         // Using the fewest columns for that many rows fills the last row as far as possible.
         let columns = count.div_ceil(ideal_rows.clamp(1, count));
@@ -93,7 +85,15 @@ impl SheetLayout {
         Self { slot_size, stride, columns, size }
     }
 
-    /// Draws a frame at the bottom centre of slot number `index`, with its labels below.
+    /// The top-left corner of slot number `index`, which is centred in its column.
+    fn slot_corner(&self, index: u64) -> Vec2 {
+        let indent = ((self.stride[0] - GAP_PX - self.slot_size[0]) / 2.0).floor();
+        let column = (index % self.columns) as f64;
+        let row = (index / self.columns) as f64;
+        [GAP_PX + column * self.stride[0] + indent, GAP_PX + row * self.stride[1]]
+    }
+
+    /// Draws a frame in the middle of slot number `index`, with a border around the slot.
     fn draw_thumbnail(
         &self,
         surface: &mut dyn Surface,
@@ -102,24 +102,28 @@ impl SheetLayout {
         cells: &CellRenderer,
         palette: &Palette,
     ) {
-        let [slot_width, slot_height] = self.slot_size;
-        let left = GAP_PX + (index % self.columns) as f64 * self.stride[0];
-        let bottom = GAP_PX + (index / self.columns) as f64 * self.stride[1] + slot_height;
-        let origin = [left + ((slot_width - cells.size[0]) / 2.0).floor(), bottom - cells.size[1]];
-        surface.border(origin, cells.size, 1, BORDER);
+        let corner = self.slot_corner(index);
+        let origin =
+            [0, 1].map(|axis| corner[axis] + ((self.slot_size[axis] - cells.size[axis]) / 2.0).floor());
+        surface.border(corner, self.slot_size, 1, BORDER);
+        if frame.pattern.rule().grid().bounds() == Some(frame.bounds.rect) && cells.size != self.slot_size {
+            // The edge of a bounded grid is part of the pattern.
+            surface.border(origin, cells.size, 1, BORDER);
+        }
         cells.draw(surface, origin, frame, palette);
+    }
 
-        let name = frame.pattern.name().unwrap_or_default();
-        let generation = format!("generation {}", format_number(frame.pattern.generation()));
+    /// Writes the name and the generation under slot number `index`.
+    fn draw_labels(&self, surface: &mut dyn Surface, index: u64, pattern: &Pattern, is_cropped: bool) {
+        let [left, slot_top] = self.slot_corner(index);
+        let centre = left + self.slot_size[0] / 2.0;
+        let suffix = if is_cropped { ", cropped" } else { "" };
+        let generation = format!("generation {}{suffix}", format_number(pattern.generation()));
         let max_chars = ((self.stride[0] - LABEL_GAP_PX) / CHAR_WIDTH) as usize;
-        let mut top = bottom + LABEL_GAP_PX;
-        for (label, colour) in [(name, TEXT), (&generation, DIM_TEXT)] {
+        let mut top = slot_top + self.slot_size[1] + LABEL_GAP_PX;
+        for (label, colour) in [(pattern.name().unwrap_or_default(), TEXT), (&generation, DIM_TEXT)] {
             if !label.is_empty() {
-                surface.centred_text(
-                    [left + slot_width / 2.0, top],
-                    &truncate_start(label, max_chars),
-                    colour,
-                );
+                surface.centred_text([centre, top], &truncate_start(label, max_chars), colour);
                 top += TEXT_HEIGHT;
             }
         }

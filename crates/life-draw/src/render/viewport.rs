@@ -53,6 +53,41 @@ impl BoundingBox {
         Some(Self { rect: cells.bounds()?, layers: cells.layers()? })
     }
 
+    /// The box from one corner to the opposite one, unless that is empty or past the coordinate limit.
+    fn spanning(min: [i64; 3], max: [i64; 3]) -> Option<Self> {
+        let side = |axis: usize| u64::try_from(max[axis] - min[axis]).ok().map(|distance| distance + 1);
+        let rect = Rect::new(Point::new(min[0], min[1]), Size::new(side(0)?, side(1)?)?)?;
+        (min[2] <= max[2]).then_some(Self { rect, layers: min[2]..=max[2] })
+    }
+
+    /// The smallest box that holds the given cells, if there are any.
+    pub(crate) fn around(cells: impl Iterator<Item = [i64; 3]>) -> Option<Self> {
+        cells.filter_map(|cell| Self::spanning(cell, cell)).reduce(Self::union)
+    }
+
+    /// The least x, y and z.
+    pub(crate) fn min(&self) -> [i64; 3] {
+        [self.rect.top_left().x, self.rect.top_left().y, *self.layers.start()]
+    }
+
+    /// The greatest x, y and z.
+    pub(crate) fn max(&self) -> [i64; 3] {
+        [self.rect.bottom_right().x, self.rect.bottom_right().y, *self.layers.end()]
+    }
+
+    /// The box with cells added on both sides of each axis, or unchanged if that would pass the coordinate limit.
+    pub(crate) fn widened(&self, cells: [u64; 3]) -> Self {
+        let min = [0, 1, 2].map(|axis| self.min()[axis] - cells[axis] as i64);
+        let max = [0, 1, 2].map(|axis| self.max()[axis] + cells[axis] as i64);
+        Self::spanning(min, max).unwrap_or_else(|| self.clone())
+    }
+
+    pub(crate) fn intersection(&self, other: &Self) -> Option<Self> {
+        let min = [0, 1, 2].map(|axis| self.min()[axis].max(other.min()[axis]));
+        let max = [0, 1, 2].map(|axis| self.max()[axis].min(other.max()[axis]));
+        Self::spanning(min, max)
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         let first_layer = *self.layers.start().min(other.layers.start());
         let last_layer = *self.layers.end().max(other.layers.end());
@@ -63,10 +98,18 @@ impl BoundingBox {
         self.clone().union(other.clone()) == *self
     }
 
+    pub(crate) fn contains_cell(&self, cell: [i64; 3]) -> bool {
+        (0..3).all(|axis| (self.min()[axis]..=self.max()[axis]).contains(&cell[axis]))
+    }
+
     /// The width, height and depth in cells.
     pub(crate) fn sides(&self) -> [u64; 3] {
         let depth = self.layers.end().abs_diff(*self.layers.start()) + 1;
         [self.rect.size().width(), self.rect.size().height(), depth]
+    }
+
+    pub(crate) fn longest_side(&self) -> u64 {
+        self.sides().into_iter().fold(0, u64::max)
     }
 
     /// A box with the given sides and the same centre.

@@ -9,7 +9,7 @@ use crate::render::palette::{ColourIndex, DEAD_CELL, GRID_LINE, Palette};
 use crate::render::surface::{Surface, Vec2};
 use crate::render::viewport::Viewport;
 
-/// A cell of fewer pixels than this is drawn as a dot, because its shape could not be seen.
+/// A cell of fewer pixels than this is drawn as a dot, because its shape could not be seen, except in SVG.
 const MIN_POLYGON_PX: f64 = 3.0;
 /// To make grid lines, the edges of a polygon move inward by the cell size over this number.
 const CELL_TO_INSET_RATIO: f64 = 24.0;
@@ -17,6 +17,8 @@ const MIN_INSET_PX: f64 = 0.4;
 const MAX_INSET_PX: f64 = 1.5;
 /// Without grid lines, the edges of a polygon move outward by this much, so that anti-aliasing leaves no seams.
 const OVERLAP_PX: f64 = 0.3;
+/// In SVG the overlap is at most this fraction of a cell, or the outline would have notches when it is enlarged.
+const MAX_SCALABLE_OVERLAP: f64 = 0.01;
 
 impl CellRenderer {
     pub(super) fn draw_flat(
@@ -30,7 +32,7 @@ impl CellRenderer {
         let is_square = matches!(self.tiling, Tiling::Square | Tiling::Line);
         if self.scale == 1 && is_square {
             self.draw_squares(surface, origin, viewport, frame, palette);
-        } else if self.scale == 1 && self.cell_px >= MIN_POLYGON_PX {
+        } else if self.scale == 1 && (self.cell_px >= MIN_POLYGON_PX || surface.is_scalable()) {
             self.draw_polygons(surface, origin, viewport, frame, palette);
         } else {
             self.draw_dots(surface, origin, viewport, frame, palette);
@@ -90,7 +92,7 @@ impl CellRenderer {
         let layout = TilingLayout::of(self.tiling);
         let [columns, rows] = viewport.size_in_dots();
         let top_left = viewport.rect.top_left();
-        let factor = self.polygon_scale_factor();
+        let factor = self.polygon_scale_factor(surface.is_scalable());
         let mut draw_cell = |column: u64, row: u64, colour: ColourIndex| {
             let position = layout.position([column as f64, row as f64], rows as f64);
             let to_pixels = |corner: Vec2| {
@@ -116,11 +118,13 @@ impl CellRenderer {
     }
 
     /// The factor that shrinks a polygon to leave grid lines, or enlarges it to overlap its neighbours.
-    fn polygon_scale_factor(&self) -> f64 {
+    fn polygon_scale_factor(&self, is_scalable: bool) -> f64 {
         let inradius_px =
             self.cell_px * if self.tiling == Tiling::Triangular { TRIANGLE_HEIGHT / 3.0 } else { 0.5 };
         let inset_px = if self.has_grid_lines {
             (self.cell_px / CELL_TO_INSET_RATIO).clamp(MIN_INSET_PX, MAX_INSET_PX)
+        } else if is_scalable {
+            -OVERLAP_PX.min(MAX_SCALABLE_OVERLAP * self.cell_px)
         } else {
             -OVERLAP_PX
         };

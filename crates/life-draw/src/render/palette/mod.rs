@@ -98,7 +98,7 @@ fn state_colours(theme: &ThemeColours, colouring: Colouring, rule: &Rule) -> Vec
         Colouring::Age => gradient(theme.age, MAX_AGE.into()).collect(),
         Colouring::Trails => {
             let fade = |colour| mix(colour, rgb(theme.background), TRAIL_FADE);
-            live.chain(gradient(theme.decay, TRAIL_FRAMES.into()).map(fade)).collect()
+            live.chain(gradient(theme.trail, TRAIL_FRAMES.into()).map(fade)).collect()
         }
         // A pattern in a two-state rule can also have walls, which get the accent colour.
         _ if states == 2 => vec![rgb(theme.live), rgb(theme.accent)],

@@ -48,6 +48,11 @@ pub(crate) trait Surface {
     /// Fills a convex polygon of at most six corners, with anti-aliased edges.
     fn polygon(&mut self, corners: &[Vec2], colour: ColourIndex);
 
+    /// Whether the picture can be enlarged without loss, so that a shape of a pixel or two is worth drawing exactly.
+    fn is_scalable(&self) -> bool {
+        false
+    }
+
     /// Draws one line of text.
     fn text(&mut self, top_left: Vec2, text: &str, colour: ColourIndex);
 

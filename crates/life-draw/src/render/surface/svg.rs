@@ -98,6 +98,10 @@ impl<'a> Svg<'a> {
 }
 
 impl Surface for Svg<'_> {
+    fn is_scalable(&self) -> bool {
+        true
+    }
+
     fn rect(&mut self, [left, top, width, height]: [i64; 4], colour: ColourIndex) {
         let path = self.path_for(PathStyle { colour, is_crisp: true });
         _ = write!(path, "M{left} {top}h{width}v{height}h-{width}z");
