@@ -13,6 +13,7 @@ use life_cli::{InterruptGuard, Interrupted, Record, hold_warnings, usage_error};
 use life_draw::{ColourDepth, TerminalRenderer, Theme};
 
 use crate::args::{Args, MIN_FRAME_RATE};
+use crate::frames::Frames;
 use crate::terminal::{self, Terminal};
 
 /// One refresh of a 60 Hz screen. At a higher frame rate, several frames are read for each one that is drawn.
@@ -32,6 +33,7 @@ const MAX_FRAME_RATE: f64 = 20_480.0;
 /// The lines under the picture: the status and [`KEY_HELP`].
 const FOOTER_LINES: usize = 2;
 const KEY_HELP: &str = "space pause  n step  [ ] speed  arrows pan  + - zoom  f fit  q quit";
+const ONE_FRAME_HELP: &str = "only one frame: add -n 100 to run it  arrows pan  + - zoom  f fit  q quit";
 
 /// Plays the input in the terminal until the user quits or a signal arrives.
 pub(crate) fn play(args: Args) -> Result<()> {
@@ -44,6 +46,7 @@ pub(crate) fn play(args: Args) -> Result<()> {
     if args.appearance.theme.is_none() {
         options.theme = Theme::Dark;
     }
+    let generations = args.generations()?;
     let sources = args.input.check(&args.output.open(&[])?)?;
     // The guard lets the terminal be restored before the program exits.
     let interrupt = InterruptGuard::at_once();
@@ -52,7 +55,10 @@ pub(crate) fn play(args: Args) -> Result<()> {
     let _warnings = hold_warnings();
     let mut terminal = Terminal::enter().context("cannot take over the terminal")?;
     let (sender, records) = mpsc::sync_channel(READ_AHEAD_RECORDS);
-    let read = move || sources.records(|| {}).try_for_each(|record| sender.send(record).map_err(drop));
+    let read = move || {
+        Frames::new(sources.records(|| {}), generations)
+            .try_for_each(|record| sender.send(record).map_err(drop))
+    };
     thread::Builder::new().spawn(read).context("cannot start a thread")?;
 
     let colour_depth = colour_depth();
@@ -89,6 +95,7 @@ struct Player {
     frame_rate: f64,
     is_paused: bool,
     has_input_ended: bool,
+    frames_shown: u64,
     /// Frames to show without waiting for their time: the first frame, and those requested with the step key.
     pending_steps: u32,
     next_frame_time: Instant,
@@ -103,6 +110,7 @@ impl Player {
             frame_rate,
             is_paused: false,
             has_input_ended: false,
+            frames_shown: 0,
             pending_steps: 1,
             next_frame_time: Instant::now(),
             needs_redraw: true,
@@ -119,7 +127,10 @@ impl Player {
         while self.is_frame_due(now) && now.elapsed() < REDRAW_INTERVAL {
             self.next_frame_time = self.next_frame_time.max(now.checked_sub(MAX_LAG).unwrap_or(now));
             match self.records.recv_timeout(MAX_RECORD_WAIT) {
-                Ok(record) => self.renderer.show(record?.pattern)?,
+                Ok(record) => {
+                    self.renderer.show(record?.pattern)?;
+                    self.frames_shown += 1;
+                }
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) if self.renderer.pattern().is_none() => {
                     bail!("there is no pattern to play")
@@ -200,7 +211,8 @@ impl Player {
     fn lines(&mut self, colour_depth: ColourDepth) -> Result<Vec<String>> {
         let (columns, rows) = terminal::size();
         let mut lines = self.renderer.lines(columns, rows.saturating_sub(FOOTER_LINES), colour_depth)?;
-        for line in [&self.status(), KEY_HELP] {
+        let help = if self.has_input_ended && self.frames_shown == 1 { ONE_FRAME_HELP } else { KEY_HELP };
+        for line in [&self.status(), help] {
             // The line is padded or cut to exactly the width of the terminal.
             lines.push(format!("{line:columns$.columns$}"));
         }

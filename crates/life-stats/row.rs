@@ -12,6 +12,9 @@ use serde::Deserialize;
 /// The names of the columns that the tally uses. Other columns are ignored.
 const KEYS: [&str; 7] = ["name", "rule", "end", "steps", "period", "objects", "shard"];
 
+/// How the first line of a pattern file starts, in RLE, RLE3, macrocell, Life 1.0x and plaintext.
+const PATTERN_STARTS: [&str; 8] = ["#C", "#N", "x =", "x=", "3D ", "[M2]", "#Life", "!"];
+
 /// The separator and the order of the columns in a table.
 pub(crate) struct Columns {
     /// `None` until a header has been read.
@@ -79,6 +82,8 @@ impl Columns {
             Ok(selected)
         } else if self.separator.is_some() {
             bail!("this row has {count} fields, but the header has {expected}; is the row cut short?")
+        } else if PATTERN_STARTS.iter().any(|start| line.starts_with(start)) {
+            bail!("this is a pattern, and not a row of results; use `... | life-classify | life-stats`")
         } else {
             bail!(
                 "expected the rows of life-classify or the JSON of life-stats, but found `{}`",

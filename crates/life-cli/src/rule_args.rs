@@ -42,6 +42,13 @@ impl RuleArgs {
         } else if let Some(file) = &self.neighbours {
             options = options.neighbours(read_neighbours(file)?)?;
         }
+        if let Some(grid) = &self.grid
+            && let Some(rule) = rule_for_tiling(grid)
+        {
+            return Err(usage_error(format_args!(
+                "--grid sets the edges, and the rule sets the shape of the cells; try --rule {rule}"
+            )));
+        }
         match self.grid.as_deref().map(str::parse) {
             None => Ok(options),
             Some(Ok(grid)) => Ok(options.grid(grid)),
@@ -63,6 +70,21 @@ impl RuleArgs {
         choice.note().into_iter().for_each(warn);
         Ok(choice)
     }
+}
+
+/// A rule on the tiling that `text` names, for a user who gave a tiling as a grid.
+fn rule_for_tiling(text: &str) -> Option<&'static str> {
+    const RULES: [(&str, &str); 7] = [
+        ("hex", "B2/S35H"),
+        ("tri", "B4/S456L"),
+        ("pent", "B346/S23P"),
+        ("cairo", "B346/S23P"),
+        ("3d", "3D4,5/5"),
+        ("cub", "3D4,5/5"),
+        ("square", "B3/S23"),
+    ];
+    let text = text.to_ascii_lowercase();
+    RULES.into_iter().find(|(prefix, _)| text.starts_with(prefix)).map(|(_, rule)| rule)
 }
 
 fn read_neighbours(file: &Path) -> Result<CustomNeighbourhood> {

@@ -44,7 +44,7 @@ mod storage;
 pub mod tally;
 pub mod text;
 
-pub use apgcode::{Apgcode, ApgcodeError, common_name};
+pub use apgcode::{Apgcode, ApgcodeError, apgcode_named, common_name};
 pub use cells::{Cells, Run};
 #[doc(hidden)]
 #[allow(deprecated)]

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{TestCaseResult, TestRunner};
 
 use super::*;
-use crate::apgcode::COMMON_NAMES;
+use crate::apgcode::common_names;
 use crate::engine::testing::{config, soup, soup_for, traffic};
 use crate::{Cells, EngineKind, Point, Rule, Size, UniverseBuilder};
 
@@ -34,7 +34,7 @@ fn after(pattern: &Pattern, generations: u64) -> Pattern {
 
 #[test]
 fn every_common_name_has_a_canonical_apgcode() {
-    for &(code, name) in COMMON_NAMES {
+    for (code, name) in common_names() {
         let ending = classify(code);
         assert_eq!(
             (ending.generation, ending.apgcode.map(|apgcode| apgcode.to_string())),
