@@ -1,8 +1,9 @@
 //! The result of parsing a rule in any notation.
 
+use super::block::{BlockNeighbourhood, BlockRule};
 use super::family::RuleFamily;
 use super::tiling::Tiling;
-use super::transition::{BirthSurvival, CountSet, TransitionSchedule};
+use super::transition::{BirthSurvival, CountSet, MooreTable, TransitionSchedule};
 
 /// A description writes this many or more consecutive counts as a range, such as "4 to 8".
 const MIN_DESCRIBED_RANGE_LEN: i64 = 5;
@@ -18,6 +19,8 @@ pub(super) struct Definition {
     pub(super) schedule: TransitionSchedule,
     /// The birth and survival conditions before B0 emulation, if they are plain neighbour counts.
     pub(super) counts: Option<BirthSurvival>,
+    /// The neighbourhood and table of a Life-like, isotropic, MAP or Generations rule on the 3x3 block.
+    pub(super) block: Option<BlockRule>,
     /// Pairs of heading and text for `Rule::explain`.
     pub(super) facts: Vec<(&'static str, String)>,
     /// The lines of the rule's `.rule` file, without comments and unused sections.
@@ -42,6 +45,7 @@ impl Definition {
             states,
             schedule: schedule.into(),
             counts: None,
+            block: None,
             facts: Vec::new(),
             file: None,
             colours: None,
@@ -51,6 +55,10 @@ impl Definition {
 
     pub(super) fn with_tiling(self, tiling: Tiling) -> Self {
         Self { tiling, ..self }
+    }
+
+    pub(super) fn with_block(self, neighbourhood: BlockNeighbourhood, table: MooreTable) -> Self {
+        Self { block: Some(BlockRule { neighbourhood, table }), ..self }
     }
 
     pub(super) fn with_fact(mut self, heading: &'static str, text: impl Into<String>) -> Self {

@@ -4,6 +4,7 @@
 //! into one of a few kinds of [`transition`], and engines work only with transitions. So `23/3`,
 //! `R1,C0,S2-3,B3` and `Life` run the same code, and a new notation needs no engine code.
 
+mod block;
 mod custom_neighbourhood;
 mod definition;
 mod error;
@@ -16,6 +17,7 @@ mod listing;
 mod mcell;
 mod names;
 mod notation;
+mod rulespace;
 mod spec;
 mod tiling;
 pub(crate) mod transition;

@@ -235,3 +235,25 @@ fn grid_specs_parse() {
         assert!(text.parse::<GridSpec>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn range_preserving_keeps_the_used_blocks_and_frees_the_rest() {
+    let range = |rule: &str, used: &[usize]| {
+        let rule: Rule = rule.parse().unwrap();
+        rule.range_preserving(|index| used.contains(&index)).map(|range| range.map(|rule| rule.to_string()))
+    };
+    // The blocks that occur around a blinker.
+    let blinker = [256, 128, 384, 448, 16 + 128, 16 + 130];
+    assert_eq!(range("Life", &blinker).unwrap(), ["B3i/S2i", "B2-a345678/S01c2345678"]);
+    assert_eq!(range("23/3/4", &blinker).unwrap(), ["2i/3i/4", "01c2345678/2-a345678/4"]);
+    assert_eq!(range("B2/S34H", &[256, 384]).unwrap(), ["B2o/SH", "B23456/S0123456H"]);
+    assert_eq!(range("B2/S0V", &[128, 130]).unwrap(), ["B2/SV", "B234/S01234V"]);
+    assert_eq!(range("B03/S238", &[]), None);
+    assert_eq!(range("Bugs", &[]), None);
+    let all: Vec<usize> = (0..512).collect();
+    for rule in ["MAPARYXfg", "MAPARYXfhZofugWaH7oaIDogA", "MAPARYXfhZofugWaH7oaIDogQ/3", "B2o3m/S2p4mH"] {
+        let [least, greatest] = range(rule, &all).unwrap().map(|rule| rule.parse::<Rule>().unwrap());
+        assert_eq!(least, greatest);
+        assert_eq!(least.schedule(), rule.parse::<Rule>().unwrap().schedule());
+    }
+}

@@ -5,6 +5,7 @@
 //! | `B3/S23`, `s23b3`, `23/3` | with no letters, survival comes first |
 //! | `2,3/3,4,6` | Carter Bays's, also survival first |
 //! | `B2-a/S12` | with Hensel's letters |
+//! | `B2o/S2m34H` | with the letters for hexagons |
 //! | `345/2/4`, `B2/S345/C4`, `g4b2s345` | with a number of states |
 //! | `B2/S34H`, `345/2/4L` | with a suffix that selects the neighbourhood |
 
@@ -19,6 +20,7 @@ use super::hensel::Arrangements;
 use super::{
     B0_NEEDS_TWO_STATES, HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, check_range, invalid, number,
 };
+use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
@@ -54,10 +56,13 @@ struct Parts<'a> {
 }
 
 fn split(text: &str) -> Parsed<Parts<'_>> {
-    fn list(input: &str) -> IResult<&str, (Option<char>, &str)> {
-        (opt(one_of("bs")), take_while(|c: char| c.is_ascii_digit() || ",-aceijknqrtwxyz".contains(c)))
-            .parse(input)
+    fn list<'a>(input: &'a str, letters: &str) -> IResult<&'a str, (Option<char>, &'a str)> {
+        let is_in_list = |c: char| c.is_ascii_digit() || letters.contains(c);
+        (opt(one_of("bs")), take_while(is_in_list)).parse(input)
     }
+    // Elsewhere `p` is the suffix for pentagons.
+    let letters = if text.ends_with('h') { ",-aceijknqrtwxyzomp" } else { ",-aceijknqrtwxyz" };
+    let list = |input| list(input, letters);
     let slash = || one_of("/_");
     let leading_states = delimited(char('g'), number, opt(slash()));
     let trailing_states = preceded((slash(), opt(one_of("cg"))), number);
@@ -91,10 +96,18 @@ pub(super) fn parse(text: &str) -> Parsed {
         (c.is_ascii_alphabetic() || c == '-') && !(tiling == Tiling::Triangular && DIGITS.contains(c))
     };
     if parts.birth.contains(is_hensel) || parts.survival.contains(is_hensel) {
-        if !suffix.is_empty() {
-            return invalid("Hensel's letters are only for the 8 neighbours on squares");
+        let Some(block @ (BlockNeighbourhood::Moore | BlockNeighbourhood::Hexagonal)) =
+            block_neighbourhood(suffix)
+        else {
+            return invalid(
+                "letters after a count are only for the 8 neighbours on squares and the 6 on hexagons",
+            );
+        };
+        let mut definition = parse_isotropic(&parts, block)?.with_tiling(tiling);
+        if definition.counts.is_none() {
+            definition.facts.insert(0, ("neighbours", description.into()));
         }
-        return parse_isotropic(&parts);
+        return Ok(definition);
     }
 
     let parse_counts = if text.contains(',') { parse_number_list } else { parse_digit_list };
@@ -116,18 +129,43 @@ pub(super) fn parse(text: &str) -> Parsed {
     let survival = format_digit_list(&counts.survival);
     let rulestring = format_lists(&birth, &survival, parts.states) + suffix;
     let family = if parts.states.is_some() { RuleFamily::Generations } else { RuleFamily::LifeLike };
-    Ok(Definition::new(family, rulestring, states, counts.clone().emulate_b0(neighbourhood))
+    let mut definition =
+        Definition::new(family, rulestring, states, counts.clone().emulate_b0(neighbourhood));
+    if let Some(block) = block_neighbourhood(suffix) {
+        let table = MooreTable::new(states, |index| {
+            let condition = if index & MooreTable::CENTRE == 0 { &counts.birth } else { &counts.survival };
+            condition.contains(block.count(index) as i64)
+        });
+        definition = definition.with_block(block, table);
+    }
+    Ok(definition
         .with_tiling(tiling)
         .with_fact("neighbours", description)
         .with_counts(counts)
         .describe_background(has_b0))
 }
 
-/// Parses a rule on the Moore neighbourhood whose lists use Hensel's letters.
-fn parse_isotropic(parts: &Parts<'_>) -> Parsed {
-    let birth = Arrangements::parse(parts.birth)?;
-    let survival = Arrangements::parse(parts.survival)?;
-    let rulestring = format_lists(&birth.to_string(), &survival.to_string(), parts.states);
+/// The neighbourhood that a canonical suffix selects, if it fits in the 3x3 block.
+fn block_neighbourhood(suffix: &str) -> Option<BlockNeighbourhood> {
+    [BlockNeighbourhood::Moore, BlockNeighbourhood::Hexagonal, BlockNeighbourhood::VonNeumann]
+        .into_iter()
+        .find(|neighbourhood| neighbourhood.suffix() == suffix)
+}
+
+/// The canonical rulestring of a table that is isotropic, or outer-totalistic on the von Neumann neighbourhood.
+pub(in crate::rule) fn format(table: &MooreTable, neighbourhood: BlockNeighbourhood) -> String {
+    let [birth, survival] = [0, MooreTable::CENTRE]
+        .map(|centre| Arrangements::from_fn(neighbourhood, |index| table.lives(index | centre)).to_string());
+    format_lists(&birth, &survival, (table.states > 2).then_some(table.states.into()))
+        + neighbourhood.suffix()
+}
+
+/// Parses a rule whose lists use letters for arrangements of neighbours.
+fn parse_isotropic(parts: &Parts<'_>, neighbourhood: BlockNeighbourhood) -> Parsed {
+    let birth = Arrangements::parse(parts.birth, neighbourhood)?;
+    let survival = Arrangements::parse(parts.survival, neighbourhood)?;
+    let rulestring =
+        format_lists(&birth.to_string(), &survival.to_string(), parts.states) + neighbourhood.suffix();
     // If the canonical form needs no letters, as for `B2ceaikn/S`, the rule is outer-totalistic.
     if !rulestring.contains(|c: char| c.is_ascii_lowercase()) {
         return parse(&rulestring);
@@ -143,7 +181,7 @@ fn parse_isotropic(parts: &Parts<'_>) -> Parsed {
     }
     let family = if parts.states.is_some() { RuleFamily::Generations } else { RuleFamily::Isotropic };
     Ok(Definition::new(family, rulestring, states, table.emulate_b0())
-        .with_fact("neighbours", MOORE)
+        .with_block(neighbourhood, table)
         .describe_conditions(birth.in_words(), survival.in_words())
         .describe_background(has_b0))
 }

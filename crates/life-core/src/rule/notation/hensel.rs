@@ -1,4 +1,4 @@
-//! Hensel notation for isotropic non-totalistic rules, such as `2-a3ij4`.
+//! Hensel notation for isotropic non-totalistic rules, such as `2-a3ij4`, and its hexagonal form, such as `2o3-m`.
 //!
 //! A letter after a count names one arrangement of that many neighbours, up to rotation and reflection.
 
@@ -10,6 +10,7 @@ use nom::multi::many0;
 use nom::{IResult, Parser};
 
 use super::{Parsed, invalid};
+use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::join_with_or;
 use crate::rule::transition::MooreTable;
 
@@ -25,24 +26,42 @@ const LETTERS: [&[(char, usize)]; 5] = [
       ('w', 393), ('y', 389), ('z', 387)],
 ];
 
-fn letters_for(count: usize) -> &'static [(char, usize)] {
-    LETTERS[count.min(8 - count)]
+/// The same for 0 to 3 hexagonal neighbours. The letters stand for ortho, meta and para, as on a benzene ring.
+const HEXAGONAL_LETTERS: [&[(char, usize)]; 4] = [
+    &[(' ', 0)],
+    &[(' ', 256)],
+    &[('o', 384), ('m', 264), ('p', 257)],
+    &[('o', 416), ('m', 386), ('p', 266)],
+];
+
+/// The letters for `count` neighbours. The von Neumann neighbourhood has none, so each count is one arrangement.
+fn letters_for(neighbourhood: BlockNeighbourhood, count: usize) -> &'static [(char, usize)] {
+    let at_most_half = count.min(neighbourhood.size() - count);
+    match neighbourhood {
+        BlockNeighbourhood::Moore => LETTERS[at_most_half],
+        BlockNeighbourhood::Hexagonal => HEXAGONAL_LETTERS[at_most_half],
+        BlockNeighbourhood::VonNeumann => LETTERS[0],
+    }
 }
 
-/// The greatest index among the rotations and reflections of a block.
-fn canonical_index(index: usize) -> usize {
-    // The lists rearrange the nine index bits for a quarter turn and for a left-right reflection.
-    let rotated = |index| MooreTable::gather_bits(index, &[4, 32, 256, 2, 16, 128, 1, 8, 64]);
-    let reflected = |index| MooreTable::gather_bits(index, &[64, 128, 256, 8, 16, 32, 1, 2, 4]);
-    let rotations = std::iter::successors(Some(index), |&index| Some(rotated(index))).take(4);
-    rotations.map(|index| index.max(reflected(index))).fold(0, usize::max)
+/// The number of live neighbours in the block `index`, and the position of its letter among that count's letters.
+fn count_and_letter(neighbourhood: BlockNeighbourhood, index: usize) -> (usize, usize) {
+    let count = neighbourhood.count(index);
+    let at_most_half = if 2 * count > neighbourhood.size() { !index } else { index };
+    let wanted = neighbourhood.canonical_index(at_most_half & neighbourhood.mask());
+    let letter = letters_for(neighbourhood, count).iter().position(|&(_, known)| known == wanted);
+    (count, letter.unwrap_or(0))
 }
 
-/// A set of neighbour arrangements: for each count from 0 to 8, one bit per letter in the order of [`LETTERS`].
-pub(super) struct Arrangements([u16; 9]);
+/// A set of neighbour arrangements.
+pub(super) struct Arrangements {
+    neighbourhood: BlockNeighbourhood,
+    /// For each count, one bit per letter in the order of [`letters_for`].
+    sets: [u16; 9],
+}
 
 impl Arrangements {
-    pub(super) fn parse(list: &str) -> Parsed<Self> {
+    pub(super) fn parse(list: &str, neighbourhood: BlockNeighbourhood) -> Parsed<Self> {
         let parsed: IResult<_, _> =
             all_consuming(many0((one_of("0123456789"), opt(char('-')), alpha0))).parse(list);
         let mut sets = [0; 9];
@@ -50,41 +69,56 @@ impl Arrangements {
         let mut had_minus = [None; 9];
         for (digit, minus, letters) in parsed?.1 {
             let count = usize::from(digit as u8 - b'0');
-            if count > 8 {
-                return invalid("the count 9 is out of range, since a cell has 8 neighbours");
+            let size = neighbourhood.size();
+            if count > size {
+                return invalid(format!(
+                    "the count {count} is out of range, since a cell has {size} neighbours"
+                ));
             }
             let earlier_minus = had_minus[count].replace(minus.is_some());
             if earlier_minus.is_some_and(|earlier| earlier || minus.is_some()) {
                 return invalid(format!("{digit} comes twice in one list, once with a minus sign"));
             }
+            let known_letters = letters_for(neighbourhood, count);
             let mut named = 0;
             for letter in letters.chars() {
-                let Some(bit) = letters_for(count).iter().position(|&(known, _)| known == letter) else {
-                    return invalid(format!("there is no arrangement {digit}{letter} in Hensel's notation"));
+                let Some(bit) = known_letters.iter().position(|&(known, _)| known == letter) else {
+                    let place = match neighbourhood {
+                        BlockNeighbourhood::Hexagonal => "on hexagons, where 2, 3 and 4 take o, m and p",
+                        _ => "in Hensel's notation",
+                    };
+                    return invalid(format!("there is no arrangement {digit}{letter} {place}"));
                 };
                 named |= 1 << bit;
             }
-            let all = (1 << letters_for(count).len()) - 1;
+            let all = (1 << known_letters.len()) - 1;
             sets[count] |= if minus.is_some() || letters.is_empty() { all & !named } else { named };
         }
-        Ok(Self(sets))
+        Ok(Self { neighbourhood, sets })
+    }
+
+    /// The arrangements for which `lives` holds, given the [`MooreTable`] index of the neighbours.
+    pub(super) fn from_fn(neighbourhood: BlockNeighbourhood, lives: impl Fn(usize) -> bool) -> Self {
+        let mut sets = [0; 9];
+        for index in (0..512).filter(|&index| index & MooreTable::CENTRE == 0 && lives(index)) {
+            let (count, letter) = count_and_letter(neighbourhood, index);
+            sets[count] |= 1 << letter;
+        }
+        Self { neighbourhood, sets }
     }
 
     /// Whether the set has the arrangement of neighbours in the block with this [`MooreTable`] index.
     pub(super) fn contains(&self, index: usize) -> bool {
-        let count = (index & MooreTable::MOORE).count_ones() as usize;
-        let at_most_four = if count > 4 { !index } else { index };
-        let wanted = canonical_index(at_most_four & MooreTable::MOORE);
-        let bit = letters_for(count).iter().position(|&(_, known)| known == wanted);
-        bit.is_some_and(|bit| self.0[count] >> bit & 1 == 1)
+        let (count, letter) = count_and_letter(self.neighbourhood, index);
+        self.sets[count] >> letter & 1 == 1
     }
 
     /// The terms of the canonical form, each a count, whether it is negated, and its letters. A count with
     /// all of its arrangements is negated and has no letters.
     fn terms(&self) -> Vec<(usize, bool, String)> {
         let mut terms = Vec::new();
-        for (count, &set) in self.0.iter().enumerate().filter(|&(_, &set)| set != 0) {
-            let all = letters_for(count);
+        for (count, &set) in self.sets.iter().enumerate().filter(|&(_, &set)| set != 0) {
+            let all = letters_for(self.neighbourhood, count);
             // List the missing letters if that is shorter, allowing for the minus sign.
             let is_negated = set.count_ones() as usize > all.len().div_ceil(2) || all.len() == 1;
             let mut letters = String::new();
@@ -108,7 +142,11 @@ impl Arrangements {
                 (false, _) => format!("{count} (only {letters})"),
             });
         }
-        Some(join_with_or(&items)? + " live neighbours, by Hensel's letters")
+        let letters = match self.neighbourhood {
+            BlockNeighbourhood::Hexagonal => "where o is adjacent, m is two steps apart and p is opposite",
+            _ => "by Hensel's letters",
+        };
+        Some(format!("{} live neighbours, {letters}", join_with_or(&items)?))
     }
 }
 

@@ -9,6 +9,7 @@ use nom::{IResult, Parser};
 use super::{
     B0_NEEDS_TWO_STATES, HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, check_range, invalid, number,
 };
+use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
@@ -36,14 +37,12 @@ pub(super) fn parse(text: &str) -> Parsed {
             false => Err(ParseFailure::NoMatch),
         };
     };
-    // `cells` lists the `MooreTable` bits that form a position in the MAP table, most significant first. Golly
-    // orders hexagonal cells differently for two-state and Generations rules, and pattern files rely on both.
-    let (cells, tiling, description): (&[usize], _, _) = match (digits.len(), states) {
-        (MOORE_DIGITS, _) => (&[256, 128, 64, 32, 16, 8, 4, 2, 1], Tiling::Square, MOORE),
-        (HEXAGONAL_DIGITS, None) => (&[2, 1, 32, 16, 8, 256, 128], Tiling::Hexagonal, HEXAGONAL),
-        (HEXAGONAL_DIGITS, Some(_)) => (&[256, 128, 32, 16, 8, 2, 1], Tiling::Hexagonal, HEXAGONAL),
-        _ => (&[128, 32, 16, 8, 2], Tiling::Square, VON_NEUMANN),
+    let (neighbourhood, tiling, description) = match digits.len() {
+        MOORE_DIGITS => (BlockNeighbourhood::Moore, Tiling::Square, MOORE),
+        HEXAGONAL_DIGITS => (BlockNeighbourhood::Hexagonal, Tiling::Hexagonal, HEXAGONAL),
+        _ => (BlockNeighbourhood::VonNeumann, Tiling::Square, VON_NEUMANN),
     };
+    let cells = cell_order(neighbourhood, states.is_some());
     let mut values: Vec<usize> = digits.chars().filter_map(|digit| BASE_64.find(digit)).collect();
     // Only the top two bits of the last digit belong to the table. The canonical form clears the others.
     values[digits.len() - 1] &= 0b11_0000;
@@ -61,8 +60,35 @@ pub(super) fn parse(text: &str) -> Parsed {
     let table = MooreTable::new(state_count, |index| bit(MooreTable::gather_bits(index, cells)));
     let definition = Definition::new(family, rulestring, state_count, table.emulate_b0())
         .with_tiling(tiling)
+        .with_block(neighbourhood, table)
         .with_fact("neighbours", description);
     Ok(describe_arrangements(definition, &table, cells.iter().sum()).describe_background(bit(0)))
+}
+
+/// The [`MooreTable`] bits that form a position in the MAP table, most significant first. Golly orders hexagonal
+/// cells differently for two-state and Generations rules, and pattern files rely on both.
+fn cell_order(neighbourhood: BlockNeighbourhood, is_generations: bool) -> &'static [usize] {
+    match neighbourhood {
+        BlockNeighbourhood::Moore => &[256, 128, 64, 32, 16, 8, 4, 2, 1],
+        BlockNeighbourhood::Hexagonal if is_generations => &[256, 128, 32, 16, 8, 2, 1],
+        BlockNeighbourhood::Hexagonal => &[2, 1, 32, 16, 8, 256, 128],
+        BlockNeighbourhood::VonNeumann => &[128, 32, 16, 8, 2],
+    }
+}
+
+/// The MAP rulestring of a table that reads only `neighbourhood`.
+pub(in crate::rule) fn format(table: &MooreTable, neighbourhood: BlockNeighbourhood) -> String {
+    let cells = cell_order(neighbourhood, table.states > 2);
+    let mut values = vec![0; (1_usize << cells.len()).div_ceil(6)];
+    for index in (0..512).filter(|&index| table.lives(index)) {
+        let position = MooreTable::gather_bits(index, cells);
+        values[position / 6] |= 1 << (5 - position % 6);
+    }
+    let digits: String = values.iter().map(|&value| &BASE_64[value..=value]).collect();
+    match table.states {
+        2 => format!("MAP{digits}"),
+        states => format!("MAP{digits}/{states}"),
+    }
 }
 
 /// Adds facts about how many arrangements of the neighbours in `mask` cause birth and survival.

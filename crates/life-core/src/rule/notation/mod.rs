@@ -2,7 +2,7 @@
 //!
 //! To add a notation, write its `parse` and list it in [`UNPREFIXED`] or [`PREFIXED`].
 
-mod birth_survival;
+pub(super) mod birth_survival;
 mod cyclic;
 pub(super) mod digits;
 mod fields;
@@ -12,7 +12,7 @@ mod history;
 pub(super) mod larger_than_life;
 mod line_binary;
 mod line_totalistic;
-mod map;
+pub(super) mod map;
 mod margolus;
 mod neumann;
 mod shape;
@@ -28,6 +28,7 @@ use std::ops::RangeInclusive;
 use nom::character::complete::digit1;
 use nom::{IResult, Parser};
 
+use super::block::BlockNeighbourhood;
 use super::definition::Definition;
 use super::family::RuleFamily;
 use super::transition::{BirthSurvival, CountSet, MooreTable, Totalistic};
@@ -82,6 +83,7 @@ pub(super) fn life() -> Definition {
     let counts = BirthSurvival { birth: CountSet::new([3..=3]), survival: CountSet::new([2..=3]), states: 2 };
     let table = MooreTable::new(2, |index| Totalistic::CONWAY.lives(index, MooreTable::MOORE));
     Definition::new(RuleFamily::LifeLike, "B3/S23".into(), 2, table)
+        .with_block(BlockNeighbourhood::Moore, table)
         .with_fact("neighbours", MOORE)
         .with_counts(counts)
 }

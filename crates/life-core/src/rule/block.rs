@@ -1,0 +1,70 @@
+//! The three standard neighbourhoods that fit in the 3x3 block, and their symmetries.
+
+use super::transition::MooreTable;
+
+/// A standard neighbourhood of range 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BlockNeighbourhood {
+    Moore,
+    Hexagonal,
+    VonNeumann,
+}
+
+/// A rule on a standard neighbourhood, as it was written.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BlockRule {
+    pub(super) neighbourhood: BlockNeighbourhood,
+    /// The table before B0 emulation.
+    pub(super) table: MooreTable,
+}
+
+impl BlockNeighbourhood {
+    /// The [`MooreTable`] index bit of each neighbour, clockwise from north.
+    fn ring(self) -> &'static [usize] {
+        match self {
+            Self::Moore => &[128, 64, 8, 1, 2, 4, 32, 256],
+            Self::Hexagonal => &[128, 8, 1, 2, 32, 256],
+            Self::VonNeumann => &[128, 8, 2, 32],
+        }
+    }
+
+    /// The number of neighbours.
+    pub(super) fn size(self) -> usize {
+        self.ring().len()
+    }
+
+    /// The index bits of all the neighbours.
+    pub(super) fn mask(self) -> usize {
+        self.ring().iter().sum()
+    }
+
+    /// The number of live neighbours in the block `index`.
+    pub(super) fn count(self, index: usize) -> usize {
+        (index & self.mask()).count_ones() as usize
+    }
+
+    /// The greatest index among the rotations and reflections of a block, without the cells that are not
+    /// neighbours. The centre cell is kept.
+    pub(super) fn canonical_index(self, index: usize) -> usize {
+        let ring = self.ring();
+        // A square turns by two places of the Moore ring, from side to side.
+        let places_per_turn = if self == Self::Moore { 2 } else { 1 };
+        let live_places = || (0..ring.len()).filter(|&place| index & ring[place] != 0);
+        let images = (0..ring.len()).step_by(places_per_turn).map(|turn| {
+            let rotated: usize = live_places().map(|place| ring[(turn + place) % ring.len()]).sum();
+            let reflected: usize =
+                live_places().map(|place| ring[(turn + ring.len() - place) % ring.len()]).sum();
+            rotated.max(reflected)
+        });
+        images.fold(0, usize::max) | index & MooreTable::CENTRE
+    }
+
+    /// The suffix that selects this neighbourhood in B/S notation.
+    pub(super) fn suffix(self) -> &'static str {
+        match self {
+            Self::Moore => "",
+            Self::Hexagonal => "H",
+            Self::VonNeumann => "V",
+        }
+    }
+}
