@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use life_cli::{Output, Record, Records, Table, TableFormat, Value, warn};
+use life_cli::{Output, Record, Table, TableFormat, Value, warn};
 use life_core::{BigRect, Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
 
-pub(crate) fn records(records: Records, format: TableFormat, output: &Output) -> Result<()> {
+pub(crate) fn records(records: impl Iterator<Item = Result<Record>>, format: TableFormat, output: &Output) -> Result<()> {
     let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
     let mut table = Table::new(format, keys, output);
     // Typical widths of the first columns, so that most rows line up on a terminal.
@@ -32,7 +32,7 @@ pub(crate) fn records(records: Records, format: TableFormat, output: &Output) ->
     Ok(table.finish()?)
 }
 
-pub(crate) fn apgcodes(records: Records, mut output: Output) -> Result<()> {
+pub(crate) fn apgcodes(records: impl Iterator<Item = Result<Record>>, mut output: Output) -> Result<()> {
     let mut classifier = Classifier::default();
     let mut has_warned = false;
     for record in records {

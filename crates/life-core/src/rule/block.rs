@@ -1,5 +1,7 @@
 //! The three standard neighbourhoods that fit in the 3x3 block, and their symmetries.
 
+use std::sync::LazyLock;
+
 use super::transition::MooreTable;
 
 /// A standard neighbourhood of range 1.
@@ -19,6 +21,8 @@ pub(super) struct BlockRule {
 }
 
 impl BlockNeighbourhood {
+    pub(super) const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
+
     /// The [`MooreTable`] index bit of each neighbour, clockwise from north.
     fn ring(self) -> &'static [usize] {
         match self {
@@ -46,6 +50,14 @@ impl BlockNeighbourhood {
     /// The greatest index among the rotations and reflections of a block, without the cells that are not
     /// neighbours. The centre cell is kept.
     pub(super) fn canonical_index(self, index: usize) -> usize {
+        // Parsing one isotropic rule needs all 512, and a stream may change its rule with every record.
+        static TABLES: LazyLock<[[usize; 512]; 3]> = LazyLock::new(|| {
+            BlockNeighbourhood::ALL.map(|neighbourhood| std::array::from_fn(|index| neighbourhood.greatest_image(index)))
+        });
+        TABLES[self as usize][index]
+    }
+
+    fn greatest_image(self, index: usize) -> usize {
         let ring = self.ring();
         // A square turns by two places of the Moore ring, from side to side.
         let places_per_turn = if self == Self::Moore { 2 } else { 1 };

@@ -61,6 +61,13 @@ impl Definition {
         Self { block: Some(BlockRule { neighbourhood, table }), ..self }
     }
 
+    /// Whether the rule as written turns empty space live, even if its schedule emulates that.
+    pub(super) fn has_birth_on_0(&self) -> bool {
+        !self.schedule.keeps_space_empty()
+            || self.block.is_some_and(|block| block.table.lives(0))
+            || self.counts.as_ref().is_some_and(|counts| counts.birth.contains(0))
+    }
+
     pub(super) fn with_fact(mut self, heading: &'static str, text: impl Into<String>) -> Self {
         self.facts.push((heading, text.into()));
         self

@@ -57,6 +57,8 @@ pub enum RuleFamily {
     Super,
     /// A table or a tree from a Golly `.rule` file, and the built-in `WireWorld`.
     RuleFile,
+    /// Two rules that take turns, as in LifeViewer: `B3/S23|B36/S125`.
+    Alternating,
 }
 
 /// MCell's 13 families, each with its rulestring prefix and its long and short names in a `#GAME` line.
@@ -100,6 +102,7 @@ impl RuleFamily {
             Self::History => "History",
             Self::Super => "Super",
             Self::RuleFile => "rule file",
+            Self::Alternating => "alternating",
         }
     }
 

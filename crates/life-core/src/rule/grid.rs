@@ -141,6 +141,16 @@ impl Grid {
         Self::from_sides(sides, self.wraps())
     }
 
+    /// The grid with its x and y axes exchanged. `is_rotation` is false for a reflection in a diagonal.
+    pub(crate) fn transposed(self, is_rotation: bool) -> Self {
+        let [width, height] = self.sides();
+        match self {
+            Self::Cube { .. } => self,
+            Self::Twisted(twist) => Self::Twisted(twist.transposed(is_rotation)),
+            _ => self.with_sides([height, width]),
+        }
+    }
+
     fn from_sides(sides: [u64; 2], wraps: bool) -> Self {
         match Size::new(sides[0], sides[1]) {
             Some(size) if wraps => Self::Torus(size),

@@ -17,6 +17,7 @@ mod listing;
 mod mcell;
 mod names;
 mod notation;
+mod range;
 mod rulespace;
 mod spec;
 mod tiling;
@@ -37,6 +38,7 @@ pub(crate) use grid::{Boundary, GridAxis};
 pub use grid_spec::GridSpec;
 pub use listing::{NamedRule, named_rules};
 pub use names::Character;
+pub use range::RuleRange;
 pub use spec::RuleSpec;
 pub(crate) use spec::{is_name, split_suffix};
 pub(crate) use tiling::Lattice;
@@ -111,13 +113,18 @@ impl Rule {
                 if is_supported { Ok(grid) } else { Err(GridMismatch::TwistUnsupported) }
             }
             (Tiling::Line, _) => Ok(grid.with_sides([sides[0], sides[0].min(1)])),
-            _ if self.definition.family == RuleFamily::LargerThanLife && grid != Grid::Infinite => {
+            _ if self.is_larger_than_life() && grid != Grid::Infinite => {
                 let [radius_x, radius_y, _] = self.schedule().radii();
                 let min_side = 2 * radius_x.max(radius_y) as u64;
                 Ok(grid.with_sides(sides.map(|side| side.max(min_side))))
             }
             _ => Ok(grid),
         }
+    }
+
+    /// Whether this is a Larger than Life rule, alone or followed by History.
+    fn is_larger_than_life(&self) -> bool {
+        self.definition.base.as_ref().unwrap_or(&self.definition).family == RuleFamily::LargerThanLife
     }
 
     /// Returns this rule on `grid`, without checking that the rule can run there.

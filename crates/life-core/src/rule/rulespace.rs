@@ -9,7 +9,7 @@ use super::notation::{self, birth_survival, map};
 use super::transition::{MooreTable, Transition};
 
 /// Which blocks a rule must treat alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Granularity {
     /// Blocks with the same centre and the same number of live neighbours.
     Totalistic,
@@ -50,8 +50,12 @@ impl Rulespace {
     /// The rule with this table, which must belong to the rulespace, on the infinite plane.
     pub(super) fn rule(self, table: &MooreTable) -> Option<Rule> {
         let rulestring = match self.granularity {
-            Granularity::Anisotropic => map::format(table, self.neighbourhood),
-            _ => birth_survival::format(table, self.neighbourhood),
+            Granularity::Totalistic => birth_survival::format(table, self.neighbourhood),
+            // The von Neumann neighbourhood has no letters for its arrangements.
+            Granularity::Isotropic if self.neighbourhood != BlockNeighbourhood::VonNeumann => {
+                birth_survival::format(table, self.neighbourhood)
+            }
+            _ => map::format(table, self.neighbourhood),
         };
         notation::parse(&rulestring).ok().map(Rule::unbounded)
     }

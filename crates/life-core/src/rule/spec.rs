@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::definition::Definition;
 use super::family::RuleFamily;
-use super::notation::{self, ParseFailure, Parsed};
+use super::notation::{self, ParseFailure, Parsed, alternating, history};
 use super::{Grid, Rule, RuleError, file, names};
 use crate::text::excerpt;
 
@@ -79,10 +79,12 @@ impl FromStr for Rule {
     }
 }
 
-/// Whether `text` is the name of a known rule, with an optional family prefix and grid suffix.
+/// Whether `text` is the name of a known rule, with an optional family prefix and grid suffix. A name followed by
+/// `History` or `Super` is a name too, except for Golly's rulestrings `LifeHistory` and `LifeSuper`.
 pub(crate) fn is_name(text: &str) -> bool {
     let (family, name) = split_prefix(split_suffix(text).0);
-    names::find(name, family).is_some()
+    let base = history::split(name).map(|(base, _)| base).filter(|base| !base.eq_ignore_ascii_case("Life"));
+    names::find(base.unwrap_or(name), family).is_some()
 }
 
 /// Splits a rule into its body and its grid suffix. The colon of a family prefix does not split it.
@@ -109,14 +111,37 @@ fn split_prefix(text: &str) -> (Option<RuleFamily>, &str) {
 }
 
 /// Parses a rule without its grid suffix. Also returns the text for [`RuleSpec::note`].
-///
-/// Tries the notations first, then the known names, then bare digits, then MCell's notations without a prefix.
 pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), RuleError> {
-    if body.is_empty() {
-        return Err(RuleError::Empty);
-    }
     if body.len() > MAX_RULE_BYTES {
         return Err(RuleError::invalid(body, "the limit is 2,100,000 characters"));
+    }
+    let Some((base, extension)) = history::split(body) else { return parse_alternating(body) };
+    let (base, note) = parse_alternating(base.trim_end()).map_err(|error| match error {
+        // The whole text may be the name of a rule file.
+        RuleError::Empty | RuleError::Unknown { .. } => unknown(body),
+        error => error,
+    })?;
+    Ok((finish(body, history::define(base, extension))?, note))
+}
+
+/// Parses one rule, or two that alternate.
+fn parse_alternating(body: &str) -> Result<(Definition, Option<String>), RuleError> {
+    let parts: Vec<_> = body.splitn(3, alternating::SEPARATOR).map(str::trim).collect();
+    match parts[..] {
+        [_] => parse_single(body),
+        [even, odd] if !even.is_empty() && !odd.is_empty() => {
+            let (even, even_note) = parse_single(even)?;
+            let (odd, odd_note) = parse_single(odd)?;
+            Ok((finish(body, alternating::define(even, odd))?, even_note.or(odd_note)))
+        }
+        _ => Err(RuleError::invalid(body, "| goes between two rules that alternate, as in B3/S23|B36/S125")),
+    }
+}
+
+/// Tries the notations first, then the known names, then bare digits, then MCell's notations without a prefix.
+fn parse_single(body: &str) -> Result<(Definition, Option<String>), RuleError> {
+    if body.is_empty() {
+        return Err(RuleError::Empty);
     }
     if body == file::BUILT_IN {
         return Ok((file::wireworld()?, None));
@@ -129,7 +154,7 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
     if parsed.is_err()
         && let Some(rulestring) = names::find(text, family)
     {
-        return parse_body(rulestring);
+        return parse_single(rulestring);
     }
     if matches!(parsed, Err(ParseFailure::NoMatch)) {
         if body.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -137,8 +162,13 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
         }
         parsed = guess_mcell_family(body)?;
     }
+    Ok((finish(body, parsed)?, None))
+}
+
+/// Turns a notation's failure to parse `body` into an error.
+fn finish(body: &str, parsed: Parsed) -> Result<Definition, RuleError> {
     match parsed {
-        Ok(definition) => Ok((definition, None)),
+        Ok(definition) => Ok(definition),
         Err(ParseFailure::Invalid(why)) => Err(RuleError::invalid(body, why)),
         Err(ParseFailure::NoMatch) if ["JvN29", "Nobili32", "Hutton32"].contains(&body) => {
             Err(RuleError::invalid(
@@ -146,10 +176,12 @@ pub(super) fn parse_body(body: &str) -> Result<(Definition, Option<String>), Rul
                 "Golly's von Neumann machines are not built in, and run only from a .rule file of that name",
             ))
         }
-        Err(ParseFailure::NoMatch) => {
-            Err(RuleError::Unknown { text: excerpt(body), nearest: names::nearest(body) })
-        }
+        Err(ParseFailure::NoMatch) => Err(unknown(body)),
     }
+}
+
+fn unknown(body: &str) -> RuleError {
+    RuleError::Unknown { text: excerpt(body), nearest: names::nearest(body) }
 }
 
 /// Parses text in one of MCell's notations that lacks its family prefix. Fails if several families accept it.

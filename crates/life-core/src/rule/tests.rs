@@ -194,7 +194,19 @@ fn error_messages_name_the_cause() {
         ("hihglife", "HighLife"),
         ("B2/S7H", "6 neighbours"),
         ("B4/SxLE", "3 neighbours"),
-        ("B2a/SH", "Hensel"),
+        ("B2a/SH", "o, m and p"),
+        ("B2a/SV", "letters after a count"),
+        ("B1o/SH", "no arrangement 1o"),
+        ("M0,1,2", "16 numbers"),
+        ("B3/S23|", "between two rules"),
+        ("Life|Life|Life", "between two rules"),
+        ("Life|345/2/4", "same number of states"),
+        ("Life|Bugs", "same neighbourhood"),
+        ("Life|AntiLife", "birth on 0"),
+        ("Life|BBM", "can alternate"),
+        ("StarWarsHistory", "two states"),
+        ("BugsSuper", "range 1"),
+        ("LifeHistoryHistory", "unknown rule"),
         ("B1a/S", "no arrangement 1a"),
         ("B2a2-c/S", "twice"),
         ("W31", "1d-binary:R1,W1F"),
@@ -255,5 +267,73 @@ fn range_preserving_keeps_the_used_blocks_and_frees_the_rest() {
         let [least, greatest] = range(rule, &all).unwrap().map(|rule| rule.parse::<Rule>().unwrap());
         assert_eq!(least, greatest);
         assert_eq!(least.schedule(), rule.parse::<Rule>().unwrap().schedule());
+    }
+}
+
+#[test]
+fn the_spellings_of_other_programs_have_canonical_forms() {
+    for (text, expected) in [
+        ("b2os2m34h", "B2o/S2m34H"),
+        ("B2-m/S3po4-oH", "B2op/S3op4mpH"),
+        ("B2omp/S34H", "B2/S34H"),
+        ("g5b2os2m34h", "2m34/2o/5H"),
+        ("B2/S34P", "B2/S34P"),
+        ("r2b7t9s7t11", "R2,C0,M1,S7..11,B7..9,NM"),
+        ("g4r2b5t7s6t11", "R2,C4,M1,S6..11,B5..7,NM"),
+        ("r2b0001c0s0003e0", "R2,C0,S6-10,B7-9"),
+        ("g3r2b00000bs800000z", "R2,C3,S0,24,B1-2,4"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", &canonical("BBM")),
+        ("m15,1,2,3,4,5,6,7,8,9,10,11,12,13,14,0", "M15,1,2,3,4,5,6,7,8,9,10,11,12,13,14,0"),
+        ("Life | 2x2:T8", "B3/S23|B36/S125:T8,8"),
+        ("Life|23/3", "B3/S23"),
+        ("TLifeHistory", "B3/S2-i34qHistory"),
+        ("day and night super", "B3678/S34678Super"),
+        ("FredkinHistory", "vote:13579History"),
+        ("BoscoHistory:T4", "R5,C0,M1,S34..58,B34..45,NMHistory:T10,10"),
+        ("LeapLife", "B2n3/S23-q"),
+        ("Life 4555", "3D4,5/5"),
+        ("bays-pentagonal", "B346/S23P"),
+    ] {
+        assert_eq!(canonical(text), expected, "{text}");
+        assert_eq!(canonical(expected), expected);
+    }
+}
+
+#[test]
+fn hexagonal_letters_agree_with_the_weighted_form_of_the_same_rule() {
+    let [letters, weights] = ["B2o/S2m34H", "Hexrule b2o"].map(|text| text.parse::<Rule>().unwrap());
+    assert_eq!(letters.schedule(), weights.schedule());
+}
+
+fn range(text: &str) -> RuleRange {
+    text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+#[test]
+fn a_range_is_of_the_smallest_family_that_has_both_ends() {
+    for (text, free_transitions) in [
+        ("B/S..B012345678/S012345678", 18),
+        ("B/S..B012345678/S01c2345678", 101),
+        ("B2o/SH..B23/S2H", 8),
+        ("B/SV..B1234/S0V", 5),
+        ("MAPAAAAAA..MAPQAAAAA", 1),
+        ("Life..Life", 0),
+    ] {
+        assert_eq!(range(text).free_transitions(), free_transitions, "{text}");
+    }
+    let rules: Vec<_> = range("345/2/4..345/24c/4").rules().map(|rule| rule.to_string()).collect();
+    assert_eq!(rules, ["345/2/4", "345/24c/4"]);
+    for text in ["Life", "HighLife..Life", "Life..B3/S23H", "Life..23/3/3", "Life..Bugs", "Life:T8..HighLife"] {
+        assert!(text.parse::<RuleRange>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_sample_has_different_rules_of_the_range() {
+    for (text, size, expected_size) in [("B3/S23..B3678/S0238", 31, 31), ("B3/S23..B36/S23", 9, 2), ("B/S3a..B2-a345678/S012345678", 50, 50)] {
+        let [least, greatest] = [0, 1].map(|end| text.split("..").nth(end).unwrap().parse::<Rule>().unwrap());
+        let rules: Vec<_> = range(text).sample(size, 1).collect();
+        assert_eq!(rules.iter().collect::<std::collections::HashSet<_>>().len(), expected_size);
+        assert!(rules.iter().all(|rule| RuleRange::new(&least, rule).is_ok() && RuleRange::new(rule, &greatest).is_ok()));
     }
 }

@@ -116,6 +116,17 @@ impl TwistedGrid {
         Point::new(corner.x + local[0].rem_euclid(sides[0]), corner.y + local[1].rem_euclid(sides[1]))
     }
 
+    /// The grid with its x and y axes exchanged. A rotation also reverses one axis, and with it any shift.
+    pub(super) fn transposed(self, is_rotation: bool) -> Self {
+        let topology = match self.topology {
+            Topology::Shifted { axis, by } => Topology::Shifted { axis: 1 - axis, by: if is_rotation { -by } else { by } },
+            Topology::Klein { axis, is_shifted } => Topology::Klein { axis: 1 - axis, is_shifted },
+            Topology::Cross | Topology::Sphere => self.topology,
+        };
+        let size = Size::new(self.size.height(), self.size.width()).unwrap_or(self.size);
+        Self { size, topology }
+    }
+
     /// Whether a pattern evolves the same way after a translation along the axes (x, y) that are true in `along`.
     pub(crate) fn allows_translation(self, along: [bool; 2]) -> bool {
         match self.topology {

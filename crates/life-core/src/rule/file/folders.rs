@@ -6,7 +6,12 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::has_transitions;
 use crate::rule::{RuleError, RuleSpec, is_name, split_suffix};
+use crate::text::printable;
+
+/// The extensions of rule files, in the order in which they are tried in each folder.
+const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
 /// Limit on the size of a `.rule` file (64 MiB), which is read into memory whole.
 const MAX_FILE_BYTES: u64 = 1 << 26;
@@ -32,32 +37,65 @@ impl RuleFolders {
         if is_rulestring || name == "Life" || name.contains(['/', '\\', ':']) {
             return built_in;
         }
-        let mut file = find_file(&self.primary, name);
         // The name is parsed alone, so that a mistake in the grid suffix does not make it unknown.
-        if file.is_none() && name.parse::<RuleSpec>().is_err() {
-            file = find_file(&self.fallback, name);
+        let is_built_in = name.parse::<RuleSpec>().is_ok();
+        let fallback = if is_built_in { &[][..] } else { &self.fallback };
+        // The first file that has only colours, which go to the rule that is found after it.
+        let mut colours: Option<RuleFile> = None;
+        for path in find_files(self.primary.iter().chain(fallback), name) {
+            let mut file = RuleFile::read(&path)?;
+            if !has_transitions(&file.text) {
+                colours.get_or_insert(file);
+                continue;
+            }
+            if let Some(colours) = colours {
+                file.text.extend(["\n@RULE\n", &colours.text]);
+            }
+            let note = is_built_in.then(|| {
+                printable(&format!("the rule {name} is read from {}, and is not the built-in one", file.origin))
+            });
+            return Ok(RuleSpec { note, ..file.parse(grid_suffix)? });
         }
-        match file {
-            Some(file) => Self::load(&file, grid_suffix),
-            None => built_in,
-        }
+        colours.map_or(built_in, |file| file.parse(grid_suffix))
     }
 
-    /// Loads a `.rule` file. As in Golly, the rule takes its name from the file name.
+    /// Loads a `.rule`, `.table` or `.tree` file.
     pub(crate) fn load(file: &Path, grid_suffix: Option<&str>) -> Result<RuleSpec, RuleError> {
-        let origin = file.display().to_string();
-        let text = read_text(file).map_err(|error| RuleError::File {
-            file: origin.clone(),
-            line: 1,
-            why: error.to_string(),
-        })?;
-        let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        RuleSpec::from_rule_file(&name, grid_suffix, &origin, &text)
+        RuleFile::read(file)?.parse(grid_suffix)
     }
 }
 
-fn find_file(folders: &[PathBuf], rule_name: &str) -> Option<PathBuf> {
-    folders.iter().map(|folder| folder.join(format!("{rule_name}.rule"))).find(|file| file.is_file())
+/// A rule file that has been read but not parsed.
+struct RuleFile {
+    /// As in Golly, the rule takes its name from the file name.
+    name: String,
+    /// The path, for messages.
+    origin: String,
+    text: String,
+}
+
+impl RuleFile {
+    fn read(path: &Path) -> Result<Self, RuleError> {
+        let origin = path.display().to_string();
+        let text = read_text(path).map_err(|error| RuleError::File {
+            file: printable(&origin),
+            line: 1,
+            why: error.to_string(),
+        })?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { name, origin, text })
+    }
+
+    fn parse(&self, grid_suffix: Option<&str>) -> Result<RuleSpec, RuleError> {
+        RuleSpec::from_rule_file(&self.name, grid_suffix, &self.origin, &self.text)
+    }
+}
+
+/// The files in `folders` that are named after a rule.
+fn find_files<'a>(folders: impl Iterator<Item = &'a PathBuf>, rule_name: &str) -> impl Iterator<Item = PathBuf> {
+    folders
+        .flat_map(move |folder| EXTENSIONS.map(|extension| folder.join(format!("{rule_name}.{extension}"))))
+        .filter(|file| file.is_file())
 }
 
 /// Reads a UTF-8 or UTF-16 file, and converts its line endings to LF.

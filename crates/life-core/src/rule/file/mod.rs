@@ -1,4 +1,5 @@
-//! Parses Golly's `.rule` files, which hold a rule table or a rule tree and optional colours.
+//! Parses Golly's `.rule` files, which hold a rule table or a rule tree and optional colours. The older
+//! `.table` and `.tree` files are one such section without its heading.
 //!
 //! A parsed rule keeps a copy of its file without comments and unused sections. The copy is written into pattern
 //! records, so that the next program in a pipeline does not need the file.
@@ -12,10 +13,11 @@ mod tree;
 use std::sync::Arc;
 
 pub(crate) use folders::RuleFolders;
-use section::{LineError, NumberedLine, Section};
+use section::{LineError, NumberedLine, Section, setting_value};
 
 use super::definition::Definition;
 use super::family::RuleFamily;
+use super::spec::parse_body;
 use super::transition::{MooreTable, MultistateTable, Transition, TransitionSchedule};
 use super::{RuleError, RuleSpec};
 use crate::text::{excerpt, printable};
@@ -60,14 +62,69 @@ pub(super) fn wireworld() -> Result<Definition, RuleError> {
 
 impl RuleSpec {
     /// Parses the text of a `.rule` file as the rule called `name`. `origin` is the file name to show in errors.
+    ///
+    /// A file with neither a table nor a tree only gives colours to the built-in rule of that name.
     pub(crate) fn from_rule_file(
         name: &str,
         suffix: Option<&str>,
         origin: &str,
         text: &str,
     ) -> Result<Self, RuleError> {
+        if !has_transitions(text)
+            && let Ok((definition, note)) = parse_body(name)
+        {
+            let colours = parse_colours(&split_sections(text), definition.states).or(definition.colours);
+            return Self::new(Definition { colours, ..definition }, suffix, note);
+        }
         Self::new(parse(name, origin, text)?, suffix, None)
     }
+}
+
+/// The sections that are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Heading {
+    Table,
+    Tree,
+    Colours,
+}
+
+impl Heading {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Table => "@TABLE",
+            Self::Tree => "@TREE",
+            Self::Colours => "@COLORS",
+        }
+    }
+
+    /// The section that a line which starts with `@` opens, or `None` if that section is not read.
+    fn of_line(line: &str) -> Option<Self> {
+        let word = line.split(|c: char| c.is_whitespace() || c == '#').next()?;
+        let word = word.to_ascii_uppercase().replace("COLOURS", "COLORS");
+        [Self::Table, Self::Tree, Self::Colours].into_iter().find(|heading| heading.as_str() == word)
+    }
+
+    /// The section that `lines` are, judged by their settings, when no heading comes before them.
+    fn of_settings(lines: &[NumberedLine]) -> Option<Self> {
+        let has = |key| lines.iter().any(|(_, line)| setting_value(line, key).is_some());
+        [(Self::Table, "n_states"), (Self::Tree, "num_states")]
+            .into_iter()
+            .find_map(|(heading, key)| has(key).then_some(heading))
+    }
+}
+
+/// Whether a file defines a rule, and not only its colours or icons. A table that has lost its heading counts, so
+/// that it is reported and not passed over.
+fn has_transitions(text: &str) -> bool {
+    text.lines().map(str::trim).any(|line| {
+        matches!(Heading::of_line(line), Some(Heading::Table | Heading::Tree))
+            || ["n_states", "num_states"].iter().any(|key| setting_value(line, key).is_some())
+    })
+}
+
+fn parse_colours(sections: &[(Heading, Vec<NumberedLine>)], states: u16) -> Option<Vec<[u8; 3]>> {
+    let lines = sections.iter().filter(|(heading, _)| *heading == Heading::Colours).flat_map(|(_, lines)| lines);
+    colours::parse(lines.map(|(_, text)| text.as_str()), states)
 }
 
 fn parse(name: &str, origin: &str, text: &str) -> Result<Definition, RuleError> {
@@ -84,15 +141,13 @@ fn parse_text(name: &str, text: &str) -> Result<Definition, LineError> {
     let sections = split_sections(text);
     let (heading, lines) = sections
         .iter()
-        .find(|(heading, _)| matches!(*heading, "@TABLE" | "@TREE"))
+        .find(|(heading, _)| *heading != Heading::Colours)
         .ok_or_else(|| (1, "there is no @TABLE or @TREE".to_owned()))?;
     let Section { states, table, tiling, summary } =
-        if *heading == "@TABLE" { table::parse(lines)? } else { tree::parse(lines)? };
-    let colour_lines =
-        sections.iter().filter(|(heading, _)| *heading == "@COLORS").flat_map(|(_, lines)| lines);
-    let colours = colours::parse(colour_lines.map(|(_, text)| text.as_str()), states);
+        if *heading == Heading::Table { table::parse(lines)? } else { tree::parse(lines)? };
+    let colours = parse_colours(&sections, states);
 
-    let mut file = vec![format!("@RULE {name}"), (*heading).to_owned()];
+    let mut file = vec![format!("@RULE {name}"), heading.as_str().to_owned()];
     file.extend(lines.iter().map(|(_, text)| text.clone()));
     if let Some(colours) = &colours {
         file.push("@COLORS".into());
@@ -115,24 +170,30 @@ fn is_valid_name(name: &str) -> bool {
         && !name.ends_with(',')
 }
 
-/// Splits a file into sections, each a heading such as `@TABLE` and its non-empty lines. The lines of unused
-/// sections are dropped.
-fn split_sections(text: &str) -> Vec<(&str, Vec<NumberedLine>)> {
-    let mut sections: Vec<(&str, Vec<NumberedLine>)> = Vec::new();
+/// Splits a file into the sections that are read, each with its non-empty lines.
+fn split_sections(text: &str) -> Vec<(Heading, Vec<NumberedLine>)> {
+    let mut preamble = Vec::new();
+    let mut sections: Vec<(Option<Heading>, Vec<NumberedLine>)> = Vec::new();
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if line.starts_with('@') {
-            let heading = line.split_whitespace().next().unwrap_or(line);
-            sections.push((heading, Vec::new()));
-        } else if let Some(("@TABLE" | "@TREE" | "@COLORS", lines)) = sections.last_mut() {
-            let before_comment = line.split('#').next().unwrap_or_default();
-            let words: Vec<_> = before_comment.split_whitespace().collect();
-            let cleaned = printable(&words.join(" "));
-            if !cleaned.is_empty() {
-                lines.push((number, cleaned));
-            }
+            sections.push((Heading::of_line(line), Vec::new()));
+            continue;
+        }
+        let lines = match sections.last_mut() {
+            None => &mut preamble,
+            Some((Some(_), lines)) => lines,
+            Some((None, _)) => continue,
+        };
+        let before_comment = line.split('#').next().unwrap_or_default();
+        let words: Vec<_> = before_comment.split_whitespace().collect();
+        let cleaned = printable(&words.join(" "));
+        if !cleaned.is_empty() {
+            lines.push((number, cleaned));
         }
     }
-    sections
+    // The preamble goes last, so that it is used only if no table or tree has a heading.
+    sections.push((Heading::of_settings(&preamble), preamble));
+    sections.into_iter().filter_map(|(heading, lines)| Some((heading?, lines))).collect()
 }
 
 /// A two-state rule becomes a [`MooreTable`], so that it runs on the fast two-state engines.

@@ -18,17 +18,23 @@ pub(super) struct Section {
     pub(super) summary: String,
 }
 
-/// Finds the first line of the form `key:value` or `key=value`, and returns its line number and value.
+/// The value of a line of the form `key:value` or `key=value`. The key may be in any case, and in British spelling.
+pub(super) fn setting_value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let (written, value) = line.split_once([':', '='])?;
+    (written.trim_end().to_ascii_lowercase().replace("bour", "bor") == key).then(|| value.trim())
+}
+
+/// The line number and value of the setting called `key`. A setting may be repeated only with the same value.
 pub(super) fn setting<'a>(lines: &'a [NumberedLine], key: &str) -> Result<(usize, &'a str), LineError> {
-    for (number, line) in lines {
-        if let Some(rest) = line.strip_prefix(key)
-            && let Some(value) = rest.trim_start().strip_prefix([':', '='])
-        {
-            return Ok((*number, value.trim()));
-        }
+    let mut found = lines.iter().filter_map(|(number, line)| Some((*number, setting_value(line, key)?)));
+    let Some((number, value)) = found.next() else {
+        let first_line = lines.first().map_or(1, |(number, _)| *number);
+        return Err((first_line, format!("there is no line for {key}")));
+    };
+    match found.find(|(_, other)| !other.eq_ignore_ascii_case(value)) {
+        Some((other, _)) => Err((other, format!("{key} has another value on line {number}; a rule has only one"))),
+        None => Ok((number, value)),
     }
-    let first_line = lines.first().map_or(1, |(number, _)| *number);
-    Err((first_line, format!("there is no line for {key}")))
 }
 
 /// Reads the number of states from the setting called `key`.

@@ -3,17 +3,19 @@
 //! Each transition is expanded into *rows*: one for each value of its bound variables (those that it uses more
 //! than once) and each symmetric arrangement of its neighbours. A row accepts a set of states for each cell.
 
-use nom::bytes::complete::{is_not, tag};
-use nom::character::complete::{char, space0};
-use nom::combinator::{all_consuming, opt};
-use nom::sequence::delimited;
+use nom::branch::alt;
+use nom::bytes::complete::{is_a, is_not};
+use nom::character::complete::char;
+use nom::combinator::{all_consuming, opt, recognize};
+use nom::multi::many0;
+use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 use rustc_hash::FxHashMap;
 
-use super::section::{LineError, NumberedLine, Section, setting, state_count};
+use super::section::{LineError, NumberedLine, Section, setting, setting_value, state_count};
 use crate::rule::tiling::Tiling;
 use crate::rule::transition::MultistateTable;
-use crate::text::excerpt;
+use crate::text::{excerpt, name_key, strip_prefix_any_case};
 
 /// The limit on rows after expansion, which bounds the time to load and to search a table.
 const MAX_ROWS: usize = 1 << 21;
@@ -50,15 +52,14 @@ struct TableBuilder<'a> {
 
 pub(super) fn parse(lines: &[NumberedLine]) -> Result<Section, LineError> {
     let states = state_count(lines, "n_states")?;
-    let (neighbourhood_line, neighbourhood) = setting(lines, "neighborhood")?;
-    let (symmetry_line, symmetries) = setting(lines, "symmetries")?;
-    let Some(&(_, cells, allowed)) = NEIGHBOURHOODS.iter().find(|(name, ..)| *name == neighbourhood) else {
+    let (neighbourhood_line, written) = setting(lines, "neighborhood")?;
+    let Some(&(neighbourhood, cells, allowed)) =
+        NEIGHBOURHOODS.iter().find(|(name, ..)| name_key(name) == name_key(written))
+    else {
         let why = "neighborhood must be vonNeumann, Moore, hexagonal or oneDimensional";
         return Err((neighbourhood_line, why.into()));
     };
-    if !["none", "permute"].iter().chain(allowed).any(|&known| known == symmetries) {
-        return Err((symmetry_line, format!("symmetries must be none, permute, {}", allowed.join(", "))));
-    }
+    let symmetries = symmetries(lines, allowed)?;
     let mut builder = TableBuilder {
         states,
         symmetries,
@@ -69,9 +70,9 @@ pub(super) fn parse(lines: &[NumberedLine]) -> Result<Section, LineError> {
     };
     let mut transitions = 0;
     for (line, text) in lines {
-        if text.starts_with("var ") {
-            builder.add_variable(text).map_err(|why| (*line, why))?;
-        } else if !SETTINGS.iter().any(|key| text.starts_with(key)) {
+        if let Some(definition) = strip_prefix_any_case(text, "var ") {
+            builder.add_variable(definition).map_err(|why| (*line, why))?;
+        } else if !SETTINGS.iter().any(|key| setting_value(text, key).is_some()) {
             builder.add_transition(text).map_err(|why| (*line, why))?;
             transitions += 1;
         }
@@ -90,13 +91,30 @@ pub(super) fn parse(lines: &[NumberedLine]) -> Result<Section, LineError> {
     })
 }
 
-fn split_entries(text: &str) -> impl Iterator<Item = &str> {
-    text.split([',', ' ']).filter(|entry| !entry.is_empty())
+/// The standard name of the table's symmetries, which must be `none`, `permute` or one of `allowed`.
+fn symmetries(lines: &[NumberedLine], allowed: &[&'static str]) -> Result<&'static str, LineError> {
+    let (line, written) = setting(lines, "symmetries")?;
+    let find = |wanted: &str| ["none", "permute"].iter().chain(allowed).find(|known| name_key(known) == name_key(wanted));
+    // Older tables call `reflect_horizontal` just `reflect`.
+    let known = find(written).or_else(|| find(&format!("{written}_horizontal")));
+    known.copied().ok_or_else(|| (line, format!("symmetries must be none, permute, {}", allowed.join(", "))))
+}
+
+/// Splits a list at its commas and spaces. A set in braces is one entry.
+fn split_entries(text: &str) -> Result<Vec<&str>, String> {
+    let separators = || opt(is_a(", "));
+    let entry = alt((recognize((char('{'), opt(is_not("{}")), char('}'))), is_not(", {}")));
+    let parsed: IResult<_, _> =
+        all_consuming(preceded(separators(), many0(terminated(entry, separators())))).parse(text);
+    parsed.map(|(_, entries)| entries).map_err(|_| "the braces do not match".into())
 }
 
 impl<'a> TableBuilder<'a> {
-    /// The index in `sets` for an entry, which is a variable or a state.
-    fn set_index(&self, entry: &str) -> Result<usize, String> {
+    /// The index in `sets` for an entry, which is a variable, a state or a set of those in braces.
+    fn set_index(&mut self, entry: &str) -> Result<usize, String> {
+        if let Some(members) = entry.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
+            return self.add_set(members);
+        }
         if let Some(&index) = self.variables.get(entry) {
             return Ok(index);
         }
@@ -106,17 +124,21 @@ impl<'a> TableBuilder<'a> {
         }
     }
 
-    /// Parses a line such as `var a={0,1,2}`.
-    fn add_variable(&mut self, text: &'a str) -> Result<(), String> {
-        let parsed: IResult<_, _> = all_consuming((
-            delimited(tag("var "), is_not(" ="), (space0, opt(char('=')), space0)),
-            delimited(char('{'), is_not("}"), char('}')),
-        ))
-        .parse(text);
-        let (_, (name, members)) = parsed.map_err(|_| "expected a variable such as `var a={0,1,2}`")?;
+    /// Parses what follows `var` in a line such as `var a={0,1,2}` or `var b=a`.
+    fn add_variable(&mut self, definition: &'a str) -> Result<(), String> {
+        let name_length = definition.find([' ', '=', '{']).filter(|&length| length > 0);
+        let (name, rest) = definition.split_at(name_length.ok_or("expected a variable such as `var a={0,1,2}`")?);
+        let index = self.add_set(rest.trim_start_matches([' ', '=']))?;
+        self.variables.insert(name, index);
+        Ok(())
+    }
+
+    /// The index in `sets` of the union of a list of entries.
+    fn add_set(&mut self, members: &str) -> Result<usize, String> {
         let mut set = Vec::new();
-        for member in split_entries(members) {
-            for &state in &self.sets[self.set_index(member)?] {
+        for member in split_entries(members)? {
+            let index = self.set_index(member)?;
+            for &state in &self.sets[index] {
                 if !set.contains(&state) {
                     set.push(state);
                 }
@@ -130,17 +152,16 @@ impl<'a> TableBuilder<'a> {
         if index == self.sets.len() {
             self.sets.push(set);
         }
-        self.variables.insert(name, index);
-        Ok(())
+        Ok(index)
     }
 
     /// Parses a transition (the centre, the neighbours and the next state) and adds the rows that it expands to.
     fn add_transition(&mut self, text: &str) -> Result<(), String> {
         let inputs = self.matching_rows.len();
         // Commas may be omitted if every entry is a single digit.
-        let is_compact = self.states <= 10 && self.variables.is_empty() && !text.contains(',');
+        let is_compact = self.states <= 10 && !text.contains([',', '{']) && (self.variables.is_empty() || !text.contains(' '));
         let entries: Vec<&str> =
-            if is_compact { text.matches(|c| c != ' ').collect() } else { split_entries(text).collect() };
+            if is_compact { text.matches(|c| c != ' ').collect() } else { split_entries(text)? };
         let entries = entries.get(..=inputs).ok_or(format!("expected {inputs} states and the next one"))?;
         let mut row: Vec<usize> =
             entries.iter().map(|entry| self.set_index(entry)).collect::<Result<_, _>>()?;

@@ -6,6 +6,7 @@
 use super::section::{LineError, NumberedLine, Section, setting, state_count};
 use crate::rule::tiling::Tiling;
 use crate::rule::transition::MultistateTable;
+use crate::text::strip_prefix_any_case;
 
 /// The cells in the order in which Golly's trees test them, numbered in reading order within the 3x3 block:
 /// N, W, E, S, centre; and NW, NE, SW, SE, N, W, E, S, centre.
@@ -21,7 +22,7 @@ pub(super) fn parse(lines: &[NumberedLine]) -> Result<Section, LineError> {
     };
     let mut node_levels = Vec::new();
     let mut branches = Vec::new();
-    for (line, text) in lines.iter().filter(|(_, text)| !text.starts_with("num_")) {
+    for (line, text) in lines.iter().filter(|(_, text)| strip_prefix_any_case(text, "num_").is_none()) {
         let numbers: Option<Vec<u32>> = text.split(' ').map(|word| word.parse().ok()).collect();
         let (level, entries) = match numbers.as_deref() {
             Some([level, entries @ ..]) if entries.len() == usize::from(states) => (*level, entries),

@@ -147,7 +147,7 @@ pub(super) fn parse(text: &str) -> Parsed {
 
 /// The neighbourhood that a canonical suffix selects, if it fits in the 3x3 block.
 fn block_neighbourhood(suffix: &str) -> Option<BlockNeighbourhood> {
-    [BlockNeighbourhood::Moore, BlockNeighbourhood::Hexagonal, BlockNeighbourhood::VonNeumann]
+    BlockNeighbourhood::ALL
         .into_iter()
         .find(|neighbourhood| neighbourhood.suffix() == suffix)
 }

@@ -1,15 +1,18 @@
-//! Larger than Life: neighbourhoods of any range and shape. These three forms are the same rule:
+//! Larger than Life: neighbourhoods of any range and shape. These forms are the same rule:
 //!
 //! | Form | |
 //! |---|---|
 //! | `R5,C0,M1,S34..58,B34..45,NM` | MCell's; with `M1` a cell counts itself |
 //! | `5,34,45,34,58` | Kellie Evans's: the range, then birth, then survival |
 //! | `R5,C2,S33-57,B34-45` | higher-range outer-totalistic (HROT), with lists of any length |
+//! | `r5b34t45s34t58` | Catagolue's, in which a cell counts itself; `g4` in front gives 4 states |
+//!
+//! Catagolue also has a form of HROT, with the counts as bits of hexadecimal numbers: `r2b0001c0s0003e0`.
 
 use std::ops::RangeInclusive;
 
 use nom::branch::alt;
-use nom::bytes::complete::tag;
+use nom::bytes::complete::{tag, take_while_m_n};
 use nom::character::complete::char;
 use nom::combinator::{all_consuming, opt, rest};
 use nom::multi::{separated_list0, separated_list1};
@@ -88,9 +91,45 @@ fn evans_form(input: &str) -> IResult<&str, RawRule<'_>> {
     separated_list1(char(','), number).map_opt(to_rule).parse(input)
 }
 
+/// Parses `G4R2` or `R2`, and returns the range and the number of states.
+fn catagolue_range_and_states(input: &str) -> IResult<&str, (i64, i64)> {
+    let (input, states) = opt(preceded(char('G'), number)).parse(input)?;
+    let (input, range) = preceded(char('R'), number).parse(input)?;
+    Ok((input, (range, states.unwrap_or(0))))
+}
+
+fn catagolue_form(input: &str) -> IResult<&str, RawRule<'_>> {
+    let counts = || separated_pair(number, char('T'), number).map(|(min, max)| vec![min..=max]);
+    let (input, (range, states)) = catagolue_range_and_states(input)?;
+    let (input, birth) = preceded(char('B'), counts()).parse(input)?;
+    let (input, survival) = preceded(char('S'), counts()).parse(input)?;
+    Ok((input, RawRule { range, states, middle: Some(1), survival, birth, shape: "M" }))
+}
+
+/// In each list, bit 0 stands for one neighbour. A final `Z` adds survival with no neighbours.
+fn catagolue_hrot_form(input: &str) -> IResult<&str, RawRule<'_>> {
+    let (input, (range, states)) = catagolue_range_and_states(input)?;
+    // A digit covers four of the 4r(r + 1) neighbours.
+    let digits = range.saturating_mul(range + 1) as usize;
+    let counts = || take_while_m_n(digits, digits, |c: char| c.is_ascii_hexdigit()).map(counts_from_bits);
+    let (input, birth) = preceded(char('B'), counts()).parse(input)?;
+    let (input, mut survival) = preceded(char('S'), counts()).parse(input)?;
+    let (input, zero) = opt(char('Z')).parse(input)?;
+    survival.extend(zero.map(|_| 0..=0));
+    Ok((input, RawRule { range, states, middle: None, survival, birth, shape: "M" }))
+}
+
+/// The position, counted from 1, of each bit that is set in a hexadecimal number.
+fn counts_from_bits(digits: &str) -> Vec<CountRange> {
+    let values = digits.chars().rev().filter_map(|digit| digit.to_digit(16));
+    let bits = values.flat_map(|value| (0..4).map(move |bit| value >> bit & 1 == 1));
+    (1..).zip(bits).filter(|&(_, is_set)| is_set).map(|(count, _)| count..=count).collect()
+}
+
 pub(in crate::rule) fn parse(text: &str) -> Parsed {
     let upper_case = text.to_ascii_uppercase();
-    let (_, raw) = all_consuming(alt((mcell_form, hrot_form, evans_form))).parse(&upper_case)?;
+    let forms = alt((mcell_form, hrot_form, evans_form, catagolue_form, catagolue_hrot_form));
+    let (_, raw) = all_consuming(forms).parse(&upper_case)?;
     define(raw)
 }
 

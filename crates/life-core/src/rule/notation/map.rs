@@ -20,7 +20,7 @@ const BASE_64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz01234
 /// The number of base 64 digits in a table of 512, 128 and 32 bits.
 const MOORE_DIGITS: usize = 86;
 const HEXAGONAL_DIGITS: usize = 22;
-pub(super) const VON_NEUMANN_DIGITS: usize = 6;
+const VON_NEUMANN_DIGITS: usize = 6;
 
 pub(super) fn parse(text: &str) -> Parsed {
     // A slash is a digit of base 64, so only the length says where the table ends.

@@ -1,14 +1,16 @@
 //! Rule notations. Each notation's `parse` function returns a [`Definition`] with the canonical rulestring.
 //!
-//! To add a notation, write its `parse` and list it in [`UNPREFIXED`] or [`PREFIXED`].
+//! To add a notation, write its `parse` and list it in [`UNPREFIXED`] or [`PREFIXED`]. The modules
+//! [`history`] and [`alternating`] instead make a rule out of others that are already parsed.
 
+pub(super) mod alternating;
 pub(super) mod birth_survival;
 mod cyclic;
 pub(super) mod digits;
 mod fields;
 pub(super) mod general;
 mod hensel;
-mod history;
+pub(super) mod history;
 pub(super) mod larger_than_life;
 mod line_binary;
 mod line_totalistic;
@@ -53,12 +55,12 @@ type Notation = fn(&str) -> Parsed;
 
 /// The notations that can be recognised without a family prefix, in the order in which they are tried.
 const UNPREFIXED: [Notation; 6] = [
-    history::parse,
     birth_survival::parse,
     map::parse,
     wolfram::parse,
     larger_than_life::parse,
     three_d::parse,
+    margolus::parse_lifeviewer,
 ];
 
 /// MCell's notations, which are selected by a family prefix. Each has an example for error messages.

@@ -24,7 +24,7 @@ pub(crate) use count_set::CountSet;
 pub(crate) use cyclic::Cyclic;
 pub(crate) use margolus::Margolus;
 pub(crate) use moore_table::{MooreTable, Totalistic};
-pub(crate) use multistate_table::MultistateTable;
+pub(crate) use multistate_table::{MultistateTable, next_history_state};
 use neighbourhood::PARITY_CELLS;
 pub(crate) use neighbourhood::{Neighbourhood, Offset};
 pub(crate) use weighted_sum::{BirthSurvival, Outcome, Values, WeightedSum};
@@ -115,7 +115,7 @@ impl From<MooreTable> for Transition {
     }
 }
 
-/// A rule's single transition, or the two that alternate in Margolus rules and in B0 emulation.
+/// A rule's single transition, or the two that take turns in alternating rules, Margolus rules and B0 emulation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct TransitionSchedule {
     even: Transition,

@@ -111,7 +111,7 @@ fn random_block(sample: u64, states: u16) -> [u8; 9] {
 ///
 /// `lives` is the result of the two-state base rule. Bit `n` of `neighbour_states` is set if a neighbour is in
 /// state `n`.
-fn next_history_state(state: u8, lives: bool, neighbour_states: u32) -> u8 {
+pub(crate) fn next_history_state(state: u8, lives: bool, neighbour_states: u32) -> u8 {
     /// The boundary state, which never changes and kills its live neighbours.
     const WALL: u8 = 6;
     const ODD_STATES: u32 = 0xaaaa_aaaa;
