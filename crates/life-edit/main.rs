@@ -46,7 +46,8 @@ struct Edits {
     #[arg(value_parser = |text: &str| parse_offsets(text).map(Edit::Move))]
     moves: Vec<Edit>,
 
-    /// Turn clockwise: by multiples of 90, or of 60 on hexagons and triangles; in 3D, x:90 turns about x
+    /// Turn clockwise: by multiples of 90, or of 60 on hexagons and triangles; in 3D, x:90 turns about x. A
+    /// bounded grid turns with its pattern
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = parse_turn)]
     turn: Vec<Edit>,
 

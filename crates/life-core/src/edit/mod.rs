@@ -33,7 +33,8 @@ pub enum Edit {
     /// Translates by this many cells along x, y and z.
     Move([BigInt; 3]),
     /// Rotates by this many degrees about an axis through the origin, or through the centre of a bounded grid.
-    /// A 2D pattern rotates only about z, and a positive angle is clockwise on the screen.
+    /// A 2D pattern rotates only about z, and a positive angle is clockwise on the screen. A quarter turn
+    /// turns a bounded grid too, so its width and height change places.
     Turn(Axis, i64),
     /// Reverses an axis as it appears on the screen, about the origin or the centre of a bounded grid.
     Flip(Axis),
@@ -85,7 +86,7 @@ impl Pattern {
         self.apply_edit(edit, false)
     }
 
-    fn apply_edit(self, edit: &Edit, must_keep_behaviour: bool) -> Result<Self, EditError> {
+    fn apply_edit(mut self, edit: &Edit, must_keep_behaviour: bool) -> Result<Self, EditError> {
         let storage = match edit {
             Edit::Move(offset) => {
                 translate::check_axes(offset, self.rule.tiling())?;
@@ -103,6 +104,7 @@ impl Pattern {
                         excerpt(&self.rule.to_string())
                     )));
                 }
+                self.rule = self.rule.with_grid_unchecked(isometry.grid);
                 isometry.apply_to(self.storage)?
             }
         };

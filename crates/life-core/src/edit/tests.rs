@@ -36,7 +36,10 @@ fn an_edit_is_allowed_exactly_where_it_commutes_with_a_step() {
     // Each string has a `y` for each allowed edit: those of `EDITS`, and then moves by (1, 0), (1, 1) and (2, 0).
     for (rule, want) in [
         ("B3/S23", "-yy--yy-yyyy"),
-        ("B3/S23:T9,8", "--y--yy--yyy"),
+        ("B3/S23:T9,8", "-yy--yy-yyyy"),
+        ("B3/S23:T9+2,8", "-yy-----yyyy"),
+        ("B2/S34H:T9,8", "--y-----yyyy"),
+        ("BBM:T12,8", "-yy--yy-y--y"),
         ("B2/S34H", "y-y--yy-yyyy"),
         ("B4/S456L", "y-y--yy-y-yy"),
         ("B346/S23P", "-yy-----y--y"),
@@ -46,7 +49,7 @@ fn an_edit_is_allowed_exactly_where_it_commutes_with_a_step() {
         ("Sand", "-----y-----y"),
         ("Class 4 a", "--y--y---y-y"),
         ("WireWorld", "-yy--yy-yyyy"),
-        ("B3/S23:K9*,8", "--y--yy-----"),
+        ("B3/S23:K9*,8", "-yy--yy-y---"),
         ("B3/S23:S9", "--y-----y---"),
     ] {
         let pattern = sample(rule, 1);
@@ -68,6 +71,17 @@ fn a_turn_is_clockwise_as_it_is_drawn() {
             pattern.edited(&Edit::Turn(Axis::Z, degrees)).unwrap().cells().unwrap().corner(),
             Point::new(want.0, want.1)
         );
+    }
+}
+
+#[test]
+fn a_quarter_turn_turns_the_grid() {
+    for (before, after) in [("P5,2", "P2,5"), ("T0,7", "T7,0"), ("T9+2,8", "T8,9-2"), ("K9*,8", "K8,9*"), ("C6,5", "C5,6")] {
+        let pattern: Pattern = format!("x=0,y=0,rule=B3/S23:{before}\no!").parse().unwrap();
+        let turn = |pattern: Pattern| pattern.edited(&Edit::Turn(Axis::Z, 90)).unwrap();
+        let turned = turn(pattern.clone());
+        assert_eq!(turned.rule().to_string(), format!("B3/S23:{after}"));
+        assert_eq!(turn(turn(turn(turned))), pattern);
     }
 }
 

@@ -46,6 +46,8 @@ struct SourceAxis {
 /// A rotation or reflection of a tiling, as the steps that take a cell's coordinates to its new coordinates.
 pub(super) struct Isometry {
     steps: Vec<Step>,
+    /// The grid afterwards. An isometry that exchanges x and y exchanges the width and the height too.
+    pub(super) grid: Grid,
 }
 
 impl Isometry {
@@ -56,24 +58,24 @@ impl Isometry {
             Edit::Flip(axis) => flip_steps(axis, rule)?,
             _ => transpose_steps(rule.tiling())?,
         };
-        Self { steps }.fit_to_grid(rule)
+        Self { steps, grid: rule.grid() }.fit_to_grid(rule)
     }
 
-    /// Appends the translation that takes a bounded grid back onto itself.
+    /// Appends the translation that puts the image of a bounded grid in its standard position.
     fn fit_to_grid(mut self, rule: &Rule) -> Result<Self, EditError> {
         const ASYMMETRIC_GRID: &str = "the grid does not have that symmetry; use an infinite grid";
         if rule.grid() == Grid::Infinite {
             return Ok(self);
         }
         let Some(sources) = self.source_axes() else { return impossible(ASYMMETRIC_GRID) };
-        let grid_axes = rule.grid().axes();
+        if sources[0].index == 1 {
+            self.grid = self.grid.transposed(sources[0].is_reversed != sources[1].is_reversed);
+        }
+        let grid_axes = self.grid.axes();
         let origin_image: [i64; 3] = self.apply(Point::default()).into();
         let mut offset = [0; 3];
         for (index, source) in sources.into_iter().enumerate() {
             let axis = grid_axes[index];
-            if axis.length != grid_axes[source.index].length {
-                return impossible(ASYMMETRIC_GRID);
-            }
             if axis.length > 0 {
                 // A reversed axis takes coordinate c to first + last - c.
                 let target = if source.is_reversed { 2 * axis.start + axis.length - 1 } else { 0 };
@@ -128,6 +130,7 @@ impl Isometry {
     /// Whether the edges of a twisted grid are joined in the same way after the isometry. The cells just outside two
     /// opposite corners are enough to tell.
     fn preserves_joined_edges(&self, grid: TwistedGrid) -> bool {
+        let new_grid = self.grid.twist().unwrap_or(grid);
         let bounds = Grid::Twisted(grid).bounds().unwrap_or_default();
         let mut outside = (-1..=1).flat_map(|along| {
             [
@@ -137,7 +140,7 @@ impl Isometry {
                 bounds.bottom_right().plus(Point::new(1, along)),
             ]
         });
-        outside.all(|point| self.apply(grid.locate(point)) == grid.locate(self.apply(point)))
+        outside.all(|point| self.apply(grid.locate(point)) == new_grid.locate(self.apply(point)))
     }
 
     /// Transforms whole words or quadtree nodes where possible, and otherwise single cells.
