@@ -52,9 +52,9 @@ struct Args {
     #[arg(long, conflicts_with_all = ["density", "seed", "count"])]
     all: bool,
 
-    /// Make the same 16x16 soups as Catagolue, the online census, whose seeds are the text PREFIX followed
-    /// by 0, 1, 2 and so on
-    #[arg(long, value_name = "PREFIX", conflicts_with_all = ["size", "density", "seed", "symmetry", "all"])]
+    /// Make the same soups as Catagolue, the online census, whose seeds are the text PREFIX followed by 0, 1,
+    /// 2 and so on; they are 16x16, or up to 32x32 with --symmetry
+    #[arg(long, value_name = "PREFIX", conflicts_with_all = ["size", "density", "seed", "all"])]
     catagolue: Option<String>,
 
     /// Split the soups into N parts and make only part I, from 1 to N, such as 3/8; random soups also need
@@ -173,7 +173,7 @@ fn soups_from_flags(args: &Args, rule: &Rule) -> Result<(SoupSpec, Range<u128>)>
     };
     let size = Size::new(width, height).context("the soup is too large")?;
     let spec = if let Some(prefix) = &args.catagolue {
-        SoupSpec::catagolue(prefix)
+        SoupSpec::symmetric_catagolue(prefix, args.symmetry)
     } else if args.all {
         SoupSpec::all(size, args.symmetry)
     } else {

@@ -2,8 +2,8 @@
 
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
-use sha2::{Digest, Sha256};
 
+use super::catagolue;
 use super::spec::{DEFAULT_DENSITY, Fill, SoupSpec, soup_rng};
 use super::symmetry::Symmetry;
 use crate::cells::{Builder, Word, low_bits};
@@ -38,12 +38,9 @@ pub(super) fn fill(spec: &SoupSpec, number: u128, digits: &str, corner: Point) -
                 }
             }
         }
-        // Each row is two bytes of the hash, with the most significant bit on the left.
         Fill::Catagolue { prefix } => {
-            let hash = Sha256::new().chain_update(prefix).chain_update(digits).finalize();
-            for (row, &bytes) in bitmap.words.iter_mut().zip(hash.as_chunks().0) {
-                *row = u16::from_be_bytes(bytes).reverse_bits().into();
-            }
+            catagolue::fill(prefix, digits, symmetry, size, &mut bitmap.words);
+            return bitmap.to_builder(corner);
         }
     }
     if !symmetry.is_trivial() {

@@ -3,6 +3,7 @@
 //! Users store soup names, so the cells for a given name must never change. Golden tests check that.
 
 mod bits;
+mod catagolue;
 mod error;
 mod shard;
 mod spec;

@@ -9,6 +9,7 @@
 //! soup-s14-42-7                 with 14 states
 //! all-5x4-1234                  fill 1234 of a 5x4 board
 //! catagolue-speed-7             the soup made from the SHA-256 of "speed7"
+//! catagolue_D8_1-speed-7        the same, with Catagolue's symmetry D8_1
 //! ```
 
 use std::fmt;
@@ -23,6 +24,7 @@ use nom::{IResult, Parser};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use super::catagolue;
 use super::error::SoupError;
 use super::symmetry::Symmetry;
 use crate::geometry::Size;
@@ -127,10 +129,15 @@ impl SoupSpec {
 
     /// The 16x16 soups of Catagolue and apgsearch: the bits of the SHA-256 of `prefix` and the number.
     pub fn catagolue(prefix: &str) -> Result<Self, SoupError> {
+        Self::symmetric_catagolue(prefix, Symmetry::default())
+    }
+
+    /// The soups of one of Catagolue's symmetries, which are built from the same bits and are up to 32x32.
+    pub fn symmetric_catagolue(prefix: &str, symmetry: Symmetry) -> Result<Self, SoupError> {
         if printable(prefix) != prefix {
             return Err(SoupError::Prefix);
         }
-        Ok(Self::flat(Fill::Catagolue { prefix: prefix.to_owned() }, DEFAULT_SIZE, Symmetry::default()))
+        Ok(Self::flat(Fill::Catagolue { prefix: prefix.to_owned() }, catagolue::size(symmetry)?, symmetry))
     }
 
     /// Parses a soup's name into its series and number. Returns `None` if `name` does not name a soup.
@@ -179,7 +186,7 @@ pub(crate) fn split_name(name: &str) -> Option<(&str, u128)> {
     let hyphen = name.bytes().rposition(|byte| byte == b'-')?;
     let series = &name[..hyphen];
     let digits = &name[hyphen + 1..];
-    if !["soup-", "all-", "catagolue-"].iter().any(|kind| series.starts_with(kind)) {
+    if !["soup-", "all-", "catagolue-", "catagolue_"].iter().any(|kind| series.starts_with(kind)) {
         return None;
     }
     // Parsing a `u64` is faster, and nearly every number fits in one.
@@ -195,6 +202,9 @@ fn series_name(input: &str) -> ParsedSpec<'_> {
         preceded(tag("soup-"), random_series),
         preceded(tag("all-"), exhaustive_series),
         preceded(tag("catagolue-"), rest).map(SoupSpec::catagolue),
+        // A prefix may hold hyphens, so the symmetry cannot be an optional field after one.
+        preceded(tag("catagolue_"), separated_pair(symmetry_field, char('-'), rest))
+            .map(|(symmetry, prefix)| SoupSpec::symmetric_catagolue(prefix, symmetry)),
     ))
     .parse(input)
 }
@@ -251,7 +261,8 @@ impl fmt::Display for SoupSpec {
                 write!(f, "soup{size}{states}{density}{symmetry}-{seed}")
             }
             Fill::Exhaustive { .. } => write!(f, "all-{}{states}{symmetry}", self.size_text()),
-            Fill::Catagolue { prefix } => write!(f, "catagolue-{prefix}"),
+            Fill::Catagolue { prefix } if self.symmetry == Symmetry::default() => write!(f, "catagolue-{prefix}"),
+            Fill::Catagolue { prefix } => write!(f, "catagolue_{}-{prefix}", self.symmetry),
         }
     }
 }

@@ -98,6 +98,10 @@ impl Symmetry {
         self.transforms.len() as u128 + 1
     }
 
+    pub(super) fn name(self) -> &'static str {
+        self.name
+    }
+
     pub(super) fn is_trivial(self) -> bool {
         self.transforms.is_empty()
     }
