@@ -1,14 +1,16 @@
 //! `life-parse`: reads patterns in any format, and writes them in one or describes them.
 
 mod describe;
+mod rule_range;
 
 use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{ArgGroup, Parser, ValueEnum};
-use life_cli::{InputArgs, Output, OutputArgs, Record, Records, TableFormat, warn};
+use life_cli::{InputArgs, Output, OutputArgs, Record, TableFormat, warn};
 use life_core::format::{Format, Writer};
+use rule_range::RuleRangeArgs;
 
 /// Read patterns in any format, and convert or describe them
 ///
@@ -42,6 +44,9 @@ struct Args {
     format: Option<TableFormat>,
 
     #[command(flatten)]
+    rule_range: RuleRangeArgs,
+
+    #[command(flatten)]
     output: OutputArgs,
 }
 
@@ -53,6 +58,7 @@ Examples:
   life-parse glider.rle | life-step -n 4 | life-render
   life-parse gosper-gun --to cells
   life-parse --info --format json glider acorn xq4_6frc
+  life-parse glider --rules B3/S23..B36/S238 | life-classify
   life-parse --list patterns gun
   life-parse --explain highlife";
 
@@ -87,10 +93,11 @@ fn main() -> ExitCode {
 }
 
 fn parse(args: Args) -> Result<()> {
+    let rules = args.rule_range.rules()?;
     if !args.info && args.explain.is_none() && args.list.is_none() {
         let (format, extensions) = format(args.to, &args.output)?;
         let output = args.output.open(extensions)?;
-        let records = args.input.records(&output)?;
+        let records = rule_range::expand(args.input.records(&output)?, rules.as_ref());
         match format {
             Some(format) => convert(records, format, output.clone())?,
             None => describe::apgcodes(records, output.clone())?,
@@ -105,7 +112,7 @@ fn parse(args: Args) -> Result<()> {
         (Some(rule), _) => describe::rule(args.input.rule.parse_rule(rule)?.rule(), chosen, &output)?,
         (_, Some(List::Patterns)) => describe::library(&words, table, &output)?,
         (_, Some(List::Rules)) => describe::named_rules(&words, table, &output)?,
-        _ => describe::records(args.input.records(&output)?, table, &output)?,
+        _ => describe::records(rule_range::expand(args.input.records(&output)?, rules.as_ref()), table, &output)?,
     }
     output.finish()
 }
@@ -129,7 +136,7 @@ fn format(to: Option<To>, output: &OutputArgs) -> Result<(Option<Format>, &'stat
     })
 }
 
-fn convert(records: Records, format: Format, mut output: Output) -> Result<()> {
+fn convert(records: impl Iterator<Item = Result<Record>>, format: Format, mut output: Output) -> Result<()> {
     let mut writer = Writer::new(format);
     let mut reported_losses = HashSet::new();
     for (index, record) in records.enumerate() {

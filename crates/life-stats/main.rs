@@ -17,7 +17,8 @@ use clap::{Parser, ValueEnum};
 use life_cli::{
     InterruptGuard, Interrupted, OutputArgs, Progress, format_thousands, or_standard_input, warn,
 };
-use life_core::tally::Tally;
+use life_core::tally::{GroupedTally, Grouping, Tally};
+use life_core::text::excerpt;
 use read::Totals;
 
 /// Count how games ended, how long they lasted and which objects they left
@@ -36,6 +37,10 @@ struct Args {
     #[arg(long)]
     format: Option<Format>,
 
+    /// Keep separate totals for each value of this column [default: add all the games together]
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<By>,
+
     /// Exit with success even if part of a search (see life-soup --shard) is missing or unfinished; the
     /// report still says that the totals are partial
     #[arg(long)]
@@ -50,16 +55,23 @@ Examples:
   life-soup --all --size 4x4 | life-classify | life-stats
   life-soup --seed 1 --count 1000 --shard 1/2 | life-classify | life-stats -o 1.json
   life-soup --seed 1 --count 1000 --shard 2/2 | life-classify | life-stats -o 2.json
-  life-stats 1.json 2.json";
+  life-stats 1.json 2.json
+  life-parse pi-heptomino --rules B3/S23..B38/S238 | life-classify | life-stats --by rule";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     /// Tables and a histogram, for reading
     Text,
-    /// One JSON object, which life-stats can read again to add totals together
+    /// One JSON object (with --by, one on each line), which life-stats can read again to add totals together
     Json,
     /// One number on each row, for a spreadsheet
     Csv,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum By {
+    /// The rule, with its grid
+    Rule,
 }
 
 /// How often to check for Ctrl-C and update the progress line.
@@ -80,7 +92,8 @@ fn stats(args: Args) -> Result<()> {
         |a: &PathBuf, b| fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b));
     let is_in_place =
         args.output.path().is_some_and(|path| args.files.iter().any(|file| same_file(file, path)));
-    let (Totals { mut tally, has_merged }, is_interrupted) = read_all(or_standard_input(args.files)?)?;
+    let grouping = args.by.map_or(Grouping::Pooled, |By::Rule| Grouping::Rule);
+    let (Totals { mut tally, has_merged }, is_interrupted) = read_all(or_standard_input(args.files)?, grouping)?;
     if is_interrupted {
         tally.interrupt();
     } else if let Some(path) = args.output.path().filter(|_| !has_merged && tally.games() == 0) {
@@ -102,15 +115,16 @@ fn stats(args: Args) -> Result<()> {
         return Err(Interrupted)
             .context(format!("these totals of {} games are partial", format_thousands(tally.games())));
     }
+    check_rules(&tally);
     check_coverage(&tally, has_merged, args.allow_partial)
 }
 
 /// Returns the totals, and whether a signal interrupted the reading.
 ///
 /// The files are read on another thread, so that a signal is handled even while no input is arriving.
-fn read_all(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
+fn read_all(files: Vec<PathBuf>, grouping: Grouping) -> Result<(Totals, bool)> {
     let interrupt = InterruptGuard::at_once();
-    let totals = Arc::new(Mutex::new(Totals::default()));
+    let totals = Arc::new(Mutex::new(Totals::new(grouping)));
     let (sender, finished) = mpsc::channel();
     let shared = totals.clone();
     thread::Builder::new()
@@ -132,17 +146,35 @@ fn read_all(files: Vec<PathBuf>) -> Result<(Totals, bool)> {
     }
 }
 
-/// Warns of soups that were counted twice, and fails if part of a search is missing. The rows of one complete
-/// shard pass, because that is the normal input of each job in a sharded search.
-fn check_coverage(tally: &Tally, has_merged: bool, allow_partial: bool) -> Result<()> {
-    if tally.duplicates() > 0 {
+/// Warns if games of different rules were added together, or could not be assigned to a rule.
+fn check_rules(tallies: &GroupedTally) {
+    if let Some([first, second]) = tallies.pooled_rules().map(|rules| rules.map(excerpt)) {
         warn(format_args!(
-            "{} of the games are soups that were counted before",
-            format_thousands(tally.duplicates())
+            "these totals mix games of different rules, such as {first} and {second}; --by rule keeps them apart"
         ));
     }
-    let gaps = tally.gaps();
-    if gaps.is_empty() || (!has_merged && tally.is_one_shard()) {
+    if tallies.grouping() == Grouping::Rule
+        && let Some((_, tally)) = tallies.groups().find(|(rule, tally)| rule.is_none() && tally.games() > 0)
+    {
+        warn(format_args!(
+            "{} of the games have no rule in the input, and are counted on their own",
+            format_thousands(tally.games())
+        ));
+    }
+}
+
+/// Warns of soups that were counted twice, and fails if part of a search is missing. The rows of one complete
+/// shard pass, because that is the normal input of each job in a sharded search.
+fn check_coverage(tallies: &GroupedTally, has_merged: bool, allow_partial: bool) -> Result<()> {
+    let tallies = || tallies.groups().map(|(_, tally)| tally);
+    let duplicates: u128 = tallies().map(|tally| u128::from(tally.duplicates())).sum();
+    if duplicates > 0 {
+        warn(format_args!("{} of the games are soups that were counted before", format_thousands(duplicates)));
+    }
+    let mut gaps: Vec<_> = tallies().filter(|tally| has_merged || !tally.is_one_shard()).flat_map(Tally::gaps).collect();
+    // An interruption is recorded in every group.
+    gaps.dedup();
+    if gaps.is_empty() {
         return Ok(());
     }
     let message = format!("these totals are partial: {}", report::describe_gaps(&gaps));

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail};
 use life_core::format::{ReadError, TextLines};
-use life_core::tally::Tally;
+use life_core::tally::{GroupedTally, Grouping};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -16,9 +16,15 @@ use crate::row::{self, Columns};
 /// Everything that has been counted so far.
 #[derive(Default)]
 pub(crate) struct Totals {
-    pub(crate) tally: Tally,
+    pub(crate) tally: GroupedTally,
     /// Whether any input held saved totals, as opposed to rows only.
     pub(crate) has_merged: bool,
+}
+
+impl Totals {
+    pub(crate) fn new(grouping: Grouping) -> Self {
+        Self { tally: GroupedTally::new(grouping), has_merged: false }
+    }
 }
 
 /// The key that distinguishes saved totals from a row: only totals have `games`.
@@ -83,7 +89,7 @@ fn add_json(text: &str, totals: &mut Totals) -> Result<()> {
         return Err(row_error);
     }
     totals.has_merged = true;
-    Ok(totals.tally.merge(Tally::from_json(text)?)?)
+    Ok(totals.tally.merge_json(text)?)
 }
 
 fn describe_json_error(error: serde_json::Error) -> anyhow::Error {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use life_cli::{Output, Table, TableFormat, Value, format_thousands};
-use life_core::tally::{CoverageGap, Tally};
+use life_core::tally::{CoverageGap, GroupedTally, Grouping, Tally};
 use life_core::text::printable;
 use life_core::{EndingKind, common_name};
 
@@ -23,16 +23,28 @@ enum Align {
     Right,
 }
 
-pub(crate) fn write_json(tally: &Tally, mut out: impl Write) -> io::Result<()> {
-    writeln!(out, "{}", tally.to_json())
+pub(crate) fn write_json(tallies: &GroupedTally, mut out: impl Write) -> io::Result<()> {
+    tallies.json_lines().try_for_each(|line| writeln!(out, "{line}"))
 }
 
-pub(crate) fn write_csv(tally: &Tally, output: &Output) -> io::Result<()> {
-    let mut table = Table::new(TableFormat::Csv, ["section", "key", "value", "name", "example"], output);
-    let mut row =
-        |section: &str, key: Value<'_>, value: Value<'_>, name: Option<&str>, example: Option<&str>| {
-            table.row(&[section.into(), key, value, name.into(), example.into()])
-        };
+/// Writes one table, whose first column is the rule if the totals are by rule.
+pub(crate) fn write_csv(tallies: &GroupedTally, output: &Output) -> io::Result<()> {
+    let first_column = if tallies.grouping() == Grouping::Rule { 0 } else { 1 };
+    let keys = ["rule", "section", "key", "value", "name", "example"];
+    let mut table = Table::new(TableFormat::Csv, keys.into_iter().skip(first_column), output);
+    for (rule, tally) in tallies.groups() {
+        write_csv_rows(tally, |section, key, value, name, example| {
+            table.row(&[rule.into(), section.into(), key, value, name.into(), example.into()][first_column..])
+        })?;
+    }
+    table.finish()
+}
+
+/// Calls `row` with the section, key, value, name and example of each figure.
+fn write_csv_rows(
+    tally: &Tally,
+    mut row: impl FnMut(&str, Value<'_>, Value<'_>, Option<&str>, Option<&str>) -> io::Result<()>,
+) -> io::Result<()> {
     let longest = tally.longest();
     row("total", "games".into(), tally.games().into(), None, None)?;
     row("total", "total_steps".into(), tally.total_steps().to_string().into(), None, None)?;
@@ -73,7 +85,22 @@ pub(crate) fn describe_gaps(gaps: &[CoverageGap]) -> String {
     phrases.join("; ")
 }
 
-pub(crate) fn write_text(tally: &Tally, mut out: impl Write) -> io::Result<()> {
+/// Writes a report for each group, under the name of its rule if the totals are by rule.
+pub(crate) fn write_text(tallies: &GroupedTally, mut out: impl Write) -> io::Result<()> {
+    for (index, (rule, tally)) in tallies.groups().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        if tallies.grouping() == Grouping::Rule {
+            let heading = format!("rule {}", printable(rule.unwrap_or("not recorded")));
+            writeln!(out, "{heading}\n{}", "=".repeat(heading.chars().count()))?;
+        }
+        write_report(tally, &mut out)?;
+    }
+    Ok(())
+}
+
+fn write_report(tally: &Tally, mut out: impl Write) -> io::Result<()> {
     let gaps = tally.gaps();
     if !gaps.is_empty() {
         writeln!(out, "These totals are partial: {}.\n", describe_gaps(&gaps))?;

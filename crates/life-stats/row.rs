@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 use life_cli::{Count, unescape_formula};
-use life_core::tally::{GameRecord, Tally};
+use life_core::tally::{GameRecord, GroupedTally};
 use life_core::text::excerpt;
 use serde::Deserialize;
 
@@ -23,7 +23,8 @@ pub(crate) struct Columns {
     key_indices: Vec<Option<usize>>,
 }
 
-/// Rows without a header, as after `grep` or `tail`, are taken to have the columns that `life-classify` writes.
+/// Rows without a header, as after `grep` or `tail`, are taken to have the columns that `life-classify` writes,
+/// and perhaps more after them.
 impl Default for Columns {
     fn default() -> Self {
         Self { separator: None, key_indices: life_cli::ENDING_KEYS.into_iter().map(key_index).collect() }
@@ -52,7 +53,7 @@ impl Columns {
         (has("end") && has("steps")).then_some(Self { separator: Some(separator), key_indices })
     }
 
-    pub(crate) fn add_row(&self, line: &str, tally: &mut Tally) -> Result<()> {
+    pub(crate) fn add_row(&self, line: &str, tally: &mut GroupedTally) -> Result<()> {
         let separator = self.separator.unwrap_or_else(|| if line.contains('\t') { b'\t' } else { b',' });
         if has_quoted_fields(line, separator) {
             let record = split_quoted(line, separator)?;
@@ -78,7 +79,7 @@ impl Columns {
             count += 1;
         });
         let expected = self.key_indices.len();
-        if count == expected {
+        if count == expected || (count > expected && self.separator.is_none()) {
             Ok(selected)
         } else if self.separator.is_some() {
             bail!("this row has {count} fields, but the header has {expected}; is the row cut short?")
@@ -95,7 +96,7 @@ impl Columns {
 
 fn add_fields(
     [name, rule, end, steps, period, objects, shard]: [&str; KEYS.len()],
-    tally: &mut Tally,
+    tally: &mut GroupedTally,
 ) -> Result<()> {
     let mut census = Vec::new();
     for entry in objects.split_ascii_whitespace() {
@@ -188,7 +189,7 @@ struct JsonRow<'a> {
     shard: Option<String>,
 }
 
-pub(crate) fn add_json_row(text: &str, tally: &mut Tally) -> Result<()> {
+pub(crate) fn add_json_row(text: &str, tally: &mut GroupedTally) -> Result<()> {
     let row: JsonRow<'_> = serde_json::from_str(text).context("this is not a row of life-classify")?;
     let objects = Vec::from_iter(row.objects.unwrap_or_default());
     let mut game = GameRecord::new(row.end.parse()?);

@@ -61,6 +61,6 @@ pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Pattern, PatternError};
 pub use rule::{
     Character, CustomNeighbourhood, Grid, GridMismatch, GridSpec, NamedRule, Rule, RuleError, RuleFamily,
-    RuleSpec, Tiling, TwistedGrid, named_rules,
+    RuleRange, RuleSpec, Tiling, TwistedGrid, named_rules,
 };
 pub use soup::{Shard, SoupError, SoupGenerator, SoupSpec, Symmetry};

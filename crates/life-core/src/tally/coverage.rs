@@ -134,6 +134,14 @@ impl Coverage {
         Ok(())
     }
 
+    /// The rule of every search, if they have the same one and their soups account for all of `games`.
+    pub(super) fn only_rule(&self, games: u64) -> Option<&str> {
+        let rule = &self.searches.first()?.rule;
+        let ranges = self.searches.iter().flat_map(|search| &search.numbers);
+        let soups = ranges.map(|range| range.end - range.start).fold(self.duplicates.into(), u128::saturating_add);
+        (soups == games.into() && self.searches.iter().all(|search| search.rule == *rule)).then_some(rule)
+    }
+
     pub(super) fn gaps(&self) -> impl Iterator<Item = CoverageGap> {
         self.searches.iter().flat_map(Search::gaps)
     }

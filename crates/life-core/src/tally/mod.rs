@@ -6,6 +6,7 @@
 
 mod coverage;
 mod error;
+mod grouped;
 mod stored;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use coverage::Coverage;
 pub use coverage::CoverageGap;
 pub use error::TallyError;
+pub use grouped::{GroupedTally, Grouping};
 
 #[doc(hidden)]
 #[allow(deprecated)]

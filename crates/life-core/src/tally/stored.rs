@@ -15,6 +15,9 @@ const VERSION: u32 = 1;
 /// The JSON object. Fields marked `skip_deserializing` are derived from the others, and are only for its readers.
 #[derive(Serialize, Deserialize)]
 struct StoredTally {
+    /// Present only in the totals of one rule, and null if their games did not say which.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule: Option<Option<String>>,
     games: u64,
     #[serde(skip_deserializing)]
     partial: bool,
@@ -113,6 +116,11 @@ fn read_coverage(searches: Vec<StoredSearch>, duplicates: u64) -> Result<Coverag
 impl Tally {
     /// The totals as one line of JSON, which [`from_json`](Self::from_json) reads back.
     pub fn to_json(&self) -> String {
+        self.to_labelled_json(None)
+    }
+
+    /// The JSON, with the key `rule` first if there is a label. An empty label is written as null.
+    pub(super) fn to_labelled_json(&self, rule: Option<&str>) -> String {
         let mut objects = BTreeMap::new();
         for (apgcode, entry) in &self.objects {
             let object =
@@ -121,6 +129,7 @@ impl Tally {
         }
         let longest = self.longest.clone().map(|game| Longest { name: game.example, steps: game.number });
         let stored = StoredTally {
+            rule: rule.map(|rule| (!rule.is_empty()).then(|| rule.to_owned())),
             games: self.games(),
             partial: !self.gaps().is_empty(),
             ends: self.ends.iter().map(|(end, &games)| (end.to_string(), games)).collect(),
@@ -141,6 +150,11 @@ impl Tally {
 
     /// Reads what [`to_json`](Self::to_json) wrote, in this version or an earlier one.
     pub fn from_json(json: &str) -> Result<Self, TallyError> {
+        Ok(Self::from_labelled_json(json)?.0)
+    }
+
+    /// Reads a tally, and the value of its key `rule`.
+    pub(super) fn from_labelled_json(json: &str) -> Result<(Self, Option<String>), TallyError> {
         let Versioned { version } = serde_json::from_str(json).map_err(invalid)?;
         if version > VERSION {
             return Err(invalid(format!("they are in format {version}, from a later version")));
@@ -166,6 +180,6 @@ impl Tally {
         if tally.games() != stored.games {
             return Err(invalid("the counts of endings do not add up to the number of games"));
         }
-        Ok(tally)
+        Ok((tally, stored.rule.flatten()))
     }
 }
