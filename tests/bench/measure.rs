@@ -4,7 +4,8 @@ use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
@@ -56,6 +57,30 @@ impl Bench {
         let mut command = self.command("bash");
         command.args(["-o", "pipefail", "-c", script]);
         Self::measure(command, script)
+    }
+
+    /// The CPU seconds of one run of a program, or `None` if it fails or is still running after `limit`.
+    pub(crate) fn time_once(
+        &self,
+        program: &str,
+        arguments: &[&str],
+        limit: Duration,
+    ) -> Result<Option<f64>> {
+        let mut child =
+            self.command(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let start = Instant::now();
+        while start.elapsed() < limit {
+            if let Some(outcome) = child.try_wait4()? {
+                return Ok(outcome
+                    .status
+                    .success()
+                    .then(|| (outcome.rusage.utime + outcome.rusage.stime).as_secs_f64()));
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+        child.kill()?;
+        child.wait()?;
+        Ok(None)
     }
 
     fn measure(mut command: Command, line: &str) -> Result<Cost> {

@@ -142,7 +142,7 @@ impl Clone for DirectRun {
 /// Steps double, which costs little more than one step of the whole length, since they need the same results. The
 /// low bits of a count go first: a short step costs a pass over the whole pattern, which is smallest at the start.
 pub(super) struct HashLifeRun {
-    engine: Box<dyn HashLifeEngine>,
+    pub(super) engine: Box<dyn HashLifeEngine>,
     max_log2_step: u32,
     total_secs: f64,
 }

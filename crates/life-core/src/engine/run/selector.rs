@@ -2,8 +2,11 @@
 //!
 //! The tile engine is as fast on a new pattern as it will ever be, so its cost is known after a moment. HashLife
 //! starts slowly, and only a trial shows whether it will speed up. So each trial gets a *budget*: the time by which
-//! HashLife may lag behind what the tile engine would have done. The budget is a small share of the work, and after
-//! a failed trial the tile engine must run several times as long before the next.
+//! HashLife may lag behind what the tile engine would have done. The budget is a share of the work.
+//!
+//! On a chaotic pattern a step of twice the length takes twice as long, and on a regular one hardly any longer. So a
+//! trial whose steps are getting cheap enough to win is *promising*, and gets a far larger budget. After a failed
+//! trial the tile engine must run several times as long before the next.
 
 /// The time to move one live cell from one engine to the other, measured on a random soup.
 const SWITCH_SECS_PER_CELL: f64 = 8e-9;
@@ -14,17 +17,36 @@ const SWITCH_BYTES_PER_CELL: f64 = 40.0;
 /// A time shorter than this is neither a fair measure nor worth a trial.
 const MIN_MEASURABLE_SECS: f64 = 1e-3;
 
-/// Seconds that a trial may lose per second already spent in the tile engine. A run must stay within 25% of the
-/// faster engine, which the test in this file checks.
+/// Seconds that a trial may lose per second already spent in the tile engine.
 const TRIAL_SHARE_OF_ELAPSED: f64 = 0.15;
 
-/// Seconds that a trial may lose per second of the tile engine's predicted work, up to [`MAX_ADVANCE_SECS`]. The
-/// share is small because patterns settle, which makes the prediction far too high.
+/// Seconds that a trial may lose per second of the tile engine's predicted work, up to [`MAX_ADVANCE_SECS`]. The share
+/// is small because soups settle, which makes the prediction far too high.
 const TRIAL_SHARE_OF_REMAINING: f64 = 0.01;
-const MAX_ADVANCE_SECS: f64 = 0.25;
+
+/// The same share for a long run of a pattern that is not dying down. HashLife wins nearly all such runs among the
+/// patterns that come with Golly, but often only after several periods.
+const LONG_RUN_SHARE_OF_REMAINING: f64 = 0.3;
+const MAX_ADVANCE_SECS: f64 = 2.0;
+
+/// A run is long if at least this many generations and this much predicted work remain.
+const LONG_RUN_GENERATIONS: f64 = 1e4;
+const LONG_RUN_SECS: f64 = 0.025;
+
+/// A pattern is dying down if its population has fallen below this share of what it was at the start.
+const DYING_DOWN_SHARE: f64 = 0.6;
+
+/// The share of the tile engine's predicted work that a promising trial may lose.
+const PROMISING_SHARE_OF_REMAINING: f64 = 0.4;
+
+/// A trial is promising only if its time grows more slowly than this power of the step's length.
+const MAX_PROMISING_EXPONENT: f64 = 0.7;
+
+/// Steps shorter than this take the same time on any pattern, since leaves are run this far in one go.
+const MIN_TELLING_STEP: f64 = 8.0;
 
 /// A trial is made only if the predicted work is at least this many budgets.
-const MIN_REMAINING_BUDGETS: f64 = 20.0;
+const MIN_REMAINING_BUDGETS: f64 = 3.0;
 
 /// A budget must cover this many switches: there and back, and as much again for the trial itself.
 const SWITCHES_PER_BUDGET: f64 = 4.0;
@@ -49,6 +71,7 @@ pub(super) struct Batch {
 #[derive(Clone, Default)]
 pub(super) struct EngineSelector {
     memory_bytes: f64,
+    initial_population: f64,
     /// All the time spent in the tile engine.
     tile_secs: f64,
     /// The value of `tile_secs` at which HashLife may be tried again.
@@ -60,11 +83,17 @@ pub(super) struct EngineSelector {
     /// The time that HashLife has lost against the tile engine, and the generations over which it lost it.
     lag_secs: f64,
     lag_generations: f64,
+    /// The steps of the current trial, each longer than the one before.
+    steps: Vec<Batch>,
 }
 
 impl EngineSelector {
-    pub(super) fn new(memory_bytes: u64) -> Self {
-        Self { memory_bytes: memory_bytes as f64, ..Self::default() }
+    pub(super) fn new(memory_bytes: u64, initial_population: u64) -> Self {
+        Self {
+            memory_bytes: memory_bytes as f64,
+            initial_population: initial_population as f64,
+            ..Self::default()
+        }
     }
 
     /// Records a batch in the tile engine, and decides whether to try HashLife now.
@@ -72,17 +101,21 @@ impl EngineSelector {
         self.tile_secs += batch.secs;
         self.tile_secs_per_generation = batch.secs / batch.generations;
         let remaining_secs = self.tile_secs_per_generation * batch.remaining;
-        let advance_secs = (TRIAL_SHARE_OF_REMAINING * remaining_secs).min(MAX_ADVANCE_SECS);
-        self.budget_secs = (TRIAL_SHARE_OF_ELAPSED * self.tile_secs).max(advance_secs);
-        if self.tile_secs < self.next_trial_secs.max(MIN_MEASURABLE_SECS)
-            || self.budget_secs < MIN_MEASURABLE_SECS
-            || remaining_secs < MIN_REMAINING_BUDGETS * self.budget_secs
-        {
+        // Counting the population takes time, so it is done only if a trial is in question.
+        if self.tile_secs < self.next_trial_secs.max(MIN_MEASURABLE_SECS) || remaining_secs < LONG_RUN_SECS {
             return false;
         }
         self.tile_population = population();
+        let is_dying_down = self.tile_population < DYING_DOWN_SHARE * self.initial_population;
+        let is_long_run = batch.remaining >= LONG_RUN_GENERATIONS && !is_dying_down;
+        let share = if is_long_run { LONG_RUN_SHARE_OF_REMAINING } else { TRIAL_SHARE_OF_REMAINING };
+        let min_budget_secs = min_budget_secs(self.tile_population).max(MIN_MEASURABLE_SECS);
+        let advance_secs = (share * remaining_secs).min(MAX_ADVANCE_SECS.max(min_budget_secs));
+        self.budget_secs = advance_secs.max(TRIAL_SHARE_OF_ELAPSED * self.tile_secs);
+        self.steps.clear();
         self.reset_lag();
-        self.budget_secs >= min_budget_secs(self.tile_population)
+        self.budget_secs >= min_budget_secs
+            && remaining_secs >= MIN_REMAINING_BUDGETS * self.budget_secs
             && SWITCH_BYTES_PER_CELL * self.tile_population < self.memory_bytes
     }
 
@@ -93,7 +126,26 @@ impl EngineSelector {
         if self.lag_secs <= 0.0 {
             self.reset_lag();
         }
+        if batch.generations >= MIN_TELLING_STEP
+            && self.steps.last().is_none_or(|last| batch.generations > last.generations)
+        {
+            self.steps.push(batch);
+        }
+        let remaining_tile_secs = batch.remaining * self.tile_secs_per_generation;
+        let is_promising = self.predict_hashlife_secs().is_some_and(|secs| secs < remaining_tile_secs);
         self.lag_secs > self.budget_secs
+            && !(is_promising && self.lag_secs < PROMISING_SHARE_OF_REMAINING * remaining_tile_secs)
+    }
+
+    /// The time that HashLife will take for the rest if its steps go on getting cheaper as they have done. `None` if
+    /// they have not.
+    fn predict_hashlife_secs(&self) -> Option<f64> {
+        // Steps two apart are compared, because single timings are noisy.
+        let [earlier, _, latest] = self.steps.last_chunk()?;
+        let exponent = (latest.secs / earlier.secs).log(latest.generations / earlier.generations).max(0.0);
+        let steps_left = (latest.remaining / latest.generations).max(1.0);
+        (exponent < MAX_PROMISING_EXPONENT)
+            .then(|| latest.secs * (steps_left.powf(exponent) + steps_left.log2()))
     }
 
     /// Decides what to do when HashLife is over budget. The pattern may have grown, which would slow tiles too.
@@ -145,7 +197,7 @@ mod tests {
 
     /// The time of a simulated run, in which tiles take 10 microseconds a generation.
     fn time(total: f64, hashlife_secs: impl Fn(f64) -> f64) -> f64 {
-        let mut selector = EngineSelector::new(u64::MAX);
+        let mut selector = EngineSelector::new(u64::MAX, 10_000);
         let mut remaining = total;
         let mut elapsed = 0.0;
         let mut batch_size = 4.0_f64;
@@ -171,10 +223,12 @@ mod tests {
     }
 
     #[test]
-    fn it_is_within_a_quarter_of_the_better_engine() {
+    fn it_is_within_a_half_of_the_better_engine() {
         for total in [1e3, 1e4, 1e5, 1e7] {
-            assert!(time(total, |generations| 3e-4 * generations) < 1.25 * 1e-5 * total, "chaos for {total}");
+            assert!(time(total, |generations| 3e-4 * generations) < 1.5 * 1e-5 * total, "chaos for {total}");
         }
+        // A machine with a long period: each step takes 0.1 s, which is far more than the first budget.
+        assert!(time(1e7, |generations| (3e-5 * generations).min(0.01 * generations.powf(0.3))) < 10.0);
         assert!(time(1e12, |_| 0.01) < 1.25 * 0.01 * 38.0);
     }
 }

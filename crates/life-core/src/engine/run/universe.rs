@@ -54,7 +54,7 @@ impl UniverseBuilder {
             settings: self.clone(),
             compiled,
             backend: Backend::Stored(CellStorage::List(Cells::default())),
-            selector: EngineSelector::new(self.memory_bytes),
+            selector: EngineSelector::new(self.memory_bytes, storage.as_list().map_or(0, Cells::population)),
             rule,
             generation,
             metadata,
@@ -198,9 +198,15 @@ impl Universe {
             if self.selector.should_try_hashlife(batch, || run.engine.population() as f64) {
                 self.load(self.backend.storage()?, true)?;
             }
-        } else if batch.remaining > 0.0 && self.selector.is_hashlife_over_budget(batch) {
-            let storage = self.backend.storage()?;
-            if self.selector.should_return_to_tiles(storage.as_list().map(|cells| cells.population() as f64))
+        } else if let Backend::HashLife(run) = &self.backend
+            && batch.remaining > 0.0
+            && self.selector.is_hashlife_over_budget(batch)
+        {
+            // Listing the cells of a pattern that has grown can take far longer than the trial, so it comes last.
+            let quadtree = run.engine.to_quadtree()?;
+            let population = quadtree.population.to_u32().map(f64::from);
+            if self.selector.should_return_to_tiles(population)
+                && let storage @ CellStorage::List(_) = CellStorage::from_quadtree(quadtree)?
             {
                 self.load(storage, false)?;
             }
