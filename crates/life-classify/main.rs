@@ -1,5 +1,7 @@
 //! `life-classify`: says how patterns end.
 
+mod columns;
+mod keep;
 mod rows;
 mod sentence;
 
@@ -7,31 +9,45 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use columns::Answer;
+use keep::Test;
 use life_cli::{
     Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat,
     ThreadArgs,
 };
-use life_core::format::{Format, ReadError, Writer, is_apgcode};
-use life_core::{Apgcode, Classifier, Ending, EndingKind, Shard};
+use life_core::format::Writer;
+use life_core::{Classifier, Pattern, Piece, Shard};
 use rows::{RowBatch, Rows};
 
 /// Say how patterns end, and what is left of them
 ///
-/// The end is death, stable, oscillation, spaceship, mixed (objects that will never meet), growth or
-/// undecided. Each pattern gives one row, in the order of the input, for life-stats to add up.
+/// The end is death, stable, oscillation, spaceship, mixed (objects that will never meet), growth (a gun, rake or
+/// puffer) or undecided. Each pattern gives one row, in the order of the input, which life-stats can add up.
 #[derive(Parser)]
 #[command(name = "life-classify", version, before_help = EXAMPLES)]
 struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// In place of rows, pass on the patterns that have this end or leave this object; may be repeated
-    #[arg(long, value_name = "END|APGCODE", value_parser = Wanted::parse, conflicts_with = "format")]
-    keep: Vec<Wanted>,
+    /// Also say what each pattern is: its kind, mod, heat, symmetry, range of rules and more
+    #[arg(long, conflicts_with_all = ["keep", "split"])]
+    identify: bool,
 
-    /// An ending that does not hold by generation N is undecided [default: 100000]
+    /// Instead of rows, write the patterns that pass TEST: an end (mixed), a kind (gun), an object that is left (toad, xp2_7e, 'xp*') or a comparison ('period>=3'); repeat it to keep those that pass any
+    #[arg(long, value_name = "TEST", value_parser = Test::parse, conflicts_with = "format")]
+    keep: Vec<Test>,
+
+    /// Instead of rows, write each object of the ending as a pattern of its own; --keep then tests the objects
+    #[arg(long, conflicts_with = "format")]
+    split: bool,
+
+    /// For a growing or undecided pattern, list the objects that have settled or escaped so far
+    #[arg(long)]
+    partial: bool,
+
+    /// A pattern that has not ended by generation N is undecided [default: 100000]
     #[arg(long, value_name = "N")]
     max_generations: Option<Count>,
 
@@ -39,7 +55,11 @@ struct Args {
     #[arg(long, value_name = "N")]
     max_growth: Option<Count>,
 
-    /// The form of the rows [default: tsv; on a terminal, a sentence for a single pattern]
+    /// A pattern is undecided once the cells it has gained, summed over its generations, pass N [default: 2e8 for two-state 3x3 rules, 2e7 for others; no limit if another limit is raised]
+    #[arg(long, value_name = "N")]
+    max_work: Option<Count>,
+
+    /// The format of the rows [default: tsv; on a terminal, a single pattern is described in words]
     #[arg(long)]
     format: Option<TableFormat>,
 
@@ -56,131 +76,153 @@ struct Args {
 const EXAMPLES: &str = "\
 Examples:
   life-classify r-pentomino
+  life-classify gosper-gun --identify
   life-soup --all --size 4x4 | life-classify | life-stats
-  life-soup --count 1000 | life-classify --keep xq4_6frc | life-parse --info";
+  life-soup --seed 1 --count 1000 | life-classify --keep lwss | life-parse --info
+  life-soup --seed 1 --count 1000 | life-classify --split --keep 'period>2' | life-render";
 
-/// With no result for this long, there is a lull.
-const LULL: Duration = Duration::from_millis(250);
+/// How long to wait for a result before writing what has been held back.
+const WAIT: Duration = Duration::from_millis(250);
 
-#[derive(Clone)]
-enum Wanted {
-    End(EndingKind),
-    /// An apgcode as it was typed, and as it is canonical if it is an object of Life.
-    Object([String; 2]),
+/// The settings from which each worker thread makes its own classifier.
+#[derive(Clone, Copy)]
+struct Settings {
+    generations: u64,
+    growth: u64,
+    work: Option<u64>,
+    partial: bool,
 }
 
-impl Wanted {
-    fn parse(text: &str) -> Result<Self, String> {
-        if text.starts_with("ov_") {
-            return Ok(Self::Object([text, text].map(str::to_owned)));
-        }
-        if is_apgcode(text) {
-            let ending = Classifier::default()
-                .max_generations(0)
-                .classify(&text.parse().map_err(|error: ReadError| error.fault.to_string())?);
-            let canonical = ending.apgcode.as_ref().map_or(text, Apgcode::as_str);
-            return Ok(Self::Object([text, canonical].map(str::to_owned)));
-        }
-        text.parse()
-            .map(Self::End)
-            .map_err(|error| format!("{error}, or an apgcode such as `life-parse lwss --to apgcode` gives"))
+impl Settings {
+    fn new(args: &Args) -> Result<Self> {
+        let value = |count: &Option<Count>, flag| count.as_ref().map(|count| count.get(flag)).transpose();
+        Ok(Self {
+            generations: value(&args.max_generations, "--max-generations")?
+                .unwrap_or(Classifier::MAX_GENERATIONS),
+            growth: value(&args.max_growth, "--max-growth")?.unwrap_or(Classifier::MAX_GROWTH),
+            work: value(&args.max_work, "--max-work")?,
+            partial: args.partial,
+        })
     }
 
-    fn is_met_by(&self, ending: &Ending) -> bool {
-        match self {
-            Self::End(end) => ending.end == *end,
-            Self::Object(codes) => ending
-                .objects
-                .iter()
-                .map(|(code, _)| code)
-                .chain(&ending.apgcode)
-                .any(|own| codes.iter().any(|code| own.as_str() == code)),
-        }
+    fn classifier(self) -> Classifier {
+        let classifier = Classifier::default()
+            .max_generations(self.generations)
+            .max_growth(self.growth)
+            .partial_census(self.partial);
+        self.work.into_iter().fold(classifier, Classifier::max_work)
     }
 }
 
 fn main() -> ExitCode {
-    life_cli::run(classify)
+    life_cli::run(|args: Args| {
+        args.memory.watch()?;
+        let settings = Settings::new(&args)?;
+        if args.split || !args.keep.is_empty() {
+            write_patterns(args, settings)
+        } else {
+            write_rows(args, settings)
+        }
+    })
 }
 
-fn classify(args: Args) -> Result<()> {
-    let generations = args
-        .max_generations
-        .map_or(Ok(Classifier::MAX_GENERATIONS), |count| count.get("--max-generations"))?;
-    let growth = args.max_growth.map_or(Ok(Classifier::MAX_GROWTH), |count| count.get("--max-growth"))?;
-    args.memory.enforce()?;
+fn write_rows(args: Args, settings: Settings) -> Result<()> {
     let format = args.format.or(args.output.implied());
-    let (kept, output) = match args.keep[..] {
-        [] => (Format::Stream, args.output.open(format.unwrap_or_default().extensions())?),
-        _ => args.output.open_stream()?,
-    };
-    let sources = args.input.check(&output)?;
-    let classifier = || Classifier::default().max_generations(generations).max_growth(growth);
-
-    if args.keep.is_empty() {
-        let mut rows = Rows::new(format, &output);
-        let results = OrderedResults::start(sources, args.threads, || {
-            let (mut classifier, mut formatter) = (classifier(), rows.formatter());
-            move |record: &mut Record, made: &mut Batch<RowBatch>| {
-                ensure!(
-                    !record.pattern.prefers_quadtree() || record.pattern.population().bits() <= 64,
-                    "{}: a pattern of 2^64 cells or more cannot be classified",
-                    record.origin
-                );
-                let (ending, shard) =
-                    (classifier.classify(&record.pattern), Shard::take_from(&mut record.pattern));
-                made.records += 1;
-                formatter.add(&record.pattern, ending, shard, &mut made.made)
-            }
-        })?;
-        let result = drain(results, &output, |made| rows.write(made));
-        // The rows before an error are written all the same.
-        rows.finish(result.is_ok())?;
-        result?;
-    } else {
-        let results = OrderedResults::start(sources, args.threads, || {
-            let (mut classifier, mut writer, keep) = (classifier(), Writer::new(kept), args.keep.clone());
-            move |record: &mut Record, kept: &mut Batch<Vec<u8>>| {
-                let ending = classifier.classify(&record.pattern);
-                // What is kept of a shard is not a shard.
-                Shard::take_from(&mut record.pattern);
-                kept.records += 1;
-                if keep.iter().any(|wanted| wanted.is_met_by(&ending)) {
-                    writer.write(&record.pattern, &mut kept.made)?;
-                }
-                Ok(())
-            }
-        })?;
-        drain(results, &output, |kept| Ok(output.clone().write_all(&kept.unwrap_or_default())?))?;
-    }
+    let output = args.output.open(format.unwrap_or_default().extensions())?;
+    let identifies = args.identify;
+    let mut rows = Rows::new(format, identifies, &output);
+    let results = OrderedResults::start(args.input.check(&output)?, args.threads, || {
+        let mut classifier = settings.classifier();
+        let mut formatter = rows.formatter();
+        move |Record { pattern, origin }: &mut Record, batch: &mut Batch<RowBatch>| {
+            let is_countable = !pattern.prefers_quadtree() || pattern.population().bits() <= u64::BITS.into();
+            ensure!(is_countable, "{origin}: a pattern of 2^64 cells or more cannot be classified");
+            let answer = Answer::find(&mut classifier, pattern, identifies);
+            let shard = Shard::take_from(pattern);
+            batch.records += 1;
+            formatter.add(pattern, answer, shard, &mut batch.output)
+        }
+    })?;
+    let result = drain(results, &output, |batch| rows.write(batch));
+    // The rows before an error are written all the same.
+    rows.finish(result.is_ok())?;
+    result?;
     output.finish()
 }
 
-/// What some records have made, and how many they were.
+fn write_patterns(args: Args, settings: Settings) -> Result<()> {
+    let (format, output) = args.output.open_stream()?;
+    let splits = args.split;
+    let identifies = args.keep.iter().any(Test::needs_identity);
+    let results = OrderedResults::start(args.input.check(&output)?, args.threads, || {
+        let mut classifier = settings.classifier();
+        let mut writer = Writer::new(format);
+        let tests = args.keep.clone();
+        move |Record { pattern, origin }: &mut Record, batch: &mut Batch<Vec<u8>>| {
+            // A selection from a shard is not a shard.
+            Shard::take_from(pattern);
+            batch.records += 1;
+            let objects = if splits {
+                objects_of(pattern, &mut classifier).with_context(|| origin.clone())?
+            } else {
+                Vec::new()
+            };
+            for candidate in if splits { &objects } else { std::slice::from_ref(pattern) } {
+                let is_kept = tests.is_empty() || {
+                    let answer = Answer::find(&mut classifier, candidate, identifies);
+                    tests.iter().any(|test| test.is_passed_by(candidate, &answer))
+                };
+                if is_kept {
+                    writer.write(candidate, &mut batch.output)?;
+                }
+            }
+            Ok(())
+        }
+    })?;
+    drain(results, &output, |bytes| Ok(output.clone().write_all(&bytes.unwrap_or_default())?))?;
+    output.finish()
+}
+
+/// The objects that `pattern` ends as. Each is named by its apgcode or kind, and a comment says where it came from.
+fn objects_of(pattern: &Pattern, classifier: &mut Classifier) -> Result<Vec<Pattern>> {
+    let (ending, pieces) = classifier.split(pattern)?;
+    let label = |Piece { pattern: mut object, apgcode, .. }| {
+        let kind = ending.kind().map_or("object", |kind| kind.as_str());
+        object.set_name(apgcode.as_ref().map_or(kind, |apgcode| apgcode.as_str()));
+        object.set_comments(pattern.name().map(|name| format!("From {name}.")));
+        object
+    };
+    Ok(pieces.into_iter().map(label).collect())
+}
+
+/// A worker's output for a batch of records, and the number of those records.
 #[derive(Default)]
 struct Batch<T> {
-    made: T,
+    output: T,
     records: u64,
 }
 
-/// Gives `each` what every batch made in turn, and `None` whenever there is a lull.
+/// Passes each batch's output to `write` in order, and passes `None` whenever the next one is slow to come.
 fn drain<T: Default + Send + 'static>(
     mut results: OrderedResults<Batch<T>>,
     output: &Output,
-    mut each: impl FnMut(Option<T>) -> Result<()>,
+    mut write: impl FnMut(Option<T>) -> Result<()>,
 ) -> Result<()> {
-    // Down a pipe, life-stats shows the progress.
-    let (mut progress, mut done) = (output.is_file().then(|| Progress::new("pattern", None)), 0);
+    // In a pipeline, life-stats shows the progress.
+    let mut progress = output.is_file().then(|| Progress::new("pattern", None));
+    let mut records_done = 0;
     loop {
-        match results.next(LULL) {
+        match results.next(WAIT) {
             Next::Finished => return Ok(()),
-            Next::Waiting => each(None)?,
-            Next::Ready(Batch { made, records }, result) => {
-                each(Some(made)).and(result)?;
-                done += records;
+            Next::Waiting => write(None)?,
+            Next::Ready(batch, result) => {
+                write(Some(batch.output)).and(result)?;
+                records_done += batch.records;
             }
         }
         output.clone().flush()?;
-        progress.iter_mut().for_each(|progress| progress.update(done));
+        if let Some(progress) = &mut progress {
+            progress.update(records_done);
+        }
     }
 }

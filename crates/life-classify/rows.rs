@@ -1,11 +1,12 @@
-//! Writes endings as rows of a table. A single ending on a terminal is written as a sentence instead.
+//! Writes endings as rows of a table. A single ending on a terminal is written as a sentence or a card instead.
 
 use std::io::Write;
 
 use anyhow::Result;
-use life_cli::{ENDING_KEYS, Output, RowFormat, Table, TableFormat, Value};
-use life_core::{Apgcode, Ending, Pattern, Rule, Shard, Tiling};
+use life_cli::{ENDING_KEYS, Output, RowFormat, Table, TableFormat};
+use life_core::{Pattern, Rule, Shard};
 
+use crate::columns::{Answer, IDENTITY_KEYS};
 use crate::sentence::sentence;
 
 /// The minimum width on a terminal, in characters, of the columns from `name` to `apgcode`. Rows are printed as
@@ -15,7 +16,7 @@ const MIN_COLUMN_WIDTHS: [usize; 11] = [20, 8, 11, 5, 0, 0, 0, 0, 0, 0, 12];
 /// A pattern with its ending, not yet formatted.
 struct Classified {
     pattern: Pattern,
-    ending: Ending,
+    answer: Answer,
     shard: Option<Shard>,
 }
 
@@ -41,18 +42,18 @@ impl RowFormatter {
     pub(crate) fn add(
         &mut self,
         pattern: &Pattern,
-        ending: Ending,
+        answer: Answer,
         shard: Option<Shard>,
         batch: &mut RowBatch,
     ) -> Result<()> {
         let Some(format) = &self.format else {
-            batch.unformatted.push(Classified { pattern: pattern.clone(), ending, shard });
+            batch.unformatted.push(Classified { pattern: pattern.clone(), answer, shard });
             return Ok(());
         };
         let rule = pattern.rule();
         self.last_rule.take_if(|(last_rule, _)| last_rule != rule);
         let (_, rulestring) = self.last_rule.get_or_insert_with(|| (rule.clone(), rule.to_string()));
-        Ok(format.push_row(&row_values(pattern, rulestring, &ending, shard), &mut batch.formatted)?)
+        Ok(format.push_row(&answer.row(pattern, rulestring, shard), &mut batch.formatted)?)
     }
 }
 
@@ -68,8 +69,9 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn new(format: Option<TableFormat>, output: &Output) -> Self {
-        let mut table = Table::new(format.unwrap_or_default(), ENDING_KEYS, output);
+    pub(crate) fn new(format: Option<TableFormat>, identifies: bool, output: &Output) -> Self {
+        let keys = ENDING_KEYS.into_iter().chain(IDENTITY_KEYS.into_iter().filter(|_| identifies));
+        let mut table = Table::new(format.unwrap_or_default(), keys, output);
         table.make_room_for(&MIN_COLUMN_WIDTHS.map(|width| "-".repeat(width).into()));
         Self {
             table,
@@ -114,39 +116,23 @@ impl Rows {
 
     fn write_row(&mut self, result: Classified) -> Result<()> {
         let rulestring = result.pattern.rule().to_string();
-        Ok(self.table.row(&row_values(&result.pattern, &rulestring, &result.ending, result.shard))?)
+        Ok(self.table.row(&result.answer.row(&result.pattern, &rulestring, result.shard))?)
     }
 
     fn write_held_back_as_sentence(&mut self) -> Result<()> {
         if let Some(result) = self.held_back.take() {
-            writeln!(self.output, "{}", sentence(&result.pattern, &result.ending))?;
+            match &result.answer {
+                Answer::Ending(ending) => writeln!(self.output, "{}", sentence(&result.pattern, ending))?,
+                Answer::Identity(identity) => {
+                    let name = result.pattern.name().unwrap_or("pattern");
+                    writeln!(self.output, "{name} in {}", result.pattern.rule())?;
+                    for (label, text) in identity.card() {
+                        writeln!(self.output, "  {label:15}{text}")?;
+                    }
+                }
+            }
             self.wrote_sentence = true;
         }
         Ok(())
     }
-}
-
-/// The values of one row, in the order of [`ENDING_KEYS`].
-fn row_values<'a>(
-    pattern: &'a Pattern,
-    rulestring: &'a str,
-    ending: &'a Ending,
-    shard: Option<Shard>,
-) -> [Value<'a>; ENDING_KEYS.len()] {
-    let displacement_3d = ending.displacement.filter(|_| pattern.rule().tiling() == Tiling::Cubic);
-    [
-        pattern.name().into(),
-        rulestring.into(),
-        ending.end.as_str().into(),
-        ending.steps().into(),
-        ending.generation.into(),
-        ending.period.into(),
-        ending.displacement.map(|displacement| displacement.x).into(),
-        ending.displacement.map(|displacement| displacement.y).into(),
-        displacement_3d.map(|displacement| displacement.z).into(),
-        ending.population.into(),
-        ending.apgcode.as_ref().map(Apgcode::as_str).into(),
-        Value::Census(&ending.objects),
-        shard.map(|shard| shard.to_string()).into(),
-    ]
 }

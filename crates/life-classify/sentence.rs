@@ -1,6 +1,6 @@
 //! Describes an ending in one line of English.
 
-use life_core::{Apgcode, Ending, EndingKind, Grid, Pattern, Point, Tiling};
+use life_core::{Apgcode, Ending, EndingKind, Grid, Limit, Pattern, Tiling};
 
 /// Describes how `pattern` ends, as in "blinker: oscillation, period 2, 3 cells: blinker, xp2_7".
 pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
@@ -30,20 +30,23 @@ fn describe_behaviour(ending: &Ending, tiling: Tiling) -> String {
         (EndingKind::Death, _) => format!("death at generation {generation}"),
         (EndingKind::Stable, _) => format!("stable{since}"),
         (EndingKind::Spaceship, Some((displacement, period))) => {
-            let movement = match tiling {
-                Tiling::Square => format!("{displacement} ({})", describe_velocity(displacement, period)),
-                Tiling::Cubic => format!("{},{},{}", displacement.x, displacement.y, displacement.z),
-                _ => displacement.to_string(),
-            };
+            let movement = tiling.describe_movement(displacement, period);
             format!("spaceship{since}, period {period}, moves {movement}")
         }
         (EndingKind::Mixed, _) => format!("mixed at generation {generation}"),
         (EndingKind::Growth, _) => {
             let gain = count_with_noun(ending.gain.unwrap_or(0), "cell");
-            format!("growth{since}, period {period}, gaining {gain}")
+            let kind = ending.kind().map(|kind| format!(", a {kind}")).unwrap_or_default();
+            format!("growth{since}{kind}, period {period}, gaining {gain}")
         }
         (EndingKind::Undecided, _) => {
-            format!("undecided at generation {generation} (see --max-generations and --max-growth)")
+            let flag = match ending.limit {
+                Some(Limit::Generations) => " (--max-generations raises the limit)",
+                Some(Limit::Growth) => " (--max-growth raises the limit)",
+                Some(Limit::Work) => " (--max-work raises the limit)",
+                _ => "",
+            };
+            format!("undecided at generation {generation}{flag}")
         }
         (kind, _) => format!("{kind}{since}, period {period}"),
     }
@@ -53,7 +56,7 @@ fn describe_behaviour(ending: &Ending, tiling: Tiling) -> String {
 fn describe_objects(ending: &Ending, tiling: Tiling) -> Option<String> {
     // Common names describe shapes on the square tiling, so they would be wrong on any other.
     let common_name = |apgcode: &Apgcode| apgcode.common_name().filter(|_| tiling == Tiling::Square);
-    if matches!(ending.objects[..], [] | [(_, 1)]) {
+    if matches!(ending.objects[..], [] | [(_, 1)]) && ending.apgcode.is_some() || ending.objects.is_empty() {
         let apgcode = ending.apgcode.as_ref()?;
         return Some(match common_name(apgcode) {
             Some(name) => format!("{name}, {apgcode}"),
@@ -65,27 +68,6 @@ fn describe_objects(ending: &Ending, tiling: Tiling) -> Option<String> {
         None => format!("{count} {apgcode}"),
     });
     Some(entries.collect::<Vec<_>>().join(", "))
-}
-
-/// A spaceship's velocity in lowest terms, such as "c/4 diagonal", "2c/5 orthogonal" or "(2,1)c/6 oblique".
-fn describe_velocity(displacement: Point, period: u64) -> String {
-    let dx = displacement.x.unsigned_abs();
-    let dy = displacement.y.unsigned_abs();
-    let greatest_common_divisor = (1..=dx.max(dy))
-        .rfind(|&divisor| [dx, dy, period].iter().all(|number| number.is_multiple_of(divisor)))
-        .unwrap_or(1);
-    let major = dx.max(dy) / greatest_common_divisor;
-    let minor = dx.min(dy) / greatest_common_divisor;
-    let period = period / greatest_common_divisor;
-    let numerator = if major == 1 { String::new() } else { major.to_string() };
-    let denominator = if period == 1 { String::new() } else { format!("/{period}") };
-    if minor == 0 {
-        format!("{numerator}c{denominator} orthogonal")
-    } else if minor == major {
-        format!("{numerator}c{denominator} diagonal")
-    } else {
-        format!("({major},{minor})c{denominator} oblique")
-    }
 }
 
 /// A count followed by `name` in the singular or plural, such as "1 loaf", "2 loaves" or "3 tubs with tail".

@@ -2,12 +2,14 @@
 //!
 //! The output is Markdown tables. Arguments after `--` select the rows whose names contain one of them.
 
+mod auto;
 mod families;
 mod hashlife;
 mod measure;
 mod pictures;
 mod scale;
 mod searches;
+mod stalls;
 
 use std::env;
 use std::path::Path;
@@ -81,6 +83,8 @@ fn main() -> Result<()> {
         );
     }
     hashlife::run(&bench, has_bgolly, is_chosen)?;
+    auto::run(&bench, is_chosen)?;
+    stalls::run(is_chosen)?;
     scale::run(&bench, is_chosen)?;
     searches::run(&bench, is_chosen)?;
     families::run(&bench, is_chosen)?;

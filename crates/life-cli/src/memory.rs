@@ -31,10 +31,20 @@ impl MemoryArgs {
     /// Engines keep to the limit by their own estimates, and reading and writing have none. So if the user gave the
     /// flag, this also starts a watchdog that ends the tool before it passes the limit by a quarter.
     pub fn enforce(self) -> Result<u64> {
-        let Some(limit) = self.max_memory else { return Ok(available_bytes() / 2) };
-        let ceiling = limit.saturating_add(limit / 6).max(MIN_WATCHED_BYTES);
-        thread::Builder::new().spawn(move || watch(ceiling)).context("cannot start a thread")?;
-        Ok(limit)
+        match self.max_memory {
+            Some(limit) => self.watch().map(|()| limit),
+            None => Ok(available_bytes() / 2),
+        }
+    }
+
+    /// Starts the watchdog even for the default limit, for a tool whose library has no estimates of its own.
+    pub fn watch(self) -> Result<()> {
+        let ceiling = move || {
+            let limit = self.max_memory.unwrap_or_else(|| available_bytes() / 2);
+            limit.saturating_add(limit / 6).max(MIN_WATCHED_BYTES)
+        };
+        thread::Builder::new().spawn(move || watch(ceiling())).context("cannot start a thread")?;
+        Ok(())
     }
 }
 

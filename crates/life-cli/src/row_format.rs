@@ -51,7 +51,7 @@ impl TableFormat {
 }
 
 /// One field of a row.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value<'a> {
     /// The column does not apply: empty, or `null` in JSON.
     Null,
@@ -59,6 +59,8 @@ pub enum Value<'a> {
     Number(i128),
     /// The digits of a whole number too large for `Number`.
     Digits(String),
+    /// A number with a fractional part, which is written to four decimal places at most.
+    Fraction(f64),
     /// Text, which may come from a user's file.
     Text(Cow<'a, str>),
     /// Objects and their counts: `xs4_33:8 xq4_153:6`, or an object in JSON.
@@ -68,6 +70,12 @@ pub enum Value<'a> {
 impl From<u64> for Value<'_> {
     fn from(value: u64) -> Self {
         Self::Number(value.into())
+    }
+}
+
+impl From<f64> for Value<'_> {
+    fn from(value: f64) -> Self {
+        Self::Fraction((value * 1e4).round() / 1e4)
     }
 }
 
@@ -123,6 +131,7 @@ impl Value<'_> {
             Self::Null => {}
             Self::Number(number) => push_number(*number, line),
             Self::Digits(digits) => line.push_str(digits),
+            Self::Fraction(fraction) => line.push_str(&fraction.to_string()),
             Self::Text(text) if is_plain(text) => line.push_str(text),
             Self::Text(text) => line.push_str(&printable(text)),
             Self::Census(objects) => {
@@ -160,6 +169,7 @@ impl Serialize for Value<'_> {
             Self::Digits(digits) => {
                 RawValue::from_string(digits.clone()).map_err(S::Error::custom)?.serialize(serializer)
             }
+            Self::Fraction(fraction) => serializer.serialize_f64(*fraction),
             Self::Text(text) => serializer.serialize_str(text),
             Self::Census(objects) => {
                 serializer.collect_map(objects.iter().map(|(apgcode, count)| (apgcode.as_str(), count)))

@@ -53,7 +53,10 @@ pub use deprecated::{
 };
 pub use downsample::Downsampler;
 pub use edit::{Axis, Edit, EditError, Merger};
-pub use ending::{Classifier, Ending, EndingKind, ParseEndingKindError};
+pub use ending::{
+    Classifier, Cycle, Ending, EndingKind, Growth, Identity, Limit, ObjectKind, ParseEndingKindError, Piece,
+    Rotor,
+};
 pub use engine::{EngineKind, Universe, UniverseBuilder};
 pub use geometry::{BigRect, Point, Rect, Size};
 pub use limits::LimitError;

@@ -6,6 +6,7 @@
 use super::{Apgcode, MIN_LONG_GAP, STRIP_HEIGHT, layer_mask};
 use crate::cells::Cells;
 use crate::geometry::{Point, Transform};
+use crate::rule::transition::Transition;
 use crate::rule::{Rule, Tiling};
 
 const BASE_36_DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -24,11 +25,32 @@ pub(crate) struct ApgcodeEncoder {
     /// The orientations to compare. Empty if the rule has no apgcodes.
     orientations: Vec<Transform>,
     state_count: u16,
+    /// 2 if the rule alternates. Only the even generations are then encoded, as on Catagolue.
+    rule_period: usize,
+    /// The parity of the generation of an object's first phase.
+    parity: usize,
+    background_flashes: bool,
 }
 
 impl ApgcodeEncoder {
     pub(crate) fn new(rule: &Rule) -> Self {
-        Self { orientations: orientations_to_compare(rule), state_count: rule.states() }
+        Self {
+            orientations: orientations_to_compare(rule),
+            state_count: rule.states(),
+            rule_period: rule.schedule().period() as usize,
+            parity: 0,
+            background_flashes: background_flashes(rule),
+        }
+    }
+
+    /// This encoder, for objects whose first phase is at a generation of this `parity`.
+    pub(crate) fn starting_at(self, parity: u64) -> Self {
+        Self { parity: parity as usize % self.rule_period, ..self }
+    }
+
+    /// Whether every cell is stored inverted in odd generations, so that a pattern which looks still really blinks.
+    pub(crate) fn background_flashes(&self) -> bool {
+        self.background_flashes
     }
 
     /// Whether the rule has apgcodes. If it has none, every object gets an oversized code.
@@ -41,11 +63,14 @@ impl ApgcodeEncoder {
         let period = phases.len() as u64;
         let (kind, number) = match phases {
             _ if is_spaceship => ('q', period),
+            _ if self.background_flashes => ('p', period),
             [first, others @ ..] if others.iter().all(|other| other == first) => ('s', first.population()),
             _ => ('p', period),
         };
         let mut best_body = None;
-        for phase in phases {
+        for phase in
+            phases.iter().skip(self.parity.min(phases.len().saturating_sub(1))).step_by(self.rule_period)
+        {
             self.minimise_over_orientations(phase, &mut best_body);
         }
         Apgcode(match best_body {
@@ -75,10 +100,10 @@ impl ApgcodeEncoder {
 /// has no apgcodes.
 ///
 /// Apgcodes are defined for birth-and-survival rules, Generations included, on squares and hexagons. The rule
-/// must be the same in every generation and must keep empty space empty.
+/// must keep empty space empty.
 fn orientations_to_compare(rule: &Rule) -> Vec<Transform> {
     let schedule = rule.schedule();
-    if !schedule.is_birth_and_survival() || schedule.period() > 1 || !schedule.keeps_space_empty() {
+    if !schedule.is_birth_and_survival() || !schedule.keeps_space_empty() {
         return Vec::new();
     }
     let all: &[Transform] = match rule.tiling() {
@@ -92,6 +117,18 @@ fn orientations_to_compare(rule: &Rule) -> Vec<Transform> {
         .iter()
         .all(|transform| schedule.is_invariant_under(|point| transform.apply(point), rule.states()));
     if is_isotropic { all.to_vec() } else { vec![Transform::IDENTITY] }
+}
+
+/// Whether `rule` emulates B0 with two transitions, of which one inverts its output and the other its input.
+fn background_flashes(rule: &Rule) -> bool {
+    const ALL_LIVE: usize = 511;
+    let schedule = rule.schedule();
+    match [schedule.at(0), schedule.at(1)] {
+        [Transition::MooreTable(even), Transition::MooreTable(odd)] if schedule.period() == 2 => {
+            (0..=ALL_LIVE).all(|index| odd.lives(index) != even.lives(ALL_LIVE - index))
+        }
+        _ => false,
+    }
 }
 
 /// Whether `phase` has cells and is within [`MAX_PADDED_AREA`].

@@ -28,7 +28,7 @@ struct BitboardSimulation<'a> {
 impl BitboardSimulation<'_> {
     /// Looks for a repeat within [`EARLY_GENERATIONS`], and returns the ending and the simulation at the ending's
     /// generation. Most tiny patterns repeat so soon that storing every board is faster than Brent's algorithm.
-    fn find_early_cycle(mut self, limits: Limits) -> Option<(Ending, Self)> {
+    fn find_early_cycle(mut self, limits: Limits<'_>) -> Option<(Ending, Self)> {
         // The loop below ignores the limits. It runs fewer than 64 generations on at most 64 cells, so that is
         // safe if both limits are at least 64.
         if limits.generations.min(limits.growth) < u64::BITS.into() {
@@ -86,7 +86,7 @@ impl BitboardClassifier {
     pub(super) fn classify(
         &mut self,
         cells: &Cells,
-        limits: Limits,
+        limits: Limits<'_>,
         catalogue: &mut Catalogue,
     ) -> Result<Ending, LimitError> {
         let start = BitboardSimulation { grid: &self.grid, board: self.grid.board(cells) };

@@ -2,7 +2,7 @@
 
 use super::ash::Ash;
 use super::ash::object::Catalogue;
-use super::verdict::{CONFIRMATION_GENERATIONS, Ending, EndingKind, Limits};
+use super::verdict::{CONFIRMATION_GENERATIONS, Ending, Limit, Limits};
 use crate::apgcode::Apgcode;
 use crate::cells::Cells;
 use crate::cycle::CycleDetector;
@@ -22,10 +22,10 @@ pub(super) trait Simulation: Sized {
 }
 
 /// Runs Brent's cycle detection. Returns the ending, and the simulation at the ending's generation.
-pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits) -> Result<(Ending, S), LimitError> {
+pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits<'_>) -> Result<(Ending, S), LimitError> {
     let max_population = start.population().saturating_add(limits.growth);
     let undecided =
-        |state: S, generation| (Ending::new(EndingKind::Undecided, generation, state.population()), state);
+        |limit, state: S, generation| (Ending::undecided(limit, generation, state.population()), state);
 
     let mut detector = CycleDetector::new(start.fork(), limits.generations);
     let last_generation = limits.generations.saturating_add(limits.generations.max(CONFIRMATION_GENERATIONS));
@@ -37,10 +37,13 @@ pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits) -> Result<(End
         }
         let generation = detector.step();
         if generation >= last_generation {
-            return Ok(undecided(detector.into_snapshot(), limits.generations));
+            return Ok(undecided(Limit::Generations, detector.into_snapshot(), limits.generations));
         }
         if generation <= limits.generations && current.population() > max_population {
-            return Ok(undecided(current, generation));
+            return Ok(undecided(Limit::Growth, current, generation));
+        }
+        if limits.is_stopped() {
+            return Ok(undecided(Limit::Stopped, current, generation));
         }
     };
 
@@ -83,14 +86,14 @@ pub(super) fn apgcode_of_cycle(
 pub(super) fn classify(
     compiled_rule: &CompiledRule,
     cells: &Cells,
-    limits: Limits,
+    limits: Limits<'_>,
     catalogue: &mut Catalogue,
 ) -> Result<Ending, LimitError> {
     let rule_period = catalogue.context.rule_period;
     let engine = compiled_rule.start_low_latency(catalogue.context.parity, cells)?;
-    let (mut ending, final_state) = find_cycle(EngineSimulation::new(engine, rule_period), limits)?;
+    let (mut ending, mut final_state) = find_cycle(EngineSimulation::new(engine, rule_period), limits)?;
     // Under an alternating rule, cycle detection gives period 2 even for a pattern that never changes.
-    if rule_period == 2 && ending.period == Some(2) {
+    if rule_period == 2 && ending.period == Some(2) && !catalogue.context.encoder.background_flashes() {
         let mut next = final_state.fork();
         next.step()?;
         if next.cells()? == final_state.cells()? {
@@ -98,6 +101,10 @@ pub(super) fn classify(
         }
     }
     if let Some(period) = ending.period {
+        // The catalogue runs objects from the parity at which the pattern started.
+        if final_state.parity != 0 {
+            final_state.step()?;
+        }
         ending.apgcode = apgcode_of_cycle(final_state, period, catalogue)?;
     }
     Ok(ending)

@@ -5,7 +5,11 @@ use crate::cells::Cells;
 use crate::engine::{CompiledRule, Engine};
 use crate::geometry::Point;
 use crate::limits::LimitError;
+use crate::rule::transition::Transition;
 use crate::rule::{Grid, Lattice, Rule};
+
+/// The slowdown of rules that need the general engine, measured on Brian's Brain.
+const GENERAL_ENGINE_SLOWDOWN: u64 = 10;
 
 /// A rule on the infinite plane, for patterns that start at generations of one parity.
 ///
@@ -22,12 +26,15 @@ pub(super) struct RuleContext {
     /// The translations that do not change how a pattern behaves.
     pub(super) lattice: Lattice,
     pub(super) encoder: ApgcodeEncoder,
+    /// About how many times as long the rule takes to run as a two-state 3x3 rule, on a sparse pattern.
+    pub(super) slowdown: u64,
 }
 
 impl RuleContext {
     /// The context for running `cells` under `rule`, starting at `generation`.
     pub(super) fn new(rule: &Rule, generation: u64, cells: &Cells) -> Self {
         let rule_period = rule.schedule().period();
+        let is_binary = rule.states() == 2 && matches!(rule.schedule().at(0), Transition::MooreTable(_));
         let unbounded_rule = rule.clone().with_grid_unchecked(Grid::Infinite);
         Self {
             compiled_rule: CompiledRule::new(&unbounded_rule, cells.planes()),
@@ -35,7 +42,8 @@ impl RuleContext {
             rule_period,
             range: rule.schedule().range(),
             lattice: rule.lattice(),
-            encoder: ApgcodeEncoder::new(rule),
+            slowdown: if is_binary { 1 } else { GENERAL_ENGINE_SLOWDOWN },
+            encoder: ApgcodeEncoder::new(rule).starting_at(generation),
         }
     }
 

@@ -1,11 +1,12 @@
 //! Finds how a pattern ends: whether it dies, repeats, settles into separate objects or keeps growing.
 //!
-//! Populations only suggest when to examine the cells; every ending is confirmed on the cells themselves. The
-//! one exception is [`EndingKind::Growth`], which is observed in the population and not proved.
+//! Populations only suggest when to examine the cells; every ending is confirmed on the cells themselves.
 //!
 //! - [`bounded`]: on a bounded grid the only ending is an exact repeat. [`bitboard`] is a fast path for tiny grids.
 //! - [`unbounded`]: on the infinite plane the pattern runs until it is [`ash`], a set of periodic objects that
 //!   can never collide. Extrapolating the objects backward then gives the generation at which it settled.
+//! - [`growth`]: or it is proved to be a gun, rake or puffer that nothing can stop.
+//! - [`identity`]: measures the pattern once its ending is known.
 //!
 //! This module uses engines only to step and to read populations and cells. [`context`] holds all that it needs
 //! to know about a rule.
@@ -14,16 +15,28 @@ mod ash;
 mod bitboard;
 mod bounded;
 mod context;
+mod growth;
+mod identity;
 mod periodicity;
+mod remains;
 mod unbounded;
 mod verdict;
 
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use ash::census_of;
 use ash::object::Catalogue;
 use bitboard::BitboardClassifier;
 use context::RuleContext;
+pub use identity::{Cycle, Identity, Rotor};
+pub use remains::Piece;
+use remains::{Outcome, Remains};
 use verdict::Limits;
-pub use verdict::{Ending, EndingKind, ParseEndingKindError};
+pub use verdict::{Ending, EndingKind, Growth, Limit, ObjectKind, ParseEndingKindError};
 
+use crate::BigInt;
 use crate::cells::Cells;
 use crate::engine::CompiledRule;
 use crate::limits::LimitError;
@@ -31,6 +44,10 @@ use crate::marks;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::Grid;
 use crate::storage::CellStorage;
+
+/// The default work limit for two-state 3x3 rules, in cells times generations. It takes under a second, and is
+/// above the work of the longest-lived 16x16 soups known in Life.
+const DEFAULT_BINARY_WORK: u64 = 200_000_000;
 
 /// Finds how patterns end.
 ///
@@ -46,8 +63,13 @@ use crate::storage::CellStorage;
 /// assert_eq!((commonest.common_name(), *count), (Some("block"), 8));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Default)]
 pub struct Classifier {
-    limits: Limits,
+    max_generations: Option<u64>,
+    max_growth: Option<u64>,
+    max_work: Option<u64>,
+    lists_partial: bool,
+    stop: Option<Arc<AtomicBool>>,
     cache: Option<RuleCache>,
 }
 
@@ -70,15 +92,15 @@ impl RuleCache {
         }
     }
 
+    /// The cache in `slot`, which is replaced first if it was made for another rule.
+    fn get<'a>(slot: &'a mut Option<Self>, pattern: &Pattern, cells: &Cells) -> &'a mut Self {
+        slot.take_if(|cache| !cache.is_valid_for(pattern, cells));
+        slot.get_or_insert_with(|| Self::new(pattern, cells))
+    }
+
     fn is_valid_for(&self, pattern: &Pattern, cells: &Cells) -> bool {
         self.compiled_rule.suits(pattern.rule(), cells.planes())
             && self.catalogue.context.matches_parity(pattern.parity())
-    }
-}
-
-impl Default for Classifier {
-    fn default() -> Self {
-        Self { limits: Limits { generations: Self::MAX_GENERATIONS, growth: Self::MAX_GROWTH }, cache: None }
     }
 }
 
@@ -92,13 +114,35 @@ impl Classifier {
     /// Sets the generation limit. A pattern that has not reached its ending by then is [`EndingKind::Undecided`].
     #[must_use]
     pub fn max_generations(self, generations: u64) -> Self {
-        Self { limits: Limits { generations, ..self.limits }, ..self }
+        Self { max_generations: Some(generations), ..self }
     }
 
     /// Sets the growth limit. A pattern that gains more cells than this is [`EndingKind::Undecided`].
     #[must_use]
     pub fn max_growth(self, cells: u64) -> Self {
-        Self { limits: Limits { growth: cells, ..self.limits }, ..self }
+        Self { max_growth: Some(cells), ..self }
+    }
+
+    /// Sets the work limit, which keeps a pattern that grows slowly and never settles from taking long. The work
+    /// of a run on the infinite plane is the number of cells that it has gained, summed over its generations.
+    ///
+    /// The default is 2 * 10^8 for two-state rules on the 3x3 neighbourhood, and a tenth of that for other rules,
+    /// which are slower to run. If either of the other limits has been raised, the default is no limit.
+    #[must_use]
+    pub fn max_work(self, cell_generations: u64) -> Self {
+        Self { max_work: Some(cell_generations), ..self }
+    }
+
+    /// Whether a growing or undecided pattern gets a census, of the objects that have settled or escaped so far.
+    #[must_use]
+    pub fn partial_census(self, is_wanted: bool) -> Self {
+        Self { lists_partial: is_wanted, ..self }
+    }
+
+    /// Sets a flag that another thread can raise to make the classifier give up soon, with [`Limit::Stopped`].
+    #[must_use]
+    pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop: Some(stop), ..self }
     }
 
     /// Finds how `pattern` ends. The pattern as given counts as generation 0.
@@ -107,7 +151,7 @@ impl Classifier {
     /// [`EndingKind::Undecided`] at generation 0, with the population capped at `u64::MAX`.
     pub fn classify(&mut self, pattern: &Pattern) -> Ending {
         self.try_classify(pattern).unwrap_or_else(|_| {
-            Ending::new(EndingKind::Undecided, 0, pattern.population().try_into().unwrap_or(u64::MAX))
+            Ending::undecided(Limit::Size, 0, pattern.population().try_into().unwrap_or(u64::MAX))
         })
     }
 
@@ -129,45 +173,120 @@ impl Classifier {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn try_classify(&mut self, pattern: &Pattern) -> Result<Ending, LimitError> {
-        let moved = quadtree_moved_to_origin(&pattern.storage)?;
-        let storage = moved.as_ref().unwrap_or(&pattern.storage);
-        let cells = storage.as_list().ok_or(LimitError::Cells)?;
+        Ok(self.run(&simplified(pattern)?.0)?.ending)
+    }
 
-        // Marks and trails cannot affect the live cells of a History or Super pattern, so they do not count.
-        if let Some(base_rule) = pattern.rule().base_rule()
-            && !marks::has_walls(cells)
-        {
-            let storage = CellStorage::List(marks::live_cells(cells)?);
-            let generation = pattern.generation().clone();
-            return self.try_classify(&Pattern {
-                storage,
-                rule: base_rule,
-                generation,
-                metadata: Metadata::default(),
-            });
+    /// Finds how `pattern` ends, and measures what it has become.
+    pub fn identify(&mut self, pattern: &Pattern) -> Identity {
+        let ending = self.classify(pattern);
+        self.measure(pattern, ending)
+    }
+
+    /// Measures what `pattern` has become, given the `ending` that was found for it.
+    pub fn measure(&self, pattern: &Pattern, ending: Ending) -> Identity {
+        let simple = simplified(pattern).map_or(Cow::Borrowed(pattern), |(simple, _)| simple);
+        Identity::new(&simple, ending)
+    }
+
+    /// Finds how `pattern` ends, and cuts the ending into its objects, each where it lies.
+    ///
+    /// A growing pattern gives its sources. With [`partial_census`](Self::partial_census), a growing or undecided
+    /// pattern also gives what it has made so far. On a bounded grid the whole final board is one piece.
+    ///
+    /// ```
+    /// use life_core::Classifier;
+    ///
+    /// let (_, pieces) = Classifier::default().split(&"3o$bo!".parse()?)?;
+    /// let names: Vec<_> = pieces.iter().map(|piece| piece.apgcode.as_ref()?.common_name()).collect();
+    /// assert_eq!(names, [Some("blinker"); 4]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn split(&mut self, pattern: &Pattern) -> Result<(Ending, Vec<Piece>), LimitError> {
+        let (simple, move_back) = simplified(pattern)?;
+        let Outcome { ending, mut remains } = self.run(&simple)?;
+        let cache = RuleCache::get(&mut self.cache, &simple, simple.cells()?);
+        let is_board = simple.rule().grid() != Grid::Infinite && ending.period.is_some();
+        if is_board {
+            let mut engine = cache.compiled_rule.start_low_latency(simple.parity(), simple.cells()?)?;
+            engine.step(ending.generation)?;
+            remains =
+                Some(Remains { generation: ending.generation, ash: None, others: vec![engine.cells()?] });
         }
+        let Some(remains) = remains else { return Ok((ending, Vec::new())) };
+        let generation = pattern.generation() + remains.generation;
+        let mut pieces = Vec::new();
+        for (cells, apgcode) in remains.pieces(&cache.catalogue.context)? {
+            let mut storage = CellStorage::List(cells);
+            if let Some(shift) = &move_back {
+                storage = CellStorage::from_quadtree(storage.to_quadtree()?.moved(shift)?)?;
+            }
+            let rule = simple.rule().clone();
+            let pattern =
+                Pattern { storage, rule, generation: generation.clone(), metadata: Metadata::default() };
+            pieces.push(Piece { pattern, apgcode: if is_board { ending.apgcode.clone() } else { apgcode } });
+        }
+        Ok((ending, pieces))
+    }
 
-        self.cache.take_if(|cache| !cache.is_valid_for(pattern, cells));
-        let cache = self.cache.get_or_insert_with(|| RuleCache::new(pattern, cells));
+    /// Classifies a pattern that has been [`simplified`].
+    fn run(&mut self, pattern: &Pattern) -> Result<Outcome, LimitError> {
+        let cells = pattern.storage.as_list().ok_or(LimitError::Cells)?;
+        let cache = RuleCache::get(&mut self.cache, pattern, cells);
+        let generations = self.max_generations.unwrap_or(Self::MAX_GENERATIONS);
+        let growth = self.max_growth.unwrap_or(Self::MAX_GROWTH);
+        let is_raised = generations > Self::MAX_GENERATIONS || growth > Self::MAX_GROWTH;
+        let work = self.max_work.unwrap_or(if is_raised {
+            u64::MAX
+        } else {
+            DEFAULT_BINARY_WORK / cache.catalogue.context.slowdown
+        });
+        let limits = Limits { generations, growth, work, stop: self.stop.as_deref() };
+
         let catalogue = &mut cache.catalogue;
-        match (&mut cache.bitboard, pattern.rule().grid()) {
-            (Some(bitboard), _) => bitboard.classify(cells, self.limits, catalogue),
-            (None, Grid::Infinite) => unbounded::classify(cells, self.limits, catalogue),
-            (None, _) => bounded::classify(&cache.compiled_rule, cells, self.limits, catalogue),
+        let mut outcome = match (&mut cache.bitboard, pattern.rule().grid()) {
+            (Some(bitboard), _) => return Ok(bitboard.classify(cells, limits, catalogue)?.into()),
+            (None, Grid::Infinite) => unbounded::classify(cells, limits, self.lists_partial, catalogue)?,
+            (None, _) => bounded::classify(&cache.compiled_rule, cells, limits, catalogue)?.into(),
+        };
+        if let (EndingKind::Growth | EndingKind::Undecided, Some(remains)) =
+            (outcome.ending.end, &mut outcome.remains)
+        {
+            remains.ash.take_if(|_| !self.lists_partial);
+            outcome.ending.objects =
+                remains.ash.as_ref().map(|(ash, _)| census_of(ash.objects())).unwrap_or_default();
         }
+        Ok(outcome)
     }
 }
 
-/// Moves the cells of a quadtree to the origin, or returns `None` if `storage` is a list or is empty.
+/// A pattern with the same ending that is easier to run, and the move that undoes any that was made.
 ///
-/// A small pattern may be a quadtree only because its coordinates are huge. Moving it does not change its ending,
-/// and lets it be stored as a list.
-fn quadtree_moved_to_origin(storage: &CellStorage) -> Result<Option<CellStorage>, LimitError> {
-    let CellStorage::Quadtree(quadtree) = storage else { return Ok(None) };
-    let Some(bounds) = &quadtree.bounds else { return Ok(None) };
-    // The shift is even, because some rules depend on the parity of a cell's coordinates.
-    let shift = [bounds.x(), bounds.y()].map(|coordinate| -(coordinate >> 1_u8 << 1_u8));
-    Ok(Some(CellStorage::from_quadtree(quadtree.moved(&shift)?)?))
+/// - A small pattern may be a quadtree only because its coordinates are huge. Near the origin it can be a list.
+/// - The marks and trails of a History or Super pattern are dropped, unless a wall can affect the live cells.
+fn simplified(pattern: &Pattern) -> Result<(Cow<'_, Pattern>, Option<[BigInt; 2]>), LimitError> {
+    let mut simple = Cow::Borrowed(pattern);
+    let mut move_back = None;
+    if let CellStorage::Quadtree(quadtree) = &pattern.storage
+        && let Some(bounds) = &quadtree.bounds
+    {
+        // The shift is even, because some rules depend on the parity of a cell's coordinates.
+        let corner = [bounds.x(), bounds.y()].map(|coordinate| coordinate >> 1_u8 << 1_u8);
+        simple.to_mut().storage =
+            CellStorage::from_quadtree(quadtree.moved(&corner.clone().map(|coordinate| -coordinate))?)?;
+        move_back = Some(corner);
+    }
+    if let Some(base_rule) = pattern.rule().base_rule()
+        && let Some(cells) = simple.storage.as_list().filter(|cells| !marks::has_walls(cells))
+    {
+        let storage = CellStorage::List(marks::live_cells(cells)?);
+        simple = Cow::Owned(Pattern {
+            storage,
+            rule: base_rule,
+            generation: pattern.generation().clone(),
+            metadata: Metadata::default(),
+        });
+    }
+    Ok((simple, move_back))
 }
 
 #[cfg(test)]

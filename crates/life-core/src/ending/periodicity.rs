@@ -8,26 +8,20 @@ const CONSTANT_SAMPLES: usize = 4;
 /// A series counts as periodic once it has repeated for two periods plus this many samples.
 const CONFIRMATION_SAMPLES: usize = 12;
 
-/// Growth must last for this many periods. The demands on growth are strict because it is not confirmed on cells.
-const MIN_GROWTH_PERIODS: usize = 8;
-
-/// Growth must last for this many samples, however short its period is.
-const MIN_GROWTH_SAMPLES: usize = 250;
+/// Growth must follow its course for three periods plus this many samples before a proof is attempted.
+const MIN_GROWTH_SAMPLES: usize = 24;
 
 /// A regularity at the end of a series of populations.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PopulationTrend {
-    Repeats { period: usize },
-    Grows(LinearTail),
-}
-
-/// The end of a series, in which every sample is `gain` more than the sample one `period` before it.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct LinearTail {
-    pub(super) period: usize,
-    pub(super) gain: u64,
-    /// The index of the tail's first sample.
-    pub(super) start: usize,
+    Repeats {
+        period: usize,
+    },
+    /// The gain over one period is itself periodic. It need not be constant, since the objects that are added may
+    /// vary in population, as a lightweight spaceship does.
+    Grows {
+        period: usize,
+    },
 }
 
 /// Whether the last [`CONSTANT_SAMPLES`] samples are equal.
@@ -41,45 +35,34 @@ pub(super) fn is_constant(populations: &[u64]) -> bool {
 /// The trend with the shortest period that the end of the series has followed for long enough.
 pub(super) fn find_trend(populations: &[u64]) -> Option<PopulationTrend> {
     let last = populations.len().checked_sub(1)?;
-    let previous = last.checked_sub(1)?;
-    let last_change = populations[last].wrapping_sub(populations[previous]);
-    // A cheap test that rejects most periods: the last change must also have happened one period earlier.
-    let is_candidate = |&period: &usize| {
-        populations[last - period].wrapping_sub(populations[previous - period]) == last_change
-    };
     // No trend is accepted until the series has room for about three of its periods.
-    (1..populations.len() / 3).filter(is_candidate).find_map(|period| trend_with_period(populations, period))
+    let mut periods =
+        (1..populations.len() / 3).filter(|&period| is_linear(populations, last - 2 * period, period));
+    periods.find_map(|period| trend_with_period(populations, period))
+}
+
+/// Whether the three samples one `period` apart from `index` on lie on a straight line.
+fn is_linear(populations: &[u64], index: usize, period: usize) -> bool {
+    populations[index] + populations[index + 2 * period] == 2 * populations[index + period]
 }
 
 /// The trend with this period, if the end of the series has followed one for long enough.
 fn trend_with_period(populations: &[u64], period: usize) -> Option<PopulationTrend> {
-    let tail = linear_tail(populations, period)?;
-    let duration = populations.len() - 1 - tail.start;
-    if tail.gain == 0 {
-        return (duration >= 2 * period + CONFIRMATION_SAMPLES)
-            .then_some(PopulationTrend::Repeats { period });
+    let tail = |length: usize| populations.len().checked_sub(length + 1).map(|start| &populations[start..]);
+    if let Some(tail) = tail(2 * period + CONFIRMATION_SAMPLES)
+        && tail[period..] == tail[..tail.len() - period]
+    {
+        return Some(PopulationTrend::Repeats { period });
     }
-    let is_long = duration >= (MIN_GROWTH_PERIODS * period).max(MIN_GROWTH_SAMPLES);
-    let covers_half_the_series = duration >= tail.start;
-    (is_long && covers_half_the_series).then_some(PopulationTrend::Grows(tail))
+    let tail = tail(3 * period + MIN_GROWTH_SAMPLES)?;
+    let is_growing = tail[period] > tail[0] && linear_since(tail, period) == 0;
+    is_growing.then_some(PopulationTrend::Grows { period })
 }
 
-/// The growth with the shortest period that divides `period_multiple` and that covers at least the last three
-/// quarters of the series.
-pub(super) fn shortest_growth(populations: &[u64], period_multiple: usize) -> Option<LinearTail> {
-    (1..=period_multiple)
-        .filter(|&period| period_multiple.is_multiple_of(period))
-        .filter_map(|period| linear_tail(populations, period))
-        .find(|tail| tail.gain > 0 && tail.start <= populations.len() / 4)
-}
-
-/// The longest tail with this period. `None` if the series is too short, or if it fell over its last period.
-fn linear_tail(populations: &[u64], period: usize) -> Option<LinearTail> {
-    let last_period_start = populations.len().checked_sub(period + 1)?;
-    let gain = populations[last_period_start + period].checked_sub(populations[last_period_start])?;
-    let last_mismatch =
-        (0..last_period_start).rfind(|&index| populations[index] + gain != populations[index + period]);
-    Some(LinearTail { period, gain, start: last_mismatch.map_or(0, |index| index + 1) })
+/// The first index from which the samples one `period` apart always lie on straight lines.
+pub(super) fn linear_since(populations: &[u64], period: usize) -> usize {
+    let checkable = populations.len().saturating_sub(2 * period);
+    (0..checkable).rfind(|&index| !is_linear(populations, index, period)).map_or(0, |index| index + 1)
 }
 
 #[cfg(test)]
@@ -99,12 +82,11 @@ mod tests {
     }
 
     #[test]
-    fn growth_is_reported_only_after_many_samples() {
-        const GROWTH: LinearTail = LinearTail { period: 5, gain: 3, start: 10 };
-        let gun = |index| 1000 + index / 5 * 3;
-        assert_eq!(find_trend(&series(300, gun)), Some(PopulationTrend::Grows(GROWTH)));
-        assert_eq!(shortest_growth(&series(300, gun), 20), Some(GROWTH));
-        assert_eq!(find_trend(&series(200, gun)), None);
+    fn growth_is_found_even_if_the_gain_depends_on_the_phase() {
+        let gun = |index| 1000 + index / 6 * (9 + 3 * (index % 2));
+        assert_eq!(find_trend(&series(60, gun)), Some(PopulationTrend::Grows { period: 6 }));
+        assert_eq!(linear_since(&series(60, gun), 6), 10);
+        assert_eq!(find_trend(&series(40, gun)), None);
     }
 
     #[test]

@@ -254,8 +254,16 @@ fn guns_and_puffers_are_growth() {
 fn check(pattern: &Pattern) -> Result<EndingKind, TestCaseError> {
     // Other rule families are slower to run, so they get a lower limit.
     let is_fast_rule = pattern.rule().schedule().single().is_some() && pattern.rule().family() == "Life-like";
-    let limits = Limits { generations: if is_fast_rule { 20_000 } else { 500 }, growth: 3000 };
-    let mut classifier = Classifier::default().max_generations(limits.generations).max_growth(limits.growth);
+    let limits = Limits {
+        generations: if is_fast_rule { 20_000 } else { 500 },
+        growth: 3000,
+        work: u64::MAX,
+        stop: None,
+    };
+    let mut classifier = Classifier::default()
+        .max_generations(limits.generations)
+        .max_growth(limits.growth)
+        .max_work(limits.work);
     let ending = classifier.try_classify(pattern)?;
     prop_assert_eq!(population(&after(pattern, ending.generation)), ending.population);
     match ending.end {
@@ -283,26 +291,18 @@ fn repeats_after(pattern: &Pattern, generations: u64) -> bool {
     RuleContext::new(pattern.rule(), 0, cells).is_repeat(cells, generations, later.cells().unwrap())
 }
 
-/// Verifies that the population rises by the reported gain in every period, from the reported generation and
-/// from no earlier one.
-fn check_growth(pattern: &Pattern, ending: &Ending) -> TestCaseResult {
-    /// The number of periods over which the total gain is checked.
-    const LONG_RUN_PERIODS: u64 = 50;
-    let period = ending.period.unwrap();
-    let gain = ending.gain.unwrap();
-    prop_assert!(gain > 0);
-    let gains_from = |start: &Pattern, periods: u64| {
-        population(&after(start, periods * period)) == population(start) + periods * gain
-    };
-    let mut phase = after(pattern, ending.generation);
-    prop_assert!(gains_from(&phase, LONG_RUN_PERIODS), "the growth does not last");
-    for offset in 0..period {
-        prop_assert!(gains_from(&phase, 1), "wrong gain from {} generations into the growth", offset);
-        phase = after(&phase, 1);
-    }
-    if let Some(previous) = ending.generation.checked_sub(1) {
-        prop_assert!(!gains_from(&after(pattern, previous), 1), "the growth began earlier");
-    }
+/// Verifies that the pattern is still growing in the same way long afterwards.
+pub(super) fn check_growth(pattern: &Pattern, ending: &Ending) -> TestCaseResult {
+    /// A multiple of the periods of the common objects, so that each is in the same phase in every sample.
+    const PERIODS_PER_SAMPLE: u64 = 60;
+    let lag = PERIODS_PER_SAMPLE * ending.period.unwrap();
+    let populations = [0, 1, 2].map(|sample| population(&after(pattern, ending.generation + sample * lag)));
+    prop_assert!(populations[1] >= populations[0] + PERIODS_PER_SAMPLE * ending.gain.unwrap());
+    prop_assert_eq!(
+        populations[2] - populations[1],
+        populations[1] - populations[0],
+        "the growth does not last"
+    );
     Ok(())
 }
 

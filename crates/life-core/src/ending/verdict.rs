@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use thiserror::Error;
 
@@ -15,11 +16,91 @@ pub(super) const CONFIRMATION_GENERATIONS: u64 = 512;
 
 /// The limits beyond which a pattern is undecided.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
+pub(super) struct Limits<'a> {
     /// The last generation at which an ending may begin.
     pub(super) generations: u64,
     /// The number of cells by which the population may exceed its initial value.
     pub(super) growth: u64,
+    /// The most cells gained, summed over all generations.
+    pub(super) work: u64,
+    pub(super) stop: Option<&'a AtomicBool>,
+}
+
+impl Limits<'_> {
+    #[inline]
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+}
+
+/// The limit that left a pattern undecided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Classifier::max_generations`](crate::Classifier::max_generations).
+    Generations,
+    /// [`Classifier::max_growth`](crate::Classifier::max_growth).
+    Growth,
+    /// [`Classifier::max_work`](crate::Classifier::max_work).
+    Work,
+    /// The [stop flag](crate::Classifier::stop_flag) was raised.
+    Stopped,
+    /// One of the library's own limits, which [`Classifier::try_classify`](crate::Classifier::try_classify) names.
+    Size,
+}
+
+/// What a pattern has become. A kind is displayed as its name in lower case, such as `still-life`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ObjectKind {
+    /// It never changes.
+    StillLife,
+    /// It repeats in place.
+    Oscillator,
+    /// It repeats in a different place.
+    Spaceship,
+    /// It stands still and emits spaceships.
+    Gun,
+    /// It moves and emits only spaceships.
+    Rake,
+    /// It moves and leaves anything else behind.
+    Puffer,
+}
+
+impl ObjectKind {
+    /// Every kind.
+    pub const ALL: &[Self] =
+        &[Self::StillLife, Self::Oscillator, Self::Spaceship, Self::Gun, Self::Rake, Self::Puffer];
+
+    /// The kind's name in lower case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::StillLife => "still-life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Gun => "gun",
+            Self::Rake => "rake",
+            Self::Puffer => "puffer",
+        }
+    }
+}
+
+impl fmt::Display for ObjectKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// The source of a pattern that grows for ever.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Growth {
+    /// A gun, a rake or a puffer.
+    pub kind: ObjectKind,
+    /// How far the source moves in one period. `None` if there are several sources that move differently.
+    pub displacement: Option<Point>,
+    /// The objects added in one period, commonest first. Empty if what is added is one connected piece, as a wick is.
+    pub output: Vec<(Apgcode, u64)>,
 }
 
 /// The kind of an [`Ending`]. A kind is displayed and parsed as its name in lower case.
@@ -44,7 +125,7 @@ pub enum EndingKind {
     /// The pattern consists of still lifes, oscillators and spaceships that will never collide and that do not
     /// all have the same velocity.
     Mixed,
-    /// The population was observed to rise by the same number of cells in every period.
+    /// A gun, rake or puffer returns in every period, having added the same cells, and nothing can ever stop it.
     Growth,
     /// No ending was found within the classifier's limits.
     Undecided,
@@ -126,13 +207,19 @@ pub struct Ending {
     pub period: Option<u64>,
     /// How far a spaceship moves in one period.
     pub displacement: Option<Point>,
-    /// The number of cells that a growing pattern gains in one period.
+    /// The number of cells that a growing pattern gains in one period. Each new object counts in its smallest phase.
     pub gain: Option<u64>,
     /// The apgcode of the whole final pattern. It is present if the rule has apgcodes, the pattern repeats, and
     /// the pattern is a single object or fits in 40x40 cells in some phase.
     pub apgcode: Option<Apgcode>,
     /// The census of the final pattern: each object with its count, commonest first. Empty on a bounded grid.
     pub objects: Vec<(Apgcode, u64)>,
+    /// The source of a growing pattern.
+    pub growth: Option<Box<Growth>>,
+    /// The limit that left the pattern undecided.
+    pub limit: Option<Limit>,
+    /// For an undecided pattern, the period with which its population was last seen to repeat or to grow.
+    pub(super) population_period: Option<u64>,
 }
 
 impl Ending {
@@ -146,7 +233,14 @@ impl Ending {
             gain: None,
             apgcode: None,
             objects: Vec::new(),
+            growth: None,
+            limit: None,
+            population_period: None,
         }
+    }
+
+    pub(super) fn undecided(limit: Limit, generation: u64, population: u64) -> Self {
+        Self { limit: Some(limit), ..Self::new(EndingKind::Undecided, generation, population) }
     }
 
     /// The ending of a pattern that repeats in place: death, stability or oscillation.
@@ -155,6 +249,16 @@ impl Ending {
             (0, 1) => Self::new(EndingKind::Death, generation, 0),
             (_, 1) => Self { period: Some(1), ..Self::new(EndingKind::Stable, generation, population) },
             _ => Self { period: Some(period), ..Self::new(EndingKind::Oscillation, generation, population) },
+        }
+    }
+
+    /// What the pattern has become. `None` if it dies, is a mixture of objects, or is undecided.
+    pub fn kind(&self) -> Option<ObjectKind> {
+        match self.end {
+            EndingKind::Stable => Some(ObjectKind::StillLife),
+            EndingKind::Oscillation => Some(ObjectKind::Oscillator),
+            EndingKind::Spaceship => Some(ObjectKind::Spaceship),
+            _ => self.growth.as_ref().map(|growth| growth.kind),
         }
     }
 

@@ -26,10 +26,10 @@ impl Ash {
         let Some(first) = self.objects.first().map(|placed| &placed.object) else {
             return Ok(Ending::repeating(generation, 0, 1));
         };
-        let period = self.period();
+        let period = self.period(encoder.background_flashes());
         // A period that overflows 64 bits is reported as `None`, but still makes the ending an oscillation.
         let in_place = Ending::repeating(generation, population, period.unwrap_or(u64::MAX));
-        let mut ending = Ending { period, objects: self.census(), ..in_place };
+        let mut ending = Ending { period, objects: census_of(&self.objects), ..in_place };
         if self.objects.iter().any(|placed| placed.object.velocity != first.velocity) {
             return Ok(Ending { end: EndingKind::Mixed, ..ending });
         }
@@ -50,14 +50,14 @@ impl Ash {
     }
 
     /// The common period of the objects, if it fits in 64 bits.
-    fn period(&self) -> Option<u64> {
+    fn period(&self, background_flashes: bool) -> Option<u64> {
         let never_changes = |placed: &PlacedObject| {
             let object = &placed.object;
             !object.is_moving() && object.phases.iter().all(|phase| *phase == object.phases[0])
         };
         match common_period(&self.objects) {
             // Under an alternating rule, even an object that never changes is catalogued with period 2.
-            Some(2) if self.objects.iter().all(never_changes) => Some(1),
+            Some(2) if !background_flashes && self.objects.iter().all(never_changes) => Some(1),
             period => period,
         }
     }
@@ -95,17 +95,17 @@ impl Ash {
         }
         right.abs_diff(left) < MAX_ENCODED_SIDE && bottom.abs_diff(top) < MAX_ENCODED_SIDE
     }
+}
 
-    /// Each distinct object with its count, commonest first. Ties are ordered by apgcode.
-    fn census(&self) -> Vec<(Apgcode, u64)> {
-        let mut codes = Vec::with_capacity(self.objects.len());
-        codes.extend(self.objects.iter().flat_map(|placed| &placed.object.part_codes));
-        codes.sort_unstable();
-        let mut census: Vec<_> =
-            codes.chunk_by(|a, b| a == b).map(|equal| (equal[0].clone(), equal.len() as u64)).collect();
-        census.sort_by_key(|&(_, count)| Reverse(count));
-        census
-    }
+/// Each distinct object with its count, commonest first. Ties are ordered by apgcode.
+pub(in crate::ending) fn census_of(objects: &[PlacedObject]) -> Vec<(Apgcode, u64)> {
+    let mut codes = Vec::with_capacity(objects.len());
+    codes.extend(objects.iter().flat_map(|placed| &placed.object.part_codes));
+    codes.sort_unstable();
+    let mut census: Vec<_> =
+        codes.chunk_by(|a, b| a == b).map(|equal| (equal[0].clone(), equal.len() as u64)).collect();
+    census.sort_by_key(|&(_, count)| Reverse(count));
+    census
 }
 
 /// How far `object` moves in `generations`, which must be a multiple of its period. `None` on overflow.

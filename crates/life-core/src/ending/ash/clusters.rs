@@ -24,6 +24,8 @@ pub(super) struct ClusterBuilder {
     generation_starts: Vec<usize>,
     /// The union-find parent of each run: an earlier run in the same cluster, or the run itself for a root.
     parents: Vec<usize>,
+    /// Whether all cells so far are in one layer, so that the runs of each row are in order from left to right.
+    is_flat: bool,
 }
 
 impl ClusterBuilder {
@@ -35,6 +37,7 @@ impl ClusterBuilder {
             runs: Vec::new(),
             generation_starts: Vec::new(),
             parents: Vec::new(),
+            is_flat: true,
         }
     }
 
@@ -50,6 +53,7 @@ impl ClusterBuilder {
         cells.runs().for_each(|run| self.runs.push(run));
         // A 3D pattern lists its runs layer by layer, but the searches for nearby runs need them ordered by row.
         if cells.layers().is_some_and(|layers| layers.start() != layers.end()) {
+            self.is_flat = false;
             self.runs[start..].sort_by_key(|run| run.start.y);
         }
         self.parents.extend(start..self.runs.len());
@@ -76,15 +80,15 @@ impl ClusterBuilder {
     fn join_to_previous_generation(&mut self, previous_start: usize, start: usize) {
         let distance = self.rule_range;
         let mut first_candidate = previous_start;
+        let mut candidates_end = previous_start;
         for index in start..self.runs.len() {
             let y = self.runs[index].start.y;
+            let previous = &self.runs[..start];
             first_candidate +=
-                self.runs[first_candidate..start].iter().take_while(|run| run.start.y < y - distance).count();
-            let candidate_count = self.runs[first_candidate..start]
-                .iter()
-                .take_while(|run| run.start.y <= y + distance)
-                .count();
-            self.join_nearby(index, first_candidate..first_candidate + candidate_count, distance);
+                previous[first_candidate..].iter().take_while(|run| run.start.y < y - distance).count();
+            candidates_end +=
+                previous[candidates_end..].iter().take_while(|run| run.start.y <= y + distance).count();
+            self.join_nearby(index, first_candidate..candidates_end, distance);
         }
     }
 
@@ -115,6 +119,9 @@ impl ClusterBuilder {
     /// has already selected the candidates by row.
     fn join_nearby(&mut self, index: usize, candidates: Range<usize>, distance: i64) {
         const BATCH_SIZE: usize = u64::BITS as usize;
+        if self.is_flat && candidates.len() > BATCH_SIZE {
+            return self.join_nearby_in_long_rows(index, candidates, distance);
+        }
         let run = self.runs[index];
         // A branch on each comparison would be unpredictable, so the results are first collected in a bit mask.
         for batch_start in candidates.clone().step_by(BATCH_SIZE) {
@@ -125,6 +132,28 @@ impl ClusterBuilder {
             while nearby_mask != 0 {
                 self.join(index, batch_start + nearby_mask.trailing_zeros() as usize);
                 nearby_mask &= nearby_mask - 1;
+            }
+        }
+    }
+
+    /// Does the job of [`join_nearby`](Self::join_nearby) with binary searches, since testing every run of a long row
+    /// against every other would take quadratic time.
+    #[cold]
+    fn join_nearby_in_long_rows(&mut self, index: usize, mut candidates: Range<usize>, distance: i64) {
+        let run = self.runs[index];
+        while !candidates.is_empty() {
+            let rest = &self.runs[candidates.clone()];
+            let row = &rest[..rest.partition_point(|other| other.start.y == rest[0].start.y)];
+            let too_far_left =
+                row.partition_point(|other| other.start.x + other.length as i64 + distance <= run.start.x);
+            let near = row[too_far_left..]
+                .iter()
+                .take_while(|other| run.is_near_in_x_and_z(other, distance))
+                .count();
+            let first_near = candidates.start + too_far_left;
+            candidates.start += row.len();
+            for other in first_near..first_near + near {
+                self.join(index, other);
             }
         }
     }

@@ -9,14 +9,20 @@ mod clusters;
 mod collisions;
 pub(super) mod object;
 mod pseudo_objects;
+mod snapshot;
 
 use std::ops::RangeInclusive;
 
+pub(super) use census::census_of;
 use clusters::{ClusterBuilder, Clusters};
 use object::{Catalogue, PlacedObject, cells_at, common_period};
+pub(super) use snapshot::{Joining, Snapshot};
 
+use super::context::RuleContext;
+use crate::apgcode::Apgcode;
 use crate::cells::Cells;
 use crate::engine::Engine;
+use crate::geometry::Point;
 use crate::limits::LimitError;
 
 /// [`Ash::separate_by_ancestry`] stops running ahead once it has traced this many cells, summed over generations.
@@ -28,6 +34,7 @@ const INITIAL_OBJECT_CAPACITY: usize = 32;
 /// A set of periodic objects with their positions.
 ///
 /// Generations are relative: 0 is the generation at which the pattern was separated, and earlier ones are negative.
+#[derive(Clone)]
 pub(super) struct Ash {
     objects: Vec<PlacedObject>,
     /// Cells further apart than this cannot interact.
@@ -140,6 +147,41 @@ impl Ash {
             }
             self.objects.extend(unmerged.into_iter().flatten());
         }
+    }
+
+    /// This ash with its neighbouring objects merged. Returns `None` if some neighbours disturb each other.
+    pub(super) fn merged(
+        &self,
+        max_period: u64,
+        catalogue: &mut Catalogue,
+    ) -> Result<Option<Self>, LimitError> {
+        let mut ash = self.clone();
+        Ok(ash.merge_neighbours(max_period, catalogue)?.then_some(ash))
+    }
+
+    pub(super) fn objects(&self) -> &[PlacedObject] {
+        &self.objects
+    }
+
+    /// The cells at `generation` and the apgcode of each object, with pseudo-objects split as in a census.
+    pub(super) fn parts_at(
+        &self,
+        generation: i64,
+        context: &RuleContext,
+    ) -> Result<Vec<(Cells, Apgcode)>, LimitError> {
+        let mut parts = Vec::new();
+        for placed in &self.objects {
+            let object = &placed.object;
+            let mut cycle = object.phases.clone();
+            cycle.push(cycle[0].clone().moved(Point::default(), object.displacement)?);
+            let (_, offset) = placed.phase_at(generation);
+            let phase = generation.rem_euclid(object.period() as i64) as usize;
+            for mut part in pseudo_objects::split(context, &cycle)? {
+                let apgcode = pseudo_objects::encode_part(context, &part);
+                parts.push((part.swap_remove(phase).moved(Point::default(), offset)?, apgcode));
+            }
+        }
+        Ok(parts)
     }
 
     /// The intervals of generations, past and future, in which objects with different velocities may interact.

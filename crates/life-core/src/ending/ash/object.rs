@@ -15,53 +15,61 @@ use crate::limits::LimitError;
 const MAX_OBJECT_CELLS: u64 = 1 << 24;
 
 /// The catalogue is cleared when its objects have more cells than this, summed over their phases.
-const MAX_CATALOGUE_CELLS: u64 = 1 << 17;
+const MAX_CATALOGUE_CELLS: u64 = 1 << 19;
 
 /// An estimate of the words of storage per object, for preallocation. A small object takes one word per row.
 const TYPICAL_WORDS_PER_OBJECT: usize = 5;
 
 /// A still life, oscillator or spaceship, or a group of them with one velocity, starting in a particular phase.
-pub(super) struct Object {
+pub(in crate::ending) struct Object {
     /// The phases of one period. The first cell of phase 0 is at the origin, or as close as the rule's lattice of
     /// translations allows.
-    pub(super) phases: Vec<Cells>,
+    pub(in crate::ending) phases: Vec<Cells>,
     /// The population of each phase.
-    pub(super) populations: Vec<u64>,
+    pub(in crate::ending) populations: Vec<u64>,
     /// How far the object moves in one period.
-    pub(super) displacement: Point,
+    pub(in crate::ending) displacement: Point,
     /// The velocity along x, y and z, in cells per generation.
-    pub(super) velocity: [f64; 3],
+    pub(in crate::ending) velocity: [f64; 3],
     /// A box that moves at `velocity` and always contains the object: `[min, max]` for each axis at generation 0.
-    pub(super) envelope: [[f64; 2]; 3],
+    pub(in crate::ending) envelope: [[f64; 2]; 3],
     /// The greatest distance along any axis from the origin to an edge of `envelope`, rounded up.
-    pub(super) radius: u64,
+    pub(in crate::ending) radius: u64,
     /// The codes to count in a census: one for a strict object, and one per part for a pseudo-object.
-    pub(super) part_codes: Vec<Apgcode>,
+    pub(in crate::ending) part_codes: Vec<Apgcode>,
 }
 
 impl Object {
     /// `cycle` holds the phases of one period, followed by the repeat of the first phase.
     fn new(context: &RuleContext, mut cycle: Vec<Cells>) -> Result<Self, LimitError> {
-        let part_codes = pseudo_objects::part_codes(context, &cycle)?;
+        let parts = pseudo_objects::split(context, &cycle)?;
+        let part_codes = parts.iter().map(|part| pseudo_objects::encode_part(context, part)).collect();
         let repeat = cycle.pop().unwrap_or_default();
-        let phases = cycle;
-        let displacement = repeat.corner().minus(phases[0].corner());
+        let displacement = repeat.corner().minus(cycle[0].corner());
+        Ok(Self::from_phases(cycle, displacement, part_codes))
+    }
+
+    pub(in crate::ending) fn from_phases(
+        phases: Vec<Cells>,
+        displacement: Point,
+        part_codes: Vec<Apgcode>,
+    ) -> Self {
         let velocity = <[i64; 3]>::from(displacement).map(|distance| distance as f64 / phases.len() as f64);
         let envelope = envelope(&phases, velocity);
         let radius = envelope.as_flattened().iter().map(|edge| edge.abs().ceil() as u64).fold(0, u64::max);
         let populations = phases.iter().map(Cells::population).collect();
-        Ok(Self { phases, populations, displacement, velocity, envelope, radius, part_codes })
+        Self { phases, populations, displacement, velocity, envelope, radius, part_codes }
     }
 
-    pub(super) fn is_still_life(&self) -> bool {
+    pub(in crate::ending) fn is_still_life(&self) -> bool {
         self.period() == 1 && !self.is_moving()
     }
 
-    pub(super) fn is_moving(&self) -> bool {
+    pub(in crate::ending) fn is_moving(&self) -> bool {
         self.displacement != Point::default()
     }
 
-    pub(super) fn period(&self) -> u64 {
+    pub(in crate::ending) fn period(&self) -> u64 {
         self.phases.len() as u64
     }
 }
@@ -81,15 +89,15 @@ fn envelope(phases: &[Cells], velocity: [f64; 3]) -> [[f64; 2]; 3] {
 
 /// An object with a position.
 #[derive(Clone)]
-pub(super) struct PlacedObject {
-    pub(super) object: Arc<Object>,
+pub(in crate::ending) struct PlacedObject {
+    pub(in crate::ending) object: Arc<Object>,
     /// The offset to add to the object's own coordinates at generation 0 of the ash.
-    pub(super) origin: Point,
+    pub(in crate::ending) origin: Point,
 }
 
 impl PlacedObject {
     /// The object's phase at `generation`, which may be negative, and the offset to add to that phase's cells.
-    pub(super) fn phase_at(&self, generation: i64) -> (&Cells, Point) {
+    pub(in crate::ending) fn phase_at(&self, generation: i64) -> (&Cells, Point) {
         let period = self.object.period() as i64;
         // Most objects are still lifes, for which the division can be skipped.
         let (whole_periods, phase) = if period == 1 {
@@ -104,7 +112,7 @@ impl PlacedObject {
 }
 
 /// The union of the cells of `objects` at `generation`.
-pub(super) fn cells_at(objects: &[PlacedObject], generation: i64) -> Result<Cells, LimitError> {
+pub(in crate::ending) fn cells_at(objects: &[PlacedObject], generation: i64) -> Result<Cells, LimitError> {
     let mut cells = Builder::with_capacity(TYPICAL_WORDS_PER_OBJECT * objects.len());
     for placed in objects {
         let (phase, offset) = placed.phase_at(generation);
@@ -114,15 +122,17 @@ pub(super) fn cells_at(objects: &[PlacedObject], generation: i64) -> Result<Cell
 }
 
 /// The least common multiple of the periods of `objects`, if it fits in 64 bits.
-pub(super) fn common_period<'a>(objects: impl IntoIterator<Item = &'a PlacedObject>) -> Option<u64> {
+pub(in crate::ending) fn common_period<'a>(
+    objects: impl IntoIterator<Item = &'a PlacedObject>,
+) -> Option<u64> {
     objects.into_iter().try_fold(1, |period, placed| checked_lcm(period, placed.object.period()))
 }
 
-fn checked_lcm(a: u64, b: u64) -> Option<u64> {
+pub(in crate::ending) fn checked_lcm(a: u64, b: u64) -> Option<u64> {
     (a / gcd(a, b)).checked_mul(b)
 }
 
-fn gcd(a: u64, b: u64) -> u64 {
+pub(in crate::ending) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
@@ -141,7 +151,7 @@ impl Catalogue {
     }
 
     /// The object that `cells` form, if they repeat within `max_period` generations when run alone.
-    pub(super) fn identify_cells(
+    pub(in crate::ending) fn identify_cells(
         &mut self,
         cells: &Cells,
         max_period: u64,
@@ -153,7 +163,7 @@ impl Catalogue {
     /// The object that the cells in `runs` form, if they repeat within `max_period` generations when run alone.
     ///
     /// `runs` is translated to the origin in place, so that it can serve as the cache key without a copy.
-    pub(super) fn identify(
+    pub(in crate::ending) fn identify(
         &mut self,
         runs: &mut [Run],
         max_period: u64,

@@ -25,23 +25,23 @@ const MAX_SPLIT_CELLS: u64 = 1 << 21;
 /// A set of islands, in which bit `i` stands for island `i`.
 type IslandSet = u128;
 
-/// The apgcodes of the parts of the object that goes through `cycle`. An object that cannot be split has one part.
-pub(super) fn part_codes(context: &RuleContext, cycle: &[Cells]) -> Result<Vec<Apgcode>, LimitError> {
+/// The cycles of the parts of the object that goes through `cycle`. An object that cannot be split has one part.
+pub(super) fn split(context: &RuleContext, cycle: &[Cells]) -> Result<Vec<Vec<Cells>>, LimitError> {
     if cycle.iter().map(Cells::population).sum::<u64>() > MAX_SPLIT_CELLS {
-        return Ok(vec![encode_part(context, cycle)]);
+        return Ok(vec![cycle.to_vec()]);
     }
-    let mut codes = Vec::new();
+    let mut parts = Vec::new();
     for cluster in cluster_cycles(ClusterBuilder::interacting(context), cycle)? {
         let islands = cluster_cycles(ClusterBuilder::touching(context), &cluster)?;
         if islands.len() == 1 || all_evolve_alone(context, &islands)? {
-            codes.extend(islands.iter().map(|island| encode_part(context, island)));
+            parts.extend(islands);
         } else if islands.len() > IslandSet::BITS as usize {
-            codes.push(encode_part(context, &cluster));
+            parts.push(cluster);
         } else {
-            PartitionSearch::new(context, islands).push_part_codes(&mut codes)?;
+            PartitionSearch::new(context, islands).push_parts(&mut parts)?;
         }
     }
-    Ok(codes)
+    Ok(parts)
 }
 
 /// Divides `cycle` into clusters with `builder`, and returns the cycle of each cluster.
@@ -76,7 +76,7 @@ fn evolves_alone(context: &RuleContext, cycle: &[Cells]) -> Result<bool, LimitEr
 }
 
 /// The apgcode of the part that goes through `cycle`. The part's own period may be shorter than the cycle.
-fn encode_part(context: &RuleContext, cycle: &[Cells]) -> Apgcode {
+pub(super) fn encode_part(context: &RuleContext, cycle: &[Cells]) -> Apgcode {
     let period = (1..cycle.len())
         .find(|&period| context.is_repeat(&cycle[0], period as u64, &cycle[period]))
         .unwrap_or(1);
@@ -100,14 +100,14 @@ impl<'a> PartitionSearch<'a> {
         Self { context, islands, independence: FxHashMap::default(), indivisible: FxHashSet::default() }
     }
 
-    /// Partitions the islands until no part can be split further, and appends each part's apgcode to `codes`.
-    fn push_part_codes(&mut self, codes: &mut Vec<Apgcode>) -> Result<(), LimitError> {
+    /// Partitions the islands until no part can be split further, and appends each part's cycle to `cycles`.
+    fn push_parts(&mut self, cycles: &mut Vec<Vec<Cells>>) -> Result<(), LimitError> {
         let all_islands = IslandSet::MAX >> (IslandSet::BITS - self.islands.len() as u32);
         let mut pending = vec![all_islands];
         while let Some(set) = pending.pop() {
             match self.partition(set)? {
                 Some(parts) => pending.extend(parts),
-                None => codes.push(encode_part(self.context, &self.cycle_of(set)?)),
+                None => cycles.push(self.cycle_of(set)?),
             }
         }
         Ok(())

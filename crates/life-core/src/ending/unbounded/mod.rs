@@ -3,16 +3,19 @@
 //! The population is sampled as the pattern runs, because it becomes periodic once the pattern has settled into
 //! ash. When the samples look periodic, the classifier tries to separate the cells into periodic objects that
 //! will never collide. If that succeeds, [`onset`] finds the generation at which the pattern settled.
+//! When the samples grow regularly, it tries to prove [`growth`] instead.
 
 mod onset;
 mod recorded_run;
 
 use recorded_run::RecordedRun;
 
-use super::ash::Ash;
 use super::ash::object::Catalogue;
+use super::ash::{Ash, Joining, Snapshot};
+use super::growth::{self, Clues};
 use super::periodicity::{self, PopulationTrend};
-use super::verdict::{CONFIRMATION_GENERATIONS, Ending, EndingKind, Limits};
+use super::remains::{Outcome, Remains};
+use super::verdict::{CONFIRMATION_GENERATIONS, Ending, Limit, Limits};
 use crate::cells::Cells;
 use crate::engine::SAMPLE_INTERVAL;
 use crate::limits::LimitError;
@@ -33,34 +36,73 @@ const MIN_TREND_SEARCH_INTERVAL: u64 = 64;
 /// The most generations between searches for a trend.
 const MAX_TREND_SEARCH_INTERVAL: u64 = 4096;
 
+/// A proof of growth may run ahead by this many times the length of the run so far, or [`MIN_PROOF_GENERATIONS`].
+const PROOF_LOOKAHEAD_FACTOR: u64 = 2;
+const MIN_PROOF_GENERATIONS: u64 = 8192;
+
+/// An object of an unfinished pattern counts as settled if nothing touches it for this many generations either way.
+const SETTLED_GENERATIONS: u64 = 16;
+
+/// The longest period of an object that is listed for an unfinished pattern.
+const MAX_SETTLED_PERIOD: u64 = 64;
+
+/// Finds how `cells` end. With `lists_partial`, an undecided pattern's outcome includes what has settled so far.
 pub(super) fn classify(
     cells: &Cells,
-    limits: Limits,
+    limits: Limits<'_>,
+    lists_partial: bool,
     catalogue: &mut Catalogue,
-) -> Result<Ending, LimitError> {
-    let max_population = cells.population().saturating_add(limits.growth);
+) -> Result<Outcome, LimitError> {
+    let initial_population = cells.population();
     let deadline = limits.generations.saturating_add(CONFIRMATION_GENERATIONS);
     let mut run = RecordedRun::new(catalogue.context.start_engine(cells)?);
     let mut detector = EndingDetector::new();
-    loop {
-        let generation = run.generation();
-        let population = run.population();
-        if population > max_population && generation <= limits.generations {
-            return Ok(Ending::new(EndingKind::Undecided, generation, population));
+    let mut work = 0_u64;
+    let limit = loop {
+        let gained = run.population().saturating_sub(initial_population);
+        work = work.saturating_add(gained * SAMPLE_INTERVAL);
+        if gained > limits.growth {
+            break Limit::Growth;
+        } else if work > limits.work {
+            break Limit::Work;
+        } else if run.generation() >= deadline.saturating_add(SAMPLE_INTERVAL) {
+            break Limit::Generations;
+        } else if limits.is_stopped() {
+            break Limit::Stopped;
         }
-        if population > max_population || generation >= deadline.saturating_add(SAMPLE_INTERVAL) {
-            break;
-        }
-        let is_last_sample = generation >= deadline;
-        match detector.detect(&run, is_last_sample, catalogue)? {
-            Some(ending) if ending.generation <= limits.generations => return Ok(ending),
-            Some(_) => break,
+        match detector.detect(&run, run.generation() >= deadline, catalogue)? {
+            Some(outcome) if outcome.ending.generation <= limits.generations => return Ok(outcome),
+            Some(_) => break Limit::Generations,
             None => run.advance()?,
         }
-    }
-    // The run is past the generation limit, and the pattern had not reached an ending by that limit.
-    let population = run.replay(limits.generations)?.population();
-    Ok(Ending::new(EndingKind::Undecided, limits.generations, population))
+    };
+
+    let mut ending = if run.generation() > limits.generations {
+        Ending::undecided(
+            Limit::Generations,
+            limits.generations,
+            run.replay(limits.generations)?.population(),
+        )
+    } else {
+        Ending::undecided(limit, run.generation(), run.population())
+    };
+    ending.population_period = detector.population_period;
+    let remains = lists_partial.then(|| settled_so_far(&run, ending.generation, catalogue)).transpose()?;
+    Ok(Outcome { ending, remains })
+}
+
+/// The objects that have settled or escaped by `generation`.
+fn settled_so_far(
+    run: &RecordedRun,
+    generation: u64,
+    catalogue: &mut Catalogue,
+) -> Result<Remains, LimitError> {
+    // The catalogue knows objects only in generations of the starting parity.
+    let generation = generation - generation % catalogue.context.rule_period;
+    let trace = SETTLED_GENERATIONS.min(generation);
+    let earlier = run.replay(generation - trace)?;
+    let snapshot = Snapshot::take(&*earlier, trace, Joining::Interacting, MAX_SETTLED_PERIOD, catalogue)?;
+    Ok(Remains { generation, ash: Some((snapshot.ash, 0)), others: Vec::new() })
 }
 
 /// Looks for an ending after each sample of a run, and schedules the expensive tests so that they are rare.
@@ -71,11 +113,23 @@ struct EndingDetector {
     next_attempt: u64,
     /// The number of attempts that have failed since a search last found no trend.
     failed_attempts: u32,
+    /// The earliest generation for the next attempt to prove growth, and the number that have failed.
+    next_proof: u64,
+    failed_proofs: u32,
+    /// The period, in generations, of the trend that the last search found.
+    population_period: Option<u64>,
 }
 
 impl EndingDetector {
     fn new() -> Self {
-        Self { next_trend_search: MIN_TREND_SEARCH_INTERVAL, next_attempt: 0, failed_attempts: 0 }
+        Self {
+            next_trend_search: MIN_TREND_SEARCH_INTERVAL,
+            next_attempt: 0,
+            failed_attempts: 0,
+            next_proof: 0,
+            failed_proofs: 0,
+            population_period: None,
+        }
     }
 
     /// The ending of `run`, if the tests that are due can establish it. At the last sample, every test is due.
@@ -84,17 +138,20 @@ impl EndingDetector {
         run: &RecordedRun,
         is_last_sample: bool,
         catalogue: &mut Catalogue,
-    ) -> Result<Option<Ending>, LimitError> {
+    ) -> Result<Option<Outcome>, LimitError> {
         if is_last_sample {
             self.next_trend_search = run.generation();
             self.next_attempt = run.generation();
+            self.next_proof = run.generation();
         }
         let population_period = match self.population_trend(run) {
             Some(PopulationTrend::Repeats { period }) => Some(period as u64 * SAMPLE_INTERVAL),
-            Some(PopulationTrend::Grows(tail)) => match onset::growth_ending(run, &tail)? {
-                Some(ending) => return Ok(Some(ending)),
-                None => None,
-            },
+            Some(PopulationTrend::Grows { period }) => {
+                match self.attempt_proof(run, period as u64 * SAMPLE_INTERVAL, catalogue)? {
+                    Some(ending) => return Ok(Some(ending)),
+                    None => None,
+                }
+            }
             None => None,
         };
         // The common period of many oscillators can be too long to show in the samples, so the last attempt is
@@ -120,10 +177,34 @@ impl EndingDetector {
             (generation / TREND_SEARCH_DIVISOR).clamp(MIN_TREND_SEARCH_INTERVAL, MAX_TREND_SEARCH_INTERVAL);
         self.next_trend_search = generation + interval;
         let trend = periodicity::find_trend(run.populations());
+        self.population_period = trend.map(|trend| {
+            let (PopulationTrend::Repeats { period } | PopulationTrend::Grows { period }) = trend;
+            period as u64 * SAMPLE_INTERVAL
+        });
         if trend.is_none() {
             self.failed_attempts = 0;
         }
         trend
+    }
+
+    /// Returns the ending if a proof of growth is due and succeeds.
+    fn attempt_proof(
+        &mut self,
+        run: &RecordedRun,
+        population_period: u64,
+        catalogue: &mut Catalogue,
+    ) -> Result<Option<Outcome>, LimitError> {
+        let generation = run.generation();
+        if generation < self.next_proof {
+            return Ok(None);
+        }
+        let max_generations_ahead = (PROOF_LOOKAHEAD_FACTOR * generation).max(MIN_PROOF_GENERATIONS);
+        let clues = Clues { population_period, failed_attempts: self.failed_proofs, max_generations_ahead };
+        // Attempts at doubling generations cost, in all, a fixed multiple of the last one.
+        self.next_proof = 2 * generation;
+        self.failed_proofs += 1;
+        let proof = growth::prove(run.engine(), clues, catalogue)?;
+        proof.map(|proof| onset::growth_ending(run, population_period, proof)).transpose()
     }
 
     /// Returns the ending if `run` has settled into ash, and otherwise schedules the next attempt.
@@ -134,7 +215,7 @@ impl EndingDetector {
         population_period: u64,
         is_last_sample: bool,
         catalogue: &mut Catalogue,
-    ) -> Result<Option<Ending>, LimitError> {
+    ) -> Result<Option<Outcome>, LimitError> {
         // An object's period may be a multiple of the population's period, so each failure allows a longer one.
         let mut max_period = population_period << self.failed_attempts.min(MAX_PERIOD_DOUBLINGS);
         if is_last_sample {
@@ -153,8 +234,9 @@ impl EndingDetector {
 }
 
 /// The result of an attempt to separate the cells into objects that will never collide.
+#[allow(clippy::large_enum_variant, reason = "a box would cost an allocation for every soup")]
 enum Separation {
-    Settled(Ending),
+    Settled(Outcome),
     RetryAfter { generations: u64 },
 }
 
@@ -180,7 +262,7 @@ fn try_separate(
         // An interval with a negative end lies in the past.
         let future_ends = collisions.iter().filter_map(|interval| u64::try_from(*interval.end()).ok());
         let Some(first_end) = future_ends.min() else {
-            let ending = onset::ash_ending(run, &ash, &collisions, &catalogue.context.encoder)?;
+            let ending = onset::ash_ending(run, ash, &collisions, &catalogue.context.encoder)?;
             return Ok(Separation::Settled(ending));
         };
         collision_wait.get_or_insert(first_end + 1);

@@ -8,7 +8,10 @@ use std::ops::RangeInclusive;
 use super::recorded_run::RecordedRun;
 use crate::apgcode::ApgcodeEncoder;
 use crate::ending::ash::Ash;
-use crate::ending::periodicity::{self, LinearTail};
+use crate::ending::ash::object::checked_lcm;
+use crate::ending::growth::Proof;
+use crate::ending::periodicity;
+use crate::ending::remains::{Outcome, Remains};
 use crate::ending::verdict::{Ending, EndingKind};
 use crate::engine::SAMPLE_INTERVAL;
 use crate::limits::LimitError;
@@ -20,10 +23,10 @@ use crate::limits::LimitError;
 /// matches that extrapolation cell for cell.
 pub(super) fn ash_ending(
     run: &RecordedRun,
-    ash: &Ash,
+    ash: Ash,
     collisions: &[RangeInclusive<i64>],
     encoder: &ApgcodeEncoder,
-) -> Result<Ending, LimitError> {
+) -> Result<Outcome, LimitError> {
     // As in `Ash`, a "time" is a generation relative to the current one, so past times are negative.
     let now = run.generation() as i64;
     let ash_population = ash.population_function();
@@ -52,7 +55,10 @@ pub(super) fn ash_ending(
         time = next_time;
     }
     let onset = matching_since.unwrap_or(0);
-    ash.ending((now + onset) as u64, ash_population(onset), encoder)
+    let ending = ash.ending((now + onset) as u64, ash_population(onset), encoder)?;
+    drop(ash_population);
+    let remains = Remains { generation: ending.generation, ash: Some((ash, onset)), others: Vec::new() };
+    Ok(Outcome { ending, remains: Some(remains) })
 }
 
 /// The first time after `time` at which a run that matches its ash may stop matching. That can happen only one
@@ -62,21 +68,36 @@ fn next_possible_mismatch(collisions: &[RangeInclusive<i64>], time: i64) -> Opti
     unfinished.map(|interval| time.max(*interval.start()) + 1).min()
 }
 
-/// The ending of a run whose population samples grow as `sampled` describes. `None` if the populations between
-/// the samples do not grow regularly too.
-pub(super) fn growth_ending(run: &RecordedRun, sampled: &LinearTail) -> Result<Option<Ending>, LimitError> {
+/// The ending of a run whose growth has been proved. Its population samples grow with `population_period`.
+///
+/// The ending begins at the first generation from which the population follows its regular course, which is when
+/// the last debris has settled.
+pub(super) fn growth_ending(
+    run: &RecordedRun,
+    population_period: u64,
+    proof: Proof,
+) -> Result<Outcome, LimitError> {
+    let first_sample =
+        periodicity::linear_since(run.populations(), (population_period / SAMPLE_INTERVAL) as usize);
     // The growth may have begun at any generation after the preceding sample.
-    let replay_start = sampled.start.saturating_sub(1) as u64 * SAMPLE_INTERVAL;
+    let replay_start = first_sample.saturating_sub(1) as u64 * SAMPLE_INTERVAL;
+    let lag = checked_lcm(population_period, proof.period).unwrap_or(population_period);
     let mut engine = run.replay(replay_start)?;
     let mut populations = vec![engine.population()];
-    for _ in replay_start..run.generation() {
+    for _ in replay_start..run.generation().max(replay_start + 3 * lag) {
         engine.step(1)?;
         populations.push(engine.population());
     }
-    let growth = periodicity::shortest_growth(&populations, sampled.period * SAMPLE_INTERVAL as usize);
-    Ok(growth.map(|LinearTail { period, gain, start }| Ending {
-        period: Some(period as u64),
-        gain: Some(gain),
+    let start = periodicity::linear_since(&populations, lag as usize);
+    let ending = Ending {
+        period: Some(proof.period),
+        gain: Some(proof.gain),
+        growth: Some(Box::new(proof.growth)),
         ..Ending::new(EndingKind::Growth, replay_start + start as u64, populations[start])
-    }))
+    };
+    let generation = run.generation() + proof.generations_ahead;
+    Ok(Outcome {
+        ending,
+        remains: Some(Remains { generation, ash: Some((proof.ash, 0)), others: proof.sources }),
+    })
 }

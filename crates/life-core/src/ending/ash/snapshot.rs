@@ -1,0 +1,77 @@
+//! Splits a pattern that is still changing into the objects that have settled or escaped, and the rest.
+
+use std::cmp::Reverse;
+
+use super::Ash;
+use super::clusters::ClusterBuilder;
+use super::object::Catalogue;
+use crate::cells::Cells;
+use crate::engine::Engine;
+use crate::limits::LimitError;
+
+/// Which cells of one generation belong together.
+#[derive(Clone, Copy)]
+pub(in crate::ending) enum Joining {
+    /// Cells that share a neighbour, and so may affect each other.
+    Interacting,
+    /// Only cells that are neighbours.
+    Touching,
+}
+
+/// One generation of a pattern, split into ash and active pieces.
+pub(in crate::ending) struct Snapshot {
+    /// An engine at that generation.
+    pub(in crate::ending) engine: Box<dyn Engine>,
+    /// How far that generation is ahead of the engine that the snapshot was taken from.
+    pub(in crate::ending) generations_ahead: u64,
+    /// The pieces that repeat when run alone. Unlike in other ash, they may be within reach of each other.
+    pub(in crate::ending) ash: Ash,
+    /// The other pieces, the largest first.
+    pub(in crate::ending) active: Vec<Cells>,
+}
+
+impl Snapshot {
+    /// Splits the pattern as it will be in `trace` generations.
+    ///
+    /// Cells form one piece if their ancestors or descendants within `trace` generations were joined. The ancestors
+    /// keep a spark with its spaceship, and the descendants keep an eater with the glider that it is about to eat.
+    pub(in crate::ending) fn take(
+        engine: &dyn Engine,
+        trace: u64,
+        joining: Joining,
+        max_period: u64,
+        catalogue: &mut Catalogue,
+    ) -> Result<Self, LimitError> {
+        let mut clusters = match joining {
+            Joining::Interacting => ClusterBuilder::interacting(&catalogue.context),
+            Joining::Touching => ClusterBuilder::touching(&catalogue.context),
+        };
+        clusters.push_generation(&engine.cells()?);
+        let mut run_on = |start: &dyn Engine| {
+            let mut future = start.fork();
+            for _ in 0..trace {
+                future.step(1)?;
+                clusters.push_generation(&future.cells()?);
+            }
+            Ok::<_, LimitError>(future)
+        };
+        let middle = run_on(engine)?;
+        run_on(&*middle)?;
+
+        let mut objects = Vec::new();
+        let mut active = Vec::new();
+        clusters.finish().try_all(trace as usize, |runs| {
+            if !runs.is_empty() {
+                let piece = Cells::from_runs(runs.iter().copied())?;
+                match catalogue.identify(runs, max_period)? {
+                    Some(object) => objects.push(object),
+                    None => active.push(piece),
+                }
+            }
+            Ok(true)
+        })?;
+        active.sort_by_key(|piece| Reverse(piece.population()));
+        let ash = Ash { objects, interaction_distance: catalogue.context.interaction_distance() };
+        Ok(Self { engine: middle, generations_ahead: trace, ash, active })
+    }
+}
