@@ -1,16 +1,23 @@
 //! The byte kernel: each cell is one byte that holds its state, stored row after row.
 //!
-//! Every step is a plain loop that the compiler turns into SIMD code. To make those loops long, a window is treated
+//! Most steps are plain loops that the compiler turns into SIMD code. To make the loops long, a window is treated
 //! as one flat array, from the first cell to update to the last. The halo cells at the ends of the rows in between
 //! are computed too, and their results are discarded.
 
 mod batch;
+mod box_sum;
 mod cyclic;
 mod prefix_sums;
 mod weighted_sum;
 
+use std::hint::select_unpredictable;
+use std::mem;
+
 use batch::{BATCH, LANES, Sum};
-use fearless_simd::Simd;
+use box_sum::BoxSum;
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
+use fearless_simd_macros::simd;
 use weighted_sum::{CompiledSum, SumBuffers};
 
 use super::kernel::{Kernel, Window};
@@ -37,6 +44,7 @@ pub(crate) struct ByteKernel<T> {
 }
 
 enum CompiledTransition<T> {
+    BoxSum(BoxSum),
     WeightedSum(Box<CompiledSum<T>>),
     Cyclic(Cyclic),
     MultistateTable(TransitionCache),
@@ -48,8 +56,8 @@ pub(crate) struct Scratch<T> {
     sums: SumBuffers<T>,
     /// The next states, from the first cell to update, in rows as long as the window's.
     next: Vec<u8>,
-    /// For each column of the region, a byte that is not 0 if any cell in that column changed.
-    changed_columns: Vec<u8>,
+    /// Scratch space for [`BoxSum::step`].
+    column_sums: Vec<u8>,
 }
 
 /// The difference between the greatest and the least neighbourhood sum that a rule can produce.
@@ -67,7 +75,11 @@ impl<T: Sum> ByteKernel<T> {
         for parity in 0..schedule.period() {
             transitions.push(match schedule.at(parity) {
                 Transition::WeightedSum(rule) => {
-                    CompiledTransition::WeightedSum(Box::new(CompiledSum::new(rule.with_centre_counted())))
+                    let rule = rule.with_centre_counted();
+                    match BoxSum::new(&rule) {
+                        Some(box_sum) => CompiledTransition::BoxSum(box_sum),
+                        None => CompiledTransition::WeightedSum(Box::new(CompiledSum::new(rule))),
+                    }
                 }
                 Transition::Cyclic(rule) => CompiledTransition::Cyclic(rule.clone()),
                 Transition::MultistateTable(table) => {
@@ -153,26 +165,23 @@ impl<T: Sum> Kernel for ByteKernel<T> {
         window: &mut Window<u8>,
     ) {
         let CopyRegion { source, target, size: [width, height, _], .. } = *copy;
-        for row in 0..height {
-            let source_row = &chunk[(source[1] + row) * chunk_width + source[0]..][..width];
-            let target_row = &mut window.units[(target[1] + row) * window.size[0] + target[0]..][..width];
-            // A row of a halo is often too short to be worth a call to `memcpy`.
-            match width {
-                1 => target_row[0] = source_row[0],
-                // Two copies of four bytes, which may overlap.
-                4..=8 => {
-                    target_row[..4].copy_from_slice(&source_row[..4]);
-                    target_row[width - 4..][..4].copy_from_slice(&source_row[width - 4..][..4]);
-                }
-                _ => target_row.copy_from_slice(source_row),
-            }
+        let stride = window.size[0];
+        let source = &chunk[source[1] * chunk_width + source[0]..];
+        let target = &mut window.units[target[1] * stride + target[0]..];
+        let strides = [chunk_width, stride];
+        // Rows are too short to be worth a call to `memcpy` each.
+        match width {
+            ..4 => copy_rows::<1>(source, target, strides, width, height),
+            4..LANES => copy_rows::<4>(source, target, strides, width, height),
+            _ if height == 1 => target[..width].copy_from_slice(&source[..width]),
+            _ => copy_rows::<LANES>(source, target, strides, width, height),
         }
     }
 
     #[inline(always)]
     fn step<S: Simd>(
         &self,
-        _: S,
+        simd: S,
         window: &Window<u8>,
         scratch: &mut Scratch<T>,
         chunk: &mut [u8],
@@ -187,6 +196,9 @@ impl<T: Sum> Kernel for ByteKernel<T> {
         let indices = first..first + (height - 1) * stride + width;
         scratch.next.resize(indices.len().next_multiple_of(BATCH), 0);
         match transition {
+            CompiledTransition::BoxSum(rule) => {
+                rule.step(simd, window, &mut scratch.column_sums, &mut scratch.next)
+            }
             CompiledTransition::WeightedSum(rule) => {
                 rule.step(window, indices, &mut scratch.sums, &mut scratch.next)
             }
@@ -197,43 +209,78 @@ impl<T: Sum> Kernel for ByteKernel<T> {
                 .for_each(|(next, index)| *next = cache.next(&window.units, index, stride)),
             CompiledTransition::Cyclic(rule) => cyclic::step::<T>(rule, window, indices, &mut scratch.next),
         }
-        scratch.write_back(stride, chunk, chunk_width, region)
+        write_back(simd, &scratch.next, stride, chunk, chunk_width, region)
     }
 }
 
-impl<T> Scratch<T> {
-    /// Copies `self.next`, whose rows are `stride` long, to a region of a chunk. Returns the bounding box of the
-    /// cells that changed.
-    #[inline(always)]
-    fn write_back(
-        &mut self,
-        stride: usize,
-        chunk: &mut [u8],
-        chunk_width: usize,
-        region: Region,
-    ) -> Option<Region> {
-        let [width, ..] = region.size();
-        self.changed_columns.clear();
-        self.changed_columns.resize(width, 0);
-        let mut changed_rows = None;
-        for (y, new_row) in (region.start[1]..region.end[1]).zip(self.next.chunks(stride)) {
-            let old_row = &mut chunk[y * chunk_width + region.start[0]..][..width];
-            let mut row_changes = 0;
-            for ((old, &new), column_changes) in
-                old_row.iter_mut().zip(new_row).zip(&mut self.changed_columns)
-            {
-                let difference = *old ^ new;
-                row_changes |= difference;
-                *column_changes |= difference;
-                *old = new;
-            }
-            if row_changes != 0 {
-                changed_rows.get_or_insert(y..y).end = y + 1;
-            }
+/// Copies a box of cells between arrays whose rows are `source_stride` and `target_stride` long. It is copied in
+/// columns of `N` cells, which must be at most `width`. The last column may overlap the one before.
+#[inline(always)]
+fn copy_rows<const N: usize>(
+    source: &[u8],
+    target: &mut [u8],
+    [source_stride, target_stride]: [usize; 2],
+    width: usize,
+    height: usize,
+) {
+    for column in 0..width.div_ceil(N) {
+        let x = (column * N).min(width - N);
+        for y in 0..height {
+            let from = y * source_stride + x;
+            let to = y * target_stride + x;
+            target[to..to + N].copy_from_slice(&source[from..from + N]);
         }
-        let rows = changed_rows?;
-        let left = region.start[0] + self.changed_columns.iter().position(|&changes| changes != 0)?;
-        let right = region.start[0] + self.changed_columns.iter().rposition(|&changes| changes != 0)?;
-        Some(Region { start: [left, rows.start, 0], end: [right + 1, rows.end, 1] })
     }
+}
+
+/// Copies `next`, whose rows are `stride` long, to a region of a chunk. Returns the bounding box of the cells
+/// that changed.
+#[simd]
+fn write_back<S: Simd>(
+    simd: S,
+    next: &[u8],
+    stride: usize,
+    chunk: &mut [u8],
+    chunk_width: usize,
+    region: Region,
+) -> Option<Region> {
+    let [left, top, _] = region.start;
+    let [width, height, _] = region.size();
+    let mut changed = None;
+    for x in (0..width).step_by(LANES) {
+        let length = LANES.min(width - x);
+        let mut changed_columns = 0;
+        let mut first_row = height;
+        let mut last_row = 0;
+        for y in 0..height {
+            let from = y * stride + x;
+            let to = (top + y) * chunk_width + left + x;
+            let changes = replace_cells(simd, &mut chunk[to..to + length], &next[from..from + length]);
+            changed_columns |= changes;
+            first_row = first_row.min(select_unpredictable(changes != 0, y, height));
+            last_row = select_unpredictable(changes != 0, y, last_row);
+        }
+        if changed_columns != 0 {
+            let start = [left + x + changed_columns.trailing_zeros() as usize, top + first_row, 0];
+            let end = [left + x + changed_columns.ilog2() as usize + 1, top + last_row + 1, 1];
+            Region { start, end }.merge_into(&mut changed);
+        }
+    }
+    changed
+}
+
+/// Overwrites at most [`LANES`] cells, and returns a bit for each one that changed.
+#[inline(always)]
+fn replace_cells<S: Simd>(simd: S, old: &mut [u8], new: &[u8]) -> u32 {
+    if new.len() == LANES {
+        let new = u8x32::from_slice(simd, new);
+        let changes = !new.simd_eq(u8x32::from_slice(simd, old)).to_bitmask() as u32;
+        new.store_slice(old);
+        return changes;
+    }
+    let mut changes = 0;
+    for (index, old) in old.iter_mut().enumerate() {
+        changes |= u32::from(mem::replace(old, new[index]) != new[index]) << index;
+    }
+    changes
 }
