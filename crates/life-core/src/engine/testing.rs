@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::Engine;
+use super::kernel::binary_rule::BinaryRule;
 use super::reference::Reference;
 use crate::rule::transition::{MooreTable, Totalistic};
 use crate::{Cells, Grid, Point, Rule, Size, SoupGenerator, SoupSpec, Tiling};
@@ -32,7 +33,7 @@ pub(crate) fn conway() -> MooreTable {
     life_like(0b1000, 0b1100)
 }
 
-/// Random two-state rules, of the kinds that between them use every circuit.
+/// Random two-state rules, of the kinds that between them use every circuit and the table. None has B0.
 pub(crate) fn rules() -> impl Strategy<Value = MooreTable> {
     let counts =
         || (0_u16..256, 0_u16..512).prop_map(|(birth, survival)| Totalistic { birth: birth << 1, survival });
@@ -50,7 +51,49 @@ pub(crate) fn rules() -> impl Strategy<Value = MooreTable> {
         let life = conway();
         MooreTable::new(2, |index| life.lives(index) != flipped.contains(&index))
     });
-    prop_oneof![Just(conway()), any, calm, patched]
+    prop_oneof![Just(conway()), any, calm, patched, isotropic_rules(), arbitrary_rules()]
+}
+
+/// Tables with no structure at all.
+fn arbitrary_rules() -> impl Strategy<Value = MooreTable> {
+    prop::collection::vec(any::<bool>(), 512)
+        .prop_map(|lives| MooreTable::new(2, |index| index != 0 && lives[index]))
+}
+
+/// Life with a few neighbourhoods inverted, in all their orientations.
+fn isotropic_rules() -> impl Strategy<Value = MooreTable> {
+    const MIRROR: [usize; 9] = [64, 128, 256, 8, 16, 32, 1, 2, 4];
+    const TRANSPOSE: [usize; 9] = [256, 32, 4, 128, 16, 2, 64, 8, 1];
+    prop::collection::vec(1_usize..512, 1..12).prop_map(|flipped| {
+        let life = conway();
+        MooreTable::new(2, |index| {
+            // Alternating two reflections visits all eight orientations.
+            let mut orientation = index;
+            let is_flipped = [MIRROR, TRANSPOSE].iter().cycle().take(8).any(|reflection| {
+                orientation = MooreTable::gather_bits(orientation, reflection);
+                flipped.contains(&orientation)
+            });
+            life.lives(index) != is_flipped
+        })
+    })
+}
+
+/// The rules of [`rules`], a third of them with B0 added. Most of those run as two alternating transitions.
+pub(crate) fn rules_with_b0() -> impl Strategy<Value = MooreTable> {
+    // This rule treats both backgrounds alike, so its patterns often settle.
+    let flashing = |rule: MooreTable| {
+        MooreTable::new(
+            2,
+            |index| if index.count_ones() <= 4 { !rule.lives(index) } else { rule.lives(511 - index) },
+        )
+    };
+    let with_b0 = |rule: MooreTable| MooreTable::new(2, |index| index == 0 || rule.lives(index));
+    prop_oneof![4 => rules(), 1 => rules().prop_map(with_b0), 1 => rules().prop_map(flashing)]
+}
+
+/// The rule in the form that is chosen for the SIMD `level`.
+pub(crate) fn binary_rule(rule: MooreTable, level: Level) -> BinaryRule {
+    BinaryRule::new(&rule.emulate_b0(), level).unwrap()
 }
 
 /// The rule with this transition table, made by parsing its MAP rulestring.

@@ -93,14 +93,18 @@ impl TwistedGrid {
         Some(Grid::Twisted(Self { size, topology }))
     }
 
-    /// Maps a position on the grid, or one cell outside it, to the grid cell that appears there.
+    /// Maps a position on the grid, or outside it by at most its shorter side, to the grid cell that appears there.
     pub(crate) fn locate(self, position: Point) -> Point {
         let corner = self.size.centred().top_left();
         let sides = [self.size.width(), self.size.height()].map(|side| side as i64);
         let mut local = [position.x - corner.x, position.y - corner.y];
         // For each axis: -1 before its start, 1 beyond its end, and 0 within it.
         let overflow = [0, 1].map(|axis| local[axis].div_euclid(sides[axis]).signum());
-        let clamped = [0, 1].map(|axis| local[axis].clamp(0, sides[axis] - 1));
+        let reflected = [0, 1].map(|axis| match overflow[axis] {
+            0 => local[axis],
+            -1 => -1 - local[axis],
+            _ => 2 * sides[axis] - 1 - local[axis],
+        });
         match (self.topology, overflow) {
             (_, [0, 0]) => {}
             (Topology::Shifted { axis, by }, _) => local[axis] += by * overflow[1 - axis],
@@ -110,8 +114,8 @@ impl TwistedGrid {
             (Topology::Klein { .. }, _) => {}
             (Topology::Cross, [0, _]) => local[0] = sides[0] - 1 - local[0],
             (Topology::Cross, [_, 0]) => local[1] = sides[1] - 1 - local[1],
-            (Topology::Sphere, [0, _] | [_, 0]) => local = [clamped[1], clamped[0]],
-            (Topology::Cross | Topology::Sphere, _) => local = clamped,
+            (Topology::Sphere, [0, _] | [_, 0]) => local = [reflected[1], reflected[0]],
+            (Topology::Cross | Topology::Sphere, _) => local = reflected,
         }
         Point::new(corner.x + local[0].rem_euclid(sides[0]), corner.y + local[1].rem_euclid(sides[1]))
     }

@@ -18,7 +18,7 @@ const LONG_RANGE: i64 = 8;
 
 /// Rulestrings of every family, without a grid, with random counts, tables and weights.
 fn rulestrings() -> impl Strategy<Value = String> {
-    const REGEXES: [&str; 23] = [
+    const REGEXES: [&str; 24] = [
         "B[1-4]{1,2}/S[1-4]{1,3}[HV]?(History|Super)|WireWorld",
         "B[0-4]{1,3}/S[0-4]{0,3}[HVP]?",
         "B[0-8]{1,4}/S[0-8]{0,5}",
@@ -29,6 +29,7 @@ fn rulestrings() -> impl Strategy<Value = String> {
         "MAP[A-Za-z0-9+/]{86}",
         "R[1-9],C(0|3|20),S[0-2]-[3-4],B[1-2]-3,N[MNC2BD+X*#HALG]",
         "R[4-9],C0,S([1-9],|[1-7][0-9],){0,12}80,B(0,)?[2-3][0-9]-4[0-9]",
+        "R([5-9]|12),C[03],M[01],S[1-5][0-9]\\.\\.(99|121),B[1-4][0-9]\\.\\.[5-9][0-9],NM",
         "R(12|20),C0,S[0-9]{2}-150,B[1-9][0-9]-120,N[MNCBHLG]",
         "R2,C[03],S[0-2]-4,B[1-3]-4,N(@F[0-9A-F]{5}|W7[0-9A-F]{24}|W7F[0-9A-F]{48})[HL]?",
         "R1,C3,S[0-9]-1[0-9],B[1-9]-14,NW77[0-9A-F]{7},0[1-9A-F]{2}",
@@ -123,9 +124,12 @@ fn assert_agrees_with_reference(rule: &Rule, generation: u64, cells: &Cells, ste
     let compiled = CompiledRule::new(rule, cells.planes());
     match &compiled.method {
         // The two-state engines normally run these rules, but the bit-sliced kernel must be able to as well.
-        CompiledKernel::Circuit(_) => {
+        CompiledKernel::Binary(..) => {
             let mut engine = compiled.start_low_latency(generation, cells).unwrap();
-            assert!(history(&mut *engine, steps) == case.expected, "wrong cells: {rule} as a circuit");
+            assert!(
+                history(&mut *engine, steps) == case.expected,
+                "wrong cells: {rule} in a two-state engine"
+            );
             case.check(&Arc::new(BitSlicedKernel::new(schedule, 1).unwrap()));
         }
         CompiledKernel::BitSlicedKernel(kernel) => case.check(kernel),
@@ -173,6 +177,17 @@ fn patterns_that_settle_or_travel_agree_with_the_reference() {
     ] {
         let rule: Rule = rulestring.parse().unwrap();
         assert_agrees_with_reference(&rule, 0, &soup_for(&rule, 0.4, 1), &[37, 2, 21]);
+    }
+}
+
+#[test]
+fn sums_over_a_square_agree_with_the_reference_on_both_sides_of_255() {
+    // At this density most sums are close to 255. The first three rules use saturated sums; the others cannot.
+    for conditions in
+        ["S200-254,B250-254", "S254-360,B255-360", "S0-253,B253", "S200-254,B250-255", "S255-360,B256-360"]
+    {
+        let rule: Rule = format!("R9,C0,{conditions},NM:T45,30").parse().unwrap();
+        assert_agrees_with_reference(&rule, 0, &soup_for(&rule, 0.7, 1), &[1, 1]);
     }
 }
 

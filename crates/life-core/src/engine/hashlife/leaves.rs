@@ -5,8 +5,9 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use crate::engine::kernel::circuit::{AnyCircuit, Circuit, Scratch, with_circuit};
-use crate::engine::kernel::tile::{self, Tile};
+use crate::engine::kernel::binary_rule::{BinaryRule, Logic};
+use crate::engine::kernel::circuit::{Circuit, Scratch, with_circuit};
+use crate::engine::kernel::tile::{self, Window};
 use crate::engine::kernel::transition_cache::TransitionCache;
 use crate::geometry::Point;
 use crate::quadtree::{self, Key, NodeArena, NodeId, set_state, state_at};
@@ -45,19 +46,45 @@ pub(crate) trait LeafKernel: Clone + Send + 'static {
 /// Row `r` is bits `16 (r / 4)` and up of word `r % 4`, which is the order that the window has.
 #[derive(Clone)]
 pub(crate) struct BinaryLeaves {
-    pub(crate) circuit: AnyCircuit,
+    pub(crate) rule: BinaryRule,
     pub(crate) level: Level,
 }
 
+/// Runs a rule that is one circuit. The window stays in registers from one generation to the next.
 #[simd]
-fn run_bits<S: Simd, C: Circuit>(
+fn run_circuit<S: Simd, C: Circuit>(
     simd: S,
     circuit: C,
-    [nw, ne, sw, se]: [&[u64; 4]; 4],
+    quad: [&[u64; 4]; 4],
     generations: usize,
 ) -> [u64; 4] {
-    let mut window = Tile::default();
+    let mut window = window_of(quad);
     let mut scratch = Scratch::new(simd);
+    for _ in 0..generations {
+        tile::step(simd, circuit, &mut scratch, &mut window);
+    }
+    centre_of(&window)
+}
+
+/// Runs any rule, starting from a generation of this `parity`.
+#[simd]
+fn run_rule<S: Simd>(
+    simd: S,
+    rule: &BinaryRule,
+    quad: [&[u64; 4]; 4],
+    generations: usize,
+    parity: u64,
+) -> [u64; 4] {
+    let mut windows = [window_of(quad)];
+    for generation in parity..parity + generations as u64 {
+        tile::step_all(simd, rule.at(generation), &mut windows);
+    }
+    centre_of(&windows[0])
+}
+
+#[inline(always)]
+fn window_of([nw, ne, sw, se]: [&[u64; 4]; 4]) -> Window {
+    let mut window = Window::default();
     for (vector, rows) in window.0.iter_mut().enumerate() {
         for lane in 0..4 {
             let row = |west: &[u64; 4], east: &[u64; 4]| {
@@ -67,9 +94,11 @@ fn run_bits<S: Simd, C: Circuit>(
             rows[lane + 4] = row(sw, se);
         }
     }
-    for _ in 0..generations {
-        tile::step(simd, circuit, &mut scratch, &mut window);
-    }
+    window
+}
+
+#[inline(always)]
+fn centre_of(window: &Window) -> [u64; 4] {
     let mut centre = [0; 4];
     for (word, rows) in centre.iter_mut().zip(&window.0) {
         *word = rows[2..6].iter().rfold(0, |word, row| word << 16 | u64::from((row >> 8) as u16));
@@ -82,8 +111,13 @@ impl LeafKernel for BinaryLeaves {
     const LEVEL: u32 = 4;
 
     #[inline]
-    fn centre(&self, quad: [&[u64; 4]; 4], generations: usize, _: u64) -> [u64; 4] {
-        with_circuit!(&self.circuit, circuit => dispatch!(self.level, simd => run_bits(simd, circuit, quad, generations)))
+    fn centre(&self, quad: [&[u64; 4]; 4], generations: usize, parity: u64) -> [u64; 4] {
+        match self.rule.single() {
+            Some(Logic::Circuit { circuit, .. }) => with_circuit!(circuit, circuit => {
+                dispatch!(self.level, simd => run_circuit(simd, circuit, quad, generations))
+            }),
+            _ => dispatch!(self.level, simd => run_rule(simd, &self.rule, quad, generations, parity)),
+        }
     }
 
     fn import<V: Copy + Default>(

@@ -4,10 +4,10 @@ use proptest::prelude::*;
 
 use super::leaves::{BinaryLeaves, MultistateLeaves};
 use super::*;
-use crate::engine::kernel::circuit::AnyCircuit;
-
 use crate::engine::reference::Reference;
-use crate::engine::testing::{config, conway, history, levels, reference, rules, soup, soup_for};
+use crate::engine::testing::{
+    binary_rule, config, conway, history, levels, reference, rules_with_b0, soup, soup_for,
+};
 
 use crate::{Cells, Grid, Point, Rule};
 
@@ -33,6 +33,11 @@ fn run_steps<L: LeafKernel>(
     (after.collect(), engine.collections)
 }
 
+fn life_leaves() -> BinaryLeaves {
+    let level = levels()[0];
+    BinaryLeaves { rule: binary_rule(conway(), level), level }
+}
+
 fn steps(log2_steps: &[u32]) -> Vec<u64> {
     log2_steps.iter().map(|log2_step| 1 << log2_step).collect()
 }
@@ -42,14 +47,14 @@ proptest! {
 
     #[test]
     fn two_states_agree_with_the_reference_at_every_simd_level(
-        rule in rules(),
+        rule in rules_with_b0(),
         (width, height, seed) in (1_u64..50, 1_u64..30, any::<u64>()),
         log2_steps in prop::collection::vec(0_u32..5, 1..4),
     ) {
         let cells = soup(width, height, 0.4, seed, Point::new(-17, 9));
         let want = reference(rule, Grid::Infinite, &cells, &steps(&log2_steps));
         for level in levels() {
-            let leaves = BinaryLeaves { circuit: AnyCircuit::new(&rule), level };
+            let leaves = BinaryLeaves { rule: binary_rule(rule, level), level };
             prop_assert!(run_steps(leaves, &cells, 0, &log2_steps, u64::MAX).0 == want);
         }
     }
@@ -74,7 +79,7 @@ proptest! {
     fn collecting_in_the_middle_of_a_step_changes_nothing(seed in any::<u64>(), nodes in 450_u64..600) {
         let cells = soup(40, 40, 0.4, seed, Point::default());
         let log2_steps = [8, 0, 7];
-        let (got, collections) = run_steps(BinaryLeaves { circuit: AnyCircuit::Conway, level: levels()[0] }, &cells, 0, &log2_steps, nodes);
+        let (got, collections) = run_steps(life_leaves(), &cells, 0, &log2_steps, nodes);
         // With more collections than steps, some came in the middle of a step.
         prop_assume!(collections > 3);
         prop_assert!(got == reference(conway(), Grid::Infinite, &cells, &steps(&log2_steps)));
@@ -86,7 +91,7 @@ fn a_step_that_is_stopped_or_has_no_room_leaves_the_pattern_as_it_was() {
     let cells = soup(200, 200, 0.4, 1, Point::default());
     let start = |memory, stop| {
         HashLife::new(
-            BinaryLeaves { circuit: AnyCircuit::Conway, level: levels()[0] },
+            life_leaves(),
             &Quadtree::from_cells(&cells).unwrap(),
             memory,
             Arc::new(AtomicBool::new(stop)),
@@ -103,7 +108,7 @@ fn a_step_that_is_stopped_or_has_no_room_leaves_the_pattern_as_it_was() {
 fn a_step_that_was_stopped_can_be_taken_again() {
     let cells = soup(40, 40, 0.4, 1, Point::default());
     let stop = Arc::new(AtomicBool::new(true));
-    let leaves = BinaryLeaves { circuit: AnyCircuit::Conway, level: levels()[0] };
+    let leaves = life_leaves();
     let mut engine = HashLife::new(leaves, &Quadtree::from_cells(&cells).unwrap(), u64::MAX, stop.clone());
     assert_eq!(engine.step_pow2(5, 0), Ok(false));
     stop.store(false, Ordering::Relaxed);
@@ -118,15 +123,7 @@ fn a_step_that_was_stopped_can_be_taken_again() {
 fn collecting_among_large_batches_changes_nothing() {
     let cells = soup(300, 300, 0.4, 1, Point::default());
     let log2_steps = [8, 0, 8];
-    let run = |nodes| {
-        run_steps(
-            BinaryLeaves { circuit: AnyCircuit::Conway, level: levels()[0] },
-            &cells,
-            0,
-            &log2_steps,
-            nodes,
-        )
-    };
+    let run = |nodes| run_steps(life_leaves(), &cells, 0, &log2_steps, nodes);
     let (got, collections) = run(10_000);
     assert!(collections > 3 && got == run(u64::MAX).0, "{collections} collections");
 }

@@ -15,15 +15,17 @@
 //! per generation, so they stay within the halo groups.
 //!
 //! The rows above and below are simply loads at an offset of one word, so this kernel sums the *columns*
-//! of each 3x3 neighbourhood first, whereas a circuit expects row sums. Callers must therefore pass the
-//! circuit of the transposed rule (x and y exchanged).
+//! of each 3x3 neighbourhood first, whereas a circuit expects row sums. It therefore runs the circuit of
+//! the transposed rule (x and y exchanged).
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32, u64x4};
 use fearless_simd_macros::simd;
 
-use super::circuit::{Circuit, Row, Scratch};
+use super::binary_rule::Logic;
+use super::circuit::{Circuit, Row, Scratch, with_circuit};
 use super::pass::{Pass, STRIP_WIDTH, own_columns};
+use super::table::ShuffleTable;
 
 /// The number of rows in a group: the lanes of a `u64x4`.
 pub(crate) const GROUP_ROWS: usize = 4;
@@ -36,6 +38,9 @@ pub(crate) const SQUARE_SIDE: usize = u16::BITS as usize;
 
 /// The halo groups of a segment: one above and one below.
 const HALO_GROUPS: usize = 2;
+
+/// The groups after the last segment, which a step may read or overwrite. The longest vector has two groups.
+const TRAILING_GROUPS: usize = 2;
 
 /// Extra groups allocated whenever the buffer grows, so that a small pattern allocates only once.
 const SPARE_GROUPS: usize = 32;
@@ -77,9 +82,9 @@ impl Clone for Workspace {
 ///   is updated for this pass. No group near the edge of the board may be marked.
 /// - `dirty_rows` gains a mark for each group whose own cells change.
 #[simd]
-pub(crate) fn advance<S: Simd, C: Circuit>(
+pub(crate) fn advance<S: Simd>(
     simd: S,
-    pass: Pass<C>,
+    pass: Pass<'_>,
     words: &mut [u64],
     height: usize,
     changed: &mut [u64],
@@ -90,8 +95,8 @@ pub(crate) fn advance<S: Simd, C: Circuit>(
     let groups = take_segments(changed, masks_per_strip, segments);
     let buffer = aligned_buffer(buffer, groups);
     gather(simd, words, height, segments, buffer);
-    for _ in 0..pass.generations {
-        step(simd, pass.circuit, buffer);
+    for done in 0..pass.generations {
+        step(simd, pass.logic(done), buffer);
     }
 
     // Copy the results back. Skip the first halo group, which each generation has moved up by one row.
@@ -156,10 +161,10 @@ fn take_segments(changed: &mut [u64], masks_per_strip: usize, segments: &mut Vec
     total_groups
 }
 
-/// A vector-aligned slice of `buffer` with space for `groups` groups, and one more for [`step`] to read.
+/// A vector-aligned slice of `buffer` with space for `groups` groups, and for the trailing groups.
 #[inline(always)]
 fn aligned_buffer(buffer: &mut Vec<u64>, groups: usize) -> &mut [u64] {
-    let length = (groups + 1) * GROUP_ROWS;
+    let length = (groups + TRAILING_GROUPS) * GROUP_ROWS;
     // Alignment skips less than one group.
     if buffer.len() < length + GROUP_ROWS {
         buffer.resize(2 * (groups + SPARE_GROUPS) * GROUP_ROWS, 0);
@@ -186,13 +191,35 @@ fn gather<S: Simd>(simd: S, words: &[u64], height: usize, segments: &[Segment], 
     }
 }
 
-/// Advances `buffer`, except its last group, by one generation. The result for each row is stored one
+/// Advances `buffer`, except its trailing groups, by one generation. The result for each row is stored one
 /// row higher, so that no row is overwritten while it is still needed.
 #[inline(always)]
-fn step<S: Simd, C: Circuit>(simd: S, circuit: C, buffer: &mut [u64]) {
+fn step<S: Simd>(simd: S, logic: &Logic, buffer: &mut [u64]) {
+    match logic {
+        Logic::Circuit { transposed, .. } => {
+            with_circuit!(transposed, circuit => step_by_circuit(simd, circuit, buffer))
+        }
+        Logic::Table(table) => step_by_table(simd, table, buffer),
+    }
+}
+
+#[simd]
+fn step_by_table<S: Simd>(simd: S, table: &ShuffleTable, buffer: &mut [u64]) {
+    let lanes = S::u64s::LEN;
+    for start in (0..buffer.len() - TRAILING_GROUPS * GROUP_ROWS).step_by(lanes) {
+        let rows = &mut buffer[start..][..lanes + 2];
+        let above = S::u64s::from_slice(simd, &rows[..lanes]);
+        let middle = S::u64s::from_slice(simd, &rows[1..=lanes]);
+        let below = S::u64s::from_slice(simd, &rows[2..]);
+        table.next_row(simd, [above, middle, below]).store_slice(&mut rows[..lanes]);
+    }
+}
+
+#[inline(always)]
+fn step_by_circuit<S: Simd, C: Circuit>(simd: S, circuit: C, buffer: &mut [u64]) {
     let mut scratch = Scratch::new(simd);
     let mut rest = buffer;
-    while rest.len() >= 2 * GROUP_ROWS {
+    while rest.len() >= (1 + TRAILING_GROUPS) * GROUP_ROWS {
         let rows = |from: usize| &rest[from..from + GROUP_ROWS];
         let above = u64x4::from_slice(simd, rows(0));
         let below = u64x4::from_slice(simd, rows(2));
@@ -213,17 +240,18 @@ fn step<S: Simd, C: Circuit>(simd: S, circuit: C, buffer: &mut [u64]) {
     }
 }
 
-/// The next generation of a square of 16x16 cells that is surrounded by dead cells.
-pub(crate) fn step_square<C: Circuit>(pass: Pass<C>, square: [u16; SQUARE_SIDE]) -> [u16; SQUARE_SIDE] {
+/// Advances a square of 16x16 cells that is surrounded by dead cells, by the generation of `pass` that
+/// follows `done` others.
+pub(crate) fn step_square(pass: Pass<'_>, done: usize, square: [u16; SQUARE_SIDE]) -> [u16; SQUARE_SIDE] {
     #[simd]
-    fn step_buffer<S: Simd, C: Circuit>(simd: S, circuit: C, buffer: &mut [u64; SQUARE_SIDE + GROUP_ROWS]) {
-        step(simd, circuit, buffer);
+    fn step_buffer<S: Simd>(simd: S, logic: &Logic, buffer: &mut [u64]) {
+        step(simd, logic, buffer);
     }
-    let mut buffer = [0; SQUARE_SIDE + GROUP_ROWS];
+    let mut buffer = [0; SQUARE_SIDE + TRAILING_GROUPS * GROUP_ROWS];
     // Start at row 1, because `step` moves every row up by one.
     for (word, row) in buffer[1..].iter_mut().zip(square) {
         *word = row.into();
     }
-    dispatch!(pass.level, simd => step_buffer(simd, pass.circuit, &mut buffer));
+    dispatch!(pass.level, simd => step_buffer(simd, pass.logic(done), &mut buffer));
     std::array::from_fn(|y| buffer[y] as u16)
 }

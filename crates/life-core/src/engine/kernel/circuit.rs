@@ -138,6 +138,14 @@ impl AnyCircuit {
             None => Self::FullLifeLike(life_like),
         }
     }
+
+    /// The number of neighbourhoods that the circuit corrects one by one.
+    pub(crate) fn exception_count(&self) -> usize {
+        match self {
+            Self::NonTotalistic(_, exceptions) => exceptions.len(),
+            _ => 0,
+        }
+    }
 }
 
 /// Evaluates `$body` with `$circuit` bound to the concrete circuit inside a `&AnyCircuit`.
@@ -321,8 +329,7 @@ impl Circuit for PartialMoore {
 }
 
 /// Any function of the 3x3 neighbourhood: a Life-like rule, and the neighbourhoods for which its result
-/// is inverted. Most popular isotropic rules differ from a Life-like rule by only a few Hensel letters,
-/// and each exception costs three gates.
+/// is inverted. Each exception costs three gates, so a rule with many is faster as a [table](super::table).
 #[derive(Clone, Copy)]
 pub(crate) struct NonTotalistic<'a> {
     pub(crate) nearest: LifeLike<true>,

@@ -3,7 +3,9 @@
 //!
 //! | Module | Contents |
 //! |---|---|
-//! | [`circuit`] | a two-state rule as logic gates, used by the three kernels below |
+//! | [`circuit`] | a two-state rule as logic gates |
+//! | [`table`] | a two-state rule as a table that byte shuffles read |
+//! | [`binary_rule`] | the choice between those two, for the three kernels below |
 //! | [`tile`] | the kernel for a square of 24x24 cells |
 //! | [`strip`] | the kernel for a strip of 56 columns, all rows |
 //! | [`active_rows`] | the kernel for strips of 56 columns, changing rows only |
@@ -11,8 +13,10 @@
 //! | [`transition_cache`] | cached look-ups for multistate rule files |
 
 pub(super) mod active_rows;
+pub(super) mod binary_rule;
 pub(super) mod circuit;
 pub(super) mod pass;
 pub(super) mod strip;
+pub(super) mod table;
 pub(super) mod tile;
 pub(super) mod transition_cache;

@@ -17,8 +17,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::circuit::{Circuit, Row, Scratch};
+use super::binary_rule::Logic;
+use super::circuit::{Circuit, Row, Scratch, with_circuit};
 use super::pass::{HALO, Pass, own_columns};
+use super::table::ShuffleTable;
 use crate::cells::low_bits;
 use crate::rule::Boundary;
 
@@ -31,7 +33,7 @@ pub(crate) struct StripLayout {
     pub(crate) rows_per_lane: usize,
     /// The index of each word that duplicates a row, followed by the index of the original.
     duplicates: Vec<(usize, usize)>,
-    /// The indexes of the words above or below a bounded plane, which must stay 0.
+    /// The indexes of the words above or below a bounded plane, which are 0 between passes.
     off_grid: Vec<usize>,
 }
 
@@ -67,6 +69,16 @@ impl StripLayout {
         (HALO + y % self.rows_per_lane) * self.lanes + y / self.rows_per_lane
     }
 
+    /// The row that word `index` holds. In the halo it may be above or below the board.
+    pub(crate) fn row_at(&self, index: usize) -> i64 {
+        (index % self.lanes * self.rows_per_lane + index / self.lanes) as i64 - HALO as i64
+    }
+
+    /// The indexes of the words above or below a bounded plane.
+    pub(crate) fn off_grid_indexes(&self) -> &[usize] {
+        &self.off_grid
+    }
+
     /// The indexes of the halo words that duplicate a row.
     pub(crate) fn duplicate_indexes(&self) -> impl Iterator<Item = usize> {
         self.duplicates.iter().map(|&(duplicate, _)| duplicate)
@@ -94,66 +106,132 @@ pub(crate) fn population<S: Simd>(_: S, words: &[u64], width: usize) -> u64 {
     words.iter().map(|word| u64::from((word & own_columns(width)).count_ones())).sum()
 }
 
+/// What lies beyond the edges of a board that does not wrap around.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outside {
+    /// Cells that are always dead.
+    Dead,
+    /// The cells that the caller has written to the halo, which evolve like any others.
+    Halo,
+}
+
 /// Advances the strip `own` by one pass and writes the result to `next`.
-/// `west` or `east` is `None` where the strip is at the edge of a bounded plane.
+/// `west` or `east` is `None` where the strip is at the edge of a board that does not wrap around.
 #[simd]
-pub(crate) fn advance<S: Simd, C: Circuit>(
+pub(crate) fn advance<S: Simd>(
     simd: S,
-    pass: Pass<C>,
+    pass: Pass<'_>,
     layout: &StripLayout,
+    outside: Outside,
     own: StripView<'_>,
     [west, east]: [Option<StripView<'_>>; 2],
     next: &mut [u64],
 ) {
-    let lanes = S::u64s::LEN;
-    let own_bits = own_columns(own.width);
-    let west_bits = west.map_or(0, |_| low_bits(HALO as u64));
-    let east_bits = east.map_or(0, |_| low_bits(HALO as u64) << (HALO + own.width));
+    let source = Source::new(own, west, east, outside, next.len());
     let is_at_edge = west.is_none() || east.is_none();
-    // A missing neighbour has an empty mask, so any strip can be read in its place.
-    let west = west.unwrap_or(own);
-    let east = east.unwrap_or(own);
-    let own_words = &own.words[..next.len()];
-    let west_words = &west.words[..next.len()];
-    let east_words = &east.words[..next.len()];
-
-    for generation in 0..pass.generations {
-        if generation == 0 {
+    for done in 0..pass.generations {
+        match pass.logic(done) {
             // Loading the halo columns during the first generation hides the memory latency.
-            step(
-                simd,
-                pass.circuit,
-                next,
-                #[inline(always)]
-                |_, at| {
-                    let own_rows = S::u64s::from_slice(simd, &own_words[at..at + lanes]);
-                    let west_rows = S::u64s::from_slice(simd, &west_words[at..at + lanes]);
-                    let east_rows = S::u64s::from_slice(simd, &east_words[at..at + lanes]);
-                    let west_halo = west_rows >> west.width as u32 & west_bits;
-                    let east_halo = east_rows << own.width as u32 & east_bits;
-                    own_rows & own_bits | west_halo | east_halo
-                },
-            );
-        } else {
-            step(
-                simd,
-                pass.circuit,
-                next,
-                #[inline(always)]
-                |rows, _| S::u64s::from_slice(simd, rows),
-            );
+            Logic::Circuit { circuit, .. } if done == 0 => with_circuit!(circuit, circuit => {
+                step(simd, circuit, next, #[inline(always)] |_, at| source.load(simd, at))
+            }),
+            Logic::Circuit { circuit, .. } => with_circuit!(circuit, circuit => {
+                step(simd, circuit, next, #[inline(always)] |rows, _| S::u64s::from_slice(simd, rows))
+            }),
+            Logic::Table(table) => {
+                if done == 0 {
+                    source.copy_to(simd, next);
+                }
+                step_by_table(simd, table, next);
+            }
         }
-        for &index in &layout.off_grid {
-            next[index] = 0;
+        if outside == Outside::Dead || done + 1 == pass.generations {
+            for &index in &layout.off_grid {
+                next[index] = 0;
+            }
         }
-        if is_at_edge {
-            next.iter_mut().for_each(|word| *word &= west_bits | own_bits | east_bits);
+        if outside == Outside::Dead && is_at_edge {
+            next.iter_mut().for_each(|word| *word &= source.west_bits | source.own_bits | source.east_bits);
         }
     }
     layout.refresh_halo_rows(next);
 }
 
+/// A strip and its two neighbours, and the bits of a row that each of them supplies.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    own: StripView<'a>,
+    west: StripView<'a>,
+    east: StripView<'a>,
+    own_bits: u64,
+    west_bits: u64,
+    east_bits: u64,
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    fn new(
+        own: StripView<'a>,
+        west: Option<StripView<'a>>,
+        east: Option<StripView<'a>>,
+        outside: Outside,
+        word_count: usize,
+    ) -> Self {
+        let west_bits = west.map_or(0, |_| low_bits(HALO as u64));
+        let east_bits = east.map_or(0, |_| low_bits(HALO as u64) << (HALO + own.width));
+        let own_bits = match outside {
+            Outside::Dead => own_columns(own.width),
+            Outside::Halo => !(west_bits | east_bits),
+        };
+        // Slices of one known length need fewer bounds checks.
+        let view = |strip: StripView<'a>| StripView { words: &strip.words[..word_count], ..strip };
+        // A missing neighbour has an empty mask, so any strip can be read in its place.
+        let west = view(west.unwrap_or(own));
+        let east = view(east.unwrap_or(own));
+        Self { own: view(own), west, east, own_bits, west_bits, east_bits }
+    }
+
+    /// The vector of rows that starts at word `at`, with its halo columns.
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, at: usize) -> S::u64s {
+        let words = at..at + S::u64s::LEN;
+        let own_rows = S::u64s::from_slice(simd, &self.own.words[words.clone()]);
+        let west_rows = S::u64s::from_slice(simd, &self.west.words[words.clone()]);
+        let east_rows = S::u64s::from_slice(simd, &self.east.words[words]);
+        let west_halo = west_rows >> self.west.width as u32 & self.west_bits;
+        let east_halo = east_rows << self.own.width as u32 & self.east_bits;
+        own_rows & self.own_bits | west_halo | east_halo
+    }
+
+    #[inline(always)]
+    fn copy_to<S: Simd>(&self, simd: S, strip: &mut [u64]) {
+        for (index, rows) in strip.chunks_exact_mut(S::u64s::LEN).enumerate() {
+            self.load(simd, index * S::u64s::LEN).store_slice(rows);
+        }
+    }
+}
+
 /// Overwrites `strip`, except its first and last vectors, with the next generation.
+#[simd]
+fn step_by_table<S: Simd>(simd: S, table: &ShuffleTable, strip: &mut [u64]) {
+    let lanes = S::u64s::LEN;
+    let (first_pair, rest) = strip.split_at_mut(2 * lanes);
+    let (a_words, mut b_words) = first_pair.split_at_mut(lanes);
+    let mut a = S::u64s::from_slice(simd, a_words);
+    for pair in rest.chunks_exact_mut(2 * lanes) {
+        let (c_words, d_words) = pair.split_at_mut(lanes);
+        let b = S::u64s::from_slice(simd, b_words);
+        let c = S::u64s::from_slice(simd, c_words);
+        let d = S::u64s::from_slice(simd, d_words);
+        let [next_b, next_c] = table.next_pair(simd, [a, b, c, d]);
+        next_b.store_slice(b_words);
+        next_c.store_slice(c_words);
+        a = c;
+        b_words = d_words;
+    }
+}
+
+/// Does the same as [`step_by_table`] with a circuit.
 ///
 /// `load` supplies one vector of the current generation. Its arguments are the words of `strip` that
 /// are about to be overwritten and their offset.

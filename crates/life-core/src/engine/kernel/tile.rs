@@ -20,11 +20,13 @@
 //! is then a blend of three vectors, with no shuffle.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::{u32x8, u32x16};
 use fearless_simd_macros::simd;
 
-use super::circuit::{Circuit, Row, Scratch};
+use super::binary_rule::Logic;
+use super::circuit::{Circuit, Row, Scratch, with_circuit};
 use super::pass::HALO;
+use super::table::ShuffleTable;
 use crate::cells::low_bits;
 
 /// The side of a full tile, in cells.
@@ -102,11 +104,12 @@ impl Tile {
         affected
     }
 
-    fn window_row(&self, row: usize) -> u32 {
+    /// Row `row` of the window, in which the first own row and column have the number [`HALO`].
+    pub(crate) fn window_row(&self, row: usize) -> u32 {
         self.0[row % VECTORS][row / VECTORS]
     }
 
-    fn window_row_mut(&mut self, row: usize) -> &mut u32 {
+    pub(crate) fn window_row_mut(&mut self, row: usize) -> &mut u32 {
         &mut self.0[row % VECTORS][row / VECTORS]
     }
 
@@ -142,6 +145,42 @@ pub(crate) fn gather<S: Simd>(simd: S, around: [&Tile; 9], window: &mut Window) 
             | blend_column(simd, around, 1, index)
             | blend_column(simd, around, 2, index) << TILE_SIDE as u32;
         rows.store_slice(stored);
+    }
+}
+
+/// Advances each of `windows` by one generation.
+#[simd]
+pub(crate) fn step_all<S: Simd>(simd: S, logic: &Logic, windows: &mut [Window]) {
+    match logic {
+        Logic::Circuit { circuit, .. } => with_circuit!(circuit, circuit => {
+            let mut scratch = Scratch::new(simd);
+            for window in windows {
+                step(simd, circuit, &mut scratch, window);
+            }
+        }),
+        Logic::Table(table) => step_by_table(simd, table, windows),
+    }
+}
+
+#[inline(always)]
+fn step_by_table<S: Simd>(simd: S, table: &ShuffleTable, windows: &mut [Window]) {
+    for window in windows {
+        let first = window.vector(simd, 0);
+        let second = window.vector(simd, 1);
+        let third = window.vector(simd, 2);
+        let fourth = window.vector(simd, 3);
+        // Both pairs of rows are looked up together, which fills the widest vectors.
+        let a = fourth.shift_elements_right::<1>(0).combine(second);
+        let b = first.combine(third);
+        let c = second.combine(fourth);
+        let d = third.combine(first.shift_elements_left::<1>(0));
+        let [next_b, next_c] =
+            table.next_wide_pair(simd, [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]);
+        let (first, third) = next_b.bitcast::<u32x16<S>>().split();
+        let (second, fourth) = next_c.bitcast::<u32x16<S>>().split();
+        for (rows, stored) in [first, second, third, fourth].into_iter().zip(&mut window.0) {
+            rows.store_slice(stored);
+        }
     }
 }
 

@@ -9,17 +9,16 @@ use super::resources::Resources;
 use crate::cells::Cells;
 use crate::engine::Engine;
 use crate::engine::binary::small::SmallEngine;
-use crate::engine::binary::tiles::Tiles;
+use crate::engine::binary::tiles::{Tiles, Topology};
 use crate::engine::general::Chunks;
 use crate::engine::general::bitsliced::BitSlicedKernel;
 use crate::engine::general::bytes::{ByteKernel, span_of_sums};
 use crate::engine::hashlife::leaves::{BinaryLeaves, MultistateLeaves};
 use crate::engine::hashlife::{HashLife, HashLifeEngine};
-use crate::engine::kernel::circuit::AnyCircuit;
+use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::reference::Reference;
 use crate::limits::LimitError;
 use crate::quadtree::Quadtree;
-use crate::rule::transition::Transition;
 use crate::rule::{Grid, Rule};
 
 /// A rule on a grid, ready to run.
@@ -33,8 +32,8 @@ pub(crate) struct CompiledRule {
 
 #[derive(Clone)]
 pub(crate) enum CompiledKernel {
-    /// For two-state 3x3 rules: the circuit of the rule, and that of its transpose.
-    Circuit([AnyCircuit; 2]),
+    /// For two-state 3x3 rules, on the grids that the tile engine supports.
+    Binary(BinaryRule, Topology),
     BitSlicedKernel(Arc<BitSlicedKernel>),
     Bytes8(Arc<ByteKernel<u8>>),
     Bytes16(Arc<ByteKernel<u16>>),
@@ -47,16 +46,9 @@ impl CompiledRule {
     pub(crate) fn new(rule: &Rule, planes: usize) -> Self {
         let schedule = rule.schedule();
         let planes = planes.max(((rule.states() - 1).ilog2() + 1) as usize);
-        let circuit = || match (schedule.single()?, rule.grid()) {
-            (Transition::MooreTable(block), Grid::Infinite | Grid::Plane(_) | Grid::Torus(_))
-                if planes == 1 && schedule.keeps_space_empty() =>
-            {
-                Some(CompiledKernel::Circuit([
-                    AnyCircuit::new(block),
-                    AnyCircuit::new(&block.transformed(|[x, y, z]| [y, x, z])?),
-                ]))
-            }
-            _ => None,
+        let binary = || {
+            let binary_rule = if planes == 1 { BinaryRule::new(schedule, Level::new()) } else { None };
+            Some(CompiledKernel::Binary(binary_rule?, Topology::new(rule)?))
         };
         let sliced = || {
             BitSlicedKernel::new(schedule, planes)
@@ -70,7 +62,7 @@ impl CompiledRule {
         Self {
             rule: rule.clone(),
             planes,
-            method: circuit().or_else(sliced).or_else(bytes).unwrap_or(CompiledKernel::Reference),
+            method: binary().or_else(sliced).or_else(bytes).unwrap_or(CompiledKernel::Reference),
         }
     }
 
@@ -92,8 +84,8 @@ impl CompiledRule {
         stop: Arc<AtomicBool>,
     ) -> Box<dyn HashLifeEngine> {
         match &self.method {
-            CompiledKernel::Circuit([circuit, _]) => Box::new(HashLife::new(
-                BinaryLeaves { circuit: circuit.clone(), level: Level::new() },
+            CompiledKernel::Binary(binary_rule, _) => Box::new(HashLife::new(
+                BinaryLeaves { rule: binary_rule.clone(), level: Level::new() },
                 tree,
                 memory,
                 stop,
@@ -111,8 +103,8 @@ impl CompiledRule {
     ) -> Result<Box<dyn Engine>, LimitError> {
         let rule = &self.rule;
         Ok(match &self.method {
-            CompiledKernel::Circuit([circuit, _]) => {
-                Box::new(Tiles::new(circuit.clone(), rule.grid(), cells, resources)?)
+            CompiledKernel::Binary(binary_rule, topology) => {
+                Box::new(Tiles::new(binary_rule.clone(), *topology, generation, cells, resources)?)
             }
             CompiledKernel::BitSlicedKernel(kernel) => {
                 Box::new(Chunks::new(kernel.clone(), rule, generation, cells, resources)?)
@@ -137,8 +129,8 @@ impl CompiledRule {
         cells: &Cells,
     ) -> Result<Box<dyn Engine>, LimitError> {
         match (&self.method, self.rule.grid()) {
-            (CompiledKernel::Circuit(circuits), Grid::Infinite) => {
-                Ok(Box::new(SmallEngine::new(circuits.clone(), cells)?))
+            (CompiledKernel::Binary(binary_rule, _), Grid::Infinite) => {
+                Ok(Box::new(SmallEngine::new(binary_rule, generation, cells)?))
             }
             _ => self.start(generation, cells, Resources::single_threaded()),
         }

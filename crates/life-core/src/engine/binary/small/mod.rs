@@ -16,15 +16,14 @@ use fearless_simd::Level;
 
 use super::envelope::{Box2, Envelope, MIN_SEPARATION, bounding_box, union};
 use super::spaceships::{Phases, Spaceship};
-use super::tiles::Tiles;
+use super::tiles::{Tiles, Topology};
 use crate::cells::{Builder, Cells};
 use crate::engine::kernel::active_rows::SQUARE_SIDE;
-use crate::engine::kernel::circuit::{AnyCircuit, Circuit, with_circuit};
+use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::kernel::pass::{HALO, Pass};
 use crate::engine::run::resources::Resources;
 use crate::engine::{Checkpoint, Engine};
 use crate::limits::LimitError;
-use crate::rule::Grid;
 use board::{Board, BoardTooLarge};
 use edge::Edge;
 
@@ -48,10 +47,9 @@ pub(crate) enum SmallEngine {
 /// A board, and the spaceships that have been removed from it.
 #[derive(Clone)]
 pub(crate) struct BoardEngine {
-    /// The rule, kept in case the pattern moves to tiles.
-    circuit: AnyCircuit,
-    /// The rule with x and y exchanged, which the board's kernel requires.
-    transposed_circuit: AnyCircuit,
+    rule: BinaryRule,
+    /// The [parity](BinaryRule::parity) of the current generation.
+    parity: u64,
     level: Level,
     board: Board,
     ships: Vec<Spaceship<Phases>>,
@@ -62,21 +60,17 @@ pub(crate) struct BoardEngine {
 }
 
 impl SmallEngine {
-    /// Starts from `cells`, given the circuits of the rule and of the rule with x and y exchanged.
-    pub(crate) fn new(
-        [circuit, transposed_circuit]: [AnyCircuit; 2],
-        cells: &Cells,
-    ) -> Result<Self, LimitError> {
+    pub(crate) fn new(rule: &BinaryRule, generation: u64, cells: &Cells) -> Result<Self, LimitError> {
         let bounds = bounding_box(cells);
         let Ok(mut board) = Board::around(&bounds.clone().unwrap_or_default()) else {
-            return Self::on_tiles(&circuit, cells);
+            return Self::on_tiles(rule, generation, cells);
         };
         for word in cells.words() {
             board.toggle(word.x, word.y, word.bits);
         }
         Ok(Self::Board(Box::new(BoardEngine {
-            circuit,
-            transposed_circuit,
+            rule: rule.clone(),
+            parity: rule.parity(generation),
             level: Level::new(),
             board,
             ships: Vec::new(),
@@ -85,8 +79,9 @@ impl SmallEngine {
         })))
     }
 
-    fn on_tiles(circuit: &AnyCircuit, cells: &Cells) -> Result<Self, LimitError> {
-        let tiles = Tiles::new(circuit.clone(), Grid::Infinite, cells, Resources::single_threaded())?;
+    fn on_tiles(rule: &BinaryRule, generation: u64, cells: &Cells) -> Result<Self, LimitError> {
+        let tiles =
+            Tiles::new(rule.clone(), Topology::INFINITE, generation, cells, Resources::single_threaded())?;
         Ok(Self::Tiles(Box::new(tiles)))
     }
 }
@@ -97,12 +92,11 @@ impl Engine for SmallEngine {
             Self::Tiles(tiles) => return tiles.step(generations),
             Self::Board(engine) => engine,
         };
-        let remaining =
-            with_circuit!(&engine.transposed_circuit.clone(), circuit => engine.run(circuit, generations));
+        let remaining = engine.run(generations);
         if remaining == 0 {
             return Ok(());
         }
-        *self = Self::on_tiles(&engine.circuit, &engine.cells()?)?;
+        *self = Self::on_tiles(&engine.rule, engine.parity, &engine.cells()?)?;
         self.step(remaining)
     }
 
@@ -134,15 +128,16 @@ impl Engine for SmallEngine {
 
 impl BoardEngine {
     /// Runs `remaining` generations. Returns how many were not run because the pattern outgrew the board.
-    fn run<C: Circuit>(&mut self, circuit: C, mut remaining: u64) -> u64 {
+    fn run(&mut self, mut remaining: u64) -> u64 {
         while remaining > 0 {
             let generations = remaining.min(HALO as u64);
-            let pass =
-                Pass { circuit, level: self.level, generations: generations as usize, threaded: false };
-            if self.generations_until_update < generations && self.update_bounds_and_ships(pass).is_err() {
+            if self.generations_until_update < generations && self.update_bounds_and_ships().is_err() {
                 break;
             }
+            let pass =
+                Pass { generations: generations as usize, ..Pass::full(&self.rule, self.parity, self.level) };
             self.board.advance(pass);
+            self.parity = pass.final_parity();
             for ship in &mut self.ships {
                 ship.advance(generations);
             }
@@ -170,16 +165,15 @@ impl BoardEngine {
 
     /// Saves the state without the empty part of the board.
     fn checkpoint(&self) -> Checkpoint {
-        let Self { level, generations_until_update, .. } = *self;
-        let circuit = self.circuit.clone();
-        let transposed_circuit = self.transposed_circuit.clone();
+        let Self { parity, level, generations_until_update, .. } = *self;
+        let rule = self.rule.clone();
         let ships = self.ships.clone();
         let bounds = self.loose_bounds();
         let packed = self.board.pack(bounds.clone());
         Box::new(move || {
             Box::new(SmallEngine::Board(Box::new(Self {
-                circuit: circuit.clone(),
-                transposed_circuit: transposed_circuit.clone(),
+                rule: rule.clone(),
+                parity,
                 level,
                 board: packed.unpack(),
                 ships: ships.clone(),
@@ -196,11 +190,11 @@ impl BoardEngine {
 
     /// Recomputes the bounding box, removes and reinserts spaceships, resizes the board, and schedules
     /// the next update.
-    fn update_bounds_and_ships<C: Circuit>(&mut self, pass: Pass<C>) -> Result<(), BoardTooLarge> {
+    fn update_bounds_and_ships(&mut self) -> Result<(), BoardTooLarge> {
         let previous_bounds = self.bounds.clone();
         self.bounds = self.loose_bounds().and_then(|area| self.board.bounds_in(&area));
         self.board.clear_dirty_rows();
-        self.remove_escaping_ships(previous_bounds.as_ref(), pass);
+        self.remove_escaping_ships(previous_bounds.as_ref());
         let clear_passes = self.reinsert_ships_at_risk()?;
         if let Some(bounds) = &self.bounds {
             self.board.ensure_padding(bounds)?;
@@ -210,12 +204,12 @@ impl BoardEngine {
     }
 
     /// Removes up to one spaceship from each edge of the bounding box.
-    fn remove_escaping_ships<C: Circuit>(&mut self, previous_bounds: Option<&Box2>, pass: Pass<C>) {
+    fn remove_escaping_ships(&mut self, previous_bounds: Option<&Box2>) {
         for edge in Edge::ALL {
             // An escaping spaceship pushes the edge outwards, so the other edges need no search.
             let position = |bounds: &Box2| edge.outward_position(bounds);
             let has_moved_out = self.bounds.as_ref().map(position) > previous_bounds.map(position);
-            if has_moved_out && let Some(ship) = self.find_escaping_ship(edge, pass) {
+            if has_moved_out && let Some(ship) = self.find_escaping_ship(edge) {
                 toggle_ship(&mut self.board, &ship);
                 self.ships.push(ship);
                 self.bounds = self.bounds.as_ref().and_then(|bounds| self.board.bounds_in(bounds));
@@ -224,13 +218,14 @@ impl BoardEngine {
     }
 
     /// The cells along `edge` of the bounding box, if they are one spaceship that can be removed.
-    fn find_escaping_ship<C: Circuit>(&self, edge: Edge, pass: Pass<C>) -> Option<Spaceship<Phases>> {
+    fn find_escaping_ship(&self, edge: Edge) -> Option<Spaceship<Phases>> {
         let bounds = self.bounds.as_ref()?;
         let gap = edge.band(bounds, Phases::MAX_SIDE..Phases::MAX_SIDE + ESCAPE_GAP);
         if self.ships.len() == MAX_SHIPS || self.board.has_cells_in(&gap) {
             return None;
         }
         let extent = self.board.bounds_in(&edge.band(bounds, 0..Phases::MAX_SIDE))?;
+        let pass = Pass::full(&self.rule, self.parity, self.level);
         let ship = Spaceship::identify(&extent, |y| self.board.row(extent[0].clone(), y), pass)?;
         // Removed spaceships are not checked against each other again, so they must never meet.
         (ship.passes_clear_of(&[], &self.ships) == u64::MAX).then_some(ship)

@@ -4,18 +4,15 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::Point;
-use crate::engine::testing::{config, conway, history, levels, reference, rules, soup, traffic};
-use crate::rule::transition::MooreTable;
-
-/// The circuits of the rule and of the rule with x and y exchanged.
-fn circuits(rule: MooreTable) -> [AnyCircuit; 2] {
-    [rule, rule.transformed(|[x, y, z]| [y, x, z]).unwrap()].map(|rule| AnyCircuit::new(&rule))
-}
+use crate::engine::testing::{
+    binary_rule, config, conway, history, levels, reference, rules_with_b0, soup, traffic,
+};
+use crate::rule::transition::{MooreTable, TransitionSchedule};
+use crate::{Grid, Point};
 
 /// Runs the small engine and returns the cells after each step. Also checks its running population count.
 fn run_small(rule: MooreTable, level: Level, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    let mut engine = SmallEngine::new(circuits(rule), cells).unwrap();
+    let mut engine = SmallEngine::new(&binary_rule(rule, level), 0, cells).unwrap();
     if let SmallEngine::Board(on_board) = &mut engine {
         on_board.level = level;
     }
@@ -29,7 +26,7 @@ fn run_small(rule: MooreTable, level: Level, cells: &Cells, steps: &[u64]) -> Ve
 }
 
 fn run_tiles(rule: MooreTable, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    history(&mut SmallEngine::on_tiles(&AnyCircuit::new(&rule), cells).unwrap(), steps)
+    history(&mut SmallEngine::on_tiles(&binary_rule(rule, Level::new()), 0, cells).unwrap(), steps)
 }
 
 /// Step sizes in generations: a mix of single passes and longer steps.
@@ -42,7 +39,7 @@ proptest! {
 
     #[test]
     fn agrees_with_the_reference_at_every_simd_level(
-        rule in rules(),
+        rule in rules_with_b0(),
         (width, height, seed) in (1_u64..130, 1_u64..40, any::<u64>()),
         steps in steps(20),
     ) {
@@ -54,7 +51,7 @@ proptest! {
     }
 
     #[test]
-    fn soups_that_emit_spaceships_or_explode_agree_with_tiles(rule in rules(), seed in any::<u64>(), steps in steps(500)) {
+    fn soups_that_emit_spaceships_or_explode_agree_with_tiles(rule in rules_with_b0(), seed in any::<u64>(), steps in steps(500)) {
         let cells = soup(16, 16, 0.5, seed, Point::default());
         prop_assert!(run_small(rule, Level::new(), &cells, &steps) == run_tiles(rule, &cells, &steps));
     }
@@ -67,9 +64,26 @@ proptest! {
 }
 
 #[test]
+fn a_spaceship_of_an_alternating_rule_is_removed_from_either_parity() {
+    // A glider needs neither B8 nor S8, so it survives under both transitions.
+    let life = conway();
+    let variant = MooreTable::new(2, |index| life.lives(index) || index == 511);
+    let schedule = TransitionSchedule::alternating(life.into(), variant.into());
+    let rule = BinaryRule::new(&schedule, Level::new()).unwrap();
+    let glider: crate::Pattern = "bo$2bo$3o!".parse().unwrap();
+    let cells = glider.cells().unwrap();
+    for generation in 0..2 {
+        let mut engine = SmallEngine::new(&rule, generation, cells).unwrap();
+        assert_eq!(history(&mut engine, &[201, 2]), reference(life, Grid::Infinite, cells, &[201, 2]));
+        assert!(matches!(&engine, SmallEngine::Board(on_board) if on_board.ships.len() == 1));
+    }
+}
+
+#[test]
 fn the_r_pentomino_emits_six_gliders_and_stays_on_a_small_board() {
     let pattern: crate::Pattern = "b2o$2o$bo!".parse().unwrap();
-    let mut engine = SmallEngine::new(circuits(conway()), pattern.cells().unwrap()).unwrap();
+    let mut engine =
+        SmallEngine::new(&binary_rule(conway(), Level::new()), 0, pattern.cells().unwrap()).unwrap();
     engine.step(20_000).unwrap();
     assert!(matches!(&engine, SmallEngine::Board(on_board) if on_board.ships.len() == 6));
     assert_eq!(engine.population(), 116);

@@ -3,7 +3,6 @@
 use super::Spaceship;
 use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::active_rows::{self, SQUARE_SIDE};
-use crate::engine::kernel::circuit::Circuit;
 use crate::engine::kernel::pass::{HALO, Pass};
 
 /// The rows of a 16x16 square, in which a small spaceship can move for one pass in any direction.
@@ -26,13 +25,8 @@ impl Phases {
 impl Spaceship<Phases> {
     /// Runs the cells in `extent` alone for a full pass, and returns them if they are a small spaceship.
     ///
-    /// `read_row` returns the cells of `extent` at a given y, with the first column at bit 0. `pass` must
-    /// hold the circuit of the transposed rule, as [`active_rows`] requires.
-    pub(crate) fn identify<C: Circuit>(
-        extent: &Box2,
-        read_row: impl Fn(i64) -> u64,
-        pass: Pass<C>,
-    ) -> Option<Self> {
+    /// `read_row` returns the cells of `extent` at a given y, with the first column at bit 0.
+    pub(crate) fn identify(extent: &Box2, read_row: impl Fn(i64) -> u64, pass: Pass<'_>) -> Option<Self> {
         if extent.iter().any(|side| side.end - side.start > Phases::MAX_SIDE) {
             return None;
         }
@@ -41,7 +35,7 @@ impl Spaceship<Phases> {
             *row = (read_row(y) << HALO) as u16;
         }
         for generation in 0..HALO {
-            history[generation + 1] = active_rows::step_square(pass, history[generation]);
+            history[generation + 1] = active_rows::step_square(pass, generation, history[generation]);
         }
         let [squares @ .., last] = history;
         let velocity = translation(&squares[0], &last).filter(|&velocity| velocity != [0, 0])?;

@@ -12,11 +12,11 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::axis::TiledAxis;
+use super::seam::{BitAddress, BitCopy, Seam, push_cell};
 use crate::cells::{Builder, Cells, low_bits};
 use crate::engine::binary::envelope::Box2;
-use crate::engine::kernel::circuit::Circuit;
 use crate::engine::kernel::pass::{HALO, Pass, STRIP_WIDTH, own_columns};
-use crate::engine::kernel::strip::{self, StripLayout, StripView};
+use crate::engine::kernel::strip::{self, Outside, StripLayout, StripView};
 use crate::engine::kernel::tile::{TILE_SIDE, WINDOW_SIDE};
 use crate::limits::LimitError;
 use crate::rule::Boundary;
@@ -30,6 +30,8 @@ pub(super) struct DenseStore {
     current: Vec<u64>,
     /// The strips as they were one pass ago. Empty before the first pass and after the board grows.
     previous: Vec<u64>,
+    /// On a twisted grid, the copies within `current` that fill the halo beyond the edges. Otherwise empty.
+    seam_copies: Vec<BitCopy>,
 }
 
 impl DenseStore {
@@ -54,7 +56,47 @@ impl DenseStore {
         for strip in current.chunks_exact_mut(strip_words) {
             layout.refresh_halo_rows(strip);
         }
-        Self { columns, rows, layout, current, previous: Vec::new() }
+        Self { columns, rows, layout, current, previous: Vec::new(), seam_copies: Vec::new() }
+    }
+
+    /// Joins the edges of the board, if there is a seam.
+    pub(super) fn with_seam(mut self, seam: Option<Seam>) -> Self {
+        let Some(seam) = seam else { return self };
+        let last_strip = self.columns.piece_count() - 1;
+        for strip in 0..=last_strip {
+            if strip == 0 || strip == last_strip {
+                (0..self.layout.word_count()).for_each(|index| self.add_seam_copies(seam, strip, index));
+            } else {
+                for index in self.layout.off_grid_indexes().to_vec() {
+                    self.add_seam_copies(seam, strip, index);
+                }
+            }
+        }
+        self
+    }
+
+    /// Adds the copies that fill the cells of word `index` of `strip` that are off the grid.
+    fn add_seam_copies(&mut self, seam: Seam, strip: i64, index: usize) {
+        let y = self.rows.start + self.layout.row_at(index);
+        if !seam.widen(&self.rows).contains(&y) {
+            return;
+        }
+        let grid = self.extent();
+        let strip_words = self.layout.word_count();
+        let address = |strip: i64, index: usize, x: i64| BitAddress {
+            word: strip as usize * strip_words + index,
+            bit: (x - self.columns.span(strip).start + HALO as i64) as u32,
+        };
+        seam.for_each_source(&grid, seam.widen(&self.columns.span(strip)), y, |x, cell| {
+            let source_index = self.layout.index_of_row((cell.y - self.rows.start) as usize);
+            let source = address(self.columns.piece_at(cell.x), source_index, cell.x);
+            push_cell(&mut self.seam_copies, source, address(strip, index, x));
+        });
+    }
+
+    /// The memory that the seam takes.
+    pub(super) fn seam_bytes(&self) -> u128 {
+        (self.seam_copies.capacity() * size_of::<BitCopy>()) as u128
     }
 
     pub(super) fn cells(&self) -> Result<Cells, LimitError> {
@@ -87,7 +129,11 @@ impl DenseStore {
     }
 
     /// Runs one pass.
-    pub(super) fn advance<C: Circuit>(&mut self, pass: Pass<C>) {
+    pub(super) fn advance(&mut self, pass: Pass<'_>) {
+        for copy in &self.seam_copies {
+            self.current[copy.target] = copy.apply(self.current[copy.source], self.current[copy.target]);
+        }
+        let outside = if self.seam_copies.is_empty() { Outside::Dead } else { Outside::Halo };
         let mut next = mem::take(&mut self.previous);
         next.resize(self.current.len(), 0);
         let advance_strip = |(index, next): (usize, &mut [u64])| {
@@ -95,7 +141,8 @@ impl DenseStore {
                 |offset| self.columns.neighbour(index as i64, offset).map(|index| self.strip(index));
             let own = self.strip(index as i64);
             let neighbours = [neighbour(-1), neighbour(1)];
-            dispatch!(pass.level, simd => strip::advance(simd, pass, &self.layout, own, neighbours, next));
+            let layout = &self.layout;
+            dispatch!(pass.level, simd => strip::advance(simd, pass, layout, outside, own, neighbours, next));
         };
         if pass.threaded {
             next.par_chunks_exact_mut(self.layout.word_count()).enumerate().for_each(advance_strip);

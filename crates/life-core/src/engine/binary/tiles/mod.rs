@@ -1,9 +1,10 @@
 //! The general-purpose engine for two-state rules on the 3x3 neighbourhood.
 //!
-//! A cell is one bit, and the rule is a [circuit](crate::engine::kernel::circuit) of a few dozen logic gates
-//! that processes a whole SIMD vector of cells at once. The grid is divided into pieces. Each piece copies a
-//! *halo* of four cells from its neighbours, and then runs a *pass* of four generations on its own. This
-//! spreads the cost of copying over four generations, and lets threads run the pieces independently.
+//! A cell is one bit, and the rule is a [circuit](crate::engine::kernel::circuit) or a
+//! [table](crate::engine::kernel::table) that processes a whole SIMD vector of cells at once. The grid is divided
+//! into pieces. Each piece copies a *halo* of four cells from its neighbours, and then runs a *pass* of four
+//! generations on its own. This spreads the cost of copying over four generations, and lets threads run the
+//! pieces independently. On a twisted grid, the halo beyond the edge comes from across the [`seam`].
 //!
 //! No single shape of piece suits both a glider and a large active soup, so there are two *stores*:
 //!
@@ -19,21 +20,22 @@
 
 mod axis;
 mod dense;
+mod seam;
 mod spaceships;
 mod sparse;
 mod store;
+mod topology;
 
 use fearless_simd::Level;
 
 use crate::cells::Cells;
 use crate::engine::Engine;
-use crate::engine::kernel::circuit::{AnyCircuit, Circuit, with_circuit};
-use crate::engine::kernel::pass::{HALO, Pass};
+use crate::engine::kernel::binary_rule::BinaryRule;
+use crate::engine::kernel::pass::Pass;
 use crate::engine::run::resources::Resources;
 use crate::limits::LimitError;
-use crate::rule::Grid;
-use axis::TiledAxis;
 use store::{REVIEW_INTERVAL, Store, StoreKind};
+pub(crate) use topology::Topology;
 
 /// The cost of moving the cells to the other store, in review intervals of running in that store.
 const SWITCH_COST_INTERVALS: u128 = 3;
@@ -43,8 +45,10 @@ const MIN_THREADED_COST: u128 = 600_000;
 
 #[derive(Clone)]
 pub(crate) struct Tiles {
-    circuit: AnyCircuit,
-    grid: Grid,
+    rule: BinaryRule,
+    /// The [parity](BinaryRule::parity) of the current generation.
+    parity: u64,
+    topology: Topology,
     level: Level,
     resources: Resources,
     /// [`MIN_THREADED_COST`], except in tests, which use threads on small patterns too.
@@ -57,16 +61,18 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     pub(crate) fn new(
-        circuit: AnyCircuit,
-        grid: Grid,
+        rule: BinaryRule,
+        topology: Topology,
+        generation: u64,
         cells: &Cells,
         resources: Resources,
     ) -> Result<Self, LimitError> {
         let level = Level::new();
-        let store = Store::new(StoreKind::best_for(grid, cells), level, grid, cells)?;
+        let store = Store::new(StoreKind::best_for(topology.grid, cells), level, topology, cells)?;
         Ok(Self {
-            circuit,
-            grid,
+            parity: rule.parity(generation),
+            rule,
+            topology,
             level,
             resources,
             min_threaded_cost: MIN_THREADED_COST,
@@ -76,43 +82,16 @@ impl Tiles {
         })
     }
 
-    fn run<C: Circuit>(&mut self, circuit: C, mut remaining: u64) -> Result<(), LimitError> {
-        let [columns, rows] = TiledAxis::<1>::pair(self.grid);
-        let pass_length = columns.max_pass_length().min(rows.max_pass_length());
-        let mut ship_search = spaceships::SearchSchedule::new();
-        while remaining > 0 {
-            if let Store::Sparse(sparse) = &mut self.store {
-                if matches!(self.grid, Grid::Infinite) {
-                    let pass = Pass { circuit, level: self.level, generations: HALO, threaded: false };
-                    remaining = ship_search.run_if_due(sparse, pass, remaining)?;
-                }
-                if sparse.is_settled(pass_length) {
-                    remaining %= pass_length as u64;
-                }
-            }
-            if self.generations_until_review < remaining.min(pass_length as u64) {
-                self.review()?;
-            }
-            let mut generations = remaining.min(self.generations_until_review);
-            if generations < remaining {
-                // A shorter pass activates every tile, so only the last pass of a step may be short.
-                generations -= generations % pass_length as u64;
-            }
-            self.advance_store(circuit, pass_length, generations);
-            remaining -= generations;
-            self.generations_until_review -= generations;
-        }
-        Ok(())
-    }
-
     /// Advances the store by `generations`, on several threads if there is enough work.
-    fn advance_store<C: Circuit>(&mut self, circuit: C, pass_length: usize, generations: u64) {
+    fn advance_store(&mut self, pass_length: usize, generations: u64) {
         let pool = if self.store.cost() >= self.min_threaded_cost { self.resources.pool() } else { None };
-        let pass = Pass { circuit, level: self.level, generations: pass_length, threaded: pool.is_some() };
+        let full_pass = Pass::full(&self.rule, self.parity, self.level);
+        let pass = Pass { generations: pass_length, threaded: pool.is_some(), ..full_pass };
         match pool {
             Some(pool) => pool.install(|| self.store.advance(pass, generations)),
             None => self.store.advance(pass, generations),
         }
+        self.parity = self.rule.parity(self.parity + generations);
     }
 
     /// Prepares for the next [`REVIEW_INTERVAL`] generations: checks the limits, chooses the store, and
@@ -122,7 +101,7 @@ impl Tiles {
         self.resources.check_memory(self.store.peak_bytes())?;
         self.switch_store_if_slower()?;
         if let Store::Dense(dense) = &mut self.store
-            && matches!(self.grid, Grid::Infinite)
+            && self.topology.is_infinite()
         {
             // A pattern grows by at most one cell per generation.
             dense.ensure_padding(REVIEW_INTERVAL as usize);
@@ -134,7 +113,7 @@ impl Tiles {
     /// Moves the cells to the other store once the current store has lost as much time as the move takes.
     /// Waiting that long ensures that switching back and forth is never most of the work.
     fn switch_store_if_slower(&mut self) -> Result<(), LimitError> {
-        let Some(other_cost) = self.store.cost_in_other_store(self.grid) else {
+        let Some(other_cost) = self.store.cost_in_other_store(self.topology.grid) else {
             self.excess_cost = 0;
             return Ok(());
         };
@@ -144,7 +123,7 @@ impl Tiles {
                 Store::Sparse(_) => StoreKind::Dense,
                 Store::Dense(_) => StoreKind::Sparse,
             };
-            self.store = Store::new(other_kind, self.level, self.grid, &self.cells()?)?;
+            self.store = Store::new(other_kind, self.level, self.topology, &self.cells()?)?;
             self.excess_cost = 0;
         }
         Ok(())
@@ -152,8 +131,34 @@ impl Tiles {
 }
 
 impl Engine for Tiles {
-    fn step(&mut self, generations: u64) -> Result<(), LimitError> {
-        with_circuit!(&self.circuit.clone(), circuit => self.run(circuit, generations))
+    fn step(&mut self, mut remaining: u64) -> Result<(), LimitError> {
+        let pass_length = self.topology.max_pass_length();
+        let mut ship_search = spaceships::SearchSchedule::new();
+        while remaining > 0 {
+            if let Store::Sparse(sparse) = &mut self.store {
+                // Both shortcuts skip only passes that leave the parity as it is.
+                let pass =
+                    Pass { generations: pass_length, ..Pass::full(&self.rule, self.parity, self.level) };
+                if self.topology.is_infinite() {
+                    remaining = ship_search.run_if_due(sparse, pass, remaining)?;
+                }
+                if sparse.is_settled(pass) {
+                    remaining %= pass_length as u64;
+                }
+            }
+            if self.generations_until_review < remaining.min(pass_length as u64) {
+                self.review()?;
+            }
+            let mut generations = remaining.min(self.generations_until_review);
+            if generations < remaining {
+                // A shorter pass activates every tile, so only the last pass of a step may be short.
+                generations -= generations % pass_length as u64;
+            }
+            self.advance_store(pass_length, generations);
+            remaining -= generations;
+            self.generations_until_review -= generations;
+        }
+        Ok(())
     }
 
     fn population(&self) -> u64 {

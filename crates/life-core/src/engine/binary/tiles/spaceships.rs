@@ -6,14 +6,13 @@
 //! back in the store when the step ends.
 
 use super::sparse::{Island, SparseStore};
+use super::topology::Topology;
 use crate::cells::Cells;
 use crate::engine::binary::envelope::{Box2, Envelope, bounding_box, union};
 use crate::engine::binary::spaceships::Spaceship;
-use crate::engine::kernel::circuit::Circuit;
 use crate::engine::kernel::pass::{HALO, Pass};
 use crate::geometry::Point;
 use crate::limits::LimitError;
-use crate::rule::Grid;
 
 const MIN_INTERVAL_PASSES: u64 = 64;
 const MIN_INTERVAL_GENERATIONS: u64 = MIN_INTERVAL_PASSES * HALO as u64;
@@ -56,10 +55,10 @@ impl SearchSchedule {
 
     /// If a search is due, runs as many of the `remaining` generations as possible with spaceships removed.
     /// Returns the generations that still remain.
-    pub(super) fn run_if_due<C: Circuit>(
+    pub(super) fn run_if_due(
         &mut self,
         store: &mut SparseStore,
-        pass: Pass<C>,
+        pass: Pass<'_>,
         mut remaining: u64,
     ) -> Result<u64, LimitError> {
         if (MIN_INTERVAL_GENERATIONS..=self.due_at_remaining).contains(&remaining) {
@@ -73,11 +72,7 @@ impl SearchSchedule {
 
 /// Runs up to `max_passes` full passes, stopping early if no spaceship can be removed, and then reinserts
 /// all spaceships. Returns the number of passes run.
-fn run_without_ships<C: Circuit>(
-    store: &mut SparseStore,
-    pass: Pass<C>,
-    max_passes: u64,
-) -> Result<u64, LimitError> {
+fn run_without_ships(store: &mut SparseStore, pass: Pass<'_>, max_passes: u64) -> Result<u64, LimitError> {
     let mut ships = Vec::new();
     let mut passes_run = 0;
     while passes_run < max_passes && store.active_count() <= MAX_ACTIVE_TILES {
@@ -86,7 +81,7 @@ fn run_without_ships<C: Circuit>(
             break;
         }
         for _ in 0..interval {
-            if store.is_settled(HALO) {
+            if store.is_settled(pass) {
                 break;
             }
             store.advance(pass);
@@ -104,14 +99,14 @@ fn run_without_ships<C: Circuit>(
 
 /// Removes the spaceships that stay clear of everything for the next interval, and reinserts the others.
 /// Returns the length of the interval in passes.
-fn prepare_interval<C: Circuit>(
+fn prepare_interval(
     store: &mut SparseStore,
     ships: &mut Vec<Ship>,
-    pass: Pass<C>,
+    pass: Pass<'_>,
 ) -> Result<u64, LimitError> {
     let other_cells = find_ships(store, ships, pass);
     let interval = MIN_INTERVAL_PASSES.max(store.tile_count() as u64 / TILES_PER_INTERVAL_PASS);
-    if store.is_settled(HALO) {
+    if store.is_settled(pass) {
         // The other cells cannot grow, so the interval may be unlimited. No island is active, so no new
         // spaceship was found, and there is nothing to remove.
         let obstacle = other_cells.clone().map(Envelope::stationary);
@@ -140,7 +135,7 @@ fn prepare_interval<C: Circuit>(
 
 /// Adds the islands that are spaceships to `ships`, without removing them from the store yet.
 /// Returns a box around all other islands.
-fn find_ships<C: Circuit>(store: &SparseStore, ships: &mut Vec<Ship>, pass: Pass<C>) -> Option<Box2> {
+fn find_ships(store: &SparseStore, ships: &mut Vec<Ship>, pass: Pass<'_>) -> Option<Box2> {
     let mut other_cells = None;
     for island in store.islands() {
         let is_candidate =
@@ -159,8 +154,8 @@ fn find_ships<C: Circuit>(store: &SparseStore, ships: &mut Vec<Ship>, pass: Pass
 }
 
 /// Runs `cells` alone for a full pass, and returns them if they are a spaceship.
-fn identify<C: Circuit>(cells: Cells, pass: Pass<C>) -> Option<Ship> {
-    let mut alone = SparseStore::new(Grid::Infinite, &cells).ok()?;
+fn identify(cells: Cells, pass: Pass<'_>) -> Option<Ship> {
+    let mut alone = SparseStore::new(Topology::INFINITE, &cells).ok()?;
     alone.advance(pass);
     let shift = alone.cells().ok()?.translation_from(&cells)?;
     let velocity = [shift.x, shift.y];

@@ -7,9 +7,9 @@ use fearless_simd::Level;
 use super::axis::TiledAxis;
 use super::dense::DenseStore;
 use super::sparse::SparseStore;
+use super::topology::Topology;
 use crate::cells::Cells;
 use crate::engine::binary::envelope::{Box2, bounding_box};
-use crate::engine::kernel::circuit::Circuit;
 use crate::engine::kernel::pass::{Pass, STRIP_WIDTH};
 use crate::engine::kernel::tile::TILE_SIDE;
 use crate::limits::{LimitError, MAX_BOARD_CELLS};
@@ -58,14 +58,21 @@ pub(super) enum Store {
 
 impl Store {
     /// A store of the given kind that holds `cells`. An empty pattern always gets a sparse store.
-    pub(super) fn new(kind: StoreKind, level: Level, grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
+    pub(super) fn new(
+        kind: StoreKind,
+        level: Level,
+        topology: Topology,
+        cells: &Cells,
+    ) -> Result<Self, LimitError> {
+        let grid = topology.grid;
         // The infinite plane is stored as a bounded plane that grows before any cell reaches its edge.
         let boundary = if matches!(grid, Grid::Torus(_)) { Boundary::Periodic } else { Boundary::Dead };
         Ok(match (kind, bounding_box(cells)) {
             (StoreKind::Dense, Some(bounds)) => {
-                Self::Dense(Box::new(DenseStore::new(level, dense_extent(grid, bounds), boundary, cells)))
+                let dense = DenseStore::new(level, dense_extent(grid, bounds), boundary, cells);
+                Self::Dense(Box::new(dense.with_seam(topology.seam)))
             }
-            _ => Self::Sparse(Box::new(SparseStore::new(grid, cells)?)),
+            _ => Self::Sparse(Box::new(SparseStore::new(topology, cells)?)),
         })
     }
 
@@ -81,8 +88,10 @@ impl Store {
     /// An estimate of the store's peak memory, including the copy that it makes when it grows.
     pub(super) fn peak_bytes(&self) -> u128 {
         match self {
-            Self::Sparse(sparse) => sparse.tile_count() as u128 * PEAK_BYTES_PER_TILE,
-            Self::Dense(dense) => dense_cost(&dense.extent()) / DENSE_CELLS_PER_PEAK_BYTE,
+            Self::Sparse(sparse) => sparse.tile_count() as u128 * PEAK_BYTES_PER_TILE + sparse.seam_bytes(),
+            Self::Dense(dense) => {
+                dense_cost(&dense.extent()) / DENSE_CELLS_PER_PEAK_BYTE + dense.seam_bytes()
+            }
         }
     }
 
@@ -109,13 +118,14 @@ impl Store {
     }
 
     /// Runs `generations` generations by repeating `pass`. The last pass is shortened if necessary.
-    pub(super) fn advance<C: Circuit>(&mut self, mut pass: Pass<C>, mut generations: u64) {
+    pub(super) fn advance(&mut self, mut pass: Pass<'_>, mut generations: u64) {
         while generations > 0 {
             pass.generations = pass.generations.min(generations as usize);
             match self {
                 Self::Sparse(sparse) => sparse.advance(pass),
                 Self::Dense(dense) => dense.advance(pass),
             }
+            pass.parity = pass.final_parity();
             generations -= pass.generations as u64;
         }
     }

@@ -5,34 +5,53 @@ use std::num::NonZeroUsize;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::kernel::circuit::Conway;
-use crate::engine::testing::{config, conway, history, levels, life_like, reference, rules, soup, traffic};
+use crate::engine::testing::{
+    as_rule, binary_rule, config, conway, history, levels, life_like, reference, rules_with_b0, soup, traffic,
+};
 use crate::rule::transition::MooreTable;
-use crate::{Point, Size};
+use crate::{Grid, Point, Size};
 
 /// Side lengths that are tiny, or close to a multiple of the width of a tile (24) or a strip (56).
 fn sides() -> impl Strategy<Value = u64> {
     prop_oneof![1_u64..=9, 20_u64..=29, 44_u64..=61, 68_u64..=77, 108_u64..=117]
 }
 
+/// The infinite plane, or a bounded grid with its edges joined in any way.
+fn grids(width: u64, height: u64) -> impl Strategy<Value = Grid> {
+    let plain = ["".into(), format!("P{width},{height}"), format!("T{width},{height}")];
+    let twisted = [
+        format!("T{width}+3,{height}"),
+        format!("T{width},{height}-30"),
+        format!("K{width}*,{height}"),
+        format!("K{width}*+1,{height}"),
+        format!("K{width},{height}*"),
+        format!("K{width},{height}*+1"),
+        format!("C{width},{height}"),
+        format!("S{width}"),
+    ];
+    prop_oneof![prop::sample::select(plain.to_vec()), prop::sample::select(twisted.to_vec())]
+        .prop_map(|suffix| Grid::from_suffix(&suffix).unwrap())
+}
+
 /// A grid of any kind with a soup on it. The soup covers the whole of a bounded grid.
 fn boards() -> impl Strategy<Value = (Grid, Cells)> {
     let densities = prop_oneof![Just(0.08), Just(0.4), Just(0.9)];
     let positions = (-70_i64..70, -70_i64..70).prop_map(|(x, y)| Point::new(x, y));
-    (0_usize..3, sides(), sides(), densities, any::<u64>(), positions).prop_map(
-        |(kind, width, height, density, seed, position)| {
-            let size = Size::new(width, height).unwrap();
-            let grid = [Grid::Infinite, Grid::Plane(size), Grid::Torus(size)][kind];
-            let top_left = grid.bounds().map_or(position, |rect| rect.top_left());
-            (grid, soup(width, height, density, seed, top_left))
-        },
-    )
+    let sized_grids =
+        (sides(), sides()).prop_flat_map(|(width, height)| (grids(width, height), Just([width, height])));
+    (sized_grids, densities, any::<u64>(), positions).prop_map(|((grid, sides), density, seed, position)| {
+        let [width, height] = grid.size().map_or(sides, |size| [size.width(), size.height()]);
+        let top_left = grid.bounds().map_or(position, |rect| rect.top_left());
+        (grid, soup(width, height, density, seed, top_left))
+    })
 }
 
 /// An engine that uses its threads however small the pattern is.
 fn engine(rule: MooreTable, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
     let resources = Resources::new(NonZeroUsize::new(threads).unwrap());
-    Tiles { min_threaded_cost: 0, ..Tiles::new(AnyCircuit::new(&rule), grid, cells, resources).unwrap() }
+    let topology = Topology::new(&as_rule(rule, grid)).unwrap();
+    let engine = Tiles::new(binary_rule(rule, Level::new()), topology, 0, cells, resources).unwrap();
+    Tiles { min_threaded_cost: 0, ..engine }
 }
 
 /// An engine that starts in the given kind of store, and stays there until its first review.
@@ -44,16 +63,23 @@ fn engine_in(
     cells: &Cells,
     threads: usize,
 ) -> Tiles {
-    let store = Store::new(kind, level, grid, cells).unwrap();
-    Tiles { level, store, generations_until_review: REVIEW_INTERVAL, ..engine(rule, grid, cells, threads) }
+    let engine = engine(rule, grid, cells, threads);
+    let store = Store::new(kind, level, engine.topology, cells).unwrap();
+    Tiles {
+        rule: binary_rule(rule, level),
+        level,
+        store,
+        generations_until_review: REVIEW_INTERVAL,
+        ..engine
+    }
 }
 
 proptest! {
-    #![proptest_config(config(400))]
+    #![proptest_config(config(600))]
 
     #[test]
     fn both_stores_agree_with_the_reference_at_every_simd_level(
-        rule in rules(),
+        rule in rules_with_b0(),
         (grid, cells) in boards(),
         steps in prop::collection::vec(0_u64..16, 1..4),
         threads in 1_usize..=3,
@@ -75,7 +101,7 @@ proptest! {
 
     #[test]
     fn long_runs_that_change_store_agree_with_the_reference(
-        rule in rules(),
+        rule in rules_with_b0(),
         (grid, cells) in boards(),
         steps in prop::collection::vec(30_u64..90, 3),
         kind in prop_oneof![Just(StoreKind::Sparse), Just(StoreKind::Dense)],
@@ -149,14 +175,51 @@ fn a_glider_crosses_the_corner_of_a_huge_torus() {
 }
 
 proptest! {
+    #![proptest_config(config(100))]
+
+    /// Most tiles are missing or inactive, so a change must wake the tiles on the other side of an edge.
+    #[test]
+    fn spaceships_cross_every_kind_of_edge(
+        grid in (50_u64..80, 50_u64..80).prop_flat_map(|(width, height)| grids(width, height)),
+        cells in traffic(7),
+    ) {
+        let mut engine = engine(conway(), grid, &cells, 1);
+        let Store::Sparse(_) = engine.store else { panic!("a few objects should be sparse") };
+        let pass = Pass::full(&engine.rule, 0, engine.level);
+        engine.store.advance(pass, 150);
+        prop_assert!(engine.cells().unwrap() == reference(conway(), grid, &cells, &[150])[0]);
+    }
+}
+
+#[test]
+fn a_glider_is_mirrored_by_the_edge_of_a_huge_klein_bottle() {
+    const HALF: i64 = 10_i64.pow(15);
+    let grid = Grid::from_suffix(&format!("K{}*,{}", 2 * HALF, 2 * HALF)).unwrap();
+    let mut engine = engine(conway(), grid, &Cells::from_points(glider(0, HALF - 50)).unwrap(), 1);
+    let mirrored = glider(100, 50 - HALF).map(|cell| Point::new(-1 - cell.x, cell.y));
+    assert_eq!(history(&mut engine, &[400]), [Cells::from_points(mirrored).unwrap()]);
+}
+
+#[test]
+fn only_a_rule_that_lacks_the_symmetry_of_the_edges_has_short_passes() {
+    let pass_length = |rule: &str| Topology::new(&rule.parse().unwrap()).unwrap().max_pass_length();
+    assert_eq!(
+        ["B3/S23:K30*,20", "B2-a/S12:C30,20", "B03/S23:S30", "B2/S34H:T30+1,20"].map(pass_length),
+        [4; 4]
+    );
+    assert_eq!(["B2/S34H:K30*,20", "B3/S23:K30*,3"].map(pass_length), [1; 2]);
+}
+
+proptest! {
     #![proptest_config(config(80))]
 
     /// These patterns spread too far for the reference engine. The oracle is the sparse store without
     /// spaceship removal, which the tests above compare with the reference engine.
     #[test]
     fn removing_spaceships_changes_nothing(cells in traffic(400), passes in 64_u64..1500, extra in 0_u64..4) {
-        let pass = Pass { circuit: Conway, level: Level::new(), generations: HALO, threaded: false };
-        let mut plain = Store::new(StoreKind::Sparse, pass.level, Grid::Infinite, &cells).unwrap();
+        let rule = binary_rule(conway(), Level::new());
+        let pass = Pass::full(&rule, 0, Level::new());
+        let mut plain = Store::new(StoreKind::Sparse, pass.level, Topology::INFINITE, &cells).unwrap();
         plain.advance(pass, 4 * passes + extra);
         let expected = Tiles { store: plain, ..engine(conway(), Grid::Infinite, &cells, 1) }.cells();
         let actual = history(&mut engine(conway(), Grid::Infinite, &cells, 1), &[4 * passes + extra]);

@@ -6,6 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::rule::transition::MooreTable;
+
 /// One bit for each cell: the output of a gate for the cell at a fixed offset in y and z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Signal {
@@ -56,6 +58,9 @@ pub(super) enum Operation {
     Majority,
     /// `if a { b } else { c }`.
     Select,
+    /// The result of the network's [table](Network::look_up) for the 3x3 block around each cell, where `a`, `b`
+    /// and `c` are one signal at the rows above, of and below the cell.
+    LookUp,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,7 +76,7 @@ impl Gate {
             Operation::Constant(_) | Operation::Plane(_) | Operation::Classes(_) => 0,
             Operation::Shift(_) => 1,
             Operation::And | Operation::Or | Operation::AndNot | Operation::Xor => 2,
-            Operation::Xor3 | Operation::Majority | Operation::Select => 3,
+            Operation::Xor3 | Operation::Majority | Operation::Select | Operation::LookUp => 3,
         };
         &self.inputs[..count]
     }
@@ -81,11 +86,12 @@ impl Gate {
 pub(super) struct Network {
     gates: Vec<Gate>,
     indices: FxHashMap<Gate, usize>,
+    table: Option<MooreTable>,
 }
 
 impl Network {
     pub(super) fn new() -> Self {
-        let mut network = Self { gates: Vec::new(), indices: FxHashMap::default() };
+        let mut network = Self { gates: Vec::new(), indices: FxHashMap::default(), table: None };
         for value in [false, true] {
             network.gate(Operation::Constant(value), []);
         }
@@ -99,7 +105,7 @@ impl Network {
 
     /// Returns the output of a gate, adding the gate only if the network has no equivalent.
     pub(super) fn gate<const N: usize>(&mut self, operation: Operation, mut inputs: [Signal; N]) -> Signal {
-        let is_commutative = !matches!(operation, Operation::AndNot | Operation::Select);
+        let is_commutative = !matches!(operation, Operation::AndNot | Operation::Select | Operation::LookUp);
         if is_commutative {
             inputs.sort_unstable();
         }
@@ -122,6 +128,16 @@ impl Network {
         let shifted =
             if x == 0 || signal.is_constant() { signal } else { self.gate(Operation::Shift(x), [signal]) };
         shifted.offset_by(y, z)
+    }
+
+    /// Applies `table` to the 3x3 block of `signal` around each cell. A network has at most one table.
+    pub(super) fn look_up(&mut self, table: &MooreTable, signal: Signal) -> Signal {
+        self.table = Some(*table);
+        self.gate(Operation::LookUp, [-1, 0, 1].map(|rows| signal.offset_by(rows, 0)))
+    }
+
+    pub(super) fn table(&self) -> Option<&MooreTable> {
+        self.table.as_ref()
     }
 
     pub(super) fn not(&mut self, a: Signal) -> Signal {

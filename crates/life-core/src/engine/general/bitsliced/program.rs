@@ -8,8 +8,10 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
+use fearless_simd_macros::simd;
 
 use super::gates::{Gate, Network, Operation, Signal};
+use crate::engine::kernel::table::ShuffleTable;
 
 /// The number of words in a SIMD vector (`u64x8`).
 pub(super) const LANES: usize = 8;
@@ -36,6 +38,8 @@ pub(super) struct Program {
     /// Where each bit plane of the next state is found after a run.
     outputs: Vec<Operand>,
     register_count: usize,
+    /// The table of [`Operation::LookUp`].
+    table: Option<ShuffleTable>,
 }
 
 /// The dimensions of a window, in which each row is one word and the layers follow one another.
@@ -131,7 +135,7 @@ impl Program {
             }
         }
         let outputs = outputs.iter().map(|&output| operand(output, &register_of)).collect();
-        Self { instructions, outputs, register_count }
+        Self { instructions, outputs, register_count, table: network.table().map(ShuffleTable::new) }
     }
 
     /// Runs the program on a window. `planes` holds the window's bit planes, one after another.
@@ -177,6 +181,11 @@ impl Program {
                 Operation::Xor3 => apply!(a, b, c => a ^ b ^ c),
                 Operation::Majority => apply!(a, b, c => (a & b) | ((a | b) & c)),
                 Operation::Select => apply!(a, b, c => c ^ (a & (b ^ c))),
+                Operation::LookUp => {
+                    if let Some(table) = &self.table {
+                        look_up(simd, table, [a, b, c].map(|operand| registers.read(operand, shape)), output);
+                    }
+                }
             }
             registers.0[target] = register;
         }
@@ -190,6 +199,18 @@ impl Program {
         registers: &'a Registers,
     ) -> impl Iterator<Item = &'a [u64]> {
         self.outputs.iter().map(move |&output| registers.read(output, shape))
+    }
+}
+
+/// Computes [`Operation::LookUp`].
+#[simd]
+fn look_up<S: Simd>(simd: S, table: &ShuffleTable, [above, middle, below]: [&[u64]; 3], output: &mut [u64]) {
+    for (index, output) in output.chunks_exact_mut(S::u64s::LEN).enumerate() {
+        let words = index * S::u64s::LEN..(index + 1) * S::u64s::LEN;
+        let above = S::u64s::from_slice(simd, &above[words.clone()]);
+        let middle = S::u64s::from_slice(simd, &middle[words.clone()]);
+        let below = S::u64s::from_slice(simd, &below[words]);
+        table.next_row(simd, [above, middle, below]).store_slice(output);
     }
 }
 

@@ -3,8 +3,11 @@
 //! Two terms recur. A cell is *firing* if it is in state 1, the only state that counts as a live neighbour.
 //! A cell's *class* is `x % 2 + 2 * (y % 2)`; Margolus, triangular and pentagonal neighbourhoods depend on it.
 
+use fearless_simd::Level;
+
 use super::gates::{Network, Operation, Signal};
 use super::program::Program;
+use crate::engine::kernel::table::Shuffle;
 use crate::rule::transition::{
     BirthSurvival, Margolus, MooreTable, Neighbourhood, Offset, Transition, WeightedSum,
 };
@@ -13,6 +16,9 @@ use crate::rule::transition::{
 const MAX_RANGE: i64 = 4;
 /// If the greatest sum exceeds the least by more than this (10 bits), the byte kernel is faster than adders.
 const MAX_SUM_SPAN: i64 = 1023;
+
+/// If a rule reads no more neighbours than this, its decision tree is always faster than a table look-up.
+const MAX_NEIGHBOURS_FOR_DECISION_TREE: u32 = 4;
 
 // Masks for `Operation::Classes`.
 const ALL_CLASSES: u8 = 0b1111;
@@ -199,6 +205,11 @@ fn moore_table_lives(network: &mut Network, table: &MooreTable, firing: Signal) 
         let decay = BirthSurvival { birth: counts(false), survival: counts(true), states: table.states };
         let rule = WeightedSum::counting_state_one(Transition::MooreTable(*table).neighbourhood(), decay);
         return weighted_sum_lives(network, &rule, firing);
+    }
+    if table.mask().count_ones() > MAX_NEIGHBOURS_FOR_DECISION_TREE
+        && Shuffle::of(Level::new()) != Shuffle::Scalar
+    {
+        return Some(network.look_up(table, firing));
     }
     let cells: Vec<_> = (0..9).map(|bit| network.neighbour(firing, MooreTable::offset(bit))).collect();
     Some(boolean_function(network, &cells, |index| Some(table.lives(index))))

@@ -13,8 +13,7 @@ use fearless_simd::dispatch;
 use crate::cells::{Builder, low_bits, shifted};
 use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::active_rows::{self, GROUP_ROWS, GROUPS_PER_MASK, Workspace};
-use crate::engine::kernel::circuit::Circuit;
-use crate::engine::kernel::pass::{HALO, Pass, STRIP_WIDTH};
+use crate::engine::kernel::pass::{HALO, Pass, PassKind, STRIP_WIDTH};
 
 /// The most generations that may be run between two calls of [`Board::ensure_padding`].
 pub(super) const RESIZE_INTERVAL: u64 = 48;
@@ -47,9 +46,8 @@ pub(super) struct Board {
     changed: Vec<u64>,
     /// Masks of the groups whose own cells a pass has changed since [`Self::clear_dirty_rows`].
     dirty_rows: Vec<u64>,
-    /// The generations in the last pass. `changed` is valid only for another pass of the same length:
-    /// a blinker is unchanged after four generations, but not after three.
-    pass_length: usize,
+    /// The kind of the last pass, or `None` before the first. `changed` is valid only for another of that kind.
+    last_pass: Option<PassKind>,
     population: u64,
     workspace: Workspace,
 }
@@ -82,7 +80,7 @@ impl Board {
             words,
             dirty_rows: changed.clone(),
             changed,
-            pass_length: HALO,
+            last_pass: None,
             population: 0,
             workspace: Workspace::default(),
         }
@@ -96,7 +94,7 @@ impl Board {
             return Ok(());
         }
         let mut grown = Self::try_empty(extent)?;
-        grown.pass_length = self.pass_length;
+        grown.last_pass = self.last_pass;
         grown.population = self.population;
         grown.workspace = mem::take(&mut self.workspace);
 
@@ -146,9 +144,10 @@ impl Board {
         self.population
     }
 
-    /// Runs one pass, which must hold the circuit of the rule with x and y exchanged.
-    pub(super) fn advance<C: Circuit>(&mut self, pass: Pass<C>) {
-        if mem::replace(&mut self.pass_length, pass.generations) != pass.generations {
+    /// Runs one pass.
+    pub(super) fn advance(&mut self, pass: Pass<'_>) {
+        // Before the first pass, every live cell is already marked.
+        if self.last_pass.replace(pass.kind()).is_some_and(|last| last != pass.kind()) {
             self.mark_all_live_cells();
         }
         let height = self.height();

@@ -2,6 +2,7 @@
 
 use super::Board;
 use crate::engine::binary::envelope::Box2;
+use crate::engine::kernel::pass::PassKind;
 
 /// The part of a [`Board`] that contains live cells, and what is needed to restore the rest.
 pub(crate) struct PackedBoard {
@@ -12,14 +13,14 @@ pub(crate) struct PackedBoard {
     rows_per_strip: usize,
     /// The board's `changed` masks, followed by the saved rows of each strip, in one allocation.
     data: Vec<u64>,
-    pass_length: usize,
+    last_pass: Option<PassKind>,
     population: u64,
 }
 
 impl PackedBoard {
     pub(crate) fn unpack(&self) -> Board {
         let mut board = Board::empty(self.extent.clone());
-        board.pass_length = self.pass_length;
+        board.last_pass = self.last_pass;
         board.population = self.population;
         let (changed, saved_rows) = self.data.split_at(board.changed.len());
         board.changed.copy_from_slice(changed);
@@ -53,7 +54,7 @@ impl Board {
             first_index,
             rows_per_strip,
             data,
-            pass_length: self.pass_length,
+            last_pass: self.last_pass,
             population: self.population,
         }
     }

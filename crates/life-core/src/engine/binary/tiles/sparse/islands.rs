@@ -51,7 +51,7 @@ impl SparseStore {
                 }
                 island.extent = union(island.extent, self.tile_extent(id));
                 // The first pass computes every tile.
-                island.is_active |= self.links[id].is_active || self.pass_length.is_none();
+                island.is_active |= self.links[id].is_active || self.last_pass.is_none();
                 visited += 1;
             }
             islands.push(island);

@@ -10,22 +10,29 @@
 
 mod islands;
 mod passes;
+mod seam_links;
 
 use std::mem;
 
 use fearless_simd::{Level, dispatch};
 pub(super) use islands::Island;
 use rustc_hash::FxHashMap;
+use seam_links::SeamLink;
 
 use super::axis::TiledAxis;
+use super::seam::Seam;
+use super::topology::Topology;
 use crate::cells::{Builder, Cells};
 use crate::engine::binary::envelope::{Box2, union};
+use crate::engine::kernel::pass::{Pass, PassKind};
 use crate::engine::kernel::tile::{self, NeighbourMask, TILE_SIDE, Tile};
 use crate::limits::{LimitError, MAX_TILES};
-use crate::rule::Grid;
 
 /// The arena is compacted when it has doubled and grown by this many more tiles, so a small one never is.
 const COMPACTION_SLACK: usize = 1024;
+
+/// The most memory for the seam links of one tile, which is reached in a corner of a sphere.
+const MAX_SEAM_BYTES_PER_TILE: u128 = 8192;
 
 /// The index of a tile in the arena.
 type TileId = u32;
@@ -59,6 +66,9 @@ struct Links {
 pub(super) struct SparseStore {
     columns: TiledAxis<{ TILE_SIDE as i64 }>,
     rows: TiledAxis<{ TILE_SIDE as i64 }>,
+    seam: Option<Seam>,
+    /// On a twisted grid, the links of each tile at the edge.
+    seam_links: FxHashMap<TileId, Vec<SeamLink>>,
     // The arena: three vectors indexed by `TileId`.
     tiles: Vec<Tile>,
     links: Vec<Links>,
@@ -66,9 +76,8 @@ pub(super) struct SparseStore {
     ids: FxHashMap<TileCoord, TileId>,
     /// The tiles to compute in the next pass.
     active: Vec<TileId>,
-    /// The generations in the last pass, or `None` before the first. `active` is valid only for another
-    /// pass of the same length: a blinker is unchanged after four generations, but not after three.
-    pass_length: Option<usize>,
+    /// The kind of the last pass, or `None` before the first. `active` is valid only for another of that kind.
+    last_pass: Option<PassKind>,
     /// The number of tiles at which the arena is next compacted.
     compact_at: usize,
     // Buffers reused by every pass: the tiles being computed, and for each its new cells and the
@@ -79,24 +88,30 @@ pub(super) struct SparseStore {
 }
 
 impl SparseStore {
-    pub(super) fn new(grid: Grid, cells: &Cells) -> Result<Self, LimitError> {
-        let [columns, rows] = TiledAxis::pair(grid);
-        let mut store = Self::empty(columns, rows);
+    pub(super) fn new(topology: Topology, cells: &Cells) -> Result<Self, LimitError> {
+        let [columns, rows] = TiledAxis::pair(topology.grid);
+        let mut store = Self::empty(columns, rows, topology.seam);
         store.add(cells)?;
         store.schedule_compaction();
         Ok(store)
     }
 
-    fn empty(columns: TiledAxis<{ TILE_SIDE as i64 }>, rows: TiledAxis<{ TILE_SIDE as i64 }>) -> Self {
+    fn empty(
+        columns: TiledAxis<{ TILE_SIDE as i64 }>,
+        rows: TiledAxis<{ TILE_SIDE as i64 }>,
+        seam: Option<Seam>,
+    ) -> Self {
         Self {
             columns,
             rows,
+            seam,
+            seam_links: FxHashMap::default(),
             tiles: vec![Tile::default()],
             links: vec![Links::default()],
             coords: vec![TileCoord::default()],
             ids: FxHashMap::default(),
             active: Vec::new(),
-            pass_length: None,
+            last_pass: None,
             compact_at: COMPACTION_SLACK,
             running: Vec::new(),
             results: Vec::new(),
@@ -115,7 +130,7 @@ impl SparseStore {
                 let id = self.get_or_insert(TileCoord { row, column });
                 self.tiles[id as usize].add_to_row(y, height, bits as u32);
                 // The first pass activates every tile anyway.
-                if self.pass_length.is_some() {
+                if self.last_pass.is_some() {
                     self.activate_around_live_cells(id);
                 }
             });
@@ -159,12 +174,17 @@ impl SparseStore {
 
     /// The number of tiles that the next pass will compute.
     pub(super) fn active_count(&self) -> usize {
-        if self.pass_length.is_none() { self.ids.len() } else { self.active.len() }
+        if self.last_pass.is_none() { self.ids.len() } else { self.active.len() }
     }
 
-    /// Whether further passes of `pass_length` generations would change nothing.
-    pub(super) fn is_settled(&self, pass_length: usize) -> bool {
-        self.pass_length == Some(pass_length) && self.active.is_empty()
+    /// Whether repeating `pass` would change nothing, neither the cells nor the parity.
+    pub(super) fn is_settled(&self, pass: Pass<'_>) -> bool {
+        self.last_pass == Some(pass.kind()) && pass.final_parity() == pass.parity && self.active.is_empty()
+    }
+
+    /// An upper bound on the memory that the seam takes.
+    pub(super) fn seam_bytes(&self) -> u128 {
+        self.seam_links.len() as u128 * MAX_SEAM_BYTES_PER_TILE
     }
 
     /// A box around all tiles, in cells.
@@ -199,6 +219,9 @@ impl SparseStore {
         for direction in directions(affected) {
             self.activate_neighbour(id, direction);
         }
+        if affected != 0 {
+            self.activate_across_seam(id);
+        }
     }
 
     /// The position in `direction` from `coord`, or `None` beyond the edge of a bounded plane.
@@ -216,6 +239,9 @@ impl SparseStore {
             self.tiles.push(Tile::default());
             self.links.push(Links { is_at_edge, ..Links::default() });
             self.coords.push(coord);
+            if let Some(seam) = self.seam.filter(|_| is_at_edge) {
+                self.seam_links.insert(id, self.find_seam_links(seam, coord));
+            }
             for direction in 0..DIRECTIONS {
                 if let Some(&other) = self.neighbour(coord, direction).and_then(|coord| self.ids.get(&coord))
                 {
@@ -231,7 +257,8 @@ impl SparseStore {
     /// Frees the tiles that are empty and inactive, by copying the others to a new arena. Copying in
     /// reading order also puts adjacent tiles close together in memory.
     fn compact(&mut self) {
-        let mut compacted = Self { pass_length: self.pass_length, ..Self::empty(self.columns, self.rows) };
+        let mut compacted =
+            Self { last_pass: self.last_pass, ..Self::empty(self.columns, self.rows, self.seam) };
         let kept = (1..self.tiles.len()).filter(|&id| self.links[id].is_active || !self.tiles[id].is_empty());
         for old in self.in_reading_order(kept) {
             let new = compacted.get_or_insert(self.coords[old]);

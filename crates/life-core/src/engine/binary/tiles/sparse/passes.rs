@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::{DIRECTIONS, Links, MISSING, SparseStore, TileCoord, TileId, directions};
 use crate::cells::low_bits;
 use crate::engine::binary::tiles::axis::TiledAxis;
-use crate::engine::kernel::circuit::{Circuit, Scratch};
 use crate::engine::kernel::pass::{HALO, Pass};
 use crate::engine::kernel::tile::{self, EdgeTile, NeighbourMask, TILE_SIDE, Tile, WINDOW_SIDE};
 
@@ -18,8 +17,8 @@ const BATCH_TILES: usize = 64;
 
 impl SparseStore {
     /// Runs one pass.
-    pub(crate) fn advance<C: Circuit>(&mut self, pass: Pass<C>) {
-        if self.pass_length.replace(pass.generations) != Some(pass.generations) {
+    pub(crate) fn advance(&mut self, pass: Pass<'_>) {
+        if self.last_pass.replace(pass.kind()) != Some(pass.kind()) {
             (1..self.tiles.len() as TileId).for_each(|id| self.activate_around_live_cells(id));
         }
         mem::swap(&mut self.active, &mut self.running);
@@ -46,6 +45,13 @@ impl SparseStore {
         }
 
         dispatch!(pass.level, simd => commit(simd, self, &running, &results, &affected));
+        if self.seam.is_some() {
+            for (&id, &mask) in running.iter().zip(&affected) {
+                if mask != 0 && self.links[id as usize].is_at_edge {
+                    self.activate_across_seam(id);
+                }
+            }
+        }
         self.running = running;
         self.results = results;
         self.affected = affected;
@@ -90,10 +96,10 @@ fn window_bits_on_grid(axis: TiledAxis<{ TILE_SIDE as i64 }>, piece: i64) -> u32
 /// Each stage is done for all the tiles before the next stage begins. The generations of one tile form a
 /// dependency chain that leaves the processor mostly idle; interleaving tiles lets those chains overlap.
 #[simd]
-fn run_tiles<S: Simd, C: Circuit>(
+fn run_tiles<S: Simd>(
     simd: S,
     store: &SparseStore,
-    pass: Pass<C>,
+    pass: Pass<'_>,
     ids: &[TileId],
     results: &mut [Tile],
     affected: &mut [NeighbourMask],
@@ -104,18 +110,18 @@ fn run_tiles<S: Simd, C: Circuit>(
         if links.is_at_edge {
             let edge_tile = store.edge_tile(id);
             edge_tile.gather(store.around(links), window);
+            store.gather_across_seam(id, window);
             edge_tiles.push((index, edge_tile));
         } else {
             tile::gather(simd, store.around(links), window);
         }
     }
-    let mut scratch = Scratch::new(simd);
-    for _ in 0..pass.generations {
-        for window in &mut results[..ids.len()] {
-            tile::step(simd, pass.circuit, &mut scratch, window);
-        }
-        for &(index, edge_tile) in &edge_tiles {
-            edge_tile.clear_off_grid(simd, &mut results[index]);
+    for done in 0..pass.generations {
+        tile::step_all(simd, pass.logic(done), &mut results[..ids.len()]);
+        if store.seam.is_none() {
+            for &(index, edge_tile) in &edge_tiles {
+                edge_tile.clear_off_grid(simd, &mut results[index]);
+            }
         }
     }
     for ((&id, window), mask) in ids.iter().zip(results).zip(affected) {
