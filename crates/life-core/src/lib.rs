@@ -35,6 +35,7 @@ mod engine;
 pub mod format;
 mod geometry;
 mod limits;
+pub mod local_rule;
 mod marks;
 mod pattern;
 mod quadtree;

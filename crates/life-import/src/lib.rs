@@ -1,0 +1,1 @@
+//! Reads Game of Life boards from workbooks, images and zip archives.

@@ -1,0 +1,1 @@
+//! The live session and local web server behind life-play.

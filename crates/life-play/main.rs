@@ -1,0 +1,3 @@
+//! `life-play`.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! `life-search`.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Searches for oscillators, spaceships and parents in cellular automata.
