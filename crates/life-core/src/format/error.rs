@@ -49,6 +49,10 @@ pub enum ReadErrorKind {
     /// A grid without a size was requested, and the pattern is empty, so it gives no size either.
     #[error("an empty pattern has no size to give the grid; name one, as in torus:64x64")]
     NoSize,
+    /// A board does not show which of its marks is the live one. The message names them, and
+    /// [`ReadOptions::live_mark`](super::ReadOptions::live_mark) settles it.
+    #[error("{0}")]
+    UnknownLiveMark(String),
 }
 
 impl ReadErrorKind {

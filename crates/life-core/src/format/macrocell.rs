@@ -20,6 +20,7 @@ use rustc_hash::FxHashMap;
 
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext, check_state};
+use super::lifelib::{NUMBERING_PREFIX, Numbering};
 use super::notes::{
     CXRLE_PREFIX, RULE_FILE_PREFIX, ends_code_block, parse_generation, push_metadata, push_rule_file,
     read_hash_line, unquote,
@@ -30,6 +31,7 @@ use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
 use crate::pattern::Pattern;
 use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, set_state, split_id, state_at};
+use crate::rule::split_suffix;
 use crate::storage::CellStorage;
 
 /// Cells along the side of a leaf.
@@ -54,6 +56,7 @@ struct NodeReader {
     nodes: Vec<(u32, NodeId)>,
     /// The highest state seen, and the number of its line.
     highest_state: (u32, u64),
+    numbering: Numbering,
 }
 
 impl NodeReader {
@@ -81,8 +84,11 @@ impl NodeReader {
             let x = index % 2;
             let y = index / 2;
             if level == 1 {
-                self.highest_state = self.highest_state.max((number, line));
-                set_state(&mut leaf, x, y, number as u8);
+                let state = self.numbering.to_golly(number).ok_or_else(|| {
+                    ReadErrorKind::Syntax(format!("`{number}` is not one of lifelib's states for this rule"))
+                })?;
+                self.highest_state = self.highest_state.max((state, line));
+                set_state(&mut leaf, x, y, state as u8);
                 continue;
             }
             children[index] = self.child(number, level)?;
@@ -164,9 +170,11 @@ fn parse_leaf(text: &str) -> Result<Leaf, ReadErrorKind> {
 pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
     let mut reader = NodeReader::default();
     let mut record = RawRecord::default();
-    let mut rule_line = None;
+    let default_rule = context.default_rule();
+    let mut rule_line: Option<(String, u64)> = None;
     let mut rule_file = String::new();
     let mut has_started = false;
+    let mut has_lifelib_numbers = false;
     // A record that this library wrote must end with `END`.
     let mut must_be_closed = false;
     let mut is_closed = false;
@@ -191,10 +199,19 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
             _ if let Some(line) = text.strip_prefix(RULE_FILE_PREFIX) => rule_file.extend([line, "\n"]),
             // Golly's timeline frames are not read.
             _ if text.starts_with("#FRAME") => {}
+            _ if let Some(program) = text.strip_prefix(NUMBERING_PREFIX) => {
+                has_lifelib_numbers = program.trim() == "lifelib";
+            }
             ("#R", rule) => rule_line = Some((rule.trim().to_owned(), number)),
             ("#G", digits) => record.generation = parse_generation(digits.trim()).at(number)?,
             _ if text.starts_with('#') => read_hash_line(text, &mut record.notes),
-            _ => reader.read_line(text, number).at(number)?,
+            _ => {
+                if has_lifelib_numbers && reader.nodes.is_empty() {
+                    let own_rule = rule_line.as_ref().and_then(|(text, _)| split_suffix(text).0.parse().ok());
+                    reader.numbering = Numbering::of_lifelib(&own_rule.unwrap_or_else(|| default_rule.clone()));
+                }
+                reader.read_line(text, number).at(number)?;
+            }
         }
     }
     let line = context.lines.number();
@@ -205,7 +222,7 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
     }
     let rule = match rule_line {
         Some((text, number)) => context.rule_with_file(&text, &rule_file, number)?,
-        None => context.default_rule(),
+        None => default_rule,
     };
     let (state, state_line) = reader.highest_state;
     check_state(&rule, state.try_into().unwrap_or(u16::MAX), || format!("`{state}`")).at(state_line)?;

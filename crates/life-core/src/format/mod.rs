@@ -20,9 +20,9 @@ mod input;
 
 // One module for each format.
 pub(crate) mod apgcode;
+mod board;
 mod life_10x;
 mod macrocell;
-mod matrix;
 mod mcell;
 mod plaintext;
 mod rle;
@@ -30,6 +30,8 @@ mod rle;
 mod bands;
 mod error;
 mod items;
+mod lifelib;
+mod live_cells;
 mod notes;
 mod options;
 mod picture;
@@ -37,6 +39,7 @@ mod reader;
 mod writer;
 
 pub use apgcode::is_apgcode;
+pub use board::{StripWriter, Table};
 pub use error::{ReadError, ReadErrorKind, Warning, WriteError};
 pub use input::text_lines::TextLines;
 pub use options::ReadOptions;

@@ -1,6 +1,8 @@
 //! Options that apply to every record that a reader reads.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::geometry::Size;
 use crate::rule::{
@@ -24,6 +26,10 @@ pub struct ReadOptions {
     /// A custom neighbourhood, and B3/S23 on that neighbourhood for records that name no rule.
     pub(super) neighbours: Option<(CustomNeighbourhood, Rule)>,
     pub(super) folders: RuleFolders,
+    /// The name and the text of each `.rule` file that came with the input.
+    pub(super) rule_files: Arc<HashMap<String, String>>,
+    live_mark: Option<String>,
+    pub(super) is_input_complete: bool,
 }
 
 impl ReadOptions {
@@ -67,6 +73,32 @@ impl ReadOptions {
     pub fn fallback_rule_folders(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
         self.folders.fallback.splice(..0, folders);
         self
+    }
+
+    /// Supplies the text of a `.rule` file that came with the input, as in a zip archive. For a record that
+    /// names the rule `name`, it takes precedence over the folders and over a built-in name other than `Life`.
+    #[must_use]
+    pub fn rule_file(mut self, name: &str, text: String) -> Self {
+        Arc::make_mut(&mut self.rule_files).insert(name.to_owned(), text);
+        self
+    }
+
+    /// Names the mark of a live cell, for boards that are drawn in two marks such as `O` and `X`.
+    #[must_use]
+    pub fn live_mark(self, mark: &str) -> Self {
+        Self { live_mark: Some(mark.to_owned()), ..self }
+    }
+
+    /// The mark that was set with [`live_mark`](Self::live_mark).
+    pub fn chosen_live_mark(&self) -> Option<&str> {
+        self.live_mark.as_deref()
+    }
+
+    /// Declares that reading the input never waits, as with a file. The reader may then look past the end of an
+    /// RLE record for a `@RULE` that replaces a known rule. Otherwise it looks only at what has already arrived.
+    #[must_use]
+    pub fn complete_input(self) -> Self {
+        Self { is_input_complete: true, ..self }
     }
 
     /// Resolves a rule that a user typed: a rulestring, a name, or the path of a `.rule` file.

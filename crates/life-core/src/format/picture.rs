@@ -1,4 +1,4 @@
-//! Code shared by the formats that write every cell, dead or live: plaintext, Life 1.05 and matrices.
+//! Code shared by the formats that write every cell, dead or live: plaintext, Life 1.05 and CSV.
 
 use std::io;
 

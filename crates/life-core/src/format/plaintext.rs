@@ -8,6 +8,7 @@
 //! ```
 
 use std::io::Write;
+use std::ops::Range;
 
 use nom::bytes::complete::tag;
 use nom::character::complete::{one_of, u32 as number};
@@ -77,7 +78,7 @@ fn is_spaced_out(row: &str) -> bool {
 
 /// Parses dblife's position line, such as `21k154h@!`: the vi keys that move the cursor from the origin to the
 /// picture's top-left cell.
-fn parse_dblife_position(text: &str) -> Option<Point> {
+pub(super) fn parse_dblife_position(text: &str) -> Option<Point> {
     let parsed: IResult<_, _> =
         all_consuming(terminated(many0((opt(number), one_of("hjkl"))), tag("@!"))).parse(text);
     let (_, moves) = parsed.ok()?;
@@ -94,13 +95,48 @@ fn parse_dblife_position(text: &str) -> Option<Point> {
     Some(position)
 }
 
+/// How far the rows of a picture reach, in cells.
+#[derive(Default)]
+struct Extent {
+    /// The columns and the rows that hold something other than blanks.
+    marks: Option<[Range<u64>; 2]>,
+    /// The width and the height with the blanks included.
+    with_blanks: [u64; 2],
+    has_dots: bool,
+}
+
+impl Extent {
+    /// Adds row `y`, which is `length` cells long without the blanks at its end.
+    fn add_row(&mut self, text: &str, y: u64, length: u64) {
+        let trailing_blanks = (text.len() - text.trim_end().len()) as u64;
+        if !text.is_empty() {
+            self.with_blanks = [self.with_blanks[0].max(length + trailing_blanks), y + 1];
+        }
+        if length > 0 {
+            let indent = (text.len() - text.trim_start().len()) as u64;
+            let [columns, rows] = self.marks.take().unwrap_or([indent..length, y..y]);
+            self.marks = Some([columns.start.min(indent)..columns.end.max(length), rows.start..y + 1]);
+            self.has_dots = self.has_dots || text.contains('.');
+        }
+    }
+
+    /// The rectangle that the picture draws. Blanks are part of it only if they are its dead cells.
+    fn frame(&self, origin: Point, dialect: Dialect) -> Option<Rect> {
+        let Some([columns, rows]) = self.marks.clone().filter(|_| self.has_dots) else {
+            return picture::frame(origin, self.with_blanks[0], self.with_blanks[1]);
+        };
+        // A `.cells` file writes an empty row as an empty line.
+        let top = if dialect == Dialect::Cells { 0 } else { rows.start };
+        let corner = origin.plus(Point::new(columns.start as i64, top as i64));
+        picture::frame(corner, columns.end - columns.start, rows.end - top)
+    }
+}
+
 pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pattern, ReadError> {
     let alphabet = if dialect == Dialect::Hashes { HASH_ALPHABET } else { ALPHABET };
     let mut record = RawRecord::default();
     let mut rows_read = 0;
-    // The size of the picture, without any blank rows at its end.
-    let mut width = 0;
-    let mut height = 0;
+    let mut extent = Extent::default();
     let mut dblife_position = None;
     // The first line that calls for each warning.
     let mut rule_line = None;
@@ -110,7 +146,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
         // A row such as `#..#` among rows of `.` and `O` is a mistake, and must not be skipped as a comment.
         let looks_like_row = text.contains('.') && text.bytes().all(|byte| b".#".contains(&byte));
         if let Some(comment) = text.strip_prefix('!') {
-            if height > 0 && starts_record(comment) {
+            if extent.marks.is_some() && starts_record(comment) {
                 context.lines.step_back();
                 break;
             }
@@ -118,7 +154,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
             read_comment(comment, &mut record.notes);
         } else if dialect == Dialect::HashComments && text.starts_with('#') && !looks_like_row {
             read_hash_line(text, &mut record.notes);
-        } else if height == 0
+        } else if extent.marks.is_none()
             && let Some(position) = parse_dblife_position(text)
         {
             dblife_position = Some(position);
@@ -129,11 +165,8 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
             let start = dblife_position.unwrap_or_default().plus(Point::new(0, rows_read as i64));
             let length = alphabet.read_row(row, 0, start, &mut record.cells).at(line.number)?;
             spaced_line = spaced_line.or(is_spaced_out(row).then_some(line.number));
+            extent.add_row(&line.text, rows_read, length);
             rows_read += 1;
-            if length > 0 {
-                width = length.max(width);
-                height = rows_read;
-            }
         }
     }
     if let Some(line) = rule_line.filter(|_| !context.replaces_rule()) {
@@ -146,7 +179,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
         context
             .warn(line, "each blank or tab in a picture is a dead cell; for a table of cells, use 0 and 1");
     }
-    record.frame = picture::frame(dblife_position.unwrap_or_default(), width, height);
+    record.frame = extent.frame(dblife_position.unwrap_or_default(), dialect);
     context.finish(record, context.default_rule())
 }
 

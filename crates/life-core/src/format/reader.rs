@@ -1,15 +1,16 @@
 //! Reads the records of one input, in any format.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::str::FromStr;
+use std::{mem, vec};
 
 use super::error::{AtLine, ReadError, ReadErrorKind, Warning};
 use super::input::context::ReadContext;
-use super::input::detect::{InputKind, detect};
+use super::input::detect::InputKind;
 use super::input::encoding;
 use super::input::lines::Lines;
 use super::options::ReadOptions;
-use super::{apgcode, life_10x, macrocell, matrix, mcell, plaintext, rle};
+use super::{Table, apgcode, board, life_10x, macrocell, mcell, plaintext, rle};
 use crate::pattern::Pattern;
 
 /// A format that a [`Reader`] can detect. The formats that can be written are in [`Format`](super::Format).
@@ -26,7 +27,7 @@ pub enum InputFormat {
     Life105,
     /// Life 1.06, or any list of coordinates.
     Life106,
-    /// A matrix of states, such as CSV or TSV.
+    /// A board that was typed or saved as a table: CSV, a sheet, a nested list, or a picture in any two marks.
     Matrix,
     /// MCell's `.mcl` format.
     Mcell,
@@ -53,11 +54,14 @@ pub struct Reader<'a> {
     format: Option<InputFormat>,
 }
 
-#[derive(Clone, Copy)]
 enum State {
     Start,
     /// A record of this kind has been read.
     After(InputKind),
+    /// A sheet that has not been searched for boards yet.
+    Sheet(Box<Table>),
+    /// The rest of the input was a table, and these are its remaining boards.
+    Boards(vec::IntoIter<Pattern>),
     Done,
 }
 
@@ -66,6 +70,12 @@ impl<'a> Reader<'a> {
     pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
         let lines = Lines::new(encoding::decode(Box::new(input)).at(1)?);
         Ok(Self { context: ReadContext::new(lines, options), state: State::Start, format: None })
+    }
+
+    /// Creates a reader of the boards on one sheet of a workbook. A sheet with no board gives no pattern.
+    pub fn from_table(table: Table, options: ReadOptions) -> Self {
+        let context = ReadContext::new(Lines::new(Box::new(io::empty())), options);
+        Self { context, state: State::Sheet(Box::new(table)), format: None }
     }
 
     /// Removes and returns the warnings collected since the previous call.
@@ -81,8 +91,13 @@ impl<'a> Reader<'a> {
     fn read(&mut self) -> Result<Option<Pattern>, ReadError> {
         let context = &mut self.context;
         context.lines.start_record();
-        let continued = match self.state {
+        let continued = match &mut self.state {
             State::Done => return Ok(None),
+            State::Boards(boards) => return Ok(boards.next()),
+            State::Sheet(table) => {
+                let boards = board::read_table(context, mem::take(table), true)?;
+                return Ok(self.first_board(boards));
+            }
             State::After(InputKind::Rle | InputKind::HeaderlessRle | InputKind::Macrocell) => {
                 Some(InputKind::Rle)
             }
@@ -90,7 +105,7 @@ impl<'a> Reader<'a> {
             // The other readers stop only at the end of the input or at the first line of another record.
             State::Start | State::After(_) => None,
         };
-        let kind = if continued.is_some() { continued } else { detect(&mut context.lines)? };
+        let kind = if continued.is_some() { continued } else { context.detect()? };
         let Some(kind) = kind else { return Ok(None) };
         self.state = State::After(kind);
 
@@ -111,10 +126,22 @@ impl<'a> Reader<'a> {
             InputKind::Life106 => (life_10x::read_106(context)?, InputFormat::Life106),
             InputKind::Mcell => (mcell::read(context)?, InputFormat::Mcell),
             InputKind::Macrocell => (macrocell::read(context)?, InputFormat::Macrocell),
-            InputKind::Matrix => (matrix::read(context)?, InputFormat::Matrix),
+            InputKind::Boards => {
+                let boards = board::read_text(context)?;
+                return Ok(self.first_board(boards));
+            }
         };
         self.format = Some(format);
         Ok(Some(pattern))
+    }
+
+    /// Returns the first of `boards`, and keeps the others for the next calls.
+    fn first_board(&mut self, boards: Vec<Pattern>) -> Option<Pattern> {
+        let mut boards = boards.into_iter();
+        let first = boards.next()?;
+        self.state = State::Boards(boards);
+        self.format = Some(InputFormat::Matrix);
+        Some(first)
     }
 }
 
@@ -135,7 +162,7 @@ impl FromStr for Pattern {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        let first = Reader::new(text.as_bytes(), ReadOptions::default())?.next();
+        let first = Reader::new(text.as_bytes(), ReadOptions::default().complete_input())?.next();
         first.unwrap_or_else(|| Err(ReadErrorKind::Format("there is no pattern in the text".into()).at(1)))
     }
 }

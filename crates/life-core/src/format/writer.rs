@@ -4,7 +4,8 @@ use std::fmt;
 use std::io::Write;
 
 use super::error::WriteError;
-use super::{life_10x, macrocell, matrix, mcell, plaintext, rle};
+use super::live_cells::{has_marks, without_marks};
+use super::{board, life_10x, macrocell, mcell, plaintext, rle};
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::pattern::Pattern;
@@ -89,7 +90,7 @@ impl Format {
         matches!(self, Self::Plaintext | Self::Life105 | Self::Life106)
     }
 
-    /// Whether several records in one file are read back as several.
+    /// Whether several records in one file are always read back as several. In CSV, only equal squares are.
     pub fn holds_many(self) -> bool {
         self != Self::Csv
     }
@@ -119,7 +120,13 @@ impl Writer {
     }
 
     /// Writes one record. This makes many small writes, so `out` should be buffered.
+    ///
+    /// A format of two states gets every cell that is not in state 0, or under a History or Super rule only the
+    /// live cells.
     pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
+        if self.format.is_two_state() && has_marks(pattern.rule()) && pattern.storage.planes() > 1 {
+            return self.write(&Pattern { storage: without_marks(&pattern.storage)?, ..pattern.clone() }, out);
+        }
         let needs_list =
             matches!(self.format, Format::Plaintext | Format::Life105 | Format::Csv | Format::Mcell);
         if needs_list {
@@ -147,7 +154,7 @@ impl Writer {
             Format::Plaintext => plaintext::write(pattern, is_first, out),
             Format::Life105 => Ok(life_10x::write_105(pattern, pattern.cells()?, out)?),
             Format::Life106 => life_10x::write_106(pattern, out),
-            Format::Csv => matrix::write(pattern, is_first, out),
+            Format::Csv => board::write(pattern, is_first, out),
         }
     }
 }

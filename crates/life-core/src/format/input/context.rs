@@ -4,16 +4,20 @@
 
 use num_bigint::BigUint;
 
+use super::detect::{InputKind, detect};
 use super::lines::Lines;
 use super::placement::place;
 use crate::cells::{Builder, Cells};
 use crate::format::error::{AtLine, ReadError, ReadErrorKind, Warning};
+use crate::format::live_cells::{has_marks, without_marks};
+use crate::format::notes::CXRLE_PREFIX;
 use crate::format::options::ReadOptions;
 use crate::format::rle;
 use crate::geometry::Rect;
+use crate::marks::has_walls;
 use crate::pattern::{Metadata, Pattern};
 use crate::quadtree::Quadtree;
-use crate::rule::{self, Grid, GridSpec, Rule, RuleError, RuleSpec, Tiling};
+use crate::rule::{self, Grid, GridSpec, Rule, RuleError, RuleFamily, RuleSpec, Tiling};
 use crate::storage::CellStorage;
 use crate::text::excerpt;
 
@@ -40,6 +44,8 @@ struct CachedRule {
     /// The `.rule` file that was embedded in the record, or an empty string.
     file: String,
     rule: Rule,
+    /// Whether `text` is a name that a `@RULE` after the record may define differently.
+    is_redefinable: bool,
 }
 
 impl<'a> ReadContext<'a> {
@@ -56,6 +62,20 @@ impl<'a> ReadContext<'a> {
         self.options.rule.is_some()
     }
 
+    /// Whether the options replace each record's own grid.
+    pub(crate) fn replaces_grid(&self) -> bool {
+        self.options.grid.is_some()
+    }
+
+    pub(crate) fn live_mark(&self) -> Option<&str> {
+        self.options.chosen_live_mark()
+    }
+
+    /// Detects the format of the next record without consuming any line. `None` if only blank lines remain.
+    pub(crate) fn detect(&mut self) -> Result<Option<InputKind>, ReadError> {
+        detect(&mut self.lines, self.options.chosen_live_mark())
+    }
+
     /// The rule for a record that names none, on the infinite grid.
     pub(crate) fn default_rule(&self) -> Rule {
         self.options.default_rule().with_grid_unchecked(Grid::Infinite)
@@ -67,6 +87,9 @@ impl<'a> ReadContext<'a> {
     }
 
     /// The rule for a record that names `text` and embeds the `.rule` file `file`, which may be empty.
+    ///
+    /// A History or Super rule is returned even if a two-state rule replaces it, so that the marks can be read.
+    /// [`finish`](Self::finish) then drops them.
     pub(crate) fn rule_with_file(&mut self, text: &str, file: &str, line: u64) -> Result<Rule, ReadError> {
         if let Some(cached) = &self.cached_rule
             && cached.text == text
@@ -78,6 +101,7 @@ impl<'a> ReadContext<'a> {
         let (name, grid_suffix) = rule::split_suffix(text);
         let mut is_cacheable = true;
         let rule = match &self.options.rule {
+            Some(rule) if rule.state_limit() == 2 => name.parse().ok().filter(has_marks).unwrap_or(rule.clone()),
             Some(rule) => rule.clone(),
             None => {
                 let mut spec = self.look_up_rule(name, file);
@@ -101,10 +125,14 @@ impl<'a> ReadContext<'a> {
             grid => grid.at(line)?,
         };
         let rule = rule.with_grid_unchecked(grid);
+        let is_named = name != "Life" && rule::is_name(name) || rule.family_kind() == RuleFamily::RuleFile;
+        let is_redefinable =
+            is_named && file.is_empty() && !self.replaces_rule() && self.options.neighbours.is_none();
         self.cached_rule = is_cacheable.then(|| CachedRule {
             text: text.to_owned(),
             file: file.to_owned(),
             rule: rule.clone(),
+            is_redefinable,
         });
         Ok(rule)
     }
@@ -113,8 +141,64 @@ impl<'a> ReadContext<'a> {
         match &self.options.neighbours {
             Some((neighbours, _)) => neighbours.rule(name),
             None if defines_rule(embedded_file, name) => parse_embedded_rule(name, embedded_file),
-            None => self.options.folders.choose(name),
+            None => match self.options.rule_files.get(name) {
+                Some(file) if name != "Life" && has_transitions(file) => {
+                    RuleSpec::from_rule_file(name, None, &format!("{name}.rule"), file)
+                }
+                _ => self.options.folders.choose(name),
+            },
         }
+    }
+
+    /// The name of the rule that was resolved last, if a `@RULE` after the record may define it differently.
+    #[inline]
+    pub(crate) fn redefinable_name(&self) -> Option<&str> {
+        let cached = self.cached_rule.as_ref().filter(|cached| cached.is_redefinable)?;
+        Some(rule::split_suffix(&cached.text).0)
+    }
+
+    /// The rule that a `@RULE` after the runs gives for the [redefinable name](Self::redefinable_name), or else
+    /// `rule`. Unless the input is complete, only lines that have arrived are searched for the `@RULE`.
+    pub(crate) fn redefined_rule(&mut self, rule: Rule) -> Result<Rule, ReadError> {
+        let name = self.redefinable_name().unwrap_or_default().to_owned();
+        let mut skipped = 0;
+        while (self.options.is_input_complete || self.lines.has_arrived(skipped))
+            && let Some(line) = self.lines.peek(skipped)?
+            && !line.text.starts_with(CXRLE_PREFIX)
+            && !rle::is_header(&line.text)
+        {
+            if defines_rule(&line.text, &name) {
+                let number = line.number;
+                self.cached_rule = None;
+                let Some(file) = self.find_trailing_rule_file(&name)?.filter(|file| has_transitions(file)) else {
+                    break;
+                };
+                let spec = parse_embedded_rule(&name, &file).at(number)?;
+                return Ok(spec.rule().clone().with_grid_unchecked(rule.grid()));
+            }
+            skipped += 1;
+        }
+        Ok(rule)
+    }
+
+    /// Fails if the current line starts a `@RULE` for a record that has been passed on with another rule.
+    pub(crate) fn reject_late_rule_file(&mut self, text: &str) -> Result<(), ReadError> {
+        let line = self.lines.number();
+        let Some(name) = self.redefinable_name().filter(|name| defines_rule(text, name)).map(str::to_owned) else {
+            return Ok(());
+        };
+        self.lines.step_back();
+        let file = self.find_trailing_rule_file(&name)?;
+        self.lines.next()?;
+        if !file.is_some_and(|file| has_transitions(&file)) {
+            return Ok(());
+        }
+        let cause = format!(
+            "this @RULE arrived after the pattern had been passed on under the usual {}; \
+             read the pattern from a file",
+            excerpt(&name)
+        );
+        Err(ReadErrorKind::Syntax(cause).at(line))
     }
 
     /// Looks ahead, as far as the next RLE header, for a `.rule` file that follows the runs, as Golly allows.
@@ -146,6 +230,13 @@ impl<'a> ReadContext<'a> {
         rule: Rule,
     ) -> Result<Pattern, ReadError> {
         let line = self.lines.number();
+        let (storage, rule) = match &self.options.rule {
+            Some(replacement) if has_marks(&rule) && !has_marks(replacement) => {
+                let replacement = replacement.clone().with_grid_unchecked(rule.grid());
+                (self.drop_marks(&storage, line)?, replacement)
+            }
+            _ => (storage, rule),
+        };
         let RawRecord { generation, notes: metadata, frame, .. } = record;
         if let CellStorage::Quadtree(tree) = &storage
             && self.can_stay_quadtree(tree, &rule)
@@ -159,6 +250,13 @@ impl<'a> ReadContext<'a> {
             cells = self.crop_to_grid(cells, rule.grid(), line)?;
         }
         Ok(Pattern { storage: CellStorage::List(cells), rule, generation, metadata })
+    }
+
+    fn drop_marks(&mut self, storage: &CellStorage, line: u64) -> Result<CellStorage, ReadError> {
+        if storage.as_list().is_some_and(has_walls) {
+            self.warn(line, "the new rule has no walls (state 6), so the pattern may evolve differently");
+        }
+        without_marks(storage).at(line)
     }
 
     /// Whether the cells need no placing: the grid is the infinite plane, and a 1D pattern is already in row 0.
@@ -192,6 +290,13 @@ impl<'a> ReadContext<'a> {
 /// Whether `text` starts with `@RULE name`.
 fn defines_rule(text: &str, name: &str) -> bool {
     text.split_ascii_whitespace().take(2).eq(["@RULE", name])
+}
+
+/// Whether a `.rule` file says how cells change. Some give only the colours of a known rule.
+fn has_transitions(file: &str) -> bool {
+    file.lines().filter_map(|line| line.split_ascii_whitespace().next()).any(|word| {
+        word.eq_ignore_ascii_case("@TABLE") || word.eq_ignore_ascii_case("@TREE")
+    })
 }
 
 fn parse_embedded_rule(name: &str, file: &str) -> Result<RuleSpec, RuleError> {

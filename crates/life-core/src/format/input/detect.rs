@@ -1,6 +1,7 @@
 //! Detects the format of the input from its content. The tests run in order, and the first match decides.
 
 use super::lines::Lines;
+use super::picture_survey;
 use crate::format::error::ReadError;
 use crate::format::notes::{CXRLE_PREFIX, unquote};
 use crate::format::plaintext::Dialect;
@@ -17,12 +18,13 @@ pub(crate) enum InputKind {
     Apgcodes,
     Mcell,
     Macrocell,
-    /// A matrix, or text in no known format.
-    Matrix,
+    /// One or more boards, or text in no known format.
+    Boards,
 }
 
 /// Detects the format of the next record without consuming any line. `None` if only blank lines remain.
-pub(crate) fn detect(lines: &mut Lines<'_>) -> Result<Option<InputKind>, ReadError> {
+/// `live` is the mark that the user named as the live one.
+pub(super) fn detect(lines: &mut Lines<'_>, live: Option<&str>) -> Result<Option<InputKind>, ReadError> {
     let Some(first) = lines.find_ahead(|line| (!line.text.trim().is_empty()).then(|| line.text.clone()))?
     else {
         return Ok(None);
@@ -43,7 +45,10 @@ pub(crate) fn detect(lines: &mut Lines<'_>) -> Result<Option<InputKind>, ReadErr
     } else {
         detect_from_data(lines, first)?
     };
-    Ok(Some(kind))
+    Ok(Some(match kind {
+        InputKind::Plaintext(dialect) if picture_survey::is_board(lines, dialect, live)? => InputKind::Boards,
+        _ => kind,
+    }))
 }
 
 /// Decides by the first line of data, which is the first line that is neither blank nor a `#` line.
@@ -60,7 +65,7 @@ fn detect_from_data(lines: &mut Lines<'_>, first: &str) -> Result<InputKind, Rea
     Ok(if first.starts_with("#Life 1.0") {
         // Files marked "#Life 1.05b" are lists of coordinates.
         if life_10x::parse_point(&data).is_some() { InputKind::Life106 } else { InputKind::Life105 }
-    } else if rle::starts_like_header(&data) || stops_in_first_line {
+    } else if rle::starts_like_header(&data) && !assigns_list(&data) || stops_in_first_line {
         InputKind::Rle
     } else if apgcode::is_apgcode(&data) {
         InputKind::Apgcodes
@@ -75,17 +80,22 @@ fn detect_from_data(lines: &mut Lines<'_>, first: &str) -> Result<InputKind, Rea
     } else if is_coordinate_list(lines)? {
         InputKind::Life106
     } else {
-        InputKind::Matrix
+        InputKind::Boards
     })
 }
 
 /// Whether `text` is a row of a picture, either plain (`..O`) or with dblife's repeat counts (`2.O`).
-fn is_picture_row(text: &str) -> bool {
+pub(super) fn is_picture_row(text: &str) -> bool {
     let is_plain = !text.is_empty() && consists_of(text, ".Oo*Xx \t");
     is_plain
         || consists_of(text, ".Oo*0123456789")
             && text.ends_with(['.', 'O', 'o', '*'])
             && text.contains(['O', 'o', '*'])
+}
+
+/// Whether a line such as `x = [[0, 1],` is source code and not an RLE header.
+fn assigns_list(text: &str) -> bool {
+    text.contains('[') && !rle::is_header(text)
 }
 
 fn consists_of(text: &str, allowed: &str) -> bool {

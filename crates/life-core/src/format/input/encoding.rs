@@ -31,12 +31,12 @@ pub(crate) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, ReadErrorKind> {
             }
             [b'P', b'K', 3, 4] => {
                 return Err(ReadErrorKind::Format(
-                    "this is a zip archive, as .xlsx and .ods files are; save it as CSV, or unpack it".into(),
+                    "this is a zip archive or a workbook, where text is needed; unpack it, or save it as CSV".into(),
                 ));
             }
             // PNG, GIF and JPEG.
             [0x89, b'P', b'N', b'G'] | [b'G', b'I', b'F', b'8'] | [0xff, 0xd8, 0xff, _] => {
-                return Err(ReadErrorKind::Format("this is an image and not a pattern file".into()));
+                return Err(ReadErrorKind::Format("this is an image, where text is needed".into()));
             }
             _ => return Ok(Box::new(whole)),
         };

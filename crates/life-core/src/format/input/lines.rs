@@ -124,6 +124,12 @@ impl<'a> Lines<'a> {
         Ok(None)
     }
 
+    /// Whether the line after `skipped` others has begun to arrive.
+    pub(crate) fn has_arrived(&self, skipped: usize) -> bool {
+        let line_ending = if self.trailing_crs == 0 { &b""[..] } else { b"\r\n" };
+        skipped < self.ahead.len() || self.input.buffer().iter().any(|byte| !line_ending.contains(byte))
+    }
+
     /// Takes ownership of the current line. Passing it to [`recycle`](Self::recycle) later saves an allocation.
     pub(crate) fn take(&mut self) -> Line {
         Line {

@@ -5,5 +5,6 @@ pub(super) mod detect;
 pub(super) mod encoding;
 mod gzip;
 pub(super) mod lines;
+mod picture_survey;
 pub(super) mod placement;
 pub(super) mod text_lines;

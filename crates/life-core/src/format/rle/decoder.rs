@@ -46,7 +46,10 @@ const EFFECTS: [Effect; 256] = {
 };
 
 pub(super) struct Decoder<'a> {
-    rule: &'a Rule,
+    /// The rule whose states are allowed, or `None` to allow all.
+    rule: Option<&'a Rule>,
+    /// The highest state above 1 so far, or 0.
+    highest_state: u8,
     cells: Builder,
     /// Whether the header gives a width of less than one word.
     is_narrow: bool,
@@ -66,10 +69,11 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     /// `size` comes from the header. It affects only the speed, and never the result.
-    pub(super) fn new(start: Point, size: Option<Size>, rule: &'a Rule, has_layers: bool) -> Self {
+    pub(super) fn new(start: Point, size: Option<Size>, rule: Option<&'a Rule>, has_layers: bool) -> Self {
         // A narrow row spans at most two words. The height may be wrong, so the reservation is capped.
         Self {
             rule,
+            highest_state: 0,
             cells: Builder::with_capacity(
                 size.map_or(0, |size| 2 * size.height().min(MAX_RESERVED_ROWS) as usize),
             ),
@@ -81,6 +85,10 @@ impl<'a> Decoder<'a> {
             count: None,
             prefix: None,
         }
+    }
+
+    pub(super) fn highest_state(&self) -> u8 {
+        self.highest_state
     }
 
     /// Decodes `line` from byte `offset`. If the line has the closing `!`, returns the text after that.
@@ -272,10 +280,14 @@ impl<'a> Decoder<'a> {
             + 1;
         let written =
             || format!("`{}`", prefix.into_iter().chain([letter]).map(char::from).collect::<String>());
-        let state = check_state(self.rule, state, written)?;
+        let state = match self.rule {
+            Some(rule) => check_state(rule, state, written)?,
+            None => state.try_into().map_err(|_| ReadErrorKind::expected("a state below 256", &written()))?,
+        };
         let start = self.cursor;
         self.put_run(state == 1)?;
         if state > 1 {
+            self.highest_state = self.highest_state.max(state);
             self.cells.put_run(start, (self.cursor.x - start.x) as u64, state)?;
         }
         Ok(())

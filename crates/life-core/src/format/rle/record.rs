@@ -7,7 +7,7 @@ use super::rle3;
 use super::truncation::{self, cut_short, is_partial_first_line};
 use crate::format::apgcode::is_apgcode;
 use crate::format::error::{AtLine, ReadError, ReadErrorKind};
-use crate::format::input::context::{RawRecord, ReadContext};
+use crate::format::input::context::{RawRecord, ReadContext, check_state};
 use crate::format::input::lines::{Line, Lines};
 use crate::format::notes::{CXRLE_PREFIX, ends_code_block, read_hash_line, unquote};
 use crate::format::{macrocell, mcell};
@@ -58,6 +58,13 @@ pub(in crate::format) fn read(context: &mut ReadContext<'_>, is_first: bool) -> 
         }
         if truncation::is_interrupted_line(text, preamble.must_be_closed) {
             return Err(cut_short(number));
+        }
+
+        if !is_first && text.starts_with("@RULE") {
+            let text = text.to_owned();
+            context.reject_late_rule_file(&text)?;
+            preamble.is_past_cxrle = false;
+            continue;
         }
 
         let is_partial = is_partial_first_line(text);
@@ -178,7 +185,10 @@ fn read_body(
         context.warn(context.lines.number(), message);
     }
 
-    let mut decoder = Decoder::new(start, size, &rule, preamble.grid_3d.is_some());
+    // A `@RULE` after the runs may have other states than the known rule of the same name.
+    let may_be_redefined = rule_line.is_some() && context.redefinable_name().is_some();
+    let checked_rule = (!may_be_redefined).then_some(&rule);
+    let mut decoder = Decoder::new(start, size, checked_rule, preamble.grid_3d.is_some());
     let runs = read_runs(&mut context.lines, &mut decoder, preamble.must_be_closed)?;
     for Line { number, text } in runs.comments {
         if rule_line == Some(number) {
@@ -192,7 +202,10 @@ fn read_body(
         }
         read_hash_line(text, &mut preamble.metadata);
     }
+    let highest_state = decoder.highest_state();
     let cells = decoder.finish().at(runs.last_line)?;
+    let rule = if may_be_redefined { context.redefined_rule(rule)? } else { rule };
+    check_state(&rule, highest_state.into(), || "a cell".into()).at(runs.last_line)?;
     if !runs.is_closed {
         context.warn(runs.last_line, "the pattern has no closing `!`; the input may be cut short");
     }

@@ -1,0 +1,111 @@
+//! Finds the lists of rows in JSON, in source code, and in what numpy prints.
+//!
+//! ```text
+//! grid = [[0, 1, 0],      [[0 1 0]      [".#.",
+//!         [0, 0, 1]]       [0 0 1]]      "..#"]
+//! ```
+
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag, take_till};
+use nom::character::complete::{char, multispace1, one_of};
+use nom::combinator::recognize;
+use nom::multi::{many0_count, many1};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::table::Table;
+use super::typed::symbols;
+use crate::format::error::{ReadError, ReadErrorKind};
+use crate::format::input::lines::Line;
+
+const OPENING: &str = "[({";
+const CLOSING: &str = "])}";
+
+/// A list of rows, each as the text between its brackets or quotes.
+type Rows<'a> = Vec<&'a str>;
+
+/// A table for each list of rows in the text. Whatever surrounds the lists is ignored.
+pub(super) fn tables(lines: &[Line]) -> Result<Vec<Table>, ReadError> {
+    if !lines.iter().any(|line| line.text.contains(['[', '(', '{'])) {
+        return Ok(Vec::new());
+    }
+    let text: String = lines.iter().flat_map(|line| [line.text.as_str(), "\n"]).collect();
+    let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let line_of = |part: &str| {
+        let offset = part.as_ptr().addr() - text.as_ptr().addr();
+        lines[0].number + line_ends.partition_point(|&end| end < offset) as u64
+    };
+    let unclosed = |rest| {
+        ReadErrorKind::expected("another row or the `]` that ends the list", rest).at(line_of(rest))
+    };
+
+    let lists = find_lists(&text, bracketed_row).map_err(unclosed)?;
+    let has_strings = lists.is_empty();
+    let lists = if has_strings { find_lists(&text, string_row).unwrap_or_default() } else { lists };
+    let to_table = |rows: Rows<'_>| {
+        let mut table = Table::default();
+        table.is_picture = has_strings;
+        for row in rows {
+            table.push_row(line_of(row), if has_strings { symbols(row).collect() } else { items(row) });
+        }
+        table
+    };
+    Ok(lists.into_iter().map(to_table).collect())
+}
+
+/// Every list whose elements `row` parses. If a list is broken, the error is the text where it breaks off.
+fn find_lists<'a>(text: &'a str, row: fn(&str) -> IResult<&str, &str>) -> Result<Vec<Rows<'a>>, &'a str> {
+    let mut lists = Vec::new();
+    let mut rest = text;
+    while let Some(start) = rest.find(['[', '(', '{', '#']) {
+        let bracket = rest.as_bytes()[start];
+        rest = &rest[start + 1..];
+        if bracket == b'#' {
+            // A list in a comment is not a board.
+            let is_comment = text[..text.len() - rest.len() - 1].chars().next_back().is_none_or(char::is_whitespace);
+            rest = if is_comment { rest.trim_start_matches(|c| c != '\n') } else { rest };
+            continue;
+        }
+        let Ok((after, rows)) = preceded(filler, many1(terminated(row, filler))).parse(rest) else { continue };
+        // `zeros((5, 5))` and `grid["a"]` are not boards.
+        let is_board = rows.len() > 1 || bracket == b'[' && rest.trim_start().starts_with('[');
+        match after.strip_prefix([']', ')', '}']) {
+            Some(_) if is_board => lists.push(rows),
+            None if is_board => return Err(after),
+            _ => {}
+        }
+        rest = after;
+    }
+    Ok(lists)
+}
+
+/// What may stand between rows: commas, white space and comments.
+fn filler(text: &str) -> IResult<&str, usize> {
+    let comment = recognize((alt((tag("#"), tag("//"))), take_till(|c| c == '\n')));
+    many0_count(alt((multispace1, tag(","), comment))).parse(text)
+}
+
+fn bracketed_row(text: &str) -> IResult<&str, &str> {
+    delimited(one_of(OPENING), is_not("[](){}:"), one_of(CLOSING)).parse(text)
+}
+
+fn string_row(text: &str) -> IResult<&str, &str> {
+    let quoted = |quote| delimited(char(quote), take_till(move |c| c == quote || c == '\n'), char(quote));
+    alt((quoted('"'), quoted('\''))).parse(text)
+}
+
+/// The items of a row without their quotes. They are separated by commas, or else by white space.
+fn items(row: &str) -> Vec<&str> {
+    let mut items = Vec::new();
+    let is_separator = |c: char| c == ',' || c.is_whitespace();
+    let mut rest = row.trim_start_matches(is_separator);
+    while !rest.is_empty() {
+        let (after, item) = string_row(rest).unwrap_or_else(|_| {
+            let (item, after) = rest.split_at(rest.find(is_separator).unwrap_or(rest.len()));
+            (after, item)
+        });
+        items.push(item);
+        rest = after.trim_start_matches(is_separator);
+    }
+    items
+}
