@@ -2,7 +2,7 @@
 # Runs each fuzz target for so many seconds, from seeds that the tools on PATH make.
 set -euo pipefail
 cd "$(dirname "$0")"
-mkdir -p corpus/{pattern,rule,rule_file,stats}
+mkdir -p corpus/{board,import,pattern,rule,rule_file,stats,workbook}
 
 life-parse --list patterns | tail -n +2 | cut -f 1 | while read -r name; do
     for format in rle cells life105 life106 csv mcl mc; do
@@ -11,6 +11,19 @@ life-parse --list patterns | tail -n +2 | cut -f 1 | while read -r name; do
 done
 echo xq4_6frc > corpus/pattern/apgcode
 life-step gosper-gun -n 2^70 | gzip > corpus/pattern/vast
+
+life-step glider -n 2 --every 1 | life-render --strip -o strip.csv
+{ echo; cat strip.csv; } > corpus/board/strip
+rm strip.csv
+printf 'X\nStart:\n2 3\nO X O\nX X O\n' > corpus/board/letters
+printf '\ngrid = [[0, 1], [1, 1]]\n' > corpus/board/list
+printf '\n| a | b |\n|---|---|\n| x |   |\n| x | x |\n' > corpus/board/markdown
+printf '\nx,y\n1,-2\n' > corpus/board/points
+
+cp ../../tests/boards/* corpus/import
+life-render glider --cell-size 8 -o corpus/import/glider.png
+unzip -p ../../tests/boards/row.xlsx xl/worksheets/sheet1.xml > corpus/workbook/xlsx
+unzip -p ../../tests/boards/frame.ods content.xml > corpus/workbook/ods
 
 count=0
 { life-parse --list rules | cut -f 2; printf '%s\n' LifeSuper B3/S23:{K8*+1\,6,T9+2\,4,C5\,6,S7}; } | while read -r rule; do
@@ -26,7 +39,8 @@ done
 life-stats corpus/stats/tsv --format json > corpus/stats/totals 2> /dev/null || true
 
 status=0
-for target in pattern rule rule_file stats; do
-    cargo fuzz run --fuzz-dir . --sanitizer none $target -- -max_total_time="$1" -timeout=20 -rss_limit_mb=4000 -max_len=2000 || status=1
+for target in board import pattern rule rule_file stats workbook; do
+    case $target in import | workbook) max_bytes=8000 ;; *) max_bytes=2000 ;; esac
+    cargo fuzz run --fuzz-dir . --sanitizer none $target -- -max_total_time="$1" -timeout=20 -rss_limit_mb=4000 -max_len=$max_bytes || status=1
 done
 exit $status

@@ -4,8 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, FromArgMatches, Parser};
-use life_cli::{InputArgs, OutputArgs, Record, parse_bounds, parse_offsets};
-use life_core::format::Writer;
+use life_cli::{PatternWriter, InputArgs, OutputArgs, Record, parse_bounds, parse_offsets};
 use life_core::{Axis, Edit, Merger};
 
 /// Move, turn, flip, crop and join patterns
@@ -120,7 +119,7 @@ fn main() -> ExitCode {
 
 fn edit(args: Args) -> Result<()> {
     let (format, mut output) = args.output.open_stream()?;
-    let mut writer = Writer::new(format);
+    let mut writer = PatternWriter::new(format);
     let mut merger: Option<Merger> = None;
     for record in args.input.records(&output)? {
         let Record { pattern, origin } = record?;

@@ -13,6 +13,7 @@ use args::{Args, OutputFormat};
 use frames::Frames;
 use job::RenderJob;
 use life_cli::{usage_error, warn};
+use life_core::format::StripWriter;
 use life_draw::{AnimationFormat, DrawError};
 
 /// Extensions of picture formats that cannot be written. Without this check, such a file would be given text.
@@ -39,6 +40,9 @@ fn with_hint(error: anyhow::Error) -> anyhow::Error {
 fn render(args: Args) -> Result<()> {
     if args.play {
         return play::play(args);
+    }
+    if args.strip && args.to.is_none() && args.output.extension().as_deref() == Some("csv") {
+        return write_csv_strips(args);
     }
     let format = choose_format(&args)?;
     let generations = args.generations()?;
@@ -76,6 +80,17 @@ fn render(args: Args) -> Result<()> {
             _ => job.write_text()?,
         }
     }
+    output.finish()
+}
+
+/// Writes each game as a row of boards for a spreadsheet.
+fn write_csv_strips(args: Args) -> Result<()> {
+    let output = args.output.open(&["csv"])?;
+    let mut writer = StripWriter::new(output.clone());
+    for record in args.input.records(&output)? {
+        writer.push(record?.pattern)?;
+    }
+    writer.finish()?;
     output.finish()
 }
 

@@ -5,10 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use life_cli::{
+use life_cli::{PatternWriter, 
     Count, OutputArgs, Progress, RuleArgs, format_thousands, parse_fraction, parse_sides, usage_error,
 };
-use life_core::format::Writer;
 use life_core::{Rule, Shard, Size, SoupError, SoupGenerator, SoupSpec, Symmetry, Tiling};
 
 /// Make starting patterns (soups): random ones, or every pattern of a given size
@@ -116,7 +115,7 @@ fn soup(args: Args) -> Result<()> {
     let generator = SoupGenerator::new(rule, spec)?;
 
     let (format, mut output) = args.output.open_stream()?;
-    let mut writer = Writer::new(format);
+    let mut writer = PatternWriter::new(format);
     // In a pipeline, a later tool does most of the work and shows the progress.
     let mut progress = output.is_file().then(|| Progress::new("soup", Some(count as u64)));
     for (number, made) in numbers.zip(1..=u64::MAX) {

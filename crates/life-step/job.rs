@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use life_cli::{InterruptGuard, Interrupted, Output, Progress, Record, Records, warn};
-use life_core::format::{Format, Writer};
+use life_cli::{PatternWriter, InterruptGuard, Interrupted, Output, Progress, Record, Records, warn};
+use life_core::format::Format;
 use life_core::{BigUint, Classifier, EndingKind, EngineKind, Pattern, Universe, UniverseBuilder};
 
 /// During a run, buffered results are flushed at least this often.
@@ -53,7 +53,7 @@ pub(crate) struct Job {
     schedule: Schedule,
     interrupt: InterruptGuard,
     records: Records,
-    writer: Writer,
+    writer: PatternWriter,
     output: Output,
     last_flush: Instant,
 }
@@ -74,7 +74,7 @@ impl Job {
             schedule,
             interrupt,
             records,
-            writer: Writer::new(format),
+            writer: PatternWriter::new(format),
             output,
             last_flush: Instant::now(),
         }

@@ -12,6 +12,7 @@ pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
                 Some("--rule replaces it; `life-parse --list rules` lists the names")
             }
             ReadErrorKind::Rule(error) => rule_hint(error),
+            ReadErrorKind::UnknownLiveMark(_) => Some("--live MARK names the live one"),
             _ => None,
         };
     }

@@ -9,7 +9,8 @@ use std::vec;
 
 use anyhow::{Result, bail};
 use life_core::Pattern;
-use life_core::format::{ReadError, ReadOptions, Reader};
+use life_core::format::ReadOptions;
+use life_import::{ImportError, Reader};
 
 use crate::interrupt::time_since_signal;
 use crate::lookup::{self, Contents};
@@ -28,6 +29,10 @@ pub struct InputArgs {
     /// The flags that replace the rule.
     #[command(flatten)]
     pub rule: RuleArgs,
+
+    /// The mark of a live cell in a board drawn in two marks, such as X or ⬛; for an image, dark or light [default: the one that is not a usual mark of a dead cell, such as . or 0]
+    #[arg(long, value_name = "MARK", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    live: Option<String>,
 }
 
 impl InputArgs {
@@ -45,8 +50,9 @@ impl InputArgs {
 
     /// Checks the flags without reading yet, for a tool that reads on one thread and writes `output` on another.
     pub fn check(self, output: &Output) -> Result<Sources> {
+        let options = self.rule.options_for(&self.patterns)?;
         Ok(Sources {
-            options: self.rule.options_for(&self.patterns)?,
+            options: self.live.iter().fold(options, |options, mark| options.live_mark(mark)),
             operands: or_standard_input(self.patterns)?,
             output_file: output.target_name(),
         })
@@ -75,6 +81,7 @@ impl Sources {
     /// Starts reading. `before_wait` is called before every read that may have to wait.
     pub fn records(self, before_wait: impl Fn() + 'static) -> Records {
         Records {
+            has_several_operands: self.operands.len() > 1,
             operands: self.operands.into_iter(),
             options: self.options,
             before_wait: Rc::new(before_wait),
@@ -97,6 +104,7 @@ pub struct Record {
 /// An iterator over records. It prints the readers' warnings as it goes.
 pub struct Records {
     operands: vec::IntoIter<PathBuf>,
+    has_several_operands: bool,
     options: ReadOptions,
     before_wait: Rc<dyn Fn()>,
     current: Option<OpenInput>,
@@ -108,6 +116,8 @@ pub struct Records {
 struct OpenInput {
     reader: Reader<'static>,
     origin: Arc<str>,
+    /// Whether a record with no name takes `origin` as its name, so that several files can be told apart.
+    names_records: bool,
     /// Whether it is an error for the input to end now, as it is for a named file that has given no record.
     needs_record: bool,
     /// The pipe being read, until its writer is seen to have finished before any signal.
@@ -138,10 +148,13 @@ impl Records {
         };
         let own_folder = Path::new(&name).parent().map(Path::to_owned);
         let options = self.options.clone().rule_folders(own_folder);
+        let options = if pipe.is_none() { options.complete_input() } else { options };
+        let is_file = pipe.is_none() && operand != "-";
         Ok(OpenInput {
             reader: Reader::new(bytes, options).map_err(|error| with_location(&name, error))?,
             origin: name.into(),
-            needs_record: pipe.is_none() && operand != "-",
+            names_records: is_file && self.has_several_operands,
+            needs_record: is_file,
             unfinished_pipe: pipe.into(),
         })
     }
@@ -160,10 +173,13 @@ impl Records {
             };
             let record = input.reader.next();
             for warning in input.reader.warnings() {
-                warn(format_args!("{}:{}: {}", input.origin, warning.line, warning.message));
+                warn(format_args!("{}{}: {}", input.origin, warning.location, warning.message));
             }
             match record {
-                Some(Ok(pattern)) => {
+                Some(Ok(mut pattern)) => {
+                    if input.names_records && pattern.name().is_none() {
+                        pattern.set_name(&input.origin);
+                    }
                     input.needs_record = false;
                     self.output_file = None;
                     return Ok(Some(Record { pattern, origin: input.origin.clone() }));
@@ -190,7 +206,7 @@ impl Iterator for Records {
     }
 }
 
-/// Puts `FILE:LINE` before a read error.
-pub(crate) fn with_location(origin: &str, error: ReadError) -> anyhow::Error {
-    anyhow::Error::new(error.fault).context(format!("{origin}:{}", error.line))
+/// Puts `FILE:LINE` or `FILE[SHEET]:ROW` before a read error.
+pub(crate) fn with_location(origin: &str, error: ImportError) -> anyhow::Error {
+    anyhow::Error::new(error.kind).context(format!("{origin}{}", error.location))
 }

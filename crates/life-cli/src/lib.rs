@@ -27,7 +27,7 @@ pub use memory::MemoryArgs;
 pub use number::{
     Count, format_thousands, parse_bounds, parse_fraction, parse_offsets, parse_rect, parse_sides, parse_size,
 };
-pub use output::{Output, OutputArgs};
+pub use output::{Output, OutputArgs, PatternWriter};
 pub use parallel::{Next, OrderedResults, ThreadArgs};
 pub use progress::Progress;
 pub use report::{Interrupted, hold_warnings, note, run, usage_error, warn};

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use life_core::format::Format;
+use life_core::Pattern;
+use life_core::format::{Format, WriteError, Writer};
 
 use crate::replacement::{self, Replacement};
 use crate::report::{note_if_closed_pipe, warn};
@@ -15,7 +16,7 @@ use crate::report::{note_if_closed_pipe, warn};
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// File extensions that promise a format, so that writing another under one of them deserves a warning.
-const KNOWN_EXTENSIONS: &str = "apng cells csv gif gz html json lif life mc mcl png rle svg tsv xlsx";
+const KNOWN_EXTENSIONS: &str = "apng cells csv gif gz html json lif life mc mcl ods pbm png rle svg tsv xls xlsx";
 
 /// The `-o` flag.
 #[derive(Debug, clap::Args)]
@@ -41,14 +42,18 @@ impl OutputArgs {
         T::from_str(&self.extension()?, true).ok()
     }
 
-    /// Opens the output for patterns. The format is the stream, unless the extension asks for RLE or macrocell.
+    /// Opens the output for patterns, in the format that the extension names, or else as the stream.
     pub fn open_stream(&self) -> Result<(Format, Output)> {
         let format = match self.extension().as_deref() {
             Some("mc") => Format::Macrocell,
             Some("rle") => Format::Rle,
-            _ => Format::Stream,
+            Some("cells") => Format::Plaintext,
+            Some("csv") => Format::Csv,
+            Some("lif" | "life") => Format::Life105,
+            Some("mcl") => Format::Mcell,
+            _ => return Ok((Format::Stream, self.open(&["rle"])?)),
         };
-        Ok((format, self.open(&["rle", "mc"])?))
+        Ok((format, self.open_unchecked()?))
     }
 
     /// Opens the output for a format with these extensions, and warns if the file's name promises another format.
@@ -60,7 +65,40 @@ impl OutputArgs {
             let expected = extensions.join(" or .");
             warn(format_args!("the output is named .{extension}, but its format is that of .{expected}"));
         }
+        self.open_unchecked()
+    }
+
+    fn open_unchecked(&self) -> Result<Output> {
         self.path().map_or_else(|| Ok(Output::standard()), Output::create)
+    }
+}
+
+/// A [`Writer`] for the format of [`OutputArgs::open_stream`]. It warns, once for each, if the format loses the
+/// rule, the grid or the states, which decide how a pattern runs.
+#[derive(Debug)]
+pub struct PatternWriter {
+    writer: Writer,
+    format: Format,
+    unreported_losses: Vec<&'static str>,
+}
+
+impl PatternWriter {
+    /// Creates a writer for a new output.
+    pub fn new(format: Format) -> Self {
+        Self { writer: Writer::new(format), format, unreported_losses: vec!["rule", "grid", "states"] }
+    }
+
+    /// Writes one record.
+    #[inline]
+    pub fn write(&mut self, pattern: &Pattern, out: impl Write) -> Result<(), WriteError> {
+        self.writer.write(pattern, out)?;
+        for loss in self.format.losses(pattern) {
+            if self.unreported_losses.contains(&loss) {
+                self.unreported_losses.retain(|&other| other != loss);
+                warn(format_args!("the output's format does not keep the {loss}; a file named .rle does"));
+            }
+        }
+        Ok(())
     }
 }
 

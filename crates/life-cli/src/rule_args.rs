@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use life_core::format::{ReadOptions, Reader};
+use life_core::format::ReadOptions;
 use life_core::{CustomNeighbourhood, GridSpec, Point, RuleError, RuleSpec};
+use life_import::Reader;
 
 use crate::input::with_location;
 use crate::lookup;
