@@ -36,6 +36,11 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// For a tool that takes its patterns from a flag.
+    pub fn new(patterns: Vec<PathBuf>, rule: RuleArgs) -> Self {
+        Self { patterns, rule }
+    }
+
     /// The operands as they were typed.
     pub fn operands(&self) -> &[PathBuf] {
         &self.patterns

@@ -1,0 +1,124 @@
+//! The flags of `life-search`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+use life_cli::{Count, MemoryArgs, OutputArgs, RuleArgs, ThreadArgs, parse_offsets, parse_sides};
+use life_core::Point;
+use life_solve::{Method, Symmetry};
+
+/// Find still lifes, oscillators and spaceships in a box, or the parents of a pattern
+///
+/// Every answer is run before it is written. If there is no answer, the tool says so and exits with 0. If it gives up
+/// at a limit or on Ctrl-C, it keeps the answers found so far and exits with 1.
+#[derive(Parser)]
+#[command(name = "life-search", version, before_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The box that every generation must fit: WIDTHxHEIGHT, WIDTHxHEIGHTxDEPTH for a 3D rule, or one number for
+    /// a square (a row under a 1D rule, a cube under a 3D rule)
+    #[arg(long, value_parser = parse_sides, required_unless_present = "parent")]
+    pub(crate) size: Option<(u64, Option<u64>, Option<u64>)>,
+
+    /// The least period of an answer, from 1 to 256
+    #[arg(long, value_name = "P", default_value = "1")]
+    pub(crate) period: Count,
+
+    /// How far an answer moves in one period: DX cells right, DY down and, in 3D, DZ away
+    #[arg(long = "move", value_name = "DX,DY[,DZ]", default_value = "0,0", value_parser = parse_move)]
+    #[arg(allow_hyphen_values = true)]
+    pub(crate) displacement: Point,
+
+    /// Find only answers with this symmetry about the middle of the box; mirror means left and right alike, and C1
+    /// means none
+    ///
+    /// The other names are those of apgsearch, as in life-soup: C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2 (top
+    /// and bottom alike), D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 and D8_4. The box shrinks if the symmetry
+    /// needs odd, even or equal sides.
+    #[arg(long, value_name = "NAME", default_value = "C1")]
+    pub(crate) symmetry: Symmetry,
+
+    /// Find a pattern that becomes exactly this one: a file in any format, the name of a built-in pattern, an
+    /// apgcode, or - for standard input; each record is searched in turn
+    #[arg(long, value_name = "PATTERN", conflicts_with_all = ["size", "period", "displacement", "symmetry"])]
+    pub(crate) parent: Option<PathBuf>,
+
+    /// How many cells a parent may extend beyond the pattern's bounding box; on a bounded grid it may use the whole
+    /// grid
+    #[arg(long, value_name = "M", default_value = "1", conflicts_with = "size")]
+    pub(crate) margin: Count,
+
+    /// How many generations a parent takes to become the pattern, from 1 to 256
+    #[arg(short = 'n', long, value_name = "N", default_value = "1", conflicts_with = "size")]
+    pub(crate) generations: Count,
+
+    /// Write every answer, each once whatever its position and phase [default: stop at the first]
+    #[arg(long)]
+    pub(crate) all: bool,
+
+    /// Find only answers that have at most N cells, in the phase that is written [default: no limit]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_cells: Option<Count>,
+
+    /// How to search; the methods find the same answers, in different orders
+    #[arg(long, default_value = "auto")]
+    pub(crate) method: MethodName,
+
+    /// Give up after this long: seconds, or a number with s, m or h, such as 90s or 1.5h [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub(crate) max_time: Option<Duration>,
+
+    #[command(flatten)]
+    pub(crate) memory: MemoryArgs,
+
+    #[command(flatten)]
+    pub(crate) threads: ThreadArgs,
+
+    #[command(flatten)]
+    pub(crate) rule: RuleArgs,
+
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life-search --period 3 --move 0,-1 --size 16x6 | life-render
+  life-search --period 2 --size 5x5 --all | life-classify
+  life-search --rule B4/S456L --period 3 --move 2,0 --size 8x3
+  life-search --parent glider --all | life-render -o parents.png";
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum MethodName {
+    /// Choose from the rule and the size of the box
+    Auto,
+    /// Row by row, remembering dead ends: for narrow boxes, and for listing many answers
+    Rows,
+    /// With a SAT solver: for wide boxes, large neighbourhoods and parents
+    Sat,
+}
+
+impl From<MethodName> for Method {
+    fn from(name: MethodName) -> Self {
+        match name {
+            MethodName::Auto => Self::Auto,
+            MethodName::Rows => Self::Rows,
+            MethodName::Sat => Self::Sat,
+        }
+    }
+}
+
+fn parse_move(text: &str) -> Result<Point, &'static str> {
+    let offsets = parse_offsets(text).map_err(|_| "expected DX,DY or DX,DY,DZ, such as 0,-1")?;
+    match offsets.map(i64::try_from) {
+        [Ok(x), Ok(y), Ok(z)] => Ok(Point::new_3d(x, y, z)),
+        _ => Err("a move must be below 2^63 cells"),
+    }
+}
+
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    const UNITS: [(&str, f64); 4] = [("h", 3600.0), ("m", 60.0), ("s", 1.0), ("", 1.0)];
+    let in_unit = |(unit, seconds): (&str, f64)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds);
+    let time = UNITS.into_iter().find_map(in_unit).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a time above 0, such as 30, 90s, 10m or 1.5h")
+}

@@ -1,0 +1,92 @@
+//! Writes the answers as they come, and shows progress between them.
+
+use std::io::Write;
+use std::mem;
+use std::ops::ControlFlow;
+
+use anyhow::{Error, Result};
+use life_cli::{Output, OutputArgs, Progress, format_thousands};
+use life_core::Pattern;
+use life_core::format::Writer;
+use life_solve::Event;
+
+/// The number of steps in the progress bar.
+const PROGRESS_STEPS: u64 = 1000;
+
+pub(crate) struct Results {
+    writer: Writer,
+    output: Output,
+    /// The progress of the current search, and whether it has a known total.
+    progress: Option<(Progress, bool)>,
+    total_answers: u64,
+    answers_in_search: u64,
+    /// The failure to write that ended the current search.
+    error: Option<Error>,
+}
+
+impl Results {
+    pub(crate) fn open(args: &OutputArgs) -> Result<Self> {
+        let (format, output) = args.open_stream()?;
+        let writer = Writer::new(format);
+        Ok(Self { writer, output, progress: None, total_answers: 0, answers_in_search: 0, error: None })
+    }
+
+    pub(crate) fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// Handles an event of the current search, and asks the search to stop if an answer cannot be written.
+    pub(crate) fn take(&mut self, event: Event) -> ControlFlow<()> {
+        match event {
+            Event::Answer(pattern) => self.error = self.write(&pattern).err(),
+            Event::Progress(fraction_done) => self.show_progress(fraction_done),
+            _ => {}
+        }
+        if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn write(&mut self, pattern: &Pattern) -> Result<()> {
+        self.total_answers += 1;
+        self.answers_in_search += 1;
+        self.writer.write(pattern, &mut self.output)?;
+        if !self.output.is_file() {
+            self.progress = None;
+        }
+        // The next answer may be hours away.
+        Ok(self.output.flush()?)
+    }
+
+    fn show_progress(&mut self, fraction_done: Option<f64>) {
+        let has_total = fraction_done.is_some();
+        self.progress.take_if(|(_, had_total)| *had_total != has_total);
+        let (progress, _) = self.progress.get_or_insert_with(|| match has_total {
+            true => (Progress::new("part", Some(PROGRESS_STEPS)), true),
+            false => (Progress::new("searching; answers:", None), false),
+        });
+        let steps_done = fraction_done.map(|fraction| (fraction * PROGRESS_STEPS as f64) as u64);
+        progress.update(steps_done.unwrap_or(self.answers_in_search));
+    }
+
+    /// Clears the progress bar, and returns the number of answers that the search gave.
+    pub(crate) fn end_search(&mut self) -> Result<u64> {
+        self.progress = None;
+        self.error.take().map_or(Ok(mem::take(&mut self.answers_in_search)), Err)
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        self.output.finish()
+    }
+
+    /// Keeps the answers of an incomplete search, and says how many there are. With none, a file is left as it was.
+    pub(crate) fn keep_partial(self) -> Result<String> {
+        let count = self.total_answers;
+        if count > 0 {
+            self.finish()?;
+        }
+        Ok(match count {
+            0 => "it found no answer, but there may be one".to_owned(),
+            1 => "the one answer that it found is kept".to_owned(),
+            _ => format!("the {} answers that it found are kept", format_thousands(count)),
+        })
+    }
+}

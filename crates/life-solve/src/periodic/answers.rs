@@ -1,0 +1,95 @@
+//! Turns the solutions of a periodic search into answers: one phase and position for each, checked by the engine.
+
+use life_core::{Cells, Pattern, Point};
+use rustc_hash::FxHashSet;
+
+use super::Goal;
+use crate::control::Control;
+use crate::error::SearchError;
+use crate::geometry::{AXES, Cuboid, Position, add, scale};
+use crate::verify::generations;
+
+/// The memory that the set of answers takes for each one beyond its cells, with room for the set to grow.
+const BYTES_PER_ANSWER: u64 = 80;
+
+/// The cells of one generation with their states, in reading order.
+type Phase = Vec<(Position, u8)>;
+
+fn phase(cells: &Cells) -> Phase {
+    cells.states().map(|(point, state)| (point.into(), state)).collect()
+}
+
+fn moved(phase: &Phase, shift: Position) -> Phase {
+    phase.iter().map(|&(position, state)| (add(position, shift), state)).collect()
+}
+
+pub(crate) struct Answers<'a> {
+    goal: &'a Goal,
+    control: &'a Control,
+    /// The answers so far. Each cell is its index in the box, followed by eight bits for its state.
+    seen: FxHashSet<Box<[u32]>>,
+}
+
+impl<'a> Answers<'a> {
+    pub(crate) fn new(goal: &'a Goal, control: &'a Control) -> Self {
+        Self { goal, control, seen: FxHashSet::default() }
+    }
+
+    /// The answer for a solution, or `None` if it was given before or does not fit the box.
+    pub(crate) fn answer(&mut self, cells: Cells) -> Result<Option<Pattern>, SearchError> {
+        let rule = self.goal.rule.local.rule();
+        let phases = self.run(&Pattern::try_new(cells, rule.clone())?)?;
+        let Some(chosen) = self.choose_phase(phases) else { return Ok(None) };
+        let key = self.key(&chosen);
+        let bytes = BYTES_PER_ANSWER + size_of_val(&*key) as u64;
+        if !self.seen.insert(key) {
+            return Ok(None);
+        }
+        self.control.reserve(bytes);
+        let cells = Cells::from_states(chosen.into_iter().map(|(position, state)| (Point::from(position), state)))?;
+        let pattern = Pattern::try_new(cells, rule.clone())?;
+        let phases = self.run(&pattern)?;
+        let is_in_box = phases.iter().flatten().all(|&(position, _)| self.goal.bounds.contains(position));
+        if is_in_box { Ok(Some(pattern)) } else { Err(SearchError::Unverified) }
+    }
+
+    /// Generations 0 to `period - 1`, once the engine has confirmed the least period and the displacement.
+    fn run(&self, pattern: &Pattern) -> Result<Vec<Phase>, SearchError> {
+        let goal = self.goal;
+        let mut phases: Vec<_> = generations(pattern, goal.period as u64)?.iter().map(phase).collect();
+        let repeats_after = |delay: i64| {
+            goal.shift_after(delay).is_some_and(|shift| phases[delay as usize] == moved(&phases[0], shift))
+        };
+        if phases[0].is_empty() || (1..=goal.period).find(|&delay| repeats_after(delay)) != Some(goal.period) {
+            return Err(SearchError::Unverified);
+        }
+        phases.pop();
+        Ok(phases)
+    }
+
+    /// Of the phases from which a whole period fits the box, the one with the fewest cells, moved into the box.
+    /// Every phase and position of one answer gives the same result.
+    fn choose_phase(&self, mut phases: Vec<Phase>) -> Option<Phase> {
+        let mut candidates = Vec::new();
+        for start in 0..phases.len() {
+            if (start as u64).is_multiple_of(self.goal.rule.local.cycle()) {
+                let used = Cuboid::around(phases.iter().flatten().map(|&(position, _)| position))?;
+                candidates.extend(self.shift_into_box(used).map(|shift| moved(&phases[start], shift)));
+            }
+            phases[start] = moved(&phases[start], self.goal.displacement);
+        }
+        candidates.into_iter().min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))
+    }
+
+    /// The first allowed shift, in reading order, that puts `used` inside the box.
+    fn shift_into_box(&self, used: Cuboid) -> Option<Position> {
+        let end = AXES.map(|axis| self.goal.bounds.end[axis] - used.end[axis] + 1);
+        Cuboid { start: scale(used.start, -1), end }.positions().find(|&shift| self.goal.allows_shift(shift))
+    }
+
+    fn key(&self, phase: &Phase) -> Box<[u32]> {
+        let [width, height, _] = self.goal.bounds.sides();
+        let index = |[x, y, z]: Position| (x + width * (y + height * z)) as u32;
+        phase.iter().map(|&(position, state)| index(position) << u8::BITS | u32::from(state)).collect()
+    }
+}

@@ -1,0 +1,157 @@
+//! The cells that can be live, and the order in which they are decided.
+//!
+//! The search sweeps the box along one axis. A *row* is the cells of one generation that share a coordinate on that
+//! axis, which in three dimensions is a plane. Rows are taken in the order in which a spaceship would meet them,
+//! as in gfind. For a ship that moves one cell up in three generations, the *ranks* of the rows are:
+//!
+//! ```text
+//!   generation   0  1  2
+//!   y = 0        0  1  2
+//!   y = 1        3  4  5      row 1 of generation 0 is also row 0 of generation 3
+//! ```
+//!
+//! Starting such a ship a generation later only changes all its ranks by the same amount. So if every row within a
+//! range of ranks can be used, the ship can be assumed to start at the first rank, and it is found once instead of
+//! once in each phase. Such a region is *sheared*. It can be slightly larger than the box, so answers are checked
+//! against the box afterwards.
+
+use rustc_hash::FxHashMap;
+
+use super::{Cell, Goal};
+use crate::geometry::{AXES, Cuboid, Position, along};
+use crate::model::{DEAD, FIRST_CELL, LIVE, Variable};
+
+/// The direction of the search.
+#[derive(Clone, Copy)]
+pub(super) struct Sweep {
+    pub(super) axis: usize,
+    /// 1 if the search goes towards greater coordinates, and otherwise -1.
+    pub(super) direction: i64,
+}
+
+impl Sweep {
+    /// Sweeps along the axis that makes rows shortest, from the front of a spaceship to its back.
+    fn choose(goal: &Goal) -> Self {
+        let sides = goal.bounds.sides();
+        let merit = |&axis: &usize| {
+            let is_halved = !goal.keeps_symmetry(along(axis, 1));
+            let length = if is_halved { (sides[axis] + 1) / 2 } else { sides[axis] };
+            (length, goal.displacement[axis].abs(), axis)
+        };
+        let axis = AXES.into_iter().max_by_key(merit).unwrap_or_default();
+        let axis = crate::knob("AX", axis as i64) as usize;
+        Self { axis, direction: crate::knob("DIR", 1) * if goal.displacement[axis] > 0 { -1 } else { 1 } }
+    }
+
+    pub(super) fn rank(self, goal: &Goal, (position, generation): Cell) -> i64 {
+        self.direction * (position[self.axis] * goal.period - generation * goal.displacement[self.axis])
+    }
+}
+
+pub(crate) struct Region<'a> {
+    pub(super) goal: &'a Goal,
+    pub(super) sweep: Sweep,
+    pub(super) is_sheared: bool,
+    /// A box around all the cells.
+    pub(super) bounds: Cuboid,
+    /// The cells of generations 0 to `period - 1` that can be live, in the order of the search.
+    pub(super) cells: Vec<Cell>,
+    variables: FxHashMap<Cell, Variable>,
+    /// For each constant and each cell variable, the first variable of the same row.
+    pub(super) row_starts: Vec<Variable>,
+}
+
+impl<'a> Region<'a> {
+    /// `allows_any_phase` says whether any phase of an answer that fits the box can serve as generation 0.
+    pub(crate) fn new(goal: &'a Goal, allows_any_phase: bool) -> Self {
+        let sweep = Sweep::choose(goal);
+        let is_sheared = allows_any_phase && can_shear(goal, sweep) && crate::knob("SH", 1) == 1;
+        let mut cells: Vec<_> = cells_within(goal, goal.bounds).filter(|&cell| stays_in_box(goal, cell)).collect();
+        if is_sheared {
+            cells = sheared(goal, sweep, &cells);
+        }
+        let order = crate::knob("ORD", 0);
+        let flip = crate::knob("FL", 1);
+        let p = goal.period;
+        let first = cells.iter().map(|&cell| sweep.rank(goal, cell)).min().unwrap_or(0);
+        cells.sort_by_key(|&cell @ ([x, y, z], generation)| {
+            let rank = sweep.rank(goal, cell) - first;
+            let mut across = [z, y, x].map(|c| c * flip);
+            across[2 - sweep.axis] = 0;
+            match order {
+                0 => (rank, across, 0, generation),
+                1 => (rank / p, across, rank, generation),
+                _ => (rank * 1000 + generation, across, rank, generation),
+            }
+        });
+        let bounds = Cuboid::around(cells.iter().map(|&(position, _)| position)).unwrap_or_default();
+        let mut region = Self {
+            goal,
+            sweep,
+            is_sheared,
+            bounds,
+            cells,
+            variables: FxHashMap::default(),
+            row_starts: vec![DEAD, LIVE],
+        };
+        region.number_cells();
+        region
+    }
+
+    /// Gives each cell a variable, which it shares with its images under the required symmetry.
+    fn number_cells(&mut self) {
+        let rank = |cell: &Cell| self.sweep.rank(self.goal, *cell);
+        let seg = crate::knob("SEG", 1000) as u32;
+        for row in self.cells.chunk_by(|a, b| rank(a) == rank(b) || seg < 1000) {
+            let row_start = self.row_starts.len() as Variable;
+            for &(position, generation) in row {
+                if !self.variables.contains_key(&(position, generation)) {
+                    let variable = self.row_starts.len() as Variable;
+                    self.row_starts.push(row_start + (variable - row_start) / seg * seg);
+                    self.variables.extend(self.goal.images(position).map(|image| ((image, generation), variable)));
+                }
+            }
+        }
+    }
+
+    /// The variable of a cell in any generation.
+    pub(super) fn variable(&self, position: Position, generation: i64) -> Variable {
+        self.variables.get(&self.goal.wrap((position, generation))).copied().unwrap_or(DEAD)
+    }
+
+    /// The number of variables in a cross-section of the box, through all generations.
+    pub(crate) fn breadth(&self) -> i64 {
+        let variables = self.row_starts.len() as i64 - i64::from(FIRST_CELL);
+        let length = self.bounds.sides()[self.sweep.axis];
+        let is_halved = !self.goal.keeps_symmetry(along(self.sweep.axis, 1));
+        variables / if is_halved { (length + 1) / 2 } else { length }.max(1)
+    }
+}
+
+fn cells_within(goal: &Goal, bounds: Cuboid) -> impl Iterator<Item = Cell> {
+    bounds.positions().flat_map(|position| (0..goal.period).map(move |generation| (position, generation)))
+}
+
+/// Whether a live cell and its images would be in the box, and would stay there while they decay.
+fn stays_in_box(goal: &Goal, (position, generation): Cell) -> bool {
+    let generations = generation..generation + goal.rule.history_len();
+    goal.images(position)
+        .all(|image| generations.clone().all(|later| goal.bounds.contains(goal.wrap((image, later)).0)))
+}
+
+/// Whether the pattern moves straight along the sweep, and slowly enough for shearing to add little to the box.
+fn can_shear(goal: &Goal, Sweep { axis, .. }: Sweep) -> bool {
+    let distance = goal.displacement[axis];
+    goal.displacement == along(axis, distance)
+        && (1..=goal.bounds.sides()[axis] / 2).contains(&distance.abs())
+        && goal.rule.local.cycle() == 1
+        && goal.allows_shift(along(axis, 1))
+}
+
+/// Every cell whose rank lies between those of `cells`, in the box's cross-section.
+fn sheared(goal: &Goal, sweep: Sweep, cells: &[Cell]) -> Vec<Cell> {
+    let ranks = cells.iter().map(|&cell| sweep.rank(goal, cell));
+    let Some((first, last)) = ranks.clone().min().zip(ranks.max()) else { return Vec::new() };
+    let longer = goal.bounds.widened(along(sweep.axis, goal.displacement[sweep.axis].abs()));
+    cells_within(goal, longer).filter(|&cell| (first..=last).contains(&sweep.rank(goal, cell))).collect()
+}

@@ -1,0 +1,17 @@
+//! Runs answers with `life-core`'s reference engine, which shares no code with the solvers.
+
+use std::num::NonZeroUsize;
+
+use life_core::{Cells, EngineKind, LimitError, Pattern, UniverseBuilder};
+
+/// The cells of a pattern now and after each of `count` generations.
+pub(crate) fn generations(pattern: &Pattern, count: u64) -> Result<Vec<Cells>, LimitError> {
+    let builder = UniverseBuilder::default().engine(EngineKind::Reference).threads(NonZeroUsize::MIN);
+    let mut universe = builder.start(pattern.clone())?;
+    let mut all = vec![pattern.cells()?.clone()];
+    for _ in 0..count {
+        universe.step(1)?;
+        all.push(universe.pattern()?.cells()?.clone());
+    }
+    Ok(all)
+}
