@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use life_cli::{PatternWriter, InterruptGuard, Interrupted, Output, Progress, Record, Records, warn};
+use life_cli::{InterruptGuard, Interrupted, Output, PatternWriter, Progress, Record, Records, warn};
 use life_core::format::Format;
 use life_core::{BigUint, Classifier, EndingKind, EngineKind, Pattern, Universe, UniverseBuilder};
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use job::{Job, Schedule};
 use life_cli::{Count, InputArgs, InterruptGuard, MemoryArgs, OutputArgs, ThreadArgs, usage_error};
-use life_core::{BigUint, Classifier, EngineKind, UniverseBuilder};
+use life_core::{BigUint, Classifier, EngineKind};
 
 /// Run patterns forward by a number of generations
 ///
@@ -87,8 +87,7 @@ fn step(args: Args) -> Result<()> {
     };
     // Looking for an ending is one long call, so the guard cannot wait to be polled.
     let interrupt = if args.to_end { InterruptGuard::at_once() } else { InterruptGuard::delayed() };
-    let memory = args.memory.enforce()?;
-    let mut builder = UniverseBuilder::default().engine(kind).max_memory(memory).stop_flag(interrupt.flag());
+    let mut builder = args.memory.universe_builder()?.engine(kind).stop_flag(interrupt.flag());
     if let Some(threads) = args.threads.limit() {
         builder = builder.threads(threads);
     }

@@ -1,9 +1,11 @@
 //! The `--max-memory` flag: its default, and the watchdog that enforces it.
 
+use std::sync::LazyLock;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use life_core::UniverseBuilder;
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::report::exit_out_of_memory;
@@ -26,26 +28,42 @@ pub struct MemoryArgs {
 }
 
 impl MemoryArgs {
-    /// The limit in bytes, to be passed to the library. The default leaves half for the rest of the pipeline.
+    /// The limit in bytes, to be passed to a library.
     ///
     /// Engines keep to the limit by their own estimates, and reading and writing have none. So if the user gave the
     /// flag, this also starts a watchdog that ends the tool before it passes the limit by a quarter.
     pub fn enforce(self) -> Result<u64> {
         match self.max_memory {
             Some(limit) => self.watch().map(|()| limit),
-            None => Ok(available_bytes() / 2),
+            None => Ok(default_limit()),
         }
+    }
+
+    /// Like [`enforce`](Self::enforce), but gives a builder that has the limit.
+    pub fn universe_builder(self) -> Result<UniverseBuilder> {
+        let builder = UniverseBuilder::default();
+        // Looking up the default takes a third as long as the whole of a short run.
+        Ok(match self.max_memory {
+            Some(_) => builder.max_memory(self.enforce()?),
+            None => builder.max_memory_with(default_limit),
+        })
     }
 
     /// Starts the watchdog even for the default limit, for a tool whose library has no estimates of its own.
     pub fn watch(self) -> Result<()> {
         let ceiling = move || {
-            let limit = self.max_memory.unwrap_or_else(|| available_bytes() / 2);
+            let limit = self.max_memory.unwrap_or_else(default_limit);
             limit.saturating_add(limit / 6).max(MIN_WATCHED_BYTES)
         };
         thread::Builder::new().spawn(move || watch(ceiling())).context("cannot start a thread")?;
         Ok(())
     }
+}
+
+/// Half of the available memory, which leaves half for the rest of the pipeline.
+fn default_limit() -> u64 {
+    static LIMIT: LazyLock<u64> = LazyLock::new(|| available_bytes() / 2);
+    *LIMIT
 }
 
 fn watch(ceiling: u64) {

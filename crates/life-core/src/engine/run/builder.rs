@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use super::compiled_rule::CompiledRule;
-use super::resources::Resources;
+use super::resources::{MemoryLimit, Resources};
 use crate::rule::Rule;
 
 const DEFAULT_MEMORY_BYTES: u64 = 1 << 32;
@@ -46,7 +46,7 @@ pub(super) type Clock = Arc<dyn Fn() -> f64 + Send + Sync>;
 pub struct UniverseBuilder {
     pub(super) kind: EngineKind,
     pub(super) resources: Resources,
-    pub(super) memory_bytes: u64,
+    pub(super) memory: MemoryLimit,
     pub(super) stop: Arc<AtomicBool>,
     pub(super) clock: Clock,
     /// The rule compiled last, kept because the patterns of a stream mostly share one rule.
@@ -59,7 +59,7 @@ impl Default for UniverseBuilder {
         Self {
             kind: EngineKind::Auto,
             resources: Resources::default(),
-            memory_bytes: DEFAULT_MEMORY_BYTES,
+            memory: MemoryLimit::Bytes(DEFAULT_MEMORY_BYTES),
             stop: Arc::default(),
             clock: Arc::new(move || origin.elapsed().as_secs_f64()),
             last_rule: Arc::default(),
@@ -86,7 +86,14 @@ impl UniverseBuilder {
     /// [`LimitError::Memory`](crate::LimitError::Memory). The reference engine has a fixed limit instead.
     #[must_use]
     pub fn max_memory(self, bytes: u64) -> Self {
-        Self { memory_bytes: bytes, ..self }
+        Self { memory: MemoryLimit::Bytes(bytes), ..self }
+    }
+
+    /// Like [`max_memory`](Self::max_memory), for a limit that takes time to find out. `bytes` is called only
+    /// when a universe needs more than a few megabytes, and may then be called often.
+    #[must_use]
+    pub fn max_memory_with(self, bytes: fn() -> u64) -> Self {
+        Self { memory: MemoryLimit::Deferred(bytes), ..self }
     }
 
     /// Sets a flag that another thread can raise to make a step return early, even in the middle of a HashLife step.
@@ -107,7 +114,7 @@ impl fmt::Debug for UniverseBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("UniverseBuilder")
             .field("engine", &self.kind)
-            .field("max_memory", &self.memory_bytes)
+            .field("max_memory", &self.memory.bytes())
             .finish_non_exhaustive()
     }
 }

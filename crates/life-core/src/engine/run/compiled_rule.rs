@@ -31,6 +31,7 @@ pub(crate) struct CompiledRule {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a run has one, and the large variant is the common one")]
 pub(crate) enum CompiledKernel {
     /// For two-state 3x3 rules, on the grids that the tile engine supports.
     Binary(BinaryRule, Topology),

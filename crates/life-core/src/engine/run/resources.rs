@@ -11,11 +11,39 @@ use crate::limits::LimitError;
 /// More threads than this only wait for each other, and take long to start.
 const MAX_THREADS: usize = 256;
 
+/// A need of at most this many bytes is granted without looking up a deferred limit.
+const NEGLIGIBLE_BYTES: u128 = 4 << 20;
+
+/// The most memory that an engine may use.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum MemoryLimit {
+    #[default]
+    Unlimited,
+    Bytes(u64),
+    /// A function that gives the bytes, which a small run never calls.
+    Deferred(fn() -> u64),
+}
+
+impl MemoryLimit {
+    pub(crate) fn bytes(self) -> u64 {
+        match self {
+            Self::Unlimited => u64::MAX,
+            Self::Bytes(bytes) => bytes,
+            Self::Deferred(look_up) => look_up(),
+        }
+    }
+
+    pub(crate) fn allows(self, bytes: u128) -> bool {
+        matches!((self, bytes), (Self::Unlimited, _) | (Self::Deferred(_), ..=NEGLIGIBLE_BYTES))
+            || bytes <= self.bytes().into()
+    }
+}
+
 /// The default is one thread for each core, and no limit on memory. Clones share the pool.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Resources {
     count: Option<NonZeroUsize>,
-    memory: Option<u64>,
+    memory: MemoryLimit,
     pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
@@ -24,13 +52,13 @@ impl Resources {
         Self { count: Some(count), ..Self::default() }
     }
 
-    pub(crate) fn with_memory_limit(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+    pub(crate) fn with_memory_limit(self, memory: MemoryLimit) -> Self {
+        Self { memory, ..self }
     }
 
     /// Fails if an engine that needs `bytes` would pass the limit.
     pub(crate) fn check_memory(&self, bytes: u128) -> Result<(), LimitError> {
-        if self.memory.is_some_and(|memory| bytes > memory.into()) { Err(LimitError::Memory) } else { Ok(()) }
+        if self.memory.allows(bytes) { Ok(()) } else { Err(LimitError::Memory) }
     }
 
     /// Keeps all work on the calling thread.

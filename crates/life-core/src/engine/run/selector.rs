@@ -8,6 +8,8 @@
 //! trial whose steps are getting cheap enough to win is *promising*, and gets a far larger budget. After a failed
 //! trial the tile engine must run several times as long before the next.
 
+use super::resources::MemoryLimit;
+
 /// The time to move one live cell from one engine to the other, measured on a random soup.
 const SWITCH_SECS_PER_CELL: f64 = 8e-9;
 
@@ -70,7 +72,7 @@ pub(super) struct Batch {
 
 #[derive(Clone, Default)]
 pub(super) struct EngineSelector {
-    memory_bytes: f64,
+    memory: MemoryLimit,
     initial_population: f64,
     /// All the time spent in the tile engine.
     tile_secs: f64,
@@ -88,12 +90,8 @@ pub(super) struct EngineSelector {
 }
 
 impl EngineSelector {
-    pub(super) fn new(memory_bytes: u64, initial_population: u64) -> Self {
-        Self {
-            memory_bytes: memory_bytes as f64,
-            initial_population: initial_population as f64,
-            ..Self::default()
-        }
+    pub(super) fn new(memory: MemoryLimit, initial_population: u64) -> Self {
+        Self { memory, initial_population: initial_population as f64, ..Self::default() }
     }
 
     /// Records a batch in the tile engine, and decides whether to try HashLife now.
@@ -116,7 +114,7 @@ impl EngineSelector {
         self.reset_lag();
         self.budget_secs >= min_budget_secs
             && remaining_secs >= MIN_REMAINING_BUDGETS * self.budget_secs
-            && SWITCH_BYTES_PER_CELL * self.tile_population < self.memory_bytes
+            && self.memory.allows((SWITCH_BYTES_PER_CELL * self.tile_population) as u128)
     }
 
     /// Records a step in HashLife, and says whether its lag has passed the budget.
@@ -197,7 +195,7 @@ mod tests {
 
     /// The time of a simulated run, in which tiles take 10 microseconds a generation.
     fn time(total: f64, hashlife_secs: impl Fn(f64) -> f64) -> f64 {
-        let mut selector = EngineSelector::new(u64::MAX, 10_000);
+        let mut selector = EngineSelector::new(MemoryLimit::Unlimited, 10_000);
         let mut remaining = total;
         let mut elapsed = 0.0;
         let mut batch_size = 4.0_f64;

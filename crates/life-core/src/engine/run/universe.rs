@@ -54,7 +54,7 @@ impl UniverseBuilder {
             settings: self.clone(),
             compiled,
             backend: Backend::Stored(CellStorage::List(Cells::default())),
-            selector: EngineSelector::new(self.memory_bytes, storage.as_list().map_or(0, Cells::population)),
+            selector: EngineSelector::new(self.memory, storage.as_list().map_or(0, Cells::population)),
             rule,
             generation,
             metadata,
@@ -224,19 +224,15 @@ impl Universe {
     }
 
     fn new_backend(&self, storage: &CellStorage, uses_hashlife: bool) -> Result<Backend, LimitError> {
-        let UniverseBuilder { kind, resources, memory_bytes, stop, .. } = &self.settings;
+        let UniverseBuilder { kind, resources, memory, stop, .. } = &self.settings;
         if uses_hashlife {
-            let engine = self.compiled.start_hashlife(&*storage.to_quadtree()?, *memory_bytes, stop.clone());
+            let engine = self.compiled.start_hashlife(&*storage.to_quadtree()?, memory.bytes(), stop.clone());
             return Ok(Backend::HashLife(HashLifeRun::new(engine)));
         }
         let cells = storage.cells()?;
         let engine = match kind {
             EngineKind::Reference => Box::new(Reference::new(&self.rule, self.parity(), cells)?),
-            _ => self.compiled.start(
-                self.parity(),
-                cells,
-                resources.clone().with_memory_limit(*memory_bytes),
-            )?,
+            _ => self.compiled.start(self.parity(), cells, resources.clone().with_memory_limit(*memory))?,
         };
         Ok(Backend::Direct(DirectRun::new(engine, cells)))
     }
