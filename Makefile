@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 CARGO_TARGET_DIR ?= target
 
 BIN := $(abspath $(CARGO_TARGET_DIR))/release
-TOOLS := life-classify life-edit life-parse life-render life-soup life-stats life-step
+TOOLS := life-classify life-edit life-parse life-play life-render life-search life-soup life-stats life-step
 
 ROOT = $(DESTDIR)$(PREFIX)
 MAN := share/man/man1

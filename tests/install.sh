@@ -7,14 +7,14 @@ trap 'rm -rf "$work"' EXIT
 
 works() {
     (cd "$work" && PATH="$1/bin:/usr/bin:/bin" && life-parse glider.rle | life-step -n 4 | life-render | grep -x OOO)
-    [[ $(find "$1/bin" -name 'life-*' | wc -l) -eq 7 ]]
+    [[ $(find "$1/bin" -name 'life-*' | wc -l) -eq 9 ]]
 }
 
 make install PREFIX="$work/with space"
 works "$work/with space"
 grep -q '^\.SH EXAMPLES' "$work/with space/share/man/man1/life-step.1"
 bash -n "$work/with space"/share/bash-completion/completions/life-step
-[[ $(find "$work/with space/share" -type f -size +0 | wc -l) -eq 28 ]]
+[[ $(find "$work/with space/share" -type f -size +0 | wc -l) -eq 36 ]]
 make uninstall PREFIX="$work/with space"
 [[ -z $(find "$work/with space" -type f) ]]
 
@@ -30,7 +30,7 @@ rm -f "$CARGO_TARGET_DIR"/package/*.crate
 cargo package --workspace --locked --no-verify --allow-dirty
 for crate in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$crate" -C "$work"; done
 patches=()
-for library in life-cli life-core life-draw life-patterns; do
+for library in life-cli life-core life-draw life-import life-live life-patterns life-solve; do
     patches+=(--config "patch.crates-io.$library.path='$(echo "$work/$library"-*)'")
 done
 cargo install --debug --path "$work"/life-tools-* --root "$work/package" "${patches[@]}"

@@ -1,4 +1,4 @@
-//! Runs `life-render --play` in a pseudo-terminal, and reads its screen with a terminal emulator.
+//! Runs `life-render --play` and `life-play` in a pseudo-terminal, and reads the screen with a terminal emulator.
 
 use std::borrow::Cow;
 use std::io::{Read, Write};
@@ -193,4 +193,23 @@ fn the_terminal_is_restored_after_a_signal() {
     let kill = std::process::Command::new("bash").args(["-c", &format!("kill -TERM {process_id}")]).status();
     assert!(kill.unwrap().success());
     session.expect_exit(INTERRUPTED_EXIT_CODE);
+}
+
+#[test]
+fn life_play_edits_and_runs_in_the_terminal_and_passes_the_pattern_on() {
+    let mut session = Session::start("life-play --terminal blinker | life-parse --info --format csv");
+    session.wait_for("generation 0  population 3");
+    session.press("nnn").wait_for("generation 3 ");
+    session.press("b").wait_for("generation 2 ");
+    session.press(&RIGHT_ARROW.repeat(3)).press("x").wait_for("population 4");
+    let screen = session.press("q").expect_exit(0);
+    assert!(screen.contains("blinker,B3/S23,2,4,0,0,5,1"), "{screen}");
+}
+
+#[test]
+fn ctrl_c_ends_life_play_and_not_the_rest_of_its_pipeline() {
+    let mut session = Session::start("life-play --no-open glider | life-classify --format csv");
+    session.wait_for("http://127.0.0.1:");
+    let screen = session.press(CTRL_C).expect_exit(0);
+    assert!(screen.contains("glider,B3/S23,spaceship"), "{screen}");
 }

@@ -1,3 +1,137 @@
-//! `life-play`.
+//! `life-play`: lets the user draw and run a pattern by hand, and passes on the result.
 
-fn main() {}
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use life_cli::{
+    InputArgs, InterruptGuard, Interrupted, MemoryArgs, OutputArgs, ThreadArgs, note, usage_error, warn,
+};
+use life_core::Pattern;
+use life_core::format::{ReadOptions, Reader, Writer};
+use life_live::terminal::{self, InterruptKey};
+use life_live::{Server, Session};
+
+/// How often the tool looks whether the user has finished.
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+
+/// Draw, run and experiment by hand, in a browser or in the terminal
+///
+/// When you press Done or Ctrl-C, the pattern is written as you left it. With no input you start on an empty grid.
+/// Only the first pattern is played, and any others are passed on unchanged.
+#[derive(Parser)]
+#[command(name = "life-play", version, before_help = EXAMPLES)]
+struct Args {
+    /// Play in the terminal instead of a browser
+    #[arg(long, conflicts_with_all = ["port", "no_open"])]
+    terminal: bool,
+
+    /// Serve the page on this port of 127.0.0.1 [default: any free port]
+    #[arg(long)]
+    port: Option<u16>,
+
+    /// Only print the address of the page, without opening a browser
+    #[arg(long)]
+    no_open: bool,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    memory: MemoryArgs,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life-play gosper-gun | life-classify
+  life-play --rule B2/S35H -o drawing.rle
+  life-soup --size 256 --grid torus | life-play
+  life-play --terminal r-pentomino";
+
+fn main() -> ExitCode {
+    life_cli::run(play)
+}
+
+fn play(args: Args) -> Result<()> {
+    if args.terminal && !io::stderr().is_terminal() {
+        return Err(usage_error("--terminal needs a terminal on standard error"));
+    }
+    let mut builder = args.memory.universe_builder()?;
+    if let Some(threads) = args.threads.limit() {
+        builder = builder.threads(threads);
+    }
+    let (format, mut output) = args.output.open_stream()?;
+    let has_input = !args.input.operands().is_empty() || !io::stdin().is_terminal();
+    let empty_grid_options = args.input.operands().is_empty().then(|| args.input.rule.options());
+    let mut records = has_input.then(|| args.input.records(&output)).transpose()?.into_iter().flatten();
+    let pattern = match records.next() {
+        Some(record) => record?.pattern,
+        None => empty_pattern(empty_grid_options.context("the input holds no pattern")??)?,
+    };
+
+    let interrupt = InterruptGuard::at_once();
+    let mut session = Session::new(pattern, builder);
+    let pattern = if args.terminal {
+        terminal::edit(&mut session, &interrupt.flag())?;
+        session.pattern().clone()
+    } else {
+        play_in_browser(session, args.port.unwrap_or(0), !args.no_open, &interrupt)?
+    };
+
+    let mut writer = Writer::new(format);
+    writer.write(&pattern, &mut output)?;
+    let was_ended_by_signal = interrupt.is_interrupted();
+    for record in records {
+        if interrupt.is_interrupted() && !was_ended_by_signal {
+            return Err(Interrupted.into());
+        }
+        writer.write(&record?.pattern, &mut output)?;
+    }
+    output.finish()
+}
+
+/// A pattern with no cells, on the rule and the grid that the flags ask for.
+fn empty_pattern(options: ReadOptions) -> Result<Pattern> {
+    let pattern =
+        Reader::new(&b"x = 0, y = 0\n!\n"[..], options)?.next().context("there is no empty pattern")?;
+    Ok(pattern.map_err(|error| error.fault)?)
+}
+
+/// Serves the page until the user presses Done or Ctrl-C, and returns the pattern as they left it.
+fn play_in_browser(
+    session: Session,
+    port: u16,
+    opens_browser: bool,
+    interrupt: &InterruptGuard,
+) -> Result<Arc<Pattern>> {
+    let server = Server::start(session, port).with_context(|| format!("cannot listen on port {port}"))?;
+    // The key is captured before the address is shown, so that Ctrl-C is safe from then on.
+    let key = if io::stdout().is_terminal() { None } else { InterruptKey::capture() };
+    note(format_args!("playing at {} until you press Done there, or Ctrl-C here", server.url()));
+    if opens_browser && let Err(error) = server.open_in_browser() {
+        warn(format_args!("cannot start a browser ({error}); open the address yourself"));
+    }
+    if key.is_some() {
+        // In raw mode, the end of a line does not return the cursor to the margin.
+        _ = io::stderr().write_all(b"\r");
+    }
+    while !server.is_done() && !interrupt.is_interrupted() {
+        match &key {
+            // A terminal that has been closed ends the session too, so that the pattern is not lost.
+            Some(key) if key.is_pressed_within(POLL_INTERVAL).unwrap_or(true) => break,
+            Some(_) => {}
+            None => thread::sleep(POLL_INTERVAL),
+        }
+    }
+    Ok(server.finish())
+}

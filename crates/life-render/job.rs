@@ -10,11 +10,11 @@ use life_core::{Size, Tiling};
 use life_draw::{
     AnimationFormat, FrameSequence, ImageFormat, Plot, RenderOptions, Renderer, Sizing, TextStyle,
 };
+use life_live::terminal::{DEFAULT_COLUMNS, DEFAULT_ROWS};
 use terminal_size::{Height, Width, terminal_size};
 
 use crate::args::AppearanceArgs;
 use crate::frames::Frames;
-use crate::terminal::{DEFAULT_COLUMNS, DEFAULT_ROWS};
 
 /// The most strips in one image. All are buffered until the size of the image is known, and more would not fit.
 const MAX_STRIPS: usize = 500;

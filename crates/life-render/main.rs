@@ -4,7 +4,6 @@ mod args;
 mod frames;
 mod job;
 mod play;
-mod terminal;
 
 use std::process::ExitCode;
 

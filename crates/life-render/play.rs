@@ -1,6 +1,5 @@
 //! `--play`: a background thread reads records slightly ahead, while the main thread keeps time, reads keys and draws.
 
-use std::env;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -11,10 +10,10 @@ use anyhow::{Context, Result, bail};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use life_cli::{InterruptGuard, Interrupted, Record, hold_warnings, usage_error};
 use life_draw::{ColourDepth, TerminalRenderer, Theme};
+use life_live::terminal::{Screen, Stream, colour_depth, describe_view};
 
 use crate::args::{Args, MIN_FRAME_RATE};
 use crate::frames::Frames;
-use crate::terminal::{self, Terminal};
 
 /// One refresh of a 60 Hz screen. At a higher frame rate, several frames are read for each one that is drawn.
 const REDRAW_INTERVAL: Duration = Duration::from_millis(16);
@@ -51,9 +50,9 @@ pub(crate) fn play(args: Args) -> Result<()> {
     // The guard lets the terminal be restored before the program exits.
     let interrupt = InterruptGuard::at_once();
 
-    // The terminal is declared second and so dropped first: held warnings then appear on the normal screen.
+    // The screen is declared second and so dropped first: held warnings then appear on the normal screen.
     let _warnings = hold_warnings();
-    let mut terminal = Terminal::enter().context("cannot take over the terminal")?;
+    let mut screen = Screen::enter(Stream::Output).context("cannot take over the terminal")?;
     let (sender, records) = mpsc::sync_channel(READ_AHEAD_RECORDS);
     let read = move || {
         Frames::new(sources.records(|| {}), generations)
@@ -67,24 +66,13 @@ pub(crate) fn play(args: Args) -> Result<()> {
         player.read_due_frames()?;
         if player.needs_redraw {
             player.needs_redraw = false;
-            terminal.draw(player.lines(colour_depth)?)?;
+            screen.draw(player.lines(colour_depth)?, None)?;
         }
-        if player.handle_events(&mut terminal)?.is_break() {
+        if player.handle_events(&mut screen)?.is_break() {
             return Ok(());
         }
     }
     Err(Interrupted.into())
-}
-
-/// The terminal's colour support, according to the `NO_COLOR` and `COLORTERM` conventions.
-fn colour_depth() -> ColourDepth {
-    if env::var("NO_COLOR").is_ok_and(|value| !value.is_empty()) {
-        ColourDepth::None
-    } else if env::var("COLORTERM").is_ok_and(|value| value == "truecolor" || value == "24bit") {
-        ColourDepth::True
-    } else {
-        ColourDepth::Indexed
-    }
 }
 
 /// The state of playback.
@@ -156,15 +144,15 @@ impl Player {
     }
 
     /// Waits briefly for a key or a resize, and handles every event that has arrived. Breaks if the user quits.
-    fn handle_events(&mut self, terminal: &mut Terminal) -> Result<ControlFlow<()>> {
+    fn handle_events(&mut self, screen: &mut Screen) -> Result<ControlFlow<()>> {
         let mut wait = self.key_wait();
         while event::poll(wait)? {
             wait = Duration::ZERO;
             self.needs_redraw = true;
             let flow = match event::read()? {
-                Event::Key(key) if key.kind != KeyEventKind::Release => self.handle_key(key, terminal)?,
+                Event::Key(key) if key.kind != KeyEventKind::Release => self.handle_key(key, screen)?,
                 Event::Resize(..) => {
-                    terminal.invalidate();
+                    screen.invalidate();
                     ControlFlow::Continue(())
                 }
                 _ => ControlFlow::Continue(()),
@@ -177,13 +165,13 @@ impl Player {
     }
 
     /// Breaks if the key means quit. Raw mode turns off the signals of Ctrl-C and Ctrl-Z, so both are handled here.
-    fn handle_key(&mut self, key: KeyEvent, terminal: &mut Terminal) -> Result<ControlFlow<()>> {
+    fn handle_key(&mut self, key: KeyEvent, screen: &mut Screen) -> Result<ControlFlow<()>> {
         let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
         match key.code {
             KeyCode::Char('c') if has_control => return Err(Interrupted.into()),
             #[cfg(unix)]
-            KeyCode::Char('z') if has_control => terminal.suspend()?,
-            KeyCode::Char('l') if has_control => terminal.invalidate(),
+            KeyCode::Char('z') if has_control => screen.suspend()?,
+            KeyCode::Char('l') if has_control => screen.invalidate(),
             KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(ControlFlow::Break(())),
             KeyCode::Char(' ' | 'p') => self.is_paused = !self.is_paused,
             KeyCode::Char('n' | '.') | KeyCode::Enter => {
@@ -209,7 +197,7 @@ impl Player {
 
     /// Every line of the screen: the picture, the status and the list of keys.
     fn lines(&mut self, colour_depth: ColourDepth) -> Result<Vec<String>> {
-        let (columns, rows) = terminal::size();
+        let (columns, rows) = Screen::size();
         let mut lines = self.renderer.lines(columns, rows.saturating_sub(FOOTER_LINES), colour_depth)?;
         let help = if self.has_input_ended && self.frames_shown == 1 { ONE_FRAME_HELP } else { KEY_HELP };
         for line in [&self.status(), help] {
@@ -232,9 +220,7 @@ impl Player {
         let generation = pattern.generation();
         let population = pattern.population();
         let frame_rate = format!("{:.3}", self.frame_rate).replace(".000", "");
-        let scale = self.renderer.scale();
-        let zoom =
-            if scale > 1.0 { format!("1:{}", scale.round()) } else { format!("{}:1", (1.0 / scale).round()) };
-        format!("generation {generation}  population {population}  {frame_rate} fps  zoom {zoom}{state}")
+        let view = describe_view(&self.renderer);
+        format!("generation {generation}  population {population}  {frame_rate} fps{state}  {view}")
     }
 }

@@ -5,8 +5,17 @@ use std::path::Path;
 
 use crate::shell::transcript;
 
-pub(crate) const TOOLS: [&str; 7] =
-    ["life-classify", "life-edit", "life-parse", "life-render", "life-soup", "life-stats", "life-step"];
+pub(crate) const TOOLS: [&str; 9] = [
+    "life-classify",
+    "life-edit",
+    "life-parse",
+    "life-play",
+    "life-render",
+    "life-search",
+    "life-soup",
+    "life-stats",
+    "life-step",
+];
 
 /// Runs each `$ command` of a page, all in one folder, and compares the page with what they print.
 /// `SNAPSHOTS=overwrite make test` rewrites the page.

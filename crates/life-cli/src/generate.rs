@@ -9,8 +9,17 @@ use clap_mangen::roff::{Roff, bold, roman};
 
 const FLAG: &str = "generate";
 
-const TOOLS: [&str; 7] =
-    ["life-parse", "life-soup", "life-edit", "life-step", "life-classify", "life-stats", "life-render"];
+const TOOLS: [&str; 9] = [
+    "life-parse",
+    "life-soup",
+    "life-search",
+    "life-edit",
+    "life-play",
+    "life-step",
+    "life-classify",
+    "life-stats",
+    "life-render",
+];
 
 const EXIT_STATUSES: [(&str, &str); 4] = [
     ("0", "Success, or the program reading the output has closed the pipe."),

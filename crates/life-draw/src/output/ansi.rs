@@ -6,9 +6,9 @@ use crate::options::TextStyle;
 use crate::render::palette::{BACKGROUND, ColourIndex, Palette, Rgb, TEXT};
 
 /// The parameters of the ANSI escape codes that set the foreground and the background colour.
-const SET_FOREGROUND: u8 = 38;
-const SET_BACKGROUND: u8 = 48;
-const RESET_COLOURS: &str = "\x1b[0m";
+pub(super) const SET_FOREGROUND: u8 = 38;
+pub(super) const SET_BACKGROUND: u8 = 48;
+pub(super) const RESET_COLOURS: &str = "\x1b[0m";
 /// Without colour, a pixel is drawn only if text has less than this many times its contrast with the background.
 const MAX_CONTRAST_RATIO: u32 = 5;
 
@@ -67,7 +67,7 @@ fn is_visible_in_monochrome(colour: ColourIndex, palette: &Palette) -> bool {
 }
 
 /// Appends the escape code that sets a colour. `target` is [`SET_FOREGROUND`] or [`SET_BACKGROUND`].
-fn push_colour_code(line: &mut String, target: u8, colour: Rgb, depth: ColourDepth) {
+pub(super) fn push_colour_code(line: &mut String, target: u8, colour: Rgb, depth: ColourDepth) {
     let [red, green, blue] = colour;
     _ = match depth {
         ColourDepth::True => write!(line, "\x1b[{target};2;{red};{green};{blue}m"),

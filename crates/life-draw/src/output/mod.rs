@@ -3,7 +3,7 @@
 pub(crate) mod animation;
 pub(crate) mod ansi;
 mod framing;
-mod html;
+pub(crate) mod html;
 mod lzw;
 pub(crate) mod plot;
 pub(crate) mod renderer;

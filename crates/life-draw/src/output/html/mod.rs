@@ -1,6 +1,7 @@
 //! A web page that plays a sequence of frames. The page holds the frames and the player, so it works offline.
 
 mod encoding;
+pub mod web;
 
 use std::io::{self, Write};
 use std::iter;
@@ -10,27 +11,11 @@ use life_core::{Pattern, Tiling};
 use serde_json::{Value, json};
 
 use crate::DrawError;
-use crate::options::{RenderOptions, Theme};
-use crate::render::cells::tiling::{TilingLayout, cell_corners};
-use crate::render::frame::metadata_lines;
-use crate::render::palette::{
-    ACCENT, BACKGROUND, BORDER, CUBE_SHADES, ColourIndex, DEAD_CELL, DIM_TEXT, GRID_LINE, Palette, TEXT,
-};
+use crate::options::{Colouring, RenderOptions, Theme};
+use crate::render::frame::{Frame, metadata_lines};
+use crate::render::palette::Palette;
 use crate::render::surface::escape_markup;
 use crate::sequence::FrameSequence;
-
-/// The CSS custom properties that `page.css` and `page.js` use.
-const CSS_COLOURS: [(&str, ColourIndex); 7] = [
-    ("background", BACKGROUND),
-    ("dead-cell", DEAD_CELL),
-    ("grid-line", GRID_LINE),
-    ("border", BORDER),
-    ("dim-text", DIM_TEXT),
-    ("text", TEXT),
-    ("accent", ACCENT),
-];
-/// The page gets colours for at least this many states, which is enough for ages and trails.
-const MIN_STATE_COLOURS: usize = 32;
 
 pub(super) fn write(
     sequence: &mut FrameSequence,
@@ -38,16 +23,31 @@ pub(super) fn write(
     palette: &Palette,
     mut out: impl Write,
 ) -> Result<(), DrawError> {
-    write_markup(sequence.first(), options.theme, palette, &mut out)?;
-    // No text from the pattern file goes into the script, so a name or a comment cannot inject code.
+    write_markup(sequence, &mut out)?;
     let settings = player_settings(sequence, options, palette);
-    write!(out, "<script>\n\"use strict\";\nconst settings = {settings};\nconst frames = [")?;
+    write!(out, "<script type=\"module\">\nconst settings = {settings};\nconst frames = [")?;
     write_frames(sequence, options, &mut out)?;
-    Ok(write!(out, "\n];\n{}</script>\n</body>\n</html>\n", include_str!("page.js"))?)
+    let player = include_str!("page.js");
+    Ok(write!(out, "\n];\n{}{player}</script>\n</body>\n</html>\n", web::DRAWING_SCRIPT)?)
 }
 
 /// Writes the part of the page before the script: the style sheet, the title and the controls.
-fn write_markup(pattern: &Pattern, theme: Theme, palette: &Palette, out: &mut impl Write) -> io::Result<()> {
+fn write_markup(sequence: &FrameSequence, out: &mut impl Write) -> io::Result<()> {
+    let summary = sequence.summary();
+    let (title, about) = match summary.is_one_run {
+        true => title_and_description(sequence.first()),
+        false => (format!("{} patterns", summary.frame_count), String::new()),
+    };
+    write!(
+        out,
+        include_str!("page.html"),
+        title = escape_markup(&title),
+        about = escape_markup(&about),
+        style = format_args!("{}\n{}", web::BASE_STYLE, include_str!("page.css")),
+    )
+}
+
+fn title_and_description(pattern: &Pattern) -> (String, String) {
     let metadata = metadata_lines(pattern);
     let title = metadata.first().copied().unwrap_or(pattern.rule().family());
     let mut about = format!("Rule: {}", pattern.rule());
@@ -55,64 +55,48 @@ fn write_markup(pattern: &Pattern, theme: Theme, palette: &Palette, out: &mut im
         about.push('\n');
         about.push_str(line);
     }
-    let variables: String =
-        CSS_COLOURS.iter().map(|&(name, colour)| format!("--{name}: {}; ", palette.hex(colour))).collect();
-    let scheme = if theme == Theme::Dark { "dark" } else { "light" };
-    write!(
-        out,
-        include_str!("page.html"),
-        title = escape_markup(title),
-        about = escape_markup(&about),
-        style = format_args!(":root {{ {variables}color-scheme: {scheme}; }}\n{}", include_str!("page.css")),
-    )
+    (title.to_owned(), about)
 }
 
 /// The `settings` object of the player. The comment at the top of `page.js` describes each key.
 fn player_settings(sequence: &FrameSequence, options: &RenderOptions, palette: &Palette) -> Value {
     let rule = sequence.first().rule();
-    let tiling = rule.tiling();
-    let layout = TilingLayout::of(tiling);
     let bounds = sequence.bounds(options);
-    let [columns, rows, _] = bounds.sides();
     let top_left = bounds.rect.top_left();
-
-    let shape_at = |[column, row]: [i64; 2]| {
-        let (corners, count) = cell_corners(tiling, top_left.x + column, top_left.y + row);
-        corners[..count].to_vec()
-    };
-    let has_polygons = matches!(tiling, Tiling::Hexagonal | Tiling::Triangular | Tiling::Pentagonal);
-    let shapes = has_polygons.then(|| [[0, 0], [1, 0], [0, 1], [1, 1]].map(shape_at));
-
-    let state_count = usize::from(sequence.summary().rule.states()).max(MIN_STATE_COLOURS);
-    let state_colours: Vec<_> =
-        (0..=u8::MAX).take(state_count).map(|state| palette.hex(palette.state_index(state))).collect();
-    let cube_shades: Vec<_> =
-        (0..CUBE_SHADES).map(|shade| palette.hex(Palette::cube_index(shade, 0.0))).collect();
-
+    let colours = |palette: &Palette| web::palette_colours(palette, &sequence.summary().rule);
+    // With the default colours, the page has both themes and follows the system.
+    let follows_system = options.own_colours && options.theme == Theme::Light;
+    let dark =
+        follows_system.then(|| sequence.palette(&RenderOptions { theme: Theme::Dark, ..options.clone() }));
     json!({
         "sides": bounds.sides(),
-        "span": layout.span([columns as f64, rows as f64]),
-        "step": layout.step,
-        "shear": layout.shear,
-        "shapes": shapes,
-        "angles": (tiling == Tiling::Cubic).then_some([options.yaw, options.pitch]),
+        "tiling": web::tiling(rule.tiling(), top_left),
+        "angles": (rule.tiling() == Tiling::Cubic).then_some([options.yaw, options.pitch]),
         "isDiagram": sequence.is_diagram(),
         "isBounded": rule.grid().bounds() == Some(bounds.rect),
+        "hasTrails": options.colouring == Colouring::Trails,
         "gridLines": options.grid_lines,
         "frameRate": options.frame_rate,
         "loops": options.loops,
-        "stateColours": state_colours,
-        "cubeShades": cube_shades,
+        "scheme": (!follows_system).then_some(if options.theme == Theme::Dark { "dark" } else { "light" }),
+        "colours": { "light": colours(palette), "dark": colours(dark.as_ref().unwrap_or(palette)) },
     })
 }
 
-/// Writes the elements of the player's `frames` array, each as `[caption, cells]`.
+/// The title and the description of a frame, as JSON that cannot end the script element that holds it.
+fn frame_label(frame: &Frame) -> String {
+    json!(title_and_description(&frame.pattern)).to_string().replace('<', "\\u003c")
+}
+
+/// Writes the elements of the player's `frames` array, each as `[caption, cells, label]`. The frames of one run
+/// have no label.
 fn write_frames(
     sequence: &mut FrameSequence,
     options: &RenderOptions,
     out: &mut impl Write,
 ) -> Result<(), DrawError> {
     let is_diagram = sequence.is_diagram();
+    let is_one_run = sequence.summary().is_one_run;
     // The runs of the space-time diagram that no frame has written yet.
     let mut diagram_runs = None;
     for frame in sequence.frames(options)? {
@@ -127,7 +111,8 @@ fn write_frames(
             }
             _ => encode_runs(&frame.bounds, frame.runs()),
         };
-        write!(out, "\n[\"{}\", \"{cells}\"],", frame.caption())?;
+        let label = if is_one_run { String::new() } else { format!(", {}", frame_label(&frame)) };
+        write!(out, "\n[\"{}\", \"{cells}\"{label}],", frame.caption())?;
     }
     Ok(())
 }

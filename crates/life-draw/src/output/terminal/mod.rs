@@ -1,26 +1,35 @@
 //! Draws a run for a terminal, one frame at a time, with a view that the user can pan and zoom.
 //!
-//! A frame is drawn as an image with two pixels per character, so every tiling, and 3D, looks as it does in a
-//! file. This module only produces lines of text; the caller controls the terminal.
+//! A frame is drawn as an image with two pixels per character. Hexagons, triangles and pentagons need many pixels
+//! to be told apart, so at a middle zoom each is drawn as a [symbol](symbols) instead. The view is fitted to the
+//! first frame of a run and then holds still. This module only produces lines of text; the caller controls the
+//! terminal.
+
+mod symbols;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use life_core::{Cells, Downsampler, Pattern, Point, Rect, Size, Tiling};
+use life_core::{Cells, Downsampler, Pattern, Point, Rect, Rule, Size, Tiling};
+use symbols::{MIN_POLYGON_ZOOM, SYMBOL_ZOOM, SymbolLayout, has_symbols};
 
 use super::ansi::{ColourDepth, format_line};
 use crate::DrawError;
 use crate::options::{RenderOptions, Sizing};
 use crate::render::ages::AgeTracker;
-use crate::render::cells::tiling::TilingLayout;
+use crate::render::cells::tiling::{TilingLayout, cell_corners};
 use crate::render::cells::{CellRenderer, SizeLimits};
 use crate::render::frame::Frame;
 use crate::render::palette::{BORDER, Palette};
 use crate::render::surface::{Raster, Surface, Vec2};
 use crate::render::viewport::{BoundingBox, listed_cells};
 
-/// The largest side of a square cell in pixels, until the user zooms in. Other shapes may be twice as large.
-const MAX_FITTED_CELL_PX: f64 = 4.0;
+/// The largest side of a square cell in pixels on a bounded grid, until the user zooms in.
+const MAX_BOUNDED_CELL_PX: f64 = 4.0;
+/// The same on an unbounded grid, where the pattern needs room to move and grow.
+const MAX_UNBOUNDED_CELL_PX: f64 = 2.0;
+/// The cells that are added to each side of the box of an unbounded 3D pattern, for the same reason.
+const PADDING_3D_CELLS: u64 = 8;
 /// The range of the zoom, as powers of two.
 const MIN_LOG2_ZOOM: f64 = -50.0;
 const MAX_LOG2_ZOOM: f64 = 6.0;
@@ -55,61 +64,78 @@ pub struct TerminalRenderer {
     frame: Option<Frame>,
     /// The latest generations of a 1D run, newest first.
     diagram_rows: VecDeque<Cells>,
-    /// A box around every frame of the run so far, with some padding.
-    run_bounds: Option<BoundingBox>,
-    /// The centre that the user panned to, or `None` to centre the view automatically.
+    /// The box that the view is fitted to. It is `None` until the run has a frame with cells.
+    fitted_bounds: Option<BoundingBox>,
+    /// Whether the frame is too large to list, and is drawn whole as dots.
+    is_downsampled: bool,
+    /// The centre that the user panned to, or `None` to centre the view on `fitted_bounds`.
     manual_centre: Option<Point>,
-    /// The zoom that the user chose, or `None` to fit the run in the terminal.
+    /// The zoom that the user chose, or `None` to fit `fitted_bounds` in the terminal.
     manual_zoom: Option<f64>,
     /// The view as it was last drawn, from which panning and zooming start.
     view: View,
 }
 
 /// The position and zoom of the picture.
+#[derive(Default)]
 struct View {
     centre: Point,
     /// Pixels along the side of a cell or, in 3D, the size of the picture relative to the terminal.
     zoom: f64,
     /// The number of cells across the terminal.
     columns: u64,
+    /// The size of the terminal, and the position in it of the top-left corner of the picture.
+    screen_px: Vec2,
+    origin_px: Vec2,
 }
 
 impl TerminalRenderer {
-    /// Creates a renderer with no frame yet. Grid lines are off unless `options` turns them on.
+    /// Creates a renderer with no frame yet. Squares and cubes have no grid lines unless `options` turns them on.
     pub fn new(options: &RenderOptions) -> Self {
         Self {
-            options: RenderOptions { grid_lines: options.grid_lines.or(Some(false)), ..options.clone() },
+            options: options.clone(),
             ages: AgeTracker::new(options.colouring),
             frame: None,
             diagram_rows: VecDeque::new(),
-            run_bounds: None,
+            fitted_bounds: None,
+            is_downsampled: false,
             manual_centre: None,
             manual_zoom: None,
-            view: View { centre: Point::default(), zoom: 1.0, columns: 1 },
+            view: View { zoom: 1.0, ..View::default() },
         }
     }
 
     /// Makes `pattern` the current frame. It starts a new run unless it is a later generation in the same rule.
     pub fn show(&mut self, pattern: Pattern) -> Result<(), DrawError> {
-        let continues_run = self
-            .pattern()
-            .is_some_and(|last| last.generation() < pattern.generation() && last.rule() == pattern.rule());
-        if !continues_run {
-            self.run_bounds = None;
+        if !self.is_continued_by(&pattern) {
+            self.fitted_bounds = None;
+        }
+        self.update(pattern)
+    }
+
+    /// Like [`show`](Self::show), but never fits the view again, as suits a pattern that has been edited.
+    pub fn update(&mut self, pattern: Pattern) -> Result<(), DrawError> {
+        if !self.is_continued_by(&pattern) {
             self.diagram_rows = VecDeque::new();
             self.ages = AgeTracker::new(self.options.colouring);
         }
+        if self.is_downsampled != pattern.prefers_quadtree() {
+            // Dots and cells have different coordinates, so the old view means nothing.
+            self.fit();
+            self.fitted_bounds = None;
+            self.is_downsampled = pattern.prefers_quadtree();
+        }
         let mut display_cells = self.ages.recolour(listed_cells(&pattern))?;
-        if pattern.prefers_quadtree()
+        if self.is_downsampled
             && let Some(bounds) = pattern.bounds()
         {
             let downsampler = Downsampler::new(bounds, DOWNSAMPLE_DOTS);
             // The densities are dropped, so that every dot is drawn as a live cell.
             let dots = Cells::from_points(downsampler.downsample(&pattern)?.points())?;
             display_cells = Some(Arc::new(dots));
-            self.run_bounds = Some(BoundingBox::flat(downsampler.area()));
-        } else if let Some(bounds) = BoundingBox::of_pattern(&pattern) {
-            self.run_bounds = Some(self.next_run_bounds(&pattern, bounds));
+            self.fitted_bounds = Some(BoundingBox::flat(downsampler.area()));
+        } else if self.fitted_bounds.is_none() {
+            self.fitted_bounds = bounds_to_fit(&pattern);
         }
         if pattern.rule().tiling() == Tiling::Line {
             self.diagram_rows.push_front(display_cells.as_deref().unwrap_or(listed_cells(&pattern)).clone());
@@ -147,13 +173,71 @@ impl TerminalRenderer {
         let log2_zoom = self.view.zoom.log2();
         let start = if steps > 0 { log2_zoom.floor() } else { log2_zoom.ceil() };
         self.view.zoom = (start + f64::from(steps)).clamp(MIN_LOG2_ZOOM, MAX_LOG2_ZOOM).exp2();
+        if self.has_symbols() && self.view.zoom > SYMBOL_ZOOM && self.view.zoom < MIN_POLYGON_ZOOM {
+            self.view.zoom = if steps > 0 { MIN_POLYGON_ZOOM } else { SYMBOL_ZOOM };
+        }
         self.manual_zoom = Some(self.view.zoom);
     }
 
-    /// Undoes panning and zooming, so that the whole run fits in the terminal again.
+    /// Undoes panning and zooming, and fits the view to the current frame.
     pub fn fit(&mut self) {
         self.manual_centre = None;
         self.manual_zoom = None;
+        if !self.is_downsampled {
+            self.fitted_bounds = self.pattern().and_then(bounds_to_fit);
+        }
+    }
+
+    /// The cell in the middle of the view.
+    pub fn centre(&self) -> Point {
+        self.view.centre
+    }
+
+    /// Moves the view so that `point` is in the middle.
+    pub fn centre_on(&mut self, point: Point) {
+        self.view.centre = Point::new(point.x, point.y);
+        self.manual_centre = Some(self.view.centre);
+        self.manual_zoom = Some(self.view.zoom);
+    }
+
+    /// The column and the row of the character that shows a cell in the latest [`lines`](Self::lines). `None` if the
+    /// cell is out of view, or if the frame is 3D or too large to show single cells.
+    pub fn position_of(&self, point: Point) -> Option<[usize; 2]> {
+        let frame = self.frame.as_ref().filter(|_| !self.is_downsampled)?;
+        let tiling = frame.pattern.rule().tiling();
+        if self.shows_symbols() {
+            return self.symbol_layout(tiling).position_of(point);
+        }
+        let corner = frame.bounds.rect.top_left();
+        let rows = frame.bounds.rect.size().height() as f64;
+        let row = match tiling {
+            Tiling::Cubic => return None,
+            Tiling::Line => (self.diagram_rows.len() as f64).min(rows) - 1.0,
+            _ => point.y.saturating_sub(corner.y) as f64,
+        };
+        let layout = TilingLayout::of(tiling);
+        let column = point.x.saturating_sub(corner.x) as f64;
+        let position = [column * layout.step[0] + (rows - 1.0 - row) * layout.shear, row * layout.step[1]];
+        let (corners, count) = cell_corners(tiling, point.x, point.y);
+        let [x, y] = [0, 1].map(|axis| {
+            let middle = corners[..count].iter().map(|corner| corner[axis]).sum::<f64>() / count as f64;
+            self.view.origin_px[axis] + (position[axis] + middle) * self.view.zoom
+        });
+        let [width, height] = self.view.screen_px;
+        ((0.0..width).contains(&x) && (0.0..height).contains(&y)).then_some([x as usize, y as usize / 2])
+    }
+
+    /// Whether some live cells lie outside the latest [`lines`](Self::lines).
+    pub fn has_cells_out_of_view(&self) -> bool {
+        self.frame.as_ref().is_some_and(|frame| {
+            let mut shown = frame.bounds.clone();
+            let Some(live) = BoundingBox::of_live_cells(&frame.pattern) else { return false };
+            if frame.pattern.rule().tiling() == Tiling::Line {
+                let row = Rect::new(Point::new(shown.rect.top_left().x, 0), shown.rect.size());
+                shown.rect = row.unwrap_or(shown.rect);
+            }
+            !shown.contains(&live)
+        })
     }
 
     /// The number of cells along the side of a pixel. It is below 1 if cells are larger than pixels.
@@ -174,24 +258,22 @@ impl TerminalRenderer {
         lines
     }
 
-    /// The new value of `run_bounds` after a frame whose own box is `bounds`.
-    fn next_run_bounds(&self, pattern: &Pattern, bounds: BoundingBox) -> BoundingBox {
-        if pattern.rule().grid().size().is_some() {
-            return bounds;
-        }
-        let tiling = pattern.rule().tiling();
-        let union = match self.run_bounds.clone() {
-            Some(old) if self.options.follow => {
-                let sides = [0, 1, 2].map(|axis| old.sides()[axis].max(bounds.sides()[axis]));
-                return bounds.resized(sides, tiling);
-            }
-            Some(old) if old.contains(&bounds) => return old,
-            Some(old) => old.union(bounds),
-            None => bounds,
-        };
-        // Padding each side by a quarter, plus four cells, keeps the view from changing whenever the pattern grows.
-        let [width, height, depth] = union.sides().map(|side| side + side / 4 + 4);
-        union.resized([width, height, if tiling == Tiling::Cubic { depth } else { 1 }], tiling)
+    fn is_continued_by(&self, pattern: &Pattern) -> bool {
+        self.pattern()
+            .is_some_and(|last| last.generation() < pattern.generation() && last.rule() == pattern.rule())
+    }
+
+    fn has_symbols(&self) -> bool {
+        !self.is_downsampled && self.pattern().is_some_and(|pattern| has_symbols(pattern.rule().tiling()))
+    }
+
+    fn shows_symbols(&self) -> bool {
+        self.has_symbols() && self.view.zoom == SYMBOL_ZOOM
+    }
+
+    fn symbol_layout(&self, tiling: Tiling) -> SymbolLayout {
+        let [width, height] = self.view.screen_px.map(|pixels| pixels as usize);
+        SymbolLayout { tiling, centre: self.view.centre, size: [width, height / 2] }
     }
 
     /// Draws a frame as an image of `size` pixels, and converts the image to lines of text.
@@ -207,14 +289,22 @@ impl TerminalRenderer {
             Tiling::Cubic => self.update_3d_view(frame, screen_px),
             _ => self.update_flat_view(frame, screen_px)?,
         };
+        self.view.screen_px = screen_px;
+        let palette = Palette::new(&self.options, frame.pattern.rule());
+        if has_symbols(tiling) && !self.is_downsampled && self.view.zoom == SYMBOL_ZOOM {
+            return Ok(self.symbol_layout(tiling).lines(frame, &palette, depth));
+        }
         let sizing =
             Size::new(picture_px[0] as u64, picture_px[1] as u64).map_or(Sizing::Automatic, Sizing::Fit);
-        let options = RenderOptions { sizing, ..self.options.clone() };
+        // Polygons run together unless there are gaps between them.
+        let needs_gaps = has_symbols(tiling) && self.view.zoom >= MIN_POLYGON_ZOOM;
+        let grid_lines = self.options.grid_lines.or(Some(needs_gaps));
+        let options = RenderOptions { sizing, grid_lines, ..self.options.clone() };
         let cells = CellRenderer::new(&frame.bounds, tiling, &options, ONE_PIXEL);
 
-        let palette = Palette::new(&self.options, frame.pattern.rule());
         let mut raster = Raster::new(size, &palette);
         let origin = [0, 1].map(|axis| ((screen_px[axis] - cells.size[axis]) / 2.0).floor());
+        self.view.origin_px = origin;
         cells.draw(&mut raster, origin, frame, &palette);
         if tiling == Tiling::Square && frame.pattern.rule().grid().bounds() == Some(frame.bounds.rect) {
             raster.border(origin, cells.size, 1, BORDER);
@@ -228,7 +318,7 @@ impl TerminalRenderer {
 
     /// The box to show when the user has not panned or zoomed.
     fn automatic_bounds(&self, pattern: &Pattern) -> BoundingBox {
-        let mut bounds = self.run_bounds.clone().unwrap_or_default();
+        let mut bounds = self.fitted_bounds.clone().unwrap_or_default();
         bounds.rect = self.options.view.unwrap_or(bounds.rect);
         if self.options.follow
             && let Some(live) = BoundingBox::of_live_cells(pattern)
@@ -254,12 +344,12 @@ impl TerminalRenderer {
             layout.span([width as f64, height as f64])
         };
         let automatic = self.automatic_bounds(&frame.pattern);
-        let zoom = self.manual_zoom.unwrap_or(fitted_zoom(span(&automatic), screen_px, tiling));
+        let zoom = self.manual_zoom.unwrap_or(fitted_zoom(span(&automatic), screen_px, frame.pattern.rule()));
         let centre = self.manual_centre.unwrap_or(centre_of(automatic.rect));
         // The counts are rounded up so that the picture fills the terminal. Sheared rows need extra columns.
         let rows = (screen_px[1] / zoom / layout.step[1]).ceil();
         let columns = ((screen_px[0] / zoom + rows * layout.shear) / layout.step[0]).ceil();
-        self.view = View { centre, zoom, columns: columns as u64 };
+        self.view = View { centre, zoom, columns: columns as u64, ..self.view };
 
         let shows_whole_bounded_grid = self.manual_centre.is_none()
             && self.manual_zoom.is_none()
@@ -288,6 +378,21 @@ impl TerminalRenderer {
     }
 }
 
+/// The whole of a bounded grid, or the box of the live cells with some room around it.
+fn bounds_to_fit(pattern: &Pattern) -> Option<BoundingBox> {
+    let bounds = BoundingBox::of_pattern(pattern)?;
+    let rule = pattern.rule();
+    if rule.grid().size().is_some() {
+        return Some(bounds);
+    }
+    let [width, height, depth] = bounds.sides();
+    let sides = match rule.tiling() {
+        Tiling::Cubic => [width, height, depth].map(|side| side + PADDING_3D_CELLS),
+        _ => [width + width / 8, height + height / 8, 1],
+    };
+    Some(bounds.resized(sides, rule.tiling()))
+}
+
 fn centre_of(rect: Rect) -> Point {
     let corner = rect.top_left();
     Point::new(corner.x + rect.size().width() as i64 / 2, corner.y + rect.size().height() as i64 / 2)
@@ -296,11 +401,15 @@ fn centre_of(rect: Rect) -> Point {
 /// The greatest zoom at which a drawing of size `span`, in cell sides, fits in the terminal.
 ///
 /// The result is a whole number of pixels per cell, or a whole number of cells per pixel.
-fn fitted_zoom(span: Vec2, screen_px: Vec2, tiling: Tiling) -> f64 {
+fn fitted_zoom(mut span: Vec2, screen_px: Vec2, rule: &Rule) -> f64 {
+    let tiling = rule.tiling();
+    // A row of symbols is a whole character high, however close together the rows of the tiling are.
+    span[1] /= TilingLayout::of(tiling).step[1];
     let max_zoom = match tiling {
         Tiling::Line => 1.0,
-        Tiling::Square => MAX_FITTED_CELL_PX,
-        _ => 2.0 * MAX_FITTED_CELL_PX,
+        _ if has_symbols(tiling) => SYMBOL_ZOOM,
+        _ if rule.grid().size().is_some() => MAX_BOUNDED_CELL_PX,
+        _ => MAX_UNBOUNDED_CELL_PX,
     };
     let zoom = (screen_px[0] / span[0]).min(screen_px[1] / span[1]).min(max_zoom);
     if zoom >= 1.0 { zoom.floor() } else { 1.0 / (1.0 / zoom).ceil() }

@@ -1,0 +1,90 @@
+//! What the page of a [`Renderer`](crate::Renderer) shares with the page of `life-play`: the code that draws cells,
+//! and the shapes and colours that it needs. This module serves life-tools and changes with it.
+
+use life_core::{Point, Rule, Tiling};
+use serde_json::{Value, json};
+
+use crate::options::{RenderOptions, Theme};
+use crate::render::cells::tiling::{TilingLayout, cell_corners};
+use crate::render::palette::{ACCENT, BACKGROUND, BORDER, CUBE_SHADES, GRID_LINE, Palette, Rgb, TEXT, mix};
+
+/// A JavaScript module that draws flat tilings and cubes, and recognises gestures.
+pub const DRAWING_SCRIPT: &str = concat!(
+    include_str!("canvas.js"),
+    include_str!("flat.js"),
+    include_str!("cubes.js"),
+    include_str!("gestures.js")
+);
+/// A style sheet with the colours of both themes and the look of the controls.
+pub const BASE_STYLE: &str = include_str!("base.css");
+
+/// A page gets colours for at least this many states, which is enough for ages and trails.
+const MIN_STATE_COLOURS: usize = 32;
+/// A dying cell whose channels differ from the background's by less than this, in sum, can hardly be seen.
+const MIN_DYING_CONTRAST: u32 = 130;
+/// How far the colour of such a cell is blended toward the colour of text, from 0 to 1.
+const DYING_BLEND: f64 = 0.18;
+
+/// The name by which the pages know a tiling.
+pub fn tiling_name(tiling: Tiling) -> &'static str {
+    match tiling {
+        Tiling::Hexagonal => "hexagons",
+        Tiling::Triangular => "triangles",
+        Tiling::Pentagonal => "pentagons",
+        Tiling::Line => "line",
+        Tiling::Cubic => "cubes",
+        _ => "squares",
+    }
+}
+
+/// The `Tiling` object of `flat.js` for each tiling, by name.
+pub fn tilings() -> Value {
+    [Tiling::Square, Tiling::Hexagonal, Tiling::Triangular, Tiling::Pentagonal, Tiling::Line, Tiling::Cubic]
+        .into_iter()
+        .map(|kind| (tiling_name(kind), tiling(kind, Point::default())))
+        .collect()
+}
+
+/// The `Colours` object of `canvas.js` for a rule, in the light theme and in the dark one.
+pub fn colours(rule: &Rule) -> Value {
+    let of_theme = |theme| {
+        palette_colours(&Palette::new(&RenderOptions { theme, ..RenderOptions::default() }, rule), rule)
+    };
+    json!({ "light": of_theme(Theme::Light), "dark": of_theme(Theme::Dark) })
+}
+
+/// The `Tiling` object of `flat.js`, for coordinates that count from the cell at `origin`.
+pub(super) fn tiling(tiling: Tiling, origin: Point) -> Value {
+    let layout = TilingLayout::of(tiling);
+    let shapes = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[column, row]| {
+        let (corners, count) = cell_corners(tiling, origin.x + column, origin.y + row);
+        corners[..count].to_vec()
+    });
+    json!({ "step": layout.step, "shear": layout.shear, "cellSpan": layout.span([1.0, 1.0]), "shapes": shapes })
+}
+
+pub(super) fn palette_colours(palette: &Palette, rule: &Rule) -> Value {
+    let state_colour = |state| {
+        let colour = palette.colour(palette.state_index(state));
+        let is_dying = state > 1 && rule.decays();
+        if is_dying { visible_on_background(colour, palette) } else { colour }
+    };
+    let state_count = usize::from(rule.states()).max(MIN_STATE_COLOURS);
+    let states: Vec<_> = (0..=u8::MAX).take(state_count).map(state_colour).collect();
+    let cube_shades: Vec<_> =
+        (0..CUBE_SHADES).map(|shade| palette.colour(Palette::cube_index(shade, 0.0))).collect();
+    json!({
+        "background": palette.colour(BACKGROUND),
+        "gridLine": palette.colour(GRID_LINE),
+        "border": palette.colour(BORDER),
+        "accent": palette.colour(ACCENT),
+        "states": states,
+        "cubeShades": cube_shades,
+    })
+}
+
+fn visible_on_background(colour: Rgb, palette: &Palette) -> Rgb {
+    let channels = colour.into_iter().zip(palette.colour(BACKGROUND));
+    let contrast: u32 = channels.map(|(level, background)| u32::from(level.abs_diff(background))).sum();
+    if contrast < MIN_DYING_CONTRAST { mix(colour, palette.colour(TEXT), DYING_BLEND) } else { colour }
+}

@@ -1,0 +1,116 @@
+// The keys. The help in index.html lists them.
+
+import { clamp } from "./drawing.js";
+import { actions } from "./actions.js";
+import { board, gridRect, middleCell, reveal } from "./camera.js";
+import { byId } from "./dom.js";
+import { perform, showCameraChange } from "./frames.js";
+import { is3d, overlay, session, settings } from "./state.js";
+import { chooseLayer, chooseTool, rectBetween, stateToPaint, toPoint, turnCubes } from "./tools.js";
+
+/** An arrow key turns the cubes as far as a drag of this length. */
+const TURN_PX = 20;
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
+
+/** @type {Record<string, () => unknown>} */
+const PLAIN_KEYS = {
+  " ": actions.run,
+  n: actions.step,
+  b: actions.stepBack,
+  r: actions.reset,
+  "]": actions.faster,
+  "[": actions.slower,
+  d: () => chooseTool("draw"),
+  e: () => chooseTool("erase"),
+  s: () => chooseTool("select"),
+  h: () => chooseTool("pan"),
+  t: actions.turn,
+  x: actions.flipX,
+  y: actions.flipY,
+  delete: actions.clearSelection,
+  backspace: actions.clearSelection,
+  escape: actions.deselect,
+  enter: paintAtCursor,
+  "+": actions.zoomIn,
+  "=": actions.zoomIn,
+  "-": actions.zoomOut,
+  f: actions.fit,
+  i: actions.identify,
+  "?": actions.showHelp,
+  pageup: () => changeLayer(1),
+  pagedown: () => changeLayer(-1),
+};
+
+/** @type {Record<string, () => unknown>} With Ctrl or Command. Pasting is the browser's own event. */
+const CONTROL_KEYS = { z: actions.undo, y: actions.redo, a: actions.selectAll, c: actions.copy, x: actions.cut, s: actions.saveRle };
+
+/** @type {number[] | null} The cell at which a selection by Shift and the arrows began. */
+let selectionStart = null;
+
+function paintAtCursor() {
+  const cell = (overlay.cursor ??= middleCell());
+  perform("paint", { cells: [toPoint(cell)], state: stateToPaint(cell), continues: false });
+}
+
+/** @type {(offset: number) => void} A selection moves to the new layer too. */
+function changeLayer(offset) {
+  if (!is3d()) return;
+  const { selection } = session.status;
+  if (selection) perform("move", { corner: [selection[0], selection[1], offset] });
+  chooseLayer(settings.layer + offset);
+}
+
+/** @type {(offset: number[], selects: boolean) => void} */
+function moveCursor(offset, selects) {
+  const from = overlay.cursor ?? middleCell();
+  const grid = gridRect();
+  overlay.cursor = from.map((at, axis) => {
+    return grid ? clamp(at + offset[axis], grid[axis], grid[axis] + grid[axis + 2] - 1) : at + offset[axis];
+  });
+  selectionStart = selects ? selectionStart ?? from : null;
+  if (selectionStart) perform("select", { rect: rectBetween(selectionStart, overlay.cursor) });
+  reveal(overlay.cursor);
+  showCameraChange();
+}
+
+/** @type {(offset: number[], selects: boolean) => void} */
+function pressArrow(offset, selects) {
+  if (document.activeElement === byId("cubes")) return turnCubes(offset.map(sign => sign * TURN_PX));
+  board.focus();
+  const { selection } = session.status;
+  if (selects || !selection) return moveCursor(offset, selects);
+  overlay.cursor = selectionStart = null;
+  // The status is changed at once, so that a quick second press starts from the new place.
+  for (const axis of [0, 1]) selection[axis] += offset[axis] * session.rule.moveStep;
+  perform("move", { corner: [selection[0], selection[1], 0] });
+}
+
+/** @type {(event: KeyboardEvent) => boolean} Whether a dialog, the focused control or selected text needs the key. */
+function isTaken({ key, ctrlKey, metaKey }) {
+  const focused = (/** @type {string} */ selector) => Boolean(document.activeElement?.matches(selector));
+  if (document.querySelector("dialog[open]") || focused("select, input:not([type=range], [type=checkbox])")) return true;
+  if (ctrlKey || metaKey) return key === "c" && Boolean(getSelection()?.toString());
+  if (key === " " || key === "Enter") return focused("button, [type=checkbox]");
+  return focused("[type=range]") && /^(Arrow|Page)/.test(key);
+}
+
+/** @type {(event: KeyboardEvent) => (() => unknown) | undefined} */
+function actionFor(event) {
+  const key = event.key.toLowerCase();
+  // AltGr, which many layouts need for brackets, is reported as Ctrl and Alt together.
+  const hasControl = event.metaKey || (event.ctrlKey && !event.altKey);
+  if (hasControl) return key === "z" && event.shiftKey ? actions.redo : CONTROL_KEYS[key];
+  if (event.altKey && key !== "[" && key !== "]") return undefined;
+  return key in ARROWS ? () => pressArrow(ARROWS[key], event.shiftKey) : PLAIN_KEYS[key];
+}
+
+export function setUpKeyboard() {
+  addEventListener("keydown", event => {
+    const action = session.status && !isTaken(event) && actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+}

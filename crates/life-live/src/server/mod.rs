@@ -1,0 +1,155 @@
+//! The web server: it serves the page, and carries out the page's commands over a WebSocket.
+//!
+//! Any web site that the user visits can send requests to a local port, and so can other users of the computer.
+//! [`access`] keeps them out. No command reads or writes a file: the page sends a file's bytes, and gets bytes back.
+
+mod access;
+mod assets;
+mod commands;
+mod describe;
+mod dots;
+mod files;
+mod frame;
+mod http;
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use access::Access;
+use commands::Controller;
+use http::{Request, Status};
+use life_core::Pattern;
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::{Message, WebSocket};
+
+use crate::Session;
+use crate::session::task::STACK_BYTES;
+
+/// The longest message from the page, which limits the size of a dropped file. `connection.js` has the same limit.
+const MAX_MESSAGE_BYTES: usize = 32 << 20;
+const MAX_CONNECTIONS: usize = 64;
+/// How long a connection may stay silent before it has sent a request.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+/// The pause after a failure to accept a connection, which may last until another connection closes.
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(50);
+const SOCKET_PATH: &str = "socket";
+
+/// What the threads of all connections share.
+struct Shared {
+    access: Access,
+    controller: Mutex<Controller>,
+}
+
+/// A server on the loopback interface. Its threads run until the process ends.
+pub struct Server {
+    shared: Arc<Shared>,
+}
+
+impl Server {
+    /// Starts to serve `session` on `port` of 127.0.0.1, or on any free port if that is 0.
+    pub fn start(session: Session, port: u16) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let access = Access::new(listener.local_addr()?.port())?;
+        let shared = Arc::new(Shared { access, controller: Mutex::new(Controller::new(session)) });
+        let server = Self { shared: shared.clone() };
+        thread::Builder::new().spawn(move || accept_connections(&listener, &shared))?;
+        Ok(server)
+    }
+
+    /// The address of the page, with its secret token.
+    pub fn url(&self) -> String {
+        self.shared.access.url()
+    }
+
+    /// Opens the page in the user's browser.
+    pub fn open_in_browser(&self) -> io::Result<()> {
+        open::that_detached(self.url())
+    }
+
+    /// Whether the user has pressed Done.
+    pub fn is_done(&self) -> bool {
+        self.shared.controller.try_lock().is_ok_and(|controller| controller.is_done)
+    }
+
+    /// Stops any computation, and returns the pattern as it is now.
+    pub fn finish(self) -> Arc<Pattern> {
+        self.shared.controller().finish()
+    }
+}
+
+impl Shared {
+    fn controller(&self) -> MutexGuard<'_, Controller> {
+        self.controller.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn accept_connections(listener: &TcpListener, shared: &Arc<Shared>) {
+    for stream in listener.incoming() {
+        let Ok(stream) = stream else {
+            thread::sleep(ACCEPT_RETRY_DELAY);
+            continue;
+        };
+        // Each connection holds one reference, so their number is known without a counter.
+        if Arc::strong_count(shared) <= MAX_CONNECTIONS {
+            let shared = shared.clone();
+            // A connection that fails concerns only its own client, which sees it close.
+            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || _ = serve(stream, &shared));
+        }
+    }
+}
+
+/// Answers the one request of a connection.
+fn serve(mut stream: TcpStream, shared: &Shared) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    stream.set_read_timeout(Some(REQUEST_TIMEOUT))?;
+    let Some(request) = Request::read(&mut stream)? else {
+        return http::refuse(&mut stream, Status::BadRequest);
+    };
+    let Some(path) = shared.access.admit(&request) else {
+        return http::refuse(&mut stream, Status::Forbidden);
+    };
+    if path != SOCKET_PATH {
+        return match assets::find(path) {
+            Some((media_type, body)) => http::respond(&mut stream, Status::Ok, media_type, body),
+            None => http::refuse(&mut stream, Status::NotFound),
+        };
+    }
+    // A browser always names the origin of a WebSocket, and `admit` has checked it.
+    match (request.header("origin"), request.header("sec-websocket-key")) {
+        (Some(_), Some(key)) => http::accept_websocket(&mut stream, key)?,
+        (None, _) => return http::refuse(&mut stream, Status::Forbidden),
+        (_, None) => return http::refuse(&mut stream, Status::BadRequest),
+    }
+    stream.set_read_timeout(None)?;
+    converse(stream, shared).map_err(io::Error::other)
+}
+
+/// Sends one reply for each message, until the page closes the connection.
+fn converse(stream: TcpStream, shared: &Shared) -> tungstenite::Result<()> {
+    let limit = Some(MAX_MESSAGE_BYTES);
+    let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
+    let mut socket = WebSocket::from_raw_socket(stream, Role::Server, Some(config));
+    loop {
+        let message = match socket.read() {
+            Ok(message @ (Message::Text(_) | Message::Binary(_))) => message.into_data(),
+            Ok(_) => continue,
+            Err(tungstenite::Error::Capacity(_)) => {
+                let reason = "the message is too long".into();
+                return socket.close(Some(CloseFrame { code: CloseCode::Size, reason }));
+            }
+            Err(error) => return Err(error),
+        };
+        let mut controller = shared.controller();
+        let reply = controller.answer(&message);
+        // After Done the lock is held until the reply has gone, because the process ends as soon as it is free.
+        let _last_reply = controller.is_done.then_some(controller);
+        socket.send(Message::binary(reply))?;
+    }
+}
+
+#[cfg(test)]
+mod tests;

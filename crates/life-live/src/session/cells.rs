@@ -1,0 +1,194 @@
+//! Operations on the cells of a pattern that keep its rule, generation and metadata.
+
+use std::ops::Range;
+
+use life_core::{
+    Axis, BigInt, BigRect, Cells, Edit, Grid, Merger, Pattern, Point, Rect, Rule, RuleFamily, Size, Tiling,
+};
+
+use crate::error::{Result, SessionError};
+
+/// The most live cells that are moved, turned or converted one by one: a full square of 4096 cells a side.
+pub(super) const MAX_EDITED_CELLS: u64 = 1 << 24;
+
+/// The cells of `pattern` as a list, if they are few enough to handle one by one.
+pub(super) fn listed(pattern: &Pattern) -> Result<&Cells> {
+    if pattern.population() > MAX_EDITED_CELLS.into() {
+        return Err(SessionError::Refused("that is too many cells to edit at once: the limit is 2^24"));
+    }
+    Ok(pattern.cells()?)
+}
+
+/// A pattern of `cells` under `rule`, with the generation and the metadata of `original`.
+pub(super) fn rebuilt(original: &Pattern, cells: Cells, rule: Rule) -> Result<Pattern> {
+    let mut pattern = Pattern::try_new(cells, rule)?;
+    pattern.set_generation(original.generation().clone())?;
+    pattern.set_name(original.name().unwrap_or_default());
+    pattern.set_author(original.author().unwrap_or_default());
+    pattern.set_comments(original.comments());
+    Ok(pattern)
+}
+
+/// The coordinates that a rule's grid has along x, y and z, with `None` for an unbounded axis.
+pub(crate) fn grid_ranges(rule: &Rule) -> [Option<Range<i64>>; 3] {
+    let centred = |side: u64| (side > 0).then(|| -(side as i64 / 2)..side.div_ceil(2) as i64);
+    let sides = match rule.grid() {
+        Grid::Cube { side, .. } => return [(); 3].map(|()| Some(0..side as i64)),
+        Grid::Strip { sides, .. } => sides,
+        grid => grid.size().map_or([0, 0], |size| [size.width(), size.height()]),
+    };
+    let [columns, rows] = sides.map(centred);
+    match rule.tiling() {
+        Tiling::Cubic => [None, None, None],
+        Tiling::Line => [columns, Some(0..1), Some(0..1)],
+        _ => [columns, rows, Some(0..1)],
+    }
+}
+
+/// A test for whether a point is on the grid of `rule`.
+pub(super) fn is_on_grid(rule: &Rule) -> impl Fn(Point) -> bool + use<> {
+    let ranges = grid_ranges(rule);
+    move |point| {
+        let mut axes = ranges.iter().zip(<[i64; 3]>::from(point));
+        axes.all(|(range, coordinate)| range.as_ref().is_none_or(|range| range.contains(&coordinate)))
+    }
+}
+
+/// The cells that are on the grid of `rule` and in a state that it has.
+pub(super) fn allowed_by(rule: &Rule, cells: &Cells) -> Result<Cells> {
+    if Pattern::try_new(cells.clone(), rule.clone()).is_ok() {
+        return Ok(cells.clone());
+    }
+    let is_on_grid = is_on_grid(rule);
+    let is_allowed = |&(point, state): &(Point, u8)| is_on_grid(point) && u16::from(state) < rule.states();
+    Ok(Cells::from_states(cells.states().filter(is_allowed))?)
+}
+
+/// `base` with `cells` on top. Cells that its rule or grid does not allow are left out.
+pub(super) fn overlaid(base: &Pattern, cells: &Cells) -> Result<Pattern> {
+    let mut merger = Merger::new(base.clone())?;
+    merger.add(rebuilt(base, allowed_by(base.rule(), cells)?, base.rule().clone())?)?;
+    Ok(merger.finish()?)
+}
+
+/// The part of `pattern` that is inside `rect`, in every layer.
+pub(crate) fn inside(pattern: &Pattern, rect: impl Into<BigRect>) -> Result<Pattern> {
+    Ok(pattern.clone().edited(&Edit::Crop(rect.into()))?)
+}
+
+/// The part of `pattern` that is outside `rect`. It is merged from four crops, which also work on a quadtree.
+pub(super) fn outside(pattern: &Pattern, rect: Rect) -> Result<Pattern> {
+    let Some(bounds) = pattern.bounds() else { return Ok(pattern.clone()) };
+    let edges = |rect: &BigRect| {
+        let right = rect.x() + BigInt::from(rect.width().clone());
+        let bottom = rect.y() + BigInt::from(rect.height().clone());
+        [rect.x().clone(), rect.y().clone(), right, bottom]
+    };
+    let [left, top, right, bottom] = &edges(&bounds);
+    let [hole_left, hole_top, hole_right, hole_bottom] = &edges(&rect.into());
+    let mut merger = Merger::new(rebuilt(pattern, Cells::default(), pattern.rule().clone())?)?;
+    for [left, top, right, bottom] in [
+        [left, top, right, hole_top],
+        [left, hole_bottom, right, bottom],
+        [left, hole_top, hole_left, hole_bottom],
+        [hole_right, hole_top, right, hole_bottom],
+    ] {
+        let sides = [right - left, bottom - top].map(|side| side.to_biguint().unwrap_or_default());
+        if let Some(part) = BigRect::new([left.clone(), top.clone()], sides) {
+            merger.add(inside(pattern, part)?)?;
+        }
+    }
+    Ok(merger.finish()?)
+}
+
+/// `pattern` with each of `points` set to `state`. Points that are off the grid are ignored.
+pub(super) fn painted(pattern: &Pattern, points: &[Point], state: u8) -> Result<Pattern> {
+    let is_on_grid = is_on_grid(pattern.rule());
+    let mut points = points.iter().copied().filter(|&point| is_on_grid(point));
+    if !pattern.prefers_quadtree() {
+        let mut cells = pattern.cells()?.clone();
+        points.try_for_each(|point| cells.set_state(point, state))?;
+        return rebuilt(pattern, cells, pattern.rule().clone());
+    }
+    if state > 0 {
+        return overlaid(pattern, &Cells::from_states(points.map(|point| (point, state)))?);
+    }
+    points.try_fold(pattern.clone(), |pattern, point| outside(&pattern, rect_at(point, [1, 1])?))
+}
+
+/// The rectangle with this top-left cell, width and height.
+pub(crate) fn rect_at(corner: Point, [width, height]: [u64; 2]) -> Result<Rect> {
+    let rect = Size::new(width, height).and_then(|size| Rect::new(Point::new(corner.x, corner.y), size));
+    rect.ok_or(SessionError::Refused("the rectangle is empty, or too far from the origin"))
+}
+
+/// Whether a pattern behaves differently after some moves by an odd number of cells.
+pub(crate) fn depends_on_parity(rule: &Rule) -> bool {
+    matches!(rule.tiling(), Tiling::Triangular | Tiling::Pentagonal)
+        || rule.family_kind() == RuleFamily::Margolus
+}
+
+/// The nearest offset to `offset` that leaves a pattern's behaviour as it is, and keeps it in its dimensions.
+pub(super) fn allowed_offset(rule: &Rule, offset: Point) -> Point {
+    let Point { x, y, z, .. } = offset;
+    match rule.tiling() {
+        Tiling::Cubic => Point::new_3d(x, y, z),
+        Tiling::Line => Point::new(x, 0),
+        Tiling::Triangular => Point::new(x.saturating_sub((x ^ y) & 1), y),
+        _ if depends_on_parity(rule) => Point::new(x / 2 * 2, y / 2 * 2),
+        _ => Point::new(x, y),
+    }
+}
+
+pub(super) fn shifted(point: Point, offset: Point) -> Point {
+    let Point { x, y, z, .. } = point;
+    Point::new_3d(x.saturating_add(offset.x), y.saturating_add(offset.y), z.saturating_add(offset.z))
+}
+
+/// The offset that takes `from` to `to`.
+pub(super) fn offset_between(from: Point, to: Point) -> Point {
+    Point::new_3d(to.x.saturating_sub(from.x), to.y.saturating_sub(from.y), to.z.saturating_sub(from.z))
+}
+
+pub(super) fn moved(cells: &Cells, offset: Point) -> Result<Cells> {
+    Ok(Cells::from_states(cells.states().map(|(point, state)| (shifted(point, offset), state)))?)
+}
+
+/// The middle of the bounding box. It is rounded so that turning a box about it four times brings the box back.
+pub(crate) fn centre(cells: &Cells) -> Point {
+    let bounds = cells.bounds().unwrap_or_default();
+    let layers = cells.layers().unwrap_or(0..=0);
+    let middle = |first: i64, last: i64| first + (last - first + 1) / 2;
+    let first = bounds.top_left();
+    let last = bounds.bottom_right();
+    Point::new_3d(middle(first.x, last.x), middle(first.y, last.y), middle(*layers.start(), *layers.end()))
+}
+
+/// `cells` with their middle as near to `target` as `rule` allows.
+pub(super) fn centred(cells: &Cells, target: Point, rule: &Rule) -> Result<Cells> {
+    moved(cells, allowed_offset(rule, offset_between(centre(cells), target)))
+}
+
+/// The smallest clockwise rotation that takes a tiling to itself.
+pub(super) fn smallest_turn(tiling: Tiling, axis: Axis) -> Edit {
+    let degrees = match tiling {
+        Tiling::Hexagonal | Tiling::Triangular => 60,
+        Tiling::Line => 180,
+        _ => 90,
+    };
+    Edit::Turn(axis, degrees)
+}
+
+/// `cells` turned or flipped about their own middle.
+pub(super) fn transformed(cells: &Cells, edit: &Edit, rule: &Rule) -> Result<Cells> {
+    // An edit on a bounded grid acts on the whole grid, so it is made under an unbounded rule of the same tiling.
+    let unbounded = match rule.tiling() {
+        Tiling::Hexagonal => "//256H",
+        Tiling::Triangular => "//256L",
+        Tiling::Pentagonal => "//256P",
+        Tiling::Cubic => "3D4555",
+        _ => "//256",
+    };
+    let result = Pattern::try_new(cells.clone(), unbounded.parse()?)?.force_edit(edit)?;
+    centred(result.cells()?, centre(cells), rule)
+}

@@ -1,0 +1,295 @@
+//! The state of an experiment: the pattern, its past, the selection, and whether it is running.
+//!
+//! The pattern on the screen is always the session's own. The next one is computed in the background, and takes its
+//! place when a front end calls [`Session::poll`]. An edit abandons that computation, so it applies to what the user
+//! sees and never waits for a step.
+
+pub(crate) mod cells;
+mod editing;
+pub(crate) mod rules;
+mod runner;
+mod speed;
+pub(crate) mod task;
+mod timeline;
+
+use std::collections::VecDeque;
+use std::mem;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use editing::Floating;
+use life_core::{BigUint, Pattern, Rect, UniverseBuilder};
+use runner::Runner;
+pub(crate) use speed::Speed;
+use timeline::Timeline;
+pub(crate) use timeline::as_float;
+
+use crate::error::{Result, SessionError};
+
+const MAX_UNDO_STEPS: usize = 1000;
+const MAX_UNDO_BYTES: u64 = 512 << 20;
+
+/// A kind of change. Consecutive changes of one kind are undone together, except for `Other`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Action {
+    Run,
+    Stroke,
+    Move,
+    Other,
+}
+
+/// A pattern that a user is editing and running.
+pub struct Session {
+    timeline: Timeline,
+    undo: VecDeque<Timeline>,
+    redo: Vec<Timeline>,
+    last_action: Option<Action>,
+    selection: Option<Rect>,
+    floating: Option<Floating>,
+    runner: Runner,
+    is_running: bool,
+    speed: Speed,
+    /// When a running session may show its next step.
+    next_step_time: Instant,
+    /// The generation that the user has stepped to by hand, until it has been computed.
+    goal: Option<BigUint>,
+    /// Changes whenever the pattern does.
+    version: u64,
+}
+
+impl Session {
+    /// A paused session whose steps are computed by the universes of `builder`.
+    pub fn new(pattern: Pattern, builder: UniverseBuilder) -> Self {
+        Self {
+            timeline: Timeline::new(Arc::new(pattern)),
+            undo: VecDeque::new(),
+            redo: Vec::new(),
+            last_action: None,
+            selection: None,
+            floating: None,
+            runner: Runner::new(builder),
+            is_running: false,
+            speed: Speed::DEFAULT,
+            next_step_time: Instant::now(),
+            goal: None,
+            version: 0,
+        }
+    }
+
+    /// The pattern as it is now.
+    pub fn pattern(&self) -> &Arc<Pattern> {
+        self.timeline.current()
+    }
+
+    /// The current pattern, and then some of the generations before it, from the newest.
+    pub(crate) fn recent_patterns(&self) -> impl Iterator<Item = &Arc<Pattern>> {
+        self.timeline.newest_first()
+    }
+
+    /// The generation and the population after each recent step.
+    pub(crate) fn populations(&self) -> &VecDeque<[f64; 2]> {
+        self.timeline.populations()
+    }
+
+    pub(crate) fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.is_running
+    }
+
+    /// Whether a step that the user asked for is still being computed.
+    pub(crate) fn is_stepping(&self) -> bool {
+        self.goal.is_some()
+    }
+
+    pub(crate) fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    pub(crate) fn can_step_back(&self) -> bool {
+        self.timeline.earliest_generation() < self.pattern().generation()
+    }
+
+    pub(crate) fn can_reset(&self) -> bool {
+        !Arc::ptr_eq(self.timeline.start(), self.pattern())
+    }
+
+    pub(crate) fn run(&mut self) {
+        self.pause();
+        self.is_running = true;
+        self.next_step_time = Instant::now();
+    }
+
+    /// Stops running, and abandons any step under way.
+    pub(crate) fn pause(&mut self) {
+        self.is_running = false;
+        self.abandon_step();
+    }
+
+    pub(crate) fn set_speed(&mut self, speed: Speed) {
+        self.speed = speed;
+        self.next_step_time = Instant::now();
+        if self.is_running {
+            self.abandon_step();
+        }
+    }
+
+    /// Pauses, and starts to compute one step forward. Steps that are asked for in quick succession add up.
+    pub(crate) fn step(&mut self) -> Result<()> {
+        let goal = self.goal_or_generation() + self.speed.stride();
+        self.go_to(goal)
+    }
+
+    /// Like [`step`](Self::step), but backward.
+    pub(crate) fn step_back(&mut self) -> Result<()> {
+        let earliest = self.timeline.earliest_generation();
+        let available = self.goal_or_generation() - earliest;
+        if available == BigUint::ZERO {
+            return Err(SessionError::Refused("there is no earlier generation"));
+        }
+        self.go_to(self.goal_or_generation() - available.min(self.speed.stride()))
+    }
+
+    /// Returns to the first generation.
+    pub(crate) fn reset(&mut self) {
+        self.pause();
+        if self.can_reset() {
+            self.restart(self.timeline.start().clone());
+        }
+    }
+
+    pub(crate) fn undo(&mut self) {
+        if let Some(timeline) = self.undo.pop_back() {
+            let undone = self.restore(timeline);
+            self.redo.push(undone);
+        }
+    }
+
+    pub(crate) fn redo(&mut self) {
+        if let Some(timeline) = self.redo.pop() {
+            let redone = self.restore(timeline);
+            self.undo.push_back(redone);
+        }
+    }
+
+    /// Takes the next generation if it is due and is ready within `timeout`. An error pauses the session.
+    pub(crate) fn poll(&mut self, timeout: Duration) -> Result<()> {
+        self.take_step(timeout).inspect_err(|_| self.pause())
+    }
+
+    /// How long it is until [`poll`](Self::poll) may have something new, or `None` if nothing is being computed.
+    pub(crate) fn time_to_next_step(&self) -> Option<Duration> {
+        if self.is_running {
+            return Some(self.next_step_time.saturating_duration_since(Instant::now()));
+        }
+        self.is_stepping().then_some(Duration::ZERO)
+    }
+
+    fn take_step(&mut self, timeout: Duration) -> Result<()> {
+        self.compute_ahead()?;
+        // A step that is due within the timeout is taken now, or it would miss a refresh of the screen.
+        if self.time_to_next_step().is_none_or(|wait| wait > timeout) {
+            return Ok(());
+        }
+        let Some(pattern) = self.runner.finish(timeout).transpose()? else { return Ok(()) };
+        self.begin_change(Action::Run);
+        self.timeline.move_to(pattern);
+        self.goal = None;
+        self.next_step_time = Instant::now().max(self.next_step_time + self.speed.interval());
+        self.compute_ahead()
+    }
+
+    /// Starts on the next step of a running session, so that it is computed while this one is drawn.
+    fn compute_ahead(&mut self) -> Result<()> {
+        if self.is_running && !self.runner.is_busy() {
+            let goal = self.pattern().generation() + self.speed.stride();
+            self.runner.start(self.pattern().clone(), goal)?;
+        }
+        Ok(())
+    }
+
+    fn goal_or_generation(&self) -> &BigUint {
+        self.goal.as_ref().unwrap_or(self.pattern().generation())
+    }
+
+    fn go_to(&mut self, goal: BigUint) -> Result<()> {
+        self.pause();
+        if goal < *self.pattern().generation() {
+            self.runner.discard();
+        }
+        let checkpoint = self.timeline.newest_first().find(|pattern| *pattern.generation() <= goal);
+        self.runner.start(checkpoint.unwrap_or(self.pattern()).clone(), goal.clone())?;
+        self.goal = Some(goal);
+        Ok(())
+    }
+
+    fn abandon_step(&mut self) {
+        self.goal = None;
+        if self.runner.is_busy() {
+            self.runner.discard();
+        }
+    }
+
+    /// Saves the present for undo, unless `action` continues the last one.
+    fn begin_change(&mut self, action: Action) {
+        if action == Action::Other || self.last_action != Some(action) {
+            self.undo.push_back(self.timeline.compact_copy());
+            self.trim_undo();
+        }
+        self.last_action = Some(action);
+        self.redo.clear();
+        self.floating = None;
+        self.version += 1;
+    }
+
+    fn trim_undo(&mut self) {
+        let bytes = |undo: &VecDeque<Timeline>| undo.iter().map(Timeline::bytes).sum::<u64>();
+        while self.undo.len() > MAX_UNDO_STEPS || (self.undo.len() > 1 && bytes(&self.undo) > MAX_UNDO_BYTES)
+        {
+            self.undo.pop_front();
+        }
+    }
+
+    /// Replaces the pattern with an edited one of the same generation.
+    fn edit(&mut self, action: Action, pattern: Pattern) {
+        self.begin_change(action);
+        self.forget_engine();
+        self.timeline.edit(pattern);
+    }
+
+    /// Starts a new timeline from `pattern`.
+    fn restart(&mut self, pattern: Arc<Pattern>) {
+        self.begin_change(Action::Other);
+        self.forget_engine();
+        self.selection = None;
+        self.timeline = Timeline::new(pattern);
+    }
+
+    /// Pauses, switches to `timeline`, and returns the one that it replaces.
+    fn restore(&mut self, timeline: Timeline) -> Timeline {
+        self.is_running = false;
+        self.forget_engine();
+        self.select(None);
+        self.last_action = None;
+        self.version += 1;
+        mem::replace(&mut self.timeline, timeline).compact_copy()
+    }
+
+    fn forget_engine(&mut self) {
+        self.goal = None;
+        self.runner.discard();
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,149 @@
+//! The generations that led to the current pattern. A rule cannot be run backward, so stepping back means running
+//! forward again from a checkpoint.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use life_core::{BigUint, Pattern, Tiling};
+use num_traits::ToPrimitive;
+
+/// The checkpoints are also the rows of a 1D run's diagram and the points of the plot.
+const MAX_CHECKPOINTS: usize = 1024;
+const MAX_CHECKPOINT_BYTES: u64 = 256 << 20;
+/// The size in memory of 64 neighbouring cells of one bit plane.
+const WORD_BYTES: u64 = 32;
+/// The assumed size of a quadtree, which does not tell its own.
+const QUADTREE_BYTES: u64 = 16 << 20;
+
+/// An upper estimate of the memory that a pattern takes.
+pub(super) fn estimated_bytes(pattern: &Pattern) -> u64 {
+    if pattern.prefers_quadtree() {
+        return QUADTREE_BYTES;
+    }
+    let Ok(cells) = pattern.cells() else { return QUADTREE_BYTES };
+    let size = cells.bounds().unwrap_or_default().size();
+    let words_in_box = match pattern.rule().tiling() {
+        Tiling::Cubic => u64::MAX,
+        _ => (size.width() / 64 + 2).saturating_mul(size.height()),
+    };
+    let planes = u64::from(pattern.rule().states().next_power_of_two().ilog2());
+    cells.population().min(words_in_box) * planes * WORD_BYTES
+}
+
+#[derive(Clone)]
+struct Checkpoint {
+    pattern: Arc<Pattern>,
+    /// Whether the user made this pattern, so that it cannot be computed from an earlier checkpoint.
+    is_edit: bool,
+    bytes: u64,
+}
+
+/// The current pattern and its past.
+#[derive(Clone)]
+pub(super) struct Timeline {
+    /// The pattern that a reset returns to.
+    start: Arc<Pattern>,
+    current: Checkpoint,
+    /// In order of generation. The first is always an edit, so every later generation can be computed again.
+    earlier: VecDeque<Checkpoint>,
+    /// The generation and the population after each recent step.
+    populations: VecDeque<[f64; 2]>,
+}
+
+impl Checkpoint {
+    fn new(pattern: Arc<Pattern>, is_edit: bool) -> Self {
+        Self { bytes: estimated_bytes(&pattern), pattern, is_edit }
+    }
+}
+
+impl Timeline {
+    pub(super) fn new(start: Arc<Pattern>) -> Self {
+        let current = Checkpoint::new(start.clone(), true);
+        let mut timeline = Self { start, current, earlier: VecDeque::new(), populations: VecDeque::new() };
+        timeline.record_population();
+        timeline
+    }
+
+    pub(super) fn start(&self) -> &Arc<Pattern> {
+        &self.start
+    }
+
+    pub(super) fn current(&self) -> &Arc<Pattern> {
+        &self.current.pattern
+    }
+
+    /// The current pattern and then the checkpoints, from the newest.
+    pub(super) fn newest_first(&self) -> impl Iterator<Item = &Arc<Pattern>> {
+        [&self.current].into_iter().chain(self.earlier.iter().rev()).map(|checkpoint| &checkpoint.pattern)
+    }
+
+    pub(super) fn populations(&self) -> &VecDeque<[f64; 2]> {
+        &self.populations
+    }
+
+    /// The first generation that can be stepped back to.
+    pub(super) fn earliest_generation(&self) -> &BigUint {
+        self.earlier.front().unwrap_or(&self.current).pattern.generation()
+    }
+
+    /// Replaces the current pattern with an edited one of the same generation.
+    pub(super) fn edit(&mut self, pattern: Pattern) {
+        self.current = Checkpoint::new(Arc::new(pattern), true);
+        if self.current().generation() == self.start.generation() {
+            self.start = self.current().clone();
+        }
+        self.record_population();
+    }
+
+    /// Moves to a computed generation, which may be later or earlier than the current one.
+    pub(super) fn move_to(&mut self, pattern: Pattern) {
+        self.earlier.push_back(self.current.clone());
+        let mut is_edit = false;
+        while let Some(dropped) =
+            self.earlier.pop_back_if(|checkpoint| checkpoint.pattern.generation() >= pattern.generation())
+        {
+            is_edit = dropped.is_edit && dropped.pattern.generation() == pattern.generation();
+        }
+        self.current = Checkpoint::new(Arc::new(pattern), is_edit);
+        self.record_population();
+        self.trim();
+    }
+
+    /// A copy without the checkpoints that can be computed again, to keep for undo.
+    pub(super) fn compact_copy(&self) -> Self {
+        let mut copy = self.clone();
+        copy.earlier.retain(|checkpoint| checkpoint.is_edit);
+        copy
+    }
+
+    /// The estimated memory of the current pattern and the checkpoints.
+    pub(super) fn bytes(&self) -> u64 {
+        self.current.bytes + self.earlier.iter().map(|checkpoint| checkpoint.bytes).sum::<u64>()
+    }
+
+    /// Drops old checkpoints until the rest are within the limits. Edits go last.
+    fn trim(&mut self) {
+        while self.earlier.len() > 1
+            && (self.earlier.len() > MAX_CHECKPOINTS || self.bytes() > MAX_CHECKPOINT_BYTES)
+        {
+            let oldest_computed = self.earlier.iter().position(|checkpoint| !checkpoint.is_edit);
+            self.earlier.remove(oldest_computed.unwrap_or(0));
+        }
+    }
+
+    fn record_population(&mut self) {
+        let pattern = &self.current.pattern;
+        let sample = [pattern.generation(), &pattern.population()].map(as_float);
+        self.populations.retain(|[generation, _]| *generation < sample[0]);
+        self.populations.push_back(sample);
+        if self.populations.len() > MAX_CHECKPOINTS {
+            self.populations.pop_front();
+        }
+    }
+}
+
+/// A number as a float, capped so that JSON can hold it and the page can compute with it.
+pub(crate) fn as_float(number: &impl ToPrimitive) -> f64 {
+    const CAP: f64 = 1e250;
+    number.to_f64().unwrap_or(CAP).clamp(-CAP, CAP)
+}
