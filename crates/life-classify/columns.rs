@@ -31,6 +31,7 @@ pub(crate) enum Answer {
 }
 
 /// The values of a row. Most rows have only the first part, and need no allocation.
+#[expect(clippy::large_enum_variant, reason = "boxing would cost an allocation for each row")]
 pub(crate) enum Row<'a> {
     Ending([Value<'a>; ENDING_KEYS.len()]),
     Identity(Vec<Value<'a>>),

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, FromArgMatches, Parser};
-use life_cli::{PatternWriter, InputArgs, OutputArgs, Record, parse_bounds, parse_offsets};
+use life_cli::{InputArgs, OutputArgs, PatternWriter, Record, parse_bounds, parse_offsets};
 use life_core::{Axis, Edit, Merger};
 
 /// Move, turn, flip, crop and join patterns

@@ -6,7 +6,11 @@ use anyhow::{Result, bail};
 use life_cli::{Output, Record, Table, TableFormat, Value, warn};
 use life_core::{BigRect, Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
 
-pub(crate) fn records(records: impl Iterator<Item = Result<Record>>, format: TableFormat, output: &Output) -> Result<()> {
+pub(crate) fn records(
+    records: impl Iterator<Item = Result<Record>>,
+    format: TableFormat,
+    output: &Output,
+) -> Result<()> {
     let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
     let mut table = Table::new(format, keys, output);
     // Typical widths of the first columns, so that most rows line up on a terminal.

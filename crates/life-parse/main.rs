@@ -112,7 +112,11 @@ fn parse(args: Args) -> Result<()> {
         (Some(rule), _) => describe::rule(args.input.rule.parse_rule(rule)?.rule(), chosen, &output)?,
         (_, Some(List::Patterns)) => describe::library(&words, table, &output)?,
         (_, Some(List::Rules)) => describe::named_rules(&words, table, &output)?,
-        _ => describe::records(rule_range::expand(args.input.records(&output)?, rules.as_ref()), table, &output)?,
+        _ => describe::records(
+            rule_range::expand(args.input.records(&output)?, rules.as_ref()),
+            table,
+            &output,
+        )?,
     }
     output.finish()
 }

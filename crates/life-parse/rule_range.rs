@@ -30,7 +30,11 @@ pub(crate) struct RuleRangeArgs {
 pub(crate) enum Rules {
     Kept(Vec<Rule>),
     /// A sample, which is the whole range in order if `size` is large enough.
-    Sample { range: RuleRange, size: u64, seed: u64 },
+    Sample {
+        range: RuleRange,
+        size: u64,
+        seed: u64,
+    },
 }
 
 impl RuleRangeArgs {
@@ -65,7 +69,10 @@ impl Rules {
 }
 
 /// Repeats each record under each of `rules`. With no rules, the records are unchanged.
-pub(crate) fn expand(records: Records, rules: Option<&Rules>) -> Box<dyn Iterator<Item = Result<Record>> + '_> {
+pub(crate) fn expand(
+    records: Records,
+    rules: Option<&Rules>,
+) -> Box<dyn Iterator<Item = Result<Record>> + '_> {
     let Some(rules) = rules else { return Box::new(records) };
     Box::new(records.flat_map(|record| -> Box<dyn Iterator<Item = Result<Record>> + '_> {
         match record {

@@ -118,7 +118,9 @@ fn parse_move(text: &str) -> Result<Point, &'static str> {
 
 fn parse_time(text: &str) -> Result<Duration, &'static str> {
     const UNITS: [(&str, f64); 4] = [("h", 3600.0), ("m", 60.0), ("s", 1.0), ("", 1.0)];
-    let in_unit = |(unit, seconds): (&str, f64)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds);
-    let time = UNITS.into_iter().find_map(in_unit).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let in_unit =
+        |(unit, seconds): (&str, f64)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds);
+    let time =
+        UNITS.into_iter().find_map(in_unit).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("expected a time above 0, such as 30, 90s, 10m or 1.5h")
 }

@@ -91,7 +91,9 @@ fn find_parents(operand: PathBuf, args: Args, searcher: Searcher, results: &mut 
         let parents = Parents::new(record.pattern).generations(generations).margin(margin);
         let outcome = searcher.find_parents(&parents, |event| results.take(event));
         match (outcome.with_context(|| record.origin.clone())?, results.end_search()?) {
-            (Outcome::Complete, 0) => note(format_args!("{name} has no such parent {place}; the search was complete")),
+            (Outcome::Complete, 0) => {
+                note(format_args!("{name} has no such parent {place}; the search was complete"))
+            }
             (Outcome::Complete | Outcome::Satisfied, _) => {}
             (limit, _) => return Ok(limit),
         }

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use life_cli::{PatternWriter, 
-    Count, OutputArgs, Progress, RuleArgs, format_thousands, parse_fraction, parse_sides, usage_error,
+use life_cli::{
+    Count, OutputArgs, PatternWriter, Progress, RuleArgs, format_thousands, parse_fraction, parse_sides,
+    usage_error,
 };
 use life_core::{Rule, Shard, Size, SoupError, SoupGenerator, SoupSpec, Symmetry, Tiling};
 

@@ -93,7 +93,8 @@ fn stats(args: Args) -> Result<()> {
     let is_in_place =
         args.output.path().is_some_and(|path| args.files.iter().any(|file| same_file(file, path)));
     let grouping = args.by.map_or(Grouping::Pooled, |By::Rule| Grouping::Rule);
-    let (Totals { mut tally, has_merged }, is_interrupted) = read_all(or_standard_input(args.files)?, grouping)?;
+    let (Totals { mut tally, has_merged }, is_interrupted) =
+        read_all(or_standard_input(args.files)?, grouping)?;
     if is_interrupted {
         tally.interrupt();
     } else if let Some(path) = args.output.path().filter(|_| !has_merged && tally.games() == 0) {
@@ -169,9 +170,13 @@ fn check_coverage(tallies: &GroupedTally, has_merged: bool, allow_partial: bool)
     let tallies = || tallies.groups().map(|(_, tally)| tally);
     let duplicates: u128 = tallies().map(|tally| u128::from(tally.duplicates())).sum();
     if duplicates > 0 {
-        warn(format_args!("{} of the games are soups that were counted before", format_thousands(duplicates)));
+        warn(format_args!(
+            "{} of the games are soups that were counted before",
+            format_thousands(duplicates)
+        ));
     }
-    let mut gaps: Vec<_> = tallies().filter(|tally| has_merged || !tally.is_one_shard()).flat_map(Tally::gaps).collect();
+    let mut gaps: Vec<_> =
+        tallies().filter(|tally| has_merged || !tally.is_one_shard()).flat_map(Tally::gaps).collect();
     // An interruption is recorded in every group.
     gaps.dedup();
     if gaps.is_empty() {

@@ -38,7 +38,7 @@ pub struct InputArgs {
 impl InputArgs {
     /// For a tool that takes its patterns from a flag.
     pub fn new(patterns: Vec<PathBuf>, rule: RuleArgs) -> Self {
-        Self { patterns, rule }
+        Self { patterns, rule, live: None }
     }
 
     /// The operands as they were typed.

@@ -16,7 +16,8 @@ use crate::report::{note_if_closed_pipe, warn};
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// File extensions that promise a format, so that writing another under one of them deserves a warning.
-const KNOWN_EXTENSIONS: &str = "apng cells csv gif gz html json lif life mc mcl ods pbm png rle svg tsv xls xlsx";
+const KNOWN_EXTENSIONS: &str =
+    "apng cells csv gif gz html json lif life mc mcl ods pbm png rle svg tsv xls xlsx";
 
 /// The `-o` flag.
 #[derive(Debug, clap::Args)]

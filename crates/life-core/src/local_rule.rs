@@ -101,7 +101,9 @@ impl LocalRule {
             }
             transition => {
                 let live = self.neighbours_with_sum(sum);
-                let is_set = |offset: Offset| if offset == [0; 3] { is_live } else { live.contains(&Point::from(offset)) };
+                let is_set = |offset: Offset| {
+                    if offset == [0; 3] { is_live } else { live.contains(&Point::from(offset)) }
+                };
                 transition.next(Point::default(), |offset| is_set(offset).into()) == 1
             }
         }
@@ -152,7 +154,8 @@ impl LocalRule {
 fn simplified(transition: &Transition, states: u16) -> Result<Transition, LocalRuleError> {
     let is_in_block = || {
         let neighbourhood = transition.neighbourhood();
-        neighbourhood.classes() == 1 && neighbourhood.radii().iter().zip([1, 1, 0]).all(|(&is, most)| is <= most)
+        neighbourhood.classes() == 1
+            && neighbourhood.radii().iter().zip([1, 1, 0]).all(|(&is, most)| is <= most)
     };
     match transition {
         Transition::MooreTable(_) => Ok(transition.clone()),

@@ -6,11 +6,11 @@ use std::vec;
 use life_core::Pattern;
 use life_core::format::{self, ReadError, ReadErrorKind, ReadOptions};
 
+use crate::MAX_BYTES;
 use crate::archive::{Archive, Member};
 use crate::error::{ImportError, Location, Warning};
 use crate::image::{self, Picture};
 use crate::workbook::{self, Sheet};
-use crate::MAX_BYTES;
 
 /// The number of leading bytes that tell the kinds of file apart.
 const SIGNATURE_BYTES: u64 = 4;
@@ -50,12 +50,19 @@ impl<'a> Reader<'a> {
         self.warnings.drain(..)
     }
 
-    fn open(mut input: Box<dyn Read + 'a>, options: ReadOptions, is_member: bool) -> Result<Self, ImportError> {
+    fn open(
+        mut input: Box<dyn Read + 'a>,
+        options: ReadOptions,
+        is_member: bool,
+    ) -> Result<Self, ImportError> {
         let mut bytes = Vec::new();
         input.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut bytes).map_err(ReadErrorKind::from)?;
-        let mut reader = Self { source: Source::Patterns(Vec::new().into_iter()), options, warnings: Vec::new() };
+        let mut reader =
+            Self { source: Source::Patterns(Vec::new().into_iter()), options, warnings: Vec::new() };
         reader.source = match bytes[..] {
-            [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => reader.open_zip(read_rest(input, bytes)?, is_member)?,
+            [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => {
+                reader.open_zip(read_rest(input, bytes)?, is_member)?
+            }
             [0xd0, 0xcf, 0x11, 0xe0] => reader.open_sheets(workbook::read_xls(&read_rest(input, bytes)?)?)?,
             [0x89, b'P', b'N', b'G'] => {
                 let picture = image::read_png(&read_rest(input, bytes)?, reader.options.chosen_live_mark())?;
@@ -78,15 +85,18 @@ impl<'a> Reader<'a> {
     }
 
     fn open_text(&self, input: impl Read + 'a) -> Result<Source<'a>, ImportError> {
-        let reader = format::Reader::new(input, self.options.clone()).map_err(|error| located(error, None))?;
+        let reader =
+            format::Reader::new(input, self.options.clone()).map_err(|error| located(error, None))?;
         Ok(Source::Text(Box::new(reader)))
     }
 
     fn open_picture(&mut self, picture: Picture) -> Result<Source<'a>, ImportError> {
         let without_line = |error: ReadError| ImportError::from(error.fault);
-        let mut reader = format::Reader::new(&picture.plaintext[..], self.options.clone()).map_err(without_line)?;
+        let mut reader =
+            format::Reader::new(&picture.plaintext[..], self.options.clone()).map_err(without_line)?;
         let patterns: Vec<_> = reader.by_ref().collect::<Result<_, _>>().map_err(without_line)?;
-        let messages = picture.warnings.iter().cloned().chain(reader.warnings().map(|warning| warning.message));
+        let messages =
+            picture.warnings.iter().cloned().chain(reader.warnings().map(|warning| warning.message));
         self.warnings.extend(messages.map(|message| Warning { location: Location::default(), message }));
         Ok(Source::Patterns(patterns.into_iter()))
     }
@@ -126,7 +136,8 @@ impl<'a> Reader<'a> {
             return self.open_sheets(workbook::read_ods(&bytes, content)?);
         }
         if archive.file("[Content_Types].xml").is_some() {
-            let cause = "this is an Office file, but not a workbook in a format that can be read; save it as xlsx";
+            let cause =
+                "this is an Office file, but not a workbook in a format that can be read; save it as xlsx";
             return Err(ReadErrorKind::Format(cause.into()).into());
         }
         if is_member {
@@ -168,28 +179,33 @@ impl Iterator for Reader<'_> {
 
 impl OpenArchive {
     /// Reads the next pattern. A member that is in no known format, such as a page of help, is skipped.
-    fn read(&mut self, options: &ReadOptions, warnings: &mut Vec<Warning>) -> Result<Option<Pattern>, ImportError> {
+    fn read(
+        &mut self,
+        options: &ReadOptions,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Option<Pattern>, ImportError> {
         loop {
-            let (name, record) = match &mut self.current {
-                Some((name, reader)) => {
-                    let record = reader.next();
-                    warnings.extend(reader.warnings().map(|warning| Warning {
-                        location: in_member(warning.location, name),
-                        ..warning
-                    }));
-                    (name.clone(), record)
-                }
-                None => {
-                    let Some(Member { name, bytes }) = self.members.next() else { return self.finish() };
-                    match Reader::open(Box::new(Cursor::new(bytes)), options.clone(), true) {
-                        Ok(reader) => {
-                            self.current = Some((name, reader));
-                            continue;
-                        }
-                        Err(error) => (name, Some(Err(error))),
+            let (name, record) =
+                match &mut self.current {
+                    Some((name, reader)) => {
+                        let record = reader.next();
+                        warnings.extend(reader.warnings().map(|warning| Warning {
+                            location: in_member(warning.location, name),
+                            ..warning
+                        }));
+                        (name.clone(), record)
                     }
-                }
-            };
+                    None => {
+                        let Some(Member { name, bytes }) = self.members.next() else { return self.finish() };
+                        match Reader::open(Box::new(Cursor::new(bytes)), options.clone(), true) {
+                            Ok(reader) => {
+                                self.current = Some((name, reader));
+                                continue;
+                            }
+                            Err(error) => (name, Some(Err(error))),
+                        }
+                    }
+                };
             match record {
                 Some(Ok(mut pattern)) => {
                     if self.has_several_members && pattern.name().is_none() {
@@ -199,9 +215,14 @@ impl OpenArchive {
                     return Ok(Some(pattern));
                 }
                 Some(Err(ImportError { location, kind: ReadErrorKind::Format(cause) })) => {
-                    warnings.push(Warning { location: in_member(location, &name), message: format!("skipped: {cause}") });
+                    warnings.push(Warning {
+                        location: in_member(location, &name),
+                        message: format!("skipped: {cause}"),
+                    });
                 }
-                Some(Err(error)) => return Err(ImportError { location: in_member(error.location, &name), ..error }),
+                Some(Err(error)) => {
+                    return Err(ImportError { location: in_member(error.location, &name), ..error });
+                }
                 None => {}
             }
             self.current = None;
@@ -220,17 +241,25 @@ impl OpenArchive {
 fn read_rest(input: impl Read, mut bytes: Vec<u8>) -> Result<Vec<u8>, ReadErrorKind> {
     input.take(MAX_BYTES).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(ReadErrorKind::Syntax("the limit for a workbook, an image or an archive is 128 MiB".into()));
+        return Err(ReadErrorKind::Syntax(
+            "the limit for a workbook, an image or an archive is 128 MiB".into(),
+        ));
     }
     Ok(bytes)
 }
 
 fn located(error: ReadError, part: Option<&str>) -> ImportError {
-    ImportError { location: Location { part: part.map(Into::into), line: Some(error.line) }, kind: error.fault }
+    ImportError {
+        location: Location { part: part.map(Into::into), line: Some(error.line) },
+        kind: error.fault,
+    }
 }
 
 fn located_warning(warning: format::Warning, part: Option<&str>) -> Warning {
-    Warning { location: Location { part: part.map(Into::into), line: Some(warning.line) }, message: warning.message }
+    Warning {
+        location: Location { part: part.map(Into::into), line: Some(warning.line) },
+        message: warning.message,
+    }
 }
 
 fn in_member(location: Location, member: &str) -> Location {

@@ -41,7 +41,8 @@ fn png(rows: &str, side: usize, [dead, live]: [[u8; 4]; 2], line: Option<[u8; 4]
         let cell = if rows[y / side][x / side] == b'O' { live } else { dead };
         line.filter(|_| x.is_multiple_of(side) || y.is_multiple_of(side)).unwrap_or(cell)
     };
-    let samples: Vec<_> = (0..width * height).flat_map(|index| colour(index % width, index / width)).collect();
+    let samples: Vec<_> =
+        (0..width * height).flat_map(|index| colour(index % width, index / width)).collect();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgba);
@@ -52,7 +53,9 @@ fn png(rows: &str, side: usize, [dead, live]: [[u8; 4]; 2], line: Option<[u8; 4]
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        writer.start_file(*name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored)).unwrap();
+        writer
+            .start_file(*name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
+            .unwrap();
         writer.write_all(bytes).unwrap();
     }
     writer.finish().unwrap().into_inner()
@@ -103,7 +106,12 @@ fn bitmaps_are_plain_or_packed() {
 #[test]
 fn an_archive_gives_its_patterns_in_order_and_skips_other_files() {
     let image = png(GLIDER, 1, [WHITE, BLACK], None);
-    let archive = zip(&[("b.csv", b"0,1\n1,1"), ("__MACOSX/._b.csv", b"\0"), ("README", b"Two boards."), ("a.png", &image)]);
+    let archive = zip(&[
+        ("b.csv", b"0,1\n1,1"),
+        ("__MACOSX/._b.csv", b"\0"),
+        ("README", b"Two boards."),
+        ("a.png", &image),
+    ]);
     let (pictures, warnings) = read_with(&archive, ReadOptions::default()).unwrap();
     assert_eq!(pictures, [".O/OO", GLIDER]);
     assert!(warnings.len() == 1 && warnings[0].starts_with("skipped"), "{warnings:?}");

@@ -81,9 +81,9 @@ impl Function {
         // Filling in a slot gives a larger descriptor, so those are done first.
         for descriptor in (0..is_feasible.len()).rev() {
             is_feasible[descriptor] = match self.values(descriptor).position(|value| value.is_none()) {
-                Some(slot) => {
-                    [false, true].into_iter().any(|is_live| is_feasible[descriptor + self.step(slot, is_live)])
-                }
+                Some(slot) => [false, true]
+                    .into_iter()
+                    .any(|is_live| is_feasible[descriptor + self.step(slot, is_live)]),
                 None => self.holds(descriptor),
             };
         }
@@ -115,7 +115,9 @@ impl Function {
             }
             implied
         };
-        (0..is_feasible.len()).map(|descriptor| is_feasible[descriptor].then(|| implication(descriptor))).collect()
+        (0..is_feasible.len())
+            .map(|descriptor| is_feasible[descriptor].then(|| implication(descriptor)))
+            .collect()
     }
 
     /// For a table: every least set of slots and values that is a contradiction.
@@ -123,7 +125,8 @@ impl Function {
         let is_feasible = self.feasibility();
         let least = |descriptor: usize| {
             let known = self.values(descriptor).enumerate().filter_map(|(slot, value)| Some((slot, value?)));
-            let needs_all = known.clone().all(|(slot, value)| is_feasible[descriptor - self.step(slot, value)]);
+            let needs_all =
+                known.clone().all(|(slot, value)| is_feasible[descriptor - self.step(slot, value)]);
             needs_all.then(|| known.collect())
         };
         (0..is_feasible.len()).filter(|&descriptor| !is_feasible[descriptor]).filter_map(least).collect()

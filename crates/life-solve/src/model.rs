@@ -84,7 +84,8 @@ impl Model {
     }
 
     pub(crate) fn limit_population(&mut self, max_cells: Option<u64>) {
-        self.max_population = max_cells.filter(|&most| most < self.population.len() as u64).map(|most| most as u32);
+        self.max_population =
+            max_cells.filter(|&most| most < self.population.len() as u64).map(|most| most as u32);
     }
 }
 
@@ -105,18 +106,25 @@ impl SearchRule {
         if rule.states() > MAX_STATES {
             return Err(SearchError::States);
         }
-        let weights: Vec<i64> = local.neighbours(Point::default()).iter().map(|&(_, weight)| weight).collect();
+        let weights: Vec<i64> =
+            local.neighbours(Point::default()).iter().map(|&(_, weight)| weight).collect();
         let is_table = weights.iter().any(|&weight| weight != 1) && weights.len() <= MAX_TABLE_NEIGHBOURS;
         let inputs = if is_table { (0..weights.len()).collect() } else { counted_inputs(&weights)? };
-        let sum_of = |mask: usize| (0..weights.len()).map(|bit| (mask >> bit & 1) as i64 * weights[bit]).sum();
+        let sum_of =
+            |mask: usize| (0..weights.len()).map(|bit| (mask >> bit & 1) as i64 * weights[bit]).sum();
         let function = |generation| match is_table {
-            true => Function::table(inputs.len(), |centre, mask| local.lives(generation, centre, sum_of(mask))),
-            false => Function::counting(inputs.len(), |centre, sum| local.lives(generation, centre, sum as i64)),
+            true => {
+                Function::table(inputs.len(), |centre, mask| local.lives(generation, centre, sum_of(mask)))
+            }
+            false => {
+                Function::counting(inputs.len(), |centre, sum| local.lives(generation, centre, sum as i64))
+            }
         };
         let functions = (0..local.cycle()).map(function).collect();
         let parity_cells = Cuboid::at_origin([2, 2, 1]).positions();
         let offsets = parity_cells.flat_map(|cell| local.neighbours(cell.into())).map(|&(offset, _)| offset);
-        let range = AXES.map(|axis| offsets.clone().map(|offset| Position::from(offset)[axis].abs()).fold(0, i64::max));
+        let range = AXES
+            .map(|axis| offsets.clone().map(|offset| Position::from(offset)[axis].abs()).fold(0, i64::max));
         Ok(Self { local, range, functions, inputs })
     }
 
@@ -133,7 +141,8 @@ impl SearchRule {
 
 /// The inputs of a counting function: each neighbour as many times as its weight.
 fn counted_inputs(weights: &[i64]) -> Result<Vec<usize>, SearchError> {
-    if weights.iter().any(|&weight| weight < 0) || weights.iter().sum::<i64>() > MAX_COUNTED_NEIGHBOURS as i64 {
+    if weights.iter().any(|&weight| weight < 0) || weights.iter().sum::<i64>() > MAX_COUNTED_NEIGHBOURS as i64
+    {
         return Err(SearchError::Neighbourhood);
     }
     Ok(weights.iter().enumerate().flat_map(|(index, &weight)| vec![index; weight as usize]).collect())
@@ -150,7 +159,12 @@ pub(crate) struct ModelBuilder<'a, F> {
 
 impl<'a, F: Fn(Position, i64) -> Variable> ModelBuilder<'a, F> {
     /// `row_starts` has an entry for each constant and each cell variable.
-    pub(crate) fn new(rule: &'a SearchRule, row_starts: Vec<Variable>, first_function: usize, cell: F) -> Self {
+    pub(crate) fn new(
+        rule: &'a SearchRule,
+        row_starts: Vec<Variable>,
+        first_function: usize,
+        cell: F,
+    ) -> Self {
         let cells_end = row_starts.len() as Variable;
         let decay_states = rule.history_len() as usize - 1;
         let mut functions = rule.functions.clone();

@@ -68,7 +68,11 @@ impl Parents {
     /// the same function.
     fn parent_generation(&self, cycle: u64) -> BigUint {
         let own = self.child.generation();
-        if *own >= self.generations.into() { own - self.generations } else { (own + self.generations) % cycle }
+        if *own >= self.generations.into() {
+            own - self.generations
+        } else {
+            (own + self.generations) % cycle
+        }
     }
 }
 

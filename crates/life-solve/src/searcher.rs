@@ -38,6 +38,7 @@ pub enum Method {
 /// What a running search tells its caller.
 #[derive(Debug)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "an event is passed on at once and never stored")]
 pub enum Event {
     /// An answer, which the engine has confirmed.
     Answer(Pattern),
@@ -166,11 +167,13 @@ impl Searcher {
         answer: &mut dyn FnMut(Cells) -> Result<Option<Pattern>, SearchError>,
         report: &mut dyn FnMut(Event) -> ControlFlow<()>,
     ) -> Result<Outcome, SearchError> {
-        let mut reporter = Reporter { searcher: self, model, control, answer, report, end: None, is_closed: false };
+        let mut reporter =
+            Reporter { searcher: self, model, control, answer, report, end: None, is_closed: false };
         reporter.tick(None);
         control.reserve(model.bytes());
         if !control.is_halted() {
-            let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
+            let threads =
+                self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
             let mut pool = Pool { threads, control, sink: &mut reporter };
             if uses_rows {
                 rows::solve(model, &mut pool, self.cache_bytes(uses_rows))?;

@@ -153,6 +153,9 @@ impl FromStr for Symmetry {
     type Err = ParseSymmetryError;
 
     fn from_str(text: &str) -> Result<Self, ParseSymmetryError> {
-        ALL.iter().copied().find(|symmetry| symmetry.name.eq_ignore_ascii_case(text)).ok_or(ParseSymmetryError)
+        ALL.iter()
+            .copied()
+            .find(|symmetry| symmetry.name.eq_ignore_ascii_case(text))
+            .ok_or(ParseSymmetryError)
     }
 }

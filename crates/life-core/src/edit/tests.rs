@@ -76,7 +76,9 @@ fn a_turn_is_clockwise_as_it_is_drawn() {
 
 #[test]
 fn a_quarter_turn_turns_the_grid() {
-    for (before, after) in [("P5,2", "P2,5"), ("T0,7", "T7,0"), ("T9+2,8", "T8,9-2"), ("K9*,8", "K8,9*"), ("C6,5", "C5,6")] {
+    for (before, after) in
+        [("P5,2", "P2,5"), ("T0,7", "T7,0"), ("T9+2,8", "T8,9-2"), ("K9*,8", "K8,9*"), ("C6,5", "C5,6")]
+    {
         let pattern: Pattern = format!("x=0,y=0,rule=B3/S23:{before}\no!").parse().unwrap();
         let turn = |pattern: Pattern| pattern.edited(&Edit::Turn(Axis::Z, 90)).unwrap();
         let turned = turn(pattern.clone());

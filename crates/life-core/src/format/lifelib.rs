@@ -18,7 +18,9 @@ pub(super) enum Numbering {
     Golly,
     History,
     /// A dying cell has bit 1 set, and the bits above it count down to 0.
-    Generations { states: u32 },
+    Generations {
+        states: u32,
+    },
 }
 
 impl Numbering {

@@ -18,7 +18,8 @@ pub(super) fn without_marks(storage: &CellStorage) -> Result<CellStorage, LimitE
     match storage {
         CellStorage::List(cells) => live_cells(cells).map(CellStorage::List),
         CellStorage::Quadtree(tree) => {
-            let mut copier = LowestPlaneCopier { tree, arena: NodeArena::default(), copies: FxHashMap::default() };
+            let mut copier =
+                LowestPlaneCopier { tree, arena: NodeArena::default(), copies: FxHashMap::default() };
             let root = copier.copy(tree.root, tree.level);
             CellStorage::from_quadtree(Quadtree::new(copier.arena, root, tree.level)?)
         }

@@ -208,7 +208,8 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
             _ => {
                 if has_lifelib_numbers && reader.nodes.is_empty() {
                     let own_rule = rule_line.as_ref().and_then(|(text, _)| split_suffix(text).0.parse().ok());
-                    reader.numbering = Numbering::of_lifelib(&own_rule.unwrap_or_else(|| default_rule.clone()));
+                    reader.numbering =
+                        Numbering::of_lifelib(&own_rule.unwrap_or_else(|| default_rule.clone()));
                 }
                 reader.read_line(text, number).at(number)?;
             }

@@ -104,7 +104,11 @@ impl ReadOptions {
     /// Resolves a rule that a user typed: a rulestring, a name, or the path of a `.rule` file.
     pub fn choose_rule(&self, text: &str) -> Result<RuleSpec, RuleError> {
         match split_suffix(text) {
-            (path, suffix) if [".rule", ".table", ".tree"].iter().any(|end| path.to_ascii_lowercase().ends_with(end)) => {
+            (path, suffix)
+                if [".rule", ".table", ".tree"]
+                    .iter()
+                    .any(|end| path.to_ascii_lowercase().ends_with(end)) =>
+            {
                 RuleFolders::load(Path::new(path), suffix)
             }
             _ => self.folders.choose(text),

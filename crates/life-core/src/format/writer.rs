@@ -125,7 +125,8 @@ impl Writer {
     /// live cells.
     pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
         if self.format.is_two_state() && has_marks(pattern.rule()) && pattern.storage.planes() > 1 {
-            return self.write(&Pattern { storage: without_marks(&pattern.storage)?, ..pattern.clone() }, out);
+            return self
+                .write(&Pattern { storage: without_marks(&pattern.storage)?, ..pattern.clone() }, out);
         }
         let needs_list =
             matches!(self.format, Format::Plaintext | Format::Life105 | Format::Csv | Format::Mcell);

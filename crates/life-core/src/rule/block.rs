@@ -52,7 +52,8 @@ impl BlockNeighbourhood {
     pub(super) fn canonical_index(self, index: usize) -> usize {
         // Parsing one isotropic rule needs all 512, and a stream may change its rule with every record.
         static TABLES: LazyLock<[[usize; 512]; 3]> = LazyLock::new(|| {
-            BlockNeighbourhood::ALL.map(|neighbourhood| std::array::from_fn(|index| neighbourhood.greatest_image(index)))
+            BlockNeighbourhood::ALL
+                .map(|neighbourhood| std::array::from_fn(|index| neighbourhood.greatest_image(index)))
         });
         TABLES[self as usize][index]
     }

@@ -52,7 +52,9 @@ impl RuleRange {
         let space = smallest_rulespace(low, high);
         let is_free = |index: usize| high.table.lives(index) && !low.table.lives(index);
         // Births come before survivals, and fewer neighbours before more.
-        let key = |index: usize| (index & MooreTable::CENTRE, space.neighbourhood.count(index), space.class_of(index));
+        let key = |index: usize| {
+            (index & MooreTable::CENTRE, space.neighbourhood.count(index), space.class_of(index))
+        };
         let mut free: Vec<_> = (0..512).filter(|&index| is_free(index)).map(key).collect();
         free.sort_unstable();
         free.dedup();
@@ -85,7 +87,8 @@ impl RuleRange {
             let choices = if size >= count {
                 [number, 0, 0, 0, 0, 0, 0, 0]
             } else {
-                std::iter::repeat_with(|| self.random_choices(&mut rng)).find(|&choices| seen.insert(choices))?
+                std::iter::repeat_with(|| self.random_choices(&mut rng))
+                    .find(|&choices| seen.insert(choices))?
             };
             self.rule(&choices)
         })
@@ -109,7 +112,8 @@ impl RuleRange {
 
 /// The rulespace with the fewest rules that has both `low` and `high`.
 fn smallest_rulespace(low: BlockRule, high: BlockRule) -> Rulespace {
-    let space = |granularity| Rulespace { neighbourhood: low.neighbourhood, granularity, states: low.table.states };
+    let space =
+        |granularity| Rulespace { neighbourhood: low.neighbourhood, granularity, states: low.table.states };
     [Granularity::Totalistic, Granularity::Isotropic]
         .map(space)
         .into_iter()
@@ -123,7 +127,10 @@ impl FromStr for RuleRange {
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         let [least, greatest] = text.splitn(3, "..").collect::<Vec<_>>()[..] else {
-            return Err(RuleError::invalid(text, "a range is two rules with .. between them, as in B3/S23..B36/S238"));
+            return Err(RuleError::invalid(
+                text,
+                "a range is two rules with .. between them, as in B3/S23..B36/S238",
+            ));
         };
         let least: Rule = least.parse()?;
         let greatest: Rule = greatest.parse()?;

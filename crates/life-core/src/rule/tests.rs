@@ -323,17 +323,24 @@ fn a_range_is_of_the_smallest_family_that_has_both_ends() {
     }
     let rules: Vec<_> = range("345/2/4..345/24c/4").rules().map(|rule| rule.to_string()).collect();
     assert_eq!(rules, ["345/2/4", "345/24c/4"]);
-    for text in ["Life", "HighLife..Life", "Life..B3/S23H", "Life..23/3/3", "Life..Bugs", "Life:T8..HighLife"] {
+    for text in ["Life", "HighLife..Life", "Life..B3/S23H", "Life..23/3/3", "Life..Bugs", "Life:T8..HighLife"]
+    {
         assert!(text.parse::<RuleRange>().is_err(), "{text}");
     }
 }
 
 #[test]
 fn a_sample_has_different_rules_of_the_range() {
-    for (text, size, expected_size) in [("B3/S23..B3678/S0238", 31, 31), ("B3/S23..B36/S23", 9, 2), ("B/S3a..B2-a345678/S012345678", 50, 50)] {
+    for (text, size, expected_size) in
+        [("B3/S23..B3678/S0238", 31, 31), ("B3/S23..B36/S23", 9, 2), ("B/S3a..B2-a345678/S012345678", 50, 50)]
+    {
         let [least, greatest] = [0, 1].map(|end| text.split("..").nth(end).unwrap().parse::<Rule>().unwrap());
         let rules: Vec<_> = range(text).sample(size, 1).collect();
         assert_eq!(rules.iter().collect::<std::collections::HashSet<_>>().len(), expected_size);
-        assert!(rules.iter().all(|rule| RuleRange::new(&least, rule).is_ok() && RuleRange::new(rule, &greatest).is_ok()));
+        assert!(
+            rules
+                .iter()
+                .all(|rule| RuleRange::new(&least, rule).is_ok() && RuleRange::new(rule, &greatest).is_ok())
+        );
     }
 }

@@ -123,7 +123,9 @@ impl TwistedGrid {
     /// The grid with its x and y axes exchanged. A rotation also reverses one axis, and with it any shift.
     pub(super) fn transposed(self, is_rotation: bool) -> Self {
         let topology = match self.topology {
-            Topology::Shifted { axis, by } => Topology::Shifted { axis: 1 - axis, by: if is_rotation { -by } else { by } },
+            Topology::Shifted { axis, by } => {
+                Topology::Shifted { axis: 1 - axis, by: if is_rotation { -by } else { by } }
+            }
             Topology::Klein { axis, is_shifted } => Topology::Klein { axis: 1 - axis, is_shifted },
             Topology::Cross | Topology::Sphere => self.topology,
         };

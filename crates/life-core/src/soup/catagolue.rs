@@ -68,7 +68,9 @@ fn lower_quadrants(quadrant: Quadrant, symmetry: Symmetry, prefix: &str) -> (Qua
         "C2_2" if !prefix.starts_with("l_") => (transposed(quadrant), EMPTY),
         "C4_1" | "C4_4" => (quadrant, transposed(quadrant)),
         "D4_+1" | "D4_+2" | "D4_+4" => (quadrant, quadrant),
-        "D4_x1" | "D4_x4" => (mirrored_upper_triangle(quadrant), mirrored_upper_triangle(transposed(quadrant))),
+        "D4_x1" | "D4_x4" => {
+            (mirrored_upper_triangle(quadrant), mirrored_upper_triangle(transposed(quadrant)))
+        }
         "D8_1" | "D8_4" => (mirrored_upper_triangle(quadrant), mirrored_upper_triangle(quadrant)),
         _ => (quadrant, EMPTY),
     }

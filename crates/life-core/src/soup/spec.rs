@@ -261,7 +261,9 @@ impl fmt::Display for SoupSpec {
                 write!(f, "soup{size}{states}{density}{symmetry}-{seed}")
             }
             Fill::Exhaustive { .. } => write!(f, "all-{}{states}{symmetry}", self.size_text()),
-            Fill::Catagolue { prefix } if self.symmetry == Symmetry::default() => write!(f, "catagolue-{prefix}"),
+            Fill::Catagolue { prefix } if self.symmetry == Symmetry::default() => {
+                write!(f, "catagolue-{prefix}")
+            }
             Fill::Catagolue { prefix } => write!(f, "catagolue_{}-{prefix}", self.symmetry),
         }
     }

@@ -138,7 +138,8 @@ impl Coverage {
     pub(super) fn only_rule(&self, games: u64) -> Option<&str> {
         let rule = &self.searches.first()?.rule;
         let ranges = self.searches.iter().flat_map(|search| &search.numbers);
-        let soups = ranges.map(|range| range.end - range.start).fold(self.duplicates.into(), u128::saturating_add);
+        let soups =
+            ranges.map(|range| range.end - range.start).fold(self.duplicates.into(), u128::saturating_add);
         (soups == games.into() && self.searches.iter().all(|search| search.rule == *rule)).then_some(rule)
     }
 

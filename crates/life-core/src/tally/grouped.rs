@@ -119,7 +119,10 @@ impl GroupedTally {
     fn record_pooled_rule(&mut self, rule: &str) {
         rule.clone_into(&mut self.last_rule);
         let (rule, _) = split_suffix(rule);
-        if !rule.is_empty() && self.pooled_rules.len() < 2 && self.pooled_rules.iter().all(|known| known != rule) {
+        if !rule.is_empty()
+            && self.pooled_rules.len() < 2
+            && self.pooled_rules.iter().all(|known| known != rule)
+        {
             self.pooled_rules.push(rule.to_owned());
         }
     }

@@ -36,7 +36,9 @@ pub(super) fn live_colour(
     let light = palette[palette.len() - 1];
     let is_dark_live = live_word.and_then(means_dark);
     let has_faint_lines = |colour| {
-        line_colour.is_some_and(|line| line != colour && brightness(line).abs_diff(brightness(colour)) <= MAX_FAINT_CONTRAST)
+        line_colour.is_some_and(|line| {
+            line != colour && brightness(line).abs_diff(brightness(colour)) <= MAX_FAINT_CONTRAST
+        })
     };
     if dark == light {
         let is_live = match is_dark_live {
@@ -53,7 +55,10 @@ pub(super) fn live_colour(
     let is_dark_live = match is_dark_live {
         Some(is_dark_live) => is_dark_live,
         None if light == TRANSPARENT => true,
-        None if has_faint_lines(dark) != has_faint_lines(light) && line_colour != Some(light) && line_colour != Some(dark) => {
+        None if has_faint_lines(dark) != has_faint_lines(light)
+            && line_colour != Some(light)
+            && line_colour != Some(dark) =>
+        {
             has_faint_lines(light)
         }
         None => is_dark_live_by_shape(cells, dark, light, warnings),
@@ -65,7 +70,8 @@ pub(super) fn live_colour(
 fn is_dark_live_by_shape(cells: &Pixels, dark: Colour, light: Colour, warnings: &mut Vec<String>) -> bool {
     let is_dark_live = WHITE - brightness(light) <= brightness(dark);
     let live = if is_dark_live { dark } else { light };
-    let is_mostly_live = 2 * cells.colours.iter().filter(|&&colour| colour == live).count() > cells.colours.len();
+    let is_mostly_live =
+        2 * cells.colours.iter().filter(|&&colour| colour == live).count() > cells.colours.len();
     let is_edge_live = cells.rows().enumerate().all(|(y, row)| match y {
         _ if y == 0 || y + 1 == cells.height() => row.iter().all(|&colour| colour == live),
         _ => row[0] == live && row[cells.width - 1] == live,

@@ -74,7 +74,11 @@ fn row_bands(pixels: &Pixels) -> Vec<Band> {
     bands(pixels.height(), |y| row(y) != row(y - 1), colour)
 }
 
-fn bands(length: usize, starts_band: impl Fn(usize) -> bool, colour: impl Fn(usize) -> Option<Colour>) -> Vec<Band> {
+fn bands(
+    length: usize,
+    starts_band: impl Fn(usize) -> bool,
+    colour: impl Fn(usize) -> Option<Colour>,
+) -> Vec<Band> {
     let mut start = 0;
     let ends = (1..length).filter(|&at| starts_band(at)).chain([length]);
     ends.map(|end| Band { colour: colour(start), span: std::mem::replace(&mut start, end)..end }).collect()
@@ -84,7 +88,8 @@ fn bands(length: usize, starts_band: impl Fn(usize) -> bool, colour: impl Fn(usi
 fn between_lines(bands: &[Vec<Band>; 2], colour: Colour, min_side: usize) -> Option<Lattice> {
     let is_line = |band: &&Band| band.colour == Some(colour);
     let thickness = bands.iter().flatten().filter(is_line).map(|line| line.span.len()).max()?;
-    let alternates = |bands: &Vec<Band>| bands.windows(2).all(|pair| is_line(&&pair[0]) != is_line(&&pair[1]));
+    let alternates =
+        |bands: &Vec<Band>| bands.windows(2).all(|pair| is_line(&&pair[0]) != is_line(&&pair[1]));
     let spans = bands.each_ref().map(|bands| {
         bands.iter().filter(|band| !is_line(band)).map(|band| band.span.clone()).collect::<Vec<_>>()
     });
@@ -93,7 +98,8 @@ fn between_lines(bands: &[Vec<Band>; 2], colour: Colour, min_side: usize) -> Opt
     // A cell at the edge of the image may also take the place of a line.
     let is_even = sides().max()? <= smallest + thickness;
     let is_lattice = is_even && smallest >= min_side.max(thickness) && bands.iter().all(alternates);
-    (is_lattice && spans.iter().all(|spans| !spans.is_empty())).then_some(Lattice { spans, line_colour: Some(colour) })
+    (is_lattice && spans.iter().all(|spans| !spans.is_empty()))
+        .then_some(Lattice { spans, line_colour: Some(colour) })
 }
 
 fn without_lines(bands: &[Vec<Band>; 2], warnings: &mut Vec<String>) -> Lattice {
@@ -111,7 +117,9 @@ fn without_lines(bands: &[Vec<Band>; 2], warnings: &mut Vec<String>) -> Lattice 
     let is_doubtful = divisor > 1 && (!is_convincing || side < MIN_ENLARGED_CELL_PX)
         || side == 1 && inner_divisor >= MIN_ENLARGED_CELL_PX;
     if is_doubtful {
-        warnings.push(format!("the image does not show how large its cells are; read them as {side}x{side} pixels"));
+        warnings.push(format!(
+            "the image does not show how large its cells are; read them as {side}x{side} pixels"
+        ));
     }
     let spans = bands.each_ref().map(|bands| {
         let length = bands.last().map_or(0, |band| band.span.end);

@@ -35,7 +35,9 @@ impl Picture {
 
 fn check_size(width: u32, height: u32) -> Result<(), ReadErrorKind> {
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(ReadErrorKind::Syntax(format!("a {width}x{height} image passes the limit of 2^26 pixels")));
+        return Err(ReadErrorKind::Syntax(format!(
+            "a {width}x{height} image passes the limit of 2^26 pixels"
+        )));
     }
     Ok(())
 }

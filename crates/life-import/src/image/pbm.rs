@@ -16,7 +16,8 @@ use super::{Picture, check_size};
 
 /// White space and comments.
 fn filler(bytes: &[u8]) -> IResult<&[u8], usize> {
-    many1_count(alt((multispace1, recognize((tag("#"), take_till(|byte| b"\r\n".contains(&byte))))))).parse(bytes)
+    many1_count(alt((multispace1, recognize((tag("#"), take_till(|byte| b"\r\n".contains(&byte)))))))
+        .parse(bytes)
 }
 
 /// The kind, the width and the height.

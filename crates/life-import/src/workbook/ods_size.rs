@@ -42,7 +42,8 @@ pub(super) fn expanded_cells(content: &[u8]) -> Result<u64, Error> {
                     sheet.used_rows = sheet.row;
                     sheet.used_columns = sheet.used_columns.max(sheet.column);
                     let extra = (reader.buffer_position() - start) / BYTES_PER_CELL;
-                    total = total.saturating_add(extra.saturating_mul(count).saturating_mul(sheet.row_repeats));
+                    total =
+                        total.saturating_add(extra.saturating_mul(count).saturating_mul(sheet.row_repeats));
                 }
             }
             Event::End(tag) if tag.name().0 == "table:table" => {

@@ -46,7 +46,8 @@ impl<'a> Answers<'a> {
             return Ok(None);
         }
         self.control.reserve(bytes);
-        let cells = Cells::from_states(chosen.into_iter().map(|(position, state)| (Point::from(position), state)))?;
+        let cells =
+            Cells::from_states(chosen.into_iter().map(|(position, state)| (Point::from(position), state)))?;
         let pattern = Pattern::try_new(cells, rule.clone())?;
         let phases = self.run(&pattern)?;
         let is_in_box = phases.iter().flatten().all(|&(position, _)| self.goal.bounds.contains(position));
@@ -60,7 +61,8 @@ impl<'a> Answers<'a> {
         let repeats_after = |delay: i64| {
             goal.shift_after(delay).is_some_and(|shift| phases[delay as usize] == moved(&phases[0], shift))
         };
-        if phases[0].is_empty() || (1..=goal.period).find(|&delay| repeats_after(delay)) != Some(goal.period) {
+        if phases[0].is_empty() || (1..=goal.period).find(|&delay| repeats_after(delay)) != Some(goal.period)
+        {
             return Err(SearchError::Unverified);
         }
         phases.pop();

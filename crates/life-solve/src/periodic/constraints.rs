@@ -31,7 +31,8 @@ fn gates(region: &Region<'_>) -> Model {
     let cell = |position, generation| region.variable(position, generation);
     let mut builder = ModelBuilder::new(&goal.rule, region.row_starts.clone(), 0, cell);
     let reach = region.bounds.widened(goal.rule.range);
-    for position in goal.bounds.positions().chain(reach.positions().filter(|&own| !goal.bounds.contains(own))) {
+    for position in goal.bounds.positions().chain(reach.positions().filter(|&own| !goal.bounds.contains(own)))
+    {
         builder.add_answer_cell(position);
     }
     builder.model.histories.retain(|(_, history)| history.iter().any(|&variable| variable != DEAD));
@@ -44,7 +45,8 @@ fn gates(region: &Region<'_>) -> Model {
         images.dedup();
         // The gates of a cell's images would repeat its own.
         if images[0] == position {
-            (0..goal.period).for_each(|generation| builder.add_transition(position, generation, images.len()));
+            (0..goal.period)
+                .for_each(|generation| builder.add_transition(position, generation, images.len()));
         }
     }
     // The last generation cannot give birth to a cell beyond its reach.
@@ -61,7 +63,10 @@ fn gates(region: &Region<'_>) -> Model {
 fn edge(region: &Region<'_>, axis: usize) -> Option<Vec<Variable>> {
     let goal = region.goal;
     let direction = if axis == region.sweep.axis { region.sweep.direction } else { 1 };
-    let push = [1, 2].map(|step| along(axis, -direction * step)).into_iter().find(|&push| goal.allows_shift(push))?;
+    let push = [1, 2]
+        .map(|step| along(axis, -direction * step))
+        .into_iter()
+        .find(|&push| goal.allows_shift(push))?;
     let rank = |cell| region.sweep.rank(goal, cell);
     let first_rank = region.cells.iter().map(|&cell| rank(cell)).min();
     let cells = region.cells.iter().filter(|&&(position, generation)| {
@@ -71,7 +76,8 @@ fn edge(region: &Region<'_>, axis: usize) -> Option<Vec<Variable>> {
             region.variable(add(position, push), generation) == DEAD
         }
     });
-    let mut variables: Vec<_> = cells.map(|&(position, generation)| region.variable(position, generation)).collect();
+    let mut variables: Vec<_> =
+        cells.map(|&(position, generation)| region.variable(position, generation)).collect();
     variables.sort_unstable();
     variables.dedup();
     Some(variables)
@@ -109,15 +115,19 @@ fn symmetries(
     let goal = region.goal;
     let matrices = if with_reflections { &[IDENTITY, FLIP_X, FLIP_Y, FLIP_Z][..] } else { &[IDENTITY] };
     // A reflection along the sweep compares the first row with the last, which would make every row matter to the end.
-    let transforms = matrices.iter().map(|&matrix| Transform::within(matrix, goal.bounds.sides())).filter(|&own| {
-        own.keeps(along(region.sweep.axis, 1)) && own.keeps(goal.displacement) && goal.rule_has(own)
-    });
+    let transforms =
+        matrices.iter().map(|&matrix| Transform::within(matrix, goal.bounds.sides())).filter(|&own| {
+            own.keeps(along(region.sweep.axis, 1)) && own.keeps(goal.displacement) && goal.rule_has(own)
+        });
     let delays = 0..if with_phases { goal.period } else { 1 };
     let shifts = delays.filter_map(|delay| Some((delay, goal.shift_after(delay)?)));
     let mut found = Vec::new();
-    for (transform, (delay, shift)) in transforms.flat_map(|own| shifts.clone().map(move |shift| (own, shift))) {
+    for (transform, (delay, shift)) in
+        transforms.flat_map(|own| shifts.clone().map(move |shift| (own, shift)))
+    {
         let pairs = pair_cells(region, |position| add(transform.apply(position), shift), delay);
-        if permutes(&pairs, edges) && pairs.iter().any(|[own, image]| own != image) && !found.contains(&pairs) {
+        if permutes(&pairs, edges) && pairs.iter().any(|[own, image]| own != image) && !found.contains(&pairs)
+        {
             found.push(pairs);
         }
         if found.len() == MAX_SYMMETRIES {

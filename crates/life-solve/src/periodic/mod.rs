@@ -146,7 +146,8 @@ impl Goal {
     fn shift_after(&self, generations: i64) -> Option<Position> {
         let scaled = scale(self.displacement, generations);
         let shift = scaled.map(|distance| distance / self.period);
-        let is_whole = scale(shift, self.period) == scaled && generations % self.rule.local.cycle() as i64 == 0;
+        let is_whole =
+            scale(shift, self.period) == scaled && generations % self.rule.local.cycle() as i64 == 0;
         (is_whole && self.allows_shift(shift)).then_some(shift)
     }
 }

@@ -66,7 +66,8 @@ impl<'a> Region<'a> {
     pub(crate) fn new(goal: &'a Goal, allows_any_phase: bool) -> Self {
         let sweep = Sweep::choose(goal);
         let is_sheared = allows_any_phase && can_shear(goal, sweep) && crate::knob("SH", 1) == 1;
-        let mut cells: Vec<_> = cells_within(goal, goal.bounds).filter(|&cell| stays_in_box(goal, cell)).collect();
+        let mut cells: Vec<_> =
+            cells_within(goal, goal.bounds).filter(|&cell| stays_in_box(goal, cell)).collect();
         if is_sheared {
             cells = sheared(goal, sweep, &cells);
         }
@@ -108,7 +109,8 @@ impl<'a> Region<'a> {
                 if !self.variables.contains_key(&(position, generation)) {
                     let variable = self.row_starts.len() as Variable;
                     self.row_starts.push(row_start + (variable - row_start) / seg * seg);
-                    self.variables.extend(self.goal.images(position).map(|image| ((image, generation), variable)));
+                    self.variables
+                        .extend(self.goal.images(position).map(|image| ((image, generation), variable)));
                 }
             }
         }

@@ -33,7 +33,13 @@ pub(super) struct Key {
 impl Key {
     /// The state in which `next` is to be decided, and the variables from `start` up to it still matter.
     #[inline]
-    pub(super) fn new(start: Variable, next: Variable, open: u32, population: u32, live_bits: &[u64]) -> Self {
+    pub(super) fn new(
+        start: Variable,
+        next: Variable,
+        open: u32,
+        population: u32,
+        live_bits: &[u64],
+    ) -> Self {
         let mut window = [0; WINDOW_WORDS];
         for (word, first) in window.iter_mut().zip((start..next).step_by(64)) {
             let index = first as usize / 64;

@@ -116,7 +116,8 @@ impl<'a> Propagator<'a> {
             max_population: model.max_population.unwrap_or(u32::MAX),
         };
         // Both constants are set before any propagation, which could otherwise give one of them the wrong value.
-        let mut is_consistent = propagator.set(DEAD, false) && propagator.set(LIVE, true) && propagator.propagate();
+        let mut is_consistent =
+            propagator.set(DEAD, false) && propagator.set(LIVE, true) && propagator.propagate();
         for &(variable, is_live) in &model.fixed {
             is_consistent = is_consistent
                 && match propagator.value(variable) {

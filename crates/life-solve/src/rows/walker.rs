@@ -10,7 +10,8 @@ use crate::model::{Solution, Variable};
 static FIRST_VALUE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| crate::knob("FV", 1) == 1);
 
 /// A dead end is remembered only if it took this many decisions to refute. Others are quicker to refute again.
-static MIN_REMEMBERED_DECISIONS: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| crate::knob("MR", 16) as u64);
+static MIN_REMEMBERED_DECISIONS: std::sync::LazyLock<u64> =
+    std::sync::LazyLock::new(|| crate::knob("MR", 16) as u64);
 
 /// A subtree, named by the decisions that lead to it.
 #[derive(Clone, Copy, Default)]
@@ -56,8 +57,21 @@ pub(super) struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn new(plan: &'a Plan, control: &'a Control, root: Propagator<'a>, dead_ends: DeadEnds) -> Self {
-        Self { plan, control, propagator: root, dead_ends, decisions: Vec::new(), decisions_made: 0, leaves_seen: 0 }
+    pub(super) fn new(
+        plan: &'a Plan,
+        control: &'a Control,
+        root: Propagator<'a>,
+        dead_ends: DeadEnds,
+    ) -> Self {
+        Self {
+            plan,
+            control,
+            propagator: root,
+            dead_ends,
+            decisions: Vec::new(),
+            decisions_made: 0,
+            leaves_seen: 0,
+        }
     }
 
     /// Calls `visit` at each leaf below `prefix`, in order. A leaf is a solution, or a node at `max_depth` decisions.
@@ -82,7 +96,8 @@ impl<'a> Walker<'a> {
 
     /// The decisions that lead to the current node, of which there must be at most [`Prefix::MAX_LEN`].
     pub(super) fn prefix(&self) -> Prefix {
-        let values = self.decisions.iter().rfold(0, |values, decision| values << 1 | u64::from(decision.value));
+        let values =
+            self.decisions.iter().rfold(0, |values, decision| values << 1 | u64::from(decision.value));
         Prefix { len: self.decisions.len(), values }
     }
 

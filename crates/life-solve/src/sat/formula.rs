@@ -48,7 +48,9 @@ impl Formula {
     }
 
     pub(super) fn clauses(&self) -> impl Iterator<Item = &[Lit]> {
-        self.literals.split_inclusive(|&literal| literal == Lit::UNDEF).map(|clause| &clause[..clause.len() - 1])
+        self.literals
+            .split_inclusive(|&literal| literal == Lit::UNDEF)
+            .map(|clause| &clause[..clause.len() - 1])
     }
 }
 
@@ -105,7 +107,8 @@ impl Encoder<'_> {
 
     /// Adds a clause for each run of counts that give one output: with a dead centre, a live one, or either.
     fn add_counting_gate(&mut self, slots: &[Variable], outputs: &[[bool; 2]]) {
-        let last_change = (1..outputs.len()).rfind(|&count| outputs[count] != outputs[count - 1]).unwrap_or(0);
+        let last_change =
+            (1..outputs.len()).rfind(|&count| outputs[count] != outputs[count - 1]).unwrap_or(0);
         let counts = self.count(&slots[FIRST_INPUT_SLOT..], last_change);
         for centre in [Some(false), Some(true), None] {
             let output = |both: &[bool; 2]| match centre {

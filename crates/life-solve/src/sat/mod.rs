@@ -43,8 +43,9 @@ pub(crate) fn solve(model: &Model, pool: &mut Pool<'_>) -> Result<(), SearchErro
     let mut parts = vec![Part::new(model, formula, control)];
     let mut turns = 0;
     while !parts.is_empty() && !control.is_halted() {
-        let take_turn =
-            |part: &mut Part<'_>, outbox: &Outbox| part.take_turn(CONFLICTS_PER_TURN, SOLUTIONS_PER_TURN, outbox);
+        let take_turn = |part: &mut Part<'_>, outbox: &Outbox| {
+            part.take_turn(CONFLICTS_PER_TURN, SOLUTIONS_PER_TURN, outbox)
+        };
         pool.run(parts.iter_mut(), || take_turn, |_| None)?;
         turns += parts.len();
         parts.retain(|part| !part.is_finished);
@@ -66,7 +67,8 @@ fn split(parts: &mut Vec<Part<'_>>, wanted: usize, variables: &[Variable]) {
 
 /// The variables of generation 0, those nearest the middle of the box first.
 fn central_variables(model: &Model) -> Vec<Variable> {
-    let mut cells: Vec<_> = model.histories.iter().map(|(position, history)| (*position, history[0])).collect();
+    let mut cells: Vec<_> =
+        model.histories.iter().map(|(position, history)| (*position, history[0])).collect();
     let Some(bounds) = crate::geometry::Cuboid::around(cells.iter().map(|&(position, _)| position)) else {
         return Vec::new();
     };

@@ -77,7 +77,16 @@ impl<'a> Part<'a> {
     /// The whole search.
     pub(super) fn new(model: &'a Model, formula: &'a Formula, control: &'a Control) -> Self {
         let extra_clauses = Vec::new();
-        Self { model, formula, control, solver: None, extra_clauses, loaded: 0, splits: 0, is_finished: false }
+        Self {
+            model,
+            formula,
+            control,
+            solver: None,
+            extra_clauses,
+            loaded: 0,
+            splits: 0,
+            is_finished: false,
+        }
     }
 
     /// Keeps the solutions in which `variable` is dead, and returns a part for the others.

@@ -13,7 +13,8 @@ const MAX_PERIOD: usize = 4;
 const RULES_PER_TEMPLATE: u64 = 4;
 
 /// A MAP rule with no symmetry.
-const SKEWED_MAP: &str = "MAPAAFAEAgEIAAQgkABAhAIQCAEgAEQAkgAIQCAEAQgAUAIgBACIAFACAQQgAIgCEABEASAAiBACAEQgAQCIEAIAQ";
+const SKEWED_MAP: &str =
+    "MAPAAFAEAgEIAAQgkABAhAIQCAEgAEQAkgAIQCAEAQgAUAIgBACIAFACAQQgAIgCEABEASAAiBACAEQgAQCIEAIAQ";
 
 fn every_fill(rule: &Rule, bounds: Cuboid) -> impl Iterator<Item = Pattern> {
     let states = u64::from(rule.states());
@@ -90,12 +91,18 @@ fn check_periodic(rule: &Rule, sides: Position) -> usize {
         for searcher in METHODS.map(|method| Searcher::default().method(method)) {
             let found = |searcher: Searcher| {
                 let answers = find_periodic(&searcher.all(true), &periodic);
-                let mut shapes: Vec<_> = answers.iter().map(|own| canonical(rule, &run(own, period - 1))).collect();
+                let mut shapes: Vec<_> =
+                    answers.iter().map(|own| canonical(rule, &run(own, period - 1))).collect();
                 shapes.sort();
                 shapes
             };
-            let up_to = |most| expected.iter().filter(move |&(_, &cells)| cells <= most).map(|(own, _)| own.clone());
-            assert_eq!(found(searcher.clone()), Vec::from_iter(up_to(usize::MAX)), "{searcher:?} {periodic:?}");
+            let up_to =
+                |most| expected.iter().filter(move |&(_, &cells)| cells <= most).map(|(own, _)| own.clone());
+            assert_eq!(
+                found(searcher.clone()),
+                Vec::from_iter(up_to(usize::MAX)),
+                "{searcher:?} {periodic:?}"
+            );
             let small = found(searcher.clone().max_cells(MAX_CELLS as u64));
             assert_eq!(small, Vec::from_iter(up_to(MAX_CELLS)), "{searcher:?} {periodic:?}");
             assert_eq!(find_periodic(&searcher, &periodic).len(), expected.len().min(1), "{periodic:?}");
@@ -158,7 +165,8 @@ fn check_parents(rule: &Rule, bounds: Cuboid, steps: usize) {
         families.entry(run(&fill, steps).remove(steps)).or_default().push(fill);
     }
     for (child, fills) in families.iter().step_by(families.len().div_ceil(CHILDREN)) {
-        let cells = Cells::from_states(child.iter().map(|&(position, state)| (position.into(), state))).unwrap();
+        let cells =
+            Cells::from_states(child.iter().map(|&(position, state)| (position.into(), state))).unwrap();
         let mut pattern = Pattern::try_new(cells, rule.clone()).unwrap();
         pattern.set_generation(steps).unwrap();
         let parents = Parents::new(pattern).generations(steps as u64).margin(0);
@@ -209,7 +217,8 @@ fn parents_on_bounded_grids() {
 
 #[test]
 fn parents_on_the_infinite_grid() {
-    let rules = [("B3/S23", [3, 3, 1]), ("B4/S34L", [4, 2, 1]), ("B3/S23P", [3, 3, 1]), ("23/3/3", [3, 2, 1])];
+    let rules =
+        [("B3/S23", [3, 3, 1]), ("B4/S34L", [4, 2, 1]), ("B3/S23P", [3, 3, 1]), ("23/3/3", [3, 2, 1])];
     for (rule, sides) in rules {
         for steps in [1, 2] {
             check_parents(&rule.parse().unwrap(), Cuboid::at_origin(sides), steps);

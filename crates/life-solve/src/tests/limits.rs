@@ -56,7 +56,8 @@ fn a_limit_is_never_reported_as_a_complete_search() {
         assert_eq!(late.find_periodic(&endless, |_| ControlFlow::Continue(())).unwrap(), Outcome::OutOfTime);
 
         let mut answers = Vec::new();
-        let outcome = searcher.clone().max_memory(4 << 20).find_periodic(&endless, collect_into(&mut answers));
+        let outcome =
+            searcher.clone().max_memory(4 << 20).find_periodic(&endless, collect_into(&mut answers));
         assert_eq!((outcome.unwrap(), answers.is_empty()), (Outcome::OutOfMemory, false));
 
         let stop = Arc::new(AtomicBool::new(false));

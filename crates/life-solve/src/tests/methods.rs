@@ -39,7 +39,11 @@ fn the_methods_agree_with_and_without_their_shortcuts() {
             let expected = sorted_shapes(&find_periodic(&plain, &periodic));
             for searcher in METHODS.map(|method| Searcher::default().method(method)) {
                 assert_eq!(find_periodic(&searcher, &periodic).len(), expected.len().min(1), "{periodic:?}");
-                assert_eq!(sorted_shapes(&find_periodic(&searcher.all(true), &periodic)), expected, "{periodic:?}");
+                assert_eq!(
+                    sorted_shapes(&find_periodic(&searcher.all(true), &periodic)),
+                    expected,
+                    "{periodic:?}"
+                );
             }
             answers += expected.len();
         }

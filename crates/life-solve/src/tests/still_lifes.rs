@@ -31,7 +31,8 @@ fn islands(cells: &[Cell]) -> Vec<Vec<Cell>> {
 /// can upset them.
 fn is_stable(cells: &[Cell]) -> bool {
     let around = |&(x, y): &Cell| (0..9).map(move |index| (x + index % 3 - 1, y + index / 3 - 1));
-    let is_born = |cell| !cells.contains(&cell) && cells.iter().filter(|&&other| touch(cell, other)).count() == 3;
+    let is_born =
+        |cell| !cells.contains(&cell) && cells.iter().filter(|&&other| touch(cell, other)).count() == 3;
     !cells.iter().flat_map(around).any(is_born)
 }
 
@@ -39,7 +40,10 @@ fn is_stable(cells: &[Cell]) -> bool {
 fn is_strict(cells: &[Cell]) -> bool {
     let islands = islands(cells);
     let group = |mask: usize| -> Vec<Cell> {
-        (0..islands.len()).filter(|index| mask >> index & 1 == 1).flat_map(|index| islands[index].clone()).collect()
+        (0..islands.len())
+            .filter(|index| mask >> index & 1 == 1)
+            .flat_map(|index| islands[index].clone())
+            .collect()
     };
     !(1..1 << (islands.len() - 1)).any(|mask| is_stable(&group(mask)) && is_stable(&group(!mask)))
 }
@@ -68,7 +72,8 @@ fn check_counts(max_cells: usize, sides: [u64; 3]) {
         ControlFlow::Continue(())
     });
     assert_eq!(outcome.unwrap(), Outcome::Complete);
-    let counts: Vec<_> = (4..=max_cells).map(|size| strict.iter().filter(|own| own.len() == size).count()).collect();
+    let counts: Vec<_> =
+        (4..=max_cells).map(|size| strict.iter().filter(|own| own.len() == size).count()).collect();
     assert_eq!(counts, PUBLISHED_COUNTS[..counts.len()]);
 }
 

@@ -140,14 +140,15 @@ impl Rotor {
 }
 
 /// The distinct primes that divide `number`.
-fn prime_factors(mut number: usize) -> Vec<usize> {
+fn prime_factors(number: usize) -> Vec<usize> {
     let mut primes = Vec::new();
+    let mut rest = number;
     for candidate in 2..=number {
-        if number.is_multiple_of(candidate) {
+        if rest.is_multiple_of(candidate) {
             primes.push(candidate);
         }
-        while number.is_multiple_of(candidate) {
-            number /= candidate;
+        while rest.is_multiple_of(candidate) {
+            rest /= candidate;
         }
     }
     primes

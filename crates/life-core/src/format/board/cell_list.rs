@@ -43,11 +43,13 @@ pub(super) fn read(table: &Table, rule: &Rule) -> Result<Option<RawRecord>, Read
     let mut record = RawRecord::default();
     for row in table.rows[headings..].iter().filter(|row| row.filled().next().is_some()) {
         let error = |column, cause| ReadErrorKind::Syntax(format!("{} {cause}", table.describe(row, column)));
-        if let Some(extra) = (header.fields.len()..row.fields.len()).find(|&at| row.field(at) != Field::Empty) {
+        if let Some(extra) = (header.fields.len()..row.fields.len()).find(|&at| row.field(at) != Field::Empty)
+        {
             return Err(error(extra, "has no heading").at(row.line));
         }
         let number = |column| {
-            integer(table, row.field(column)).ok_or_else(|| error(column, "is not a whole number").at(row.line))
+            integer(table, row.field(column))
+                .ok_or_else(|| error(column, "is not a whole number").at(row.line))
         };
         let state = match state_column {
             Some(column) => {

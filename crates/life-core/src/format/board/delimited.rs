@@ -52,7 +52,8 @@ pub(super) fn remove_frame(lines: &mut Vec<Line>) {
         is_drawn(text) && !is_picture_row && (is_wide || text.contains("-|"))
     };
     lines.retain(|line| !is_rule(&line.text));
-    let has_outer_bars = lines.iter().all(|line| !line.text.contains('|') || inside_bars(&line.text).is_some());
+    let has_outer_bars =
+        lines.iter().all(|line| !line.text.contains('|') || inside_bars(&line.text).is_some());
     for line in lines.iter_mut().filter(|_| has_outer_bars) {
         if let Some(inside) = inside_bars(&line.text) {
             line.text = inside.to_owned();

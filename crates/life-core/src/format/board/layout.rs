@@ -49,7 +49,8 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// Finds the boards. `states` is the number of states of the rule.
     pub(super) fn of(table: &'a Table, marks: Marks, states: u16) -> Result<Self, ReadError> {
-        let has_dead_mark = table.rows.iter().flat_map(Row::filled).any(|field| marks.state(field) == Some(0));
+        let has_dead_mark =
+            table.rows.iter().flat_map(Row::filled).any(|field| marks.state(field) == Some(0));
         let mut layout = Self { table, marks, has_dead_mark, boards: Vec::new(), warnings: Vec::new() };
         let kinds = layout.row_kinds(states);
         let find = |from: usize, kind| (from..kinds.len()).find(|&at| kinds[at] == kind);
@@ -98,9 +99,11 @@ impl<'a> Layout<'a> {
         let row = &self.table.rows[index];
         let Some(size) = stated_size(row) else { return false };
         let mut below = self.table.rows[index + 1..].iter().filter(|row| row.filled().next().is_some());
-        let is_above_longer_row = below.next().is_some_and(|next| next.filled().count() > row.filled().count());
+        let is_above_longer_row =
+            below.next().is_some_and(|next| next.filled().count() > row.filled().count());
         let may_be_cells = size.iter().all(|&side| side < states.into());
-        is_above_longer_row && (!may_be_cells || index == 0 && self.has_dead_mark && size.contains(&(below.count() + 1)))
+        is_above_longer_row
+            && (!may_be_cells || index == 0 && self.has_dead_mark && size.contains(&(below.count() + 1)))
     }
 
     /// Text directly below a row of cells is a note, the title of the next board, or a mistyped row.
@@ -155,10 +158,12 @@ impl<'a> Layout<'a> {
             return None;
         }
         let groups = rows.split(|row| !self.has_cells(&row.fields)).filter(|group| !group.is_empty());
-        let groups: Vec<_> = groups.map(|group| self.boards_side_by_side(group, left)).collect::<Option<_>>()?;
+        let groups: Vec<_> =
+            groups.map(|group| self.boards_side_by_side(group, left)).collect::<Option<_>>()?;
         let [height, width] = groups.first()?.first()?.size();
-        let are_equal_squares =
-            height == width && height >= MIN_BOARD_SIDE && groups.iter().flatten().all(|b| b.size() == [height, width]);
+        let are_equal_squares = height == width
+            && height >= MIN_BOARD_SIDE
+            && groups.iter().flatten().all(|b| b.size() == [height, width]);
         if groups.len() == 1 || are_equal_squares || groups.iter().any(|group| group.len() > 1) {
             return Some(groups.into_iter().flatten().collect());
         }
@@ -167,8 +172,16 @@ impl<'a> Layout<'a> {
         let start = groups.iter().flatten().map(|board| board.columns.start).min()?;
         let end = groups.iter().flatten().map(|board| board.columns.end).max()?;
         let empty_row = rows.iter().find(|row| !self.has_cells(&row.fields))?;
-        self.warn(empty_row, "this empty row is read as dead cells; to start another board, put a title above it");
-        Some(vec![Board { rows: rows[..length].to_vec(), columns: start..end, title: None, is_sparse: false }])
+        self.warn(
+            empty_row,
+            "this empty row is read as dead cells; to start another board, put a title above it",
+        );
+        Some(vec![Board {
+            rows: rows[..length].to_vec(),
+            columns: start..end,
+            title: None,
+            is_sparse: false,
+        }])
     }
 
     /// Cuts rows at the columns that have no cell. `None` unless every part is a filled rectangle.
@@ -177,13 +190,15 @@ impl<'a> Layout<'a> {
         for columns in runs(&columns_with(rows, |field| self.is_cell(field)), left) {
             let has_content = |row: &&Row| row.slice(&columns).iter().any(|&field| field != Field::Empty);
             let rows = &rows[rows.iter().position(has_content)?..=rows.iter().rposition(has_content)?];
-            let filled = rows.iter().flat_map(|row| row.slice(&columns)).filter(|&&field| field != Field::Empty);
+            let filled =
+                rows.iter().flat_map(|row| row.slice(&columns)).filter(|&&field| field != Field::Empty);
             if 100 * filled.count() < MIN_FILLED_PERCENT * rows.len() * columns.len() {
                 return None;
             }
             boards.push(Board { rows: rows.to_vec(), columns, title: None, is_sparse: false });
         }
-        let has_small_board = boards.iter().any(|board| board.size().iter().any(|&side| side < MIN_BOARD_SIDE));
+        let has_small_board =
+            boards.iter().any(|board| board.size().iter().any(|&side| side < MIN_BOARD_SIDE));
         let fields = || rows.iter().flat_map(|row| row.fields.iter().skip(left));
         let has_text = || fields().any(|&field| matches!(field, Field::Text(_)) && !self.is_cell(field));
         let is_doubtful = has_small_board && (boards.len() > 1 || has_text());
@@ -191,23 +206,44 @@ impl<'a> Layout<'a> {
     }
 
     /// The boards of a section whose empty fields are dead cells. `above` is the blank rows above the first cell.
-    fn sparse_boards(&mut self, above: &'a [Row], mut rows: Vec<&'a Row>, left: usize, is_last: bool) -> Vec<Board<'a>> {
+    fn sparse_boards(
+        &mut self,
+        above: &'a [Row],
+        mut rows: Vec<&'a Row>,
+        left: usize,
+        is_last: bool,
+    ) -> Vec<Board<'a>> {
         let is_numbered = |row: &Row| row.fields.contains(&Field::Label);
-        let is_row = |row: &Row| is_numbered(row) || self.table.is_picture && !self.has_dead_mark && !row.fields.is_empty();
+        let is_row = |row: &Row| {
+            is_numbered(row) || self.table.is_picture && !self.has_dead_mark && !row.fields.is_empty()
+        };
         let kept_above = above.iter().rev().take_while(|row| is_row(row)).count();
         rows.splice(..0, &above[above.len() - kept_above..]);
-        while rows.pop_if(|row| row.fields.is_empty() || !is_last && !is_row(row) && row.filled().next().is_none()).is_some() {}
-        if let Some(row) = above.last().filter(|row| kept_above == 0 && !self.has_dead_mark && row.fields.len() > 1) {
-            self.warn(row, "empty rows above the matrix are not part of the board; put a 0 in the first to keep them");
+        while rows
+            .pop_if(|row| row.fields.is_empty() || !is_last && !is_row(row) && row.filled().next().is_none())
+            .is_some()
+        {}
+        if let Some(row) =
+            above.last().filter(|row| kept_above == 0 && !self.has_dead_mark && row.fields.len() > 1)
+        {
+            self.warn(
+                row,
+                "empty rows above the matrix are not part of the board; put a 0 in the first to keep them",
+            );
         }
 
         let has_cell = columns_with(&rows, |field| self.is_cell(field));
         let is_divider = columns_with(&rows, |field| matches!(field, Field::Arrow | Field::Label));
-        let is_inside: Vec<_> = has_cell.iter().zip(is_divider).map(|(&cell, divider)| cell || !divider).collect();
+        let is_inside: Vec<_> =
+            has_cell.iter().zip(is_divider).map(|(&cell, divider)| cell || !divider).collect();
         let has_gap = has_cell.iter().zip(&is_inside).skip(left).any(|(&cell, &inside)| inside && !cell);
-        let gap_row = rows.iter().find(|row| !self.has_cells(&row.fields)).or(rows.first().filter(|_| has_gap));
+        let gap_row =
+            rows.iter().find(|row| !self.has_cells(&row.fields)).or(rows.first().filter(|_| has_gap));
         if let Some(row) = gap_row.filter(|_| self.has_dead_mark) {
-            self.warn(row, "the board includes an empty row or column, though other dead cells are written out");
+            self.warn(
+                row,
+                "the board includes an empty row or column, though other dead cells are written out",
+            );
         }
         let is_sparse = !self.has_dead_mark;
         let board = |columns| Board { rows: rows.clone(), columns, title: None, is_sparse };
@@ -216,12 +252,16 @@ impl<'a> Layout<'a> {
 
     /// Gives each board of the top row the nearest text that stands alone above it.
     fn add_titles(&self, headings: &[&'a Row], boards: &mut [Board<'a>]) {
-        let count = boards.windows(2).take_while(|pair| pair[0].columns.end < pair[1].columns.start).count() + 1;
+        let count =
+            boards.windows(2).take_while(|pair| pair[0].columns.end < pair[1].columns.start).count() + 1;
         let mut start = 0;
         for (index, board) in boards.iter_mut().take(count).enumerate() {
             let columns = start..if index + 1 == count { usize::MAX } else { board.columns.end };
             board.title = headings.iter().rev().find_map(|heading| {
-                let mut filled = heading.slice(&columns).iter().filter(|&&field| !matches!(field, Field::Empty | Field::Arrow));
+                let mut filled = heading
+                    .slice(&columns)
+                    .iter()
+                    .filter(|&&field| !matches!(field, Field::Empty | Field::Arrow));
                 let title = self.table.text(*filled.next()?);
                 (filled.next().is_none() && title.contains(char::is_alphanumeric)).then_some(title)
             });
@@ -268,9 +308,12 @@ fn stated_size(row: &Row) -> Option<[usize; 2]> {
 /// People write the height first or the width first, so either order will do.
 fn check_size(size_line: &Row, boards: &[Board<'_>]) -> Result<(), ReadError> {
     let Some([a, b]) = stated_size(size_line) else { return Ok(()) };
-    let Some(board) = boards.iter().find(|board| ![[a, b], [b, a]].contains(&board.size())) else { return Ok(()) };
+    let Some(board) = boards.iter().find(|board| ![[a, b], [b, a]].contains(&board.size())) else {
+        return Ok(());
+    };
     let [rows, columns] = board.size();
-    let cause = format!("this line gives the size as {a} by {b}, but the board has {rows} rows of {columns} cells");
+    let cause =
+        format!("this line gives the size as {a} by {b}, but the board has {rows} rows of {columns} cells");
     Err(ReadErrorKind::Syntax(cause).at(size_line.line))
 }
 
@@ -282,5 +325,6 @@ pub(super) fn not_a_cell(table: &Table, marks: Marks, row: &Row, column: usize) 
             dead.into_iter().chain(live).map(|mark| table.quote(mark)).collect::<Vec<_>>().join(" or ")
         }
     };
-    ReadErrorKind::Syntax(format!("{} is not a cell; expected {expected}", table.describe(row, column))).at(row.line)
+    ReadErrorKind::Syntax(format!("{} is not a cell; expected {expected}", table.describe(row, column)))
+        .at(row.line)
 }

@@ -12,10 +12,12 @@ use crate::format::error::ReadErrorKind;
 const STATE_LIMIT: u32 = 256;
 
 /// Marks that mean a dead cell beside any other mark.
-const DEAD_MARKS: [&str; 15] = [".", "-", "_", "·", "–", "—", "□", "▢", "☐", "○", "◯", "░", "dead", "off", "no"];
+const DEAD_MARKS: [&str; 15] =
+    [".", "-", "_", "·", "–", "—", "□", "▢", "☐", "○", "◯", "░", "dead", "off", "no"];
 
 /// Marks that mean a live cell when they stand alone or beside `0`.
-const LIVE_MARKS: [&str; 15] = ["x", "#", "*", "@", "+", "■", "█", "●", "•", "✓", "✔", "alive", "live", "on", "yes"];
+const LIVE_MARKS: [&str; 15] =
+    ["x", "#", "*", "@", "+", "■", "█", "●", "•", "✓", "✔", "alive", "live", "on", "yes"];
 
 pub(super) fn is_usually_dead(mark: &str) -> bool {
     DEAD_MARKS.iter().any(|known| known.eq_ignore_ascii_case(mark))
@@ -76,7 +78,10 @@ pub(super) fn choose(table: &mut Table, live: Option<&str>) -> Choice {
     }
     match (ranked[0].0, fields().nth(1)) {
         (first, Some(second)) if named.is_some_and(|field| field == first || field == second) => {
-            certain(Marks::Pair { live: named, dead: Some(if named == Some(first) { second } else { first }) })
+            certain(Marks::Pair {
+                live: named,
+                dead: Some(if named == Some(first) { second } else { first }),
+            })
         }
         (first, Some(second)) => choose_between(table, first, second),
         (only, None) => choose_only(table, only, live.is_some()),
@@ -99,9 +104,10 @@ fn rank(table: &mut Table, named: Option<Field>) -> Vec<(Field, usize)> {
             match field {
                 Field::Number(digit @ ..10) => digits[digit as usize] += 1,
                 Field::Number(..STATE_LIMIT) => *counts.entry(field).or_default() += 1,
-                Field::Text(_) if named.is_some_and(|named| matches!(named, Field::Text(_))) && !is_alone
-                    || Some(field) == named
-                    || is_mark() =>
+                Field::Text(_)
+                    if named.is_some_and(|named| matches!(named, Field::Text(_))) && !is_alone
+                        || Some(field) == named
+                        || is_mark() =>
                 {
                     *counts.entry(field).or_default() += 1;
                 }

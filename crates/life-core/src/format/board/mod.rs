@@ -29,8 +29,8 @@ pub use csv_writer::StripWriter;
 pub(super) use csv_writer::write;
 use layout::{Board, Layout, not_a_cell};
 use marks::{Choice, Marks};
-pub use table::Table;
 use table::Field;
+pub use table::Table;
 
 use super::error::{AtLine, ReadError, ReadErrorKind};
 use super::input::context::{RawRecord, ReadContext, check_state};
@@ -59,8 +59,10 @@ pub(super) fn read_text(context: &mut ReadContext<'_>) -> Result<Vec<Pattern>, R
         let cause = "this is a web page (HTML) and not a pattern; download the raw file";
         return Err(ReadErrorKind::Format(cause.into()).at(first.number));
     }
-    if let Some(line) = lines.iter().find(|line| line.text.contains("\"rule\":") && !context.replaces_rule()) {
-        context.warn(line.number, "a board has no rule of its own; Life is used unless you choose another rule");
+    if let Some(line) = lines.iter().find(|line| line.text.contains("\"rule\":") && !context.replaces_rule())
+    {
+        context
+            .warn(line.number, "a board has no rule of its own; Life is used unless you choose another rule");
     }
     let mut patterns = Vec::new();
     for table in split::tables(lines, context.default_rule().states())? {
@@ -149,7 +151,8 @@ fn to_pattern(
     board: &Board<'_>,
 ) -> Result<Pattern, ReadError> {
     let rule = context.default_rule();
-    let size = Size::new(board.columns.len() as u64, board.rows.len() as u64).ok_or(ReadErrorKind::NoSize).at(1)?;
+    let size =
+        Size::new(board.columns.len() as u64, board.rows.len() as u64).ok_or(ReadErrorKind::NoSize).at(1)?;
     let is_digits = marks == Marks::Numbers || marks.state(Field::Number(0)).is_some();
     let is_bounded = is_digits || !table.is_picture;
     let top_left = if is_bounded { size.centred().top_left() } else { Point::default() };
@@ -160,7 +163,9 @@ fn to_pattern(
         states.clear();
         for (&field, column) in row.slice(&board.columns).iter().zip(board.columns.start..) {
             states.push(match marks.state(field) {
-                Some(state) => check_state(&rule, state.into(), || table.describe(row, column)).at(row.line)?,
+                Some(state) => {
+                    check_state(&rule, state.into(), || table.describe(row, column)).at(row.line)?
+                }
                 None if field == Field::Empty => 0,
                 None => return Err(not_a_cell(table, marks, row, column)),
             });

@@ -35,9 +35,8 @@ pub(super) fn tables(lines: &[Line]) -> Result<Vec<Table>, ReadError> {
         let offset = part.as_ptr().addr() - text.as_ptr().addr();
         lines[0].number + line_ends.partition_point(|&end| end < offset) as u64
     };
-    let unclosed = |rest| {
-        ReadErrorKind::expected("another row or the `]` that ends the list", rest).at(line_of(rest))
-    };
+    let unclosed =
+        |rest| ReadErrorKind::expected("another row or the `]` that ends the list", rest).at(line_of(rest));
 
     let lists = find_lists(&text, bracketed_row).map_err(unclosed)?;
     let has_strings = lists.is_empty();
@@ -62,11 +61,14 @@ fn find_lists<'a>(text: &'a str, row: fn(&str) -> IResult<&str, &str>) -> Result
         rest = &rest[start + 1..];
         if bracket == b'#' {
             // A list in a comment is not a board.
-            let is_comment = text[..text.len() - rest.len() - 1].chars().next_back().is_none_or(char::is_whitespace);
+            let is_comment =
+                text[..text.len() - rest.len() - 1].chars().next_back().is_none_or(char::is_whitespace);
             rest = if is_comment { rest.trim_start_matches(|c| c != '\n') } else { rest };
             continue;
         }
-        let Ok((after, rows)) = preceded(filler, many1(terminated(row, filler))).parse(rest) else { continue };
+        let Ok((after, rows)) = preceded(filler, many1(terminated(row, filler))).parse(rest) else {
+            continue;
+        };
         // `zeros((5, 5))` and `grid["a"]` are not boards.
         let is_board = rows.len() > 1 || bracket == b'[' && rest.trim_start().starts_with('[');
         match after.strip_prefix([']', ')', '}']) {

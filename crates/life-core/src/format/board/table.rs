@@ -191,7 +191,10 @@ impl Table {
             }
             _ => {
                 let is_letter = |field, letter| self.text(field).as_bytes().eq_ignore_ascii_case(&[letter]);
-                (fields.zip(b'A'..=b'Z').take_while(|&(field, letter)| is_letter(field, letter)).count(), false)
+                (
+                    fields.zip(b'A'..=b'Z').take_while(|&(field, letter)| is_letter(field, letter)).count(),
+                    false,
+                )
             }
         };
         if count < MIN_LABELS || may_be_cells { 0 } else { count }

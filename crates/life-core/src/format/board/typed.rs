@@ -22,7 +22,8 @@ const ZERO_WIDTH_JOINER: char = '\u{200d}';
 pub(super) fn table(mut lines: Vec<Line>, states: u16) -> Table {
     for line in lines.iter_mut().filter(|line| line.text.contains('>') || !line.text.is_ascii()) {
         let blank_out = |word: &str| " ".repeat(symbols(word).count());
-        let words = line.text.split(' ').map(|word| if is_arrow(word) { blank_out(word) } else { word.into() });
+        let words =
+            line.text.split(' ').map(|word| if is_arrow(word) { blank_out(word) } else { word.into() });
         line.text = words.collect::<Vec<String>>().join(" ");
     }
     let mut table = Table::default();
@@ -138,7 +139,8 @@ fn wide_gaps(text: &str) -> Vec<usize> {
 fn split_words(lines: &[Line], table: &mut Table) {
     let is_row = |text: &str| {
         let words = text.split_whitespace().count();
-        let cells = text.split_whitespace().filter(|word| is_cell_word(word, 2) || word.parse::<f64>().is_ok());
+        let cells =
+            text.split_whitespace().filter(|word| is_cell_word(word, 2) || word.parse::<f64>().is_ok());
         2 * cells.count() > words && !text.trim_end().ends_with(':')
     };
     let rows = lines.iter().filter(|line| is_row(&line.text) && parse_size(&line.text).is_none());
@@ -173,7 +175,8 @@ fn picture_marks(lines: &[Line]) -> Vec<&str> {
     let rows: Vec<_> = lines.iter().filter_map(|line| Some((few_symbols(&line.text)?, &line.text))).collect();
     let commonest = |partner: Option<&str>, excluded: Option<&str>| {
         let mut counts = FxHashMap::<&str, usize>::default();
-        for (found, text) in rows.iter().filter(|(found, _)| partner.is_none_or(|mark| found.contains(&mark))) {
+        for (found, text) in rows.iter().filter(|(found, _)| partner.is_none_or(|mark| found.contains(&mark)))
+        {
             for &symbol in found.iter().filter(|&&symbol| Some(symbol) != excluded) {
                 *counts.entry(symbol).or_default() += text.matches(symbol).count();
             }
@@ -219,8 +222,8 @@ fn split_symbols(lines: &[Line], table: &mut Table) {
 /// The columns at which the words of a line start.
 fn word_columns(text: &str) -> Vec<usize> {
     let mut is_after_blank = true;
-    let starts = symbols(text).enumerate().filter(|&(_, symbol)| {
-        std::mem::replace(&mut is_after_blank, symbol == " ") && symbol != " "
-    });
+    let starts = symbols(text)
+        .enumerate()
+        .filter(|&(_, symbol)| std::mem::replace(&mut is_after_blank, symbol == " ") && symbol != " ");
     starts.map(|(column, _)| column).collect()
 }

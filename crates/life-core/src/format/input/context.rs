@@ -101,7 +101,9 @@ impl<'a> ReadContext<'a> {
         let (name, grid_suffix) = rule::split_suffix(text);
         let mut is_cacheable = true;
         let rule = match &self.options.rule {
-            Some(rule) if rule.state_limit() == 2 => name.parse().ok().filter(has_marks).unwrap_or(rule.clone()),
+            Some(rule) if rule.state_limit() == 2 => {
+                name.parse().ok().filter(has_marks).unwrap_or(rule.clone())
+            }
             Some(rule) => rule.clone(),
             None => {
                 let mut spec = self.look_up_rule(name, file);
@@ -170,7 +172,8 @@ impl<'a> ReadContext<'a> {
             if defines_rule(&line.text, &name) {
                 let number = line.number;
                 self.cached_rule = None;
-                let Some(file) = self.find_trailing_rule_file(&name)?.filter(|file| has_transitions(file)) else {
+                let Some(file) = self.find_trailing_rule_file(&name)?.filter(|file| has_transitions(file))
+                else {
                     break;
                 };
                 let spec = parse_embedded_rule(&name, &file).at(number)?;
@@ -184,7 +187,8 @@ impl<'a> ReadContext<'a> {
     /// Fails if the current line starts a `@RULE` for a record that has been passed on with another rule.
     pub(crate) fn reject_late_rule_file(&mut self, text: &str) -> Result<(), ReadError> {
         let line = self.lines.number();
-        let Some(name) = self.redefinable_name().filter(|name| defines_rule(text, name)).map(str::to_owned) else {
+        let Some(name) = self.redefinable_name().filter(|name| defines_rule(text, name)).map(str::to_owned)
+        else {
             return Ok(());
         };
         self.lines.step_back();
@@ -294,9 +298,9 @@ fn defines_rule(text: &str, name: &str) -> bool {
 
 /// Whether a `.rule` file says how cells change. Some give only the colours of a known rule.
 fn has_transitions(file: &str) -> bool {
-    file.lines().filter_map(|line| line.split_ascii_whitespace().next()).any(|word| {
-        word.eq_ignore_ascii_case("@TABLE") || word.eq_ignore_ascii_case("@TREE")
-    })
+    file.lines()
+        .filter_map(|line| line.split_ascii_whitespace().next())
+        .any(|word| word.eq_ignore_ascii_case("@TABLE") || word.eq_ignore_ascii_case("@TREE"))
 }
 
 fn parse_embedded_rule(name: &str, file: &str) -> Result<RuleSpec, RuleError> {

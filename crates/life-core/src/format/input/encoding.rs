@@ -31,7 +31,8 @@ pub(crate) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, ReadErrorKind> {
             }
             [b'P', b'K', 3, 4] => {
                 return Err(ReadErrorKind::Format(
-                    "this is a zip archive or a workbook, where text is needed; unpack it, or save it as CSV".into(),
+                    "this is a zip archive or a workbook, where text is needed; unpack it, or save it as CSV"
+                        .into(),
                 ));
             }
             // PNG, GIF and JPEG.

@@ -62,7 +62,8 @@ impl Survey {
 
     /// Whether the picture has two letters and nothing else that could be a dead cell.
     fn has_rival_letters(&self) -> bool {
-        !self.has_dots() && self.marks.iter().filter(|&&mark| LIVE_LETTERS.contains(char::from(mark))).count() > 1
+        !self.has_dots()
+            && self.marks.iter().filter(|&&mark| LIVE_LETTERS.contains(char::from(mark))).count() > 1
     }
 
     fn is_board(&self) -> bool {
@@ -79,7 +80,11 @@ impl Survey {
 
 /// Whether the coming lines, which start like plaintext in this `dialect`, need the reader of boards.
 /// `live` is the mark that the user named as the live one.
-pub(super) fn is_board(lines: &mut Lines<'_>, dialect: Dialect, live: Option<&str>) -> Result<bool, ReadError> {
+pub(super) fn is_board(
+    lines: &mut Lines<'_>,
+    dialect: Dialect,
+    live: Option<&str>,
+) -> Result<bool, ReadError> {
     let mut survey = Survey::default();
     let mut has_live_mark = false;
     let mut has_comments = dialect == Dialect::Cells;
@@ -104,5 +109,9 @@ pub(super) fn is_board(lines: &mut Lines<'_>, dialect: Dialect, live: Option<&st
         None => false,
     };
     Ok(overrides_letters
-        || if has_comments { survey.has_rival_letters() && !survey.has_blank_inside } else { survey.is_board() })
+        || if has_comments {
+            survey.has_rival_letters() && !survey.has_blank_inside
+        } else {
+            survey.is_board()
+        })
 }

@@ -52,7 +52,10 @@ impl RuleFolders {
                 file.text.extend(["\n@RULE\n", &colours.text]);
             }
             let note = is_built_in.then(|| {
-                printable(&format!("the rule {name} is read from {}, and is not the built-in one", file.origin))
+                printable(&format!(
+                    "the rule {name} is read from {}, and is not the built-in one",
+                    file.origin
+                ))
             });
             return Ok(RuleSpec { note, ..file.parse(grid_suffix)? });
         }
@@ -92,7 +95,10 @@ impl RuleFile {
 }
 
 /// The files in `folders` that are named after a rule.
-fn find_files<'a>(folders: impl Iterator<Item = &'a PathBuf>, rule_name: &str) -> impl Iterator<Item = PathBuf> {
+fn find_files<'a>(
+    folders: impl Iterator<Item = &'a PathBuf>,
+    rule_name: &str,
+) -> impl Iterator<Item = PathBuf> {
     folders
         .flat_map(move |folder| EXTENSIONS.map(|extension| folder.join(format!("{rule_name}.{extension}"))))
         .filter(|file| file.is_file())

@@ -123,7 +123,8 @@ fn has_transitions(text: &str) -> bool {
 }
 
 fn parse_colours(sections: &[(Heading, Vec<NumberedLine>)], states: u16) -> Option<Vec<[u8; 3]>> {
-    let lines = sections.iter().filter(|(heading, _)| *heading == Heading::Colours).flat_map(|(_, lines)| lines);
+    let lines =
+        sections.iter().filter(|(heading, _)| *heading == Heading::Colours).flat_map(|(_, lines)| lines);
     colours::parse(lines.map(|(_, text)| text.as_str()), states)
 }
 

@@ -32,7 +32,9 @@ pub(super) fn setting<'a>(lines: &'a [NumberedLine], key: &str) -> Result<(usize
         return Err((first_line, format!("there is no line for {key}")));
     };
     match found.find(|(_, other)| !other.eq_ignore_ascii_case(value)) {
-        Some((other, _)) => Err((other, format!("{key} has another value on line {number}; a rule has only one"))),
+        Some((other, _)) => {
+            Err((other, format!("{key} has another value on line {number}; a rule has only one")))
+        }
         None => Ok((number, value)),
     }
 }

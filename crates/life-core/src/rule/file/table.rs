@@ -94,7 +94,9 @@ pub(super) fn parse(lines: &[NumberedLine]) -> Result<Section, LineError> {
 /// The standard name of the table's symmetries, which must be `none`, `permute` or one of `allowed`.
 fn symmetries(lines: &[NumberedLine], allowed: &[&'static str]) -> Result<&'static str, LineError> {
     let (line, written) = setting(lines, "symmetries")?;
-    let find = |wanted: &str| ["none", "permute"].iter().chain(allowed).find(|known| name_key(known) == name_key(wanted));
+    let find = |wanted: &str| {
+        ["none", "permute"].iter().chain(allowed).find(|known| name_key(known) == name_key(wanted))
+    };
     // Older tables call `reflect_horizontal` just `reflect`.
     let known = find(written).or_else(|| find(&format!("{written}_horizontal")));
     known.copied().ok_or_else(|| (line, format!("symmetries must be none, permute, {}", allowed.join(", "))))
@@ -127,7 +129,8 @@ impl<'a> TableBuilder<'a> {
     /// Parses what follows `var` in a line such as `var a={0,1,2}` or `var b=a`.
     fn add_variable(&mut self, definition: &'a str) -> Result<(), String> {
         let name_length = definition.find([' ', '=', '{']).filter(|&length| length > 0);
-        let (name, rest) = definition.split_at(name_length.ok_or("expected a variable such as `var a={0,1,2}`")?);
+        let (name, rest) =
+            definition.split_at(name_length.ok_or("expected a variable such as `var a={0,1,2}`")?);
         let index = self.add_set(rest.trim_start_matches([' ', '=']))?;
         self.variables.insert(name, index);
         Ok(())
@@ -159,7 +162,9 @@ impl<'a> TableBuilder<'a> {
     fn add_transition(&mut self, text: &str) -> Result<(), String> {
         let inputs = self.matching_rows.len();
         // Commas may be omitted if every entry is a single digit.
-        let is_compact = self.states <= 10 && !text.contains([',', '{']) && (self.variables.is_empty() || !text.contains(' '));
+        let is_compact = self.states <= 10
+            && !text.contains([',', '{'])
+            && (self.variables.is_empty() || !text.contains(' '));
         let entries: Vec<&str> =
             if is_compact { text.matches(|c| c != ' ').collect() } else { split_entries(text)? };
         let entries = entries.get(..=inputs).ok_or(format!("expected {inputs} states and the next one"))?;

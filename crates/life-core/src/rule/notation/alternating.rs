@@ -33,7 +33,9 @@ pub(in crate::rule) fn define(even: Definition, odd: Definition) -> Parsed {
 fn only_transition(rule: &Definition) -> Parsed<Transition> {
     // A prefix would make the second colon of the joined rulestring look like the start of a grid suffix.
     if rule.rulestring.contains(':') || !rule.schedule.is_birth_and_survival() {
-        return invalid("only Life-like, isotropic, MAP, Generations and Larger than Life rules can alternate");
+        return invalid(
+            "only Life-like, isotropic, MAP, Generations and Larger than Life rules can alternate",
+        );
     }
     match rule.schedule.single() {
         Some(transition) if !rule.has_birth_on_0() => Ok(transition.clone()),

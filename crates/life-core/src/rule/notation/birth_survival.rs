@@ -147,9 +147,7 @@ pub(super) fn parse(text: &str) -> Parsed {
 
 /// The neighbourhood that a canonical suffix selects, if it fits in the 3x3 block.
 fn block_neighbourhood(suffix: &str) -> Option<BlockNeighbourhood> {
-    BlockNeighbourhood::ALL
-        .into_iter()
-        .find(|neighbourhood| neighbourhood.suffix() == suffix)
+    BlockNeighbourhood::ALL.into_iter().find(|neighbourhood| neighbourhood.suffix() == suffix)
 }
 
 /// The canonical rulestring of a table that is isotropic, or outer-totalistic on the von Neumann neighbourhood.

@@ -8,7 +8,9 @@ use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::tiling::Tiling;
-use crate::rule::transition::{MooreTable, MultistateTable, Transition, Values, WeightedSum, next_history_state};
+use crate::rule::transition::{
+    MooreTable, MultistateTable, Transition, Values, WeightedSum, next_history_state,
+};
 
 /// Golly's colour for each state, as 0xRRGGBB.
 const HISTORY_COLOURS: [u32; 7] = [0x303030, 0x00ff00, 0x000080, 0xd8ffd8, 0xff0000, 0xffff00, 0x606060];
@@ -57,11 +59,15 @@ pub(in crate::rule) fn define(mut base: Definition, extension: Extension) -> Par
     let colours = colours.map(|colour| [16, 8, 0].map(|shift| (colour >> shift) as u8)).collect();
     let marks = match states {
         STATES_WITHOUT_WALL => "odd states are live; 2 is a cell that has been live, and 3 to 5 are marks",
-        _ => "odd states are live; 2 is a cell that has been live, 3 to 5 are marks, and 6 is a wall that kills",
+        _ => {
+            "odd states are live; 2 is a cell that has been live, 3 to 5 are marks, and 6 is a wall that kills"
+        }
     };
-    let definition = Definition::new(extension.family, rulestring, states, transition).with_tiling(base.tiling);
+    let definition =
+        Definition::new(extension.family, rulestring, states, transition).with_tiling(base.tiling);
     let facts = base.facts.clone();
-    Ok(Definition { facts, colours: Some(colours), base: Some(Arc::new(base)), ..definition }.with_fact("marks", marks))
+    Ok(Definition { facts, colours: Some(colours), base: Some(Arc::new(base)), ..definition }
+        .with_fact("marks", marks))
 }
 
 /// The transition of the extended rule, and its number of states.

@@ -37,7 +37,11 @@ pub(super) fn parse_lifeviewer(text: &str) -> Parsed {
     match written.len() {
         1 => return Err(ParseFailure::NoMatch),
         16 => {}
-        length => return invalid(format!("M is followed by 16 numbers, one for each block, but there are {length}")),
+        length => {
+            return invalid(format!(
+                "M is followed by 16 numbers, one for each block, but there are {length}"
+            ));
+        }
     }
     let blocks = block_table(&written)?;
     if blocks[usize::from(EMPTY_BLOCK)] != FULL_BLOCK || blocks[usize::from(FULL_BLOCK)] != EMPTY_BLOCK {
