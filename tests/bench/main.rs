@@ -3,12 +3,13 @@
 //! The output is Markdown tables. Arguments after `--` select the rows whose names contain one of them.
 
 mod auto;
+mod census;
 mod families;
+mod finding;
 mod hashlife;
 mod measure;
 mod pictures;
 mod scale;
-mod searches;
 mod stalls;
 
 use std::env;
@@ -86,7 +87,8 @@ fn main() -> Result<()> {
     auto::run(&bench, is_chosen)?;
     stalls::run(is_chosen)?;
     scale::run(&bench, is_chosen)?;
-    searches::run(&bench, is_chosen)?;
+    census::run(&bench, is_chosen)?;
+    finding::run(&bench, is_chosen)?;
     families::run(&bench, is_chosen)?;
     pictures::run(&bench, is_chosen)
 }

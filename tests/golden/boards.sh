@@ -22,7 +22,7 @@ life-step own.rle | life-parse --info | cut -f 2,4
 
 echo '-- the live mark'
 printf 'XOX\nXOX\nXOX\n' > letters.txt
-fails life-step letters.txt
+life-step letters.txt > /dev/null
 life-step letters.txt --live O | life-render
 
 echo '-- several files lend their names'

@@ -40,13 +40,21 @@ pub(crate) fn check_page(page: &Path) {
     snapbox::assert_data_eq!(with_real_output, snapbox::Data::read_from(page, None).raw());
 }
 
+/// `life-play` waits for its user, so in its examples it is only asked to accept the flags.
+fn without_waiting(example: &str) -> String {
+    match example.split('|').find(|command| command.trim_start().starts_with("life-play")) {
+        Some(command) => format!("{command} --help"),
+        None => example.to_owned(),
+    }
+}
+
 pub(crate) fn check_help(tool: &Path) {
     let folder = tempfile::tempdir().unwrap();
     let help = transcript(&format!("{} --help", tool.display()), folder.path());
     let examples: Vec<_> = help.lines().skip(1).take_while(|line| !line.is_empty()).collect();
     assert!(help.starts_with("Examples:") && examples.len() >= 3, "{help}");
     for example in examples {
-        transcript(example, folder.path());
+        transcript(&without_waiting(example), folder.path());
     }
 
     let manual = transcript(&format!("{} --generate man", tool.display()), folder.path());

@@ -1,8 +1,15 @@
 //! The flags that cure the libraries' errors. A library states the problem, and only the tools know the flags.
 
-use life_core::format::{ReadErrorKind, WriteError};
+use life_core::format::{ReadErrorKind, WarningKind, WriteError};
 use life_core::tally::TallyError;
 use life_core::{EditError, GridMismatch, LimitError, RuleError};
+
+const LIVE_MARK_HINT: &str = "--live MARK names the live one";
+
+/// Advice to print after a warning.
+pub(crate) fn hint_for_warning(kind: WarningKind) -> Option<&'static str> {
+    (kind == WarningKind::GuessedLiveMark).then_some(LIVE_MARK_HINT)
+}
 
 /// Advice to print after an error, chosen by its typed cause.
 pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
@@ -12,7 +19,7 @@ pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
                 Some("--rule replaces it; `life-parse --list rules` lists the names")
             }
             ReadErrorKind::Rule(error) => rule_hint(error),
-            ReadErrorKind::UnknownLiveMark(_) => Some("--live MARK names the live one"),
+            ReadErrorKind::UnknownLiveMark(_) => Some(LIVE_MARK_HINT),
             _ => None,
         };
     }

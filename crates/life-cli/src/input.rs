@@ -12,6 +12,7 @@ use life_core::Pattern;
 use life_core::format::ReadOptions;
 use life_import::{ImportError, Reader};
 
+use crate::hints::hint_for_warning;
 use crate::interrupt::time_since_signal;
 use crate::lookup::{self, Contents};
 use crate::output::Output;
@@ -178,7 +179,9 @@ impl Records {
             };
             let record = input.reader.next();
             for warning in input.reader.warnings() {
-                warn(format_args!("{}{}: {}", input.origin, warning.location, warning.message));
+                let hint =
+                    hint_for_warning(warning.kind).map(|hint| format!(" ({hint})")).unwrap_or_default();
+                warn(format_args!("{}{}: {}{hint}", input.origin, warning.location, warning.message));
             }
             match record {
                 Some(Ok(mut pattern)) => {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use life_core::format::ReadErrorKind;
+use life_core::format::{ReadErrorKind, WarningKind};
 use life_core::text::excerpt;
 
 /// A place in an input. It is displayed as a suffix for the input's name, such as `[Sheet 2]:7`.
@@ -62,6 +62,15 @@ pub struct Warning {
     pub location: Location,
     /// What was noticed, and what was done about it.
     pub message: String,
+    /// What kind of doubt it is, so that a program can offer a cure.
+    pub kind: WarningKind,
+}
+
+impl Warning {
+    /// A warning about a file as a whole.
+    pub(crate) fn new(kind: WarningKind, message: String) -> Self {
+        Self { location: Location::default(), message, kind }
+    }
 }
 
 /// The error for a file that a decoder rejected. The decoder's message may quote the file.

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 use std::vec;
 
 use life_core::Pattern;
-use life_core::format::{self, ReadError, ReadErrorKind, ReadOptions};
+use life_core::format::{self, ReadError, ReadErrorKind, ReadOptions, WarningKind};
 
 use crate::MAX_BYTES;
 use crate::archive::{Archive, Member};
@@ -95,9 +95,8 @@ impl<'a> Reader<'a> {
         let mut reader =
             format::Reader::new(&picture.plaintext[..], self.options.clone()).map_err(without_line)?;
         let patterns: Vec<_> = reader.by_ref().collect::<Result<_, _>>().map_err(without_line)?;
-        let messages =
-            picture.warnings.iter().cloned().chain(reader.warnings().map(|warning| warning.message));
-        self.warnings.extend(messages.map(|message| Warning { location: Location::default(), message }));
+        self.warnings.extend(picture.warnings.iter().cloned());
+        self.warnings.extend(reader.warnings().map(|warning| Warning::new(warning.kind, warning.message)));
         Ok(Source::Patterns(patterns.into_iter()))
     }
 
@@ -218,6 +217,7 @@ impl OpenArchive {
                     warnings.push(Warning {
                         location: in_member(location, &name),
                         message: format!("skipped: {cause}"),
+                        kind: WarningKind::Other,
                     });
                 }
                 Some(Err(error)) => {
@@ -259,6 +259,7 @@ fn located_warning(warning: format::Warning, part: Option<&str>) -> Warning {
     Warning {
         location: Location { part: part.map(Into::into), line: Some(warning.line) },
         message: warning.message,
+        kind: warning.kind,
     }
 }
 

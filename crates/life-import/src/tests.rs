@@ -79,7 +79,7 @@ fn the_cell_size_and_the_colours_of_a_png_are_inferred() {
 fn a_guess_about_a_png_comes_with_a_warning() {
     for (image, expected, cause) in [
         (png("OO../OO../..../....", 1, [WHITE, BLACK], None), "OO../OO../..../....", "1x1 pixels"),
-        (png(GLIDER, 1, [BLACK, WHITE], None), GLIDER, "the light cells"),
+        (png(GLIDER, 1, [BLACK, WHITE], None), GLIDER, "the light ones"),
     ] {
         let (pictures, warnings) = read_with(&image, ReadOptions::default()).unwrap();
         assert_eq!(pictures, [expected]);

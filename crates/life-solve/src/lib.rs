@@ -48,6 +48,3 @@ pub use symmetry::{ParseSymmetryError, Symmetry};
 
 #[cfg(test)]
 mod tests;
-fn knob(name: &str, default: i64) -> i64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

@@ -22,6 +22,13 @@ const DEFAULT_MAX_BYTES: u64 = 2 << 30;
 /// The memory that a program takes before it starts a search, which the search leaves out of its budget.
 const PROGRAM_BYTES: u64 = 8 << 20;
 
+/// The automatic method searches by rows if a cross-section of the box, through all generations, has at most this
+/// many cells.
+const MAX_ROWS_BREADTH: i64 = 1000;
+
+/// The automatic method lists all parents by rows if their box has at most this many cells.
+const MAX_ROWS_PARENT_AREA: i64 = 100;
+
 /// How a search is made. The methods find the same answers, but in different orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -120,7 +127,7 @@ impl Searcher {
     ) -> Result<Outcome, SearchError> {
         let goal = periodic.check()?;
         let region = Region::new(&goal, self.max_cells.is_none());
-        let uses_rows = self.uses_rows(region.breadth() < 1000);
+        let uses_rows = self.uses_rows(region.breadth() <= MAX_ROWS_BREADTH);
         let model = periodic::build_model(&region, self.max_cells, uses_rows && !self.wants_all);
         let control = self.new_control(uses_rows);
         let mut answers = Answers::new(&goal, &control);
@@ -134,7 +141,7 @@ impl Searcher {
         mut report: impl FnMut(Event) -> ControlFlow<()>,
     ) -> Result<Outcome, SearchError> {
         let goal = parents.check()?;
-        let uses_rows = self.uses_rows(self.wants_all && goal.area() <= 100);
+        let uses_rows = self.uses_rows(self.wants_all && goal.area() <= MAX_ROWS_PARENT_AREA);
         let model = goal.build_model(self.max_cells);
         let control = self.new_control(uses_rows);
         self.solve(&model, uses_rows, &control, &mut |cells| goal.answer(cells).map(Some), &mut report)

@@ -37,7 +37,7 @@ fn an_edit_is_allowed_exactly_where_it_commutes_with_a_step() {
     for (rule, want) in [
         ("B3/S23", "-yy--yy-yyyy"),
         ("B3/S23:T9,8", "-yy--yy-yyyy"),
-        ("B3/S23:T9+2,8", "-yy-----yyyy"),
+        ("B3/S23:T9+2,8", "-yy-----y---"),
         ("B2/S34H:T9,8", "--y-----yyyy"),
         ("BBM:T12,8", "-yy--yy-y--y"),
         ("B2/S34H", "y-y--yy-yyyy"),

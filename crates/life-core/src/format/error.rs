@@ -94,6 +94,25 @@ pub struct Warning {
     pub line: u64,
     /// What was noticed, and what was done about it.
     pub message: String,
+    /// What kind of doubt it is, so that a program can offer a cure.
+    pub kind: WarningKind,
+}
+
+/// The kind of a [`Warning`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// Either of two marks could be the live cell. [`ReadOptions::live_mark`](super::ReadOptions::live_mark)
+    /// settles it.
+    GuessedLiveMark,
+    /// Any other doubt.
+    Other,
+}
+
+impl Warning {
+    pub(super) fn new(line: u64, message: impl Into<String>) -> Self {
+        Self { line, message: message.into(), kind: WarningKind::Other }
+    }
 }
 
 /// A pattern could not be written.

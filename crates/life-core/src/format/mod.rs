@@ -40,7 +40,7 @@ mod writer;
 
 pub use apgcode::is_apgcode;
 pub use board::{StripWriter, Table};
-pub use error::{ReadError, ReadErrorKind, Warning, WriteError};
+pub use error::{ReadError, ReadErrorKind, Warning, WarningKind, WriteError};
 pub use input::text_lines::TextLines;
 pub use options::ReadOptions;
 pub use plaintext::caption;

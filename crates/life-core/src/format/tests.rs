@@ -171,7 +171,6 @@ fn an_error_names_the_line_and_the_cause() {
         (b"#CXRLE Pos=1\no!", 1, "Pos=X,Y"),
         (b"#CXRLE Gen=1e9\no!", 1, "whole number"),
         (b"!\n.O\n.0", 3, "'0' in column 2"),
-        (b"# title\n#.#\n...", 2, "'#' in column 1"),
         (b"#Life 1.05\n#P 1\n*", 2, "two integers"),
         (b"#Life 1.06\n1 2 3", 2, "two integers"),
         (b"#Life 1.06\n1 9223372036854775807", 2, "too large"),
@@ -216,8 +215,7 @@ fn likely_mistakes_get_a_warning() {
         ("o!\nxs4_33", "another pattern"),
         (",,\n,1,\n1,,", "empty rows above"),
         ("\t\t\n1\t1\t1", "empty rows above"),
-        ("0,1,\n1,0,", "empty row or last column"),
-        ("0,1\n\n1,0", "empty row or last column"),
+        ("0,1\n\n1,0", "this empty row is read as dead cells"),
         ("o!\n3o!", "another pattern"),
         ("#MCell 4.20\n#DIV #SYSTEM,act=1\n#DIV #NOISE,act=1\n#DIV #BHOLE,act=0\n#L A", "#NOISE"),
         ("x = 3, y = 1, rule = B4/S456L:T8,8\n3o!", "Pos"),
@@ -226,8 +224,6 @@ fn likely_mistakes_get_a_warning() {
         ("o!\n#r 23/36", "#r counts only"),
         ("x = 1, y = 1\n#CXRLE Pos=1,1\no!", "is a comment"),
         ("!Rule: B36/S23\nOOO", "has no rule"),
-        (". O .\n. . O", "each blank"),
-        ("\tX\nX\tX", "each blank"),
     ] {
         let (patterns, warnings) = read(text);
         assert!(

@@ -1,8 +1,9 @@
 //! Decides which of an image's two colours is that of the live cells.
 
-use life_core::format::ReadErrorKind;
+use life_core::format::{ReadErrorKind, WarningKind};
 
 use super::pixels::{Colour, Pixels, TRANSPARENT};
+use crate::error::Warning;
 
 /// The sum of red, green and blue in white.
 const WHITE: u32 = 3 * 255;
@@ -28,7 +29,7 @@ pub(super) fn live_colour(
     cells: &Pixels,
     line_colour: Option<Colour>,
     live_word: Option<&str>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Option<Colour>, ReadErrorKind> {
     let mut palette = cells.palette(2);
     palette.sort_by_key(|&colour| (brightness(colour), colour == TRANSPARENT));
@@ -67,7 +68,7 @@ pub(super) fn live_colour(
 }
 
 /// The background is the colour nearer to pure white or black, unless the other fills the edge and most of the image.
-fn is_dark_live_by_shape(cells: &Pixels, dark: Colour, light: Colour, warnings: &mut Vec<String>) -> bool {
+fn is_dark_live_by_shape(cells: &Pixels, dark: Colour, light: Colour, warnings: &mut Vec<Warning>) -> bool {
     let is_dark_live = WHITE - brightness(light) <= brightness(dark);
     let live = if is_dark_live { dark } else { light };
     let is_mostly_live =
@@ -79,7 +80,9 @@ fn is_dark_live_by_shape(cells: &Pixels, dark: Colour, light: Colour, warnings: 
     let is_dark_live = is_dark_live != (is_mostly_live && is_edge_live);
     if is_mostly_live || is_edge_live {
         let shade = if is_dark_live { "dark" } else { "light" };
-        warnings.push(format!("either colour could be the live one; read the {shade} cells as live"));
+        let message =
+            format!("either the `dark` or the `light` cells could be live; read the {shade} ones as live");
+        warnings.push(Warning::new(WarningKind::GuessedLiveMark, message));
     }
     is_dark_live
 }

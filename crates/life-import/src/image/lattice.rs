@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use life_core::format::ReadErrorKind;
+use life_core::format::{ReadErrorKind, WarningKind};
 
 use super::pixels::{Colour, Pixels};
+use crate::error::Warning;
 
 /// In an image of two colours, a row of live or dead cells could pass for a grid line between smaller cells.
 const MIN_TWO_COLOUR_CELL_PX: usize = 5;
@@ -38,7 +39,7 @@ fn not_a_pattern(cause: &str) -> ReadErrorKind {
     ))
 }
 
-pub(super) fn find(pixels: &Pixels, warnings: &mut Vec<String>) -> Result<Lattice, ReadErrorKind> {
+pub(super) fn find(pixels: &Pixels, warnings: &mut Vec<Warning>) -> Result<Lattice, ReadErrorKind> {
     let bands = [column_bands(pixels), row_bands(pixels)];
     // Two states and the grid lines.
     let palette = pixels.palette(4);
@@ -102,7 +103,7 @@ fn between_lines(bands: &[Vec<Band>; 2], colour: Colour, min_side: usize) -> Opt
         .then_some(Lattice { spans, line_colour: Some(colour) })
 }
 
-fn without_lines(bands: &[Vec<Band>; 2], warnings: &mut Vec<String>) -> Lattice {
+fn without_lines(bands: &[Vec<Band>; 2], warnings: &mut Vec<Warning>) -> Lattice {
     let divisor = bands.iter().flatten().map(|band| band.span.len()).fold(0, gcd);
     // A margin need not be a whole number of cells, so the outer bands may hide the true divisor.
     let inner = bands.each_ref().map(|bands| bands.get(1..bands.len() - 1).unwrap_or_default());
@@ -117,9 +118,9 @@ fn without_lines(bands: &[Vec<Band>; 2], warnings: &mut Vec<String>) -> Lattice 
     let is_doubtful = divisor > 1 && (!is_convincing || side < MIN_ENLARGED_CELL_PX)
         || side == 1 && inner_divisor >= MIN_ENLARGED_CELL_PX;
     if is_doubtful {
-        warnings.push(format!(
-            "the image does not show how large its cells are; read them as {side}x{side} pixels"
-        ));
+        let message =
+            format!("the image does not show how large its cells are; read them as {side}x{side} pixels");
+        warnings.push(Warning::new(WarningKind::Other, message));
     }
     let spans = bands.each_ref().map(|bands| {
         let length = bands.last().map_or(0, |band| band.span.end);

@@ -9,6 +9,8 @@ use life_core::format::ReadErrorKind;
 pub(crate) use pbm::read as read_pbm;
 use pixels::Pixels;
 
+use crate::error::Warning;
+
 /// Limit on the pixels in an image, which is a square of 8,192 a side.
 const MAX_PIXELS: u64 = 1 << 26;
 
@@ -16,12 +18,12 @@ pub(crate) struct Picture {
     /// The cells in the plaintext format.
     pub(crate) plaintext: Vec<u8>,
     /// The guesses that were needed to find them.
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Picture {
     /// `cells` says of each cell, row by row, whether it is live.
-    fn new(width: usize, cells: impl Iterator<Item = bool>, warnings: Vec<String>) -> Self {
+    fn new(width: usize, cells: impl Iterator<Item = bool>, warnings: Vec<Warning>) -> Self {
         let mut plaintext = b"!".to_vec();
         for (index, is_live) in cells.enumerate() {
             if index % width == 0 {

@@ -191,7 +191,9 @@ impl Session {
     }
 
     pub(crate) fn flip_selection(&mut self, axis: Axis) -> Result<()> {
-        self.transform_selection(&Edit::Flip(axis))
+        // The mirror lines of the Cairo tiling are all diagonal.
+        let is_pentagonal = self.pattern().rule().tiling() == Tiling::Pentagonal;
+        self.transform_selection(&if is_pentagonal { Edit::Transpose } else { Edit::Flip(axis) })
     }
 
     fn transform_selection(&mut self, edit: &Edit) -> Result<()> {

@@ -39,8 +39,7 @@ impl Sweep {
             (length, goal.displacement[axis].abs(), axis)
         };
         let axis = AXES.into_iter().max_by_key(merit).unwrap_or_default();
-        let axis = crate::knob("AX", axis as i64) as usize;
-        Self { axis, direction: crate::knob("DIR", 1) * if goal.displacement[axis] > 0 { -1 } else { 1 } }
+        Self { axis, direction: if goal.displacement[axis] > 0 { -1 } else { 1 } }
     }
 
     pub(super) fn rank(self, goal: &Goal, (position, generation): Cell) -> i64 {
@@ -65,25 +64,16 @@ impl<'a> Region<'a> {
     /// `allows_any_phase` says whether any phase of an answer that fits the box can serve as generation 0.
     pub(crate) fn new(goal: &'a Goal, allows_any_phase: bool) -> Self {
         let sweep = Sweep::choose(goal);
-        let is_sheared = allows_any_phase && can_shear(goal, sweep) && crate::knob("SH", 1) == 1;
+        let is_sheared = allows_any_phase && can_shear(goal, sweep);
         let mut cells: Vec<_> =
             cells_within(goal, goal.bounds).filter(|&cell| stays_in_box(goal, cell)).collect();
         if is_sheared {
             cells = sheared(goal, sweep, &cells);
         }
-        let order = crate::knob("ORD", 0);
-        let flip = crate::knob("FL", 1);
-        let p = goal.period;
-        let first = cells.iter().map(|&cell| sweep.rank(goal, cell)).min().unwrap_or(0);
         cells.sort_by_key(|&cell @ ([x, y, z], generation)| {
-            let rank = sweep.rank(goal, cell) - first;
-            let mut across = [z, y, x].map(|c| c * flip);
+            let mut across = [z, y, x];
             across[2 - sweep.axis] = 0;
-            match order {
-                0 => (rank, across, 0, generation),
-                1 => (rank / p, across, rank, generation),
-                _ => (rank * 1000 + generation, across, rank, generation),
-            }
+            (sweep.rank(goal, cell), across, generation)
         });
         let bounds = Cuboid::around(cells.iter().map(|&(position, _)| position)).unwrap_or_default();
         let mut region = Self {
@@ -102,13 +92,12 @@ impl<'a> Region<'a> {
     /// Gives each cell a variable, which it shares with its images under the required symmetry.
     fn number_cells(&mut self) {
         let rank = |cell: &Cell| self.sweep.rank(self.goal, *cell);
-        let seg = crate::knob("SEG", 1000) as u32;
-        for row in self.cells.chunk_by(|a, b| rank(a) == rank(b) || seg < 1000) {
+        for row in self.cells.chunk_by(|a, b| rank(a) == rank(b)) {
             let row_start = self.row_starts.len() as Variable;
             for &(position, generation) in row {
                 if !self.variables.contains_key(&(position, generation)) {
                     let variable = self.row_starts.len() as Variable;
-                    self.row_starts.push(row_start + (variable - row_start) / seg * seg);
+                    self.row_starts.push(row_start);
                     self.variables
                         .extend(self.goal.images(position).map(|image| ((image, generation), variable)));
                 }

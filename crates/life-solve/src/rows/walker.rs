@@ -7,11 +7,10 @@ use crate::control::Control;
 use crate::model::{Solution, Variable};
 
 /// The value that is tried first.
-static FIRST_VALUE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| crate::knob("FV", 1) == 1);
+const FIRST_VALUE: bool = true;
 
 /// A dead end is remembered only if it took this many decisions to refute. Others are quicker to refute again.
-static MIN_REMEMBERED_DECISIONS: std::sync::LazyLock<u64> =
-    std::sync::LazyLock::new(|| crate::knob("MR", 16) as u64);
+const MIN_REMEMBERED_DECISIONS: u64 = 4;
 
 /// A subtree, named by the decisions that lead to it.
 #[derive(Clone, Copy, Default)]
@@ -119,7 +118,7 @@ impl<'a> Walker<'a> {
                 for check in &stage.checks {
                     let [own, other] = check.pair.map(|variable| self.propagator.value(variable));
                     if open & check.bit != 0 && own != other {
-                        if check.is_symmetry && own != Some(*FIRST_VALUE) {
+                        if check.is_symmetry && own != Some(FIRST_VALUE) {
                             return None;
                         }
                         open &= !check.bit;
@@ -145,7 +144,7 @@ impl<'a> Walker<'a> {
         }
         let depth = self.decisions.len();
         let is_free = depth >= prefix.len;
-        let value = if is_free { *FIRST_VALUE } else { prefix.values >> depth & 1 == 1 };
+        let value = if is_free { FIRST_VALUE } else { prefix.values >> depth & 1 == 1 };
         self.decisions.push(Decision {
             cursor,
             value,
@@ -173,7 +172,7 @@ impl<'a> Walker<'a> {
                     return Some(cursor);
                 }
             } else {
-                let was_costly = self.decisions_made - decision.decisions_made >= *MIN_REMEMBERED_DECISIONS;
+                let was_costly = self.decisions_made - decision.decisions_made >= MIN_REMEMBERED_DECISIONS;
                 if decision.has_key && was_costly && decision.leaves_seen == self.leaves_seen {
                     self.dead_ends.insert(self.key(cursor));
                 }

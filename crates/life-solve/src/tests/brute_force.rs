@@ -12,9 +12,9 @@ use crate::{Parents, Periodic, Searcher};
 const MAX_PERIOD: usize = 4;
 const RULES_PER_TEMPLATE: u64 = 4;
 
-/// A MAP rule with no symmetry.
+/// Life with two more births and two more survivals, which leave it no symmetry.
 const SKEWED_MAP: &str =
-    "MAPAAFAEAgEIAAQgkABAhAIQCAEgAEQAkgAIQCAEAQgAUAIgBACIAFACAQQgAIgCEABEASAAiBACAEQgAQCIEAIAQ";
+    "MAPARYXfhZo/ugWaH7oaIDogBZo/uhogOiAaIDogIAAgAA26H7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
 
 fn every_fill(rule: &Rule, bounds: Cuboid) -> impl Iterator<Item = Pattern> {
     let states = u64::from(rule.states());

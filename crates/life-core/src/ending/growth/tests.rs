@@ -66,7 +66,7 @@ fn a_block_beside_the_stream_is_no_obstacle() {
 
 #[test]
 fn two_sources_may_move_differently() {
-    let ending = classify_together(placed(GOSPER_GLIDER_GUN, 600, 600), placed(SWITCH_ENGINE_SEED, 0, 0));
+    let ending = classify_together(placed(GOSPER_GLIDER_GUN, 600, -200), placed(SWITCH_ENGINE_SEED, 0, 0));
     assert_eq!(summary(&ending), (ObjectKind::Puffer, 1440, None, "xq4_153:48 xs4_33:40".into()));
 }
 

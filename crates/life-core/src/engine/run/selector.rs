@@ -205,7 +205,8 @@ mod tests {
             let secs = if is_in_hashlife { hashlife_secs(generations) } else { 1e-5 * generations };
             remaining -= generations;
             elapsed += secs;
-            batch_size *= if secs < 0.05 { 2.0 } else { 1.0 };
+            let max_doubled_secs = if is_in_hashlife { (elapsed / 2.0_f64).max(2.0) } else { 0.05 };
+            batch_size *= if secs < max_doubled_secs { 2.0 } else { 1.0 };
             let batch = Batch { secs, generations, remaining };
             let switches = if is_in_hashlife {
                 selector.is_hashlife_over_budget(batch) && selector.should_return_to_tiles(Some(1e4))

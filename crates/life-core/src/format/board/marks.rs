@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::table::{Field, Table};
 use super::typed::is_one_symbol;
-use crate::format::error::ReadErrorKind;
 
 /// Numbers from this one up cannot be cell states.
 const STATE_LIMIT: u32 = 256;
@@ -53,10 +52,18 @@ impl Marks {
     }
 }
 
-/// The marks of a table, and an error if they may just as well mean the opposite.
+/// The marks of a table, and whether they could just as well mean the opposite.
 pub(super) struct Choice {
     pub(super) marks: Marks,
-    pub(super) doubt: Option<ReadErrorKind>,
+    pub(super) doubt: Option<Doubt>,
+}
+
+/// Why the live mark is uncertain. Each variant holds a message for the user.
+pub(super) enum Doubt {
+    /// There are two marks, and the likelier one was taken to be live.
+    Guessed(String),
+    /// Every cell has the same mark, so nothing tells a full board from an empty one.
+    Unknown(String),
 }
 
 /// Chooses the marks. `live` is the mark that the user named, which counts only if the table could hold it.
@@ -149,9 +156,12 @@ fn choose_between(table: &Table, first: Field, second: Field) -> Choice {
         (true, false) => Choice { marks: pair(second, first), doubt: None },
         (false, true) => Choice { marks: pair(first, second), doubt: None },
         _ => {
-            let marks = format!("{} and {}", table.quote(first), table.quote(second));
-            let cause = format!("the board is drawn in {marks}, and either could be the live cell");
-            Choice { marks: pair(second, first), doubt: Some(ReadErrorKind::UnknownLiveMark(cause)) }
+            // Live cells are usually the fewer, and `0` is nearly always dead.
+            let (live, dead) = if second == Field::Number(0) { (first, second) } else { (second, first) };
+            let [live_text, dead_text] = [live, dead].map(|field| table.quote(field));
+            let message =
+                format!("either {live_text} or {dead_text} could be the live cell; read {live_text} as live");
+            Choice { marks: pair(live, dead), doubt: Some(Doubt::Guessed(message)) }
         }
     }
 }
@@ -165,6 +175,6 @@ fn choose_only(table: &Table, mark: Field, has_named_other: bool) -> Choice {
     }
     let is_doubtful = is_solid && !is_usually_live(text) && !text.eq_ignore_ascii_case("o");
     let cause = format!("every cell of the board is {}, which could be live or dead", table.quote(mark));
-    let doubt = is_doubtful.then_some(ReadErrorKind::UnknownLiveMark(cause));
+    let doubt = is_doubtful.then_some(Doubt::Unknown(cause));
     Choice { marks: Marks::Pair { live: Some(mark), dead: None }, doubt }
 }

@@ -23,16 +23,18 @@ mod marks;
 mod nested_list;
 mod split;
 mod table;
+#[cfg(test)]
+mod tests;
 mod typed;
 
 pub use csv_writer::StripWriter;
 pub(super) use csv_writer::write;
 use layout::{Board, Layout, not_a_cell};
-use marks::{Choice, Marks};
+use marks::{Choice, Doubt, Marks};
 use table::Field;
 pub use table::Table;
 
-use super::error::{AtLine, ReadError, ReadErrorKind};
+use super::error::{AtLine, ReadError, ReadErrorKind, Warning, WarningKind};
 use super::input::context::{RawRecord, ReadContext, check_state};
 use super::input::lines::Line;
 use crate::geometry::{Point, Rect, Size};
@@ -116,8 +118,13 @@ pub(super) fn read_table(
     if marks != Marks::Numbers && boards.iter().all(is_stray) {
         return Ok(Vec::new());
     }
-    if let Some(doubt) = doubt {
-        return Err(doubt.at(boards.first().map_or(first_line, |board| board.rows[0].line)));
+    let line = boards.first().map_or(first_line, |board| board.rows[0].line);
+    match doubt {
+        Some(Doubt::Unknown(cause)) => return Err(ReadErrorKind::UnknownLiveMark(cause).at(line)),
+        Some(Doubt::Guessed(message)) => {
+            context.warnings.push(Warning { line, message, kind: WarningKind::GuessedLiveMark });
+        }
+        None => {}
     }
     context.warnings.append(&mut warnings);
     if is_sheet && let Some(board) = boards.iter().find(|board| board.is_sparse) {

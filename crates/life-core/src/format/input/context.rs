@@ -54,7 +54,7 @@ impl<'a> ReadContext<'a> {
     }
 
     pub(crate) fn warn(&mut self, line: u64, message: impl Into<String>) {
-        self.warnings.push(Warning { line, message: message.into() });
+        self.warnings.push(Warning::new(line, message));
     }
 
     /// Whether the options replace each record's own rule.
