@@ -158,12 +158,12 @@ fn an_endless_run_starts_at_once_in_colour_and_responds_to_keys() {
 fn panning_zooming_and_resizing_work_without_colour() {
     let mut session = Session::start("NO_COLOR=1 life-render block --play");
     let fitted = find_drawing(&session.wait_for("ended"));
-    // One step is two cells of four pixels each.
+    // One step is four cells of two pixels each.
     let panned = Drawing { column: fitted.column - 8, ..fitted };
     session.press(RIGHT_ARROW).wait_until(|screen| find_drawing(screen) == panned);
-    let zoomed = find_drawing(&session.press("f+").wait_for("zoom 8:1"));
+    let zoomed = find_drawing(&session.press("f+").wait_for("zoom 4:1"));
     assert_eq!(zoomed.char_count, 4 * fitted.char_count);
-    session.press("f").wait_for("zoom 4:1");
+    session.press("f").wait_for("zoom 2:1");
 
     // With 40 more columns, the centred drawing moves right by 20.
     session.pty.resize(Size::new(30, COLUMNS + 40)).unwrap();

@@ -74,10 +74,10 @@ fn one_ending_is_a_sentence_and_several_are_a_table() {
                   life-classify blinker --grid torus:5x5";
     let expected = [
         "glider: spaceship, period 4, moves 1,1 (c/4 diagonal), 5 cells: glider, xq4_153",
-        "weekender: spaceship, period 7, moves 0,-2 (2c/7 orthogonal), 36 cells: xq7_7dfxg88gxfd7zw123u2222u321",
+        "weekender: spaceship, period 7, moves 0,-2 (2c/7 orthogonal), 36 cells: weekender, xq7_7dfxg88gxfd7zw123u2222u321",
         "r-pentomino: mixed at generation 1103, 116 cells: 8 blocks, 6 gliders, 4 blinkers, 4 beehives, 1 boat, 1 ship, 1 loaf",
         "block: stable, 4 cells: block, xs4_33",
-        "gosper-gun: growth, period 30, gaining 5 cells",
+        "gosper-gun: growth, a gun, period 30, gaining 5 cells",
         "diehard: death at generation 130",
         "blinker: oscillation, period 2, a game of 3 steps, 3 cells: blinker, xp2_7",
     ];

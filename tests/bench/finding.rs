@@ -64,7 +64,8 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
         let peer = if has_rlifesrc {
             let theirs =
                 format!("rlifesrc {width} {height} {period} {dx} {dy} -r {rule} -s '{their_symmetry}' -n");
-            let seconds = bench.time_pipeline(&format!("[[ $({theirs} 2>&1) == 'Not found.' ]]"))?.cpu_seconds;
+            let seconds =
+                bench.time_pipeline(&format!("[[ $({theirs} 2>&1) == 'Not found.' ]]"))?.cpu_seconds;
             ratios.push(seconds / cost.cpu_seconds);
             format!("{seconds:.2} | {:.1}", seconds / cost.cpu_seconds)
         } else {

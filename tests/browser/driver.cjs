@@ -25,9 +25,12 @@ async function newPage(browser, options = {}) {
   return page;
 }
 
-/** Waits until an element's text matches. */
+/** Waits until an element's text matches. An option of a closed list counts as shown. */
 const shows = (page, selector, pattern) =>
-  page.locator(selector).filter({ hasText: typeof pattern === "string" ? new RegExp(`^${pattern}$`) : pattern }).waitFor();
+  page
+    .locator(selector)
+    .filter({ hasText: typeof pattern === "string" ? new RegExp(`^${pattern}$`) : pattern })
+    .waitFor({ state: selector.includes("option") ? "attached" : "visible" });
 
 /** Moves two fingers from one pair of positions to another. */
 async function twoFingers(page, from, to) {

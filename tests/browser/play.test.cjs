@@ -175,7 +175,7 @@ playTest("cubes are drawn layer by layer, and turned by dragging", "life-parse -
   const { x, y } = await page.locator("#cubes").boundingBox();
   await drag(page, [x + 50, y + 200], [x + 150, y + 200]);
   assert.notEqual(await canvasImage(page, "cubes"), before);
-  assert.match(await done(), /o2\/o!/);
+  assert.match(await done(), /o\/\/o!/);
 });
 
 playTest("the keyboard alone draws, selects and turns", "true", async ({ page, done }) => {

@@ -1,6 +1,6 @@
 same() { if cmp -s "$2" "$3"; then echo "same: $1"; else echo "DIFFERENT: $1"; fi; }
 soup() { life-soup --seed 1 --size 40 --rule "$1"; }
-cells() { life-parse --to life106 | grep -v '#'; }
+cells() { life-parse --to life106 2> /dev/null | grep -v '#'; }
 
 echo '-- each notation runs as the reference engine runs it'
 for rule in B2o/S2m34H g4b2os2m34h 'Life|2x2' 'B3/S23|B2/S' '345/2/4|34/23/4' 'r2b7t9s7t11|r2b6t8s6t12' \

@@ -82,6 +82,10 @@ impl FromStr for Rule {
 /// Whether `text` is the name of a known rule, with an optional family prefix and grid suffix. A name followed by
 /// `History` or `Super` is a name too, except for Golly's rulestrings `LifeHistory` and `LifeSuper`.
 pub(crate) fn is_name(text: &str) -> bool {
+    // Nearly every record has a rulestring such as `B3/S23`, and searching the names would double a tool's start-up.
+    if matches!(text.as_bytes(), [b'B', b'0'..=b'9' | b'/', ..]) && text.contains("/S") {
+        return false;
+    }
     let (family, name) = split_prefix(split_suffix(text).0);
     let base = history::split(name).map(|(base, _)| base).filter(|base| !base.eq_ignore_ascii_case("Life"));
     names::find(base.unwrap_or(name), family).is_some()

@@ -32,6 +32,7 @@ export function send(command, fields = {}, payload = new Uint8Array()) {
   message.set(payload, line.length);
   return new Promise((resolve, reject) => {
     waiting.push({ resolve, reject });
-    socket.send(message);
+    // Once the tool has ended there is no reply to wait for, and the page says so.
+    if (socket.readyState === WebSocket.OPEN) socket.send(message);
   });
 }

@@ -16,15 +16,13 @@
 //! neither on the cut nor on what each thread remembers.
 
 mod dead_ends;
-mod network;
 mod plan;
 mod propagator;
 mod walker;
 
 use dead_ends::DeadEnds;
-use network::Network;
 use plan::Plan;
-use propagator::Propagator;
+use propagator::{Network, Propagator};
 use walker::{Prefix, Walker};
 
 use crate::error::SearchError;
@@ -41,7 +39,7 @@ const MAX_CACHE_BYTES: u64 = 400 << 20;
 /// Sends the model's solutions to the pool's sink. The caches of dead ends share `cache_bytes`.
 pub(crate) fn solve(model: &Model, pool: &mut Pool<'_>, cache_bytes: u64) -> Result<(), SearchError> {
     let network = Network::new(model);
-    let Some(root) = Propagator::new(model, &network) else { return Ok(()) };
+    let Some(root) = Propagator::new(&network) else { return Ok(()) };
     let plan = Plan::new(model);
     let control = pool.control;
     let new_walker = |bytes| Walker::new(&plan, control, root.clone(), DeadEnds::new(bytes));

@@ -1,61 +1,136 @@
 //! Assigns variables, works out what each assignment forces, and takes assignments back.
 //!
-//! Every gate keeps its [state](super::network) up to date, so one table look-up tells whether the gate is violated,
-//! forces a value, or has nothing to say. Mispredicted branches would take most of the time, so propagation goes in
-//! rounds of two plain loops: all new values update their gates, and then all those gates give new values.
+//! Every gate keeps its [descriptor](crate::function) up to date, so one table look-up tells whether the gate is
+//! violated, forces a value, or has nothing to say.
 
-use super::network::{FORCES, Literal, Network, VIOLATED};
+use crate::function::Implication;
 use crate::model::{DEAD, LIVE, Model, Variable};
 
-/// The bits of a variable's value.
-const KNOWN: u8 = 2;
-const IS_LIVE: u8 = 1;
+/// The bits of a descriptor's status.
+const FORCES: u8 = 1;
+const VIOLATED: u8 = 2;
+
+/// A gate that involves a variable, and what the gate's descriptor gains from one value of that variable.
+#[derive(Clone, Copy)]
+struct Watch {
+    gate: u32,
+    step: u32,
+}
+
+/// The model's gates, arranged for propagation. All threads share one.
+pub(super) struct Network<'a> {
+    model: &'a Model,
+    /// The tables of all the functions, one after another, indexed by descriptor.
+    statuses: Vec<u8>,
+    implications: Vec<Implication>,
+    /// For each gate, the index at which its function's table starts.
+    blank_descriptors: Vec<u32>,
+    /// For each variable, its watches when it is dead and when it is live.
+    watches: Vec<[Vec<Watch>; 2]>,
+    /// How much each variable adds to the population. All are 0 if the population has no limit.
+    weights: Vec<u32>,
+}
+
+impl<'a> Network<'a> {
+    pub(super) fn new(model: &'a Model) -> Self {
+        let variables = model.variable_count as usize;
+        let mut network = Self {
+            model,
+            statuses: Vec::new(),
+            implications: Vec::new(),
+            blank_descriptors: Vec::new(),
+            watches: vec![Default::default(); variables],
+            weights: vec![0; variables],
+        };
+        let table_starts: Vec<_> =
+            model.functions.iter().map(|function| network.add_table(&function.implications())).collect();
+        for (index, gate) in model.gates.iter().enumerate() {
+            network.blank_descriptors.push(table_starts[gate.function]);
+            for (slot, &variable) in gate.slots.iter().enumerate() {
+                for is_live in [false, true] {
+                    let step = model.functions[gate.function].step(slot, is_live) as u32;
+                    network.add_watch(variable, is_live, Watch { gate: index as u32, step });
+                }
+            }
+        }
+        for &variable in model.population.iter().filter(|_| model.max_population.is_some()) {
+            network.weights[variable as usize] += 1;
+        }
+        network
+    }
+
+    /// Appends a function's table, and returns the index at which it starts.
+    fn add_table(&mut self, table: &[Option<Implication>]) -> u32 {
+        let start = self.statuses.len() as u32;
+        self.statuses.extend(table.iter().map(|entry| match entry {
+            None => VIOLATED,
+            Some(Implication { dead: 0, live: 0 }) => 0,
+            Some(_) => FORCES,
+        }));
+        self.implications.extend(table.iter().map(|entry| entry.unwrap_or_default()));
+        start
+    }
+
+    /// A variable that fills several slots of a gate, as under a symmetry, gets one watch for them all.
+    fn add_watch(&mut self, variable: Variable, is_live: bool, watch: Watch) {
+        let watches = &mut self.watches[variable as usize][usize::from(is_live)];
+        match watches.last_mut() {
+            Some(last) if last.gate == watch.gate => last.step += watch.step,
+            _ => watches.push(watch),
+        }
+    }
+}
 
 /// A partial assignment in which no gate forces anything further.
 #[derive(Clone)]
 pub(super) struct Propagator<'a> {
-    network: &'a Network,
-    values: Vec<u8>,
+    network: &'a Network<'a>,
+    values: Vec<Option<bool>>,
     /// One bit for each variable, set if it is known to be live.
     live_bits: Vec<u64>,
-    states: Vec<u64>,
-    /// The first `assigned` entries are the assignments, oldest first. There is room for one more than all.
-    trail: Vec<Literal>,
-    assigned: usize,
-    /// Room for the gates that may force a value in one round.
+    descriptors: Vec<u32>,
+    /// The assigned variables, oldest first.
+    trail: Vec<Variable>,
+    /// The first `pending_len` entries are gates that may force a value. There is room for every watch.
     pending: Vec<u32>,
+    pending_len: usize,
     population: u32,
     max_population: u32,
 }
 
 impl<'a> Propagator<'a> {
     /// Assigns the constants and the given values. Returns `None` if they already contradict each other.
-    pub(super) fn new(model: &Model, network: &'a Network) -> Option<Self> {
+    pub(super) fn new(network: &'a Network<'a>) -> Option<Self> {
+        let model = network.model;
         let variables = model.variable_count as usize;
+        let watch_count: usize = network.watches.iter().map(|[dead, _]| dead.len()).sum();
         let mut propagator = Self {
             network,
-            values: vec![0; variables],
+            values: vec![None; variables],
             live_bits: vec![0; variables / 64 + 2],
-            states: network.blank_states.clone(),
-            trail: vec![Literal::default(); variables + 1],
-            assigned: 0,
-            pending: vec![0; network.watches.len() / 2 + 1],
+            descriptors: network.blank_descriptors.clone(),
+            trail: Vec::with_capacity(variables),
+            pending: vec![0; watch_count + 1],
+            pending_len: 0,
             population: 0,
             max_population: model.max_population.unwrap_or(u32::MAX),
         };
-        for &(variable, is_live) in [(DEAD, false), (LIVE, true)].iter().chain(&model.fixed) {
-            propagator.push_if_unknown(Literal::new(variable, is_live));
-            if propagator.value(variable) != Some(is_live) {
-                return None;
-            }
+        // Both constants are set before any propagation, which could otherwise give one of them the wrong value.
+        let mut is_consistent =
+            propagator.set(DEAD, false) && propagator.set(LIVE, true) && propagator.propagate();
+        for &(variable, is_live) in &model.fixed {
+            is_consistent = is_consistent
+                && match propagator.value(variable) {
+                    Some(value) => value == is_live,
+                    None => propagator.assign(variable, is_live),
+                };
         }
-        propagator.propagate_from(0).then_some(propagator)
+        is_consistent.then_some(propagator)
     }
 
     #[inline]
     pub(super) fn value(&self, variable: Variable) -> Option<bool> {
-        let value = self.values[variable as usize];
-        (value != 0).then_some(value & IS_LIVE != 0)
+        self.values[variable as usize]
     }
 
     /// One bit for each variable, set if it is known to be live, and then at least one spare word.
@@ -69,81 +144,79 @@ impl<'a> Propagator<'a> {
 
     /// The number of assigned variables, which [`undo_to`](Self::undo_to) can return to.
     pub(super) fn assigned(&self) -> usize {
-        self.assigned
+        self.trail.len()
     }
 
     /// Assigns an unknown variable and all that follows. After a result of false, the caller must undo.
     #[inline]
     pub(super) fn assign(&mut self, variable: Variable, is_live: bool) -> bool {
-        let first = self.assigned;
-        self.push_if_unknown(Literal::new(variable, is_live));
-        self.propagate_from(first)
+        self.pending_len = 0;
+        self.set(variable, is_live) && self.propagate()
     }
 
-    /// A known variable keeps its value. If that is the other value, the gate that forced it will be found violated.
     #[inline(always)]
-    fn push_if_unknown(&mut self, literal: Literal) {
-        let value = &mut self.values[literal.variable()];
-        let is_unknown = *value == 0;
-        *value |= u8::from(is_unknown) * (KNOWN | u8::from(literal.is_live()));
-        self.trail[self.assigned] = literal;
-        self.assigned += usize::from(is_unknown);
+    fn set(&mut self, variable: Variable, is_live: bool) -> bool {
+        let network = self.network;
+        let index = variable as usize;
+        self.values[index] = Some(is_live);
+        self.live_bits[index / 64] |= u64::from(is_live) << (index % 64);
+        self.population += u32::from(is_live) * network.weights[index];
+        self.trail.push(variable);
+
+        let statuses = &network.statuses[..];
+        let descriptors = &mut self.descriptors[..];
+        let pending = &mut self.pending[..];
+        let mut pending_len = self.pending_len;
+        let mut all_statuses = 0;
+        for watch in &network.watches[index][usize::from(is_live)] {
+            let descriptor = &mut descriptors[watch.gate as usize];
+            *descriptor += watch.step;
+            let status = statuses[*descriptor as usize];
+            // Every gate is written and only some are kept, because a branch here would often be mispredicted.
+            pending[pending_len] = watch.gate;
+            pending_len += usize::from(status & FORCES);
+            all_statuses |= status;
+        }
+        self.pending_len = pending_len;
+        all_statuses & VIOLATED == 0 && self.population <= self.max_population
     }
 
-    /// Follows up the assignments from `first` on. Returns false if they lead to a contradiction.
     #[inline]
-    fn propagate_from(&mut self, mut first: usize) -> bool {
+    fn propagate(&mut self) -> bool {
         let network = self.network;
-        while first < self.assigned {
-            let Some(pending_len) = self.update_gates(first) else { return false };
-            first = self.assigned;
-            for index in 0..pending_len {
-                let gate = self.pending[index] as usize;
-                network.forced(gate, self.states[gate]).for_each(|literal| self.push_if_unknown(literal));
+        let mut done = 0;
+        while done < self.pending_len {
+            let gate = self.pending[done] as usize;
+            done += 1;
+            let implied = network.implications[self.descriptors[gate] as usize];
+            let slots = &network.model.gates[gate].slots;
+            let mut forced = implied.dead | implied.live;
+            while forced != 0 {
+                let slot = forced.trailing_zeros();
+                forced &= forced - 1;
+                let variable = slots[slot as usize];
+                if self.value(variable).is_none() && !self.set(variable, implied.live >> slot & 1 == 1) {
+                    return false;
+                }
             }
         }
         true
-    }
-
-    /// Adds the assignments from `first` on to their gates, and returns how many gates are pending. Returns `None`
-    /// if one is violated, or the population is too large.
-    #[inline(always)]
-    fn update_gates(&mut self, first: usize) -> Option<usize> {
-        let network = self.network;
-        let states = &mut self.states[..];
-        let pending = &mut self.pending[..];
-        let mut pending_len = 0;
-        let mut all_statuses = 0;
-        for &literal in &self.trail[first..self.assigned] {
-            self.live_bits[literal.variable() / 64] |=
-                u64::from(literal.is_live()) << (literal.variable() % 64);
-            self.population += network.weight(literal);
-            for watch in network.watches_of(literal) {
-                let state = &mut states[watch.gate as usize];
-                *state += watch.step;
-                let status = network.status(*state);
-                // Every gate is written and only some are kept, which needs no branch.
-                pending[pending_len] = watch.gate;
-                pending_len += usize::from(status & FORCES);
-                all_statuses |= status;
-            }
-        }
-        (all_statuses & VIOLATED == 0 && self.population <= self.max_population).then_some(pending_len)
     }
 
     /// Takes back the latest assignments, until `assigned` remain.
     #[inline]
     pub(super) fn undo_to(&mut self, assigned: usize) {
         let network = self.network;
-        let states = &mut self.states[..];
-        for &literal in &self.trail[assigned..self.assigned] {
-            self.values[literal.variable()] = 0;
-            self.live_bits[literal.variable() / 64] &= !(1 << (literal.variable() % 64));
-            self.population -= network.weight(literal);
-            for watch in network.watches_of(literal) {
-                states[watch.gate as usize] -= watch.step;
+        let descriptors = &mut self.descriptors[..];
+        for &variable in &self.trail[assigned..] {
+            let index = variable as usize;
+            let is_live = self.values[index].take() == Some(true);
+            self.live_bits[index / 64] &= !(1 << (index % 64));
+            self.population -= u32::from(is_live) * network.weights[index];
+            for watch in &network.watches[index][usize::from(is_live)] {
+                descriptors[watch.gate as usize] -= watch.step;
             }
         }
-        self.assigned = assigned;
+        self.trail.truncate(assigned);
     }
 }

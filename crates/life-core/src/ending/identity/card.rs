@@ -44,9 +44,12 @@ impl Identity {
             card.push(("Output", format!("{output} in each period")));
         }
         self.push_cycle(&mut card);
-        if !matches!(ending.objects[..], [] | [(_, 1)])
-            || ending.apgcode.is_none() && !ending.objects.is_empty()
-        {
+        let adds_nothing = match &ending.objects[..] {
+            [] => true,
+            [(code, 1)] => ending.apgcode.is_some() || code.as_str().starts_with("ov_"),
+            _ => false,
+        };
+        if !adds_nothing {
             card.push(("Objects", self.list(&ending.objects)));
         }
         card

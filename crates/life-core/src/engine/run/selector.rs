@@ -27,8 +27,9 @@ const TRIAL_SHARE_OF_ELAPSED: f64 = 0.15;
 const TRIAL_SHARE_OF_REMAINING: f64 = 0.01;
 
 /// The same share for a long run of a pattern that is not dying down. HashLife wins nearly all such runs among the
-/// patterns that come with Golly, but often only after several periods.
-const LONG_RUN_SHARE_OF_REMAINING: f64 = 0.3;
+/// patterns that come with Golly, but often only after several periods. Its steps double, so a trial can lose twice its
+/// budget, which must stay below half of the run.
+const LONG_RUN_SHARE_OF_REMAINING: f64 = 0.24;
 const MAX_ADVANCE_SECS: f64 = 2.0;
 
 /// A run is long if at least this many generations and this much predicted work remain.

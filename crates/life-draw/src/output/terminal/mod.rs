@@ -186,6 +186,12 @@ impl TerminalRenderer {
         if !self.is_downsampled {
             self.fitted_bounds = self.pattern().and_then(bounds_to_fit);
         }
+        // A pan or a zoom that comes before the next drawing must start from the fitted view.
+        if let Some(mut frame) = self.frame.take() {
+            // An error here comes again, and is reported, when the frame is drawn.
+            _ = self.update_view(&mut frame, self.view.screen_px.map(|pixels| pixels.max(1.0)));
+            self.frame = Some(frame);
+        }
     }
 
     /// The cell in the middle of the view.
@@ -276,6 +282,14 @@ impl TerminalRenderer {
         SymbolLayout { tiling, centre: self.view.centre, size: [width, height / 2] }
     }
 
+    /// Sets the view and the frame's bounds for a terminal of this size, and returns the size of the picture.
+    fn update_view(&mut self, frame: &mut Frame, screen_px: Vec2) -> Result<Vec2, DrawError> {
+        match frame.pattern.rule().tiling() {
+            Tiling::Cubic => Ok(self.update_3d_view(frame, screen_px)),
+            _ => self.update_flat_view(frame, screen_px),
+        }
+    }
+
     /// Draws a frame as an image of `size` pixels, and converts the image to lines of text.
     fn draw(
         &mut self,
@@ -285,10 +299,7 @@ impl TerminalRenderer {
     ) -> Result<Vec<String>, DrawError> {
         let screen_px = size.map(|pixels| pixels as f64);
         let tiling = frame.pattern.rule().tiling();
-        let picture_px = match tiling {
-            Tiling::Cubic => self.update_3d_view(frame, screen_px),
-            _ => self.update_flat_view(frame, screen_px)?,
-        };
+        let picture_px = self.update_view(frame, screen_px)?;
         self.view.screen_px = screen_px;
         let palette = Palette::new(&self.options, frame.pattern.rule());
         if has_symbols(tiling) && !self.is_downsampled && self.view.zoom == SYMBOL_ZOOM {
