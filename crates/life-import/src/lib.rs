@@ -16,7 +16,8 @@
 //! | a PNG or PBM image | a plaintext picture |
 //! | a zip archive | its files, each read with the archive's `.rule` files |
 //!
-//! Text is read as it arrives. The other inputs are held in memory, and may take at most 128 MiB, packed or
+//! RLE and the other pattern formats are read as they arrive, and a text of boards is read whole. The inputs above are
+//! held in memory, and may take at most 128 MiB, packed or
 //! unpacked.
 
 mod archive;

@@ -61,6 +61,29 @@ fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
+/// The rows of a picture with `side` pixels a side, in which `is_live` gives each pixel.
+fn pixel_rows(side: usize, is_live: impl Fn(usize, usize) -> bool) -> String {
+    let row = |y| String::from_iter((0..side).map(|x| if is_live(x, y) { 'O' } else { '.' }));
+    Vec::from_iter((0..side).map(row)).join("/")
+}
+
+#[test]
+fn a_grid_inside_a_margin_is_found() {
+    let is_on_board = |at: usize| (3..=33).contains(&at);
+    let is_line = |at: usize| at % 10 == 3;
+    let rows = pixel_rows(40, |x, y| {
+        is_on_board(x) && is_on_board(y) && (is_line(x) || is_line(y) || x < 13 && y < 13)
+    });
+    assert_reads(&png(&rows, 1, [WHITE, BLACK], None), "O../.../...");
+}
+
+#[test]
+fn a_disc_is_not_read_as_many_cells_in_silence() {
+    let rows = pixel_rows(41, |x, y| x.abs_diff(20).pow(2) + y.abs_diff(20).pow(2) < 150);
+    let (_, warnings) = read_with(&png(&rows, 1, [WHITE, BLACK], None), ReadOptions::default()).unwrap();
+    assert!(warnings.len() == 1 && warnings[0].contains("1x1 pixels"), "{warnings:?}");
+}
+
 #[test]
 fn the_cell_size_and_the_colours_of_a_png_are_inferred() {
     let night = [[10, 15, 20, 255], [200, 240, 250, 255]];
@@ -71,6 +94,7 @@ fn the_cell_size_and_the_colours_of_a_png_are_inferred() {
     }
     assert_reads(&png(GLIDER, 3, [WHITE, BLACK], Some(GREY)), GLIDER);
     assert_reads(&png(GLIDER, 10, [WHITE, BLACK], Some(BLACK)), GLIDER);
+    assert_reads(&png(GLIDER, 10, [WHITE, BLACK], Some([51, 51, 51, 255])), GLIDER);
     assert_reads(&png("../..", 10, [WHITE, BLACK], Some(GREY)), "../..");
     assert_reads(&png("OO/OO", 10, [WHITE, BLACK], Some(GREY)), "OO/OO");
 }
@@ -79,6 +103,11 @@ fn the_cell_size_and_the_colours_of_a_png_are_inferred() {
 fn a_guess_about_a_png_comes_with_a_warning() {
     for (image, expected, cause) in [
         (png("OO../OO../..../....", 1, [WHITE, BLACK], None), "OO../OO../..../....", "1x1 pixels"),
+        (
+            png("....../....../..OO../..OO../....../......", 9, [WHITE, BLACK], None),
+            ".../.O./...",
+            "18x18 pixels",
+        ),
         (png(GLIDER, 1, [BLACK, WHITE], None), GLIDER, "the light ones"),
     ] {
         let (pictures, warnings) = read_with(&image, ReadOptions::default()).unwrap();

@@ -22,7 +22,7 @@ use super::input::context::{RawRecord, ReadContext};
 use super::notes::{read_comment, read_hash_line};
 use super::picture::{self, Alphabet};
 use crate::geometry::{Point, Rect};
-use crate::pattern::Pattern;
+use crate::pattern::{Metadata, Pattern};
 use crate::text::strip_prefix_any_case;
 
 /// The variants of plaintext, which differ in what `#` means.
@@ -141,6 +141,8 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
     // The first line that calls for each warning.
     let mut rule_line = None;
     let mut spaced_line = None;
+    let mut empty_line = None;
+    let mut has_row_below_empty_line = false;
     while let Some(line) = context.lines.next()? {
         let text = line.text.trim();
         // A row such as `#..#` among rows of `.` and `O` is a mistake, and must not be skipped as a comment.
@@ -165,6 +167,10 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
             let start = dblife_position.unwrap_or_default().plus(Point::new(0, rows_read as i64));
             let length = alphabet.read_row(row, 0, start, &mut record.cells).at(line.number)?;
             spaced_line = spaced_line.or(is_spaced_out(row).then_some(line.number));
+            if text.is_empty() && extent.has_dots {
+                empty_line.get_or_insert(line.number);
+            }
+            has_row_below_empty_line |= empty_line.is_some() && !text.is_empty();
             extent.add_row(&line.text, rows_read, length);
             rows_read += 1;
         }
@@ -178,6 +184,13 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
     if let Some(line) = spaced_line {
         context
             .warn(line, "each blank or tab in a picture is a dead cell; for a table of cells, use 0 and 1");
+    }
+    // A picture with comments is a `.cells` file, in which an empty row is usual.
+    if let Some(line) = empty_line.filter(|_| {
+        has_row_below_empty_line && record.notes == Metadata::default() && dialect != Dialect::Cells
+    }) {
+        context
+            .warn(line, "this empty row is read as dead cells; to start another board, put a title above it");
     }
     record.frame = extent.frame(dblife_position.unwrap_or_default(), dialect);
     context.finish(record, context.default_rule())

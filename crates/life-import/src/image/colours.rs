@@ -56,9 +56,9 @@ pub(super) fn live_colour(
     let is_dark_live = match is_dark_live {
         Some(is_dark_live) => is_dark_live,
         None if light == TRANSPARENT => true,
+        // Grid lines are usually close to the background, but a worksheet has dark lines on white.
         None if has_faint_lines(dark) != has_faint_lines(light)
-            && line_colour != Some(light)
-            && line_colour != Some(dark) =>
+            && has_faint_lines(light) == is_light_purer(dark, light) =>
         {
             has_faint_lines(light)
         }
@@ -67,9 +67,14 @@ pub(super) fn live_colour(
     Ok(Some(if is_dark_live { dark } else { light }))
 }
 
+/// Whether `light` is at least as near to white as `dark` is to black.
+fn is_light_purer(dark: Colour, light: Colour) -> bool {
+    WHITE - brightness(light) <= brightness(dark)
+}
+
 /// The background is the colour nearer to pure white or black, unless the other fills the edge and most of the image.
 fn is_dark_live_by_shape(cells: &Pixels, dark: Colour, light: Colour, warnings: &mut Vec<Warning>) -> bool {
-    let is_dark_live = WHITE - brightness(light) <= brightness(dark);
+    let is_dark_live = is_light_purer(dark, light);
     let live = if is_dark_live { dark } else { light };
     let is_mostly_live =
         2 * cells.colours.iter().filter(|&&colour| colour == live).count() > cells.colours.len();

@@ -13,6 +13,12 @@ use crate::error::Warning;
 /// In an image of two colours, a row of live or dead cells could pass for a grid line between smaller cells.
 const MIN_TWO_COLOUR_CELL_PX: usize = 5;
 
+/// There a cell must also be this many times as wide as a line, or the margin around a block could pass for lines.
+const MIN_TWO_COLOUR_CELL_LINES: usize = 3;
+
+/// An image whose shapes are more solid than this is unlikely to have a pixel for each cell.
+const MAX_SOLID_PERCENT: usize = 75;
+
 /// With fewer bands than this, a common divisor may be a coincidence: a block looks like one large cell.
 const MIN_CONVINCING_BANDS: usize = 10;
 
@@ -20,9 +26,9 @@ const MIN_CONVINCING_BANDS: usize = 10;
 const MIN_ENLARGED_CELL_PX: usize = 4;
 
 /// The columns and the rows of pixels that each cell covers.
-pub(super) struct Lattice {
+struct Lattice {
     spans: [Vec<Range<usize>>; 2],
-    pub(super) line_colour: Option<Colour>,
+    line_colour: Option<Colour>,
 }
 
 /// Neighbouring columns, or rows, that are equal.
@@ -39,21 +45,34 @@ fn not_a_pattern(cause: &str) -> ReadErrorKind {
     ))
 }
 
-pub(super) fn find(pixels: &Pixels, warnings: &mut Vec<Warning>) -> Result<Lattice, ReadErrorKind> {
-    let bands = [column_bands(pixels), row_bands(pixels)];
+/// The colour of each cell, and that of the grid lines if there are any.
+pub(super) fn find_cells(
+    pixels: &Pixels,
+    warnings: &mut Vec<Warning>,
+) -> Result<(Pixels, Option<Colour>), ReadErrorKind> {
     // Two states and the grid lines.
     let palette = pixels.palette(4);
     if palette.len() == 4 {
         return Err(not_a_pattern("it has more than three colours"));
     }
-    let min_side = if palette.len() == 2 { MIN_TWO_COLOUR_CELL_PX } else { 1 };
-    if let Some(lattice) = palette.iter().find_map(|&colour| between_lines(&bands, colour, min_side)) {
-        return Ok(lattice);
+    let with_lines = |pixels: &Pixels| {
+        let bands = [column_bands(pixels), row_bands(pixels)];
+        palette.iter().find_map(|&colour| between_lines(&bands, colour, palette.len() == 2))
+    };
+    if let Some(lattice) = with_lines(pixels) {
+        return lattice.sample(pixels);
+    }
+    // Grid lines stop at a margin. One cell inside a margin is more likely a hollow shape.
+    if let Some(inside) = pixels.without_margin()
+        && let Some(lattice) =
+            with_lines(&inside).filter(|lattice| lattice.spans.iter().all(|spans| spans.len() > 1))
+    {
+        return lattice.sample(&inside);
     }
     if palette.len() == 3 {
         return Err(not_a_pattern("it has three colours, and none of them draws evenly spaced grid lines"));
     }
-    Ok(without_lines(&bands, warnings))
+    without_lines(pixels, warnings).sample(pixels)
 }
 
 fn column_bands(pixels: &Pixels) -> Vec<Band> {
@@ -86,7 +105,7 @@ fn bands(
 }
 
 /// The lattice whose grid lines have this colour, if there are such lines around cells of one size.
-fn between_lines(bands: &[Vec<Band>; 2], colour: Colour, min_side: usize) -> Option<Lattice> {
+fn between_lines(bands: &[Vec<Band>; 2], colour: Colour, has_two_colours: bool) -> Option<Lattice> {
     let is_line = |band: &&Band| band.colour == Some(colour);
     let thickness = bands.iter().flatten().filter(is_line).map(|line| line.span.len()).max()?;
     let alternates =
@@ -98,12 +117,18 @@ fn between_lines(bands: &[Vec<Band>; 2], colour: Colour, min_side: usize) -> Opt
     let smallest = sides().min()?;
     // A cell at the edge of the image may also take the place of a line.
     let is_even = sides().max()? <= smallest + thickness;
-    let is_lattice = is_even && smallest >= min_side.max(thickness) && bands.iter().all(alternates);
+    let min_side = if has_two_colours {
+        MIN_TWO_COLOUR_CELL_PX.max(MIN_TWO_COLOUR_CELL_LINES * thickness)
+    } else {
+        thickness
+    };
+    let is_lattice = is_even && smallest >= min_side && bands.iter().all(alternates);
     (is_lattice && spans.iter().all(|spans| !spans.is_empty()))
         .then_some(Lattice { spans, line_colour: Some(colour) })
 }
 
-fn without_lines(bands: &[Vec<Band>; 2], warnings: &mut Vec<Warning>) -> Lattice {
+fn without_lines(pixels: &Pixels, warnings: &mut Vec<Warning>) -> Lattice {
+    let bands = [column_bands(pixels), row_bands(pixels)];
     let divisor = bands.iter().flatten().map(|band| band.span.len()).fold(0, gcd);
     // A margin need not be a whole number of cells, so the outer bands may hide the true divisor.
     let inner = bands.each_ref().map(|bands| bands.get(1..bands.len() - 1).unwrap_or_default());
@@ -116,7 +141,7 @@ fn without_lines(bands: &[Vec<Band>; 2], warnings: &mut Vec<Warning>) -> Lattice
         _ => divisor,
     };
     let is_doubtful = divisor > 1 && (!is_convincing || side < MIN_ENLARGED_CELL_PX)
-        || side == 1 && inner_divisor >= MIN_ENLARGED_CELL_PX;
+        || side == 1 && (inner_divisor >= MIN_ENLARGED_CELL_PX || has_solid_shapes(pixels));
     if is_doubtful {
         let message =
             format!("the image does not show how large its cells are; read them as {side}x{side} pixels");
@@ -131,13 +156,27 @@ fn without_lines(bands: &[Vec<Band>; 2], warnings: &mut Vec<Warning>) -> Lattice
     Lattice { spans, line_colour: None }
 }
 
+/// Whether most pixels of each colour start a 2x2 square of that colour, as in a resized image or one of round cells.
+fn has_solid_shapes(pixels: &Pixels) -> bool {
+    let width = pixels.width;
+    let is_solid = |&colour: &Colour| {
+        let is_own = |index: usize| pixels.colours.get(index) == Some(&colour);
+        let own = (0..pixels.colours.len()).filter(|&index| is_own(index));
+        let in_squares =
+            own.clone().filter(|&index| [1, width, width + 1].iter().all(|step| is_own(index + step)));
+        100 * in_squares.count() > MAX_SOLID_PERCENT * own.count()
+    };
+    let palette = pixels.palette(2);
+    palette.len() == 2 && palette.iter().all(is_solid)
+}
+
 fn gcd(a: usize, b: usize) -> usize {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl Lattice {
-    /// The colour of each cell. No cell crosses the edge of a band, so any of its pixels will do.
-    pub(super) fn sample(&self, pixels: &Pixels) -> Result<Pixels, ReadErrorKind> {
+    /// The colours of the cells and of the lines. No cell crosses the edge of a band, so any of its pixels will do.
+    fn sample(&self, pixels: &Pixels) -> Result<(Pixels, Option<Colour>), ReadErrorKind> {
         let [columns, rows] = &self.spans;
         let row_colours = |row: &Range<usize>| {
             let offset = row.start * pixels.width;
@@ -147,6 +186,6 @@ impl Lattice {
         if cells.palette(3).len() == 3 {
             return Err(not_a_pattern("its cells have three colours"));
         }
-        Ok(cells)
+        Ok((cells, self.line_colour))
     }
 }

@@ -48,8 +48,7 @@ fn check_size(width: u32, height: u32) -> Result<(), ReadErrorKind> {
 pub(crate) fn read_png(bytes: &[u8], live: Option<&str>) -> Result<Picture, ReadErrorKind> {
     let pixels = Pixels::from_png(bytes)?;
     let mut warnings = Vec::new();
-    let lattice = lattice::find(&pixels, &mut warnings)?;
-    let cells = lattice.sample(&pixels)?;
-    let live = colours::live_colour(&cells, lattice.line_colour, live, &mut warnings)?;
+    let (cells, line_colour) = lattice::find_cells(&pixels, &mut warnings)?;
+    let live = colours::live_colour(&cells, line_colour, live, &mut warnings)?;
     Ok(Picture::new(cells.width, cells.colours.iter().map(|&colour| Some(colour) == live), warnings))
 }

@@ -50,6 +50,20 @@ impl Pixels {
         self.colours.chunks_exact(self.width)
     }
 
+    /// The rectangle inside a margin of the top-left pixel's colour. `None` if all pixels have that colour.
+    pub(super) fn without_margin(&self) -> Option<Self> {
+        let is_inside = |colour: &Colour| *colour != self.colours[0];
+        let top = self.colours.iter().position(is_inside)? / self.width;
+        let bottom = self.colours.iter().rposition(is_inside)? / self.width;
+        let left = self.rows().filter_map(|row| row.iter().position(is_inside)).min()?;
+        let right = self.rows().filter_map(|row| row.iter().rposition(is_inside)).max()?;
+        let rows = self.rows().take(bottom + 1).skip(top);
+        Some(Self {
+            width: right + 1 - left,
+            colours: rows.flat_map(|row| &row[left..=right]).copied().collect(),
+        })
+    }
+
     /// The different colours, in the order in which they first occur, but no more than `limit` of them.
     pub(super) fn palette(&self, limit: usize) -> Vec<Colour> {
         let mut palette = Vec::new();

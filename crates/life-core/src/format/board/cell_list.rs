@@ -30,12 +30,23 @@ pub(super) fn read(table: &Table, rule: &Rule) -> Result<Option<RawRecord>, Read
     let has_numbers = |row: &Row| row.filled().any(|field| integer(table, field).is_some());
     let headings = table.rows.iter().take_while(|row| !has_numbers(row)).count();
     let header = table.rows[..headings].iter().rfind(|row| row.filled().next().is_some());
-    let Some(header) = header.filter(|row| is_header(row.filled().map(|field| table.text(field)))) else {
-        return Ok(None);
-    };
+    let Some(header) = header else { return Ok(None) };
     let column = |names| header.fields.iter().position(|&field| is_among(names, table.text(field)));
     let (Some(x), Some(y)) = (column(&X_NAMES), column(&Y_NAMES)) else { return Ok(None) };
     if headings == table.rows.len() {
+        return Ok(None);
+    }
+    if !is_header(header.filled().map(|field| table.text(field))) {
+        // Letters such as W, X and Y may label the columns of a board, whose values are then all states.
+        let is_coordinate =
+            |field| integer(table, field).is_some_and(|n| !(0..rule.states().into()).contains(&n));
+        if table.rows[headings..]
+            .iter()
+            .any(|row| [x, y].iter().any(|&column| is_coordinate(row.field(column))))
+        {
+            let cause = "a list of cells can have only the columns x, y and state; remove the others";
+            return Err(ReadErrorKind::Syntax(cause.into()).at(header.line));
+        }
         return Ok(None);
     }
     let state_column = column(&STATE_NAMES);

@@ -67,7 +67,25 @@ impl<'a> Layout<'a> {
             layout.add_section(&headings, &table.rows[first..end], end == kinds.len())?;
             start = end;
         }
+        layout.warn_about_lone_numbers();
         Ok(layout)
+    }
+
+    /// A lone number above a board, or apart from the boards, may be a generation counter.
+    fn warn_about_lone_numbers(&mut self) {
+        let is_lone_number =
+            |row: &Row| matches!(Vec::from_iter(row.filled().take(2))[..], [Field::Number(_)]);
+        let is_full = |row: &&Row, width| row.filled().count() == width;
+        let is_doubtful = |board: &&Board<'a>| match (&board.rows[..], board.columns.len()) {
+            ([only], _) => self.boards.len() > 1 && is_lone_number(only),
+            ([first, rest @ ..], width @ 3..) => {
+                is_lone_number(first) && rest.iter().all(|row| is_full(row, width))
+            }
+            _ => false,
+        };
+        if let Some(row) = self.boards.iter().find(is_doubtful).map(|board| board.rows[0]) {
+            self.warn(row, "this lone number is read as a cell; if it is a counter, put it in the title");
+        }
     }
 
     fn is_cell(&self, field: Field) -> bool {

@@ -26,6 +26,13 @@ fn is_usually_live(mark: &str) -> bool {
     LIVE_MARKS.iter().any(|known| known.eq_ignore_ascii_case(mark))
 }
 
+/// Whether the two marks are the initials of false and true, or of no and yes.
+fn is_dead_initial(mark: &str, other: &str) -> bool {
+    [["f", "t"], ["n", "y"]]
+        .iter()
+        .any(|[dead, live]| mark.eq_ignore_ascii_case(dead) && other.eq_ignore_ascii_case(live))
+}
+
 pub(super) fn is_known_word(word: &str) -> bool {
     is_usually_dead(word) || is_usually_live(word)
 }
@@ -149,6 +156,7 @@ fn has_empty_cells(table: &Table) -> bool {
 fn choose_between(table: &Table, first: Field, second: Field) -> Choice {
     let is_dead_beside = |field, other| match field {
         Field::Number(0) => is_usually_live(table.text(other)),
+        _ if is_dead_initial(table.text(field), table.text(other)) => true,
         _ => is_usually_dead(table.text(field)) && other != Field::Number(0),
     };
     let pair = |live, dead| Marks::Pair { live: Some(live), dead: Some(dead) };

@@ -10,7 +10,7 @@ use nom::bytes::complete::{is_not, tag, take_till};
 use nom::character::complete::{char, multispace1, one_of};
 use nom::combinator::recognize;
 use nom::multi::{many0_count, many1};
-use nom::sequence::{delimited, preceded, terminated};
+use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
 use super::table::Table;
@@ -24,17 +24,17 @@ const CLOSING: &str = "])}";
 /// A list of rows, each as the text between its brackets or quotes.
 type Rows<'a> = Vec<&'a str>;
 
-/// A table for each list of rows in the text. Whatever surrounds the lists is ignored.
-pub(super) fn tables(lines: &[Line]) -> Result<Vec<Table>, ReadError> {
+/// A table for each list of rows in the text. Whatever surrounds the lists is ignored. `states` is the rule's
+/// number of states.
+pub(super) fn tables(lines: &[Line], states: u16) -> Result<Vec<Table>, ReadError> {
     if !lines.iter().any(|line| line.text.contains(['[', '(', '{'])) {
         return Ok(Vec::new());
     }
     let text: String = lines.iter().flat_map(|line| [line.text.as_str(), "\n"]).collect();
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let line_of = |part: &str| {
-        let offset = part.as_ptr().addr() - text.as_ptr().addr();
-        lines[0].number + line_ends.partition_point(|&end| end < offset) as u64
-    };
+    let offset_of = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+    let line_of =
+        |part: &str| lines[0].number + line_ends.partition_point(|&end| end < offset_of(part)) as u64;
     let unclosed =
         |rest| ReadErrorKind::expected("another row or the `]` that ends the list", rest).at(line_of(rest));
 
@@ -44,12 +44,27 @@ pub(super) fn tables(lines: &[Line]) -> Result<Vec<Table>, ReadError> {
     let to_table = |rows: Rows<'_>| {
         let mut table = Table::default();
         table.is_picture = has_strings;
+        if !has_strings && are_coordinates(&rows, &text[..offset_of(rows[0])], states) {
+            table.push_row(line_of(rows[0]), ["x", "y"]);
+        }
         for row in rows {
             table.push_row(line_of(row), if has_strings { symbols(row).collect() } else { items(row) });
         }
         table
     };
     Ok(lists.into_iter().map(to_table).collect())
+}
+
+/// Whether the rows are pairs of coordinates: they form a Python set of tuples, or some cannot be states. `before` is
+/// the text before the first row.
+fn are_coordinates(rows: &Rows<'_>, before: &str, states: u16) -> bool {
+    let pair = |row: &&str| match items(row)[..] {
+        [x, y] => Some([x.parse::<i64>().ok()?, y.parse().ok()?]),
+        _ => None,
+    };
+    let Some(pairs) = rows.iter().map(pair).collect::<Option<Vec<_>>>() else { return false };
+    let is_set = before.strip_suffix('(').is_some_and(|before| before.trim_end().ends_with('{'));
+    is_set || pairs.as_flattened().iter().any(|number| !(0..states.into()).contains(number))
 }
 
 /// Every list whose elements `row` parses. If a list is broken, the error is the text where it breaks off.
@@ -66,11 +81,11 @@ fn find_lists<'a>(text: &'a str, row: fn(&str) -> IResult<&str, &str>) -> Result
             rest = if is_comment { rest.trim_start_matches(|c| c != '\n') } else { rest };
             continue;
         }
-        let Ok((after, rows)) = preceded(filler, many1(terminated(row, filler))).parse(rest) else {
-            continue;
-        };
+        let starts_with_list = rest.trim_start().starts_with('[');
+        rest = filler(rest).map_or(rest, |(after, _)| after);
+        let Ok((after, rows)) = many1(terminated(row, filler)).parse(rest) else { continue };
         // `zeros((5, 5))` and `grid["a"]` are not boards.
-        let is_board = rows.len() > 1 || bracket == b'[' && rest.trim_start().starts_with('[');
+        let is_board = rows.len() > 1 || bracket == b'[' && starts_with_list;
         match after.strip_prefix([']', ')', '}']) {
             Some(_) if is_board => lists.push(rows),
             None if is_board => return Err(after),

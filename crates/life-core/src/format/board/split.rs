@@ -7,7 +7,7 @@ use crate::format::input::lines::Line;
 
 /// The tables in a text. Only nested lists can give more than one. `states` is the rule's number of states.
 pub(super) fn tables(mut lines: Vec<Line>, states: u16) -> Result<Vec<Table>, ReadError> {
-    let lists = nested_list::tables(&lines)?;
+    let lists = nested_list::tables(&lines, states)?;
     if !lists.is_empty() {
         return Ok(lists);
     }
@@ -17,6 +17,9 @@ pub(super) fn tables(mut lines: Vec<Line>, states: u16) -> Result<Vec<Table>, Re
         } else if let Some(inside) = inside_brackets(&line.text) {
             line.text = inside.to_owned();
         }
+    }
+    if lines.iter().any(|line| line.text.trim_start().starts_with('|')) {
+        lines.retain(|line| !is_grid_line(&line.text));
     }
     let first = lines.iter().position(|line| !line.text.trim().is_empty()).unwrap_or(0);
     if let Some(separator) = lines.get(first).and_then(|line| delimited::declared_separator(&line.text)) {
@@ -30,6 +33,12 @@ pub(super) fn tables(mut lines: Vec<Line>, states: u16) -> Result<Vec<Table>, Re
         Some(separator) => split_at(separator, &lines),
         None => typed::table(lines, states),
     }])
+}
+
+/// Whether a line such as `+---+---+` lies between the rows of a typed grid.
+fn is_grid_line(text: &str) -> bool {
+    let text = text.trim();
+    text.starts_with('+') && text.matches('+').count() > 2 && text.chars().all(|c| "+-=".contains(c))
 }
 
 /// The contents of a line such as `[0, 1, 0],`, which a program prints for each row.

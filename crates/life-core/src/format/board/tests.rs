@@ -48,6 +48,10 @@ fn every_way_to_write_a_board_gives_the_same_cells() {
         "\tX\tX\nX\tX\t\n\tX\t",
         "# title\n.##\n##.\n.#.",
         "□■■\n■■□\n□■□",
+        "F T T\nT T F\nF T F",
+        "+---+---+---+\n|   | X | X |\n+---+---+---+\n| X | X |   |\n+---+---+---+\n|   | X |   |\n+---+---+---+",
+        ".OO\n\nOO.\n\n.O.",
+        "[(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]",
         "x,y\n1,0\n2,0\n0,1\n1,1\n1,2",
     ] {
         assert_eq!(Vec::from_iter(boards(text).iter().map(rows)), ["011/110/010"], "{text:?}");
@@ -79,11 +83,34 @@ fn of_two_unusual_marks_the_rarer_is_live_with_a_warning_unless_one_is_named() {
 }
 
 #[test]
+fn a_set_of_pairs_is_a_list_of_cells_even_if_they_could_be_states() {
+    assert_eq!(rows(&boards("{(0,0),(0,1),(1,0),(1,1)}")[0]), "11/11");
+    assert_eq!(rows(&boards("[[0,0],[0,1],[1,0]]")[0]), "00/01/10");
+}
+
+#[test]
+fn a_doubtful_line_gets_a_warning() {
+    for (text, expected, line, cause) in [
+        (".O.\n.O.\n.O.\n\n.O.\n.O.\n.O.", "1/1/1/0/1/1/1", 4, "empty row"),
+        ("Generation\n1\n0,1,0\n0,0,1", "100/010/001", 2, "lone number"),
+        ("0,1,0\n0,0,1\n\nGeneration\n0", "010/001", 5, "lone number"),
+    ] {
+        let (patterns, warnings) = read_with(text, ReadOptions::default()).unwrap();
+        assert_eq!(rows(&patterns[0]), expected);
+        assert!(
+            matches!(&warnings[..], [only] if only.line == line && only.message.contains(cause)),
+            "{warnings:?}"
+        );
+    }
+}
+
+#[test]
 fn a_board_that_cannot_be_trusted_is_refused_at_its_line() {
     for (text, line, cause) in [
         ("0,1,1\n1,l,0\n0,1,0", 2, "column 2"),
         ("0,1,1\n1,2,0\n0,1,0", 2, "state"),
         ("4 5\n0 1 1\n1 1 0\n0 1 0", 1, "size"),
+        ("x,y,note\n1,0,a\n2,1,b", 1, "only the columns"),
         ("ZZZ\nZZZ", 1, "could be live or dead"),
     ] {
         let error = read_with(text, ReadOptions::default()).expect_err(text);

@@ -1,7 +1,7 @@
 //! Tells a plaintext picture from a board that only starts like one.
 //!
 //! In plaintext every letter is live and every blank is dead. That would misread a picture in `O` and `X`, marks
-//! with blanks between them, or several boards in one file, so those go to the reader of boards.
+//! with blanks between them, a double-spaced picture or several under titles, so those go to the reader of boards.
 
 use super::detect::is_picture_row;
 use super::lines::Lines;
@@ -21,6 +21,7 @@ struct Survey {
     is_ragged: bool,
     is_after_blank_line: bool,
     has_blank_line_inside: bool,
+    has_adjacent_rows: bool,
     has_blank_inside: bool,
     has_tab_inside: bool,
     has_other_text: bool,
@@ -43,8 +44,9 @@ impl Survey {
     }
 
     fn add_row(&mut self, row: &str) {
+        self.has_adjacent_rows |= self.row_length.is_some() && !self.is_after_blank_line;
         self.is_ragged |= *self.row_length.get_or_insert(row.len()) != row.len();
-        self.has_blank_line_inside |= self.is_after_blank_line;
+        self.has_blank_line_inside |= std::mem::take(&mut self.is_after_blank_line);
         self.has_blank_inside |= row.contains(' ');
         self.has_tab_inside |= row.trim_start().contains('\t');
         self.is_column_used.resize(self.is_column_used.len().max(row.len()), false);
@@ -68,7 +70,8 @@ impl Survey {
 
     fn is_board(&self) -> bool {
         let has_blank_column = self.is_column_used.iter().skip_while(|&&used| !used).any(|&used| !used);
-        let has_gaps = has_blank_column || self.has_blank_line_inside && !self.is_ragged;
+        let is_double_spaced = self.has_blank_line_inside && !self.has_adjacent_rows && !self.is_ragged;
+        let has_gaps = has_blank_column || is_double_spaced;
         let has_counts = self.marks.iter().any(u8::is_ascii_digit);
         self.has_other_text
             || self.has_tab_inside
