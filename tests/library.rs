@@ -191,6 +191,21 @@ fn every_object_of_life_has_its_name_in_a_census() {
 }
 
 #[test]
+fn the_search_in_a_comment_finds_that_pattern() {
+    let mut checked = 0;
+    for (name, rle) in life_patterns::all() {
+        let pattern: Pattern = rle.parse().unwrap();
+        let Some(command) = pattern.comments().find_map(|line| line.strip_prefix("Found by: ")) else {
+            continue;
+        };
+        let found: Pattern = crate::shell::transcript(command, &std::env::temp_dir()).parse().unwrap();
+        assert_eq!(found.cells().unwrap(), pattern.cells().unwrap(), "{name}");
+        checked += 1;
+    }
+    assert!(checked >= 4, "{checked}");
+}
+
+#[test]
 fn every_tiling_has_a_dozen_patterns() {
     let tilings: Vec<_> =
         life_patterns::all().map(|(_, rle)| rle.parse::<Pattern>().unwrap().rule().tiling()).collect();
