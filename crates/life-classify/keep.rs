@@ -106,9 +106,10 @@ impl Test {
         Ok(Self::Number { column, orderings, number })
     }
 
-    /// Whether the test uses a column that only `--identify` has.
+    /// Whether the test uses a column that only `--identify` has, or that it fills in for a growing pattern.
     pub(crate) fn needs_identity(&self) -> bool {
-        matches!(*self, Self::Number { column, .. } | Self::Text { column, .. } if column >= ENDING_KEYS.len())
+        let (Self::Number { column, .. } | Self::Text { column, .. }) = *self else { return false };
+        ENDING_KEYS.get(column).is_none_or(|key| ["dx", "dy", "dz"].contains(key))
     }
 
     pub(crate) fn is_passed_by(&self, pattern: &Pattern, answer: &Answer) -> bool {

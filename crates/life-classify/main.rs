@@ -14,10 +14,9 @@ use clap::Parser;
 use columns::Answer;
 use keep::Test;
 use life_cli::{
-    Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat,
-    ThreadArgs,
+    Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, PatternWriter, Progress, Record,
+    TableFormat, ThreadArgs,
 };
-use life_core::format::Writer;
 use life_core::{Classifier, Pattern, Piece, Shard};
 use rows::{RowBatch, Rows};
 
@@ -156,7 +155,7 @@ fn write_patterns(args: Args, settings: Settings) -> Result<()> {
     let identifies = args.keep.iter().any(Test::needs_identity);
     let results = OrderedResults::start(args.input.check(&output)?, args.threads, || {
         let mut classifier = settings.classifier();
-        let mut writer = Writer::new(format);
+        let mut writer = PatternWriter::new(format);
         let tests = args.keep.clone();
         move |Record { pattern, origin }: &mut Record, batch: &mut Batch<Vec<u8>>| {
             // A selection from a shard is not a shard.

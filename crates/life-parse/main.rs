@@ -151,7 +151,11 @@ fn convert(records: impl Iterator<Item = Result<Record>>, format: Format, mut ou
         if !losses.is_empty() {
             warn(format_args!("{origin}: this format does not keep the {}", losses.join(", ")));
         }
-        if index == 1 && !format.holds_many() {
+        if index == 1 && format == Format::Csv {
+            warn(
+                "these will be read back as one pattern, with blank rows between, unless they are squares of one size",
+            );
+        } else if index == 1 && !format.holds_many() {
             warn("this format holds one pattern, so these will be read back as one, with blank rows between");
         }
     }

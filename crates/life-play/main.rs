@@ -9,10 +9,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Parser;
 use life_cli::{
-    InputArgs, InterruptGuard, Interrupted, MemoryArgs, OutputArgs, ThreadArgs, note, usage_error, warn,
+    InputArgs, InterruptGuard, Interrupted, MemoryArgs, Output, OutputArgs, PatternWriter, Record,
+    ThreadArgs, note, usage_error, warn,
 };
-use life_core::Pattern;
-use life_core::format::{ReadOptions, Reader, Writer};
+use life_core::format::{Format, ReadOptions, Reader, WriteError};
+use life_core::{Pattern, UniverseBuilder};
 use life_live::terminal::{self, InterruptKey};
 use life_live::{Server, Session};
 
@@ -66,7 +67,9 @@ fn play(args: Args) -> Result<()> {
     if args.terminal && !io::stderr().is_terminal() {
         return Err(usage_error("--terminal needs a terminal on standard error"));
     }
-    let mut builder = args.memory.universe_builder()?;
+    // The engine gets half of the memory, and the past a quarter. The rest is for the pattern and its pictures.
+    let max_bytes = args.memory.limit();
+    let mut builder = UniverseBuilder::default().max_memory(max_bytes / 2);
     if let Some(threads) = args.threads.limit() {
         builder = builder.threads(threads);
     }
@@ -80,24 +83,52 @@ fn play(args: Args) -> Result<()> {
     };
 
     let interrupt = InterruptGuard::at_once();
-    let mut session = Session::new(pattern, builder);
-    let pattern = if args.terminal {
-        terminal::edit(&mut session, &interrupt.flag())?;
-        session.pattern().clone()
+    let mut session = Session::new(pattern, builder).max_history_memory(max_bytes / 4);
+    let (pattern, played) = if args.terminal {
+        let played = terminal::edit(&mut session, &interrupt.flag());
+        (session.pattern().clone(), played)
     } else {
-        play_in_browser(session, args.port.unwrap_or(0), !args.no_open, &interrupt)?
+        (play_in_browser(session, args.port.unwrap_or(0), !args.no_open, &interrupt)?, Ok(()))
     };
 
-    let mut writer = Writer::new(format);
-    writer.write(&pattern, &mut output)?;
+    // The user's work exists nowhere else, so it is written out whatever fails from here on.
+    let mut writer = PatternWriter::new(format);
+    if let Err(error) = writer.write(&pattern, &mut output).and_then(|()| Ok(output.flush()?)) {
+        return rescue(&pattern, &output, error);
+    }
+    match played
+        .map_err(Into::into)
+        .and_then(|()| copy_records(records, &mut writer, &mut output, &interrupt))
+    {
+        Ok(()) => output.finish(),
+        Err(error) => output.finish_incomplete().and(Err(error)),
+    }
+}
+
+/// Writes a pattern to standard output as a stream, after it could not be written to the file of `-o`.
+fn rescue(pattern: &Pattern, failed: &Output, error: WriteError) -> Result<()> {
+    let Some(file) = failed.target_name() else { return Err(error.into()) };
+    let mut output = Output::standard();
+    PatternWriter::new(Format::Stream).write(pattern, &mut output)?;
+    output.finish()?;
+    Err(error).with_context(|| format!("the pattern is on standard output, because {file} cannot hold it"))
+}
+
+/// Passes on the records that were not played.
+fn copy_records(
+    records: impl Iterator<Item = Result<Record>>,
+    writer: &mut PatternWriter,
+    output: &mut Output,
+    interrupt: &InterruptGuard,
+) -> Result<()> {
     let was_ended_by_signal = interrupt.is_interrupted();
     for record in records {
         if interrupt.is_interrupted() && !was_ended_by_signal {
             return Err(Interrupted.into());
         }
-        writer.write(&record?.pattern, &mut output)?;
+        writer.write(&record?.pattern, &mut *output)?;
     }
-    output.finish()
+    Ok(())
 }
 
 /// A pattern with no cells, on the rule and the grid that the flags ask for.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
-use life_cli::{Count, MemoryArgs, OutputArgs, RuleArgs, ThreadArgs, parse_offsets, parse_sides};
+use life_cli::{Count, LiveArgs, MemoryArgs, OutputArgs, RuleArgs, ThreadArgs, parse_offsets, parse_sides};
 use life_core::Point;
 use life_solve::{Method, Symmetry};
 
@@ -78,6 +78,9 @@ pub(crate) struct Args {
     pub(crate) rule: RuleArgs,
 
     #[command(flatten)]
+    pub(crate) live: LiveArgs,
+
+    #[command(flatten)]
     pub(crate) output: OutputArgs,
 }
 
@@ -85,7 +88,7 @@ const EXAMPLES: &str = "\
 Examples:
   life-search --period 3 --move 0,-1 --size 16x6 | life-render
   life-search --period 2 --size 5x5 --all | life-classify
-  life-search --rule B4/S456L --period 3 --move 2,0 --size 8x3
+  life-search --rule B4/S456L --period 3 --move 2,0 --size 10x5
   life-search --parent glider --all | life-render -o parents.png";
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use args::Args;
 use life_cli::{InputArgs, InterruptGuard, note};
 use life_core::{Size, Tiling};
-use life_solve::{Outcome, Parents, Periodic, SearchError, Searcher};
+use life_solve::{Outcome, Parents, Periodic, SearchError, Searcher, Symmetry};
 use results::Results;
 
 fn main() -> ExitCode {
@@ -22,6 +22,7 @@ fn main() -> ExitCode {
 fn search(mut args: Args) -> Result<()> {
     let searcher = searcher(&args)?;
     let mut results = Results::open(&args.output)?;
+    let has_input = args.parent.is_some();
     let outcome = match args.parent.take() {
         Some(operand) => find_parents(operand, args, searcher, &mut results),
         None => find_periodic(&args, searcher, &mut results),
@@ -33,7 +34,7 @@ fn search(mut args: Args) -> Result<()> {
         Ok(_) => "it was interrupted",
         Err(error) => return Err(error),
     };
-    let kept = results.keep_partial()?;
+    let kept = results.keep_partial(has_input)?;
     bail!("the search is incomplete because {cause}; {kept}")
 }
 
@@ -68,16 +69,30 @@ fn find_periodic(args: &Args, searcher: Searcher, results: &mut Results) -> Resu
     let searcher = searcher.stop_flag(InterruptGuard::at_once().flag());
     let outcome = searcher.find_periodic(&periodic, |event| results.take(event))?;
     if results.end_search()? == 0 && outcome == Outcome::Complete {
-        note("there is no such pattern in this box; the search was complete");
+        note(none_message(args.symmetry));
     }
     Ok(outcome)
+}
+
+fn none_message(symmetry: Symmetry) -> String {
+    let complete = "the search was complete";
+    match symmetry.to_string().as_str() {
+        "C1" => format!("there is no such pattern in this box; {complete}"),
+        "mirror" => format!(
+            "there is no such pattern with its mirror line in the middle of this box; {complete} \
+             (odd and even widths have different answers)"
+        ),
+        name => format!(
+            "there is no such pattern with the symmetry {name} about the middle of this box; {complete}"
+        ),
+    }
 }
 
 /// Searches for the parents of each record, until one search gives up.
 fn find_parents(operand: PathBuf, args: Args, searcher: Searcher, results: &mut Results) -> Result<Outcome> {
     let generations = args.generations.get("--generations")?;
     let margin = args.margin.get("--margin")?;
-    let mut records = InputArgs::new(vec![operand], args.rule).records(results.output())?;
+    let mut records = InputArgs::new(vec![operand], args.rule, args.live).records(results.output())?;
     let mut guard = None;
     for record in &mut records {
         let record = record?;

@@ -5,16 +5,15 @@ use std::mem;
 use std::ops::ControlFlow;
 
 use anyhow::{Error, Result};
-use life_cli::{Output, OutputArgs, Progress, format_thousands};
+use life_cli::{Output, OutputArgs, PatternWriter, Progress, format_thousands, note};
 use life_core::Pattern;
-use life_core::format::Writer;
 use life_solve::Event;
 
 /// The number of steps in the progress bar.
 const PROGRESS_STEPS: u64 = 1000;
 
 pub(crate) struct Results {
-    writer: Writer,
+    writer: PatternWriter,
     output: Output,
     /// The progress of the current search, and whether it has a known total.
     progress: Option<(Progress, bool)>,
@@ -27,7 +26,7 @@ pub(crate) struct Results {
 impl Results {
     pub(crate) fn open(args: &OutputArgs) -> Result<Self> {
         let (format, output) = args.open_stream()?;
-        let writer = Writer::new(format);
+        let writer = PatternWriter::new(format);
         Ok(Self { writer, output, progress: None, total_answers: 0, answers_in_search: 0, error: None })
     }
 
@@ -73,15 +72,23 @@ impl Results {
         self.error.take().map_or(Ok(mem::take(&mut self.answers_in_search)), Err)
     }
 
+    /// Puts the output in place. With no answer a file is left as it was, since it may be the input.
     pub(crate) fn finish(self) -> Result<()> {
-        self.output.finish()
+        match self.output.target_name().filter(|_| self.total_answers == 0) {
+            Some(file) => note(format_args!("{file} was not written")),
+            None => self.output.finish()?,
+        }
+        Ok(())
     }
 
-    /// Keeps the answers of an incomplete search, and says how many there are. With none, a file is left as it was.
-    pub(crate) fn keep_partial(self) -> Result<String> {
+    /// Keeps the answers of an incomplete search, and says how many there are. A search that read an input does not
+    /// replace an existing file.
+    pub(crate) fn keep_partial(self, has_input: bool) -> Result<String> {
         let count = self.total_answers;
-        if count > 0 {
-            self.finish()?;
+        match count {
+            0 => {}
+            _ if has_input => self.output.finish_incomplete()?,
+            _ => self.output.finish()?,
         }
         Ok(match count {
             0 => "it found no answer, but there may be one".to_owned(),

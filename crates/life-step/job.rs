@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use life_cli::{InterruptGuard, Interrupted, Output, PatternWriter, Progress, Record, Records, warn};
 use life_core::format::Format;
-use life_core::{BigUint, Classifier, EndingKind, EngineKind, Pattern, Universe, UniverseBuilder};
+use life_core::{BigUint, Classifier, EndingKind, EngineKind, Limit, Pattern, Universe, UniverseBuilder};
 
 /// During a run, buffered results are flushed at least this often.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
@@ -25,6 +25,7 @@ impl Schedule {
         let ending = classifier.classify(pattern);
         let generation = ending.generation;
         match ending.end {
+            _ if ending.limit == Some(Limit::Stopped) => return BigUint::ZERO,
             EndingKind::Undecided if pattern.prefers_quadtree() && generation == 0 => {
                 warn(format_args!(
                     "{origin}: the pattern is too large to look for its ending, so it is not run"
@@ -128,6 +129,9 @@ impl Job {
         if self.schedule.every.is_some() || start == end {
             self.writer.write(&pattern, &mut self.output)?;
             last_written = Some(start.clone());
+        }
+        if start == end && self.interrupt.is_interrupted() {
+            return Ok(Some(start));
         }
         let mut universe = self.builder.start(pattern).with_context(|| format!("at generation {start}"))?;
         if universe.engine() != EngineKind::HashLife && std::mem::take(&mut self.expects_hashlife) {

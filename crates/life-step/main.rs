@@ -72,9 +72,6 @@ fn main() -> ExitCode {
 fn step(args: Args) -> Result<()> {
     let default = if args.to_end { Classifier::MAX_GENERATIONS } else { 1 };
     let generations = args.generations.map_or(Ok(default.into()), |count| count.big("-n"))?;
-    let classifier = args
-        .to_end
-        .then(|| Classifier::default().max_generations(u64::try_from(&generations).unwrap_or(u64::MAX)));
     let every = args.every.map(|every| every.big("--every")).transpose()?;
     if every == Some(BigUint::ZERO) {
         return Err(usage_error("--every must be at least 1"));
@@ -93,6 +90,10 @@ fn step(args: Args) -> Result<()> {
     }
     let (format, output) = args.output.open_stream()?;
     let records = args.input.records(&output)?;
+    let max_generations = u64::try_from(&generations).unwrap_or(u64::MAX);
+    let classifier = args
+        .to_end
+        .then(|| Classifier::default().max_generations(max_generations).stop_flag(interrupt.flag()));
     let schedule = Schedule { generations, classifier, every };
     Job::new(builder, kind, schedule, interrupt, records, format, output).run()
 }

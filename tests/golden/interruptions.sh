@@ -57,3 +57,29 @@ for signal in TERM HUP; do
     stop $signal
 done
 find . -name '.life-*' -o -name endless.rle
+
+echo '-- the search for an ending can be interrupted, and the pattern is kept'
+cp one.rle ending.rle
+start life-step ending.rle --to-end -n 1e15 -o ending.rle; settle; stop INT
+cmp one.rle ending.rle
+
+echo '-- a signal that also ends the writer of a pipe never lets part of the input replace a file'
+life-parse block glider > both.rle
+for tool in life-step life-edit; do
+    for attempt in 1 2 3 4 5 6 7 8; do
+        cp both.rle raced.rle
+        start bash -c "{ life-parse block; exec sleep 9; } | $tool $([[ $tool == life-edit ]] && echo --flip x) -o raced.rle"
+        until [[ -n $(find . -name '.life-*') ]]; do sleep 0.02; done
+        sleep 0.1; kill -INT -- -$!; wait $! 2> /dev/null || true
+        while [[ -n $(find . -name '.life-*') ]]; do sleep 0.02; done
+        cmp both.rle raced.rle
+    done
+done
+
+echo '-- life-play keeps its pattern if a later record is bad, or the format cannot hold it'
+{ life-parse glider; printf 'x = 1, y = 1, rule = nonsense\no!\n'; } > later.rle
+start life-play later.rle --no-open -o played.rle; settle; kill -TERM $!; fails wait $!
+life-parse played.rle --to apgcode
+start life-play glider-4555 --no-open -o played.cells > rescued.rle; settle; kill -TERM $!; fails wait $!
+tail -n 1 said
+cmp rescued.rle <(life-parse glider-4555)

@@ -31,15 +31,22 @@ pub struct InputArgs {
     #[command(flatten)]
     pub rule: RuleArgs,
 
+    #[command(flatten)]
+    live: LiveArgs,
+}
+
+/// The `--live` flag.
+#[derive(Debug, clap::Args)]
+pub struct LiveArgs {
     /// The mark of a live cell in a board drawn in two marks, such as X or ⬛; for an image, dark or light [default: the one that is not a usual mark of a dead cell, such as . or 0]
-    #[arg(long, value_name = "MARK", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    live: Option<String>,
+    #[arg(long = "live", value_name = "MARK", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    mark: Option<String>,
 }
 
 impl InputArgs {
     /// For a tool that takes its patterns from a flag.
-    pub fn new(patterns: Vec<PathBuf>, rule: RuleArgs) -> Self {
-        Self { patterns, rule, live: None }
+    pub fn new(patterns: Vec<PathBuf>, rule: RuleArgs, live: LiveArgs) -> Self {
+        Self { patterns, rule, live }
     }
 
     /// The operands as they were typed.
@@ -58,7 +65,7 @@ impl InputArgs {
     pub fn check(self, output: &Output) -> Result<Sources> {
         let options = self.rule.options_for(&self.patterns)?;
         Ok(Sources {
-            options: self.live.iter().fold(options, |options, mark| options.live_mark(mark)),
+            options: self.live.mark.iter().fold(options, |options, mark| options.live_mark(mark)),
             operands: or_standard_input(self.patterns)?,
             output_file: output.target_name(),
         })

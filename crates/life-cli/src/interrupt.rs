@@ -20,7 +20,12 @@ static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// How long ago the first signal came, if one has.
 pub(crate) fn time_since_signal() -> Option<Duration> {
-    FIRST_SIGNAL.get().map(Instant::elapsed)
+    STOP_FLAG.load(Ordering::SeqCst).then(|| FIRST_SIGNAL.get_or_init(Instant::now).elapsed())
+}
+
+/// Whether a signal has come that the signal thread is about to end the tool for.
+pub(crate) fn is_exit_pending() -> bool {
+    STOP_FLAG.load(Ordering::SeqCst) && !IS_GUARDED.load(Ordering::SeqCst)
 }
 
 /// Starts the thread that handles signals. Until then they have their default effect.
@@ -43,7 +48,12 @@ fn spawn_signal_thread() -> io::Result<()> {
 
     let handled = [SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGXFSZ];
     let handled = handled.into_iter().filter(|&signal| !crate::system::is_ignored(signal));
-    let mut signals = signal_hook::iterator::Signals::new(handled)?;
+    let mut signals = signal_hook::iterator::Signals::new(handled.clone())?;
+    // The handler itself sets the flag. Ctrl-C also ends the writer of an input pipe, and the end of that pipe can be
+    // read before the signal thread has woken.
+    for signal in handled.filter(|&signal| signal != SIGXFSZ) {
+        signal_hook::flag::register(signal, STOP_FLAG.clone())?;
+    }
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         // Catching SIGXFSZ turns a file that passes `ulimit -f` into an ordinary write error.
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
@@ -55,7 +65,6 @@ fn spawn_signal_thread() -> io::Result<()> {
                 remove_all(&files);
                 signal_hook::low_level::exit(EXIT_INTERRUPTED.into());
             }
-            STOP_FLAG.store(true, Ordering::SeqCst);
         }
     })?;
     Ok(())

@@ -21,7 +21,7 @@ mod rule_args;
 mod system;
 mod table;
 
-pub use input::{InputArgs, Record, Records, Sources, or_standard_input};
+pub use input::{InputArgs, LiveArgs, Record, Records, Sources, or_standard_input};
 pub use interrupt::InterruptGuard;
 pub use memory::MemoryArgs;
 pub use number::{

@@ -28,6 +28,11 @@ pub struct MemoryArgs {
 }
 
 impl MemoryArgs {
+    /// The limit in bytes, without a watchdog, for a tool that holds work which an abrupt exit would lose.
+    pub fn limit(self) -> u64 {
+        self.max_memory.unwrap_or_else(default_limit)
+    }
+
     /// The limit in bytes, to be passed to a library.
     ///
     /// Engines keep to the limit by their own estimates, and reading and writing have none. So if the user gave the
@@ -52,7 +57,7 @@ impl MemoryArgs {
     /// Starts the watchdog even for the default limit, for a tool whose library has no estimates of its own.
     pub fn watch(self) -> Result<()> {
         let ceiling = move || {
-            let limit = self.max_memory.unwrap_or_else(default_limit);
+            let limit = self.limit();
             limit.saturating_add(limit / 6).max(MIN_WATCHED_BYTES)
         };
         thread::Builder::new().spawn(move || watch(ceiling())).context("cannot start a thread")?;

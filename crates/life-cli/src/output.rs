@@ -5,13 +5,15 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use life_core::Pattern;
 use life_core::format::{Format, WriteError, Writer};
 
+use crate::interrupt::is_exit_pending;
 use crate::replacement::{self, Replacement};
-use crate::report::{note_if_closed_pipe, warn};
+use crate::report::{Interrupted, note_if_closed_pipe, warn};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -96,10 +98,20 @@ impl PatternWriter {
         for loss in self.format.losses(pattern) {
             if self.unreported_losses.contains(&loss) {
                 self.unreported_losses.retain(|&other| other != loss);
-                warn(format_args!("the output's format does not keep the {loss}; a file named .rle does"));
+                warn_once_about(loss);
             }
         }
         Ok(())
+    }
+}
+
+/// Each thread of a tool has its own writer, and they share the warnings.
+fn warn_once_about(loss: &'static str) {
+    static REPORTED: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+    let mut reported = REPORTED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !reported.contains(&loss) {
+        reported.push(loss);
+        warn(format_args!("the output's format does not keep the {loss}; a file named .rle does"));
     }
 }
 
@@ -138,7 +150,8 @@ impl Output {
         Self(Rc::new(RefCell::new(sink)))
     }
 
-    fn standard() -> Self {
+    /// Standard output.
+    pub fn standard() -> Self {
         let name = "standard output".to_owned();
         // `Stdout` is line-buffered: it would search every write for a newline and split it there.
         #[cfg(unix)]
@@ -161,7 +174,7 @@ impl Output {
     }
 
     /// The name of the file that [`finish`](Self::finish) will create or replace, if any.
-    pub(crate) fn target_name(&self) -> Option<String> {
+    pub fn target_name(&self) -> Option<String> {
         let sink = self.0.borrow();
         sink.replacement.as_ref().map(|_| sink.name.clone())
     }
@@ -181,6 +194,8 @@ impl Output {
     /// Flushes and, for a file, puts it in place.
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
+        // The signal may have cut the input short.
+        ensure!(!is_exit_pending(), Interrupted);
         let sink = &mut *self.0.borrow_mut();
         let committed = sink.replacement.take().map_or(Ok(()), Replacement::commit);
         committed.with_context(|| format!("cannot write {}", sink.name))

@@ -27,7 +27,9 @@ pub(crate) use timeline::as_float;
 use crate::error::{Result, SessionError};
 
 const MAX_UNDO_STEPS: usize = 1000;
-const MAX_UNDO_BYTES: u64 = 512 << 20;
+
+/// The most memory for the past. Two thirds are for undo, and the rest for stepping back.
+const MAX_HISTORY_BYTES: u64 = 768 << 20;
 
 /// A kind of change. Consecutive changes of one kind are undone together, except for `Other`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,6 +57,7 @@ pub struct Session {
     goal: Option<BigUint>,
     /// Changes whenever the pattern does.
     version: u64,
+    history_bytes: u64,
 }
 
 impl Session {
@@ -73,7 +76,14 @@ impl Session {
             next_step_time: Instant::now(),
             goal: None,
             version: 0,
+            history_bytes: MAX_HISTORY_BYTES,
         }
+    }
+
+    /// Lowers the limit on the memory that is kept for undo and for stepping back.
+    #[must_use]
+    pub fn max_history_memory(self, bytes: u64) -> Self {
+        Self { history_bytes: bytes.min(MAX_HISTORY_BYTES), ..self }
     }
 
     /// The pattern as it is now.
@@ -204,6 +214,7 @@ impl Session {
         let Some(pattern) = self.runner.finish(timeout).transpose()? else { return Ok(()) };
         self.begin_change(Action::Run);
         self.timeline.move_to(pattern);
+        self.timeline.trim(self.history_bytes / 3);
         self.goal = None;
         self.next_step_time = Instant::now().max(self.next_step_time + self.speed.interval());
         self.compute_ahead()
@@ -253,9 +264,9 @@ impl Session {
     }
 
     fn trim_undo(&mut self) {
+        let max_bytes = self.history_bytes / 3 * 2;
         let bytes = |undo: &VecDeque<Timeline>| undo.iter().map(Timeline::bytes).sum::<u64>();
-        while self.undo.len() > MAX_UNDO_STEPS || (self.undo.len() > 1 && bytes(&self.undo) > MAX_UNDO_BYTES)
-        {
+        while self.undo.len() > MAX_UNDO_STEPS || (self.undo.len() > 1 && bytes(&self.undo) > max_bytes) {
             self.undo.pop_front();
         }
     }

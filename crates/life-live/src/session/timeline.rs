@@ -7,12 +7,11 @@ use std::sync::Arc;
 use life_core::{BigUint, Pattern, Tiling};
 use num_traits::ToPrimitive;
 
-/// The checkpoints are also the rows of a 1D run's diagram and the points of the plot.
+/// The most checkpoints kept. It also limits the rows of a 1D space-time diagram and the points of the population plot.
 const MAX_CHECKPOINTS: usize = 1024;
-const MAX_CHECKPOINT_BYTES: u64 = 256 << 20;
-/// The size in memory of 64 neighbouring cells of one bit plane.
+/// The bytes for a word of 64 cells together with its position. Each bit of the state needs its own word.
 const WORD_BYTES: u64 = 32;
-/// The assumed size of a quadtree, which does not tell its own.
+/// The size that is assumed for a quadtree, whose real size is not available.
 const QUADTREE_BYTES: u64 = 16 << 20;
 
 /// An upper estimate of the memory that a pattern takes.
@@ -22,6 +21,7 @@ pub(super) fn estimated_bytes(pattern: &Pattern) -> u64 {
     }
     let Ok(cells) = pattern.cells() else { return QUADTREE_BYTES };
     let size = cells.bounds().unwrap_or_default().size();
+    // A row can start and end with a partial word. In 3D the layers are not known, so only the population counts.
     let words_in_box = match pattern.rule().tiling() {
         Tiling::Cubic => u64::MAX,
         _ => (size.width() / 64 + 2).saturating_mul(size.height()),
@@ -33,7 +33,7 @@ pub(super) fn estimated_bytes(pattern: &Pattern) -> u64 {
 #[derive(Clone)]
 struct Checkpoint {
     pattern: Arc<Pattern>,
-    /// Whether the user made this pattern, so that it cannot be computed from an earlier checkpoint.
+    /// True for the starting pattern and for edits, which cannot be computed from an earlier checkpoint.
     is_edit: bool,
     bytes: u64,
 }
@@ -98,6 +98,7 @@ impl Timeline {
     /// Moves to a computed generation, which may be later or earlier than the current one.
     pub(super) fn move_to(&mut self, pattern: Pattern) {
         self.earlier.push_back(self.current.clone());
+        // Checkpoints at or after the new generation are dropped. Stepping back onto an edit keeps it marked as one.
         let mut is_edit = false;
         while let Some(dropped) =
             self.earlier.pop_back_if(|checkpoint| checkpoint.pattern.generation() >= pattern.generation())
@@ -106,7 +107,6 @@ impl Timeline {
         }
         self.current = Checkpoint::new(Arc::new(pattern), is_edit);
         self.record_population();
-        self.trim();
     }
 
     /// A copy without the checkpoints that can be computed again, to keep for undo.
@@ -121,11 +121,9 @@ impl Timeline {
         self.current.bytes + self.earlier.iter().map(|checkpoint| checkpoint.bytes).sum::<u64>()
     }
 
-    /// Drops old checkpoints until the rest are within the limits. Edits go last.
-    fn trim(&mut self) {
-        while self.earlier.len() > 1
-            && (self.earlier.len() > MAX_CHECKPOINTS || self.bytes() > MAX_CHECKPOINT_BYTES)
-        {
+    /// Drops old checkpoints until the rest are within the limits. An edit is dropped only if no computed one is left.
+    pub(super) fn trim(&mut self, max_bytes: u64) {
+        while self.earlier.len() > 1 && (self.earlier.len() > MAX_CHECKPOINTS || self.bytes() > max_bytes) {
             let oldest_computed = self.earlier.iter().position(|checkpoint| !checkpoint.is_edit);
             self.earlier.remove(oldest_computed.unwrap_or(0));
         }
@@ -142,7 +140,7 @@ impl Timeline {
     }
 }
 
-/// A number as a float, capped so that JSON can hold it and the page can compute with it.
+/// A number as a float, capped so that JSON can hold it and the browser's scripts can compute with it.
 pub(crate) fn as_float(number: &impl ToPrimitive) -> f64 {
     const CAP: f64 = 1e250;
     number.to_f64().unwrap_or(CAP).clamp(-CAP, CAP)
