@@ -57,7 +57,7 @@ impl Definition {
         Self { tiling, ..self }
     }
 
-    pub(super) fn with_block(self, neighbourhood: BlockNeighbourhood, table: MooreTable) -> Self {
+    pub(super) fn with_3x3_table(self, neighbourhood: BlockNeighbourhood, table: MooreTable) -> Self {
         Self { block: Some(BlockRule { neighbourhood, table }), ..self }
     }
 
@@ -68,7 +68,7 @@ impl Definition {
             || self.counts.as_ref().is_some_and(|counts| counts.birth.contains(0))
     }
 
-    pub(super) fn with_fact(mut self, heading: &'static str, text: impl Into<String>) -> Self {
+    pub(super) fn with_explanation(mut self, heading: &'static str, text: impl Into<String>) -> Self {
         self.facts.push((heading, text.into()));
         self
     }
@@ -83,13 +83,13 @@ impl Definition {
             Some(condition) => format!("a live cell survives with {condition}"),
             None => "no cell survives to the next generation".into(),
         };
-        let definition = self.with_fact("birth", birth).with_fact("survival", survival);
+        let definition = self.with_explanation("birth", birth).with_explanation("survival", survival);
         let decay = match definition.states {
             2 => return definition,
             3 => "a cell that dies spends a generation in state 2, which is not live".into(),
             states => format!("a cell that dies ages through states 2 to {}, which are not live", states - 1),
         };
-        definition.with_fact("decay", decay)
+        definition.with_explanation("decay", decay)
     }
 
     /// Adds the facts about birth, survival and decay for a rule that counts something. `singular` and `plural`
@@ -113,11 +113,11 @@ impl Definition {
     pub(super) fn describe_background(self, has_birth_on_0: bool) -> Self {
         match (has_birth_on_0, self.schedule.period()) {
             (false, _) => self,
-            (true, 1) => self.with_fact(
+            (true, 1) => self.with_explanation(
                 "background",
                 "live for ever, so the cells that are stored and shown are the dead ones",
             ),
-            (true, _) => self.with_fact(
+            (true, _) => self.with_explanation(
                 "background",
                 "live in odd generations, when the cells that are stored and shown are the dead ones",
             ),

@@ -1,7 +1,7 @@
 //! Converts rules to and from the forms used in MCell files and Life 1.05 files.
 
 use super::family::RuleFamily;
-use super::notation::general;
+use super::notation::general_binary;
 use super::transition::{MooreTable, Totalistic, Transition};
 use super::{Rule, RuleError};
 use crate::text::excerpt;
@@ -41,7 +41,7 @@ impl Rule {
                 (family, body.to_owned())
             }
             (_, Some(Transition::MooreTable(table))) => {
-                (RuleFamily::GeneralBinary, general::format_table(table))
+                (RuleFamily::GeneralBinary, general_binary::format_table(table))
             }
             _ => return None,
         };
@@ -86,7 +86,7 @@ fn b0_as_general_binary(text: &str) -> Option<String> {
     let counts = Totalistic { birth: count_mask(birth)?, survival: count_mask(survival)? };
     let states = parts.next().map_or(Some(2), |states| states.parse().ok())?;
     let table = MooreTable::new(states, |index| counts.lives(index, MooreTable::MOORE));
-    table.lives(0).then(|| format!("general:{}", general::format_table(&table)))
+    table.lives(0).then(|| format!("general:{}", general_binary::format_table(&table)))
 }
 
 /// Parses a list such as `S23` into a mask in which bit `n` is set for the count `n`, from 0 to 8.

@@ -159,8 +159,8 @@ fn parse_text(name: &str, text: &str) -> Result<Definition, LineError> {
     let schedule = to_schedule(table, states);
     let definition = Definition::new(RuleFamily::RuleFile, name.to_owned(), states, schedule)
         .with_tiling(tiling)
-        .with_fact("neighbours", "as in the picture")
-        .with_fact("change", summary);
+        .with_explanation("neighbours", "as in the picture")
+        .with_explanation("change", summary);
     Ok(Definition { file: Some(file), colours, ..definition })
 }
 

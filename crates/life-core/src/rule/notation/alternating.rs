@@ -25,8 +25,8 @@ pub(in crate::rule) fn define(even: Definition, odd: Definition) -> Parsed {
     let schedule = TransitionSchedule::alternating(even_transition, odd_transition);
     Ok(Definition::new(RuleFamily::Alternating, rulestring, even.states, schedule)
         .with_tiling(even.tiling)
-        .with_fact("even", describe(&even))
-        .with_fact("odd", describe(&odd)))
+        .with_explanation("even", describe(&even))
+        .with_explanation("odd", describe(&odd)))
 }
 
 /// The transition of a rule that can alternate with another.

@@ -18,7 +18,8 @@ use nom::{IResult, Parser};
 
 use super::hensel::Arrangements;
 use super::{
-    B0_NEEDS_TWO_STATES, HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, check_range, invalid, number,
+    B0_NEEDS_TWO_STATES, HEXAGONAL_IN_WORDS, MOORE_IN_WORDS, ParseFailure, Parsed, VON_NEUMANN_IN_WORDS,
+    check_range, invalid, number,
 };
 use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::Definition;
@@ -32,9 +33,9 @@ const DIGITS: &str = "0123456789xyz";
 /// Each neighbourhood's suffix, tiling, description and picture. A picture has three rows of five cells, with `o`
 /// for a neighbour. Pentagons have no picture, because their neighbours depend on their position.
 const NEIGHBOURHOODS: [(&str, Tiling, &str, &str); 11] = [
-    ("", Tiling::Square, MOORE, ".ooo. .o.o. .ooo."),
-    ("V", Tiling::Square, VON_NEUMANN, "..o.. .o.o. ..o.."),
-    ("H", Tiling::Hexagonal, HEXAGONAL, ".oo.. .o.o. ..oo."),
+    ("", Tiling::Square, MOORE_IN_WORDS, ".ooo. .o.o. .ooo."),
+    ("V", Tiling::Square, VON_NEUMANN_IN_WORDS, "..o.. .o.o. ..o.."),
+    ("H", Tiling::Hexagonal, HEXAGONAL_IN_WORDS, ".oo.. .o.o. ..oo."),
     ("P", Tiling::Pentagonal, "the 7 pentagons that share a side or a corner", ""),
     ("L", Tiling::Triangular, "the 12 triangles that share a side or a corner", "ooooo oo.oo .ooo."),
     ("LE", Tiling::Triangular, "the 3 triangles that share a side", "..o.. .o.o. ....."),
@@ -136,11 +137,11 @@ pub(super) fn parse(text: &str) -> Parsed {
             let condition = if index & MooreTable::CENTRE == 0 { &counts.birth } else { &counts.survival };
             condition.contains(block.count(index) as i64)
         });
-        definition = definition.with_block(block, table);
+        definition = definition.with_3x3_table(block, table);
     }
     Ok(definition
         .with_tiling(tiling)
-        .with_fact("neighbours", description)
+        .with_explanation("neighbours", description)
         .with_counts(counts)
         .describe_background(has_b0))
 }
@@ -179,7 +180,7 @@ fn parse_isotropic(parts: &Parts<'_>, neighbourhood: BlockNeighbourhood) -> Pars
     }
     let family = if parts.states.is_some() { RuleFamily::Generations } else { RuleFamily::Isotropic };
     Ok(Definition::new(family, rulestring, states, table.emulate_b0())
-        .with_block(neighbourhood, table)
+        .with_3x3_table(neighbourhood, table)
         .describe_conditions(birth.in_words(), survival.in_words())
         .describe_background(has_b0))
 }

@@ -38,6 +38,6 @@ pub(super) fn parse(text: &str) -> Parsed {
         states,
         transition,
     )
-    .with_fact("neighbours", format!("{size} cells within range {range} ({name})"))
-    .with_fact("change", format!("{change}; after state {} comes 0", states - 1)))
+    .with_explanation("neighbours", format!("{size} cells within range {range} ({name})"))
+    .with_explanation("change", format!("{change}; after state {} comes 0", states - 1)))
 }

@@ -67,7 +67,7 @@ pub(in crate::rule) fn define(mut base: Definition, extension: Extension) -> Par
         Definition::new(extension.family, rulestring, states, transition).with_tiling(base.tiling);
     let facts = base.facts.clone();
     Ok(Definition { facts, colours: Some(colours), base: Some(Arc::new(base)), ..definition }
-        .with_fact("marks", marks))
+        .with_explanation("marks", marks))
 }
 
 /// The transition of the extended rule, and its number of states.

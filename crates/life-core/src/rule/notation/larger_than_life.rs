@@ -207,13 +207,13 @@ fn define(raw: RawRule<'_>) -> Parsed {
     };
     let mut definition = Definition::new(RuleFamily::LargerThanLife, rulestring, states, schedule)
         .with_tiling(tiling)
-        .with_fact("neighbours", description);
+        .with_explanation("neighbours", description);
     if !is_weighted {
         return Ok(definition.with_counts(counts).describe_background(has_b0));
     }
     if let Values::Listed(values) = values {
         let text = format!("each place's is multiplied by that of its state, from state 0: {values:?}");
-        definition = definition.with_fact("weights", text);
+        definition = definition.with_explanation("weights", text);
     }
     Ok(definition.describe_counts(&counts, ["as the total weight"; 2]))
 }

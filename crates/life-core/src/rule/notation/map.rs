@@ -7,7 +7,8 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::{
-    B0_NEEDS_TWO_STATES, HEXAGONAL, MOORE, ParseFailure, Parsed, VON_NEUMANN, check_range, invalid, number,
+    B0_NEEDS_TWO_STATES, HEXAGONAL_IN_WORDS, MOORE_IN_WORDS, ParseFailure, Parsed, VON_NEUMANN_IN_WORDS,
+    check_range, invalid, number,
 };
 use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::Definition;
@@ -38,9 +39,9 @@ pub(super) fn parse(text: &str) -> Parsed {
         };
     };
     let (neighbourhood, tiling, description) = match digits.len() {
-        MOORE_DIGITS => (BlockNeighbourhood::Moore, Tiling::Square, MOORE),
-        HEXAGONAL_DIGITS => (BlockNeighbourhood::Hexagonal, Tiling::Hexagonal, HEXAGONAL),
-        _ => (BlockNeighbourhood::VonNeumann, Tiling::Square, VON_NEUMANN),
+        MOORE_DIGITS => (BlockNeighbourhood::Moore, Tiling::Square, MOORE_IN_WORDS),
+        HEXAGONAL_DIGITS => (BlockNeighbourhood::Hexagonal, Tiling::Hexagonal, HEXAGONAL_IN_WORDS),
+        _ => (BlockNeighbourhood::VonNeumann, Tiling::Square, VON_NEUMANN_IN_WORDS),
     };
     let cells = cell_order(neighbourhood, states.is_some());
     let mut values: Vec<usize> = digits.chars().filter_map(|digit| BASE_64.find(digit)).collect();
@@ -60,8 +61,8 @@ pub(super) fn parse(text: &str) -> Parsed {
     let table = MooreTable::new(state_count, |index| bit(MooreTable::gather_bits(index, cells)));
     let definition = Definition::new(family, rulestring, state_count, table.emulate_b0())
         .with_tiling(tiling)
-        .with_block(neighbourhood, table)
-        .with_fact("neighbours", description);
+        .with_3x3_table(neighbourhood, table)
+        .with_explanation("neighbours", description);
     Ok(describe_arrangements(definition, &table, cells.iter().sum()).describe_background(bit(0)))
 }
 

@@ -80,10 +80,10 @@ fn define(blocks: [u8; 16]) -> Definition {
         .collect();
     let rulestring = format!("margolus:MS,D{}", blocks.map(|block| block.to_string()).join(";"));
     Definition::new(RuleFamily::Margolus, rulestring, 2, schedule(blocks, blocks))
-        .with_fact(
+        .with_explanation(
             "neighbours",
             "the rest of a 2x2 block, whose top-left cell has the parity of the generation in x and y",
         )
-        .with_fact("walls", "a block with a cell in state 2 or above does not change")
-        .with_fact("change", if changes.is_empty() { "none".into() } else { changes.join("\n") })
+        .with_explanation("walls", "a block with a cell in state 2 or above does not change")
+        .with_explanation("change", if changes.is_empty() { "none".into() } else { changes.join("\n") })
 }

@@ -4,22 +4,22 @@
 //! [`history`] and [`alternating`] instead make a rule out of others that are already parsed.
 
 pub(super) mod alternating;
+mod binary_1d;
 pub(super) mod birth_survival;
 mod cyclic;
 pub(super) mod digits;
 mod fields;
-pub(super) mod general;
+pub(super) mod general_binary;
 mod hensel;
 pub(super) mod history;
 pub(super) mod larger_than_life;
-mod line_binary;
-mod line_totalistic;
 pub(super) mod map;
 mod margolus;
 mod neumann;
 mod shape;
 mod table;
 mod three_d;
+mod totalistic_1d;
 mod user;
 mod vote;
 mod weighted;
@@ -53,7 +53,8 @@ impl<E> From<nom::Err<E>> for ParseFailure {
 pub(super) type Parsed<T = Definition> = Result<T, ParseFailure>;
 type Notation = fn(&str) -> Parsed;
 
-/// The notations that can be recognised without a family prefix, in the order in which they are tried.
+/// The notations that can be recognised without a family prefix (the `vote:` of `vote:56789`), in the order
+/// in which they are tried.
 const UNPREFIXED: [Notation; 6] = [
     birth_survival::parse,
     map::parse,
@@ -72,10 +73,10 @@ const PREFIXED: [(RuleFamily, Notation, &str); 13] = [
     (RuleFamily::WeightedLife, weighted::parse, "NW0,NN2,ME1,HI0,RS2,RS3,RB3"),
     (RuleFamily::MCellTable, table::parse, "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"),
     (RuleFamily::Cyclic, cyclic::parse, "R1/T3/C3/NM"),
-    (RuleFamily::Totalistic1d, line_totalistic::parse, "R2,C0,M1,S1,B2"),
-    (RuleFamily::Binary1d, line_binary::parse, "R1,W6E"),
+    (RuleFamily::Totalistic1d, totalistic_1d::parse, "R2,C0,M1,S1,B2"),
+    (RuleFamily::Binary1d, binary_1d::parse, "R1,W6E"),
     (RuleFamily::NeumannBinary, neumann::parse, "201101001100101101001011001101001"),
-    (RuleFamily::GeneralBinary, general::parse, "C0,NN,S16b,B4ab3ab7a"),
+    (RuleFamily::GeneralBinary, general_binary::parse, "C0,NN,S16b,B4ab3ab7a"),
     (RuleFamily::Margolus, margolus::parse, "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15"),
     (RuleFamily::User, user::parse, "RUG,C64,I1"),
 ];
@@ -85,8 +86,8 @@ pub(super) fn life() -> Definition {
     let counts = BirthSurvival { birth: CountSet::new([3..=3]), survival: CountSet::new([2..=3]), states: 2 };
     let table = MooreTable::new(2, |index| Totalistic::CONWAY.lives(index, MooreTable::MOORE));
     Definition::new(RuleFamily::LifeLike, "B3/S23".into(), 2, table)
-        .with_block(BlockNeighbourhood::Moore, table)
-        .with_fact("neighbours", MOORE)
+        .with_3x3_table(BlockNeighbourhood::Moore, table)
+        .with_explanation("neighbours", MOORE_IN_WORDS)
         .with_counts(counts)
 }
 
@@ -166,6 +167,6 @@ fn written_states(states: u16) -> u16 {
 const B0_NEEDS_TWO_STATES: &str = "birth on 0 neighbours needs a rule of two states";
 
 // Descriptions of the standard neighbourhoods, for `Rule::explain`.
-const MOORE: &str = "the 8 cells that share a side or a corner (Moore)";
-const VON_NEUMANN: &str = "the 4 cells that share a side (von Neumann)";
-const HEXAGONAL: &str = "the 6 hexagons that share a side";
+const MOORE_IN_WORDS: &str = "the 8 cells that share a side or a corner (Moore)";
+const VON_NEUMANN_IN_WORDS: &str = "the 4 cells that share a side (von Neumann)";
+const HEXAGONAL_IN_WORDS: &str = "the 6 hexagons that share a side";

@@ -7,7 +7,7 @@ use nom::character::complete::{digit1, one_of};
 use nom::combinator::all_consuming;
 use nom::{IResult, Parser};
 
-use super::{ParseFailure, Parsed, VON_NEUMANN, invalid};
+use super::{ParseFailure, Parsed, VON_NEUMANN_IN_WORDS, invalid};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::transition::{Neighbourhood, Values, WeightedSum};
@@ -32,8 +32,8 @@ pub(super) fn parse(text: &str) -> Parsed {
     let transition =
         WeightedSum::with_table(Neighbourhood::weighted(weights), Values::State, states.into(), next);
     Ok(Definition::new(RuleFamily::NeumannBinary, format!("neumann:{text}"), states.into(), transition)
-        .with_fact("neighbours", VON_NEUMANN)
-        .with_fact(
+        .with_explanation("neighbours", VON_NEUMANN_IN_WORDS)
+        .with_explanation(
             "change",
             format!(
                 "a table gives the next state for each of the {} cases of the cell and its neighbours",

@@ -10,7 +10,7 @@ use nom::combinator::{all_consuming, opt};
 use nom::multi::separated_list1;
 use nom::sequence::{delimited, terminated};
 
-use super::{MOORE, ParseFailure, Parsed, VON_NEUMANN, check_range, invalid, number};
+use super::{MOORE_IN_WORDS, ParseFailure, Parsed, VON_NEUMANN_IN_WORDS, check_range, invalid, number};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::transition::{Neighbourhood, Values, WeightedSum};
@@ -44,9 +44,9 @@ pub(super) fn parse(text: &str) -> Parsed {
     let states = rows_written.max(highest_state.into()) + 1;
     let entries: String = table.iter().map(|state| format!(",{state}")).collect();
     let (neighbourhood, description) = if shape == 1 {
-        (Neighbourhood::moore(1), MOORE)
+        (Neighbourhood::moore(1), MOORE_IN_WORDS)
     } else {
-        (Neighbourhood::von_neumann(1), VON_NEUMANN)
+        (Neighbourhood::von_neumann(1), VON_NEUMANN_IN_WORDS)
     };
     let (values, counted) = if counts_odd_states == 1 {
         (Values::LowBits(1), "an odd state")
@@ -62,7 +62,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     let rows: Vec<_> =
         table.chunks(ROW_LEN).enumerate().map(|(state, row)| format!("state {state}: {row:?}")).collect();
     Ok(Definition::new(RuleFamily::MCellTable, rulestring, states.min(256) as u16, transition)
-        .with_fact("neighbours", format!("{description}{}", if middle == 1 { ", and the cell itself" } else { "" }))
-        .with_fact("change", format!("the next state is listed below, for 0, 1, 2 or more of those in {counted}; past a list it is 0"))
-        .with_fact("table", rows.join("\n")))
+        .with_explanation("neighbours", format!("{description}{}", if middle == 1 { ", and the cell itself" } else { "" }))
+        .with_explanation("change", format!("the next state is listed below, for 0, 1, 2 or more of those in {counted}; past a list it is 0"))
+        .with_explanation("table", rows.join("\n")))
 }

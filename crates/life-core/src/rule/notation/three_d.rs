@@ -88,7 +88,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     let transition = WeightedSum::counting_state_one(neighbourhood, counts.clone());
     Ok(Definition::new(RuleFamily::ThreeD, rulestring, 2, transition)
         .with_tiling(Tiling::Cubic)
-        .with_fact("neighbours", description)
+        .with_explanation("neighbours", description)
         .with_counts(counts))
 }
 

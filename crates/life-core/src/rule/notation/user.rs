@@ -2,7 +2,7 @@
 //! Greenberg-Hastings (`GRH`). In `user:RUG,C64,I1`, `C` is the number of states and `I` is the increment.
 
 use super::fields::{Case, Fields};
-use super::{MOORE, ParseFailure, Parsed, VON_NEUMANN};
+use super::{MOORE_IN_WORDS, ParseFailure, Parsed, VON_NEUMANN_IN_WORDS};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::transition::{Neighbourhood, Values, WeightedSum};
@@ -58,8 +58,8 @@ pub(super) fn parse(text: &str) -> Parsed {
         states as u16,
         transition,
     )
-    .with_fact("neighbours", MOORE)
-    .with_fact("change", format!("the next state is {change}")))
+    .with_explanation("neighbours", MOORE_IN_WORDS)
+    .with_explanation("change", format!("the next state is {change}")))
 }
 
 /// The reversible Greenberg-Hastings rule. A phase is 0 (resting), 1 (excited) or 2 (refractory), and a state is
@@ -81,8 +81,8 @@ fn greenberg_hastings() -> Definition {
         16,
         WeightedSum::with_table(Neighbourhood::von_neumann(1), Values::LowBits(3), 16, next),
     )
-    .with_fact("neighbours", VON_NEUMANN)
-    .with_fact(
+    .with_explanation("neighbours", VON_NEUMANN_IN_WORDS)
+    .with_explanation(
         "change",
         "an excitable medium of three phases, made reversible: a state is its phase plus 4 times the last",
     )

@@ -22,6 +22,6 @@ pub(super) fn parse(text: &str) -> Parsed {
         2,
         WeightedSum::counting_state_one(Neighbourhood::moore(1).add_centre_weight(1), counts.clone()),
     )
-    .with_fact("neighbours", "the 9 cells of the 3x3 block, the cell itself among them")
+    .with_explanation("neighbours", "the 9 cells of the 3x3 block, the cell itself among them")
     .describe_counts(&counts, ["live cell in its block", "live cells in its block"]))
 }

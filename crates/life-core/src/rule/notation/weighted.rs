@@ -47,6 +47,6 @@ pub(super) fn parse(text: &str) -> Parsed {
         states,
         WeightedSum::counting_state_one(neighbourhood, counts.clone()),
     )
-    .with_fact("neighbours", format!("the 3x3 block, whose rows weigh {}", rows.join(", ")))
+    .with_explanation("neighbours", format!("the 3x3 block, whose rows weigh {}", rows.join(", ")))
     .describe_counts(&counts, ["as the total weight"; 2]))
 }

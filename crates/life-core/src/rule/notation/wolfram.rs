@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     let table = MooreTable::new(2, |index| index & MooreTable::CENTRE != 0 || code >> (index >> 6) & 1 == 1);
     let rows: Vec<_> = (0..8).filter(|row| code >> row & 1 == 1).map(|row| format!("{row:03b}")).collect();
     Ok(Definition::new(RuleFamily::Wolfram, format!("W{code}"), 2, table)
-        .with_fact("neighbours", "the 3 cells in the row above")
+        .with_explanation("neighbours", "the 3 cells in the row above")
         .describe_conditions(
             join_with_or(&rows).map(|rows| rows + " above it"),
             Some("any neighbours".into()),

@@ -64,7 +64,8 @@ fn player_settings(sequence: &FrameSequence, options: &RenderOptions, palette: &
     let bounds = sequence.bounds(options);
     let top_left = bounds.rect.top_left();
     let colours = |palette: &Palette| web::palette_colours(palette, &sequence.summary().rule);
-    // With the default colours, the page has both themes and follows the system.
+    // Unless a theme was chosen, the page follows the system's light or dark setting. `own_colours` is true by
+    // default, and means that a rule's own colours come before the theme's.
     let follows_system = options.own_colours && options.theme == Theme::Light;
     let dark =
         follows_system.then(|| sequence.palette(&RenderOptions { theme: Theme::Dark, ..options.clone() }));
@@ -88,8 +89,8 @@ fn frame_label(frame: &Frame) -> String {
     json!(title_and_description(&frame.pattern)).to_string().replace('<', "\\u003c")
 }
 
-/// Writes the elements of the player's `frames` array, each as `[caption, cells, label]`. The frames of one run
-/// have no label.
+/// Writes the elements of the player's `frames` array, each as `[caption, cells, [title, description]]`. The last
+/// part is left out if the frames are the generations of one pattern.
 fn write_frames(
     sequence: &mut FrameSequence,
     options: &RenderOptions,
@@ -97,7 +98,7 @@ fn write_frames(
 ) -> Result<(), DrawError> {
     let is_diagram = sequence.is_diagram();
     let is_one_run = sequence.summary().is_one_run;
-    // The runs of the space-time diagram that no frame has written yet.
+    // The stretches of equal cells in a 1D space-time diagram that no frame has written yet.
     let mut diagram_runs = None;
     for frame in sequence.frames(options)? {
         let frame = frame?;

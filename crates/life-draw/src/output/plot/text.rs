@@ -11,8 +11,8 @@ const DEFAULT_SIZE: [usize; 2] = [80, 24];
 const MIN_WIDTH: u64 = 40;
 const MIN_HEIGHT: u64 = 8;
 const MAX_SIDE: u64 = 2000;
-/// The lines that the vertical axis cannot divide among its ticks: the title, the row of population 0, and the
-/// horizontal axis with its labels and its title.
+/// The lines that are set aside before the ticks are spaced: the title, the row of population 0, and three for the
+/// horizontal axis.
 const RESERVED_LINES: usize = 5;
 const MIN_LINES_PER_TICK: usize = 3;
 /// The columns between a population label and the data: a space and the vertical axis.
@@ -96,7 +96,7 @@ impl TextChart {
         [x, y + (char_height / 2) as f64]
     }
 
-    /// Draws the lines, and returns the dot mask of each character of the data area, row by row.
+    /// Draws the curves. Returns a byte for each character of the data area, row by row, with one bit for each dot.
     fn rasterise(&self, runs: &[Series]) -> Vec<Vec<u8>> {
         let [char_width, char_height] = self.style.dots_per_char();
         let dot_bits = self.style.dot_bits();

@@ -10,7 +10,7 @@ use nom::multi::many0;
 
 use super::fields::{Case, Fields};
 use super::map::describe_arrangements;
-use super::{MOORE, Parsed, VON_NEUMANN, invalid, number, state_count, written_states};
+use super::{MOORE_IN_WORDS, Parsed, VON_NEUMANN_IN_WORDS, invalid, number, state_count, written_states};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
 use crate::rule::transition::MooreTable;
@@ -34,8 +34,10 @@ pub(super) fn parse(text: &str) -> Parsed {
         condition[MooreTable::gather_bits(index, cells)]
     });
     let rulestring = format!("general:{}", format_with(&table, cells));
-    let definition = Definition::new(RuleFamily::GeneralBinary, rulestring, states, table)
-        .with_fact("neighbours", if cells == VON_NEUMANN_CELLS { VON_NEUMANN } else { MOORE });
+    let definition = Definition::new(RuleFamily::GeneralBinary, rulestring, states, table).with_explanation(
+        "neighbours",
+        if cells == VON_NEUMANN_CELLS { VON_NEUMANN_IN_WORDS } else { MOORE_IN_WORDS },
+    );
     Ok(describe_arrangements(definition, &table, cells.iter().sum()))
 }
 

@@ -43,6 +43,9 @@ pub(super) fn parse(text: &str) -> Parsed {
         WeightedSum::counting_state_one(neighbourhood, counts.clone()),
     )
     .with_tiling(Tiling::Line)
-    .with_fact("neighbours", format!("{range} on each side and the cell itself, read as a binary number"))
+    .with_explanation(
+        "neighbours",
+        format!("{range} on each side and the cell itself, read as a binary number"),
+    )
     .describe_counts(&counts, ["as that number"; 2]))
 }

@@ -34,7 +34,7 @@ pub(super) fn parse(text: &str) -> Parsed {
         WeightedSum::counting_state_one(neighbourhood.add_centre_weight(middle), counts.clone()),
     )
     .with_tiling(Tiling::Line)
-    .with_fact(
+    .with_explanation(
         "neighbours",
         format!("{range} on each side{}", if middle == 1 { ", and the cell itself" } else { "" }),
     )
