@@ -29,12 +29,12 @@ const SEARCHES: &[Search] = &[
     life("period 5", [6, 6], 5, [0, 0]),
     Search { rule: "B36/S23", ..mirrored(life("HighLife c/4", [13, 24], 4, [0, 1])) },
     life("c/5 diagonal", [7, 7], 5, [1, 1]),
-    life("c/6", [7, 12], 6, [0, 1]),
+    life("c/6", [6, 10], 6, [0, 1]),
     mirrored(life("2c/5", [13, 24], 5, [0, 2])),
-    life("period 7", [5, 5], 7, [0, 0]),
-    life("knight (2,1)c/6", [9, 9], 6, [1, 2]),
+    life("period 7", [5, 4], 7, [0, 0]),
+    life("knight (2,1)c/6", [7, 7], 6, [1, 2]),
     Search { rule: "B3678/S34678", ..life("Day & Night c/5", [7, 10], 5, [0, 1]) },
-    Search { rule: "B3/S2-i34q", ..life("tlife c/3", [8, 12], 3, [0, 1]) },
+    Search { rule: "B3/S2-i34q", ..life("tlife c/3", [11, 12], 3, [0, 1]) },
 ];
 
 /// Each row: a name, and a command that prints a pattern of 20x20 cells.

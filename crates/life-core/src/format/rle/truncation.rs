@@ -37,7 +37,7 @@ pub(super) fn runs_into_next_record(text: &str) -> bool {
 pub(super) fn is_interrupted_line(text: &str, is_in_record: bool) -> bool {
     // This keeps the searches below off ordinary lines: a first line has a `=`, and starts with `#` or `3D`.
     let after_first_byte = text.as_bytes().get(1..).unwrap_or_default();
-    if !after_first_byte.iter().any(|byte| matches!(byte, b'#' | b'D')) || !text.contains('=') {
+    if memchr::memchr2(b'#', b'D', after_first_byte).is_none() || !text.contains('=') {
         return false;
     }
     let offset = [CXRLE_PREFIX, rle3::PREFIX].iter().filter_map(|prefix| text.rfind(prefix)).max();
