@@ -31,12 +31,9 @@ const RULES: [&str; 20] = [
 
 const SOUPS: u32 = 1000;
 
-/// Every soup of an explosive rule runs until it reaches a limit, so a rule gets no more soups after this long.
-const TIME_PER_RULE: Duration = Duration::from_secs(25);
-
 pub(crate) fn run(is_chosen: impl Fn(&str) -> bool) -> Result<()> {
     println!(
-        "\n| Rule | Soups | Growth | Undecided | Mean ms | Slowest ms | Slowest soup |\n|---|--:|--:|--:|--:|--:|---|"
+        "\n| Rule | Growth | Undecided | Mean ms | Slowest ms | Slowest soup |\n|---|--:|--:|--:|--:|---|"
     );
     let spec = SoupSpec::random(Size::new(16, 16).context("bad size")?, Symmetry::default(), 0.5, 1)?;
     for rule in RULES.into_iter().filter(|rule| is_chosen(&format!("stalls {rule}"))) {
@@ -44,19 +41,17 @@ pub(crate) fn run(is_chosen: impl Fn(&str) -> bool) -> Result<()> {
         let mut classifier = Classifier::default();
         let mut ends = Vec::new();
         let mut times = Vec::new();
-        let first_start = Instant::now();
-        for number in (0..SOUPS).take_while(|_| first_start.elapsed() < TIME_PER_RULE) {
+        for number in 0..SOUPS {
             let soup = soups.soup(number.into())?;
             let start = Instant::now();
             ends.push(classifier.classify(&soup).end);
             times.push((start.elapsed(), number));
         }
         let count = |kind| ends.iter().filter(|&&end| end == kind).count();
-        let mean = times.iter().map(|&(time, _)| time).sum::<Duration>() / ends.len() as u32;
+        let mean = times.iter().map(|&(time, _)| time).sum::<Duration>() / SOUPS;
         let (slowest, number) = times.into_iter().max().unwrap_or_default();
         println!(
-            "| `{rule}` | {} | {} | {} | {:.2} | {} | soup-1-{number} |",
-            ends.len(),
+            "| `{rule}` | {} | {} | {:.2} | {} | soup-1-{number} |",
             count(EndingKind::Growth),
             count(EndingKind::Undecided),
             mean.as_secs_f64() * 1e3,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::vec;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use life_core::Pattern;
 use life_core::format::ReadOptions;
 use life_import::{ImportError, Reader};
@@ -171,37 +171,48 @@ impl Records {
             unfinished_pipe: pipe.into(),
         })
     }
+}
 
-    fn read(&mut self) -> Result<Option<Record>> {
+impl OpenInput {
+    fn print_warnings(&mut self) {
+        for warning in self.reader.warnings() {
+            let hint = hint_for_warning(warning.kind).map(|hint| format!(" ({hint})")).unwrap_or_default();
+            warn(format_args!("{}{}: {}{hint}", self.origin, warning.location, warning.message));
+        }
+    }
+}
+
+impl Iterator for Records {
+    type Item = Result<Record>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Result<Record>> {
         loop {
             let Some(input) = &mut self.current else {
-                if let Some(operand) = self.operands.next() {
-                    self.current = Some(self.open(&operand)?);
-                    continue;
+                let Some(operand) = self.operands.next() else {
+                    let file = self.output_file.take()?;
+                    return Some(Err(anyhow!("the input held no pattern, so {file} was not written")));
+                };
+                match self.open(&operand) {
+                    Ok(input) => self.current = Some(input),
+                    Err(error) => return Some(Err(error)),
                 }
-                if let Some(file) = self.output_file.take() {
-                    bail!("the input held no pattern, so {file} was not written");
-                }
-                return Ok(None);
+                continue;
             };
-            let record = input.reader.next();
-            for warning in input.reader.warnings() {
-                let hint =
-                    hint_for_warning(warning.kind).map(|hint| format!(" ({hint})")).unwrap_or_default();
-                warn(format_args!("{}{}: {}{hint}", input.origin, warning.location, warning.message));
+            let mut record = input.reader.next();
+            input.print_warnings();
+            if let Some(Ok(pattern)) = &mut record {
+                if input.names_records && pattern.name().is_none() {
+                    pattern.set_name(&input.origin);
+                }
+                input.needs_record = false;
+                self.output_file = None;
             }
             match record {
-                Some(Ok(mut pattern)) => {
-                    if input.names_records && pattern.name().is_none() {
-                        pattern.set_name(&input.origin);
-                    }
-                    input.needs_record = false;
-                    self.output_file = None;
-                    return Ok(Some(Record { pattern, origin: input.origin.clone() }));
-                }
-                Some(Err(error)) => return Err(with_location(&input.origin, error)),
+                Some(Ok(pattern)) => return Some(Ok(Record { origin: input.origin.clone(), pattern })),
+                Some(Err(error)) => return Some(Err(with_location(&input.origin, error))),
                 None if input.needs_record => {
-                    bail!("{}: the file is empty; it holds no pattern", input.origin)
+                    return Some(Err(anyhow!("{}: the file is empty; it holds no pattern", input.origin)));
                 }
                 None => {
                     let was_unfinished = input.unfinished_pipe.take().is_some();
@@ -210,14 +221,6 @@ impl Records {
                 }
             }
         }
-    }
-}
-
-impl Iterator for Records {
-    type Item = Result<Record>;
-
-    fn next(&mut self) -> Option<Result<Record>> {
-        self.read().transpose()
     }
 }
 

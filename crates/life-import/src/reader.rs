@@ -47,6 +47,9 @@ impl<'a> Reader<'a> {
 
     /// Removes and returns the warnings collected since the previous call.
     pub fn warnings(&mut self) -> impl Iterator<Item = Warning> + '_ {
+        if let Source::Text(reader) = &mut self.source {
+            self.warnings.extend(reader.warnings().map(|warning| located_warning(warning, None)));
+        }
         self.warnings.drain(..)
     }
 
@@ -159,11 +162,7 @@ impl Iterator for Reader<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         match &mut self.source {
-            Source::Text(reader) => {
-                let record = reader.next();
-                self.warnings.extend(reader.warnings().map(|warning| located_warning(warning, None)));
-                record.map(|record| record.map_err(|error| located(error, None)))
-            }
+            Source::Text(reader) => Some(reader.next()?.map_err(|error| located(error, None))),
             Source::Patterns(patterns) => patterns.next().map(Ok),
             Source::Archive(archive) => {
                 let record = archive.read(&self.options, &mut self.warnings).transpose();

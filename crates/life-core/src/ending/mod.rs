@@ -173,7 +173,10 @@ impl Classifier {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn try_classify(&mut self, pattern: &Pattern) -> Result<Ending, LimitError> {
-        Ok(self.run(&simplified(pattern)?.0)?.ending)
+        // Passing a pattern back from `simplified` is a large copy, which shows in a search of small boards.
+        let is_simple = pattern.storage.as_list().is_some() && pattern.rule().base_rule().is_none();
+        let outcome = if is_simple { self.run(pattern) } else { self.run(&simplified(pattern)?.0) };
+        outcome.map(|outcome| outcome.ending)
     }
 
     /// Finds how `pattern` ends, and measures what it has become.

@@ -88,6 +88,7 @@ impl<'a> Reader<'a> {
         self.format
     }
 
+    #[inline(always)]
     fn read(&mut self) -> Result<Option<Pattern>, ReadError> {
         let context = &mut self.context;
         context.lines.start_record();
@@ -149,11 +150,13 @@ impl Iterator for Reader<'_> {
     type Item = Result<Pattern, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = self.read().transpose();
-        if !matches!(record, Some(Ok(_))) {
-            self.state = State::Done;
+        match self.read() {
+            Ok(Some(pattern)) => Some(Ok(pattern)),
+            end => {
+                self.state = State::Done;
+                end.transpose()
+            }
         }
-        record
     }
 }
 

@@ -28,7 +28,8 @@ const MAX_PERIOD_MULTIPLE: u64 = 12;
 /// The most sources with different velocities. A soup with eightfold symmetry can have this many switch engines.
 const MAX_SOURCES: usize = 8;
 
-/// The most cells that may be stored or compared for one period, summed over its generations.
+/// The most cells that may be stored or compared for one period, summed over its generations. It is
+/// less under a slow rule.
 const MAX_CELLS_PER_PERIOD: u64 = 1 << 24;
 
 /// Active cells that reappear together, and how far they have moved by then.
@@ -66,7 +67,7 @@ pub(super) fn prove(
     let Some(ash) = snapshot.ash.merged(MAX_ASH_PERIOD, catalogue)? else { return Ok(None) };
     let mut future = snapshot.engine.fork();
     for multiple in (1..=MAX_PERIOD_MULTIPLE).map(|factor| factor * clues.population_period) {
-        if multiple * future.population() > MAX_CELLS_PER_PERIOD {
+        if multiple * future.population() > MAX_CELLS_PER_PERIOD / catalogue.context.slowdown {
             break;
         }
         future.step(clues.population_period)?;
@@ -167,7 +168,9 @@ fn least_period(
                 continue;
             };
             // A false candidate may explode, so its population is watched on the way.
-            while generation < period && alone.population() * period <= MAX_CELLS_PER_PERIOD {
+            while generation < period
+                && alone.population() * period <= MAX_CELLS_PER_PERIOD / context.slowdown
+            {
                 alone.step(1)?;
                 generation += 1;
             }

@@ -60,7 +60,9 @@ pub(super) fn prove(
 ) -> Result<Option<Proof>, LimitError> {
     let wanted =
         (clues.population_period / 2).max(MIN_TRACE_GENERATIONS) << clues.failed_attempts.min(u32::BITS);
-    let affordable = MAX_TRACED_CELLS / catalogue.context.slowdown.isqrt() / (2 * engine.population().max(1));
+    // Stepping is about half of the cost of a trace.
+    let affordable =
+        MAX_TRACED_CELLS / catalogue.context.slowdown.div_ceil(2) / (2 * engine.population().max(1));
     if affordable < MIN_TRACE_GENERATIONS {
         return Ok(None);
     }

@@ -22,6 +22,7 @@ pub(crate) struct BitboardGrid {
     /// All ones on a torus, and 0 on a plane.
     wrap_mask: u64,
     live_totals: Vec<LiveTotal>,
+    is_conway: bool,
 }
 
 /// A number of live cells in a 3x3 neighbourhood, centre included, for which the centre can be alive in
@@ -60,6 +61,7 @@ impl BitboardGrid {
             all_cells: low_bits((width * height).into()),
             wrap_mask: all_ones_if(matches!(grid, Grid::Torus(_))),
             live_totals: live_totals(totalistic),
+            is_conway: totalistic == Totalistic::CONWAY,
         })
     }
 
@@ -87,7 +89,13 @@ impl BitboardGrid {
     /// The next generation of `board`.
     #[inline]
     pub(crate) fn step(&self, board: u64) -> u64 {
-        let Self { width, last_row_start, first_column, last_column, all_cells, wrap_mask, .. } = *self;
+        // With a constant mask of 0, the compiler removes the wrapping.
+        if self.wrap_mask == 0 { self.step_with(board, 0) } else { self.step_with(board, u64::MAX) }
+    }
+
+    #[inline(always)]
+    fn step_with(&self, board: u64, wrap_mask: u64) -> u64 {
+        let Self { width, last_row_start, first_column, last_column, all_cells, .. } = *self;
         // Each of these four moves the neighbour in that direction to the cell's own bit.
         let west = (board & !last_column) << 1 | (board & last_column & wrap_mask) >> (width - 1);
         let east = (board & !first_column) >> 1 | (board & first_column & wrap_mask) << (width - 1);
@@ -100,6 +108,11 @@ impl BitboardGrid {
         let (twos, fours) = add3(north(high), high, south(high));
         let total = [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry];
 
+        if self.is_conway {
+            // The total must be 3, or 4 with a live centre. Totals of 8 and 9 have neither form in three digits.
+            let [ones, twos, fours, _] = total;
+            return (ones & twos & !fours | board & !ones & !twos & fours) & all_cells;
+        }
         let mut next = 0;
         for &LiveTotal { digits, birth, survival } in &self.live_totals {
             let differs = (0..4).fold(0, |differs, digit| differs | total[digit] ^ digits[digit]);
@@ -144,6 +157,7 @@ mod tests {
             survival in 0_u16..512,
             short_side in 1_u64..=8,
             long_side in 0_u64..64,
+            is_conway in any::<bool>(),
             is_tall in any::<bool>(),
             is_torus in any::<bool>(),
             bits in any::<u64>(),
@@ -152,7 +166,7 @@ mod tests {
             let size = if is_tall { Size::new(short_side, long_side) } else { Size::new(long_side, short_side) };
             let grid = if is_torus { Grid::Torus(size.unwrap()) } else { Grid::Plane(size.unwrap()) };
             // The shift excludes B0.
-            let rule = life_like(birth << 1, survival);
+            let rule = if is_conway { life_like(0b1000, 0b1100) } else { life_like(birth << 1, survival) };
             let bitboard = BitboardGrid::new(&as_rule(rule, grid)).unwrap();
             let cells = bitboard.cells(bits).unwrap();
             let first = bitboard.step(bitboard.board(&cells));

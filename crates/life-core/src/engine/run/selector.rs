@@ -13,6 +13,9 @@ use super::resources::MemoryLimit;
 /// The time to move one live cell from one engine to the other, measured on a random soup.
 const SWITCH_SECS_PER_CELL: f64 = 8e-9;
 
+/// A cell of a soup that is dying down takes about this many times as long, because few cells share a word or a leaf.
+const ASH_SWITCH_FACTOR: f64 = 8.0;
+
 /// The memory that a live cell of a random soup takes on its way into HashLife and out again.
 const SWITCH_BYTES_PER_CELL: f64 = 40.0;
 
@@ -108,7 +111,8 @@ impl EngineSelector {
         let is_dying_down = self.tile_population < DYING_DOWN_SHARE * self.initial_population;
         let is_long_run = batch.remaining >= LONG_RUN_GENERATIONS && !is_dying_down;
         let share = if is_long_run { LONG_RUN_SHARE_OF_REMAINING } else { TRIAL_SHARE_OF_REMAINING };
-        let min_budget_secs = min_budget_secs(self.tile_population).max(MIN_MEASURABLE_SECS);
+        let cost_factor = if is_dying_down { ASH_SWITCH_FACTOR } else { 1.0 };
+        let min_budget_secs = (cost_factor * min_budget_secs(self.tile_population)).max(MIN_MEASURABLE_SECS);
         let advance_secs = (share * remaining_secs).min(MAX_ADVANCE_SECS.max(min_budget_secs));
         self.budget_secs = advance_secs.max(TRIAL_SHARE_OF_ELAPSED * self.tile_secs);
         self.steps.clear();
