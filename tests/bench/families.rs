@@ -17,7 +17,7 @@ const FAMILIES: &[(&str, &str, &str)] = &[
     ("triangular", "B345/S345L", "512"),
     ("pentagonal", "B234/S34P", "512"),
     ("3D", "3D6..13/7..14", "64"),
-    ("isotropic", "B34-q/S23-a4i", "512"),
+    ("isotropic", "B34-q/S234-a", "512"),
     (
         "MAP, at random",
         "MAPOuyYoBJsJ6QBFFZmiBLANRqaCG02MCsBCaVRQJBwAkBNAIskwQvAGA4MCAYQArWKADU9c0EnSDbtByAIg3GFQg",

@@ -1,8 +1,8 @@
-//! Reads and writes single cells.
+//! Reads and writes single cells, and reads rows of them.
 
 use std::ops::Range;
 
-use super::{Cells, Word, state_in};
+use super::{Cells, Word, occupied, state_in};
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_WORDS};
 
@@ -50,6 +50,23 @@ impl Cells {
         self.words.splice(range, stack);
         *self = Self::from_sorted_words(std::mem::take(&mut self.words))?;
         Ok(())
+    }
+
+    /// The live cells of a range of rows in layer 0, 64 at a time, which is far faster than [`runs`](Self::runs) for a
+    /// dense pattern. Bit `i` of each word is the cell `i` columns right of the point, whose x is a multiple of 64.
+    ///
+    /// ```
+    /// use life_core::{Cells, Point};
+    ///
+    /// let cells = Cells::from_points([Point::new(65, 0), Point::new(66, 0), Point::new(0, 1)])?;
+    /// assert_eq!(Vec::from_iter(cells.live_words(0..1)), [(Point::new(64, 0), 0b110)]);
+    /// # Ok::<(), life_core::LimitError>(())
+    /// ```
+    pub fn live_words(&self, rows: Range<i64>) -> impl Iterator<Item = (Point, u64)> + '_ {
+        let row_start = |y| self.words.partition_point(|word| (word.z, word.y) < (0, y));
+        let words = self.words.get(row_start(rows.start)..row_start(rows.end)).unwrap_or_default();
+        let stacks = words.chunk_by(|a, b| (a.y, a.x) == (b.y, b.x));
+        stacks.map(|stack| (Point::new(stack[0].x, stack[0].y), occupied(stack)))
     }
 
     /// The indices of the stack that holds `point`. If there is none, the empty range where it would be inserted.

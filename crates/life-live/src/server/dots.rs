@@ -1,7 +1,7 @@
 //! Reduces the part of a pattern that is in view to one byte for each *dot*, so that the size of a frame depends on
 //! the window and not on the pattern. A dot is one cell or, when the page is zoomed out, a square of cells.
 
-use life_core::{BigInt, BigRect, BigUint, Cells, Downsampler, Pattern, Point, Rule, Tiling};
+use life_core::{BigInt, BigRect, BigUint, Cells, Downsampler, Pattern, Point, Rect, Rule, Tiling};
 use serde::Deserialize;
 
 use crate::error::{Result, SessionError};
@@ -66,7 +66,9 @@ impl Dots {
         };
         let bounds = pattern.cells()?.bounds().unwrap_or_default();
         let is_3d = pattern.rule().tiling() == Tiling::Cubic;
-        if (rect.size().area() as f64) < MAX_CROPPED_SHARE * bounds.size().area() as f64 {
+        if !is_3d && pattern.rule().states() == 2 {
+            self.add_words(pattern.cells()?, rect);
+        } else if (rect.size().area() as f64) < MAX_CROPPED_SHARE * bounds.size().area() as f64 {
             self.add_cells(inside(pattern, rect)?.cells()?, rect.top_left(), is_3d);
         } else {
             self.add_cells(pattern.cells()?, rect.top_left(), is_3d);
@@ -111,6 +113,26 @@ impl Dots {
                 (0, false) => dots.fill(run.state.into()),
                 (1, false) => dots.iter_mut().filter(|dot| **dot == 0).for_each(|dot| *dot = ADJACENT_LAYER),
                 _ => {}
+            }
+        }
+    }
+
+    /// Adds the two-state cells within `window`, which must be the whole view, a word at a time.
+    fn add_words(&mut self, cells: &Cells, window: Rect) {
+        let View { width, level, .. } = self.view;
+        let corner = window.top_left();
+        // A dot's side is a power of two, so a word is a whole number of dots, or lies within one.
+        let bits_per_dot = 1 << level.min(u64::BITS.ilog2());
+        let dot_mask = u64::MAX >> (u64::BITS - bits_per_dot);
+        let dots_per_word = i64::from(u64::BITS / bits_per_dot);
+        for (start, word) in cells.live_words(corner.y..window.bottom_right().y + 1) {
+            let row = ((start.y - corner.y) >> level) as usize;
+            let dots = &mut self.values[row * width as usize..][..width as usize];
+            let first = (start.x - corner.x) >> level;
+            for column in first.max(0)..(first + dots_per_word).min(width.into()) {
+                let bits = word >> ((column - first) as u32 * bits_per_dot) & dot_mask;
+                let count = if level == 0 { bits as u32 } else { bits.count_ones() };
+                dots[column as usize] = dots[column as usize].saturating_add(count);
             }
         }
     }
@@ -172,6 +194,19 @@ mod tests {
         assert_eq!(bytes(&states, [1, -1], [3, 3], 0), [0, 0, 0, 2, 3, 0, 3, 1, 0]);
         let life = "#CXRLE Pos=-2,0\n5o$2obo!".parse().unwrap();
         assert_eq!(bytes(&life, [-1, 0], [4, 1], 1), [255, 192, 64, 0]);
+    }
+
+    #[test]
+    fn words_give_the_same_dots_as_runs() {
+        let cells = (-300..300).flat_map(|x| (-9..9).map(move |y| Point::new(x, y)));
+        let cells = Cells::from_points(cells.filter(|cell| (cell.x * cell.x + 3 * cell.y) % 7 < 3)).unwrap();
+        let pattern = Pattern::try_new(cells.clone(), Rule::default()).unwrap();
+        for level in 0..9 {
+            let view = View { left: -3, top: -1, width: 70, height: 3, level, layer: 0 };
+            let mut by_runs = Dots::new(&view, pattern.rule()).unwrap();
+            by_runs.add_cells(&cells, Point::new(-3 << level, -1 << level), false);
+            assert_eq!(bytes(&pattern, [-3, -1], [70, 3], level), by_runs.into_bytes(), "level {level}");
+        }
     }
 
     #[test]

@@ -53,7 +53,7 @@ fn status(session: &Session) -> Value {
         "rule": pattern.rule().to_string(),
         // These two are text because they can be too large for a JavaScript number.
         "generation": pattern.generation().to_string(),
-        "population": pattern.population().to_string(),
+        "population": session.population().to_string(),
         "bounds": bounds,
         "selection": selection,
         "isRunning": session.is_running(),

@@ -96,6 +96,10 @@ impl Session {
         self.timeline.newest_first()
     }
 
+    pub(crate) fn population(&self) -> &BigUint {
+        self.timeline.population()
+    }
+
     /// The generation and the population after each recent step.
     pub(crate) fn populations(&self) -> &VecDeque<[f64; 2]> {
         self.timeline.populations()

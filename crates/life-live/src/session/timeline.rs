@@ -15,7 +15,7 @@ const WORD_BYTES: u64 = 32;
 const QUADTREE_BYTES: u64 = 16 << 20;
 
 /// An upper estimate of the memory that a pattern takes.
-pub(super) fn estimated_bytes(pattern: &Pattern) -> u64 {
+fn estimated_bytes(pattern: &Pattern, population: &BigUint) -> u64 {
     if pattern.prefers_quadtree() {
         return QUADTREE_BYTES;
     }
@@ -27,7 +27,7 @@ pub(super) fn estimated_bytes(pattern: &Pattern) -> u64 {
         _ => (size.width() / 64 + 2).saturating_mul(size.height()),
     };
     let planes = u64::from(pattern.rule().states().next_power_of_two().ilog2());
-    cells.population().min(words_in_box) * planes * WORD_BYTES
+    population.to_u64().unwrap_or(u64::MAX).min(words_in_box) * planes * WORD_BYTES
 }
 
 #[derive(Clone)]
@@ -36,6 +36,8 @@ struct Checkpoint {
     /// True for the starting pattern and for edits, which cannot be computed from an earlier checkpoint.
     is_edit: bool,
     bytes: u64,
+    /// Counting the cells of a large pattern takes as long as a step, so it is done once.
+    population: BigUint,
 }
 
 /// The current pattern and its past.
@@ -52,7 +54,8 @@ pub(super) struct Timeline {
 
 impl Checkpoint {
     fn new(pattern: Arc<Pattern>, is_edit: bool) -> Self {
-        Self { bytes: estimated_bytes(&pattern), pattern, is_edit }
+        let population = pattern.population();
+        Self { bytes: estimated_bytes(&pattern, &population), pattern, is_edit, population }
     }
 }
 
@@ -75,6 +78,10 @@ impl Timeline {
     /// The current pattern and then the checkpoints, from the newest.
     pub(super) fn newest_first(&self) -> impl Iterator<Item = &Arc<Pattern>> {
         [&self.current].into_iter().chain(self.earlier.iter().rev()).map(|checkpoint| &checkpoint.pattern)
+    }
+
+    pub(super) fn population(&self) -> &BigUint {
+        &self.current.population
     }
 
     pub(super) fn populations(&self) -> &VecDeque<[f64; 2]> {
@@ -131,7 +138,7 @@ impl Timeline {
 
     fn record_population(&mut self) {
         let pattern = &self.current.pattern;
-        let sample = [pattern.generation(), &pattern.population()].map(as_float);
+        let sample = [pattern.generation(), self.population()].map(as_float);
         self.populations.retain(|[generation, _]| *generation < sample[0]);
         self.populations.push_back(sample);
         if self.populations.len() > MAX_CHECKPOINTS {

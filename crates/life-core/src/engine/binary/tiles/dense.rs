@@ -101,7 +101,7 @@ impl DenseStore {
 
     pub(super) fn cells(&self) -> Result<Cells, LimitError> {
         let strips: Vec<_> = self.strips().map(|(columns, strip)| (columns.start, strip)).collect();
-        let mut cells = Builder::default();
+        let mut cells = Builder::with_capacity(strips.len() * self.rows.clone().count());
         for (row, y) in self.rows.clone().enumerate() {
             let index = self.layout.index_of_row(row);
             for &(x, strip) in &strips {
