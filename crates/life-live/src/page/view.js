@@ -60,10 +60,14 @@ function pixelTable(palette, areDensities) {
 }
 
 const dotImage = new OffscreenCanvas(1, 1);
+let image = new ImageData(1, 1);
+
+// An opaque canvas need not be blended with the page behind it.
+board.getContext("2d", { alpha: false });
 
 /** @type {(surface: Surface, view: FlatView, dots: Dots) => void} */
 function drawAsImage({ context, colours }, view, { rect, bytes, areDensities }) {
-  const image = new ImageData(rect.width, rect.height);
+  if (image.width !== rect.width || image.height !== rect.height) image = new ImageData(rect.width, rect.height);
   const pixels = new Uint32Array(image.data.buffer);
   const table = pixelTable(colours, areDensities);
   for (let index = 0; index < bytes.length; index++) pixels[index] = table[bytes[index]];
