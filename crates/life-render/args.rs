@@ -51,7 +51,7 @@ pub(crate) struct Args {
     #[arg(long, group = "kind")]
     pub(crate) sheet: bool,
 
-    /// Play the frames in the terminal; space pauses, n steps, [ and ] change the speed, the arrows
+    /// Play the frames in the terminal; space pauses, n steps, `[` and `]` change the speed, the arrows
     /// pan, + and - zoom, f fits the view, q quits
     #[arg(long, group = "kind", conflicts_with_all = ["to", "output"])]
     pub(crate) play: bool,

@@ -22,7 +22,7 @@ pub struct RuleArgs {
     #[arg(long, value_name = "FILE", visible_alias = "neighbors")]
     neighbours: Option<PathBuf>,
 
-    /// Use this grid, with the pattern centred on it: infinite, plane[:WxH] (dead beyond the edges), torus[:WxH] (edges wrap around) or torus:NxNxN [default: the pattern's own grid]
+    /// Use this grid, with the pattern centred on it: infinite, plane (dead beyond the edges) or torus (edges wrap around); add a size as in torus:WxH or torus:NxNxN [default: the pattern's own grid]
     #[arg(long)]
     grid: Option<String>,
 }
