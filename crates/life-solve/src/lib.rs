@@ -34,6 +34,7 @@ mod model;
 mod parallel;
 mod parents;
 mod periodic;
+mod row_model;
 mod rows;
 mod sat;
 mod searcher;

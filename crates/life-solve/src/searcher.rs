@@ -15,6 +15,7 @@ use crate::model::{Model, Solution};
 use crate::parallel::Pool;
 use crate::parents::Parents;
 use crate::periodic::{self, Answers, Periodic, Region};
+use crate::row_model::RowModel;
 use crate::{rows, sat};
 
 const DEFAULT_MAX_BYTES: u64 = 2 << 30;
@@ -131,7 +132,15 @@ impl Searcher {
         let model = periodic::build_model(&region, self.max_cells, uses_rows && !self.wants_all);
         let control = self.new_control(uses_rows);
         let mut answers = Answers::new(&goal, &control);
-        self.solve(&model, uses_rows, &control, &mut |cells| answers.answer(cells), &mut report)
+        let row_model = periodic::build_row_model(&region);
+        self.solve(
+            &model,
+            row_model.as_ref(),
+            uses_rows,
+            &control,
+            &mut |cells| answers.answer(cells),
+            &mut report,
+        )
     }
 
     /// Searches for parents. `report` can return `Break` to end the search.
@@ -144,7 +153,7 @@ impl Searcher {
         let uses_rows = self.uses_rows(self.wants_all && goal.area() <= MAX_ROWS_PARENT_AREA);
         let model = goal.build_model(self.max_cells);
         let control = self.new_control(uses_rows);
-        self.solve(&model, uses_rows, &control, &mut |cells| goal.answer(cells).map(Some), &mut report)
+        self.solve(&model, None, uses_rows, &control, &mut |cells| goal.answer(cells).map(Some), &mut report)
     }
 
     fn uses_rows(&self, suits_rows: bool) -> bool {
@@ -169,6 +178,7 @@ impl Searcher {
     fn solve(
         &self,
         model: &Model,
+        row_model: Option<&RowModel>,
         uses_rows: bool,
         control: &Control,
         answer: &mut dyn FnMut(Cells) -> Result<Option<Pattern>, SearchError>,
@@ -183,7 +193,7 @@ impl Searcher {
                 self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
             let mut pool = Pool { threads, control, sink: &mut reporter };
             if uses_rows {
-                rows::solve(model, &mut pool, self.cache_bytes(uses_rows))?;
+                rows::solve(model, row_model, &mut pool, self.cache_bytes(uses_rows))?;
             } else {
                 sat::solve(model, &mut pool)?;
             }

@@ -3,15 +3,18 @@
 mod answers;
 mod constraints;
 mod region;
+mod whole_rows;
 
 pub(crate) use answers::Answers;
 pub(crate) use constraints::build_model;
 use life_core::{Grid, Point, Rule, Tiling};
 pub(crate) use region::Region;
+pub(crate) use whole_rows::build_row_model;
 
 use crate::error::{MAX_CELLS, MAX_GENERATIONS, SearchError};
-use crate::geometry::{AXES, Cuboid, Position, add, scale};
+use crate::geometry::{AXES, Cuboid, Position, add, along, scale};
 use crate::model::SearchRule;
+use crate::row_model::MAX_WIDTH;
 use crate::symmetry::{Symmetry, Transform};
 
 /// Describes the still lifes, oscillators or spaceships to search for.
@@ -140,6 +143,30 @@ impl Goal {
     /// Whether an answer that is moved by `shift` still evolves as before and has the required symmetry.
     fn allows_shift(&self, shift: Position) -> bool {
         self.rule.local.allows_shift(shift.into()) && self.keeps_symmetry(shift)
+    }
+
+    /// The number of variables in a row across `axis`, if such rows suit the tables of the row search. That takes a
+    /// two-state 3x3 rule, a speed along `axis` below one cell a generation, and no symmetry but a mirror line along it.
+    fn table_width(&self, axis: usize) -> Option<i64> {
+        let rule = &self.rule;
+        let is_plain_3x3 = matches!(rule.local.rule().tiling(), Tiling::Square | Tiling::Hexagonal)
+            && rule.range.iter().all(|&range| range <= 1)
+            && rule.local.cycle() == 1
+            && rule.history_len() == 1;
+        if !is_plain_3x3 || !(1..self.period).contains(&self.displacement[axis].abs()) {
+            return None;
+        }
+        let across = 1 - axis;
+        let length = self.bounds.sides()[across];
+        let reverses_rows = |flip: Transform| {
+            flip.keeps(along(axis, 1)) && flip.apply(along(across, 1)) == along(across, length - 2)
+        };
+        let width = match self.transforms[..] {
+            [] => length,
+            [flip] if reverses_rows(flip) => (length + 1) / 2,
+            _ => return None,
+        };
+        (width <= MAX_WIDTH.into() && self.displacement[across].abs() <= self.period).then_some(width)
     }
 
     /// The part of the displacement that belongs to `generations`, if an answer could repeat after that many.

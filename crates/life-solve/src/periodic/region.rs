@@ -31,12 +31,14 @@ pub(super) struct Sweep {
 
 impl Sweep {
     /// Sweeps along the axis that makes rows shortest, from the front of a spaceship to its back.
-    fn choose(goal: &Goal) -> Self {
+    fn choose(goal: &Goal, uses_tables: impl Fn(usize) -> bool) -> Self {
         let sides = goal.bounds.sides();
         let merit = |&axis: &usize| {
             let is_halved = !goal.keeps_symmetry(along(axis, 1));
             let length = if is_halved { (sides[axis] + 1) / 2 } else { sides[axis] };
-            (length, goal.displacement[axis].abs(), axis)
+            // Tables win even if their rows are half as long again.
+            let weight = if uses_tables(axis) { 3 } else { 2 };
+            (weight * length, goal.displacement[axis].abs(), axis)
         };
         let axis = AXES.into_iter().max_by_key(merit).unwrap_or_default();
         Self { axis, direction: if goal.displacement[axis] > 0 { -1 } else { 1 } }
@@ -51,6 +53,8 @@ pub(crate) struct Region<'a> {
     pub(super) goal: &'a Goal,
     pub(super) sweep: Sweep,
     pub(super) is_sheared: bool,
+    /// The number of variables in a row, if the row search can use its tables.
+    pub(super) table_width: Option<i64>,
     /// A box around all the cells.
     pub(super) bounds: Cuboid,
     /// The cells of generations 0 to `period - 1` that can be live, in the order of the search.
@@ -62,24 +66,29 @@ pub(crate) struct Region<'a> {
 
 impl<'a> Region<'a> {
     /// `allows_any_phase` says whether any phase of an answer that fits the box can serve as generation 0.
+    /// It is false under a limit on the population, which the tables cannot follow either.
     pub(crate) fn new(goal: &'a Goal, allows_any_phase: bool) -> Self {
-        let sweep = Sweep::choose(goal);
+        let table_width = |axis| goal.table_width(axis).filter(|_| allows_any_phase);
+        let sweep = Sweep::choose(goal, |axis| table_width(axis).is_some());
         let is_sheared = allows_any_phase && can_shear(goal, sweep);
         let mut cells: Vec<_> =
             cells_within(goal, goal.bounds).filter(|&cell| stays_in_box(goal, cell)).collect();
         if is_sheared {
             cells = sheared(goal, sweep, &cells);
         }
+        let table_width = table_width(sweep.axis);
+        // Rows of different generations can share a rank. Mixing their cells is faster, but tables need whole rows.
         cells.sort_by_key(|&cell @ ([x, y, z], generation)| {
             let mut across = [z, y, x];
             across[2 - sweep.axis] = 0;
-            (sweep.rank(goal, cell), across, generation)
+            (sweep.rank(goal, cell), table_width.map(|_| generation), across, generation)
         });
         let bounds = Cuboid::around(cells.iter().map(|&(position, _)| position)).unwrap_or_default();
         let mut region = Self {
             goal,
             sweep,
             is_sheared,
+            table_width,
             bounds,
             cells,
             variables: FxHashMap::default(),
@@ -119,7 +128,7 @@ impl<'a> Region<'a> {
     }
 }
 
-fn cells_within(goal: &Goal, bounds: Cuboid) -> impl Iterator<Item = Cell> {
+pub(super) fn cells_within(goal: &Goal, bounds: Cuboid) -> impl Iterator<Item = Cell> {
     bounds.positions().flat_map(|position| (0..goal.period).map(move |generation| (position, generation)))
 }
 

@@ -3,21 +3,32 @@
 use super::dead_ends::MAX_COMPARISONS;
 use crate::model::{FIRST_CELL, Model, Variable};
 
+/// The value that is tried first.
+pub(super) const FIRST_VALUE: bool = true;
+
+/// How far a search has come. All the variables before `next` are known and checked.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    pub(super) next: Variable,
+    /// The comparisons whose pairs have all been equal so far.
+    pub(super) open: u32,
+}
+
 /// One pair of a comparison. It is tested while the comparison is *open*, which means equal so far.
 #[derive(Clone, Copy)]
-pub(super) struct Check {
+struct Check {
     /// The comparison's bit in the set of open comparisons.
-    pub(super) bit: u32,
-    pub(super) pair: [Variable; 2],
+    bit: u32,
+    pair: [Variable; 2],
     /// Whether the comparison is with a symmetric image, and not a distinction.
-    pub(super) is_symmetry: bool,
+    is_symmetry: bool,
 }
 
 /// The work at one variable.
 #[derive(Clone, Default)]
 pub(super) struct Stage {
     /// The pairs that can be tested once this variable and all before it are known.
-    pub(super) checks: Vec<Check>,
+    checks: Vec<Check>,
     /// The comparisons that `checks` belong to.
     pub(super) checked: u32,
     /// The distinctions that have no pair after these, and fail if they are still open.
@@ -31,7 +42,7 @@ pub(super) struct Plan {
     /// One stage for each constant and each cell variable.
     pub(super) stages: Vec<Stage>,
     /// A bit for each comparison.
-    pub(super) all_comparisons: u32,
+    all_comparisons: u32,
 }
 
 impl Plan {
@@ -56,6 +67,39 @@ impl Plan {
             stage.window_start = earliest;
         }
         plan
+    }
+
+    pub(super) fn start(&self) -> Cursor {
+        Cursor { next: 0, open: self.all_comparisons }
+    }
+
+    /// Moves the cursor past the variables that have a value. Returns `None` if a comparison fails on the way.
+    #[inline]
+    pub(super) fn advance(
+        &self,
+        Cursor { mut next, mut open }: Cursor,
+        value: impl Fn(Variable) -> Option<bool>,
+    ) -> Option<Cursor> {
+        while let Some(stage) = self.stages.get(next as usize)
+            && value(next).is_some()
+        {
+            if open & stage.checked != 0 {
+                for check in &stage.checks {
+                    let [own, other] = check.pair.map(&value);
+                    if open & check.bit != 0 && own != other {
+                        if check.is_symmetry && own != Some(FIRST_VALUE) {
+                            return None;
+                        }
+                        open &= !check.bit;
+                    }
+                }
+            }
+            if open & stage.due != 0 {
+                return None;
+            }
+            next += 1;
+        }
+        Some(Cursor { next, open })
     }
 
     fn add_span(&mut self, [first, last]: [Variable; 2]) {

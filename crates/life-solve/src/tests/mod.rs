@@ -4,6 +4,7 @@ mod brute_force;
 mod limits;
 mod methods;
 mod still_lifes;
+mod tables;
 
 use std::ops::ControlFlow;
 
