@@ -4,6 +4,9 @@ for engine in auto tiles hashlife; do
         sed 's/generation [0-9]*/generation N/'
 done
 
+echo '-- HashLife collects its garbage to keep to a limit, and gives the same cells'
+cmp <(life-step lidka -n 30000 --engine hashlife --max-memory 2M) <(life-step lidka -n 30000 --engine tiles)
+
 echo '-- the limit also covers reading and classifying'
 printf 'x = 1, y = 1\n4000000000o!\n' > long.rle
 fails life-step long.rle --max-memory 30M -o never.rle

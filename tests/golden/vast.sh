@@ -8,7 +8,6 @@ life-edit far.mc --move -2^98,-2^98 | tail -n 2
 
 echo '-- a run can be cut anywhere'
 cmp <(life-step gosper-gun -n 2^70 | life-step -n 2^70) <(life-step gosper-gun -n 2^71)
-cmp <(life-step lidka -n 30000 --engine hashlife --max-memory 2M) <(life-step lidka -n 30000 --engine tiles)
 
 echo '-- macrocell comes back whole, and mixes with RLE in a stream'
 for pattern in gosper-gun brain-ship rug; do
