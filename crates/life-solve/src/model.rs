@@ -65,8 +65,14 @@ pub(crate) struct Solution(pub(crate) Vec<u64>);
 
 impl Solution {
     pub(crate) fn is_live(&self, variable: Variable) -> bool {
-        self.0[variable as usize / 64] >> (variable % 64) & 1 == 1
+        is_live(&self.0, variable)
     }
+}
+
+/// Reads one variable from `live_bits`, which has a bit for each.
+#[inline]
+pub(crate) fn is_live(live_bits: &[u64], variable: Variable) -> bool {
+    live_bits[variable as usize / 64] >> (variable % 64) & 1 == 1
 }
 
 impl Model {

@@ -132,7 +132,7 @@ impl Searcher {
         let model = periodic::build_model(&region, self.max_cells, uses_rows && !self.wants_all);
         let control = self.new_control(uses_rows);
         let mut answers = Answers::new(&goal, &control);
-        let row_model = periodic::build_row_model(&region);
+        let row_model = if uses_rows { periodic::build_row_model(&region) } else { None };
         self.solve(
             &model,
             row_model.as_ref(),

@@ -36,7 +36,7 @@ impl Sweep {
         let merit = |&axis: &usize| {
             let is_halved = !goal.keeps_symmetry(along(axis, 1));
             let length = if is_halved { (sides[axis] + 1) / 2 } else { sides[axis] };
-            // Tables win even if their rows are half as long again.
+            // An axis that allows tables is preferred even if its rows are up to 1.5 times as long.
             let weight = if uses_tables(axis) { 3 } else { 2 };
             (weight * length, goal.displacement[axis].abs(), axis)
         };
@@ -66,7 +66,7 @@ pub(crate) struct Region<'a> {
 
 impl<'a> Region<'a> {
     /// `allows_any_phase` says whether any phase of an answer that fits the box can serve as generation 0.
-    /// It is false under a limit on the population, which the tables cannot follow either.
+    /// It is false under a limit on the population, which also rules out the tables: they do not count cells.
     pub(crate) fn new(goal: &'a Goal, allows_any_phase: bool) -> Self {
         let table_width = |axis| goal.table_width(axis).filter(|_| allows_any_phase);
         let sweep = Sweep::choose(goal, |axis| table_width(axis).is_some());

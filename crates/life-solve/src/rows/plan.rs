@@ -1,6 +1,6 @@
 //! What the row search does as it passes each cell variable: the comparisons to advance, and what still matters.
 
-use super::dead_ends::MAX_COMPARISONS;
+use super::dead_ends::{Key, MAX_COMPARISONS, MAX_WINDOW_VARIABLES};
 use crate::model::{FIRST_CELL, Model, Variable};
 
 /// The value that is tried first.
@@ -34,7 +34,7 @@ pub(super) struct Stage {
     /// The distinctions that have no pair after these, and fail if they are still open.
     pub(super) due: u32,
     /// No constraint joins a variable before this one to the stage's own variable or a later one.
-    pub(super) window_start: Variable,
+    window_start: Variable,
     pub(super) row_start: Variable,
 }
 
@@ -100,6 +100,18 @@ impl Plan {
             next += 1;
         }
         Some(Cursor { next, open })
+    }
+
+    /// Whether the variables that still matter when `next` is decided fit in a [`Key`].
+    #[inline]
+    pub(super) fn fits_key(&self, next: Variable) -> bool {
+        next - self.stages[next as usize].window_start <= MAX_WINDOW_VARIABLES
+    }
+
+    /// The state of the search at a cursor for which [`fits_key`](Self::fits_key) holds.
+    #[inline]
+    pub(super) fn key(&self, Cursor { next, open }: Cursor, population: u32, live_bits: &[u64]) -> Key {
+        Key::new(self.stages[next as usize].window_start, next, open, population, live_bits)
     }
 
     fn add_span(&mut self, [first, last]: [Variable; 2]) {

@@ -3,7 +3,7 @@
 use super::propagator::Propagator;
 use crate::control::Control;
 use crate::model::Solution;
-use crate::rows::dead_ends::{DeadEnds, Key, MAX_WINDOW_VARIABLES};
+use crate::rows::dead_ends::{DeadEnds, Key};
 use crate::rows::plan::{Cursor, FIRST_VALUE, Plan};
 use crate::rows::subtrees::{Choice, Walk};
 
@@ -60,7 +60,7 @@ impl<'a> CellWalker<'a> {
     fn decide(&mut self, cursor: Cursor, prefix: &[Choice]) -> Option<Cursor> {
         let stage = &self.plan.stages[cursor.next as usize];
         let starts_row = self.decisions.last().is_some_and(|last| last.cursor.next < stage.row_start);
-        let has_key = starts_row && cursor.next - stage.window_start <= MAX_WINDOW_VARIABLES;
+        let has_key = starts_row && self.plan.fits_key(cursor.next);
         if has_key && self.dead_ends.contains(&self.key(cursor)) {
             return None;
         }
@@ -103,9 +103,8 @@ impl<'a> CellWalker<'a> {
     }
 
     #[inline]
-    fn key(&self, Cursor { next, open }: Cursor) -> Key {
-        let start = self.plan.stages[next as usize].window_start;
-        Key::new(start, next, open, self.propagator.population(), self.propagator.live_bits())
+    fn key(&self, cursor: Cursor) -> Key {
+        self.plan.key(cursor, self.propagator.population(), self.propagator.live_bits())
     }
 }
 

@@ -3,9 +3,9 @@
 use super::row_set::RowSet;
 use super::transitions::Transitions;
 use crate::control::Control;
-use crate::model::{FIRST_CELL, LIVE, Solution, Variable};
+use crate::model::{FIRST_CELL, LIVE, Solution, Variable, is_live};
 use crate::row_model::{Row, RowModel, Step};
-use crate::rows::dead_ends::{DeadEnds, Key, MAX_WINDOW_VARIABLES};
+use crate::rows::dead_ends::{DeadEnds, Key};
 use crate::rows::plan::{Cursor, Plan};
 use crate::rows::subtrees::{Choice, Walk};
 
@@ -150,21 +150,16 @@ impl<'a, const WORDS: usize> RowWalker<'a, WORDS> {
 
     /// Advances the comparisons over the variables before `end`, and returns those that stay open.
     fn compare(&self, cursor: Cursor, end: Variable) -> Option<u32> {
-        let value = |variable: Variable| {
-            (variable < end).then(|| self.live_bits[variable as usize / 64] >> (variable % 64) & 1 == 1)
-        };
+        let value = |variable: Variable| (variable < end).then(|| is_live(&self.live_bits, variable));
         Some(self.plan.advance(cursor, value)?.open)
     }
 
     /// The state before `step`. Looking up every state would cost more than it saves, so only one generation has keys.
     #[inline]
     fn key(&self, step: &Step, open: u32) -> Option<Key> {
-        if step.generation != 0 || step.variables.is_empty() {
-            return None;
-        }
         let next = step.variables.start;
-        let start = self.plan.stages[next as usize].window_start;
-        (next - start <= MAX_WINDOW_VARIABLES).then(|| Key::new(start, next, open, 0, &self.live_bits))
+        let has_key = step.generation == 0 && !step.variables.is_empty() && self.plan.fits_key(next);
+        has_key.then(|| self.plan.key(Cursor { next, open }, 0, &self.live_bits))
     }
 }
 
