@@ -100,14 +100,21 @@ impl Builder {
         }
         match self.words.last_mut() {
             Some(last) if last.key() == word.key() => last.bits |= word.bits,
-            Some(last) if last.key() > word.key() => self.put_late(word),
-            _ => self.words.push(word),
+            last => {
+                let is_late = last.is_some_and(|last| last.key() > word.key());
+                // Passing `word` to a function would keep it on the stack, and copying it from there is slow.
+                self.words.push(word);
+                if is_late {
+                    self.reposition_last();
+                }
+            }
         }
     }
 
-    /// Adds a word that sorts before the last one. The bit planes of a row often arrive slightly out of order, and
-    /// inserting them in place saves a sort.
-    fn put_late(&mut self, word: Word) {
+    /// Moves the last word, which sorts before the previous one, towards its place. The bit planes of a row often
+    /// arrive slightly out of order, and inserting them in place saves a sort.
+    fn reposition_last(&mut self) {
+        let Some(word) = self.words.pop() else { return };
         let is_later = |other: &&Word| other.y == word.y && other.key() > word.key();
         let later_words = self.words.iter().rev().take(MAX_INSERT_DISTANCE).take_while(is_later).count();
         let index = self.words.len() - later_words;
