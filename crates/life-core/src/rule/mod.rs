@@ -82,8 +82,12 @@ impl Rule {
     /// The grid is adjusted where the intent is clear: it becomes one row for a 1D rule and a cube for a 3D
     /// rule. As in Golly, each side becomes at least twice the range of a Larger than Life rule.
     pub fn with_grid(self, grid: Grid) -> Result<Self, RuleError> {
-        let grid = self.fit_grid(grid).map_err(|cause| RuleError::unfit(self.rulestring(), cause))?;
-        Ok(Self { grid, ..self })
+        Ok(Self { grid: self.checked_grid(grid)?, ..self })
+    }
+
+    /// The grid that [`with_grid`](Self::with_grid) would give the rule.
+    pub(crate) fn checked_grid(&self, grid: Grid) -> Result<Grid, RuleError> {
+        self.fit_grid(grid).map_err(|cause| RuleError::unfit(self.rulestring(), cause))
     }
 
     /// Adjusts `grid` to the rule, and checks that the rule can run on the result.

@@ -37,6 +37,8 @@ use crate::text::excerpt;
 pub struct SoupGenerator {
     rule: Rule,
     spec: SoupSpec,
+    /// One more than the highest soup number.
+    count: u128,
     /// A soup's name without its number.
     name_prefix: String,
     /// The position of a soup's top-left cell, in its first layer.
@@ -52,12 +54,13 @@ impl SoupGenerator {
         check_dimensions_and_states(&spec, &rule)?;
         let corner = centred_corner(&spec, rule.grid())?;
         check_symmetry(&spec, &rule, corner)?;
-        Ok(Self { rule, name_prefix: format!("{spec}-"), spec, corner })
+        let count = spec.count().unwrap_or(1 << u64::BITS);
+        Ok(Self { rule, count, name_prefix: format!("{spec}-"), spec, corner })
     }
 
     /// Soup `number`, counted from 0. Each soup is made independently, so soups can be made in any order.
     pub fn soup(&self, number: u128) -> Result<Pattern, SoupError> {
-        if number >= self.spec.count().unwrap_or(1 << u64::BITS) {
+        if number >= self.count {
             return Err(SoupError::Number);
         }
         let mut digits = itoa::Buffer::new();

@@ -26,11 +26,8 @@ pub(crate) fn place(
 ) -> Result<(Cells, Rule), ReadErrorKind> {
     let cells = flatten(cells, &rule)?;
     let own_grid = rule.grid();
-    if requested.is_none() {
-        let checked = rule.clone().with_grid(own_grid)?;
-        if checked.grid() == own_grid {
-            return Ok((cells, checked));
-        }
+    if requested.is_none() && rule.checked_grid(own_grid)? == own_grid {
+        return Ok((cells, rule));
     }
     move_to_grid(cells, frame, &rule, requested.unwrap_or(GridSpec::Exactly(own_grid)))
 }
