@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::catagolue;
+use super::catagolue::{self, Orientation};
 use super::spec::{DEFAULT_DENSITY, Fill, SoupSpec, soup_rng};
 use super::symmetry::Symmetry;
 use crate::cells::{Builder, Word, low_bits};
@@ -38,8 +38,11 @@ pub(super) fn fill(spec: &SoupSpec, number: u128, digits: &str, corner: Point) -
                 }
             }
         }
-        Fill::Catagolue { prefix } => {
+        Fill::Catagolue { prefix, orientation } => {
             catagolue::fill(prefix, digits, symmetry, size, &mut bitmap.words);
+            if *orientation == Some(Orientation::RightToLeft) {
+                catagolue::mirror(size, &mut bitmap.words);
+            }
             return bitmap.to_builder(corner);
         }
     }

@@ -3,17 +3,52 @@
 //! The bits fill a 16x16 *quadrant*, row by row. A symmetric soup has that quadrant at its bottom right, and images
 //! of it in some of the other corners. Where the centre is on a row or a column of cells, the quadrants overlap by
 //! one cell, and a cell is live if it is live in either.
+//!
+//! apgsearch runs the left-right mirror image of that picture. See [`Orientation`].
 
 use sha2::{Digest, Sha256};
 
 use super::error::SoupError;
 use super::symmetry::Symmetry;
-use crate::geometry::Size;
+use crate::geometry::{Point, Size};
+use crate::rule::{Rule, Tiling};
 
 const SIDE: u64 = 16;
 
 /// The rows of a 16x16 square. Bit `x` of a row is the cell in column `x`.
 type Quadrant = [u16; SIDE as usize];
+
+/// Which way round a soup is. A soup's name fixes this, so that it gives the same cells under every rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Orientation {
+    /// The first bit of the hash is on the left. Names start with `catagolue`.
+    LeftToRight,
+    /// The first bit is on the right, as in apgsearch. Names start with `apgsearch`.
+    RightToLeft,
+}
+
+impl Orientation {
+    /// apgsearch's orientation, unless `rule` runs a soup and its mirror image alike, or has a tiling that apgsearch
+    /// does not run.
+    pub(super) fn for_rule(rule: &Rule, size: Size) -> Self {
+        let mirror = |point: Point| Point { x: size.width() as i64 - 1 - point.x, ..point };
+        let is_in_apgsearch = matches!(rule.tiling(), Tiling::Square | Tiling::Hexagonal);
+        if !is_in_apgsearch || rule.schedule().is_invariant_under(mirror, rule.states()) {
+            Self::LeftToRight
+        } else {
+            Self::RightToLeft
+        }
+    }
+}
+
+/// Reflects the soup that [`fill`] wrote from left to right. Only rows of one word have padding.
+pub(super) fn mirror(size: Size, words: &mut [u64]) {
+    let padding = size.width().next_multiple_of(64) - size.width();
+    for row in words.chunks_mut(size.width().div_ceil(64) as usize) {
+        row.reverse();
+        row.iter_mut().for_each(|word| *word = word.reverse_bits() >> padding);
+    }
+}
 
 /// The size of the soups of a symmetry.
 pub(super) fn size(symmetry: Symmetry) -> Result<Size, SoupError> {

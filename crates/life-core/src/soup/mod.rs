@@ -51,6 +51,7 @@ impl SoupGenerator {
     /// Soups are centred on a bounded grid, and otherwise have their top-left cell at the origin.
     pub fn new(rule: Rule, spec: SoupSpec) -> Result<Self, SoupError> {
         let rule = rule.clone().with_grid(rule.grid())?;
+        let spec = spec.oriented_for(&rule);
         check_dimensions_and_states(&spec, &rule)?;
         let corner = centred_corner(&spec, rule.grid())?;
         check_symmetry(&spec, &rule, corner)?;

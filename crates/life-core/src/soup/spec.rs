@@ -10,6 +10,7 @@
 //! all-5x4-1234                  fill 1234 of a 5x4 board
 //! catagolue-speed-7             the soup made from the SHA-256 of "speed7"
 //! catagolue_D8_1-speed-7        the same, with Catagolue's symmetry D8_1
+//! apgsearch-speed-7             the mirror image of catagolue-speed-7, which is what apgsearch runs
 //! ```
 
 use std::fmt;
@@ -17,18 +18,19 @@ use std::fmt;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag};
 use nom::character::complete::{char, u64 as number};
-use nom::combinator::{all_consuming, opt, rest};
+use nom::combinator::{all_consuming, opt, rest, value};
 use nom::number::complete::double;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::catagolue;
+use super::catagolue::{self, Orientation};
 use super::error::SoupError;
 use super::symmetry::Symmetry;
 use crate::geometry::Size;
 use crate::limits::{LimitError, MAX_WORDS};
+use crate::rule::Rule;
 use crate::text::printable;
 
 const DEFAULT_SIZE: Size = Size::square(16);
@@ -45,8 +47,9 @@ pub(super) enum Fill {
     /// Every possible soup. The digits of the number, lowest first, are the states of `free_cells` in each layer in
     /// turn, and the symmetry determines the other cells.
     Exhaustive { free_cells: Vec<(u64, u64)> },
-    /// The bits of the SHA-256 hash of `prefix` followed by the number in decimal.
-    Catagolue { prefix: String },
+    /// The bits of the SHA-256 hash of `prefix` followed by the number in decimal. With no orientation,
+    /// the rule chooses one.
+    Catagolue { prefix: String, orientation: Option<Orientation> },
 }
 
 /// Describes a *series* of soups, numbered from 0: their size, symmetry and states, and how they are filled.
@@ -128,6 +131,9 @@ impl SoupSpec {
     }
 
     /// The 16x16 soups of Catagolue and apgsearch: the bits of the SHA-256 of `prefix` and the number.
+    ///
+    /// Under a rule with left-right symmetry they are the mirror images of apgsearch's, which have the same census.
+    /// Under any other rule on squares or hexagons they are apgsearch's cell for cell, and are named `apgsearch-...`.
     pub fn catagolue(prefix: &str) -> Result<Self, SoupError> {
         Self::symmetric_catagolue(prefix, Symmetry::default())
     }
@@ -137,7 +143,21 @@ impl SoupSpec {
         if printable(prefix) != prefix {
             return Err(SoupError::Prefix);
         }
-        Ok(Self::flat(Fill::Catagolue { prefix: prefix.to_owned() }, catagolue::size(symmetry)?, symmetry))
+        let fill = Fill::Catagolue { prefix: prefix.to_owned(), orientation: None };
+        Ok(Self::flat(fill, catagolue::size(symmetry)?, symmetry))
+    }
+
+    /// Gives a Catagolue series that has no orientation yet the one that `rule` needs.
+    pub(super) fn oriented_for(self, rule: &Rule) -> Self {
+        let size = self.size;
+        self.oriented(|| Orientation::for_rule(rule, size))
+    }
+
+    fn oriented(mut self, choose: impl FnOnce() -> Orientation) -> Self {
+        if let Fill::Catagolue { orientation, .. } = &mut self.fill {
+            orientation.get_or_insert_with(choose);
+        }
+        self
     }
 
     /// Parses a soup's name into its series and number. Returns `None` if `name` does not name a soup.
@@ -186,7 +206,8 @@ pub(crate) fn split_name(name: &str) -> Option<(&str, u128)> {
     let hyphen = name.bytes().rposition(|byte| byte == b'-')?;
     let series = &name[..hyphen];
     let digits = &name[hyphen + 1..];
-    if !["soup-", "all-", "catagolue-", "catagolue_"].iter().any(|kind| series.starts_with(kind)) {
+    let kinds = ["soup-", "all-", "catagolue-", "catagolue_", "apgsearch-", "apgsearch_"];
+    if !kinds.iter().any(|kind| series.starts_with(kind)) {
         return None;
     }
     // Parsing a `u64` is faster, and nearly every number fits in one.
@@ -198,15 +219,22 @@ pub(crate) fn split_name(name: &str) -> Option<(&str, u128)> {
 type ParsedSpec<'a> = IResult<&'a str, Result<SoupSpec, SoupError>>;
 
 fn series_name(input: &str) -> ParsedSpec<'_> {
-    alt((
-        preceded(tag("soup-"), random_series),
-        preceded(tag("all-"), exhaustive_series),
-        preceded(tag("catagolue-"), rest).map(SoupSpec::catagolue),
-        // A prefix may hold hyphens, so the symmetry cannot be an optional field after one.
-        preceded(tag("catagolue_"), separated_pair(symmetry_field, char('-'), rest))
-            .map(|(symmetry, prefix)| SoupSpec::symmetric_catagolue(prefix, symmetry)),
+    alt((preceded(tag("soup-"), random_series), preceded(tag("all-"), exhaustive_series), catagolue_series))
+        .parse(input)
+}
+
+/// `catagolue[_SYMMETRY]-PREFIX`, or the same with `apgsearch`. A prefix may hold hyphens, so the symmetry cannot be
+/// an optional field after one.
+fn catagolue_series(input: &str) -> ParsedSpec<'_> {
+    let (input, orientation) = alt((
+        value(Orientation::LeftToRight, tag("catagolue")),
+        value(Orientation::RightToLeft, tag("apgsearch")),
     ))
-    .parse(input)
+    .parse(input)?;
+    let (input, symmetry) = opt(preceded(char('_'), symmetry_field)).parse(input)?;
+    let (input, prefix) = preceded(char('-'), rest).parse(input)?;
+    let spec = SoupSpec::symmetric_catagolue(prefix, symmetry.unwrap_or_default());
+    Ok((input, spec.map(|spec| spec.oriented(|| orientation))))
 }
 
 /// `[SIZE-][sSTATES-][dDENSITY-][SYMMETRY-]SEED`
@@ -261,10 +289,14 @@ impl fmt::Display for SoupSpec {
                 write!(f, "soup{size}{states}{density}{symmetry}-{seed}")
             }
             Fill::Exhaustive { .. } => write!(f, "all-{}{states}{symmetry}", self.size_text()),
-            Fill::Catagolue { prefix } if self.symmetry == Symmetry::default() => {
-                write!(f, "catagolue-{prefix}")
+            Fill::Catagolue { prefix, orientation } => {
+                let is_apgsearch = *orientation == Some(Orientation::RightToLeft);
+                f.write_str(if is_apgsearch { "apgsearch" } else { "catagolue" })?;
+                if self.symmetry != Symmetry::default() {
+                    write!(f, "_{}", self.symmetry)?;
+                }
+                write!(f, "-{prefix}")
             }
-            Fill::Catagolue { prefix } => write!(f, "catagolue_{}-{prefix}", self.symmetry),
         }
     }
 }

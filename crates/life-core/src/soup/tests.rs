@@ -94,6 +94,29 @@ fn a_catagolue_soup_is_a_hash_row_by_row() {
 }
 
 #[test]
+fn only_a_rule_without_left_right_symmetry_changes_a_catagolue_soup() {
+    let make = |rule: &str, spec| SoupGenerator::new(rule.parse().unwrap(), spec).unwrap().soup(0).unwrap();
+    let named = |name| SoupSpec::of_soup(name).unwrap().0;
+    let unturned = soup(&SoupSpec::catagolue("k").unwrap(), 0);
+    let mirrored = unturned.cells().unwrap().points().map(|point| Point::new(15 - point.x, point.y));
+    let mirrored = Cells::from_points(mirrored).unwrap();
+    for rule in
+        ["B36/S23", "B2-a/S12", "B2/S013V", "345/2/4", "B017/S1", "B45/S34L", "R5,C0,M1,S34..58,B34..45,NM"]
+    {
+        let soup = make(rule, SoupSpec::catagolue("k").unwrap());
+        assert_eq!((soup.name(), soup.cells()), (Some("catagolue-k-0"), unturned.cells()), "{rule}");
+        assert_eq!(make(rule, named("apgsearch-k-0")).cells().unwrap(), &mirrored, "{rule}");
+    }
+    for rule in ["B2/S34H", "B2o/S2m34H", "B2/S34H:T40,40"] {
+        let soup = make(rule, SoupSpec::catagolue("k").unwrap());
+        assert_eq!(soup, make(rule, named("apgsearch-k-0")), "{rule}");
+        assert_eq!(soup.name(), Some("apgsearch-k-0"));
+    }
+    assert_eq!(make("B2/S34H", named("apgsearch-k-0")).cells().unwrap(), &mirrored);
+    assert_eq!(make("B2/S34H", named("catagolue-k-0")).cells(), unturned.cells());
+}
+
+#[test]
 fn a_name_is_enough_to_make_a_soup_again() {
     for (spec, name) in [
         (random(16, "C1", 0.5, 42), "soup-42-7"),
