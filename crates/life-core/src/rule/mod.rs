@@ -32,7 +32,7 @@ pub use custom_neighbourhood::CustomNeighbourhood;
 use definition::Definition;
 pub use error::{GridMismatch, RuleError};
 pub use family::RuleFamily;
-pub(crate) use file::RuleFolders;
+pub(crate) use file::{RuleFolders, defines_rule, has_transitions, is_rule_heading};
 pub use grid::Grid;
 pub(crate) use grid::{Boundary, GridAxis};
 pub use grid_spec::GridSpec;

@@ -17,7 +17,10 @@ use crate::geometry::Rect;
 use crate::marks::has_walls;
 use crate::pattern::{Metadata, Pattern};
 use crate::quadtree::Quadtree;
-use crate::rule::{self, Grid, GridSpec, Rule, RuleError, RuleFamily, RuleSpec, Tiling};
+use crate::rule::{
+    self, Grid, GridSpec, Rule, RuleError, RuleFamily, RuleSpec, Tiling, defines_rule, has_transitions,
+    is_rule_heading,
+};
 use crate::storage::CellStorage;
 use crate::text::excerpt;
 
@@ -208,11 +211,15 @@ impl<'a> ReadContext<'a> {
     /// Looks ahead, as far as the next RLE header, for a `.rule` file that follows the runs, as Golly allows.
     fn find_trailing_rule_file(&mut self, name: &str) -> Result<Option<String>, ReadError> {
         let mut file = String::new();
+        let mut is_in_file = false;
         self.lines.find_ahead(|line| {
             if rle::is_header(&line.text) {
                 return Some(());
             }
-            if !file.is_empty() || defines_rule(&line.text, name) {
+            if is_rule_heading(&line.text) {
+                is_in_file = defines_rule(&line.text, name);
+            }
+            if is_in_file {
                 file.extend([&line.text, "\n"]);
             }
             None
@@ -289,18 +296,6 @@ impl<'a> ReadContext<'a> {
         self.warn(line, format!("dropped {lost} of {total} cells, which lie outside the {grid}"));
         Ok(inside)
     }
-}
-
-/// Whether `text` starts with `@RULE name`.
-fn defines_rule(text: &str, name: &str) -> bool {
-    text.split_ascii_whitespace().take(2).eq(["@RULE", name])
-}
-
-/// Whether a `.rule` file says how cells change. Some give only the colours of a known rule.
-fn has_transitions(file: &str) -> bool {
-    file.lines()
-        .filter_map(|line| line.split_ascii_whitespace().next())
-        .any(|word| word.eq_ignore_ascii_case("@TABLE") || word.eq_ignore_ascii_case("@TREE"))
 }
 
 fn parse_embedded_rule(name: &str, file: &str) -> Result<RuleSpec, RuleError> {

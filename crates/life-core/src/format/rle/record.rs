@@ -13,7 +13,7 @@ use crate::format::notes::{CXRLE_PREFIX, ends_code_block, read_hash_line, unquot
 use crate::format::{macrocell, mcell};
 use crate::geometry::{Point, Rect, Size};
 use crate::pattern::Pattern;
-use crate::rule::{Grid, Rule};
+use crate::rule::{Grid, Rule, is_rule_heading};
 
 const SKIPPED_WARNING: &str =
     "skipped what looks like another pattern: only RLE whose header starts a line is read here";
@@ -60,7 +60,7 @@ pub(in crate::format) fn read(context: &mut ReadContext<'_>, is_first: bool) -> 
             return Err(cut_short(number));
         }
 
-        if !is_first && text.starts_with("@RULE") {
+        if !is_first && is_rule_heading(text) {
             let text = text.to_owned();
             context.reject_late_rule_file(&text)?;
             preamble.is_past_cxrle = false;

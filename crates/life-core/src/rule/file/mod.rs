@@ -6,6 +6,7 @@
 
 mod colours;
 mod folders;
+mod heading;
 mod section;
 mod table;
 mod tree;
@@ -13,7 +14,9 @@ mod tree;
 use std::sync::Arc;
 
 pub(crate) use folders::RuleFolders;
-use section::{LineError, NumberedLine, Section, setting_value};
+use heading::Heading;
+pub(crate) use heading::{defines_rule, has_transitions, is_rule_heading};
+use section::{LineError, NumberedLine, Section};
 
 use super::definition::Definition;
 use super::family::RuleFamily;
@@ -78,48 +81,6 @@ impl RuleSpec {
         }
         Self::new(parse(name, origin, text)?, suffix, None)
     }
-}
-
-/// The sections that are read.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Heading {
-    Table,
-    Tree,
-    Colours,
-}
-
-impl Heading {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Table => "@TABLE",
-            Self::Tree => "@TREE",
-            Self::Colours => "@COLORS",
-        }
-    }
-
-    /// The section that a line which starts with `@` opens, or `None` if that section is not read.
-    fn of_line(line: &str) -> Option<Self> {
-        let word = line.split(|c: char| c.is_whitespace() || c == '#').next()?;
-        let word = word.to_ascii_uppercase().replace("COLOURS", "COLORS");
-        [Self::Table, Self::Tree, Self::Colours].into_iter().find(|heading| heading.as_str() == word)
-    }
-
-    /// The section that `lines` are, judged by their settings, when no heading comes before them.
-    fn of_settings(lines: &[NumberedLine]) -> Option<Self> {
-        let has = |key| lines.iter().any(|(_, line)| setting_value(line, key).is_some());
-        [(Self::Table, "n_states"), (Self::Tree, "num_states")]
-            .into_iter()
-            .find_map(|(heading, key)| has(key).then_some(heading))
-    }
-}
-
-/// Whether a file defines a rule, and not only its colours or icons. A table that has lost its heading counts, so
-/// that it is reported and not passed over.
-fn has_transitions(text: &str) -> bool {
-    text.lines().map(str::trim).any(|line| {
-        matches!(Heading::of_line(line), Some(Heading::Table | Heading::Tree))
-            || ["n_states", "num_states"].iter().any(|key| setting_value(line, key).is_some())
-    })
 }
 
 fn parse_colours(sections: &[(Heading, Vec<NumberedLine>)], states: u16) -> Option<Vec<[u8; 3]>> {
