@@ -5,7 +5,9 @@ use std::cmp::Ordering;
 use life_cli::{Count, ENDING_KEYS, Value};
 use life_core::format::{ReadError, is_apgcode};
 use life_core::text::{excerpt, nearest};
-use life_core::{Apgcode, Classifier, EndingKind, ObjectKind, Pattern, Tiling, apgcode_named};
+use life_core::{
+    Apgcode, Classifier, EndingKind, ObjectKind, Pattern, Tiling, apgcode_named, common_name_under,
+};
 use wildmatch::WildMatch;
 
 use crate::columns::{Answer, IDENTITY_KEYS};
@@ -29,8 +31,13 @@ const TEXT_KEYS: [&str; 10] =
 pub(crate) enum Test {
     End(EndingKind),
     Kind(ObjectKind),
-    /// The ending has an object with one of these apgcodes.
-    Object(Vec<String>),
+    /// The ending has an object with this apgcode or, on squares, with its canonical form in Life.
+    Object {
+        typed: String,
+        canonical: Option<Apgcode>,
+    },
+    /// The ending has the object that has this apgcode in Life.
+    Named(&'static str),
     /// The ending has an object whose apgcode or name matches.
     Glob(WildMatch),
     /// A column, counted from 0, compares in one of these ways with a number. A census counts as its total.
@@ -61,17 +68,15 @@ impl Test {
             return Ok(Self::Glob(WildMatch::new(text)));
         }
         if text.starts_with("ov_") {
-            return Ok(Self::Object(vec![text.to_owned()]));
+            return Ok(Self::Object { typed: text.to_owned(), canonical: None });
         }
         if is_apgcode(text) {
             // A code that was typed by hand may be of another phase or orientation than the canonical one.
             let pattern = text.parse().map_err(|error: ReadError| error.fault.to_string())?;
             let canonical = Classifier::default().max_generations(0).classify(&pattern).apgcode;
-            return Ok(Self::Object(
-                canonical.iter().map(Apgcode::to_string).chain([text.to_owned()]).collect(),
-            ));
+            return Ok(Self::Object { typed: text.to_owned(), canonical });
         }
-        apgcode_named(text).map(|apgcode| Self::Object(vec![apgcode.to_owned()])).ok_or_else(|| {
+        apgcode_named(text).map(Self::Named).ok_or_else(|| {
             "expected an end (such as mixed), a kind (gun), an object's name or apgcode (toad, xp2_7e), a glob ('xp*') \
              or a comparison ('period>=3'; the shell needs the quotes)".to_owned()
         })
@@ -118,12 +123,17 @@ impl Test {
         match self {
             Self::End(end) => ending.end == *end,
             Self::Kind(kind) => ending.kind() == Some(*kind),
-            Self::Object(wanted) => {
-                apgcodes.any(|apgcode| wanted.iter().any(|code| code == apgcode.as_str()))
+            Self::Object { typed, canonical } => {
+                let canonical = canonical.as_ref().filter(|_| pattern.rule().tiling() == Tiling::Square);
+                apgcodes.any(|apgcode| apgcode.as_str() == typed || Some(apgcode) == canonical)
+            }
+            Self::Named(wanted) => {
+                apgcodes.any(|apgcode| apgcode.as_str() == *wanted)
+                    && common_name_under(wanted, pattern.rule()).is_some()
             }
             // The code of the whole pattern counts only on a bounded grid, where there is no census.
             Self::Glob(glob) => apgcodes.take(ending.objects.len().max(1)).any(|apgcode| {
-                let name = apgcode.common_name().filter(|_| pattern.rule().tiling() == Tiling::Square);
+                let name = common_name_under(apgcode.as_str(), pattern.rule());
                 glob.matches(apgcode.as_str()) || name.is_some_and(|name| glob.matches(name))
             }),
             Self::Number { column, orderings, number } => {

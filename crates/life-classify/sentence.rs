@@ -1,6 +1,6 @@
 //! Describes an ending in one line of English.
 
-use life_core::{Apgcode, Ending, EndingKind, Grid, Limit, Pattern, Tiling};
+use life_core::{Apgcode, Ending, EndingKind, Grid, Limit, Pattern, Rule, Tiling, common_name_under};
 
 /// Describes how `pattern` ends, as in "blinker: oscillation, period 2, 3 cells: blinker, xp2_7".
 pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
@@ -15,7 +15,7 @@ pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
     if !matches!(ending.end, EndingKind::Death | EndingKind::Growth) {
         text += &format!(", {}", count_with_noun(ending.population, "cell"));
     }
-    if let Some(objects) = describe_objects(ending, tiling) {
+    if let Some(objects) = describe_objects(ending, pattern.rule()) {
         text += &format!(": {objects}");
     }
     text
@@ -53,9 +53,8 @@ fn describe_behaviour(ending: &Ending, tiling: Tiling) -> String {
 }
 
 /// The census if several objects are left, and otherwise the name and apgcode of the whole pattern, if it has one.
-fn describe_objects(ending: &Ending, tiling: Tiling) -> Option<String> {
-    // Common names describe shapes on the square tiling, so they would be wrong on any other.
-    let common_name = |apgcode: &Apgcode| apgcode.common_name().filter(|_| tiling == Tiling::Square);
+fn describe_objects(ending: &Ending, rule: &Rule) -> Option<String> {
+    let common_name = |apgcode: &Apgcode| common_name_under(apgcode.as_str(), rule);
     if matches!(ending.objects[..], [] | [(_, 1)]) && ending.apgcode.is_some() || ending.objects.is_empty() {
         let apgcode = ending.apgcode.as_ref()?;
         return Some(match common_name(apgcode) {

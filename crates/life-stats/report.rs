@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use life_cli::{Output, Table, TableFormat, Value, format_thousands};
+use life_core::EndingKind;
 use life_core::tally::{CoverageGap, GroupedTally, Grouping, Tally};
 use life_core::text::printable;
-use life_core::{EndingKind, common_name};
 
 use self::Align::{Left, Right};
 
@@ -70,7 +70,13 @@ fn write_csv_rows(
         row("steps", steps.into(), games.into(), None, None)?;
     }
     for (apgcode, entry) in tally.objects() {
-        row("object", apgcode.into(), entry.number.into(), common_name(apgcode), entry.example.as_deref())?;
+        row(
+            "object",
+            apgcode.into(),
+            entry.number.into(),
+            tally.object_name(apgcode),
+            entry.example.as_deref(),
+        )?;
     }
     Ok(())
 }
@@ -124,7 +130,7 @@ fn write_report(tally: &Tally, mut out: impl Write) -> io::Result<()> {
     write_section(["period", "games", ""], periods, [Right; 3], &mut out)?;
     write_section(["steps", "games", ""], histogram(tally, longest.number), [Right, Right, Left], &mut out)?;
     let census = tally.objects().into_iter().map(|(apgcode, entry)| {
-        let name = common_name(apgcode).unwrap_or_default().to_owned();
+        let name = tally.object_name(apgcode).unwrap_or_default().to_owned();
         let example = printable(entry.example.as_deref().unwrap_or_default());
         [format_thousands(entry.number), name, example, printable(apgcode)]
     });

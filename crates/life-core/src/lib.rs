@@ -37,6 +37,7 @@ mod geometry;
 mod limits;
 pub mod local_rule;
 mod marks;
+mod object_names;
 mod pattern;
 mod quadtree;
 mod rule;
@@ -62,6 +63,7 @@ pub use engine::{EngineKind, Universe, UniverseBuilder};
 pub use geometry::{BigRect, Point, Rect, Size};
 pub use limits::LimitError;
 pub use num_bigint::{BigInt, BigUint};
+pub use object_names::common_name_under;
 pub use pattern::{Pattern, PatternError};
 pub use rule::{
     Character, CustomNeighbourhood, Grid, GridMismatch, GridSpec, NamedRule, Rule, RuleError, RuleFamily,

@@ -78,7 +78,8 @@ impl Apgcode {
         &self.0
     }
 
-    /// The object's name in Conway's Life, if the object is well known.
+    /// The object's name in Conway's Life, if the object is well known. For another rule, use
+    /// [`common_name_under`](crate::common_name_under).
     pub fn common_name(&self) -> Option<&'static str> {
         common_name(&self.0)
     }

@@ -7,6 +7,7 @@
 mod coverage;
 mod error;
 mod grouped;
+mod names;
 mod stored;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use coverage::Coverage;
 pub use coverage::CoverageGap;
 pub use error::TallyError;
 pub use grouped::{GroupedTally, Grouping};
+use names::Unnamed;
 
 #[doc(hidden)]
 #[allow(deprecated)]
@@ -95,6 +97,7 @@ pub struct Tally {
     lengths: BTreeMap<u64, u64>,
     /// The census, by apgcode.
     objects: BTreeMap<String, CountWithExample>,
+    unnamed: Unnamed,
     coverage: Coverage,
     is_interrupted: bool,
 }
@@ -114,6 +117,7 @@ impl Tally {
             add_count(&mut self.lengths, two_significant_figures(steps), 1);
             self.update_longest(steps, game.name);
         }
+        self.unnamed.add_game(game.rule, game.objects);
         for &(apgcode, number) in game.objects {
             self.add_objects(apgcode, number, game.name);
         }
@@ -123,6 +127,7 @@ impl Tally {
     /// Adds all the games of `other`. Fails for the same reasons as [`add`](Self::add).
     pub fn merge(&mut self, other: Self) -> Result<(), TallyError> {
         self.coverage.merge(other.coverage)?;
+        self.unnamed.merge(other.unnamed);
         merge_counts(&mut self.ends, other.ends);
         merge_counts(&mut self.periods, other.periods);
         merge_counts(&mut self.lengths, other.lengths);
@@ -184,6 +189,11 @@ impl Tally {
             self.objects.iter().map(|(apgcode, entry)| (apgcode.as_str(), entry)).collect();
         objects.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.number));
         objects
+    }
+
+    /// The name in Life of an object of the census, unless it was counted under a rule in which it is another object.
+    pub fn object_name(&self, apgcode: &str) -> Option<&'static str> {
+        self.unnamed.name_of(apgcode)
     }
 
     /// The reasons why these totals do not cover a whole search. Empty if nothing is known to be missing.

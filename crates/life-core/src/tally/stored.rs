@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::coverage::{Coverage, Search};
 use super::{CountWithExample, Tally, TallyError};
-use crate::apgcode::common_name;
 use crate::ending::EndingKind;
 use crate::soup::Shard;
 
@@ -45,8 +44,7 @@ struct Longest {
 #[derive(Serialize, Deserialize)]
 struct Object {
     count: u64,
-    #[serde(skip_deserializing)]
-    name: Option<&'static str>,
+    name: Option<String>,
     example: Option<String>,
 }
 
@@ -123,8 +121,8 @@ impl Tally {
     pub(super) fn to_labelled_json(&self, rule: Option<&str>) -> String {
         let mut objects = BTreeMap::new();
         for (apgcode, entry) in &self.objects {
-            let object =
-                Object { count: entry.number, name: common_name(apgcode), example: entry.example.clone() };
+            let name = self.object_name(apgcode).map(str::to_owned);
+            let object = Object { count: entry.number, name, example: entry.example.clone() };
             objects.insert(apgcode.clone(), object);
         }
         let longest = self.longest.clone().map(|game| Longest { name: game.example, steps: game.number });
@@ -174,7 +172,14 @@ impl Tally {
                 tally.ends.insert(end.parse().map_err(invalid)?, games);
             }
         }
+        let only_rule =
+            stored.rule.as_ref().and_then(Option::as_deref).or(tally.coverage.only_rule(stored.games));
+        let rules = match only_rule {
+            Some(rule) => vec![rule],
+            None => tally.coverage.searches.iter().map(|search| search.rule.as_str()).collect(),
+        };
         for (apgcode, object) in stored.objects {
+            tally.unnamed.add_stored(&apgcode, object.name.is_some(), &rules, only_rule.is_some());
             tally.objects.insert(apgcode, CountWithExample { number: object.count, example: object.example });
         }
         if tally.games() != stored.games {
