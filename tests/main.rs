@@ -2,6 +2,8 @@
 //! The tests that are shell scripts or pages of the manual are in `scripts/`.
 
 mod images;
+#[cfg(target_os = "linux")]
+mod launch;
 mod library;
 #[cfg(unix)]
 mod play;

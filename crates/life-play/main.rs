@@ -1,5 +1,7 @@
 //! `life-play`: lets the user draw and run a pattern by hand, and passes on the result.
 
+mod launch;
+
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -149,7 +151,8 @@ fn play_in_browser(
     // The key is captured before the address is shown, so that Ctrl-C is safe from then on.
     let key = if io::stdout().is_terminal() { None } else { InterruptKey::capture() };
     note(format_args!("playing at {} until you press Done there, or Ctrl-C here", server.url()));
-    if opens_browser && let Err(error) = server.open_in_browser() {
+    let redirect_file = opens_browser.then(|| launch::open_in_browser(&server.url()));
+    if let Some(Err(error)) = &redirect_file {
         warn(format_args!("cannot start a browser ({error}); open the address yourself"));
     }
     if key.is_some() {

@@ -65,11 +65,6 @@ impl Server {
         self.shared.access.url()
     }
 
-    /// Opens the page in the user's browser.
-    pub fn open_in_browser(&self) -> io::Result<()> {
-        open::that_detached(self.url())
-    }
-
     /// Whether the user has pressed Done.
     pub fn is_done(&self) -> bool {
         self.shared.controller.try_lock().is_ok_and(|controller| controller.is_done)
