@@ -56,7 +56,8 @@ pub(crate) fn apgcodes(records: impl Iterator<Item = Result<Record>>, mut output
             .ok()
             .and_then(|rule| Pattern::new(pattern.cells().ok()?.clone(), rule))
             .unwrap_or(pattern);
-        let ending = classifier.classify(&unbounded);
+        let ending =
+            classifier.try_classify(&unbounded).map_err(|error| anyhow::anyhow!("{origin}: {error}"))?;
         match (ending.apgcode, ending.generation, ending.population) {
             (_, 0, 0) => writeln!(output, "xs0_0")?,
             (Some(apgcode), 0, _) => writeln!(output, "{apgcode}")?,

@@ -28,3 +28,11 @@ life-classify r-pentomino --keep xq4_163 | grep '^#N'
 
 echo '-- the rows before bad input are written'
 fails life-classify block nothing-at-all glider
+
+echo '-- a limit that has no flag is named, with the generation reached'
+printf '#CXRLE Pos=999999999999999900,0\nb2o$2o$bo!' > edge.rle
+life-classify edge.rle --identify 2> warning | cut -f 3,5,10,30
+cat warning
+life-classify edge.rle --keep mixed 2>&1
+life-edit block --move 2^70,0 | life-edit block - --merge | life-classify 2> warning | cut -f 3,5,10
+cat warning

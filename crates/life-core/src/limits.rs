@@ -49,6 +49,12 @@ pub enum LimitError {
     /// A quadtree would have too many levels.
     #[error("the pattern is too large: the limit for a tree is 2^4096 cells a side")]
     Depth,
+    /// The pattern is stored as a quadtree, and the classifier runs only lists of cells.
+    #[error(
+        "the pattern is too large to classify: the limit is 10^18 cells a side, and 2^22 cells if they are sparse \
+         or their box has more than 2^30"
+    )]
+    Quadtree,
     /// An engine needs more memory than it was given.
     #[error("the pattern has outgrown the memory that it may use")]
     Memory,

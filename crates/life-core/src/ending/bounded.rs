@@ -11,7 +11,7 @@ use crate::limits::LimitError;
 
 /// A pattern on a bounded grid that can be stepped and compared.
 pub(super) trait Simulation: Sized {
-    /// Advances one generation.
+    /// Advances one generation. After an error, the population is still that of the generation before.
     fn step(&mut self) -> Result<(), LimitError>;
     /// An independent copy in the same state.
     fn fork(&self) -> Self;
@@ -31,9 +31,13 @@ pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits<'_>) -> Result<
     let last_generation = limits.generations.saturating_add(limits.generations.max(CONFIRMATION_GENERATIONS));
     let mut current = start.fork();
     let period = loop {
-        current.step()?;
-        if let Some(period) = detector.observe(|snapshot| current.equals(snapshot), || Ok(current.fork()))? {
-            break period;
+        if let Err(error) = current.step() {
+            return Ok(cut_short(error, detector, current, limits));
+        }
+        match detector.observe(|snapshot| current.equals(snapshot), || Ok(current.fork())) {
+            Ok(Some(period)) => break period,
+            Ok(None) => {}
+            Err(error) => return Ok(cut_short(error, detector, current, limits)),
         }
         let generation = detector.step();
         if generation >= last_generation {
@@ -58,6 +62,19 @@ pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits<'_>) -> Result<
         generation += 1;
     }
     Ok((Ending::repeating(generation, behind.population(), period), behind))
+}
+
+/// The result of a search for a cycle that met one of the library's limits, with `current` at the detector's step.
+#[cold]
+fn cut_short<S: Simulation>(
+    error: LimitError,
+    detector: CycleDetector<S>,
+    current: S,
+    limits: Limits<'_>,
+) -> (Ending, S) {
+    let generation = detector.step();
+    let state = if generation > limits.generations { detector.into_snapshot() } else { current };
+    (Ending::cut_short(error, generation.min(limits.generations), state.population()), state)
 }
 
 /// The apgcode of a `simulation` that repeats with `period`, if it behaves the same on the infinite plane.
@@ -105,7 +122,10 @@ pub(super) fn classify(
         if final_state.parity != 0 {
             final_state.step()?;
         }
-        ending.apgcode = apgcode_of_cycle(final_state, period, catalogue)?;
+        match apgcode_of_cycle(final_state, period, catalogue) {
+            Ok(apgcode) => ending.apgcode = apgcode,
+            Err(error) => ending.error = Some(error),
+        }
     }
     Ok(ending)
 }

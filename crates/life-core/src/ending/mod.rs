@@ -147,12 +147,20 @@ impl Classifier {
 
     /// Finds how `pattern` ends. The pattern as given counts as generation 0.
     ///
-    /// Where [`try_classify`](Self::try_classify) returns an error, this method returns
-    /// [`EndingKind::Undecided`] at generation 0, with the population capped at `u64::MAX`.
+    /// A run that meets one of the library's own limits is [`EndingKind::Undecided`] at the generation that it had
+    /// reached, and [`Ending::error`] names the limit. The population is capped at `u64::MAX`.
     pub fn classify(&mut self, pattern: &Pattern) -> Ending {
-        self.try_classify(pattern).unwrap_or_else(|_| {
-            Ending::undecided(Limit::Size, 0, pattern.population().try_into().unwrap_or(u64::MAX))
-        })
+        // Passing a pattern back from `simplified` is a large copy, which shows in a search of small boards.
+        let is_simple = pattern.storage.as_list().is_some() && pattern.rule().base_rule().is_none();
+        let outcome = if is_simple {
+            self.run(pattern)
+        } else {
+            simplified(pattern).and_then(|(simple, _)| self.run(&simple))
+        };
+        match outcome {
+            Ok(outcome) => outcome.ending,
+            Err(error) => Ending::cut_short(error, 0, pattern.population().try_into().unwrap_or(u64::MAX)),
+        }
     }
 
     /// Finds how `pattern` ends, or reports which of the library's limits prevented that.
@@ -173,10 +181,8 @@ impl Classifier {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn try_classify(&mut self, pattern: &Pattern) -> Result<Ending, LimitError> {
-        // Passing a pattern back from `simplified` is a large copy, which shows in a search of small boards.
-        let is_simple = pattern.storage.as_list().is_some() && pattern.rule().base_rule().is_none();
-        let outcome = if is_simple { self.run(pattern) } else { self.run(&simplified(pattern)?.0) };
-        outcome.map(|outcome| outcome.ending)
+        let ending = self.classify(pattern);
+        if let Some(error) = ending.error { Err(error) } else { Ok(ending) }
     }
 
     /// Finds how `pattern` ends, and measures what it has become.
@@ -207,6 +213,9 @@ impl Classifier {
     pub fn split(&mut self, pattern: &Pattern) -> Result<(Ending, Vec<Piece>), LimitError> {
         let (simple, move_back) = simplified(pattern)?;
         let Outcome { ending, mut remains } = self.run(&simple)?;
+        if let Some(error) = ending.error {
+            return Err(error);
+        }
         let cache = RuleCache::get(&mut self.cache, &simple, simple.cells()?);
         let is_board = simple.rule().grid() != Grid::Infinite && ending.period.is_some();
         if is_board {
@@ -231,9 +240,9 @@ impl Classifier {
         Ok((ending, pieces))
     }
 
-    /// Classifies a pattern that has been [`simplified`].
+    /// Classifies a pattern that has been [`simplified`]. A limit that is met in the run is in [`Ending::error`].
     fn run(&mut self, pattern: &Pattern) -> Result<Outcome, LimitError> {
-        let cells = pattern.storage.as_list().ok_or(LimitError::Cells)?;
+        let cells = pattern.storage.as_list().ok_or(LimitError::Quadtree)?;
         let cache = RuleCache::get(&mut self.cache, pattern, cells);
         let generations = self.max_generations.unwrap_or(Self::MAX_GENERATIONS);
         let growth = self.max_growth.unwrap_or(Self::MAX_GROWTH);

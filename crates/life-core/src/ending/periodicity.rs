@@ -60,7 +60,7 @@ fn trend_with_period(populations: &[u64], period: usize) -> Option<PopulationTre
 }
 
 /// The first index from which the samples one `period` apart always lie on straight lines.
-pub(super) fn linear_since(populations: &[u64], period: usize) -> usize {
+fn linear_since(populations: &[u64], period: usize) -> usize {
     let checkable = populations.len().saturating_sub(2 * period);
     (0..checkable).rfind(|&index| !is_linear(populations, index, period)).map_or(0, |index| index + 1)
 }

@@ -168,10 +168,33 @@ fn a_gun_that_fires_into_a_far_eater_is_an_oscillator() {
 }
 
 #[test]
-fn passing_the_coordinate_limit_is_an_error_only_for_try_classify() {
-    let glider = "#CXRLE Pos=999999999999999997,0\nbo$2bo$3o!";
-    assert_eq!(classify(glider).end, EndingKind::Undecided);
-    assert_eq!(Classifier::default().try_classify(&glider.parse().unwrap()), Err(LimitError::Coordinate));
+fn a_run_that_meets_a_limit_says_which_and_how_far_it_got() {
+    // The R-pentomino's gliders cross the edge of the plane long before it settles.
+    let far: Pattern = "#CXRLE Pos=999999999999999900,0\nb2o$2o$bo!".parse().unwrap();
+    let near = "b2o$2o$bo!".parse().unwrap();
+    for (mut classifier, generations) in [
+        (Classifier::default(), 1103..2000),
+        (Classifier::default().partial_census(true), 1103..2000),
+        (Classifier::default().max_generations(1000), 1000..1001),
+    ] {
+        let Identity { ending, reason, .. } = classifier.identify(&far);
+        assert_eq!(
+            (ending.end, ending.limit, ending.error),
+            (EndingKind::Undecided, Some(Limit::Size), Some(LimitError::Coordinate))
+        );
+        assert!(generations.contains(&ending.generation), "{ending:?}");
+        assert_eq!(ending.population, population(&after(&near, ending.generation)));
+        assert!(reason.unwrap().contains(&LimitError::Coordinate.to_string()));
+        assert_eq!(classifier.try_classify(&far), Err(LimitError::Coordinate));
+        assert_eq!(classifier.split(&far), Err(LimitError::Coordinate));
+    }
+}
+
+#[test]
+fn a_run_on_a_tube_that_meets_a_limit_says_how_far_it_got() {
+    let ending = classify("#CXRLE Pos=999999999999999900,0\nx = 3, y = 3, rule = Life:T0,20\nbo$2bo$3o!");
+    assert_eq!((ending.error, ending.population), (Some(LimitError::Coordinate), 5));
+    assert!((380..400).contains(&ending.generation), "{ending:?}");
 }
 
 #[test]

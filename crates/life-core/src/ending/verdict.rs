@@ -8,6 +8,7 @@ use thiserror::Error;
 
 use crate::apgcode::Apgcode;
 use crate::geometry::Point;
+use crate::limits::LimitError;
 use crate::text::excerpt;
 
 /// The number of generations to run past the generation limit. An ending can be detected only some time after it
@@ -45,7 +46,7 @@ pub enum Limit {
     Work,
     /// The [stop flag](crate::Classifier::stop_flag) was raised.
     Stopped,
-    /// One of the library's own limits, which [`Classifier::try_classify`](crate::Classifier::try_classify) names.
+    /// One of the library's own limits, which [`Ending::error`] names.
     Size,
 }
 
@@ -218,6 +219,9 @@ pub struct Ending {
     pub growth: Option<Box<Growth>>,
     /// The limit that left the pattern undecided.
     pub limit: Option<Limit>,
+    /// The library's own limit, if one was met. Either it left the pattern undecided, with [`Limit::Size`], or the
+    /// rest of the ending stands, and what is missing is the apgcode, the partial census or the measurements.
+    pub error: Option<LimitError>,
     /// For an undecided pattern, the period with which its population was last seen to repeat or to grow.
     pub(super) population_period: Option<u64>,
 }
@@ -235,12 +239,18 @@ impl Ending {
             objects: Vec::new(),
             growth: None,
             limit: None,
+            error: None,
             population_period: None,
         }
     }
 
     pub(super) fn undecided(limit: Limit, generation: u64, population: u64) -> Self {
         Self { limit: Some(limit), ..Self::new(EndingKind::Undecided, generation, population) }
+    }
+
+    /// The ending of a run that met one of the library's limits after reaching `generation`.
+    pub(super) fn cut_short(error: LimitError, generation: u64, population: u64) -> Self {
+        Self { error: Some(error), ..Self::undecided(Limit::Size, generation, population) }
     }
 
     /// The ending of a pattern that repeats in place: death, stability or oscillation.

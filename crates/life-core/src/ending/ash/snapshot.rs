@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Ash;
 use super::clusters::ClusterBuilder;
-use super::object::Catalogue;
+use super::object::{Catalogue, PlacedObject, cells_at};
 use crate::cells::Cells;
 use crate::engine::Engine;
 use crate::limits::LimitError;
@@ -73,5 +73,20 @@ impl Snapshot {
         active.sort_by_key(|piece| Reverse(piece.population()));
         let ash = Ash { objects, interaction_distance: catalogue.context.interaction_distance() };
         Ok(Self { engine: middle, generations_ahead: trace, ash, active })
+    }
+
+    /// Makes active each spaceship that is part of an active piece of `coarse`, a snapshot of the same generation.
+    /// A puffer's escorts never touch its engine, but it does not work without them.
+    pub(in crate::ending) fn with_escorts_active(mut self, coarse: &Self) -> Result<Self, LimitError> {
+        let is_escort = |placed: &mut PlacedObject| {
+            let (cells, offset) = placed.phase_at(0);
+            let is_active = |cell| coarse.active.iter().any(|piece| piece.state_at(offset.plus(cell)) != 0);
+            placed.object.is_moving() && cells.points().any(is_active)
+        };
+        for escort in self.ash.objects.extract_if(.., is_escort) {
+            self.active.push(cells_at(&[escort], 0)?);
+        }
+        self.active.sort_by_key(|piece| Reverse(piece.population()));
+        Ok(self)
     }
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use super::path::{Maximum, Path, Variable, Velocity, maximum};
 use super::{Clues, MAX_ASH_PERIOD, Proof, divisors};
 use crate::cells::{Builder, Cells};
-use crate::ending::ash::object::{Catalogue, Object, PlacedObject, checked_lcm};
+use crate::ending::ash::object::{Catalogue, Object, PlacedObject, checked_lcm, common_period};
 use crate::ending::ash::{Ash, Snapshot, census_of};
 use crate::ending::context::RuleContext;
 use crate::ending::verdict::{Growth, ObjectKind};
@@ -86,11 +86,11 @@ pub(super) fn prove(
             sources.push(source);
         }
         let model = Model { period, sources, ash: &ash };
-        return Ok(if model.holds_for_ever(snapshot, clues, &catalogue.context)? {
-            model.proof(snapshot)
-        } else {
-            None
-        });
+        let Some(encounters) = model.encounters(catalogue.context.interaction_distance()) else {
+            return Ok(None);
+        };
+        let holds = model.holds_for_ever(snapshot, &encounters, clues)?;
+        return Ok(if holds { model.proof(snapshot, &encounters, clues) } else { None });
     }
     Ok(None)
 }
@@ -324,10 +324,9 @@ impl Model<'_> {
     fn holds_for_ever(
         &self,
         snapshot: &Snapshot,
+        encounters: &Encounters,
         clues: Clues,
-        context: &RuleContext,
     ) -> Result<bool, LimitError> {
-        let Some(encounters) = self.encounters(context.interaction_distance()) else { return Ok(false) };
         let horizon = encounters.horizon();
         if horizon > clues.max_generations_ahead {
             return Ok(false);
@@ -355,13 +354,15 @@ impl Model<'_> {
         Ok(true)
     }
 
-    /// Describes the growth. Returns `None` if nothing is emitted.
-    fn proof(mut self, snapshot: &Snapshot) -> Option<Proof> {
+    /// Describes the growth. Returns `None` if nothing is emitted, or if the output's common period is too long to run.
+    fn proof(mut self, snapshot: &Snapshot, encounters: &Encounters, clues: Clues) -> Option<Proof> {
         // An oscillator or spaceship with a long period was taken for a source, but emits nothing.
         self.sources.retain(|source| !source.output.objects().is_empty());
         let displacement = self.sources.first()?.body.object.displacement;
         let output: Vec<_> =
             self.sources.iter().flat_map(|source| source.output.objects()).cloned().collect();
+        let course_period = checked_lcm(encounters.period, common_period(&output)?)
+            .filter(|&period| period <= clues.max_generations_ahead.max(encounters.period))?;
         let kind = if self.sources.iter().all(|source| !source.body.object.is_moving()) {
             ObjectKind::Gun
         } else if output.iter().all(|placed| placed.object.is_moving()) {
@@ -378,6 +379,8 @@ impl Model<'_> {
                 output: census_of(&output),
             },
             generations_ahead: snapshot.generations_ahead,
+            horizon: encounters.horizon(),
+            course_period,
             sources: self.sources.iter().map(|source| source.body.object.phases[0].clone()).collect(),
             ash: self.ash.clone(),
         })

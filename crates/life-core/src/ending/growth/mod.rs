@@ -37,6 +37,11 @@ pub(super) struct Proof {
     pub(super) growth: Growth,
     /// The generations from the start of the attempt to the state that `sources` and `ash` describe.
     pub(super) generations_ahead: u64,
+    /// The generations from that state until every encounter that does not repeat is over.
+    pub(super) horizon: u64,
+    /// From the horizon on, the population without `ash` gains the same in every span of this many generations
+    /// that starts in the same phase.
+    pub(super) course_period: u64,
     pub(super) sources: Vec<Cells>,
     pub(super) ash: Ash,
 }
@@ -79,7 +84,29 @@ pub(super) fn prove(
     {
         return Ok(Some(proof));
     }
-    stretcher::prove(&snapshot, clues, catalogue)
+    let Some(stretcher) = stretcher::prove(&snapshot, clues, catalogue)? else { return Ok(None) };
+    Ok(Some(prove_puffer(&snapshot, clues, catalogue)?.unwrap_or(stretcher)))
+}
+
+/// Tries to prove that a pattern which stretches from `snapshot` on lays separate objects, and not a wick.
+///
+/// A puffer with a tight trail looks like a wickstretcher if debris lies next to the trail, or if a collision within
+/// the trace joined them. A new trace that starts at the snapshot is clear of any collision.
+fn prove_puffer(
+    snapshot: &Snapshot,
+    clues: Clues,
+    catalogue: &mut Catalogue,
+) -> Result<Option<Proof>, LimitError> {
+    let trace = snapshot.generations_ahead;
+    let mut take = |joining| Snapshot::take(&*snapshot.engine, trace, joining, MAX_ASH_PERIOD, catalogue);
+    let coarse = take(Joining::Interacting)?;
+    let finer = take(Joining::Touching)?.with_escorts_active(&coarse)?;
+    for later in [coarse, finer] {
+        if let Some(proof) = emitter::prove(&later, clues, catalogue)? {
+            return Ok(Some(Proof { generations_ahead: trace + proof.generations_ahead, ..proof }));
+        }
+    }
+    Ok(None)
 }
 
 /// The divisors of `number` in ascending order.
@@ -87,5 +114,7 @@ fn divisors(number: u64) -> impl Iterator<Item = u64> {
     (1..=number).filter(move |&divisor| number.is_multiple_of(divisor))
 }
 
+#[cfg(test)]
+mod collision_tests;
 #[cfg(test)]
 mod tests;

@@ -117,6 +117,8 @@ pub(super) fn prove(
             output: Vec::new(),
         },
         generations_ahead: snapshot.generations_ahead,
+        horizon: 0,
+        course_period: period,
         sources: vec![active],
         ash,
     }))

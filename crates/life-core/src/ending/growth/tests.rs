@@ -2,7 +2,7 @@
 
 use crate::{Axis, Classifier, Edit, Ending, EndingKind, Limit, Merger, ObjectKind, Pattern, Point};
 
-const GOSPER_GLIDER_GUN: &str =
+pub(super) const GOSPER_GLIDER_GUN: &str =
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
 const SWITCH_ENGINE_SEED: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
 const EATER: &str = "2o$obo$2bo$2b2o!";

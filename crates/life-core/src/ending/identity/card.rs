@@ -5,6 +5,7 @@ use crate::apgcode::Apgcode;
 use crate::ending::ash::object::gcd;
 use crate::ending::verdict::{Ending, EndingKind, Limit};
 use crate::geometry::Point;
+use crate::object_names::common_name_under;
 use crate::rule::Tiling;
 
 impl Identity {
@@ -35,7 +36,7 @@ impl Identity {
                 ending.displacement.or(ending.growth.as_ref().and_then(|growth| growth.displacement));
             if let Some(displacement) = displacement.filter(|&displacement| displacement != Point::default())
             {
-                card.push(("Moves", self.tiling.describe_movement(displacement, period)));
+                card.push(("Moves", self.rule.tiling().describe_movement(displacement, period)));
             }
         }
         if let (Some(growth), Some(gain)) = (&ending.growth, ending.gain) {
@@ -83,9 +84,8 @@ impl Identity {
         }
     }
 
-    /// Common names describe shapes on the square tiling, so they would be wrong on any other.
     fn name(&self, apgcode: &Apgcode) -> Option<&'static str> {
-        apgcode.common_name().filter(|_| self.tiling == Tiling::Square)
+        common_name_under(apgcode.as_str(), &self.rule)
     }
 
     fn list(&self, census: &[(Apgcode, u64)]) -> String {
@@ -133,12 +133,12 @@ pub(super) fn reason(ending: &Ending) -> String {
         Some(Limit::Generations) => format!("no ending within the limit of {generation} generations"),
         Some(Limit::Growth) => format!("passed the limit on growth at generation {generation}"),
         Some(Limit::Work) => format!("passed the limit on work at generation {generation}"),
-        Some(Limit::Stopped) => format!("stopped at generation {generation}"),
-        Some(Limit::Size) | None => "the pattern is too large, or too far from the origin, to run".to_owned(),
+        Some(Limit::Stopped | Limit::Size) | None => format!("stopped at generation {generation}"),
     };
     let trend = match ending.population_period {
         Some(period) => format!(", and the population had followed a regular course with period {period}"),
         None => String::new(),
     };
-    format!("{cause}; there were {population} cells{trend}")
+    let error = ending.error.map(|error| format!(" ({error})")).unwrap_or_default();
+    format!("{cause}{error}; there were {population} cells{trend}")
 }

@@ -10,7 +10,7 @@ use super::verdict::{Ending, EndingKind, ObjectKind};
 use crate::engine::CompiledRule;
 use crate::limits::LimitError;
 use crate::pattern::Pattern;
-use crate::rule::Tiling;
+use crate::rule::Rule;
 
 /// The most cells in a period, summed over its generations, for which the statistics are computed.
 const MAX_CYCLE_CELLS: u64 = 1 << 24;
@@ -38,15 +38,18 @@ pub struct Identity {
     pub cycle: Option<Cycle>,
     /// For an undecided pattern, which limit was reached and what had been seen by then.
     pub reason: Option<String>,
-    tiling: Tiling,
+    rule: Rule,
 }
 
 impl Identity {
     /// The identity of `pattern`, which has this `ending`.
-    pub(super) fn new(pattern: &Pattern, ending: Ending) -> Self {
-        let cycle = measure_cycle(pattern, &ending).ok().flatten();
+    pub(super) fn new(pattern: &Pattern, mut ending: Ending) -> Self {
+        let cycle = measure_cycle(pattern, &ending).unwrap_or_else(|error| {
+            ending.error = Some(error);
+            None
+        });
         let reason = (ending.end == EndingKind::Undecided).then(|| card::reason(&ending));
-        Self { kind: ending.kind(), cycle, reason, ending, tiling: pattern.rule().tiling() }
+        Self { kind: ending.kind(), cycle, reason, ending, rule: pattern.rule().clone() }
     }
 }
 

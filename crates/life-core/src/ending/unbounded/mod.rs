@@ -47,6 +47,8 @@ const SETTLED_GENERATIONS: u64 = 16;
 const MAX_SETTLED_PERIOD: u64 = 64;
 
 /// Finds how `cells` end. With `lists_partial`, an undecided pattern's outcome includes what has settled so far.
+///
+/// One of the library's limits that is met after the start of the run is recorded in [`Ending::error`].
 pub(super) fn classify(
     cells: &Cells,
     limits: Limits<'_>,
@@ -58,6 +60,7 @@ pub(super) fn classify(
     let mut run = RecordedRun::new(catalogue.context.start_engine(cells)?);
     let mut detector = EndingDetector::new();
     let mut work = 0_u64;
+    let mut error = None;
     let limit = loop {
         let gained = run.population().saturating_sub(initial_population);
         work = work.saturating_add(gained * SAMPLE_INTERVAL);
@@ -70,25 +73,30 @@ pub(super) fn classify(
         } else if limits.is_stopped() {
             break Limit::Stopped;
         }
-        match detector.detect(&run, run.generation() >= deadline, catalogue)? {
-            Some(outcome) if outcome.ending.generation <= limits.generations => return Ok(outcome),
-            Some(_) => break Limit::Generations,
-            None => run.advance()?,
+        let detected = detector.detect(&run, run.generation() >= deadline, catalogue);
+        let step = match detected {
+            Ok(Some(outcome)) if outcome.ending.generation <= limits.generations => return Ok(outcome),
+            Ok(Some(_)) => break Limit::Generations,
+            Ok(None) => run.advance(),
+            Err(error) => Err(error),
+        };
+        if let Err(cause) = step {
+            error = Some(cause);
+            break Limit::Size;
         }
     };
 
-    let mut ending = if run.generation() > limits.generations {
-        Ending::undecided(
-            Limit::Generations,
-            limits.generations,
-            run.replay(limits.generations)?.population(),
-        )
+    // The run may be past the generation limit, or short of it if a proof of growth saw an ending beyond it.
+    let mut ending = if limit == Limit::Generations || run.generation() > limits.generations {
+        let limit = if error.is_some() { limit } else { Limit::Generations };
+        Ending::undecided(limit, limits.generations, run.replay(limits.generations)?.population())
     } else {
         Ending::undecided(limit, run.generation(), run.population())
     };
     ending.population_period = detector.population_period;
-    let remains = lists_partial.then(|| settled_so_far(&run, ending.generation, catalogue)).transpose()?;
-    Ok(Outcome { ending, remains })
+    let remains = lists_partial.then(|| settled_so_far(&run, ending.generation, catalogue)).transpose();
+    ending.error = error.or(remains.as_ref().err().copied());
+    Ok(Outcome { ending, remains: remains.unwrap_or(None) })
 }
 
 /// The objects that have settled or escaped by `generation`.
@@ -204,7 +212,7 @@ impl EndingDetector {
         self.next_proof = 2 * generation;
         self.failed_proofs += 1;
         let proof = growth::prove(run.engine(), clues, catalogue)?;
-        proof.map(|proof| onset::growth_ending(run, population_period, proof)).transpose()
+        proof.map(|proof| onset::growth_ending(run, proof)).transpose()
     }
 
     /// Returns the ending if `run` has settled into ash, and otherwise schedules the next attempt.

@@ -8,9 +8,7 @@ use std::ops::RangeInclusive;
 use super::recorded_run::RecordedRun;
 use crate::apgcode::ApgcodeEncoder;
 use crate::ending::ash::Ash;
-use crate::ending::ash::object::checked_lcm;
 use crate::ending::growth::Proof;
-use crate::ending::periodicity;
 use crate::ending::remains::{Outcome, Remains};
 use crate::ending::verdict::{Ending, EndingKind};
 use crate::engine::SAMPLE_INTERVAL;
@@ -32,10 +30,9 @@ pub(super) fn ash_ending(
     let ash_population = ash.population_function();
 
     // The ending cannot have begun until after the last sample that differs from the extrapolation.
-    let samples = run.populations();
-    let sample_generation = |index: usize| index as u64 * SAMPLE_INTERVAL;
-    let differs = |&index: &usize| samples[index] != ash_population(sample_generation(index) as i64 - now);
-    let earliest = (0..samples.len()).rfind(differs).map_or(0, |index| sample_generation(index) + 1);
+    let earliest = after_last_irregular_sample(run, |generation, population| {
+        population == ash_population(generation as i64 - now)
+    });
 
     let mut engine = run.replay(earliest)?;
     let mut time = earliest as i64 - now;
@@ -61,6 +58,14 @@ pub(super) fn ash_ending(
     Ok(Outcome { ending, remains: Some(remains) })
 }
 
+/// The generation after the last sample for which `is_regular(generation, population)` is false, or 0.
+fn after_last_irregular_sample(run: &RecordedRun, is_regular: impl Fn(u64, u64) -> bool) -> u64 {
+    let samples = run.populations();
+    let generation = |index: usize| index as u64 * SAMPLE_INTERVAL;
+    let last = (0..samples.len()).rfind(|&index| !is_regular(generation(index), samples[index]));
+    last.map_or(0, |index| generation(index) + 1)
+}
+
 /// The first time after `time` at which a run that matches its ash may stop matching. That can happen only one
 /// generation after a time in a collision interval.
 fn next_possible_mismatch(collisions: &[RangeInclusive<i64>], time: i64) -> Option<i64> {
@@ -68,36 +73,53 @@ fn next_possible_mismatch(collisions: &[RangeInclusive<i64>], time: i64) -> Opti
     unfinished.map(|interval| time.max(*interval.start()) + 1).min()
 }
 
-/// The ending of a run whose growth has been proved. Its population samples grow with `population_period`.
+/// The ending of a run whose growth has been proved.
 ///
-/// The ending begins at the first generation from which the population follows its regular course, which is when
-/// the last debris has settled.
-pub(super) fn growth_ending(
-    run: &RecordedRun,
-    population_period: u64,
-    proof: Proof,
-) -> Result<Outcome, LimitError> {
-    let first_sample =
-        periodicity::linear_since(run.populations(), (population_period / SAMPLE_INTERVAL) as usize);
-    // The growth may have begun at any generation after the preceding sample.
-    let replay_start = first_sample.saturating_sub(1) as u64 * SAMPLE_INTERVAL;
-    let lag = checked_lcm(population_period, proof.period).unwrap_or(population_period);
-    let mut engine = run.replay(replay_start)?;
-    let mut populations = vec![engine.population()];
-    for _ in replay_start..run.generation().max(replay_start + 3 * lag) {
-        engine.step(1)?;
-        populations.push(engine.population());
-    }
-    let start = periodicity::linear_since(&populations, lag as usize);
+/// The population's final course is measured past the proof's horizon, and extrapolated backward. The ending begins
+/// at the first generation from which the population always follows it. The run's own samples cannot give that
+/// course, because the proof looks ahead of them: a collision may lie in between.
+pub(super) fn growth_ending(run: &RecordedRun, proof: Proof) -> Result<Outcome, LimitError> {
+    let proved_at = run.generation() + proof.generations_ahead;
+    let horizon = proved_at + proof.horizon;
+    let (generation, population) = {
+        // The ash is counted apart, because the common period of its oscillators can be too long to run.
+        let ash_population = proof.ash.population_function();
+        let without_ash = |generation: u64, population: u64| {
+            population as i64 - ash_population(generation as i64 - proved_at as i64) as i64
+        };
+
+        let mut engine = run.replay(horizon)?;
+        let mut two_periods = Vec::new();
+        for generation in horizon..horizon + 2 * proof.course_period {
+            two_periods.push(without_ash(generation, engine.population()));
+            engine.step(1)?;
+        }
+        let (first, second) = two_periods.split_at(proof.course_period as usize);
+        let is_on_course = |generation: u64, population: u64| {
+            let time = generation as i64 - horizon as i64;
+            let periods = time.div_euclid(first.len() as i64);
+            let phase = time.rem_euclid(first.len() as i64) as usize;
+            without_ash(generation, population) == first[phase] + periods * (second[phase] - first[phase])
+        };
+
+        let earliest = after_last_irregular_sample(run, is_on_course);
+        let mut engine = run.replay(earliest)?;
+        let mut onset = (earliest, engine.population());
+        for generation in earliest..horizon {
+            let was_on_course = is_on_course(generation, engine.population());
+            engine.step(1)?;
+            if !was_on_course {
+                onset = (generation + 1, engine.population());
+            }
+        }
+        onset
+    };
     let ending = Ending {
         period: Some(proof.period),
         gain: Some(proof.gain),
         growth: Some(Box::new(proof.growth)),
-        ..Ending::new(EndingKind::Growth, replay_start + start as u64, populations[start])
+        ..Ending::new(EndingKind::Growth, generation, population)
     };
-    let generation = run.generation() + proof.generations_ahead;
-    Ok(Outcome {
-        ending,
-        remains: Some(Remains { generation, ash: Some((proof.ash, 0)), others: proof.sources }),
-    })
+    let remains = Remains { generation: proved_at, ash: Some((proof.ash, 0)), others: proof.sources };
+    Ok(Outcome { ending, remains: Some(remains) })
 }

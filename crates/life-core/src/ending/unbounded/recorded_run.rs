@@ -1,4 +1,4 @@
-//! A run that records its population and can be replayed from any earlier generation.
+//! A run that records its population and can be replayed to any generation.
 
 use crate::engine::{Checkpoint, Engine, SAMPLE_INTERVAL};
 use crate::limits::LimitError;
@@ -55,7 +55,8 @@ impl RecordedRun {
         &self.populations
     }
 
-    /// Runs to the next sample, and takes a checkpoint if one is due.
+    /// Runs to the next sample, and takes a checkpoint if one is due. After an error the engine is unusable, but
+    /// the samples and checkpoints are still those of the last generation reached.
     pub(super) fn advance(&mut self) -> Result<(), LimitError> {
         self.engine.step(SAMPLE_INTERVAL)?;
         self.populations.push(self.engine.population());
