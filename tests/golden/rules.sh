@@ -27,3 +27,8 @@ for rule in B36/S23 B/S23H; do
     life-classify four.rle | life-stats --format csv | grep '^object'
     life-classify four.rle --keep block | wc -l | tr -d ' '
 done
+
+echo '-- a picture runs under the rule that it states, unless --rule gives another'
+printf '!Rule: B2/S\n.OO.\n' > seeds.cells
+life-step seeds.cells | life-parse --info | cut -f 2,4 | tail -n 1
+life-step seeds.cells --rule Life | life-parse --info | cut -f 2,4 | tail -n 1

@@ -23,6 +23,7 @@ use super::notes::{read_comment, read_hash_line};
 use super::picture::{self, Alphabet};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Metadata, Pattern};
+use crate::rule::Rule;
 use crate::text::strip_prefix_any_case;
 
 /// The variants of plaintext, which differ in what `#` means.
@@ -69,6 +70,12 @@ fn starts_record(comment: &str) -> bool {
 fn names_rule(comment: &str) -> bool {
     is_caption(comment) && comment.contains(", rule ")
         || strip_prefix_any_case(comment.trim_start(), "Rule:").is_some()
+}
+
+/// The rule of a comment such as `Rule: B36/S23`, if it is a rulestring or a built-in name.
+fn stated_rule(comment: &str) -> Option<&str> {
+    let text = strip_prefix_any_case(comment.trim_start(), "Rule:")?.trim();
+    text.parse::<Rule>().is_ok().then_some(text)
 }
 
 /// Whether a row seems to use blanks as separators, although the format reads each blank as a dead cell.
@@ -138,6 +145,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
     let mut rows_read = 0;
     let mut extent = Extent::default();
     let mut dblife_position = None;
+    let mut rule = None;
     // The first line that calls for each warning.
     let mut rule_line = None;
     let mut spaced_line = None;
@@ -151,6 +159,10 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
             if extent.marks.is_some() && starts_record(comment) {
                 context.lines.step_back();
                 break;
+            }
+            if let Some(text) = stated_rule(comment) {
+                rule = Some((text.to_owned(), line.number));
+                continue;
             }
             rule_line = rule_line.or(names_rule(comment).then_some(line.number));
             read_comment(comment, &mut record.notes);
@@ -175,7 +187,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
             rows_read += 1;
         }
     }
-    if let Some(line) = rule_line.filter(|_| !context.replaces_rule()) {
+    if let Some(line) = rule_line.filter(|_| rule.is_none() && !context.replaces_rule()) {
         context.warn(
             line,
             "a picture has no rule, so this is only a comment; Life is used unless you choose another rule",
@@ -187,13 +199,20 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
     }
     // A picture with comments is a `.cells` file, in which an empty row is usual.
     if let Some(line) = empty_line.filter(|_| {
-        has_row_below_empty_line && record.notes == Metadata::default() && dialect != Dialect::Cells
+        has_row_below_empty_line
+            && rule.is_none()
+            && record.notes == Metadata::default()
+            && dialect != Dialect::Cells
     }) {
         context
             .warn(line, "this empty row is read as dead cells; to start another board, put a title above it");
     }
     record.frame = extent.frame(dblife_position.unwrap_or_default(), dialect);
-    context.finish(record, context.default_rule())
+    let rule = match rule {
+        Some((text, line)) => context.rule(&text, line)?,
+        None => context.default_rule(),
+    };
+    context.finish(record, rule)
 }
 
 pub(super) fn write(pattern: &Pattern, is_first: bool, out: &mut impl Write) -> Result<(), WriteError> {
