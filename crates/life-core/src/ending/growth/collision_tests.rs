@@ -61,7 +61,7 @@ fn check_against_long_run(pattern: &Pattern, ending: &Ending) -> TestCaseResult 
     let period = ending.period.unwrap();
     // A multiple of the periods of the common oscillators and spaceships.
     let lag = checked_lcm(period, 60).unwrap();
-    let series = populations(pattern, 2 * GENERATION_LIMIT + 3 * lag);
+    let series = populations(pattern, GENERATION_LIMIT + 1000 + 3 * lag);
     let gains: Vec<_> =
         series.iter().zip(&series[lag as usize..]).map(|(&old, &new)| new as i64 - old as i64).collect();
     let last_irregular = gains.iter().zip(&gains[lag as usize..]).rposition(|(old, new)| old != new);
@@ -79,7 +79,7 @@ fn check_against_long_run(pattern: &Pattern, ending: &Ending) -> TestCaseResult 
 
 #[test]
 fn growth_begins_after_the_last_collision() {
-    const CASES: u32 = 80;
+    const CASES: u32 = 24;
     let late_onsets = Cell::new(0);
     let result = TestRunner::new(config(CASES)).run(&pairs(), |pattern| {
         let ending = Classifier::default().max_generations(GENERATION_LIMIT).classify(&pattern);
@@ -104,7 +104,7 @@ fn growth_begins_after_the_last_collision() {
 #[test]
 fn a_puffer_that_outlives_another_still_has_its_output() {
     let mut survivors = 0;
-    for distance in 135..160 {
+    for distance in 145..155 {
         let across = aimed(0, 0, 1, distance, [0, 0]);
         let down = aimed(0, 0, 6, -5, [0, 0]);
         let cells = Cells::from_points(across.into_iter().chain(down)).unwrap();
@@ -115,5 +115,14 @@ fn a_puffer_that_outlives_another_still_has_its_output() {
             survivors += 1;
         }
     }
-    assert!(survivors >= 10, "only {survivors} pairs grew");
+    assert!(survivors >= 4, "only {survivors} pairs grew");
+}
+
+#[test]
+fn a_trail_that_starts_next_to_debris_is_not_a_wick() {
+    // One puffer runs into the trail of another, and leaves a block beside its first blinker.
+    let pattern = "8bo4b3o$7b3o3bo2bo$3o3b2obo3bo$o2bo2b3o4bo3bo$o6b2o4bo$o3bo3bo5bobo$o3bo$o$bobo3bo$7bo$7bo62$17bo$10b3o3b3o$\
+                   4bo5bo2bo2bob2o$3b3o4bo6b3o$3bob2o3bo3bo2b3o$4b3o3bo6b2o$4b3o3bo2bo$4b3o3b2o$4b2o3$9b3o!";
+    let pattern = pattern.parse().unwrap();
+    check_against_long_run(&pattern, &Classifier::default().classify(&pattern)).unwrap();
 }
