@@ -25,6 +25,7 @@ const SET_INDEXED_BACKGROUND: &str = "\x1b[48;5;";
 const RIGHT_ARROW: &str = "\x1b[C";
 const CTRL_C: &str = "\x03";
 const INTERRUPTED_EXIT_CODE: u8 = 130;
+const TERMINATED_EXIT_CODE: u8 = 143;
 
 /// A shell pipeline that is running in a pseudo-terminal.
 struct Session {
@@ -192,7 +193,7 @@ fn the_terminal_is_restored_after_a_signal() {
     let (process_id, _) = rest.split_once('.').unwrap();
     let kill = std::process::Command::new("bash").args(["-c", &format!("kill -TERM {process_id}")]).status();
     assert!(kill.unwrap().success());
-    session.expect_exit(INTERRUPTED_EXIT_CODE);
+    session.expect_exit(TERMINATED_EXIT_CODE);
 }
 
 #[test]

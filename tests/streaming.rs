@@ -49,7 +49,7 @@ fn an_interrupted_count_is_printed_and_marked_partial() {
         grep -c 'games are partial: interrupted' stderr
         grep -c '^{\"games\":[1-9][0-9]*,\"partial\":true' partial.json
         life-stats partial.json > report || head -n 1 report";
-    let expected = "exit 130\n1\n1\nlife-stats: these totals are partial: the count was interrupted; --allow-partial accepts that\n\
+    let expected = "exit 143\n1\n1\nlife-stats: these totals are partial: the count was interrupted; --allow-partial accepts that\n\
                 These totals are partial: the count was interrupted.\n";
     assert_eq!(transcript(script, folder.path()), expected);
 }

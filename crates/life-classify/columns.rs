@@ -1,7 +1,8 @@
 //! The columns of a row, and their values.
 
-use life_cli::{ENDING_KEYS, Value};
-use life_core::{Apgcode, Classifier, Ending, Identity, Pattern, Shard, Tiling};
+use life_cli::{ENDING_KEYS, Value, warn};
+use life_core::tally::SearchNote;
+use life_core::{Apgcode, Classifier, Ending, Identity, Limit, Pattern, Tiling};
 
 /// The columns that `--identify` adds after [`ENDING_KEYS`].
 pub(crate) const IDENTITY_KEYS: [&str; 17] = [
@@ -49,12 +50,25 @@ impl<'a> std::ops::Deref for Row<'a> {
 }
 
 impl Answer {
-    pub(crate) fn find(classifier: &mut Classifier, pattern: &Pattern, identifies: bool) -> Self {
-        if identifies {
+    /// Classifies `pattern`, and warns if that met a limit which no flag raises. `origin` names the input.
+    pub(crate) fn find(
+        classifier: &mut Classifier,
+        pattern: &Pattern,
+        identifies: bool,
+        origin: &str,
+    ) -> Self {
+        let answer = if identifies {
             Self::Identity(Box::new(classifier.identify(pattern)))
         } else {
             Self::Ending(classifier.classify(pattern))
+        };
+        let Ending { end, generation, error, limit, .. } = answer.ending();
+        if let Some(error) = error {
+            let name = pattern.name().map(|name| format!("{name}: ")).unwrap_or_default();
+            let missing = if *limit == Some(Limit::Size) { "" } else { ", but some columns are missing" };
+            warn(format_args!("{origin}: {name}{end} at generation {generation}{missing}: {error}"));
         }
+        answer
     }
 
     pub(crate) fn ending(&self) -> &Ending {
@@ -65,12 +79,7 @@ impl Answer {
     }
 
     /// The values in the order of [`ENDING_KEYS`] and then, for an identity, of [`IDENTITY_KEYS`].
-    pub(crate) fn row<'a>(
-        &'a self,
-        pattern: &'a Pattern,
-        rulestring: &'a str,
-        shard: Option<Shard>,
-    ) -> Row<'a> {
+    pub(crate) fn row<'a>(&'a self, pattern: &'a Pattern, rulestring: &'a str, note: SearchNote) -> Row<'a> {
         let ending = self.ending();
         let displacement = match (self, &ending.growth) {
             (Self::Identity(_), Some(growth)) => growth.displacement,
@@ -90,7 +99,7 @@ impl Answer {
             ending.population.into(),
             ending.apgcode.as_ref().map(Apgcode::as_str).into(),
             Value::Census(&ending.objects),
-            shard.map(|shard| shard.to_string()).into(),
+            (note != SearchNote::default()).then(|| note.to_string()).into(),
         ];
         match self {
             Self::Ending(_) => Row::Ending(values),

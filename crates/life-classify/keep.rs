@@ -137,7 +137,7 @@ impl Test {
                 glob.matches(apgcode.as_str()) || name.is_some_and(|name| glob.matches(name))
             }),
             Self::Number { column, orderings, number } => {
-                let value = match answer.row(pattern, "", None)[*column] {
+                let value = match answer.row(pattern, "", Default::default())[*column] {
                     Value::Number(value) => value as f64,
                     Value::Fraction(value) => value,
                     Value::Census(objects) => objects.iter().map(|&(_, count)| count as f64).sum(),
@@ -146,7 +146,7 @@ impl Test {
                 value.partial_cmp(number).is_some_and(|ordering| orderings.contains(&ordering))
             }
             Self::Text { column, glob, must_match } => {
-                matches!(&answer.row(pattern, &pattern.rule().to_string(), None)[*column], Value::Text(text) if glob.matches(text) == *must_match)
+                matches!(&answer.row(pattern, &pattern.rule().to_string(), Default::default())[*column], Value::Text(text) if glob.matches(text) == *must_match)
             }
         }
     }

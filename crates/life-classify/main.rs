@@ -14,9 +14,10 @@ use clap::Parser;
 use columns::Answer;
 use keep::Test;
 use life_cli::{
-    Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, PatternWriter, Progress, Record,
-    TableFormat, ThreadArgs,
+    Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat,
+    ThreadArgs,
 };
+use life_core::tally::{GameLimits, SearchNote};
 use life_core::{Classifier, Pattern, Piece, Shard};
 use rows::{RowBatch, Rows};
 
@@ -86,30 +87,23 @@ const WAIT: Duration = Duration::from_millis(250);
 /// The settings from which each worker thread makes its own classifier.
 #[derive(Clone, Copy)]
 struct Settings {
-    generations: u64,
-    growth: u64,
-    work: Option<u64>,
+    limits: GameLimits,
     partial: bool,
 }
 
 impl Settings {
     fn new(args: &Args) -> Result<Self> {
         let value = |count: &Option<Count>, flag| count.as_ref().map(|count| count.get(flag)).transpose();
-        Ok(Self {
-            generations: value(&args.max_generations, "--max-generations")?
-                .unwrap_or(Classifier::MAX_GENERATIONS),
-            growth: value(&args.max_growth, "--max-growth")?.unwrap_or(Classifier::MAX_GROWTH),
-            work: value(&args.max_work, "--max-work")?,
-            partial: args.partial,
-        })
+        let limits = GameLimits::new(
+            value(&args.max_generations, "--max-generations")?,
+            value(&args.max_growth, "--max-growth")?,
+            value(&args.max_work, "--max-work")?,
+        );
+        Ok(Self { limits, partial: args.partial })
     }
 
     fn classifier(self) -> Classifier {
-        let classifier = Classifier::default()
-            .max_generations(self.generations)
-            .max_growth(self.growth)
-            .partial_census(self.partial);
-        self.work.into_iter().fold(classifier, Classifier::max_work)
+        self.limits.classifier().partial_census(self.partial)
     }
 }
 
@@ -128,18 +122,19 @@ fn main() -> ExitCode {
 fn write_rows(args: Args, settings: Settings) -> Result<()> {
     let format = args.format.or(args.output.implied());
     let output = args.output.open(format.unwrap_or_default().extensions())?;
+    output.mark_as_stream();
     let identifies = args.identify;
     let mut rows = Rows::new(format, identifies, &output);
-    let results = OrderedResults::start(args.input.check(&output)?, args.threads, || {
+    let results = OrderedResults::start(args.input.sources(&output)?, args.threads, || {
         let mut classifier = settings.classifier();
         let mut formatter = rows.formatter();
         move |Record { pattern, origin }: &mut Record, batch: &mut Batch<RowBatch>| {
             let is_countable = !pattern.prefers_quadtree() || pattern.population().bits() <= u64::BITS.into();
             ensure!(is_countable, "{origin}: a pattern of 2^64 cells or more cannot be classified");
-            let answer = Answer::find(&mut classifier, pattern, identifies);
-            let shard = Shard::take_from(pattern);
+            let answer = Answer::find(&mut classifier, pattern, identifies, origin);
+            let note = SearchNote::take_from(pattern, settings.limits);
             batch.records += 1;
-            formatter.add(pattern, answer, shard, &mut batch.output)
+            formatter.add(pattern, answer, note, &mut batch.output)
         }
     })?;
     let result = drain(results, &output, |batch| rows.write(batch));
@@ -150,14 +145,15 @@ fn write_rows(args: Args, settings: Settings) -> Result<()> {
 }
 
 fn write_patterns(args: Args, settings: Settings) -> Result<()> {
-    let (format, output) = args.output.open_stream()?;
+    let mut saver = args.output.open_patterns(None)?;
+    let output = saver.output().clone();
     let splits = args.split;
     let identifies = args.keep.iter().any(Test::needs_identity);
-    let results = OrderedResults::start(args.input.check(&output)?, args.threads, || {
+    let sources = if splits { args.input.sources(&output) } else { args.input.sources_to_update(&mut saver) };
+    let results = OrderedResults::start(sources?, args.threads, || {
         let mut classifier = settings.classifier();
-        let mut writer = PatternWriter::new(format);
         let tests = args.keep.clone();
-        move |Record { pattern, origin }: &mut Record, batch: &mut Batch<Vec<u8>>| {
+        move |Record { pattern, origin }: &mut Record, batch: &mut Batch<Vec<Pattern>>| {
             // A selection from a shard is not a shard.
             Shard::take_from(pattern);
             batch.records += 1;
@@ -168,18 +164,18 @@ fn write_patterns(args: Args, settings: Settings) -> Result<()> {
             };
             for candidate in if splits { &objects } else { std::slice::from_ref(pattern) } {
                 let is_kept = tests.is_empty() || {
-                    let answer = Answer::find(&mut classifier, candidate, identifies);
+                    let answer = Answer::find(&mut classifier, candidate, identifies, origin);
                     tests.iter().any(|test| test.is_passed_by(candidate, &answer))
                 };
                 if is_kept {
-                    writer.write(candidate, &mut batch.output)?;
+                    batch.output.push(candidate.clone());
                 }
             }
             Ok(())
         }
     })?;
-    drain(results, &output, |bytes| Ok(output.clone().write_all(&bytes.unwrap_or_default())?))?;
-    output.finish()
+    drain(results, &output, |kept| kept.iter().flatten().try_for_each(|pattern| saver.write_work(pattern)))?;
+    saver.finish()
 }
 
 /// The objects that `pattern` ends as. Each is named by its apgcode or kind, and a comment says where it came from.
@@ -213,6 +209,7 @@ fn drain<T: Default + Send + 'static>(
     loop {
         match results.next(WAIT) {
             Next::Finished => return Ok(()),
+            Next::Idle => output.flush_before_wait(),
             Next::Waiting => write(None)?,
             Next::Ready(batch, result) => {
                 write(Some(batch.output)).and(result)?;

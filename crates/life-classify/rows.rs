@@ -4,7 +4,8 @@ use std::io::Write;
 
 use anyhow::Result;
 use life_cli::{ENDING_KEYS, Output, RowFormat, Table, TableFormat};
-use life_core::{Pattern, Rule, Shard};
+use life_core::tally::SearchNote;
+use life_core::{Pattern, Rule};
 
 use crate::columns::{Answer, IDENTITY_KEYS};
 use crate::sentence::sentence;
@@ -17,7 +18,7 @@ const MIN_COLUMN_WIDTHS: [usize; 11] = [20, 8, 11, 5, 0, 0, 0, 0, 0, 0, 12];
 struct Classified {
     pattern: Pattern,
     answer: Answer,
-    shard: Option<Shard>,
+    note: SearchNote,
 }
 
 /// A worker thread's results for a batch of patterns. Only one of the two fields is used in a run.
@@ -43,17 +44,17 @@ impl RowFormatter {
         &mut self,
         pattern: &Pattern,
         answer: Answer,
-        shard: Option<Shard>,
+        note: SearchNote,
         batch: &mut RowBatch,
     ) -> Result<()> {
         let Some(format) = &self.format else {
-            batch.unformatted.push(Classified { pattern: pattern.clone(), answer, shard });
+            batch.unformatted.push(Classified { pattern: pattern.clone(), answer, note });
             return Ok(());
         };
         let rule = pattern.rule();
         self.last_rule.take_if(|(last_rule, _)| last_rule != rule);
         let (_, rulestring) = self.last_rule.get_or_insert_with(|| (rule.clone(), rule.to_string()));
-        Ok(format.push_row(&answer.row(pattern, rulestring, shard), &mut batch.formatted)?)
+        Ok(format.push_row(&answer.row(pattern, rulestring, note), &mut batch.formatted)?)
     }
 }
 
@@ -116,7 +117,7 @@ impl Rows {
 
     fn write_row(&mut self, result: Classified) -> Result<()> {
         let rulestring = result.pattern.rule().to_string();
-        Ok(self.table.row(&result.answer.row(&result.pattern, &rulestring, result.shard))?)
+        Ok(self.table.row(&result.answer.row(&result.pattern, &rulestring, result.note))?)
     }
 
     fn write_held_back_as_sentence(&mut self) -> Result<()> {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, FromArgMatches, Parser};
-use life_cli::{InputArgs, OutputArgs, PatternWriter, Record, parse_bounds, parse_offsets};
+use life_cli::{InputArgs, OutputArgs, Record, parse_bounds, parse_offsets};
 use life_core::{Axis, Edit, Merger};
 
 /// Move, turn, flip, crop and join patterns
@@ -118,23 +118,36 @@ fn main() -> ExitCode {
 }
 
 fn edit(args: Args) -> Result<()> {
-    let (format, mut output) = args.output.open_stream()?;
-    let mut writer = PatternWriter::new(format);
+    let mut saver = args.output.open_patterns(None)?;
+    let records = args.input.records_to_update(&mut saver)?;
+    let keeps_notes = args.merge && records.is_in_place();
+    let mut notes = Vec::new();
     let mut merger: Option<Merger> = None;
-    for record in args.input.records(&output)? {
+    for record in records {
         let Record { pattern, origin } = record?;
         let edited = args.edits.0.iter().try_fold(pattern, |pattern, edit| {
             if args.force { pattern.force_edit(edit) } else { pattern.edited(edit) }
         });
         let pattern = edited.with_context(|| origin.clone())?;
+        if keeps_notes {
+            let name = pattern.name().filter(|&name| name != &*origin);
+            notes.extend(
+                name.into_iter().chain(pattern.author()).chain(pattern.comments()).map(str::to_owned),
+            );
+        }
         match &mut merger {
             Some(merger) => merger.add(pattern).context(origin)?,
             None if args.merge => merger = Some(Merger::new(pattern).context(origin)?),
-            None => writer.write(&pattern, &mut output).context(origin)?,
+            None => saver.write(&pattern).context(origin)?,
         }
     }
     if let Some(merger) = merger {
-        writer.write(&merger.finish()?, &mut output)?;
+        let mut merged = merger.finish()?;
+        // Parts that differ in their notes give the whole none, and the file that had them is about to be replaced.
+        if keeps_notes && merged.name().or(merged.author()).or(merged.comments().next()).is_none() {
+            merged.set_comments(notes);
+        }
+        saver.write(&merged)?;
     }
-    output.finish()
+    saver.finish()
 }

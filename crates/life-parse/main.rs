@@ -3,13 +3,12 @@
 mod describe;
 mod rule_range;
 
-use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{ArgGroup, Parser, ValueEnum};
-use life_cli::{InputArgs, Output, OutputArgs, Record, TableFormat, warn};
-use life_core::format::{Format, Writer};
+use life_cli::{InputArgs, OutputArgs, Record, TableFormat};
+use life_core::format::Format;
 use rule_range::RuleRangeArgs;
 
 /// Read patterns in any format, and convert or describe them
@@ -82,6 +81,22 @@ enum To {
     Mcl,
 }
 
+impl To {
+    /// `None` for apgcodes, which are found and not just written.
+    fn format(self) -> Option<Format> {
+        Some(match self {
+            Self::Rle => Format::Rle,
+            Self::Cells => Format::Plaintext,
+            Self::Life105 => Format::Life105,
+            Self::Life106 => Format::Life106,
+            Self::Csv => Format::Csv,
+            Self::Mcl => Format::Mcell,
+            Self::Mc => Format::Macrocell,
+            Self::Apgcode => return None,
+        })
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum List {
     Patterns,
@@ -95,14 +110,21 @@ fn main() -> ExitCode {
 fn parse(args: Args) -> Result<()> {
     let rules = args.rule_range.rules()?;
     if !args.info && args.explain.is_none() && args.list.is_none() {
-        let (format, extensions) = format(args.to, &args.output)?;
-        let output = args.output.open(extensions)?;
-        let records = rule_range::expand(args.input.records(&output)?, rules.as_ref());
-        match format {
-            Some(format) => convert(records, format, output.clone())?,
-            None => describe::apgcodes(records, output.clone())?,
+        let format = match args.to.map(To::format) {
+            Some(None) => {
+                let output = args.output.open(&["txt"])?;
+                let records = rule_range::expand(args.input.records(&output)?, rules.as_ref());
+                describe::apgcodes(records, output.clone())?;
+                return output.finish();
+            }
+            format => format.flatten(),
+        };
+        let mut saver = args.output.open_patterns(format)?;
+        for record in rule_range::expand(args.input.records_to_update(&mut saver)?, rules.as_ref()) {
+            let Record { pattern, origin } = record?;
+            saver.write(&pattern).context(origin)?;
         }
-        return output.finish();
+        return saver.finish();
     }
     let chosen = args.format.or(args.output.implied());
     let table = chosen.unwrap_or_default();
@@ -119,45 +141,4 @@ fn parse(args: Args) -> Result<()> {
         )?,
     }
     output.finish()
-}
-
-/// The format to write, or `None` for apgcodes, and the extensions that its files have.
-fn format(to: Option<To>, output: &OutputArgs) -> Result<(Option<Format>, &'static [&'static str])> {
-    let from_extension = || match output.extension()?.as_str() {
-        "lif" | "life" => Some(To::Life105),
-        _ => output.implied(),
-    };
-    let Some(to) = to.or_else(from_extension) else { return Ok((Some(Format::Stream), &["rle"])) };
-    Ok(match to {
-        To::Rle => (Some(Format::Rle), &["rle"]),
-        To::Cells => (Some(Format::Plaintext), &["cells"]),
-        To::Life105 => (Some(Format::Life105), &["lif", "life"]),
-        To::Life106 => (Some(Format::Life106), &["lif", "life"]),
-        To::Csv => (Some(Format::Csv), &["csv"]),
-        To::Apgcode => return Ok((None, &["txt"])),
-        To::Mcl => (Some(Format::Mcell), &["mcl"]),
-        To::Mc => (Some(Format::Macrocell), &["mc"]),
-    })
-}
-
-fn convert(records: impl Iterator<Item = Result<Record>>, format: Format, mut output: Output) -> Result<()> {
-    let mut writer = Writer::new(format);
-    let mut reported_losses = HashSet::new();
-    for (index, record) in records.enumerate() {
-        let Record { pattern, origin } = record?;
-        writer.write(&pattern, &mut output).with_context(|| origin.clone())?;
-        let mut losses = format.losses(&pattern);
-        losses.retain(|&loss| reported_losses.insert(loss));
-        if !losses.is_empty() {
-            warn(format_args!("{origin}: this format does not keep the {}", losses.join(", ")));
-        }
-        if index == 1 && format == Format::Csv {
-            warn(
-                "these will be read back as one pattern, with blank rows between, unless they are squares of one size",
-            );
-        } else if index == 1 && !format.holds_many() {
-            warn("this format holds one pattern, so these will be read back as one, with blank rows between");
-        }
-    }
-    Ok(())
 }

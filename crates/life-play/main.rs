@@ -11,10 +11,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Parser;
 use life_cli::{
-    InputArgs, InterruptGuard, Interrupted, MemoryArgs, Output, OutputArgs, PatternWriter, Record,
-    ThreadArgs, note, usage_error, warn,
+    InputArgs, InterruptGuard, Interrupted, MemoryArgs, Output, OutputArgs, Record, Saver, ThreadArgs, note,
+    usage_error, warn,
 };
-use life_core::format::{Format, ReadOptions, Reader, WriteError};
+use life_core::format::{Format, ReadOptions, Reader};
 use life_core::{Pattern, UniverseBuilder};
 use life_live::terminal::{self, InterruptKey};
 use life_live::{Server, Session};
@@ -24,7 +24,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Draw, run and experiment by hand, in a browser or in the terminal
 ///
-/// When you press Done or Ctrl-C, the pattern is written as you left it. With no input you start on an empty grid.
+/// When you press Done or Ctrl-C, the pattern is written as you left it. With no input you go on with the file
+/// of -o if it exists, and otherwise start on an empty grid.
 /// Only the first pattern is played, and any others are passed on unchanged.
 #[derive(Parser)]
 #[command(name = "life-play", version, before_help = EXAMPLES)]
@@ -65,7 +66,7 @@ fn main() -> ExitCode {
     life_cli::run(play)
 }
 
-fn play(args: Args) -> Result<()> {
+fn play(mut args: Args) -> Result<()> {
     if args.terminal && !io::stderr().is_terminal() {
         return Err(usage_error("--terminal needs a terminal on standard error"));
     }
@@ -75,10 +76,16 @@ fn play(args: Args) -> Result<()> {
     if let Some(threads) = args.threads.limit() {
         builder = builder.threads(threads);
     }
-    let (format, mut output) = args.output.open_stream()?;
-    let has_input = !args.input.operands().is_empty() || !io::stdin().is_terminal();
+    let mut saver = args.output.open_patterns(None)?;
+    let mut has_input = !args.input.operands().is_empty() || life_cli::has_piped_input();
+    let drawing = saver.output().target().filter(|file| file.metadata().is_ok_and(|file| file.len() > 0));
+    if let Some(drawing) = drawing.filter(|_| !has_input) {
+        args.input.set_operand(&drawing);
+        has_input = true;
+    }
     let empty_grid_options = args.input.operands().is_empty().then(|| args.input.rule.options());
-    let mut records = has_input.then(|| args.input.records(&output)).transpose()?.into_iter().flatten();
+    let mut records =
+        has_input.then(|| args.input.records_to_update(&mut saver)).transpose()?.into_iter().flatten();
     let pattern = match records.next() {
         Some(record) => record?.pattern,
         None => empty_pattern(empty_grid_options.context("the input holds no pattern")??)?,
@@ -94,33 +101,31 @@ fn play(args: Args) -> Result<()> {
     };
 
     // The user's work exists nowhere else, so it is written out whatever fails from here on.
-    let mut writer = PatternWriter::new(format);
-    if let Err(error) = writer.write(&pattern, &mut output).and_then(|()| Ok(output.flush()?)) {
-        return rescue(&pattern, &output, error);
-    }
-    match played
-        .map_err(Into::into)
-        .and_then(|()| copy_records(records, &mut writer, &mut output, &interrupt))
-    {
-        Ok(()) => output.finish(),
-        Err(error) => output.finish_incomplete().and(Err(error)),
-    }
+    let has_file = saver.output().target().is_some();
+    let later_records = match saver.write(&pattern) {
+        Ok(()) => played.map_err(Into::into).and_then(|()| copy_records(records, &mut saver, &interrupt)),
+        Err(error) => return rescue(&pattern, has_file, error),
+    };
+    let later_records = later_records.and_then(|()| saver.output().check_input());
+    let finished = if later_records.is_ok() { saver.finish() } else { saver.finish_incomplete() };
+    finished.or_else(|error| rescue(&pattern, has_file, error)).and(later_records)
 }
 
-/// Writes a pattern to standard output as a stream, after it could not be written to the file of `-o`.
-fn rescue(pattern: &Pattern, failed: &Output, error: WriteError) -> Result<()> {
-    let Some(file) = failed.target_name() else { return Err(error.into()) };
-    let mut output = Output::standard();
-    PatternWriter::new(Format::Stream).write(pattern, &mut output)?;
-    output.finish()?;
-    Err(error).with_context(|| format!("the pattern is on standard output, because {file} cannot hold it"))
+/// Writes a pattern to standard output as a stream, if it was meant for a file and could not be saved there.
+fn rescue(pattern: &Pattern, has_file: bool, error: anyhow::Error) -> Result<()> {
+    if !has_file {
+        return Err(error);
+    }
+    let mut saver = Saver::new(Format::Stream, Output::standard());
+    saver.write(pattern)?;
+    saver.finish()?;
+    Err(error.context("the pattern is on standard output"))
 }
 
 /// Passes on the records that were not played.
 fn copy_records(
     records: impl Iterator<Item = Result<Record>>,
-    writer: &mut PatternWriter,
-    output: &mut Output,
+    saver: &mut Saver,
     interrupt: &InterruptGuard,
 ) -> Result<()> {
     let was_ended_by_signal = interrupt.is_interrupted();
@@ -128,7 +133,7 @@ fn copy_records(
         if interrupt.is_interrupted() && !was_ended_by_signal {
             return Err(Interrupted.into());
         }
-        writer.write(&record?.pattern, &mut *output)?;
+        saver.write(&record?.pattern)?;
     }
     Ok(())
 }
@@ -149,7 +154,7 @@ fn play_in_browser(
 ) -> Result<Arc<Pattern>> {
     let server = Server::start(session, port).with_context(|| format!("cannot listen on port {port}"))?;
     // The key is captured before the address is shown, so that Ctrl-C is safe from then on.
-    let key = if io::stdout().is_terminal() { None } else { InterruptKey::capture() };
+    let key = InterruptKey::capture();
     note(format_args!("playing at {} until you press Done there, or Ctrl-C here", server.url()));
     let redirect_file = opens_browser.then(|| launch::open_in_browser(&server.url()));
     if let Some(Err(error)) = &redirect_file {

@@ -182,7 +182,7 @@ impl RenderJob {
         if numbered_path(number).exists() {
             warn(format_args!("{} is left from an earlier run", numbered_path(number).display()));
         }
-        Ok(())
+        self.output.check_input()
     }
 
     pub(crate) fn write_animation(&mut self, format: AnimationFormat) -> Result<()> {

@@ -15,9 +15,6 @@ use life_cli::{usage_error, warn};
 use life_core::format::StripWriter;
 use life_draw::{AnimationFormat, DrawError};
 
-/// Extensions of picture formats that cannot be written. Without this check, such a file would be given text.
-const UNSUPPORTED_EXTENSIONS: [&str; 8] = ["jpg", "jpeg", "bmp", "webp", "tif", "tiff", "pdf", "mp4"];
-
 fn main() -> ExitCode {
     life_cli::run(|args| render(args).map_err(with_hint))
 }
@@ -45,6 +42,10 @@ fn render(args: Args) -> Result<()> {
     }
     let format = choose_format(&args)?;
     let generations = args.generations()?;
+    let is_text_by_default = format == OutputFormat::Text && args.to.is_none();
+    if is_text_by_default {
+        args.output.check_extension(&["png", "svg", "gif", "apng", "html", "txt", "cells"])?;
+    }
     let output = args.output.open(format.extensions())?;
     if output.is_terminal() && matches!(format, OutputFormat::Png | OutputFormat::Gif | OutputFormat::Apng) {
         return Err(usage_error("an image is not for a terminal; use -o FILE, a pipe, or --play"));
@@ -95,15 +96,7 @@ fn write_csv_strips(args: Args) -> Result<()> {
 
 /// The format that `--to` or the extension of `-o` names, or else text. Fails if the flags cannot be used with it.
 fn choose_format(args: &Args) -> Result<OutputFormat> {
-    let format = match (args.to, args.output.extension().as_deref()) {
-        (Some(format), _) => format,
-        (None, Some(extension)) if UNSUPPORTED_EXTENSIONS.contains(&extension) => {
-            return Err(usage_error(format_args!(
-                "cannot make .{extension} files; end the name in .png, .svg, .gif, .apng, .html or .txt"
-            )));
-        }
-        (None, _) => args.output.implied().unwrap_or(OutputFormat::Text),
-    };
+    let format = args.to.or(args.output.implied()).unwrap_or(OutputFormat::Text);
     let is_compatible = match format {
         OutputFormat::Png | OutputFormat::Svg => true,
         OutputFormat::Text => !args.sheet,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use life_cli::{InterruptGuard, Interrupted, Record, hold_warnings, usage_error};
+use life_cli::{InterruptGuard, Interrupted, Output, Record, hold_warnings, usage_error};
 use life_draw::{ColourDepth, TerminalRenderer, Theme};
 use life_live::terminal::{Screen, Stream, colour_depth, describe_view};
 
@@ -46,7 +46,8 @@ pub(crate) fn play(args: Args) -> Result<()> {
         options.theme = Theme::Dark;
     }
     let generations = args.generations()?;
-    let sources = args.input.check(&args.output.open(&[])?)?;
+    let output = Output::standard();
+    let sources = args.input.sources(&output)?;
     // The guard lets the terminal be restored before the program exits.
     let interrupt = InterruptGuard::at_once();
 
@@ -69,7 +70,7 @@ pub(crate) fn play(args: Args) -> Result<()> {
             screen.draw(player.lines(colour_depth)?, None)?;
         }
         if player.handle_events(&mut screen)?.is_break() {
-            return Ok(());
+            return output.check_input();
         }
     }
     Err(Interrupted.into())

@@ -22,7 +22,6 @@ fn main() -> ExitCode {
 fn search(mut args: Args) -> Result<()> {
     let searcher = searcher(&args)?;
     let mut results = Results::open(&args.output)?;
-    let has_input = args.parent.is_some();
     let outcome = match args.parent.take() {
         Some(operand) => find_parents(operand, args, searcher, &mut results),
         None => find_periodic(&args, searcher, &mut results),
@@ -34,7 +33,7 @@ fn search(mut args: Args) -> Result<()> {
         Ok(_) => "it was interrupted",
         Err(error) => return Err(error),
     };
-    let kept = results.keep_partial(has_input)?;
+    let kept = results.keep_partial()?;
     bail!("the search is incomplete because {cause}; {kept}")
 }
 
@@ -62,7 +61,9 @@ fn find_periodic(args: &Args, searcher: Searcher, results: &mut Results) -> Resu
         ((width, height, depth), _) => [width, height.unwrap_or(width), depth.unwrap_or(1)],
     };
     let size = Size::new(sides[0], sides[1]).ok_or(SearchError::Size)?;
-    let periodic = Periodic::new(options.rule_for(size, sides[2], false)?, sides)
+    let rule = options.rule_for(size, sides[2], false)?;
+    results.check(&rule)?;
+    let periodic = Periodic::new(rule, sides)
         .period(args.period.get("--period")?)
         .displacement(args.displacement)
         .symmetry(args.symmetry);
@@ -96,6 +97,7 @@ fn find_parents(operand: PathBuf, args: Args, searcher: Searcher, results: &mut 
     let mut guard = None;
     for record in &mut records {
         let record = record?;
+        results.check(record.pattern.rule())?;
         // Until there is a record nothing can be lost, so Ctrl-C still ends a wait for input at once.
         let searcher = searcher.clone().stop_flag(guard.get_or_insert_with(InterruptGuard::at_once).flag());
         let name = record.pattern.name().unwrap_or(&record.origin).to_owned();

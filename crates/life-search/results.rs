@@ -5,16 +5,15 @@ use std::mem;
 use std::ops::ControlFlow;
 
 use anyhow::{Error, Result};
-use life_cli::{Output, OutputArgs, PatternWriter, Progress, format_thousands, note};
-use life_core::Pattern;
+use life_cli::{Output, OutputArgs, Progress, Saver, format_thousands};
+use life_core::{Cells, Pattern, Rule};
 use life_solve::Event;
 
 /// The number of steps in the progress bar.
 const PROGRESS_STEPS: u64 = 1000;
 
 pub(crate) struct Results {
-    writer: PatternWriter,
-    output: Output,
+    saver: Saver,
     /// The progress of the current search, and whether it has a known total.
     progress: Option<(Progress, bool)>,
     total_answers: u64,
@@ -25,13 +24,17 @@ pub(crate) struct Results {
 
 impl Results {
     pub(crate) fn open(args: &OutputArgs) -> Result<Self> {
-        let (format, output) = args.open_stream()?;
-        let writer = PatternWriter::new(format);
-        Ok(Self { writer, output, progress: None, total_answers: 0, answers_in_search: 0, error: None })
+        let saver = args.open_patterns(None)?;
+        Ok(Self { saver, progress: None, total_answers: 0, answers_in_search: 0, error: None })
     }
 
     pub(crate) fn output(&self) -> &Output {
-        &self.output
+        self.saver.output()
+    }
+
+    /// Fails if the output can hold no answer under `rule`.
+    pub(crate) fn check(&self, rule: &Rule) -> Result<()> {
+        self.saver.check(&Pattern::try_new(Cells::default(), rule.clone())?)
     }
 
     /// Handles an event of the current search, and asks the search to stop if an answer cannot be written.
@@ -47,12 +50,13 @@ impl Results {
     fn write(&mut self, pattern: &Pattern) -> Result<()> {
         self.total_answers += 1;
         self.answers_in_search += 1;
-        self.writer.write(pattern, &mut self.output)?;
-        if !self.output.is_file() {
+        self.saver.write_work(pattern)?;
+        if !self.output().is_file() {
             self.progress = None;
         }
         // The next answer may be hours away.
-        Ok(self.output.flush()?)
+        self.output().flush_before_wait();
+        Ok(self.output().clone().flush()?)
     }
 
     fn show_progress(&mut self, fraction_done: Option<f64>) {
@@ -72,23 +76,16 @@ impl Results {
         self.error.take().map_or(Ok(mem::take(&mut self.answers_in_search)), Err)
     }
 
-    /// Puts the output in place. With no answer a file is left as it was, since it may be the input.
+    /// Puts the output in place. With no answer a file is emptied, so that no earlier answer stays in it.
     pub(crate) fn finish(self) -> Result<()> {
-        match self.output.target_name().filter(|_| self.total_answers == 0) {
-            Some(file) => note(format_args!("{file} was not written")),
-            None => self.output.finish()?,
-        }
-        Ok(())
+        self.saver.finish()
     }
 
-    /// Keeps the answers of an incomplete search, and says how many there are. A search that read an input does not
-    /// replace an existing file.
-    pub(crate) fn keep_partial(self, has_input: bool) -> Result<String> {
+    /// Keeps the answers of an incomplete search, and says how many there are.
+    pub(crate) fn keep_partial(self) -> Result<String> {
         let count = self.total_answers;
-        match count {
-            0 => {}
-            _ if has_input => self.output.finish_incomplete()?,
-            _ => self.output.finish()?,
+        if count > 0 {
+            self.saver.finish_incomplete()?;
         }
         Ok(match count {
             0 => "it found no answer, but there may be one".to_owned(),

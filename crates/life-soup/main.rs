@@ -6,8 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 use life_cli::{
-    Count, OutputArgs, PatternWriter, Progress, RuleArgs, format_thousands, parse_fraction, parse_sides,
-    usage_error,
+    Count, OutputArgs, Progress, RuleArgs, format_thousands, parse_fraction, parse_sides, usage_error,
 };
 use life_core::{Rule, Shard, Size, SoupError, SoupGenerator, SoupSpec, Symmetry, Tiling};
 
@@ -115,10 +114,9 @@ fn soup(args: Args) -> Result<()> {
     let rule = options.rule_for(spec.size(), spec.depth(), is_exhaustive)?;
     let generator = SoupGenerator::new(rule, spec)?;
 
-    let (format, mut output) = args.output.open_stream()?;
-    let mut writer = PatternWriter::new(format);
+    let mut saver = args.output.open_patterns(None)?;
     // In a pipeline, a later tool does most of the work and shows the progress.
-    let mut progress = output.is_file().then(|| Progress::new("soup", Some(count as u64)));
+    let mut progress = saver.output().is_file().then(|| Progress::new("soup", Some(count as u64)));
     for (number, made) in numbers.zip(1..=u64::MAX) {
         let mut soup = generator.soup(number)?;
         // The first soup says which shard it starts, so that `life-stats` can tell whether any soups are missing.
@@ -127,12 +125,12 @@ fn soup(args: Args) -> Result<()> {
         {
             shard.mark(&mut soup);
         }
-        writer.write(&soup, &mut output)?;
+        saver.write(&soup)?;
         if let Some(progress) = &mut progress {
             progress.update(made);
         }
     }
-    output.finish()
+    saver.finish()
 }
 
 /// Fails if this run of `--all` would make more than [`MAX_EXHAUSTIVE_SOUPS`] soups.

@@ -4,7 +4,6 @@ mod read;
 mod report;
 mod row;
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -12,10 +11,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::{Parser, ValueEnum};
 use life_cli::{
-    InterruptGuard, Interrupted, OutputArgs, Progress, format_thousands, or_standard_input, warn,
+    InterruptGuard, Interrupted, OutputArgs, Progress, format_thousands, input_would_be_lost,
+    or_standard_input, warn,
 };
 use life_core::tally::{GroupedTally, Grouping, Tally};
 use life_core::text::excerpt;
@@ -88,14 +88,19 @@ fn stats(args: Args) -> Result<()> {
         Format::Json => &["json"],
         Format::Csv => &["csv"],
     })?;
-    let same_file =
-        |a: &PathBuf, b| fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b));
-    let is_in_place =
-        args.output.path().is_some_and(|path| args.files.iter().any(|file| same_file(file, path)));
+    let files: Vec<_> = or_standard_input(args.files)?
+        .into_iter()
+        .map(|path| InputFile { is_replaced: output.replaces(&path), path })
+        .collect();
+    let is_in_place = files.iter().any(|file| file.is_replaced);
+    if is_in_place && !matches!(format, Format::Json) {
+        return Err(input_would_be_lost(&output));
+    }
     let grouping = args.by.map_or(Grouping::Pooled, |By::Rule| Grouping::Rule);
-    let (Totals { mut tally, has_merged }, is_interrupted) =
-        read_all(or_standard_input(args.files)?, grouping)?;
-    if is_interrupted {
+    let (Totals { mut tally, has_merged, input_failure }, is_interrupted) = read_all(files, grouping)?;
+    let failure =
+        if is_interrupted { Some(anyhow!(Interrupted)) } else { input_failure.map(|cause| anyhow!(cause)) };
+    if failure.is_some() {
         tally.interrupt();
     } else if let Some(path) = args.output.path().filter(|_| !has_merged && tally.games() == 0) {
         bail!("the input has no games, so {} was not written", path.display());
@@ -106,30 +111,35 @@ fn stats(args: Args) -> Result<()> {
         Format::Json => report::write_json(&tally, output.clone())?,
         Format::Csv => report::write_csv(&tally, &output)?,
     }
-    // Totals that were cut short must not replace a file that may have been one of their inputs.
-    if is_interrupted && (has_merged || is_in_place) {
+    if let Some(cause) = failure {
         output.finish_incomplete()?;
-    } else {
-        output.finish()?;
-    }
-    if is_interrupted {
-        return Err(Interrupted)
-            .context(format!("these totals of {} games are partial", format_thousands(tally.games())));
+        return Err(
+            cause.context(format!("these totals of {} games are partial", format_thousands(tally.games())))
+        );
     }
     check_rules(&tally);
-    check_coverage(&tally, has_merged, args.allow_partial)
+    let coverage = check_coverage(&tally, has_merged, args.allow_partial);
+    // Totals that have been added to hold all that they did before, so they may be replaced while still partial.
+    if coverage.is_ok() || is_in_place { output.finish() } else { output.finish_incomplete() }.and(coverage)
+}
+
+struct InputFile {
+    path: PathBuf,
+    /// Whether it is also the output.
+    is_replaced: bool,
 }
 
 /// Returns the totals, and whether a signal interrupted the reading.
 ///
 /// The files are read on another thread, so that a signal is handled even while no input is arriving.
-fn read_all(files: Vec<PathBuf>, grouping: Grouping) -> Result<(Totals, bool)> {
+fn read_all(files: Vec<InputFile>, grouping: Grouping) -> Result<(Totals, bool)> {
     let interrupt = InterruptGuard::at_once();
     let totals = Arc::new(Mutex::new(Totals::new(grouping)));
     let (sender, finished) = mpsc::channel();
     let shared = totals.clone();
-    thread::Builder::new()
-        .spawn(move || sender.send(files.iter().try_for_each(|file| read::read(file, &shared))))?;
+    thread::Builder::new().spawn(move || {
+        sender.send(files.iter().try_for_each(|file| read::read(&file.path, file.is_replaced, &shared)))
+    })?;
 
     let mut progress = Progress::new("game", None);
     loop {

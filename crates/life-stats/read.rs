@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail};
-use life_core::format::{ReadError, TextLines};
-use life_core::tally::{GroupedTally, Grouping};
+use life_core::format::{ReadError, ReadErrorKind, TextLines};
+use life_core::tally::{GroupedTally, Grouping, TallyError};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -19,11 +19,13 @@ pub(crate) struct Totals {
     pub(crate) tally: GroupedTally,
     /// Whether any input held saved totals, as opposed to rows only.
     pub(crate) has_merged: bool,
+    /// Why the rows stopped short, if the program that wrote them failed.
+    pub(crate) input_failure: Option<String>,
 }
 
 impl Totals {
     pub(crate) fn new(grouping: Grouping) -> Self {
-        Self { tally: GroupedTally::new(grouping), has_merged: false }
+        Self { tally: GroupedTally::new(grouping), ..Self::default() }
     }
 }
 
@@ -31,10 +33,13 @@ impl Totals {
 #[derive(Deserialize)]
 struct TotalsMarker {
     games: Option<IgnoredAny>,
+    rule: Option<IgnoredAny>,
 }
 
 /// Adds the contents of a file (`-` is standard input) to `totals`, which is never locked while waiting for input.
-pub(crate) fn read(path: &Path, totals: &Mutex<Totals>) -> Result<()> {
+///
+/// If the totals are to replace the file, it must hold nothing that they do not.
+pub(crate) fn read(path: &Path, is_replaced: bool, totals: &Mutex<Totals>) -> Result<()> {
     let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
     let bytes: Box<dyn Read> =
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).context(name.clone())?) };
@@ -43,7 +48,16 @@ pub(crate) fn read(path: &Path, totals: &Mutex<Totals>) -> Result<()> {
     let mut lines = TextLines::new(bytes).map_err(with_location)?;
     let mut columns = Columns::default();
     let mut is_empty = true;
-    while let Some((line_number, line)) = lines.next_line().map_err(with_location)? {
+    loop {
+        let (line_number, line) = match lines.next_line() {
+            Ok(Some(line)) => line,
+            Ok(None) => break,
+            Err(error @ ReadError { fault: ReadErrorKind::Incomplete(_), .. }) => {
+                lock().input_failure = Some(with_location(error).to_string());
+                break;
+            }
+            Err(error) => return Err(with_location(error)),
+        };
         // A spreadsheet writes a blank row as separators only.
         if line.bytes().all(|byte| b" \t,;".contains(&byte)) {
             continue;
@@ -56,14 +70,39 @@ pub(crate) fn read(path: &Path, totals: &Mutex<Totals>) -> Result<()> {
                 return Err(with_location(error));
             }
             parsed
+                .and_then(|()| check_replaceable(&object.text, is_replaced, &lock()))
                 .and_then(|()| add_json(&object.text, &mut lock()))
                 .with_context(|| format!("{name}:{}", object.line_number))?;
         } else {
-            add_line(line, &mut columns, &mut lock()).with_context(|| format!("{name}:{line_number}"))?;
+            let totals = &mut *lock();
+            let added = check_replaceable(line, is_replaced, totals)
+                .and_then(|()| add_line(line, &mut columns, totals));
+            // A writer that is killed leaves a cut line. The rows that came through a pipe exist nowhere else.
+            if added.as_ref().is_err_and(|error| !error.is::<TallyError>())
+                && lines.lacks_line_end()
+                && totals.tally.games() > 0
+                && !path.is_file()
+            {
+                totals.input_failure = Some(format!("{name}:{line_number}: the input is cut short"));
+                break;
+            }
+            added.with_context(|| format!("{name}:{line_number}"))?;
         }
     }
     if is_empty && path.is_file() {
         bail!("{name}: the file is empty; did the job that was to write it fail?");
+    }
+    Ok(())
+}
+
+/// Fails if `text` is in a file that the totals will replace, and is not totals that are grouped as they will be.
+#[inline]
+fn check_replaceable(text: &str, is_replaced: bool, totals: &Totals) -> Result<()> {
+    let is_kept = |TotalsMarker { games, rule }| {
+        games.is_some() && (rule.is_none() || totals.tally.grouping() == Grouping::Rule)
+    };
+    if is_replaced && !serde_json::from_str(text).is_ok_and(is_kept) {
+        bail!("saving over this file would lose its rows or its groups; save under another name");
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 use life_cli::{Count, unescape_formula};
-use life_core::tally::{GameRecord, GroupedTally};
+use life_core::tally::{GameRecord, GroupedTally, SearchNote};
 use life_core::text::excerpt;
 use serde::Deserialize;
 
@@ -111,7 +111,9 @@ fn add_fields(
     game.objects = &census;
     game.steps = non_empty(steps).map(parse_count).transpose()?;
     game.period = non_empty(period).map(parse_count).transpose()?;
-    game.shard = non_empty(shard).map(str::parse).transpose()?;
+    if !shard.is_empty() {
+        SearchNote { shard: game.shard, limits: game.limits } = shard.parse()?;
+    }
     Ok(tally.add(game)?)
 }
 
@@ -198,6 +200,6 @@ pub(crate) fn add_json_row(text: &str, tally: &mut GroupedTally) -> Result<()> {
     game.objects = &objects;
     game.steps = row.steps;
     game.period = row.period;
-    game.shard = row.shard.as_deref().map(str::parse).transpose()?;
+    SearchNote { shard: game.shard, limits: game.limits } = row.shard.unwrap_or_default().parse()?;
     Ok(tally.add(game)?)
 }

@@ -1,11 +1,13 @@
 //! Runs each record and writes the results, and keeps every record if a signal comes.
 
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use life_cli::{InterruptGuard, Interrupted, Output, PatternWriter, Progress, Record, Records, warn};
-use life_core::format::Format;
-use life_core::{BigUint, Classifier, EndingKind, EngineKind, Limit, Pattern, Universe, UniverseBuilder};
+use life_cli::{InterruptGuard, Interrupted, Progress, Record, Records, Saver, warn};
+use life_core::{
+    BigUint, Cells, Classifier, EndingKind, EngineKind, Limit, Pattern, Universe, UniverseBuilder,
+};
 
 /// During a run, buffered results are flushed at least this often.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
@@ -26,9 +28,10 @@ impl Schedule {
         let generation = ending.generation;
         match ending.end {
             _ if ending.limit == Some(Limit::Stopped) => return BigUint::ZERO,
-            EndingKind::Undecided if pattern.prefers_quadtree() && generation == 0 => {
+            EndingKind::Undecided if let Some(error) = ending.error => {
                 warn(format_args!(
-                    "{origin}: the pattern is too large to look for its ending, so it is not run"
+                    "{origin}: the search for an ending failed at generation {generation}, so the run stops there: \
+                     {error}"
                 ));
             }
             EndingKind::Undecided => {
@@ -54,8 +57,7 @@ pub(crate) struct Job {
     schedule: Schedule,
     interrupt: InterruptGuard,
     records: Records,
-    writer: PatternWriter,
-    output: Output,
+    saver: Saver,
     last_flush: Instant,
 }
 
@@ -66,8 +68,7 @@ impl Job {
         schedule: Schedule,
         interrupt: InterruptGuard,
         records: Records,
-        format: Format,
-        output: Output,
+        saver: Saver,
     ) -> Self {
         Self {
             builder,
@@ -75,8 +76,7 @@ impl Job {
             schedule,
             interrupt,
             records,
-            writer: PatternWriter::new(format),
-            output,
+            saver,
             last_flush: Instant::now(),
         }
     }
@@ -95,14 +95,14 @@ impl Job {
         if self.records.may_be_truncated() {
             return self.finish_interrupted(None, "stopped between two patterns".to_owned());
         }
-        self.output.finish()
+        self.saver.finish()
     }
 
     /// Copies the records from `next` on without running them, and reports the interruption.
     fn finish_interrupted(mut self, mut next: Option<Result<Record>>, mut message: String) -> Result<()> {
         let mut copied = 0_u64;
         while let Some(Ok(record)) = &next {
-            self.writer.write(&record.pattern, &mut self.output)?;
+            self.saver.write_work(&record.pattern)?;
             copied += 1;
             next = self.records.next();
         }
@@ -111,13 +111,23 @@ impl Job {
         }
         if let Some(Err(error)) = next {
             warn(format_args!("the rest of the input was not read: {error:#}"));
-            self.output.finish_incomplete()?;
+            self.saver.finish_incomplete()?;
         } else if self.records.may_be_truncated() {
-            self.output.finish_incomplete()?;
+            self.saver.finish_incomplete()?;
         } else {
-            self.output.finish()?;
+            self.saver.finish()?;
         }
         Err(anyhow!(Interrupted).context(message))
+    }
+
+    /// Fails if the output is sure to refuse the result: it lacks the dimensions, the rule or the generation's parity.
+    fn check_output(&self, pattern: &Pattern, end: &BigUint) -> Result<()> {
+        if !self.saver.output().is_file() {
+            return Ok(());
+        }
+        let mut empty = Pattern::try_new(Cells::default(), pattern.rule().clone())?;
+        empty.set_generation(end.bit(0))?;
+        self.saver.check(&empty)
     }
 
     /// Runs one pattern and writes its results. If a signal cuts the run short, returns the generation reached.
@@ -125,9 +135,10 @@ impl Job {
         let total = self.schedule.generations_for(&pattern, origin);
         let start = pattern.generation().clone();
         let end = &start + &total;
+        self.check_output(&pattern, &end)?;
         let mut last_written = None;
         if self.schedule.every.is_some() || start == end {
-            self.writer.write(&pattern, &mut self.output)?;
+            self.saver.write_work(&pattern)?;
             last_written = Some(start.clone());
         }
         if start == end && self.interrupt.is_interrupted() {
@@ -151,7 +162,7 @@ impl Job {
                     .map_or(end.clone(), |every| (&goal + every).min(end.clone()));
             }
             if self.last_flush.elapsed() >= FLUSH_INTERVAL {
-                self.output.flush_pending();
+                self.saver.output().clone().flush()?;
                 self.records.poll_pipe();
                 self.last_flush = Instant::now();
             }
@@ -173,11 +184,11 @@ impl Job {
     }
 
     fn write(&mut self, universe: &Universe, progress: &mut Progress) -> Result<()> {
-        if !self.output.is_file() {
+        if !self.saver.output().is_file() {
             progress.hide();
         }
         let pattern =
             universe.pattern().with_context(|| format!("at generation {}", universe.generation()))?;
-        Ok(self.writer.write(&pattern, &mut self.output)?)
+        self.saver.write_work(&pattern)
     }
 }

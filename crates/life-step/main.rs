@@ -12,8 +12,7 @@ use life_core::{BigUint, Classifier, EngineKind};
 
 /// Run patterns forward by a number of generations
 ///
-/// If it is interrupted, it writes the current pattern at the generation reached and the later patterns unchanged,
-/// and exits with 130.
+/// If it is interrupted, it writes the current pattern at the generation reached and the later patterns unchanged.
 #[derive(Parser)]
 #[command(name = "life-step", version, before_help = EXAMPLES)]
 struct Args {
@@ -88,12 +87,12 @@ fn step(args: Args) -> Result<()> {
     if let Some(threads) = args.threads.limit() {
         builder = builder.threads(threads);
     }
-    let (format, output) = args.output.open_stream()?;
-    let records = args.input.records(&output)?;
+    let mut saver = args.output.open_patterns(None)?;
+    let records = args.input.records_to_update(&mut saver)?;
     let max_generations = u64::try_from(&generations).unwrap_or(u64::MAX);
     let classifier = args
         .to_end
         .then(|| Classifier::default().max_generations(max_generations).stop_flag(interrupt.flag()));
     let schedule = Schedule { generations, classifier, every };
-    Job::new(builder, kind, schedule, interrupt, records, format, output).run()
+    Job::new(builder, kind, schedule, interrupt, records, saver).run()
 }

@@ -11,10 +11,8 @@ echo '-- none is a success, and names the symmetry'
 life-search --period 2 --size 6x5 --symmetry mirror --max-cells 3
 life-search --period 3 --size 5 --symmetry D8_1
 
-echo '-- with no answer, the output file stays as it was'
-printf 'OOO\nOOO\nOOO\n' | life-parse --grid plane -o full.rle
-life-search --parent full.rle -o full.rle
-life-parse --info full.rle | cut -f 4
+echo '-- a full board has no parent'
+printf 'OOO\nOOO\nOOO\n' | life-parse --grid plane | life-search --parent -
 
 echo '-- a limit is a failure'
 fails life-search --period 19 --size 12 --max-time 0.2

@@ -1,8 +1,14 @@
 # Starts a command in the background, with job control on so that the shell does not make it ignore SIGINT.
 start() { set -m; "$@" 2> said & set +m; }
+# Waits for at most a minute until a command succeeds.
+await() { for _ in $(seq 3000); do "$@" && return; sleep 0.02; done; echo "timed out: $*"; exit 1; }
+is_writing() { [[ -n $(find . -name '.life-*' "$@") ]]; }
+has_ended() { ! is_writing; }
 # Waits until the job has opened its output, and then a little more, so that its run is under way.
-settle() { until [[ -n $(find . -name '.life-*') ]]; do sleep 0.02; done; sleep 1; }
-stop() { kill -"$1" $!; fails wait $!; sed 's/generation [0-9]*/generation N/' said; }
+settle() { await is_writing; sleep 0.5; }
+# The shell itself reports a job that died of a signal, and gives up if that was SIGINT unless it is trapped.
+reap() { trap : INT; fails wait $! 2> /dev/null; trap - INT; }
+stop() { kill -"$1" $!; reap; sed 's/generation [0-9]*/generation N/' said; }
 generations() { life-parse --info "$1" | tail -n +2 | cut -f 3 | sed 's/^[1-9][0-9]*$/N/' | paste -s -d ' ' -; }
 soups() { life-soup --seed 1 --size 256 --grid torus --rule 34/34 "$@"; }
 soups -o one.rle
@@ -20,7 +26,7 @@ cmp reached.rle <(life-step one.rle -n "$generation" --every 1e14)
 
 echo '-- a hang-up is an interruption, and two signals in quick succession are one'
 start life-step one.rle -n 1e15 -o hup.rle; settle; stop HUP
-start life-step one.rle -n 1e15 -o twice.rle; settle; kill -TERM $! $! 2> /dev/null; fails wait $!
+start life-step one.rle -n 1e15 -o twice.rle; settle; kill -TERM $! $! 2> /dev/null; reap
 generations hup.rle
 generations twice.rle
 
@@ -53,7 +59,7 @@ exec 3>&-
 echo '-- any other tool leaves no half-written file'
 for signal in TERM HUP; do
     start life-soup --seed 1 --count 1e15 --size 4 -o endless.rle
-    until [[ -n $(find . -name '.life-*' -size +0) ]]; do sleep 0.01; done
+    await is_writing -size +0
     stop $signal
 done
 find . -name '.life-*' -o -name endless.rle
@@ -69,17 +75,28 @@ for tool in life-step life-edit; do
     for attempt in 1 2 3 4 5 6 7 8; do
         cp both.rle raced.rle
         start bash -c "{ life-parse block; exec sleep 9; } | $tool $([[ $tool == life-edit ]] && echo --flip x) -o raced.rle"
-        until [[ -n $(find . -name '.life-*') ]]; do sleep 0.02; done
-        sleep 0.1; kill -INT -- -$!; wait $! 2> /dev/null || true
-        while [[ -n $(find . -name '.life-*') ]]; do sleep 0.02; done
+        await is_writing
+        sleep 0.1; kill -INT -- -$!; reap > /dev/null
+        await has_ended
         cmp both.rle raced.rle
     done
 done
 
 echo '-- life-play keeps its pattern if a later record is bad, or the format cannot hold it'
 { life-parse glider; printf 'x = 1, y = 1, rule = nonsense\no!\n'; } > later.rle
-start life-play later.rle --no-open -o played.rle; settle; kill -TERM $!; fails wait $!
+start life-play later.rle --no-open -o played.rle; settle; kill -TERM $!; reap
 life-parse played.rle --to apgcode
-start life-play glider-4555 --no-open -o played.cells > rescued.rle; settle; kill -TERM $!; fails wait $!
+start life-play glider-4555 --no-open -o played.cells > rescued.rle; settle; kill -TERM $!; reap
 tail -n 1 said
 cmp rescued.rle <(life-parse glider-4555)
+
+echo '-- life-play goes on with the file of -o, and rescues what it cannot put in place'
+life-parse hex-glider -o drawing.rle
+start life-play --no-open --rule B2/S35H -o drawing.rle < /dev/null; settle; kill -TERM $!; reap
+cmp drawing.rle <(life-parse hex-glider)
+mkdir gone
+TMPDIR=. start life-play glider --no-open -o gone/mine.rle > rescued.rle; settle; rm -r gone; kill -TERM $!; reap
+cmp rescued.rle <(life-parse glider)
+
+echo '-- Ctrl-C stops the script that runs a tool'
+start bash -c 'life-step one.rle -n 1e15 -o script.rle; echo went on'; settle; kill -INT -- -$!; reap

@@ -11,7 +11,6 @@ tail -n 1 state.rle
 ls -l state.rle link.rle | cut -c 1
 ls -l state.rle | cut -c 1-10
 
-life-step block -o block.png
 life-parse block --info -o block.json
 cat block.json
 life-parse block -o /dev/null

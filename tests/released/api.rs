@@ -103,8 +103,6 @@ signatures! {
     Tally::gaps => fn(&Tally) -> Vec<Gap>;
     Tally::is_one_shard => fn(&Tally) -> bool;
     Tally::repeats => fn(&Tally) -> u64;
-    Format::losses => fn(Format, &Pattern) -> Vec<&'static str>;
-    Format::holds_many => fn(Format) -> bool;
     ReadOptions::rule => fn(ReadOptions, &RuleChoice) -> ReadOptions;
     ReadOptions::grid => fn(ReadOptions, GridChoice) -> ReadOptions;
     ReadOptions::neighbours => fn(ReadOptions, Neighbours) -> Result<ReadOptions, RuleError>;

@@ -19,6 +19,9 @@ pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
                 Some("--rule replaces it; `life-parse --list rules` lists the names")
             }
             ReadErrorKind::Rule(error) => rule_hint(error),
+            ReadErrorKind::GridTooSmall(_) => {
+                Some("choose a larger grid, or cut the pattern down with life-edit --crop")
+            }
             ReadErrorKind::UnknownLiveMark(_) => Some(LIVE_MARK_HINT),
             _ => None,
         };

@@ -9,16 +9,17 @@ use std::vec;
 
 use anyhow::{Result, anyhow, bail};
 use life_core::Pattern;
-use life_core::format::ReadOptions;
+use life_core::format::{Format, ReadErrorKind, ReadOptions};
 use life_import::{ImportError, Reader};
 
+use crate::errors::UsageError;
 use crate::hints::hint_for_warning;
 use crate::interrupt::time_since_signal;
 use crate::lookup::{self, Contents};
-use crate::output::Output;
+use crate::messages::warn;
 use crate::pipe::Pipe;
-use crate::report::{UsageError, warn};
 use crate::rule_args::RuleArgs;
+use crate::save::{InputFailure, Output, Saver};
 
 /// The operands of a tool that reads patterns, and the flags that change how they are read.
 #[derive(Debug, clap::Args)]
@@ -54,22 +55,67 @@ impl InputArgs {
         &self.patterns
     }
 
-    /// The records of all the operands. `output` is flushed before every wait for more input.
-    pub fn records(self, output: &Output) -> Result<Records> {
-        let sources = self.check(output)?;
-        let output = output.clone();
-        Ok(sources.records(move || output.flush_pending()))
+    /// Takes `path` as the only operand.
+    pub fn set_operand(&mut self, path: &Path) {
+        self.patterns = vec![Path::new(".").join(path)];
     }
 
-    /// Checks the flags without reading yet, for a tool that reads on one thread and writes `output` on another.
-    pub fn check(self, output: &Output) -> Result<Sources> {
+    /// The records of all the operands, for a result that is made from them and may not replace them.
+    pub fn records(self, output: &Output) -> Result<Records> {
+        Ok(self.sources(output)?.records_flushing(output))
+    }
+
+    /// The records of all the operands, for a tool that writes them out again, and so may replace their file.
+    pub fn records_to_update(self, saver: &mut Saver) -> Result<Records> {
+        Ok(self.sources_to_update(saver)?.records_flushing(saver.output()))
+    }
+
+    /// As [`records`](Self::records), for a tool that reads on one thread and writes `output` on another.
+    pub fn sources(self, output: &Output) -> Result<Sources> {
+        self.into_sources(output, || None)
+    }
+
+    /// As [`records_to_update`](Self::records_to_update), for a tool that reads on another thread.
+    pub fn sources_to_update(self, saver: &mut Saver) -> Result<Sources> {
+        self.into_sources(&saver.output().clone(), || Some(saver.prepare_update()))
+    }
+
+    /// `prepare_update` gives the format in which an operand's file will be replaced, if that is allowed.
+    fn into_sources(
+        self,
+        output: &Output,
+        mut prepare_update: impl FnMut() -> Option<Format>,
+    ) -> Result<Sources> {
         let options = self.rule.options_for(&self.patterns)?;
+        let target = output.target();
+        let is_replaced = |operand: &Path| {
+            target.is_some() && lookup::file_of(operand).is_some_and(|file| output.replaces(&file))
+        };
+        if self.rule.neighbours_file().is_some_and(|file| is_replaced(file)) {
+            return Err(input_would_be_lost(output));
+        }
+        let mut operands = Vec::new();
+        for path in or_standard_input(self.patterns)? {
+            let replacement =
+                is_replaced(&path).then(|| prepare_update().ok_or_else(|| input_would_be_lost(output)));
+            operands.push(Operand { replacement: replacement.transpose()?, path });
+        }
         Ok(Sources {
             options: self.live.mark.iter().fold(options, |options, mark| options.live_mark(mark)),
-            operands: or_standard_input(self.patterns)?,
-            output_file: output.target_name(),
+            operands,
+            output_file: target,
+            failure: output.input_failure(),
         })
     }
+}
+
+/// The error for an output file that is also an input, and that the result would not stand in for.
+pub fn input_would_be_lost(output: &Output) -> anyhow::Error {
+    let file = output.target().unwrap_or_default();
+    anyhow!(
+        "{} is an input, and this result does not hold what it does; save under another name",
+        file.display()
+    )
 }
 
 /// The operands, or `-` if there are none. With none and a terminal on standard input, the user gets the usage.
@@ -85,22 +131,37 @@ pub fn or_standard_input(operands: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
 
 /// Operands that are yet to be read. Unlike [`Records`], this can be sent to another thread.
 pub struct Sources {
-    operands: Vec<PathBuf>,
+    operands: Vec<Operand>,
     options: ReadOptions,
-    output_file: Option<String>,
+    output_file: Option<PathBuf>,
+    failure: InputFailure,
+}
+
+struct Operand {
+    path: PathBuf,
+    /// The format in which the output will replace this file, if it will.
+    replacement: Option<Format>,
 }
 
 impl Sources {
-    /// Starts reading. `before_wait` is called before every read that may have to wait.
+    fn records_flushing(self, output: &Output) -> Records {
+        let output = output.clone();
+        self.records(move || output.flush_before_wait())
+    }
+
+    /// Starts reading. `before_wait` is called before every wait for more input.
     pub fn records(self, before_wait: impl Fn() + 'static) -> Records {
         Records {
             has_several_operands: self.operands.len() > 1,
+            is_in_place: self.operands.iter().any(|operand| operand.replacement.is_some()),
             operands: self.operands.into_iter(),
             options: self.options,
             before_wait: Rc::new(before_wait),
             current: None,
             output_file: self.output_file,
             may_be_truncated: false,
+            has_given_record: false,
+            failure: self.failure,
         }
     }
 }
@@ -115,20 +176,27 @@ pub struct Record {
 }
 
 /// An iterator over records. It prints the readers' warnings as it goes.
+///
+/// If the writer of a pipe fails after some records, the iteration just ends. The tool can then complete its work on
+/// those, and [`Output::finish`] keeps that work and reports the failure.
 pub struct Records {
-    operands: vec::IntoIter<PathBuf>,
+    operands: vec::IntoIter<Operand>,
+    is_in_place: bool,
     has_several_operands: bool,
     options: ReadOptions,
     before_wait: Rc<dyn Fn()>,
     current: Option<OpenInput>,
-    /// The file of `-o`, until the first record. An empty input must not empty it: an earlier tool may have failed.
-    output_file: Option<String>,
+    /// The file of `-o`. An empty input must not empty it: an earlier tool may have failed.
+    output_file: Option<PathBuf>,
+    has_given_record: bool,
+    failure: InputFailure,
     may_be_truncated: bool,
 }
 
 struct OpenInput {
     reader: Reader<'static>,
     origin: Arc<str>,
+    is_pipe: bool,
     /// Whether a record with no name takes `origin` as its name, so that several files can be told apart.
     names_records: bool,
     /// Whether it is an error for the input to end now, as it is for a named file that has given no record.
@@ -152,7 +220,12 @@ impl Records {
         self.may_be_truncated
     }
 
-    fn open(&self, operand: &Path) -> Result<OpenInput> {
+    /// Whether the output will replace one of the inputs.
+    pub fn is_in_place(&self) -> bool {
+        self.is_in_place
+    }
+
+    fn open(&self, Operand { path: operand, replacement }: &Operand) -> Result<OpenInput> {
         let lookup::Found { name, contents } = lookup::find(operand)?;
         let mut pipe = None;
         let bytes: Box<dyn Read> = match contents {
@@ -162,10 +235,12 @@ impl Records {
         let own_folder = Path::new(&name).parent().map(Path::to_owned);
         let options = self.options.clone().rule_folders(own_folder);
         let options = if pipe.is_none() { options.complete_input() } else { options };
+        let options = replacement.iter().copied().fold(options, ReadOptions::to_be_replaced);
         let is_file = pipe.is_none() && operand != "-";
         Ok(OpenInput {
             reader: Reader::new(bytes, options).map_err(|error| with_location(&name, error))?,
             origin: name.into(),
+            is_pipe: pipe.is_some(),
             names_records: is_file && self.has_several_operands,
             needs_record: is_file,
             unfinished_pipe: pipe.into(),
@@ -190,8 +265,11 @@ impl Iterator for Records {
         loop {
             let Some(input) = &mut self.current else {
                 let Some(operand) = self.operands.next() else {
-                    let file = self.output_file.take()?;
-                    return Some(Err(anyhow!("the input held no pattern, so {file} was not written")));
+                    let file = self.output_file.take().filter(|_| !self.has_given_record)?;
+                    return Some(Err(anyhow!(
+                        "the input held no pattern, so {} was not written",
+                        file.display()
+                    )));
                 };
                 match self.open(&operand) {
                     Ok(input) => self.current = Some(input),
@@ -206,10 +284,17 @@ impl Iterator for Records {
                     pattern.set_name(&input.origin);
                 }
                 input.needs_record = false;
-                self.output_file = None;
+                self.has_given_record = true;
             }
             match record {
                 Some(Ok(pattern)) => return Some(Ok(Record { origin: input.origin.clone(), pattern })),
+                Some(Err(error @ ImportError { kind: ReadErrorKind::Incomplete(_), .. }))
+                    if input.is_pipe && self.has_given_record =>
+                {
+                    self.failure.get_or_init(|| format!("{:#}", with_location(&input.origin, error)));
+                    self.operands = vec::IntoIter::default();
+                    self.current = None;
+                }
                 Some(Err(error)) => return Some(Err(with_location(&input.origin, error))),
                 None if input.needs_record => {
                     return Some(Err(anyhow!("{}: the file is empty; it holds no pattern", input.origin)));

@@ -1,19 +1,18 @@
 //! Ctrl-C and other signals that ask a tool to stop.
 //!
-//! By default a tool removes its temporary files and exits at once. While an [`InterruptGuard`] exists, a signal
+//! By default a tool removes its temporary files and dies of the signal at once. While an [`InterruptGuard`] exists, a signal
 //! only sets a flag, so that the tool can save its work. Signals that the caller ignores stay ignored.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, Once, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-/// The shell's exit code for a command stopped by Ctrl-C.
-pub(crate) const EXIT_INTERRUPTED: u8 = 130;
-
 static STOP_FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// The number of the latest signal, or 0.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static FIRST_SIGNAL: OnceLock<Instant> = OnceLock::new();
 static IS_GUARDED: AtomicBool = AtomicBool::new(false);
 static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -26,6 +25,15 @@ pub(crate) fn time_since_signal() -> Option<Duration> {
 /// Whether a signal has come that the signal thread is about to end the tool for.
 pub(crate) fn is_exit_pending() -> bool {
     STOP_FLAG.load(Ordering::SeqCst) && !IS_GUARDED.load(Ordering::SeqCst)
+}
+
+/// Lets a signal that has come have its default effect. A shell stops a script only if the command died of Ctrl-C.
+/// `was_interrupted` covers a Ctrl-C that a full-screen display read as a key.
+pub(crate) fn die_if_signalled(was_interrupted: bool) {
+    let received = SIGNAL.load(Ordering::SeqCst).try_into().ok().filter(|&signal| signal != 0);
+    if let Some(signal) = received.or(was_interrupted.then_some(signal_hook::consts::SIGINT)) {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
 }
 
 /// Starts the thread that handles signals. Until then they have their default effect.
@@ -52,6 +60,7 @@ fn spawn_signal_thread() -> io::Result<()> {
     // The handler itself sets the flag. Ctrl-C also ends the writer of an input pipe, and the end of that pipe can be
     // read before the signal thread has woken.
     for signal in handled.filter(|&signal| signal != SIGXFSZ) {
+        signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
         signal_hook::flag::register(signal, STOP_FLAG.clone())?;
     }
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
@@ -63,7 +72,7 @@ fn spawn_signal_thread() -> io::Result<()> {
                 // Holding the lock keeps the main thread from making another file in the meantime.
                 let files = TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner);
                 remove_all(&files);
-                signal_hook::low_level::exit(EXIT_INTERRUPTED.into());
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
             }
         }
     })?;
@@ -88,7 +97,12 @@ pub(crate) fn create_temporary(path: &Path) -> io::Result<File> {
     listen();
     let mut files = TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner);
     files.retain(|file| file.exists());
-    File::create_new(path).inspect(|_| files.push(path.to_owned()))
+    File::options()
+        .read(true)
+        .write(true)
+        .create_new(true)
+        .open(path)
+        .inspect(|_| files.push(path.to_owned()))
 }
 
 /// Turns signals into a flag, from its creation until the tool exits.

@@ -3,34 +3,40 @@
 //! This crate serves the commands of life-tools and changes with them. Programs should build on
 //! `life-core` and `life-draw`.
 
+mod allocator;
+mod errors;
 mod generate;
 mod hints;
 mod input;
 mod interrupt;
 mod lookup;
 mod memory;
+mod messages;
 mod number;
-mod output;
 mod parallel;
 mod pipe;
 mod progress;
-mod replacement;
 mod report;
 mod row_format;
 mod rule_args;
+mod save;
+#[cfg(unix)]
 mod system;
 mod table;
 
-pub use input::{InputArgs, LiveArgs, Record, Records, Sources, or_standard_input};
+pub use errors::{Interrupted, usage_error};
+pub use input::{InputArgs, LiveArgs, Record, Records, Sources, input_would_be_lost, or_standard_input};
 pub use interrupt::InterruptGuard;
+pub use lookup::has_piped_input;
 pub use memory::MemoryArgs;
+pub use messages::{hold_warnings, note, warn};
 pub use number::{
     Count, format_thousands, parse_bounds, parse_fraction, parse_offsets, parse_rect, parse_sides, parse_size,
 };
-pub use output::{Output, OutputArgs, PatternWriter};
 pub use parallel::{Next, OrderedResults, ThreadArgs};
 pub use progress::Progress;
-pub use report::{Interrupted, hold_warnings, note, run, usage_error, warn};
+pub use report::run;
 pub use row_format::{ENDING_KEYS, RowFormat, TableFormat, Value, unescape_formula};
 pub use rule_args::RuleArgs;
+pub use save::{Output, OutputArgs, Saver};
 pub use table::Table;

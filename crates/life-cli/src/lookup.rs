@@ -73,29 +73,41 @@ fn standard_input() -> io::Result<File> {
     Ok(handle.into())
 }
 
-/// Tries the current folder, `$LIFE_PATH` and the built-in library, each with and without `.rle`.
+/// Whether standard input is a pipe or a file, and not a device such as a terminal or `/dev/null`.
+pub fn has_piped_input() -> bool {
+    #[cfg(unix)]
+    if let Ok(metadata) = standard_input().and_then(|file| file.metadata()) {
+        return !std::os::unix::fs::FileTypeExt::is_char_device(&metadata.file_type());
+    }
+    !io::IsTerminal::is_terminal(&io::stdin())
+}
+
+/// The file that an operand names: itself, or one in the current folder or `$LIFE_PATH`, with or without `.rle`.
+pub(crate) fn file_of(operand: &Path) -> Option<PathBuf> {
+    if operand == "-" || operand.to_string_lossy().contains(path::is_separator) {
+        return Some(operand.to_owned());
+    }
+    search_path().into_iter().find_map(|folder| {
+        let exact = folder.join(operand);
+        if exact.exists() && !exact.is_dir() {
+            return Some(exact);
+        }
+        // In `life-step acorn > acorn.rle` the shell has made an empty file before we start.
+        Some(exact.with_added_extension("rle"))
+            .filter(|path| path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0))
+    })
+}
+
+/// Opens the operand's [file](file_of), or else finds it in the built-in library.
 pub(crate) fn find(operand: &Path) -> Result<Found> {
     if operand == "-" {
         let file = standard_input().context("cannot read standard input")?;
         return Ok(Found { name: "<stdin>".into(), contents: Contents::from_file(file) });
     }
+    if let Some(path) = file_of(operand) {
+        return open(&path);
+    }
     let name = operand.to_string_lossy().into_owned();
-    if name.contains(path::is_separator) {
-        return open(operand);
-    }
-
-    for folder in search_path() {
-        let exact = folder.join(operand);
-        let with_extension = exact.with_added_extension("rle");
-        if exact.exists() && !exact.is_dir() {
-            return open(&exact);
-        }
-        // In `life-step acorn > acorn.rle` the shell has made an empty file before we start.
-        if with_extension.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
-            return open(&with_extension);
-        }
-    }
-
     let stem = name.strip_suffix(".rle").unwrap_or(&name);
     let key = name_key(stem);
     let text = match life_patterns::all().find(|(built_in, _)| name_key(built_in) == key) {

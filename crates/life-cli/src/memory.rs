@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use life_core::UniverseBuilder;
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::report::exit_out_of_memory;
+use crate::allocator::exit_out_of_memory;
 
 /// The memory assumed on a system that does not report its own.
 const ASSUMED_TOTAL_BYTES: u64 = 8 << 30;

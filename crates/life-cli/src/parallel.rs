@@ -61,6 +61,8 @@ struct Job<T> {
 pub enum Next<T> {
     /// The output for the next batch of records, and the error that came after them, if any.
     Ready(T, Result<()>),
+    /// Every result so far has been given, and the reader is waiting for input.
+    Idle,
     /// No batch finished within the timeout.
     Waiting,
     /// The input has ended, and every result has been given.
@@ -69,7 +71,8 @@ pub enum Next<T> {
 
 /// The results of work that is going on in the background. Its threads end with the process.
 pub struct OrderedResults<T> {
-    queue: Receiver<Receiver<BatchResult<T>>>,
+    /// `None` in the queue says that the reader had to wait there.
+    queue: Receiver<Option<Receiver<BatchResult<T>>>>,
     awaited: Option<Receiver<BatchResult<T>>>,
 }
 
@@ -103,8 +106,13 @@ impl<T: Default + Send + 'static> OrderedResults<T> {
 
     /// Waits up to about `timeout` for the next batch.
     pub fn next(&mut self, timeout: Duration) -> Next<T> {
-        let awaited = match self.awaited.take().map_or_else(|| self.queue.recv_timeout(timeout), Ok) {
-            Ok(awaited) => awaited,
+        let awaited = match self
+            .awaited
+            .take()
+            .map_or_else(|| self.queue.recv_timeout(timeout), |awaited| Ok(Some(awaited)))
+        {
+            Ok(Some(awaited)) => awaited,
+            Ok(None) => return Next::Idle,
             Err(RecvTimeoutError::Timeout) => return Next::Waiting,
             Err(RecvTimeoutError::Disconnected) => return Next::Finished,
         };
@@ -124,7 +132,7 @@ impl<T: Default + Send + 'static> OrderedResults<T> {
 struct Batcher<T> {
     records: Vec<Record>,
     jobs: Sender<Job<T>>,
-    queued: SyncSender<Receiver<BatchResult<T>>>,
+    queued: SyncSender<Option<Receiver<BatchResult<T>>>>,
     /// Batches come back to be freed, which is several times as fast on the thread that allocated them.
     used: Receiver<Vec<Record>>,
 }
@@ -138,14 +146,18 @@ impl<T> Batcher<T> {
         let (done, awaited) = mpsc::sync_channel(1);
         let records = mem::replace(&mut self.records, self.used.try_iter().last().unwrap_or_default());
         self.records.clear();
-        self.queued.send(awaited).is_ok() && self.jobs.send(Job { records, input, done }).is_ok()
+        self.queued.send(Some(awaited)).is_ok() && self.jobs.send(Job { records, input, done }).is_ok()
     }
 }
 
 fn read<T: 'static>(sources: Sources, batcher: Batcher<T>, batch_size: &AtomicUsize) {
     let batcher = Rc::new(RefCell::new(batcher));
-    let before_wait = batcher.clone();
-    let input = sources.records(move || _ = before_wait.borrow_mut().send(Ok(()))).try_for_each(|record| {
+    let waiting = batcher.clone();
+    let before_wait = move || {
+        let mut batcher = waiting.borrow_mut();
+        _ = batcher.send(Ok(())) && batcher.queued.send(None).is_ok();
+    };
+    let input = sources.records(before_wait).try_for_each(|record| {
         let mut batcher = batcher.borrow_mut();
         batcher.records.push(record?);
         let is_wanted = batcher.records.len() < batch_size.load(Ordering::Relaxed) || batcher.send(Ok(()));

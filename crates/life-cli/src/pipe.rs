@@ -13,17 +13,24 @@ const READ_AFTER_SIGNAL: Duration = Duration::from_millis(500);
 /// How often a waiting read checks for a signal.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
+/// After a read of at least this many bytes, the writer is taken to be busy and not waiting for a reply.
+const BULK_READ_BYTES: usize = 2048;
+
+/// A gap this short in a busy writer's output does not count as a wait.
+const SHORT_GAP: Duration = Duration::from_millis(20);
+
 /// An open pipe. Clones share it.
 #[derive(Clone)]
 pub(crate) struct Pipe {
     file: Rc<File>,
-    /// Called before every read, so that results are buffered while input flows and never held back while it waits.
-    before_read: Rc<dyn Fn()>,
+    /// Called before a wait, so that results are buffered while input flows and never held back while it does not.
+    before_wait: Rc<dyn Fn()>,
+    is_writer_busy: bool,
 }
 
 impl Pipe {
-    pub(crate) fn new(file: File, before_read: Rc<dyn Fn()>) -> Self {
-        Self { file: Rc::new(file), before_read }
+    pub(crate) fn new(file: File, before_wait: Rc<dyn Fn()>) -> Self {
+        Self { file: Rc::new(file), before_wait, is_writer_busy: false }
     }
 
     /// Whether every writer has closed the pipe, so that all the rest is in its buffer.
@@ -34,21 +41,29 @@ impl Pipe {
 
 impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        (self.before_read)();
+        let mut readiness = poll(&self.file, if self.is_writer_busy { SHORT_GAP } else { Duration::ZERO });
+        if readiness == Readiness::Empty || cfg!(not(unix)) {
+            (self.before_wait)();
+        }
         loop {
             let is_overdue = time_since_signal().is_some_and(|time| time > READ_AFTER_SIGNAL);
-            match poll(&self.file, POLL_INTERVAL) {
+            match readiness {
                 Readiness::Empty | Readiness::Readable if is_overdue => {
                     return Err(io::Error::other("the input had not ended"));
                 }
-                Readiness::Empty => {}
-                Readiness::Readable | Readiness::Closed => return (&*self.file).read(buffer),
+                Readiness::Empty => readiness = poll(&self.file, POLL_INTERVAL),
+                Readiness::Readable | Readiness::Closed => {
+                    let length = (&*self.file).read(buffer)?;
+                    self.is_writer_busy = length >= BULK_READ_BYTES;
+                    return Ok(length);
+                }
             }
         }
     }
 }
 
 #[derive(PartialEq)]
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix can poll a pipe"))]
 enum Readiness {
     Empty,
     Readable,

@@ -7,9 +7,10 @@ use life_core::format::ReadOptions;
 use life_core::{CustomNeighbourhood, GridSpec, Point, RuleError, RuleSpec};
 use life_import::Reader;
 
+use crate::errors::usage_error;
 use crate::input::with_location;
 use crate::lookup;
-use crate::report::{usage_error, warn};
+use crate::messages::warn;
 
 /// The flags that replace a record's rule and grid.
 #[derive(Debug, clap::Args)]
@@ -28,6 +29,10 @@ pub struct RuleArgs {
 }
 
 impl RuleArgs {
+    pub(crate) fn neighbours_file(&self) -> Option<&PathBuf> {
+        self.neighbours.as_ref()
+    }
+
     /// The reading options that the flags ask for. A rule is data, like a pattern, so a bad one is bad input and not bad usage.
     pub fn options(&self) -> Result<ReadOptions> {
         self.options_for(&[])

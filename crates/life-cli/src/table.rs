@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::output::Output;
 use crate::row_format::{RowFormat, TableFormat, Value};
+use crate::save::Output;
 
 const COLUMN_GAP: usize = 2;
 

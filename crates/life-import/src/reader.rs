@@ -10,10 +10,8 @@ use crate::MAX_BYTES;
 use crate::archive::{Archive, Member};
 use crate::error::{ImportError, Location, Warning};
 use crate::image::{self, Picture};
+use crate::signature::{FileKind, SIGNATURE_BYTES};
 use crate::workbook::{self, Sheet};
-
-/// The number of leading bytes that tell the kinds of file apart.
-const SIGNATURE_BYTES: u64 = 4;
 
 /// An iterator over the patterns in a file or a pipe, in any format. The iteration ends after the first error.
 ///
@@ -59,30 +57,28 @@ impl<'a> Reader<'a> {
         is_member: bool,
     ) -> Result<Self, ImportError> {
         let mut bytes = Vec::new();
-        input.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut bytes).map_err(ReadErrorKind::from)?;
+        input.by_ref().take(SIGNATURE_BYTES as u64).read_to_end(&mut bytes).map_err(ReadErrorKind::from)?;
         let mut reader =
             Self { source: Source::Patterns(Vec::new().into_iter()), options, warnings: Vec::new() };
-        reader.source = match bytes[..] {
-            [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => {
-                reader.open_zip(read_rest(input, bytes)?, is_member)?
-            }
-            [0xd0, 0xcf, 0x11, 0xe0] => reader.open_sheets(workbook::read_xls(&read_rest(input, bytes)?)?)?,
-            [0x89, b'P', b'N', b'G'] => {
+        reader.source = match FileKind::of(&bytes) {
+            FileKind::Zip => reader.open_zip(read_rest(input, bytes)?, is_member)?,
+            FileKind::Xls => reader.open_sheets(workbook::read_xls(&read_rest(input, bytes)?)?)?,
+            FileKind::Png => {
                 let picture = image::read_png(&read_rest(input, bytes)?, reader.options.chosen_live_mark())?;
                 reader.open_picture(picture)?
             }
-            [b'P', b'1' | b'4', b' ' | b'\t' | b'\r' | b'\n', ..] => {
+            FileKind::Pbm => {
                 let bytes = read_rest(input, bytes)?;
                 match image::read_pbm(&bytes, reader.options.chosen_live_mark())? {
                     Some(picture) => reader.open_picture(picture)?,
                     None => reader.open_text(Cursor::new(bytes))?,
                 }
             }
-            [b'G', b'I', b'F', b'8'] | [0xff, 0xd8, 0xff, _] => {
+            FileKind::OtherImage => {
                 let cause = "this is a GIF or JPEG image; of images, only PNG and PBM can be read";
                 return Err(ReadErrorKind::Format(cause.into()).into());
             }
-            _ => reader.open_text(Cursor::new(bytes).chain(input))?,
+            FileKind::Text => reader.open_text(Cursor::new(bytes).chain(input))?,
         };
         Ok(reader)
     }

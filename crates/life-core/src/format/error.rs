@@ -4,6 +4,7 @@ use std::{fmt, io};
 
 use thiserror::Error;
 
+use super::capacity::Loss;
 use crate::geometry::Size;
 use crate::limits::LimitError;
 use crate::rule::RuleError;
@@ -40,12 +41,21 @@ pub enum ReadErrorKind {
     /// The input is not valid in its format. The message says why.
     #[error("{0}")]
     Syntax(String),
+    /// The input stops within a record, or says that its writer failed. The message says which.
+    #[error("{0}")]
+    Incomplete(&'static str),
+    /// The input is to be [replaced](super::ReadOptions::to_be_replaced), and its replacement would lack this.
+    #[error("saving over this file would lose {0}; save under another name")]
+    NotReplaceable(String),
     /// The rule or the grid is unknown or invalid.
     #[error(transparent)]
     Rule(#[from] RuleError),
     /// The pattern is too large.
     #[error(transparent)]
     Limit(#[from] LimitError),
+    /// The requested grid has no room for the pattern. The message gives both sizes.
+    #[error("{0}")]
+    GridTooSmall(String),
     /// A grid without a size was requested, and the pattern is empty, so it gives no size either.
     #[error("an empty pattern has no size to give the grid; name one, as in torus:64x64")]
     NoSize,
@@ -133,6 +143,9 @@ pub enum WriteError {
     /// The pattern is 3D and the format is 2D.
     #[error("this format has no third dimension; use RLE")]
     Layers,
+    /// The pattern would run differently once it was read back.
+    #[error("this format would lose the {0}, so the pattern would run differently; use RLE")]
+    WouldLose(Loss),
     /// The rule is in none of MCell's families.
     #[error("MCell has no rule like `{0}`; use RLE")]
     NotInMcell(String),

@@ -218,8 +218,8 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
     let line = context.lines.number();
     // Any node can be a root, so a truncated file would otherwise be read as a different pattern.
     if must_be_closed && !is_closed {
-        let message = format!("this macrocell record has no closing `{END}`, so it is cut short");
-        return Err(ReadErrorKind::Syntax(message).at(line));
+        let message = "this macrocell record has no closing `#C end`, so it is cut short";
+        return Err(ReadErrorKind::Incomplete(message).at(line));
     }
     let rule = match rule_line {
         Some((text, number)) => context.rule_with_file(&text, &rule_file, number)?,

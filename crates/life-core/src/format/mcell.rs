@@ -19,7 +19,7 @@ use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext, check_state};
-use super::input::lines::Lines;
+use super::input::lines::{Line, Lines};
 use super::items::{Item, ItemCursor, LineWrapper, STATE_LETTERS};
 use super::notes::{as_comments, read_comment};
 use crate::cells::{Builder, Cells};
@@ -50,6 +50,8 @@ struct McellFile {
     wraps: bool,
     /// The line number and name of each active "diversity", MCell's term for noise and similar effects.
     diversities: Vec<(u64, String)>,
+    /// The first line that no pattern has a place for, such as `#SPEED 100`.
+    unused_line: Option<Line>,
     /// The text of all the `#L` lines joined.
     runs: String,
     /// For each `#L` line, its offset in `runs` and its line number.
@@ -60,6 +62,9 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
     let mut record = RawRecord::default();
     let mut file = McellFile::read(&mut context.lines, &mut record.notes)?;
     file.warn_about_diversities(context);
+    if let Some(line) = &file.unused_line {
+        context.pass_over(line.number, || format!("the line `{}`", excerpt(&line.text)))?;
+    }
 
     let (line, text) = file.rule.take().unwrap_or((1, "23/3".into()));
     let rulestring = Rule::rulestring_from_mcell(file.game.as_deref().unwrap_or("Life"), &text);
@@ -97,9 +102,11 @@ impl McellFile {
                 }
                 has_started = true;
             }
-            let Some((tag, rest)) = TAGS.iter().find_map(|&tag| Some((tag, text.strip_prefix(tag)?))) else {
-                continue;
-            };
+            let tagged = TAGS.iter().find_map(|&tag| Some((tag, text.strip_prefix(tag)?)));
+            if tagged.is_none_or(|(tag, _)| tag == "#DIV") && !text.is_empty() && !is_first_line(text) {
+                file.unused_line.get_or_insert_with(|| line.clone());
+            }
+            let Some((tag, rest)) = tagged else { continue };
             let malformed = |form: &str| ReadErrorKind::expected(&format!("{tag} {form}"), text).at(number);
             match (tag, rest.trim()) {
                 ("#RULE", piece) => file.rule.get_or_insert((number, String::new())).1 += piece,
@@ -201,11 +208,13 @@ fn parse_item(input: &str) -> IResult<&str, (Option<u64>, Option<u16>)> {
     delimited(space0, (opt(number), symbol), space0).parse(input)
 }
 
+/// The text of `#GAME` and of `#RULE`.
+pub(super) fn game_and_rule(rule: &Rule) -> Result<(&'static str, String), WriteError> {
+    rule.to_mcell().ok_or_else(|| WriteError::NotInMcell(excerpt(rule.rulestring())))
+}
+
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
-    let (game, rule) = pattern
-        .rule()
-        .to_mcell()
-        .ok_or_else(|| WriteError::NotInMcell(excerpt(pattern.rule().rulestring())))?;
+    let (game, rule) = game_and_rule(pattern.rule())?;
     writeln!(out, "#MCell 4.20\n#GAME {game}")?;
     for piece in rule.as_bytes().chunks(RULE_CHARS_PER_LINE) {
         writeln!(out, "#RULE {}", String::from_utf8_lossy(piece))?;

@@ -28,6 +28,7 @@ mod plaintext;
 mod rle;
 
 mod bands;
+mod capacity;
 mod error;
 mod items;
 mod lifelib;
@@ -40,15 +41,19 @@ mod writer;
 
 pub use apgcode::is_apgcode;
 pub use board::{StripWriter, Table};
+pub use capacity::{Format, Loss};
 pub use error::{ReadError, ReadErrorKind, Warning, WarningKind, WriteError};
+pub use input::lines::INCOMPLETE_LINE;
 pub use input::text_lines::TextLines;
 pub use options::ReadOptions;
 pub use plaintext::caption;
 pub use reader::{InputFormat, Reader};
-pub use writer::{Format, Writer};
+pub use writer::Writer;
 
 #[doc(hidden)]
 pub use crate::deprecated::format::Fault;
 
+#[cfg(test)]
+mod saving_tests;
 #[cfg(test)]
 mod tests;

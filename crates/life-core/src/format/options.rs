@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::capacity::Format;
 use crate::geometry::Size;
 use crate::rule::{
     CustomNeighbourhood, GridSpec, Rule, RuleError, RuleFolders, RuleSpec, Tiling, split_suffix,
@@ -30,6 +31,8 @@ pub struct ReadOptions {
     pub(super) rule_files: Arc<HashMap<String, String>>,
     live_mark: Option<String>,
     pub(super) is_input_complete: bool,
+    /// The format of the file that will replace the input.
+    pub(super) replacement: Option<Format>,
 }
 
 impl ReadOptions {
@@ -99,6 +102,13 @@ impl ReadOptions {
     #[must_use]
     pub fn complete_input(self) -> Self {
         Self { is_input_complete: true, ..self }
+    }
+
+    /// Declares that the input is a file which its records will replace, written in `format`. Notes around an RLE
+    /// record then become its comments, and anything else that would be lost is an error.
+    #[must_use]
+    pub fn to_be_replaced(self, format: Format) -> Self {
+        Self { replacement: Some(format), ..self.complete_input() }
     }
 
     /// Resolves a rule that a user typed: a rulestring, a name, or the path of a `.rule` file.

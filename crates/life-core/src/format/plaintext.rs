@@ -19,7 +19,7 @@ use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, WriteError};
 use super::input::context::{RawRecord, ReadContext};
-use super::notes::{read_comment, read_hash_line};
+use super::notes::{parse_generation, read_comment, read_hash_line};
 use super::picture::{self, Alphabet};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Metadata, Pattern};
@@ -68,14 +68,16 @@ fn starts_record(comment: &str) -> bool {
 }
 
 fn names_rule(comment: &str) -> bool {
-    is_caption(comment) && comment.contains(", rule ")
-        || strip_prefix_any_case(comment.trim_start(), "Rule:").is_some()
+    strip_prefix_any_case(comment.trim_start(), "Rule:").is_some()
 }
 
-/// The rule of a comment such as `Rule: B36/S23`, if it is a rulestring or a built-in name.
-fn stated_rule(comment: &str) -> Option<&str> {
-    let text = strip_prefix_any_case(comment.trim_start(), "Rule:")?.trim();
-    text.parse::<Rule>().is_ok().then_some(text)
+/// The generation, the position and the rule in a [`caption`] that names a rule. Under other rules than Life, the
+/// first two can decide how the picture runs.
+fn parse_caption_with_rule(comment: &str) -> Option<(&str, Point, &str)> {
+    let (start, rest) = comment.rsplit_once(", population ")?;
+    let (position, rule) = rest.split_once(", position ")?.1.split_once(", rule ")?;
+    let (x, y) = position.split_once(',')?;
+    Some((start.rsplit_once("generation ")?.1, Point::new(x.parse().ok()?, y.parse().ok()?), rule))
 }
 
 /// Whether a row seems to use blanks as separators, although the format reads each blank as a dead cell.
@@ -144,7 +146,9 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
     let mut record = RawRecord::default();
     let mut rows_read = 0;
     let mut extent = Extent::default();
-    let mut dblife_position = None;
+    let replaces_rule = context.replaces_rule();
+    let mut origin = Point::default();
+    let mut is_dblife = false;
     let mut rule = None;
     // The first line that calls for each warning.
     let mut rule_line = None;
@@ -164,6 +168,13 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
                 rule = Some((text.to_owned(), line.number));
                 continue;
             }
+            if let Some((generation, corner, text)) =
+                parse_caption_with_rule(comment).filter(|_| !replaces_rule)
+            {
+                record.generation = parse_generation(generation).at(line.number)?;
+                origin = corner;
+                rule = Some((text.to_owned(), line.number));
+            }
             rule_line = rule_line.or(names_rule(comment).then_some(line.number));
             read_comment(comment, &mut record.notes);
         } else if dialect == Dialect::HashComments && text.starts_with('#') && !looks_like_row {
@@ -171,12 +182,12 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
         } else if extent.marks.is_none()
             && let Some(position) = parse_dblife_position(text)
         {
-            dblife_position = Some(position);
+            (origin, is_dblife) = (position, true);
             rows_read = 0;
-        } else if !text.is_empty() || dblife_position.is_none() {
+        } else if !text.is_empty() || !is_dblife {
             // A blank line is a row of dead cells, except in dblife files.
             let row = line.text.trim_end();
-            let start = dblife_position.unwrap_or_default().plus(Point::new(0, rows_read as i64));
+            let start = origin.plus(Point::new(0, rows_read as i64));
             let length = alphabet.read_row(row, 0, start, &mut record.cells).at(line.number)?;
             spaced_line = spaced_line.or(is_spaced_out(row).then_some(line.number));
             if text.is_empty() && extent.has_dots {
@@ -187,7 +198,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
             rows_read += 1;
         }
     }
-    if let Some(line) = rule_line.filter(|_| rule.is_none() && !context.replaces_rule()) {
+    if let Some(line) = rule_line.filter(|_| rule.is_none() && !replaces_rule) {
         context.warn(
             line,
             "a picture has no rule, so this is only a comment; Life is used unless you choose another rule",
@@ -207,7 +218,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
         context
             .warn(line, "this empty row is read as dead cells; to start another board, put a title above it");
     }
-    record.frame = extent.frame(dblife_position.unwrap_or_default(), dialect);
+    record.frame = extent.frame(origin, dialect);
     let rule = match rule {
         Some((text, line)) => context.rule(&text, line)?,
         None => context.default_rule(),

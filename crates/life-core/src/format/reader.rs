@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::str::FromStr;
 use std::{mem, vec};
 
+use super::capacity::{Format, Loss};
 use super::error::{AtLine, ReadError, ReadErrorKind, Warning};
 use super::input::context::ReadContext;
 use super::input::detect::InputKind;
@@ -13,7 +14,7 @@ use super::options::ReadOptions;
 use super::{Table, apgcode, board, life_10x, macrocell, mcell, plaintext, rle};
 use crate::pattern::Pattern;
 
-/// A format that a [`Reader`] can detect. The formats that can be written are in [`Format`](super::Format).
+/// A format that a [`Reader`] can detect. The formats that can be written are in [`Format`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum InputFormat {
@@ -88,6 +89,34 @@ impl<'a> Reader<'a> {
         self.format
     }
 
+    /// Reads a record with the notes after it, and fails if `format` has no place for something that the input has.
+    #[cold]
+    fn read_for_replacement(&mut self, format: Format) -> Result<Option<Pattern>, ReadError> {
+        let Some(mut pattern) = self.read()? else { return Ok(None) };
+        let own_format = match self.format {
+            Some(InputFormat::Rle | InputFormat::Macrocell) => {
+                rle::read_trailing_notes(&mut self.context, &mut pattern.metadata)?;
+                Format::Rle
+            }
+            Some(InputFormat::Plaintext) => Format::Plaintext,
+            Some(InputFormat::Life105) => Format::Life105,
+            Some(InputFormat::Matrix) => Format::Csv,
+            Some(InputFormat::Mcell) => Format::Mcell,
+            Some(InputFormat::Life106 | InputFormat::Apgcode) | None => Format::Life106,
+        };
+        // What the input's own format has no place for came from the options, and is not in the file.
+        let from_options = own_format.losses(&pattern);
+        let lost = format.losses(&pattern).into_iter().find(|loss| match loss {
+            Loss::Name => format != Format::Csv,
+            Loss::Comments => true,
+            _ => own_format != format && !from_options.contains(loss),
+        });
+        if let Some(loss) = lost {
+            self.context.pass_over(self.context.lines.number(), || format!("the {loss}"))?;
+        }
+        Ok(Some(pattern))
+    }
+
     #[inline(always)]
     fn read(&mut self) -> Result<Option<Pattern>, ReadError> {
         let context = &mut self.context;
@@ -150,7 +179,11 @@ impl Iterator for Reader<'_> {
     type Item = Result<Pattern, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        match self.read() {
+        let record = match self.context.replacement() {
+            None => self.read(),
+            Some(format) => self.read_for_replacement(format),
+        };
+        match record {
             Ok(Some(pattern)) => Some(Ok(pattern)),
             end => {
                 self.state = State::Done;

@@ -223,7 +223,7 @@ fn likely_mistakes_get_a_warning() {
         ("x = 1, y = 1\no\n#r 23/36\n!", "#r counts only"),
         ("o!\n#r 23/36", "#r counts only"),
         ("x = 1, y = 1\n#CXRLE Pos=1,1\no!", "is a comment"),
-        ("!Rule: B36/S23\nOOO", "has no rule"),
+        ("!Rule: see the forum\nOOO", "has no rule"),
     ] {
         let (patterns, warnings) = read(text);
         assert!(
@@ -512,16 +512,16 @@ proptest! {
     #[test]
     fn a_format_keeps_everything_that_it_does_not_report_as_lost(patterns in prop::collection::vec(patterns(70), 1..3)) {
         for format in [Format::Plaintext, Format::Life105, Format::Life106, Format::Csv] {
-            let patterns = if format.holds_many() { &patterns[..] } else { &patterns[..1] };
+            let patterns = if format != Format::Csv { &patterns[..] } else { &patterns[..1] };
             let (again, _) = read_with(write(format, patterns).as_bytes(), ReadOptions::default()).unwrap();
             prop_assert_eq!(again.len(), patterns.len());
             for (before, after) in patterns.iter().zip(&again) {
                 let kept = |part| !format.losses(before).contains(&part);
                 prop_assert_eq!(shape(before), shape(after));
-                prop_assert!(!kept("position") || before.cells() == after.cells());
-                prop_assert!(!kept("rule") || before.rule.to_sb_notation() == after.rule.to_sb_notation());
-                prop_assert!(!kept("name") || before.name() == after.name());
-                prop_assert!(!kept("comments") || before.comments().eq(after.comments()));
+                prop_assert!(!kept(Loss::Position) || before.cells() == after.cells());
+                prop_assert!(!kept(Loss::Rule) || before.rule.to_sb_notation() == after.rule.to_sb_notation());
+                prop_assert!(!kept(Loss::Name) || before.name() == after.name());
+                prop_assert!(!kept(Loss::Comments) || before.comments().eq(after.comments()));
             }
         }
     }

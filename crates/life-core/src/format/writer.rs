@@ -1,100 +1,17 @@
-//! Writes records in a chosen format, and reports what each format cannot store.
+//! Writes records in a chosen format: for a file, either so that they run on unchanged or not at all.
 
 use std::fmt;
 use std::io::Write;
 
+use super::board::CsvWriter;
+use super::capacity::{Format, Loss};
 use super::error::WriteError;
 use super::live_cells::{has_marks, without_marks};
-use super::{board, life_10x, macrocell, mcell, plaintext, rle};
+use super::{life_10x, macrocell, mcell, plaintext, rle};
 use crate::cells::Cells;
-use crate::geometry::Point;
 use crate::pattern::Pattern;
-use crate::rule::{Grid, Tiling};
+use crate::rule::Tiling;
 use crate::storage::CellStorage;
-
-/// A format that can be written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// The format for pipes: macrocell if the pattern [prefers a quadtree](Pattern::prefers_quadtree), and
-    /// otherwise RLE.
-    #[default]
-    Stream,
-    /// Golly's extended RLE, or in three dimensions its RLE3.
-    Rle,
-    /// Golly's macrocell format, a quadtree that stores each distinct node once.
-    Macrocell,
-    /// A picture in `.` and `O`, the `.cells` format.
-    Plaintext,
-    /// Pictures in `.` and `*`, each at its own position.
-    Life105,
-    /// A list of coordinates.
-    Life106,
-    /// A matrix of states, separated by commas.
-    Csv,
-    /// MCell's `.mcl`.
-    Mcell,
-}
-
-impl Format {
-    /// The names of the parts of `pattern` that would be lost by writing it in this format and reading it
-    /// back: any of `rule`, `grid`, `states`, `position`, `generation`, `name` and `comments`.
-    pub fn losses(self, pattern: &Pattern) -> Vec<&'static str> {
-        if matches!(self, Self::Stream | Self::Rle | Self::Macrocell) {
-            return Vec::new();
-        }
-        let rule = pattern.rule();
-        let metadata = &pattern.metadata;
-        let has_comments = metadata.author.is_some() || !metadata.comments.is_empty();
-        let stores_metadata = !matches!(self, Self::Life106 | Self::Csv);
-        let stores_comments = stores_metadata && (self != Self::Life105 || life_10x::has_room_for(metadata));
-        let stores_rule = self == Self::Mcell || self == Self::Life105 && rule.file().is_empty();
-        let parts = [
-            ("rule", !stores_rule && !rule.is_life()),
-            ("grid", !self.keeps_grid(rule.grid())),
-            ("states", self.is_two_state() && pattern.storage.planes() > 1),
-            ("position", !self.keeps_position(pattern)),
-            ("generation", pattern.generation().bits() != 0),
-            ("name", !stores_metadata && metadata.name.is_some()),
-            ("comments", !stores_comments && has_comments),
-        ];
-        parts.into_iter().filter_map(|(part, is_lost)| is_lost.then_some(part)).collect()
-    }
-
-    fn keeps_grid(self, grid: Grid) -> bool {
-        match self {
-            Self::Stream | Self::Rle | Self::Macrocell => true,
-            Self::Plaintext | Self::Life105 | Self::Life106 => grid == Grid::Infinite,
-            Self::Mcell => !matches!(grid, Grid::Strip { .. } | Grid::Twisted(_)),
-            Self::Csv => matches!(grid, Grid::Plane(_)),
-        }
-    }
-
-    /// Plaintext is read back at the origin, MCell centred, and a matrix as a whole bounded grid.
-    fn keeps_position(self, pattern: &Pattern) -> bool {
-        let bounds = || pattern.cells().ok().and_then(Cells::bounds);
-        let is_bounded = pattern.rule().grid() != Grid::Infinite;
-        match self {
-            Self::Stream | Self::Rle | Self::Macrocell | Self::Life105 | Self::Life106 => true,
-            Self::Plaintext => {
-                !is_bounded && bounds().is_none_or(|bounds| bounds.top_left() == Point::default())
-            }
-            Self::Mcell => {
-                bounds().is_none_or(|bounds| bounds.top_left() == bounds.size().centred().top_left())
-            }
-            Self::Csv => is_bounded,
-        }
-    }
-
-    fn is_two_state(self) -> bool {
-        matches!(self, Self::Plaintext | Self::Life105 | Self::Life106)
-    }
-
-    /// Whether several records in one file are always read back as several. In CSV, only equal squares are.
-    pub fn holds_many(self) -> bool {
-        self != Self::Csv
-    }
-}
 
 /// Writes the records of one output.
 ///
@@ -109,53 +26,139 @@ impl Format {
 #[derive(Debug)]
 pub struct Writer {
     format: Format,
+    is_for_file: bool,
     is_first: bool,
+    losses: Vec<Loss>,
     rle: rle::Encoder,
+    csv: CsvWriter,
 }
 
 impl Writer {
-    /// Creates a writer for a new output.
-    pub fn new(format: Format) -> Self {
-        Self { format, is_first: true, rle: rle::Encoder::default() }
-    }
-
-    /// Writes one record. This makes many small writes, so `out` should be buffered.
+    /// A writer that converts every pattern that it can, whatever is [lost](Format::losses).
     ///
     /// A format of two states gets every cell that is not in state 0, or under a History or Super rule only the
     /// live cells.
+    pub fn new(format: Format) -> Self {
+        Self {
+            format,
+            is_for_file: false,
+            is_first: true,
+            losses: Vec::new(),
+            rle: rle::Encoder::default(),
+            csv: CsvWriter::default(),
+        }
+    }
+
+    /// A writer for work that is being saved. What it writes reads back as the same records, which run on as they
+    /// would have once their rule and grid are given again. It pads a pattern or gives it a title where that is
+    /// enough, and otherwise refuses. Call [`finish`](Self::finish) after the last record.
+    pub fn for_file(format: Format) -> Self {
+        Self { is_for_file: true, ..Self::new(format) }
+    }
+
+    /// Makes a writer [for a file](Self::for_file) put each name in CSV as a title, even where none is needed.
+    pub fn keep_titles(&mut self) {
+        self.csv.keeps_names = true;
+    }
+
+    /// The format that is written.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Each kind of loss in the records that have been written, in the order in which they first occurred.
+    pub fn losses(&self) -> &[Loss] {
+        &self.losses
+    }
+
+    /// Fails if [`write`](Self::write) would refuse `pattern` for any reason but its size.
+    pub fn check(&self, pattern: &Pattern) -> Result<(), WriteError> {
+        self.accepted_losses(pattern).map(drop)
+    }
+
+    /// Writes one record. This makes many small writes, so `out` should be buffered.
+    #[inline]
     pub fn write(&mut self, pattern: &Pattern, mut out: impl Write) -> Result<(), WriteError> {
-        if self.format.is_two_state() && has_marks(pattern.rule()) && pattern.storage.planes() > 1 {
-            return self
-                .write(&Pattern { storage: without_marks(&pattern.storage)?, ..pattern.clone() }, out);
+        let losses = self.accepted_losses(pattern)?;
+        match self.in_two_states(pattern)? {
+            Some(flattened) => self.write_record(&flattened, &mut out)?,
+            None => self.write_record(pattern, &mut out)?,
         }
-        let needs_list =
-            matches!(self.format, Format::Plaintext | Format::Life105 | Format::Csv | Format::Mcell);
-        if needs_list {
-            // Listing the cells can fail, and must do so before any output.
-            let cells = pattern.cells()?;
-            if self.format.is_two_state() && cells.planes() > 1 {
-                let storage = CellStorage::List(Cells::from_points(cells.points())?);
-                return self.write_record(&Pattern { storage, ..pattern.clone() }, &mut out);
-            }
+        self.is_first = false;
+        self.add_losses(losses);
+        Ok(())
+    }
+
+    /// Writes what is still held back: in CSV, the second record decides whether the first needs a title.
+    pub fn finish(&mut self, mut out: impl Write) -> Result<(), WriteError> {
+        self.csv.finish(&mut out)?;
+        self.add_losses(Vec::from_iter(self.csv.has_dropped_name.then_some(Loss::Name)));
+        Ok(())
+    }
+
+    fn add_losses(&mut self, mut losses: Vec<Loss>) {
+        losses.retain(|loss| !self.losses.contains(loss));
+        self.losses.append(&mut losses);
+    }
+
+    #[inline]
+    fn accepted_losses(&self, pattern: &Pattern) -> Result<Vec<Loss>, WriteError> {
+        if pattern.rule().tiling() == Tiling::Cubic && !matches!(self.format, Format::Stream | Format::Rle) {
+            return Err(WriteError::Layers);
         }
-        self.write_record(pattern, &mut out)
+        if self.format == Format::Mcell {
+            mcell::game_and_rule(pattern.rule())?;
+        }
+        let mut losses = self.format.losses(pattern);
+        if !self.is_for_file {
+            return Ok(losses);
+        }
+        if self.format == Format::Csv {
+            // `CsvWriter` pads for the parity, and knows which names it has dropped.
+            losses.retain(|&loss| loss != Loss::Name);
+            losses
+                .iter_mut()
+                .filter(|loss| **loss == Loss::PositionParity)
+                .for_each(|loss| *loss = Loss::Position);
+        }
+        match losses.iter().find(|loss| loss.changes_the_run()) {
+            Some(&loss) => Err(WriteError::WouldLose(loss)),
+            None => Ok(losses),
+        }
+    }
+
+    /// The pattern with its states reduced to two, if the format needs that.
+    #[inline]
+    fn in_two_states(&self, pattern: &Pattern) -> Result<Option<Pattern>, WriteError> {
+        if !self.format.is_two_state() || pattern.storage.planes() <= 1 {
+            return Ok(None);
+        }
+        let storage = match self.format {
+            _ if has_marks(pattern.rule()) => without_marks(&pattern.storage)?,
+            Format::Life106 => return Ok(None),
+            _ => CellStorage::List(Cells::from_points(pattern.cells()?.points())?),
+        };
+        Ok(Some(Pattern { storage, ..pattern.clone() }))
     }
 
     fn write_record(&mut self, pattern: &Pattern, out: &mut impl Write) -> Result<(), WriteError> {
-        let is_first = std::mem::take(&mut self.is_first);
+        if matches!(self.format, Format::Plaintext | Format::Csv | Format::Mcell) {
+            // Listing the cells can fail, and must do so before any output.
+            pattern.cells()?;
+        }
         match self.format {
             Format::Stream | Format::Rle if pattern.rule().tiling() == Tiling::Cubic => {
                 Ok(rle::write_rle3(pattern, pattern.cells()?, out)?)
             }
-            _ if pattern.rule().tiling() == Tiling::Cubic => Err(WriteError::Layers),
-            Format::Mcell => mcell::write(pattern, out),
             Format::Stream if pattern.prefers_quadtree() => macrocell::write(pattern, out),
             Format::Macrocell => macrocell::write(pattern, out),
-            Format::Stream | Format::Rle => self.rle.write(pattern, out),
-            Format::Plaintext => plaintext::write(pattern, is_first, out),
+            Format::Stream | Format::Rle => self.rle.write(pattern, self.is_for_file, out),
+            Format::Mcell => mcell::write(pattern, out),
+            Format::Plaintext => plaintext::write(pattern, self.is_first, out),
             Format::Life105 => Ok(life_10x::write_105(pattern, pattern.cells()?, out)?),
             Format::Life106 => life_10x::write_106(pattern, out),
-            Format::Csv => board::write(pattern, is_first, out),
+            Format::Csv if self.is_for_file => self.csv.save(pattern, out),
+            Format::Csv => self.csv.convert(pattern, out),
         }
     }
 }

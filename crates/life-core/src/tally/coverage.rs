@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Range;
 
 use super::error::TallyError;
-use crate::soup::{Shard, split_name};
+use super::limits::GameLimits;
+use crate::soup::{Shard, SoupSpec, split_name};
 
 /// The most ranges of soup numbers kept for an unsharded search. A filtered stream of soups has a range for nearly
 /// every soup, so without this limit memory would grow with the stream.
@@ -75,20 +76,40 @@ pub(super) struct Coverage {
     pub(super) searches: Vec<Search>,
     /// The number of times that a soup of an unsharded search was counted again.
     pub(super) duplicates: u64,
+    /// The limits under which all the soups were classified.
+    pub(super) limits: GameLimits,
 }
 
 impl Coverage {
     /// Records the soup called `name`. A name that is not a soup's is ignored.
-    pub(super) fn add(&mut self, name: &str, rule: &str, shard: Option<Shard>) -> Result<(), TallyError> {
+    pub(super) fn add(
+        &mut self,
+        name: &str,
+        rule: &str,
+        shard: Option<Shard>,
+        limits: GameLimits,
+    ) -> Result<(), TallyError> {
         match split_name(name) {
             Some((series, number)) if number < u128::MAX => {
+                self.adopt(limits)?;
                 self.add_range(series, rule, shard, number..number + 1)
             }
             _ => Ok(()),
         }
     }
 
+    fn adopt(&mut self, limits: GameLimits) -> Result<(), TallyError> {
+        if limits != self.limits && !self.searches.is_empty() {
+            return Err(TallyError::DifferentLimits(self.limits.to_string(), limits.to_string()));
+        }
+        self.limits = limits;
+        Ok(())
+    }
+
     pub(super) fn merge(&mut self, other: Self) -> Result<(), TallyError> {
+        if !other.searches.is_empty() {
+            self.adopt(other.limits)?;
+        }
         self.duplicates = self.duplicates.saturating_add(other.duplicates);
         for search in other.searches {
             for range in search.numbers {
@@ -137,10 +158,22 @@ impl Coverage {
     /// The rule of every search, if they have the same one and their soups account for all of `games`.
     pub(super) fn only_rule(&self, games: u64) -> Option<&str> {
         let rule = &self.searches.first()?.rule;
+        (self.accounts_for(games) && self.searches.iter().all(|search| search.rule == *rule)).then_some(rule)
+    }
+
+    /// Whether there are some `games`, and all of them are soups of these searches.
+    pub(super) fn accounts_for(&self, games: u64) -> bool {
         let ranges = self.searches.iter().flat_map(|search| &search.numbers);
         let soups =
             ranges.map(|range| range.end - range.start).fold(self.duplicates.into(), u128::saturating_add);
-        (soups == games.into() && self.searches.iter().all(|search| search.rule == *rule)).then_some(rule)
+        games > 0 && soups == games.into()
+    }
+
+    /// Whether the size of every search is known, and all its soups have been counted.
+    pub(super) fn is_complete(&self) -> bool {
+        self.searches
+            .iter()
+            .all(|search| search.total().is_some_and(|total| search.uncounted(total).next().is_none()))
     }
 
     pub(super) fn gaps(&self) -> impl Iterator<Item = CoverageGap> {
@@ -173,6 +206,12 @@ impl Search {
             self.numbers.splice(touching, [joined]);
         }
         Ok(duplicates.try_into().unwrap_or(u64::MAX))
+    }
+
+    /// The number of soups in the whole search, which is known if it is sharded or has every board of a size.
+    fn total(&self) -> Option<u128> {
+        let every_board = || SoupSpec::of_soup(&format!("{}-0", self.series))?.0.count();
+        self.first_shard.map(|shard| shard.total).or_else(every_board)
     }
 
     /// Whether the soups counted are exactly those of one shard.

@@ -22,6 +22,15 @@ pub enum TallyError {
         /// The name of the series, such as `soup-42`.
         series: String,
     },
+    /// Soups were classified under different limits, which are given in words.
+    #[error("these soups were classified under different limits ({0}; {1}), so their totals do not add up")]
+    DifferentLimits(String, String),
+    /// A row names a limit that the classifier does not have.
+    #[error("expected a limit such as max-generations=100, but found `{0}`")]
+    UnknownLimit(String),
+    /// A row names a shard that cannot be read.
+    #[error(transparent)]
+    Shard(#[from] crate::soup::SoupError),
     /// Stored totals could not be read. The text says why.
     #[error("cannot read these as saved totals: {0}")]
     Stored(String),

@@ -7,7 +7,9 @@
 mod coverage;
 mod error;
 mod grouped;
+mod limits;
 mod names;
+mod search_note;
 mod stored;
 
 use std::collections::BTreeMap;
@@ -16,7 +18,9 @@ use coverage::Coverage;
 pub use coverage::CoverageGap;
 pub use error::TallyError;
 pub use grouped::{GroupedTally, Grouping};
+pub use limits::GameLimits;
 use names::Unnamed;
+pub use search_note::SearchNote;
 
 #[doc(hidden)]
 #[allow(deprecated)]
@@ -42,12 +46,23 @@ pub struct GameRecord<'a> {
     pub objects: &'a [(&'a str, u64)],
     /// The shard, if this game is its first soup.
     pub shard: Option<Shard>,
+    /// The limits under which it was classified. They are recorded only for soups.
+    pub limits: GameLimits,
 }
 
 impl GameRecord<'_> {
     /// A record with only the kind of ending. Set the other fields as they are known.
     pub fn new(end: EndingKind) -> Self {
-        Self { name: None, rule: "", end, steps: None, period: None, objects: &[], shard: None }
+        Self {
+            name: None,
+            rule: "",
+            end,
+            steps: None,
+            period: None,
+            objects: &[],
+            shard: None,
+            limits: GameLimits::default(),
+        }
     }
 }
 
@@ -99,14 +114,25 @@ pub struct Tally {
     objects: BTreeMap<String, CountWithExample>,
     unnamed: Unnamed,
     coverage: Coverage,
-    is_interrupted: bool,
+    interruption: Interruption,
+}
+
+/// Whether counting stopped early.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Interruption {
+    #[default]
+    None,
+    /// It stopped within a search, so the totals are whole once the rest of that search is added.
+    WithinSearch,
+    /// It stopped, and there is no telling what is missing.
+    Anywhere,
 }
 
 impl Tally {
     /// Adds one game. Fails if the game repeats a soup of a sharded search, or is a shard of a different search.
     pub fn add(&mut self, game: GameRecord<'_>) -> Result<(), TallyError> {
         if let Some(name) = game.name {
-            self.coverage.add(name, game.rule, game.shard)?;
+            self.coverage.add(name, game.rule, game.shard, game.limits)?;
         }
         add_count(&mut self.ends, game.end, 1);
         if let Some(period) = game.period {
@@ -138,13 +164,28 @@ impl Tally {
         for (apgcode, CountWithExample { number, example }) in other.objects {
             self.add_objects(&apgcode, number, example.as_deref());
         }
-        self.is_interrupted |= other.is_interrupted;
+        self.interruption = self.interruption.max(other.interruption);
         Ok(())
     }
 
     /// Records that counting stopped early, so that the totals are reported as partial.
     pub fn interrupt(&mut self) {
-        self.is_interrupted = true;
+        let is_within_search = self.coverage.accounts_for(self.games()) && !self.coverage.is_complete();
+        let interruption = if is_within_search { Interruption::WithinSearch } else { Interruption::Anywhere };
+        self.interruption = self.interruption.max(interruption);
+    }
+
+    fn is_interrupted(&self) -> bool {
+        match self.interruption {
+            Interruption::None => false,
+            Interruption::WithinSearch => !self.coverage.is_complete() && !self.is_one_shard(),
+            Interruption::Anywhere => true,
+        }
+    }
+
+    /// The limits under which the soups were classified.
+    pub fn limits(&self) -> GameLimits {
+        self.coverage.limits
     }
 
     /// The number of games.
@@ -198,7 +239,7 @@ impl Tally {
 
     /// The reasons why these totals do not cover a whole search. Empty if nothing is known to be missing.
     pub fn gaps(&self) -> Vec<CoverageGap> {
-        let interrupted = self.is_interrupted.then_some(CoverageGap::Interrupted);
+        let interrupted = self.is_interrupted().then_some(CoverageGap::Interrupted);
         interrupted.into_iter().chain(self.coverage.gaps()).collect()
     }
 

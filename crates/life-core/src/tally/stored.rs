@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::coverage::{Coverage, Search};
-use super::{CountWithExample, Tally, TallyError};
+use super::{CountWithExample, GameLimits, Tally, TallyError};
 use crate::ending::EndingKind;
 use crate::soup::Shard;
 
@@ -30,6 +30,8 @@ struct StoredTally {
     lengths: BTreeMap<u64, u64>,
     objects: BTreeMap<String, Object>,
     searches: Vec<StoredSearch>,
+    #[serde(default, skip_serializing_if = "GameLimits::is_default")]
+    limits: GameLimits,
     repeats: u64,
     interrupted: bool,
     version: u32,
@@ -139,7 +141,8 @@ impl Tally {
             objects,
             searches: self.coverage.searches.iter().map(StoredSearch::from).collect(),
             repeats: self.coverage.duplicates,
-            interrupted: self.is_interrupted,
+            limits: self.limits(),
+            interrupted: self.is_interrupted(),
             version: VERSION,
         };
         // Serialising cannot fail, because every map key is a string or a number.
@@ -163,8 +166,7 @@ impl Tally {
             longest: stored.longest.map(|game| CountWithExample { number: game.steps, example: game.name }),
             periods: stored.periods,
             lengths: stored.lengths,
-            coverage: read_coverage(stored.searches, stored.repeats)?,
-            is_interrupted: stored.interrupted,
+            coverage: Coverage { limits: stored.limits, ..read_coverage(stored.searches, stored.repeats)? },
             ..Self::default()
         };
         for (end, games) in stored.ends {
@@ -184,6 +186,9 @@ impl Tally {
         }
         if tally.games() != stored.games {
             return Err(invalid("the counts of endings do not add up to the number of games"));
+        }
+        if stored.interrupted {
+            tally.interrupt();
         }
         Ok((tally, stored.rule.flatten()))
     }

@@ -201,7 +201,7 @@ impl Controller {
             Command::Load { name, at } => return self.load(name.as_deref(), payload, at.map(Point::from)),
             Command::Text { whole } => {
                 let pattern = if whole { session.pattern().clone() } else { session.selected_pattern()? };
-                self.start_task(move |_| Ok(Reply(json!({}), pattern.to_string().into_bytes())))?;
+                self.start_task(move |_| Ok(Reply(json!({}), files::as_text(&pattern)?)))?;
             }
             Command::Picture(picture) => {
                 let pattern = session.selected_pattern()?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use life_core::format::ReadOptions;
+use life_core::format::{Format, ReadOptions, Writer};
 use life_core::{Pattern, UniverseBuilder};
 use life_draw::{AnimationFormat, FrameSequence, ImageFormat, RenderOptions, Renderer, Theme};
 use life_import::Reader;
@@ -24,6 +24,15 @@ pub(super) fn read_pattern(bytes: &[u8]) -> Result<(Pattern, Vec<String>)> {
         warnings.push("only the first of several patterns was read".to_owned());
     }
     Ok((pattern, warnings))
+}
+
+/// A pattern as the text that the page copies or saves.
+pub(super) fn as_text(pattern: &Pattern) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    Writer::for_file(Format::Stream)
+        .write(pattern, &mut text)
+        .map_err(|_| SessionError::Refused("the pattern is too large to write"))?;
+    Ok(text)
 }
 
 /// The RLE of a built-in pattern.

@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
+use crate::format::capacity::offset_from_centre;
 use crate::format::error::WriteError;
 use crate::format::picture;
 use crate::geometry::{Point, Rect, Size};
 use crate::limits::MAX_BOX_CELLS;
 use crate::pattern::Pattern;
-use crate::rule::Tiling;
+use crate::rule::{Rule, Tiling};
 
 /// The field between two steps of a game. Without the space, a spreadsheet would take it for a formula.
 const ARROW: &str = " --->";
@@ -15,23 +16,97 @@ const ARROW: &str = " --->";
 /// The most columns that Excel and LibreOffice open. A longer game continues in another row of boards.
 const MAX_SHEET_COLUMNS: u64 = 16_384;
 
-pub(in crate::format) fn write(
-    pattern: &Pattern,
-    is_first: bool,
-    out: &mut impl Write,
-) -> Result<(), WriteError> {
-    let area = picture::rect_to_write(pattern)?;
-    if !is_first {
-        writeln!(out)?;
+/// Writes boards one below another, with an empty line between two.
+#[derive(Debug, Default)]
+pub(in crate::format) struct CsvWriter {
+    /// Whether every name is saved as a title.
+    pub(in crate::format) keeps_names: bool,
+    pub(in crate::format) has_dropped_name: bool,
+    boards_written: u64,
+    /// The first board of a file, until it is known whether it needs a title.
+    first: Option<(Pattern, Rect)>,
+}
+
+impl CsvWriter {
+    /// Writes the cells alone.
+    pub(in crate::format) fn convert(
+        &mut self,
+        board: &Pattern,
+        out: &mut impl Write,
+    ) -> Result<(), WriteError> {
+        self.write(board, picture::rect_to_write(board)?.unwrap_or_default(), false, out)
     }
-    let Some(area) = area else { return Ok(writeln!(out, "0")?) };
-    let mut line = Vec::new();
-    Ok(picture::for_each_row(pattern.cells()?, area, |row| {
-        line.clear();
-        push_states(row, &mut line)?;
-        line.push(b'\n');
-        out.write_all(&line)
-    })?)
+
+    /// Writes a board with the parity of its coordinates. Of several, each gets a title, so that they read back apart.
+    pub(in crate::format) fn save(
+        &mut self,
+        board: &Pattern,
+        out: &mut impl Write,
+    ) -> Result<(), WriteError> {
+        let area = padded(picture::rect_to_write(board)?.unwrap_or_default(), board.rule());
+        if self.boards_written == 0 && self.first.is_none() {
+            self.first = Some((board.clone(), area));
+            return Ok(());
+        }
+        if let Some((first, area)) = self.first.take() {
+            self.write(&first, area, true, out)?;
+        }
+        self.write(board, area, true, out)
+    }
+
+    pub(in crate::format) fn finish(&mut self, out: &mut impl Write) -> Result<(), WriteError> {
+        let Some((only, area)) = self.first.take() else { return Ok(()) };
+        self.write(&only, area, self.keeps_names && only.name().is_some(), out)
+    }
+
+    fn write(
+        &mut self,
+        board: &Pattern,
+        area: Rect,
+        has_title: bool,
+        out: &mut impl Write,
+    ) -> Result<(), WriteError> {
+        self.boards_written += 1;
+        if self.boards_written > 1 {
+            writeln!(out)?;
+        }
+        // A line with no comma would leave the separator in doubt.
+        let padding = if has_title && area.size().width() == 1 { "," } else { "" };
+        if has_title {
+            let title = board.name().map_or_else(|| format!("Board {}", self.boards_written), name_as_title);
+            writeln!(out, "{title}{padding}{}", ",".repeat(area.size().width() as usize - 1))?;
+        }
+        self.has_dropped_name |= !has_title && board.name().is_some();
+        let mut line = Vec::new();
+        Ok(picture::for_each_row(board.cells()?, area, |row| {
+            line.clear();
+            push_states(row, &mut line)?;
+            line.extend(padding.bytes().chain([b'\n']));
+            out.write_all(&line)
+        })?)
+    }
+}
+
+/// Adds two columns or rows where the grid is unbounded, if centring `area` would change the parity of its cells.
+fn padded(area: Rect, rule: &Rule) -> Rect {
+    let [columns, rows, _] = rule.grid().axes().map(|axis| if axis.cells().is_none() { 2 } else { 0 });
+    [(0, 0), (columns, 0), (0, rows), (columns, rows)]
+        .into_iter()
+        .filter_map(|(x, y)| Rect::spanning(area.top_left(), area.bottom_right().plus(Point::new(x, y))))
+        .find(|&area| rule.lattice().allows(offset_from_centre(area)))
+        .unwrap_or(area)
+}
+
+/// A CSV field for a name. A name that could be taken for a cell, a label or a formula gets a prefix.
+fn name_as_title(name: &str) -> String {
+    let is_word = name.chars().take(3).filter(|c| c.is_alphabetic()).count() == 3;
+    let is_value = ["true", "false"].iter().any(|value| name.eq_ignore_ascii_case(value));
+    let title = if is_word && !is_value { name.to_owned() } else { format!("Name: {name}") };
+    if title.contains([',', ';', '|', '"']) { quoted(&title) } else { title }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
 }
 
 /// Appends the states with commas between them.
@@ -93,7 +168,7 @@ impl<W: Write> StripWriter<W> {
         if starts_game {
             self.write_game()?;
         }
-        self.area = self.area.into_iter().chain(picture::rect_to_write(&pattern)?).reduce(union);
+        self.area = self.area.into_iter().chain(picture::rect_to_write(&pattern)?).reduce(Rect::union);
         self.game.push(pattern);
         let board = self.area.unwrap_or_default().size();
         let row_width = board.width().saturating_mul(self.game.len() as u64);
@@ -124,18 +199,11 @@ impl<W: Write> StripWriter<W> {
     }
 }
 
-fn union(a: Rect, b: Rect) -> Rect {
-    let top_left = Point::new(a.top_left().x.min(b.top_left().x), a.top_left().y.min(b.top_left().y));
-    let right = a.bottom_right().x.max(b.bottom_right().x);
-    let bottom = a.bottom_right().y.max(b.bottom_right().y);
-    Rect::spanning(top_left, Point::new(right, bottom)).unwrap_or(a)
-}
-
 /// The title of a board as a CSV field. The name comes last, so that it cannot start a formula.
 fn title(board: &Pattern) -> String {
     let step = board.generation() + 1_u8;
     match board.name() {
-        Some(name) => format!("\"Step {step} of {}\"", name.replace('"', "\"\"")),
+        Some(name) => quoted(&format!("Step {step} of {name}")),
         None => format!("Step {step}"),
     }
 }

@@ -27,8 +27,8 @@ mod table;
 mod tests;
 mod typed;
 
+pub(super) use csv_writer::CsvWriter;
 pub use csv_writer::StripWriter;
-pub(super) use csv_writer::write;
 use layout::{Board, Layout, not_a_cell};
 use marks::{Choice, Doubt, Marks};
 use table::Field;
@@ -133,6 +133,13 @@ pub(super) fn read_table(
         if !context.replaces_grid() {
             context.warn(board.rows[0].line, message);
         }
+    }
+    let values_on = |board: &Board<'_>| {
+        let fields = board.rows.iter().flat_map(|row| row.slice(&board.columns));
+        fields.filter(|&&field| field != Field::Empty).count() + usize::from(board.title.is_some())
+    };
+    if boards.iter().map(values_on).sum::<usize>() < table.rows.iter().map(|row| row.filled().count()).sum() {
+        context.pass_over(first_line, || "the labels or notes around its boards".into())?;
     }
     boards.iter().map(|board| to_pattern(context, &table, marks, board)).collect()
 }

@@ -8,6 +8,7 @@ use super::detect::{InputKind, detect};
 use super::lines::Lines;
 use super::placement::place;
 use crate::cells::{Builder, Cells};
+use crate::format::capacity::Format;
 use crate::format::error::{AtLine, ReadError, ReadErrorKind, Warning};
 use crate::format::live_cells::{has_marks, without_marks};
 use crate::format::notes::CXRLE_PREFIX;
@@ -58,6 +59,16 @@ impl<'a> ReadContext<'a> {
 
     pub(crate) fn warn(&mut self, line: u64, message: impl Into<String>) {
         self.warnings.push(Warning::new(line, message));
+    }
+
+    /// The format of the file that will replace the input, if one will.
+    pub(crate) fn replacement(&self) -> Option<Format> {
+        self.options.replacement
+    }
+
+    /// Notes that a part of the input is in no record. That is an error if the records will replace the input.
+    pub(crate) fn pass_over(&self, line: u64, part: impl FnOnce() -> String) -> Result<(), ReadError> {
+        self.replacement().map_or(Ok(()), |_| Err(ReadErrorKind::NotReplaceable(part()).at(line)))
     }
 
     /// Whether the options replace each record's own rule.
@@ -282,18 +293,26 @@ impl<'a> ReadContext<'a> {
             }
     }
 
-    /// Drops the cells outside `grid` with a warning. On a 3D grid such cells are an error.
+    /// Drops the cells that a file puts outside its own flat grid, as Golly and MCell do. On any other grid such
+    /// cells are an error.
     fn crop_to_grid(&mut self, cells: Cells, grid: Grid, line: u64) -> Result<Cells, ReadError> {
         let Some(bounds) = cells.bounds_3d() else { return Ok(cells) };
         let inside = cells.cropped(&grid.bounds_3d_or(&bounds)).at(line)?;
-        let total = cells.population();
-        let lost = total - inside.population();
+        let lost = format!("{} of {} cells", cells.population() - inside.population(), cells.population());
         if let Grid::Cube { side } = grid {
-            let message = format!("{lost} of {total} cells lie outside the {side}x{side}x{side} torus");
+            let message = format!("{lost} lie outside the {side}x{side}x{side} torus");
             return Err(ReadErrorKind::Syntax(message).at(line));
         }
         let grid = grid.size().map_or("strip".to_owned(), |size| format!("{size} grid"));
-        self.warn(line, format!("dropped {lost} of {total} cells, which lie outside the {grid}"));
+        if self.replaces_grid() {
+            let [width, height, _] = bounds.map(|side| side.end - side.start);
+            return Err(ReadErrorKind::GridTooSmall(format!(
+                "the pattern is {width}x{height}, and {lost} lie outside the {grid}"
+            ))
+            .at(line));
+        }
+        self.pass_over(line, || format!("{lost}, which lie outside the {grid}"))?;
+        self.warn(line, format!("dropped {lost}, which lie outside the {grid}"));
         Ok(inside)
     }
 }

@@ -17,6 +17,9 @@ const MAX_HELD_BYTES: usize = 1 << 29;
 /// The size of the read buffer (64 KiB), which is the default capacity of a Linux pipe.
 const BUFFER_BYTES: usize = 1 << 16;
 
+/// The line with which a program that has failed ends what it wrote to a pipe. Reading it is an error.
+pub const INCOMPLETE_LINE: &str = "#INCOMPLETE: the program that wrote this has failed";
+
 /// Ctrl-Z, with which DOS ends a text file.
 const DOS_END_OF_FILE: u8 = 0x1a;
 
@@ -82,20 +85,27 @@ impl<'a> Lines<'a> {
         if let Some(b'#' | b'!') = self.current.text.as_bytes().first() {
             self.hold(self.current.text.len())?;
         }
-        if self.ahead.is_empty() && self.try_next_ascii() {
-            return Ok(Some(&self.current));
-        }
-        let line = match self.ahead.pop_front() {
-            Some(line) => Some(line),
-            None => {
-                let allocation = mem::take(&mut self.current.text);
-                self.read(allocation)?
-            }
-        };
-        Ok(line.map(|line| {
+        if !(self.ahead.is_empty() && self.try_next_ascii()) {
+            let line = match self.ahead.pop_front() {
+                Some(line) => Some(line),
+                None => {
+                    let allocation = mem::take(&mut self.current.text);
+                    self.read(allocation)?
+                }
+            };
+            let Some(line) = line else { return Ok(None) };
             self.current = line;
-            &self.current
-        }))
+        }
+        if self.current.text == INCOMPLETE_LINE {
+            let cause = "the input is incomplete, because the program that wrote it has failed";
+            return Err(ReadErrorKind::Incomplete(cause).at(self.current.number));
+        }
+        Ok(Some(&self.current))
+    }
+
+    /// Whether the input ended within the last line that was read from it.
+    pub(crate) fn lacks_line_end(&self) -> bool {
+        self.at_end
     }
 
     /// The line that `next` will return after `skipped` other lines.

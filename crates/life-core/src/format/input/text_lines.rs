@@ -33,4 +33,9 @@ impl<'a> TextLines<'a> {
         self.0.start_record();
         Ok(self.0.next()?.map(|line| (line.number, line.text.as_str())))
     }
+
+    /// Whether the input ended within the line that was returned last.
+    pub fn lacks_line_end(&self) -> bool {
+        self.0.lacks_line_end()
+    }
 }

@@ -12,7 +12,7 @@ use crate::format::items::{ItemCursor, LineWrapper, MAX_LINE_LENGTH, MAX_SYMBOL_
 use crate::format::notes::{CXRLE_PREFIX, push_metadata, push_rule_file};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rule::{Lattice, Rule};
 
 /// The buffer is flushed when it holds this many bytes.
 const FLUSH_BYTES: usize = 1 << 15;
@@ -53,12 +53,15 @@ pub(in crate::format) struct Encoder {
 }
 
 impl Encoder {
+    /// With `aligns`, a pattern whose run depends on the parity of its coordinates starts at an even corner.
     pub(in crate::format) fn write(
         &mut self,
         pattern: &Pattern,
+        aligns: bool,
         out: &mut impl Write,
     ) -> Result<(), WriteError> {
         let bounds = checked_bounds(pattern)?;
+        let bounds = bounds.map(|bounds| if aligns { aligned(bounds, pattern.rule()) } else { bounds });
         let top_left = bounds.map(Rect::top_left).unwrap_or_default();
         self.format_header(pattern, bounds);
         out.write_all(self.header.as_bytes())?;
@@ -99,6 +102,18 @@ impl Encoder {
             .get_or_insert_with(|| (pattern.rule().clone(), format!(", rule = {}\n", pattern.rule())));
         header.push_str(rule_field);
     }
+}
+
+/// Widens `bounds` to an even corner within the grid, because programs such as LifeViewer ignore `Pos`.
+fn aligned(bounds: Rect, rule: &Rule) -> Rect {
+    if rule.lattice() == Lattice::Any {
+        return bounds;
+    }
+    let even = Lattice::Even.floor(bounds.top_left());
+    let [columns, rows, _] =
+        rule.grid().axes().map(|axis| axis.cells().map_or(i64::MIN, |cells| cells.start));
+    let corner = Point::new(even.x.max(columns), even.y.max(rows));
+    Rect::spanning(corner, bounds.bottom_right()).unwrap_or(bounds)
 }
 
 #[inline]

@@ -12,7 +12,7 @@ use crate::format::input::lines::{Line, Lines};
 use crate::format::notes::{CXRLE_PREFIX, ends_code_block, read_hash_line, unquote};
 use crate::format::{macrocell, mcell};
 use crate::geometry::{Point, Rect, Size};
-use crate::pattern::Pattern;
+use crate::pattern::{Metadata, Pattern};
 use crate::rule::{Grid, Rule, is_rule_heading};
 
 const SKIPPED_WARNING: &str =
@@ -35,6 +35,7 @@ pub(in crate::format) fn read(context: &mut ReadContext<'_>, is_first: bool) -> 
     let mut preamble = Preamble::default();
     // Among prose, a line like `x = 5 is the place` is skipped. Elsewhere it is a malformed header.
     let mut is_among_prose = !is_first;
+    let keeps_prose = context.replacement().is_some();
     while let Some(line) = context.lines.next()? {
         let number = line.number;
         let text = unquote(&line.text).trim_ascii_end();
@@ -45,6 +46,12 @@ pub(in crate::format) fn read(context: &mut ReadContext<'_>, is_first: bool) -> 
             return Err(cut_short(number));
         }
 
+        if (is_macrocell || is_mcell || rle3_pairs.is_some())
+            && preamble.metadata != Metadata::default()
+            && keeps_prose
+        {
+            return Err(ReadErrorKind::NotReplaceable("the text above this line".into()).at(number));
+        }
         if is_macrocell {
             context.lines.step_back();
             return Ok(Next::Macrocell);
@@ -79,6 +86,9 @@ pub(in crate::format) fn read(context: &mut ReadContext<'_>, is_first: bool) -> 
             preamble.read(text, number, is_first)
         } else {
             is_among_prose |= !text.is_empty();
+            if keeps_prose && !text.is_empty() {
+                preamble.metadata.add_comment(text);
+            }
             // Prose separates a record from any `#` lines above it, such as the heading of a forum post.
             preamble.is_past_cxrle &= text.is_empty();
             Ok(looks_like_pattern(text).then_some(SKIPPED_WARNING))

@@ -14,7 +14,7 @@ use crate::format::notes::{CXRLE_PREFIX, unquote};
 const RECORD_STARTS: [&str; 3] = [CXRLE_PREFIX, rle3::PREFIX, macrocell::PREFIX];
 
 pub(super) fn cut_short(line: u64) -> ReadError {
-    ReadErrorKind::Syntax("the input is cut short: this record has no closing `!`".into()).at(line)
+    ReadErrorKind::Incomplete("the input is cut short: this record has no closing `!`").at(line)
 }
 
 /// Whether `text` is an incomplete first line of a record, such as `#CXR` or `3D version=1 si`. `#`, `#C`

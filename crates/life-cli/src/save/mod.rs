@@ -1,0 +1,20 @@
+//! The one way in which the tools write their results.
+//!
+//! | Module | Guards against |
+//! |---|---|
+//! | [`args`] | a file whose name or contents belong to another format |
+//! | [`saver`] | a format that cannot hold a pattern |
+//! | [`output`] | an incomplete result that passes for a whole one |
+//! | [`stream`] | a killed writer whose stream looks finished |
+//! | [`replacement`] | a half-written file, and a finished one that cannot be put in place |
+
+mod args;
+mod output;
+mod replacement;
+mod saver;
+mod stream;
+
+pub use args::OutputArgs;
+pub(crate) use output::InputFailure;
+pub use output::Output;
+pub use saver::Saver;

@@ -1,0 +1,115 @@
+//! Writes patterns, and warns of or refuses what their format would lose.
+
+use anyhow::{Context, Result};
+use life_core::Pattern;
+use life_core::format::{Format, WriteError, Writer};
+
+use super::output::Output;
+use super::replacement::unused_name;
+use crate::messages::warn;
+
+/// The writer of every pattern that a tool puts out. Standard output gets whatever its format can hold, and a file
+/// only what will [run on unchanged](Writer::for_file).
+pub struct Saver {
+    writer: Writer,
+    output: Output,
+    reported_losses: usize,
+    is_empty: bool,
+    /// Whether the output is a file that appears when it is finished, so that warnings can wait until then.
+    is_saved_whole: bool,
+}
+
+impl Saver {
+    /// Writes patterns to `output`.
+    pub fn new(format: Format, output: Output) -> Self {
+        let is_saved_whole = output.target().is_some();
+        let writer = if is_saved_whole { Writer::for_file(format) } else { Writer::new(format) };
+        output.mark_as_stream();
+        Self { writer, output, reported_losses: 0, is_empty: true, is_saved_whole }
+    }
+
+    /// Where the patterns go.
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// Prepares to replace a file with its own records, and returns the format.
+    pub(crate) fn prepare_update(&mut self) -> Format {
+        self.writer.keep_titles();
+        self.writer.format()
+    }
+
+    /// Fails if a pattern such as this would be refused, so that a tool can say so before its work.
+    pub fn check(&self, pattern: &Pattern) -> Result<()> {
+        self.writer.check(pattern).map_err(|error| self.refusal(error))
+    }
+
+    /// Writes a pattern that is quick to make again.
+    #[inline]
+    pub fn write(&mut self, pattern: &Pattern) -> Result<()> {
+        self.writer.write(pattern, &mut self.output).map_err(|error| self.refusal(error))?;
+        self.is_empty = false;
+        if !self.is_saved_whole {
+            self.report_losses();
+        }
+        Ok(())
+    }
+
+    /// Writes a pattern that took work. If the file cannot hold it, it and the earlier ones are kept beside the file.
+    #[inline]
+    pub fn write_work(&mut self, pattern: &Pattern) -> Result<()> {
+        self.write(pattern).or_else(|error| self.keep_refused(pattern, error))
+    }
+
+    #[cold]
+    fn keep_refused(&mut self, pattern: &Pattern, error: anyhow::Error) -> Result<()> {
+        let is_refusal = !matches!(error.downcast_ref(), Some(WriteError::Io(_)));
+        let Some(target) = self.output.target().filter(|_| is_refusal) else { return Err(error) };
+        let extension = if pattern.prefers_quadtree() { "mc" } else { "rle" };
+        let path = unused_name(&target.with_extension(extension), "unsaved");
+        let mut beside = Self::new(Format::Stream, Output::create(&path)?);
+        beside.write(pattern)?;
+        beside.output.commit()?;
+        if !self.is_empty {
+            self.finish_writer()?;
+            self.output.clone().finish_beside()?;
+        }
+        Err(error).with_context(|| format!("the result is in {}", path.display()))
+    }
+
+    /// As [`Output::finish`].
+    pub fn finish(mut self) -> Result<()> {
+        self.finish_writer()?;
+        self.output.finish()
+    }
+
+    /// As [`Output::finish_incomplete`].
+    pub fn finish_incomplete(mut self) -> Result<()> {
+        self.finish_writer()?;
+        self.output.finish_incomplete()
+    }
+
+    fn finish_writer(&mut self) -> Result<()> {
+        self.writer.finish(&mut self.output)?;
+        self.report_losses();
+        Ok(())
+    }
+
+    #[cold]
+    fn refusal(&self, error: WriteError) -> anyhow::Error {
+        match self.output.target().filter(|_| !matches!(error, WriteError::Io(_))) {
+            Some(target) => anyhow::Error::new(error).context(format!("cannot write {}", target.display())),
+            None => error.into(),
+        }
+    }
+
+    #[inline]
+    fn report_losses(&mut self) {
+        let new = &self.writer.losses()[self.reported_losses..];
+        if !new.is_empty() {
+            let names: Vec<_> = new.iter().map(ToString::to_string).collect();
+            warn(format_args!("this format does not keep the {}", names.join(", ")));
+            self.reported_losses += new.len();
+        }
+    }
+}

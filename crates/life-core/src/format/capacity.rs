@@ -1,0 +1,169 @@
+//! The formats that can be written, and what each cannot hold.
+
+use std::fmt;
+
+use super::life_10x;
+use crate::geometry::{Point, Rect};
+use crate::pattern::Pattern;
+use crate::rule::Grid;
+
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// The format for pipes: macrocell if the pattern [prefers a quadtree](Pattern::prefers_quadtree), and
+    /// otherwise RLE.
+    #[default]
+    Stream,
+    /// Golly's extended RLE, or in three dimensions its RLE3.
+    Rle,
+    /// Golly's macrocell format, a quadtree that stores each distinct node once.
+    Macrocell,
+    /// A picture in `.` and `O`, the `.cells` format.
+    Plaintext,
+    /// Pictures in `.` and `*`, each at its own position.
+    Life105,
+    /// A list of coordinates.
+    Life106,
+    /// A matrix of states, separated by commas.
+    Csv,
+    /// MCell's `.mcl`.
+    Mcell,
+}
+
+/// A part of a pattern that is gone once the pattern has been written and read back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Loss {
+    /// The rule, which the user can give again.
+    Rule,
+    /// The grid, which the user can give again.
+    Grid,
+    /// The states above 1.
+    States,
+    /// A position on which nothing depends.
+    Position,
+    /// Whether the coordinates are odd or even, under a rule or on a tiling where that matters.
+    PositionParity,
+    /// Where the cells lie on a bounded grid, even if the grid is given again.
+    PlaceOnGrid,
+    /// A generation on which nothing depends.
+    Generation,
+    /// That the generation is odd, under a rule that alternates between two transitions.
+    GenerationParity,
+    /// The name.
+    Name,
+    /// The author or some comments.
+    Comments,
+}
+
+impl Loss {
+    /// Whether the pattern would run differently, even with its rule and grid given again.
+    pub fn changes_the_run(self) -> bool {
+        matches!(self, Self::States | Self::PositionParity | Self::PlaceOnGrid | Self::GenerationParity)
+    }
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Rule => "rule",
+            Self::Grid => "grid",
+            Self::States => "states",
+            Self::Position => "position",
+            Self::PositionParity => "parity of the position",
+            Self::PlaceOnGrid => "place on the grid",
+            Self::Generation => "generation",
+            Self::GenerationParity => "parity of the generation",
+            Self::Name => "name",
+            Self::Comments => "comments",
+        })
+    }
+}
+
+impl Format {
+    /// What would be lost by converting `pattern` to this format and reading it back.
+    ///
+    /// ```
+    /// use life_core::format::{Format, Loss};
+    ///
+    /// let pattern = "#CXRLE Pos=0,0 Gen=1\nx = 2, y = 1, rule = B026/S1\n2o!".parse()?;
+    /// assert_eq!(Format::Life105.losses(&pattern), [Loss::GenerationParity]);
+    /// # Ok::<(), life_core::format::ReadError>(())
+    /// ```
+    #[inline]
+    pub fn losses(self, pattern: &Pattern) -> Vec<Loss> {
+        if self.holds_everything() { Vec::new() } else { self.list_losses(pattern) }
+    }
+
+    pub(super) fn holds_everything(self) -> bool {
+        matches!(self, Self::Stream | Self::Rle | Self::Macrocell)
+    }
+
+    pub(super) fn is_two_state(self) -> bool {
+        matches!(self, Self::Plaintext | Self::Life105 | Self::Life106)
+    }
+
+    fn list_losses(self, pattern: &Pattern) -> Vec<Loss> {
+        let rule = pattern.rule();
+        let metadata = &pattern.metadata;
+        let has_comments = metadata.author.is_some() || !metadata.comments.is_empty();
+        let holds_metadata = !matches!(self, Self::Life106 | Self::Csv);
+        let holds_comments = holds_metadata && (self != Self::Life105 || life_10x::has_room_for(metadata));
+        let holds_rule = self == Self::Mcell || self == Self::Life105 && rule.file().is_empty();
+        let parity_matters = pattern.parity() == 1 && rule.schedule().period() == 2;
+        let generation = if parity_matters { Loss::GenerationParity } else { Loss::Generation };
+        let losses = [
+            (!holds_rule && !rule.is_life()).then_some(Loss::Rule),
+            (!self.holds_grid(rule.grid())).then_some(Loss::Grid),
+            (self.is_two_state() && pattern.storage.planes() > 1).then_some(Loss::States),
+            self.position_loss(pattern),
+            (pattern.generation().bits() != 0).then_some(generation),
+            (!holds_metadata && metadata.name.is_some()).then_some(Loss::Name),
+            (!holds_comments && has_comments).then_some(Loss::Comments),
+        ];
+        losses.into_iter().flatten().collect()
+    }
+
+    fn holds_grid(self, grid: Grid) -> bool {
+        match self {
+            Self::Stream | Self::Rle | Self::Macrocell => true,
+            Self::Plaintext | Self::Life105 | Self::Life106 => grid == Grid::Infinite,
+            Self::Mcell => !matches!(grid, Grid::Strip { .. } | Grid::Twisted(_)),
+            Self::Csv => matches!(grid, Grid::Plane(_)),
+        }
+    }
+
+    /// Plaintext is read back at the origin. MCell centres the live cells, and a matrix the rectangle that it draws.
+    /// A bounded grid that is given again centres what the file draws.
+    fn position_loss(self, pattern: &Pattern) -> Option<Loss> {
+        let live = pattern.bounds()?.rect()?;
+        let drawn = pattern.display_rect()?;
+        let lattice = pattern.rule().lattice();
+        let is_bounded = pattern.rule().grid() != Grid::Infinite;
+        let shift = match self {
+            Self::Plaintext if is_bounded && !lattice.allows(drawn.top_left()) => {
+                return Some(Loss::PlaceOnGrid);
+            }
+            Self::Plaintext if is_bounded => return Some(Loss::Position),
+            Self::Plaintext => lattice.floor(live.top_left()),
+            Self::Csv => offset_from_centre(drawn),
+            Self::Life105 | Self::Life106 if !is_bounded => return None,
+            _ => offset_from_centre(live),
+        };
+        if shift == Point::default() {
+            None
+        } else if is_bounded && self != Self::Csv {
+            Some(Loss::PlaceOnGrid)
+        } else if lattice.allows(shift) {
+            Some(Loss::Position)
+        } else {
+            Some(Loss::PositionParity)
+        }
+    }
+}
+
+/// How far `area` lies from a centred rectangle of its size.
+pub(super) fn offset_from_centre(area: Rect) -> Point {
+    area.top_left().minus(area.size().centred().top_left())
+}
