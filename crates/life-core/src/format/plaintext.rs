@@ -17,13 +17,13 @@ use nom::multi::many0;
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
-use super::error::{AtLine, ReadError, WriteError};
+use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext};
 use super::notes::{parse_generation, read_comment, read_hash_line};
 use super::picture::{self, Alphabet};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Metadata, Pattern};
-use crate::rule::Rule;
+use crate::rule::{Rule, Tiling};
 use crate::text::strip_prefix_any_case;
 
 /// The variants of plaintext, which differ in what `#` means.
@@ -69,6 +69,12 @@ fn starts_record(comment: &str) -> bool {
 
 fn names_rule(comment: &str) -> bool {
     strip_prefix_any_case(comment.trim_start(), "Rule:").is_some()
+}
+
+/// The rule of a comment such as `Rule: B36/S23`, if it is a rulestring or a built-in name.
+fn stated_rule(comment: &str) -> Option<&str> {
+    let text = strip_prefix_any_case(comment.trim_start(), "Rule:")?.trim();
+    text.parse::<Rule>().is_ok().then_some(text)
 }
 
 /// The generation, the position and the rule in a [`caption`] that names a rule. Under other rules than Life, the
@@ -149,6 +155,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
     let replaces_rule = context.replaces_rule();
     let mut origin = Point::default();
     let mut is_dblife = false;
+    let mut has_caption_rule = false;
     let mut rule = None;
     // The first line that calls for each warning.
     let mut rule_line = None;
@@ -173,6 +180,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
             {
                 record.generation = parse_generation(generation).at(line.number)?;
                 origin = corner;
+                has_caption_rule = true;
                 rule = Some((text.to_owned(), line.number));
             }
             rule_line = rule_line.or(names_rule(comment).then_some(line.number));
@@ -223,6 +231,10 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
         Some((text, line)) => context.rule(&text, line)?,
         None => context.default_rule(),
     };
+    if has_caption_rule && !matches!(rule.tiling(), Tiling::Square | Tiling::Line) {
+        let cause = "only pictures of squares can be read back; use the pattern that was drawn";
+        return Err(ReadErrorKind::Syntax(cause.into()).at(context.lines.number()));
+    }
     context.finish(record, rule)
 }
 
