@@ -26,23 +26,17 @@
 
 mod apgcode;
 mod cells;
-mod cycle;
 mod deprecated;
-mod downsample;
 mod edit;
 mod ending;
 mod engine;
 pub mod format;
 mod geometry;
 mod limits;
-pub mod local_rule;
-mod marks;
-mod object_names;
 mod pattern;
 mod quadtree;
 mod rule;
 mod soup;
-mod storage;
 pub mod tally;
 pub mod text;
 
@@ -53,20 +47,18 @@ pub use cells::{Cells, Run};
 pub use deprecated::{
     Bounds, End, GridChoice, Neighbours, Overview, RuleChoice, Runner, Series, Soups, Twist, UnknownEnd,
 };
-pub use downsample::Downsampler;
 pub use edit::{Axis, Edit, EditError, Merger};
 pub use ending::{
     Classifier, Cycle, Ending, EndingKind, Growth, Identity, Limit, ObjectKind, ParseEndingKindError, Piece,
-    Rotor,
+    Rotor, common_name_under,
 };
 pub use engine::{EngineKind, Universe, UniverseBuilder};
 pub use geometry::{BigRect, Point, Rect, Size};
 pub use limits::LimitError;
 pub use num_bigint::{BigInt, BigUint};
-pub use object_names::common_name_under;
-pub use pattern::{Pattern, PatternError};
+pub use pattern::{Downsampler, Pattern, PatternError};
 pub use rule::{
     Character, CustomNeighbourhood, Grid, GridMismatch, GridSpec, NamedRule, Rule, RuleError, RuleFamily,
-    RuleRange, RuleSpec, Tiling, TwistedGrid, named_rules,
+    RuleRange, RuleSpec, Tiling, TwistedGrid, local_rule, named_rules,
 };
 pub use soup::{Shard, SoupError, SoupGenerator, SoupSpec, Symmetry};

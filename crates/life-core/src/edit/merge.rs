@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::{EditError, impossible};
 use crate::cells::{Builder, Word, occupied};
 use crate::limits::{LimitError, MAX_WORDS};
+use crate::pattern::CellStorage;
 use crate::pattern::{Metadata, Pattern};
 use crate::quadtree::Quadtree;
 use crate::rule::Rule;
-use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 /// Overlays patterns that have the same rule. Where two have a live cell, the later pattern's state wins.

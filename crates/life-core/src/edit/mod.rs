@@ -13,8 +13,8 @@ use transform::Isometry;
 
 use crate::geometry::BigRect;
 use crate::limits::LimitError;
+use crate::pattern::CellStorage;
 use crate::pattern::Pattern;
-use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 /// A change to the cells of a pattern.

@@ -4,8 +4,8 @@ use super::{Axis, Edit, EditError, impossible};
 use crate::cells::Cells;
 use crate::geometry::{Point, Transform};
 use crate::limits::LimitError;
+use crate::pattern::CellStorage;
 use crate::rule::{Grid, Lattice, Rule, Tiling, TwistedGrid};
-use crate::storage::CellStorage;
 
 /// One step of an [`Isometry`].
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use super::{EditError, impossible};
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::limits::LimitError;
+use crate::pattern::CellStorage;
 use crate::rule::{Grid, Lattice, Rule, Tiling};
-use crate::storage::CellStorage;
 
 /// A list of cells is moved by less than this along each axis, so that no coordinate overflows an `i64`.
 const MAX_LIST_OFFSET: u64 = 1 << 61;

@@ -5,7 +5,7 @@ use super::ash::object::Catalogue;
 use super::verdict::{CONFIRMATION_GENERATIONS, Ending, Limit, Limits};
 use crate::apgcode::Apgcode;
 use crate::cells::Cells;
-use crate::cycle::CycleDetector;
+use crate::engine::CycleDetector;
 use crate::engine::{CompiledRule, Engine};
 use crate::limits::LimitError;
 

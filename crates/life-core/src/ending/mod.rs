@@ -17,6 +17,7 @@ mod bounded;
 mod context;
 mod growth;
 mod identity;
+mod object_names;
 mod periodicity;
 mod remains;
 mod unbounded;
@@ -31,6 +32,7 @@ use ash::object::Catalogue;
 use bitboard::BitboardClassifier;
 use context::RuleContext;
 pub use identity::{Cycle, Identity, Rotor};
+pub use object_names::common_name_under;
 pub use remains::Piece;
 use remains::{Outcome, Remains};
 use verdict::Limits;
@@ -40,10 +42,10 @@ use crate::BigInt;
 use crate::cells::Cells;
 use crate::engine::CompiledRule;
 use crate::limits::LimitError;
-use crate::marks;
+use crate::pattern::CellStorage;
+use crate::pattern::history;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::Grid;
-use crate::storage::CellStorage;
 
 /// The default work limit for two-state 3x3 rules, in cells times generations. It takes under a second, and is
 /// above the work of the longest-lived 16x16 soups known in Life.
@@ -288,9 +290,9 @@ fn simplified(pattern: &Pattern) -> Result<(Cow<'_, Pattern>, Option<[BigInt; 2]
         move_back = Some(corner);
     }
     if let Some(base_rule) = pattern.rule().base_rule()
-        && let Some(cells) = simple.storage.as_list().filter(|cells| !marks::has_walls(cells))
+        && let Some(cells) = simple.storage.as_list().filter(|cells| !history::has_walls(cells))
     {
-        let storage = CellStorage::List(marks::live_cells(cells)?);
+        let storage = CellStorage::List(history::live_cells(cells)?);
         simple = Cow::Owned(Pattern {
             storage,
             rule: base_rule,

@@ -5,22 +5,24 @@
 //! | [`binary::tiles`] | two-state 3x3 rules | long runs |
 //! | [`binary::small`] | the same rules, on the infinite plane | soups, which the classifier samples often |
 //! | [`binary::bitboard`] | Life-like rules on grids of up to 64 cells | classifying small boards |
-//! | [`general`] | every other rule and grid | long runs and the classifier |
+//! | [`chunks`] | every other rule and grid | long runs and the classifier |
 //! | [`hashlife`] | rules of range 1 on the infinite plane | patterns that repeat in space or time |
 //! | [`reference`](mod@reference) | everything, cell by cell | checking the others |
 //!
 //! [`kernel`] holds the inner loops that several engines share, and [`run`] chooses among the engines.
 
 mod binary;
-mod general;
+mod chunks;
 mod hashlife;
 mod kernel;
+mod period_finder;
 mod reference;
 mod run;
 #[cfg(test)]
 pub(crate) mod testing;
 
 pub(crate) use binary::bitboard::BitboardGrid;
+pub(crate) use period_finder::CycleDetector;
 pub use run::builder::{EngineKind, UniverseBuilder};
 pub(crate) use run::compiled_rule::CompiledRule;
 pub use run::universe::Universe;

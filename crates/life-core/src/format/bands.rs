@@ -5,8 +5,8 @@ use std::io;
 use super::error::WriteError;
 use crate::cells::Cells;
 use crate::geometry::Rect;
+use crate::pattern::CellStorage;
 use crate::pattern::Pattern;
-use crate::storage::CellStorage;
 
 /// The bounding box of the cells. Fails if only macrocell can store them, so call this before any output.
 #[inline]

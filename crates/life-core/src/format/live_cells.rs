@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::limits::LimitError;
-use crate::marks::live_cells;
+use crate::pattern::CellStorage;
+use crate::pattern::history::live_cells;
 use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree};
 use crate::rule::{Rule, RuleFamily};
-use crate::storage::CellStorage;
 
 /// Whether only the odd states of `rule` are live.
 pub(super) fn has_marks(rule: &Rule) -> bool {

@@ -29,10 +29,10 @@ use super::rle;
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
+use crate::pattern::CellStorage;
 use crate::pattern::Pattern;
 use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, set_state, split_id, state_at};
 use crate::rule::split_suffix;
-use crate::storage::CellStorage;
 
 /// Cells along the side of a leaf.
 const LEAF_SIDE: usize = 1 << LEAF_LEVEL;

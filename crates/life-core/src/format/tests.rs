@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::storage::CellStorage;
+use crate::pattern::CellStorage;
 use crate::{Cells, Pattern, Point, Rule, RuleSpec};
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";

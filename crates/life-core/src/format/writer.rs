@@ -9,9 +9,9 @@ use super::error::WriteError;
 use super::live_cells::{has_marks, without_marks};
 use super::{life_10x, macrocell, mcell, plaintext, rle};
 use crate::cells::Cells;
+use crate::pattern::CellStorage;
 use crate::pattern::Pattern;
 use crate::rule::Tiling;
-use crate::storage::CellStorage;
 
 /// Writes the records of one output.
 ///

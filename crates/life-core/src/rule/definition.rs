@@ -1,8 +1,8 @@
 //! The result of parsing a rule in any notation.
 
-use super::block::{BlockNeighbourhood, BlockRule};
 use super::family::RuleFamily;
-use super::tiling::Tiling;
+use super::grid::Tiling;
+use super::transition::block::{BlockNeighbourhood, BlockRule};
 use super::transition::{BirthSurvival, CountSet, MooreTable, TransitionSchedule};
 
 /// A description writes this many or more consecutive counts as a range, such as "4 to 8".

@@ -4,7 +4,6 @@
 //! into one of a few kinds of [`transition`], and engines work only with transitions. So `23/3`,
 //! `R1,C0,S2-3,B3` and `Life` run the same code, and a new notation needs no engine code.
 
-mod block;
 mod custom_neighbourhood;
 mod definition;
 mod error;
@@ -12,17 +11,12 @@ mod explain;
 mod family;
 mod file;
 mod grid;
-mod grid_spec;
-mod listing;
-mod mcell;
+pub mod local_rule;
 mod names;
 mod notation;
-mod range;
-mod rulespace;
+mod space;
 mod spec;
-mod tiling;
 pub(crate) mod transition;
-mod twisted_grid;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -34,17 +28,17 @@ pub use error::{GridMismatch, RuleError};
 pub use family::RuleFamily;
 pub(crate) use file::{RuleFolders, defines_rule, has_transitions, is_rule_heading};
 pub use grid::Grid;
+pub use grid::GridSpec;
+pub(crate) use grid::Lattice;
+pub use grid::Tiling;
+pub use grid::TwistedGrid;
 pub(crate) use grid::{Boundary, GridAxis};
-pub use grid_spec::GridSpec;
-pub use listing::{NamedRule, named_rules};
 pub use names::Character;
-pub use range::RuleRange;
+pub use names::{NamedRule, named_rules};
+pub use space::RuleRange;
 pub use spec::RuleSpec;
 pub(crate) use spec::{is_name, split_suffix};
-pub(crate) use tiling::Lattice;
-pub use tiling::Tiling;
 use transition::{CountSet, TransitionSchedule};
-pub use twisted_grid::TwistedGrid;
 
 use crate::geometry::Size;
 

@@ -17,9 +17,9 @@ pub(crate) use spec::split_name;
 pub use symmetry::Symmetry;
 
 use crate::geometry::Point;
+use crate::pattern::CellStorage;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::{Grid, Rule, Tiling};
-use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 /// Makes the numbered soups of a [`SoupSpec`] as patterns of one rule.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use crate::apgcode::common_name;
-use crate::object_names::common_name_under;
+use crate::ending::common_name_under;
 use crate::rule::{Rule, split_suffix};
 
 /// The cache is emptied at this size, so that a stream of many rules runs in bounded memory.

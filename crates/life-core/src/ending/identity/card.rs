@@ -3,9 +3,9 @@
 use super::Identity;
 use crate::apgcode::Apgcode;
 use crate::ending::ash::object::gcd;
+use crate::ending::common_name_under;
 use crate::ending::verdict::{Ending, EndingKind, Limit};
 use crate::geometry::Point;
-use crate::object_names::common_name_under;
 use crate::rule::Tiling;
 
 impl Identity {

@@ -6,11 +6,11 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::cells::Cells;
-use crate::cycle::CycleDetector;
+use crate::engine::CycleDetector;
 use crate::engine::hashlife::HashLifeEngine;
 use crate::engine::{Engine, SAMPLE_INTERVAL};
 use crate::limits::{LimitError, MAX_COORDINATE};
-use crate::storage::CellStorage;
+use crate::pattern::CellStorage;
 
 /// A batch is doubled while it takes less than this, and halved when it takes over three times as long.
 const BATCH_SECS: f64 = 0.05;

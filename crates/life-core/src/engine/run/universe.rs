@@ -14,9 +14,9 @@ use crate::cells::Cells;
 use crate::engine::reference::Reference;
 use crate::geometry::BigRect;
 use crate::limits::{LimitError, MAX_GENERATION_BITS};
+use crate::pattern::CellStorage;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::Rule;
-use crate::storage::CellStorage;
 
 /// A pattern that is being run. [`UniverseBuilder::start`] makes one.
 ///

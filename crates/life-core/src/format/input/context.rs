@@ -15,14 +15,14 @@ use crate::format::notes::CXRLE_PREFIX;
 use crate::format::options::ReadOptions;
 use crate::format::rle;
 use crate::geometry::Rect;
-use crate::marks::has_walls;
+use crate::pattern::CellStorage;
+use crate::pattern::history::has_walls;
 use crate::pattern::{Metadata, Pattern};
 use crate::quadtree::Quadtree;
 use crate::rule::{
     self, Grid, GridSpec, Rule, RuleError, RuleFamily, RuleSpec, Tiling, defines_rule, has_transitions,
     is_rule_heading,
 };
-use crate::storage::CellStorage;
 use crate::text::excerpt;
 
 /// A record as its file describes it, before it is placed on a grid.

@@ -1,6 +1,6 @@
 //! What the parsers of `@TABLE` and `@TREE` sections share.
 
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
 use crate::rule::transition::MultistateTable;
 
 /// A line number, counted from 1, and the text of that line without its comment.

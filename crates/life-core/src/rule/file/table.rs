@@ -13,7 +13,7 @@ use nom::{IResult, Parser};
 use rustc_hash::FxHashMap;
 
 use super::section::{LineError, NumberedLine, Section, setting, setting_value, state_count};
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
 use crate::rule::transition::MultistateTable;
 use crate::text::{excerpt, name_key, strip_prefix_any_case};
 

@@ -4,7 +4,7 @@
 //! levels they are the numbers of earlier nodes. The last node is the root.
 
 use super::section::{LineError, NumberedLine, Section, setting, state_count};
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
 use crate::rule::transition::MultistateTable;
 use crate::text::strip_prefix_any_case;
 

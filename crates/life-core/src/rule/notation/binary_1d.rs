@@ -7,7 +7,7 @@ use super::fields::{Case, Fields};
 use super::{ParseFailure, Parsed, invalid, state_count};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
 use crate::rule::transition::{BirthSurvival, CountSet, Neighbourhood, WeightedSum};
 
 pub(super) fn parse(text: &str) -> Parsed {

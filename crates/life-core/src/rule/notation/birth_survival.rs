@@ -21,10 +21,10 @@ use super::{
     B0_NEEDS_TWO_STATES, HEXAGONAL_IN_WORDS, MOORE_IN_WORDS, ParseFailure, Parsed, VON_NEUMANN_IN_WORDS,
     check_range, invalid, number,
 };
-use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
+use crate::rule::transition::block::BlockNeighbourhood;
 use crate::rule::transition::{BirthSurvival, CountSet, MooreTable, Neighbourhood, Offset};
 
 /// The digits for the counts from 0 to 12.

@@ -10,9 +10,9 @@ use nom::multi::many0;
 use nom::{IResult, Parser};
 
 use super::{Parsed, invalid};
-use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::join_with_or;
 use crate::rule::transition::MooreTable;
+use crate::rule::transition::block::BlockNeighbourhood;
 
 /// For 0 to 4 neighbours: each letter, with the canonical [`MooreTable`] index of its arrangement. For `n` from 5
 /// to 8, a letter means the complement of its arrangement for `8 - n`.

@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use super::{Parsed, invalid, map};
-use crate::rule::block::BlockNeighbourhood;
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
+use crate::rule::transition::block::BlockNeighbourhood;
 use crate::rule::transition::{
     MooreTable, MultistateTable, Transition, Values, WeightedSum, next_history_state,
 };

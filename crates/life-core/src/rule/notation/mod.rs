@@ -15,6 +15,7 @@ pub(super) mod history;
 pub(super) mod larger_than_life;
 pub(super) mod map;
 mod margolus;
+mod mcell;
 mod neumann;
 mod shape;
 mod table;
@@ -30,9 +31,9 @@ use std::ops::RangeInclusive;
 use nom::character::complete::digit1;
 use nom::{IResult, Parser};
 
-use super::block::BlockNeighbourhood;
 use super::definition::Definition;
 use super::family::RuleFamily;
+use super::transition::block::BlockNeighbourhood;
 use super::transition::{BirthSurvival, CountSet, MooreTable, Totalistic};
 
 /// Why a notation did not accept a text.

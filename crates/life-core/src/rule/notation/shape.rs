@@ -1,7 +1,7 @@
 //! Parses the neighbourhood of a Larger than Life rule: the text after `N`.
 
 use super::{Parsed, check_range, invalid};
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
 use crate::rule::transition::{Neighbourhood, Values};
 
 /// The largest ranges, in cells, of the triangular and Gaussian neighbourhoods. A triangular neighbourhood

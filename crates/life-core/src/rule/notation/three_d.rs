@@ -19,7 +19,7 @@ use nom::{IResult, Parser};
 use super::{ParseFailure, Parsed, check_counts, invalid, number};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
 use crate::rule::transition::{BirthSurvival, CountSet, Neighbourhood, Offset, WeightedSum};
 use crate::text::strip_prefix_any_case;
 

@@ -5,7 +5,7 @@ use super::fields::{Case, Fields, format_counts};
 use super::{Parsed, state_count, written_states};
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::tiling::Tiling;
+use crate::rule::grid::Tiling;
 use crate::rule::transition::{BirthSurvival, Neighbourhood, WeightedSum};
 
 /// MCell's limit on the range, in cells.

@@ -10,6 +10,7 @@
 //!
 //! [`Transition::next`] defines the behaviour of each kind, and the reference engine calls it for every cell.
 
+pub(super) mod block;
 mod count_set;
 mod cyclic;
 mod margolus;

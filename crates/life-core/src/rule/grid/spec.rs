@@ -10,8 +10,8 @@ use nom::multi::separated_list1;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::{Grid, Rule, RuleError};
 use crate::geometry::Size;
+use crate::rule::{Grid, Rule, RuleError};
 use crate::text::excerpt;
 
 /// A grid whose size may be taken from the pattern: `plane[:WxH]`, `torus[:WxH]`, `torus:NxNxN` or `infinite`.

@@ -1,6 +1,12 @@
 //! A pattern: cells together with their rule, generation and metadata.
 
+mod downsample;
+pub(crate) mod history;
+mod storage;
+
+pub use downsample::Downsampler;
 use num_bigint::{BigInt, BigUint};
+pub(crate) use storage::CellStorage;
 use thiserror::Error;
 
 use crate::cells::Cells;
@@ -8,7 +14,6 @@ use crate::geometry::{BigRect, Point, Rect};
 use crate::limits::{LimitError, MAX_GENERATION_BITS};
 use crate::quadtree::Quadtree;
 use crate::rule::{Grid, Rule, RuleError, Tiling};
-use crate::storage::CellStorage;
 use crate::text::printable;
 
 /// Cells with their rule, grid and generation, and the name, author and comments from their file.

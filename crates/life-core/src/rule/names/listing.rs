@@ -1,7 +1,7 @@
 //! The list of well-known rules.
 
-use super::Rule;
-use super::names::{CHARACTERS, entries};
+use super::{CHARACTERS, entries};
+use crate::rule::Rule;
 use crate::text::name_key;
 
 /// A well-known rule, as listed by [`named_rules`].

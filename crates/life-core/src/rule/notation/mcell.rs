@@ -1,9 +1,9 @@
 //! Converts rules to and from the forms used in MCell files and Life 1.05 files.
 
-use super::family::RuleFamily;
-use super::notation::general_binary;
-use super::transition::{MooreTable, Totalistic, Transition};
-use super::{Rule, RuleError};
+use crate::rule::family::RuleFamily;
+use crate::rule::notation::general_binary;
+use crate::rule::transition::{MooreTable, Totalistic, Transition};
+use crate::rule::{Rule, RuleError};
 use crate::text::excerpt;
 
 impl Rule {

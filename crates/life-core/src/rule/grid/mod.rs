@@ -1,5 +1,9 @@
 //! Bounded and unbounded grids, and the rulestring suffixes that describe them, such as `:T64,64`.
 
+mod spec;
+mod tiling;
+mod twisted;
+
 use std::fmt;
 use std::ops::Range;
 
@@ -8,7 +12,12 @@ use nom::combinator::{all_consuming, opt};
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
-use super::{RuleError, TwistedGrid};
+pub use spec::GridSpec;
+pub(crate) use tiling::Lattice;
+pub use tiling::Tiling;
+pub use twisted::TwistedGrid;
+
+use super::RuleError;
 use crate::cells::Cells;
 use crate::geometry::{Box3, Point, Rect, Size};
 use crate::limits::{MAX_COORDINATE, MAX_LAYER};

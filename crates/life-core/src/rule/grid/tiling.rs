@@ -1,7 +1,7 @@
 //! The shapes of cells. Every tiling is stored as a square array: only the neighbours and the drawing differ.
 
-use super::transition::{Neighbourhood, Offset};
 use crate::geometry::Point;
+use crate::rule::transition::{Neighbourhood, Offset};
 
 /// The shape of a rule's cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,9 +3,13 @@
 //! A rulespace divides the 512 blocks into *classes*, and each of its rules treats all the blocks of a class
 //! alike. Life-like rules have 18 classes, isotropic rules 102 and MAP rules 512.
 
+mod range;
+
+pub use range::RuleRange;
+
 use super::Rule;
-use super::block::BlockNeighbourhood;
 use super::notation::{self, birth_survival, map};
+use super::transition::block::BlockNeighbourhood;
 use super::transition::{MooreTable, Transition};
 
 /// Which blocks a rule must treat alike.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::batch::{BATCH, Sum};
 use super::prefix_sums::PrefixSumPlan;
-use crate::engine::general::kernel::Window;
+use crate::engine::chunks::kernel::Window;
 use crate::geometry::Point;
 use crate::rule::transition::{BirthSurvival, Outcome, Values, WeightedSum};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::batch::{BATCH, Sum};
-use crate::engine::general::kernel::Window;
+use crate::engine::chunks::kernel::Window;
 use crate::rule::transition::Cyclic;
 
 /// Writes the next states of the window's cells at `indices` to `next`, from index 0.

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::transition::MooreTable;
+use super::MooreTable;
 
 /// A standard neighbourhood of range 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum BlockNeighbourhood {
+pub(in crate::rule) enum BlockNeighbourhood {
     Moore,
     Hexagonal,
     VonNeumann,
@@ -14,14 +14,14 @@ pub(super) enum BlockNeighbourhood {
 
 /// A rule on a standard neighbourhood, as it was written.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct BlockRule {
-    pub(super) neighbourhood: BlockNeighbourhood,
+pub(in crate::rule) struct BlockRule {
+    pub(in crate::rule) neighbourhood: BlockNeighbourhood,
     /// The table before B0 emulation.
-    pub(super) table: MooreTable,
+    pub(in crate::rule) table: MooreTable,
 }
 
 impl BlockNeighbourhood {
-    pub(super) const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
+    pub(in crate::rule) const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
 
     /// The [`MooreTable`] index bit of each neighbour, clockwise from north.
     fn ring(self) -> &'static [usize] {
@@ -33,23 +33,23 @@ impl BlockNeighbourhood {
     }
 
     /// The number of neighbours.
-    pub(super) fn size(self) -> usize {
+    pub(in crate::rule) fn size(self) -> usize {
         self.ring().len()
     }
 
     /// The index bits of all the neighbours.
-    pub(super) fn mask(self) -> usize {
+    pub(in crate::rule) fn mask(self) -> usize {
         self.ring().iter().sum()
     }
 
     /// The number of live neighbours in the block `index`.
-    pub(super) fn count(self, index: usize) -> usize {
+    pub(in crate::rule) fn count(self, index: usize) -> usize {
         (index & self.mask()).count_ones() as usize
     }
 
     /// The greatest index among the rotations and reflections of a block, without the cells that are not
     /// neighbours. The centre cell is kept.
-    pub(super) fn canonical_index(self, index: usize) -> usize {
+    pub(in crate::rule) fn canonical_index(self, index: usize) -> usize {
         // Parsing one isotropic rule needs all 512, and a stream may change its rule with every record.
         static TABLES: LazyLock<[[usize; 512]; 3]> = LazyLock::new(|| {
             BlockNeighbourhood::ALL
@@ -73,7 +73,7 @@ impl BlockNeighbourhood {
     }
 
     /// The suffix that selects this neighbourhood in B/S notation.
-    pub(super) fn suffix(self) -> &'static str {
+    pub(in crate::rule) fn suffix(self) -> &'static str {
         match self {
             Self::Moore => "",
             Self::Hexagonal => "H",

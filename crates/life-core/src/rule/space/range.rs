@@ -6,10 +6,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rustc_hash::FxHashSet;
 
-use super::block::BlockRule;
-use super::rulespace::{Granularity, Rulespace};
-use super::transition::MooreTable;
-use super::{Grid, Rule, RuleError};
+use super::{Granularity, Rulespace};
+use crate::rule::transition::MooreTable;
+use crate::rule::transition::block::BlockRule;
+use crate::rule::{Grid, Rule, RuleError};
 
 /// One bit for each free transition of a range, set if a rule has that transition.
 type Choices = [u64; 8];

@@ -1,6 +1,10 @@
 //! The names of well-known rules, which are listed in `names.txt`, and how soups behave under some of them.
 
+mod listing;
+
 use std::fmt;
+
+pub use listing::{NamedRule, named_rules};
 
 use super::family::RuleFamily;
 use crate::text::{self, name_key};

@@ -21,7 +21,7 @@ use crate::geometry::{Point, Size};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TwistedGrid {
-    pub(super) size: Size,
+    pub(in crate::rule) size: Size,
     topology: Topology,
 }
 
@@ -62,7 +62,7 @@ fn side(input: &str) -> IResult<&str, Side> {
 
 impl TwistedGrid {
     /// Parses an upper-case grid suffix. A torus whose shift is a multiple of its side is a plain torus.
-    pub(super) fn parse(text: &str) -> Option<Grid> {
+    pub(in crate::rule) fn parse(text: &str) -> Option<Grid> {
         let (_, (letter, first, second)) =
             all_consuming((one_of("TKCS"), side, opt(preceded(char(','), side)))).parse(text).ok()?;
         let sides = [first, second.unwrap_or(Side { length: first.length, is_twisted: false, shift: None })];
@@ -121,7 +121,7 @@ impl TwistedGrid {
     }
 
     /// The grid with its x and y axes exchanged. A rotation also reverses one axis, and with it any shift.
-    pub(super) fn transposed(self, is_rotation: bool) -> Self {
+    pub(in crate::rule) fn transposed(self, is_rotation: bool) -> Self {
         let topology = match self.topology {
             Topology::Shifted { axis, by } => {
                 Topology::Shifted { axis: 1 - axis, by: if is_rotation { -by } else { by } }
@@ -142,7 +142,7 @@ impl TwistedGrid {
         }
     }
 
-    pub(super) fn in_words(self) -> &'static str {
+    pub(in crate::rule) fn in_words(self) -> &'static str {
         match self.topology {
             Topology::Shifted { .. } => "shifted torus",
             Topology::Klein { .. } => "Klein bottle",

@@ -12,7 +12,7 @@ use fearless_simd::{mask8x64, u8x32, u8x64};
 use fearless_simd_macros::simd;
 
 use super::batch::{BATCH, LANES};
-use crate::engine::general::kernel::Window;
+use crate::engine::chunks::kernel::Window;
 use crate::rule::transition::{CountSet, WeightedSum};
 
 /// The greatest range, in cells. Each column costs one addition, so wider squares are left to prefix sums.
