@@ -46,7 +46,7 @@ fn period_and_displacement(pattern: &Pattern) -> Option<(i64, [i64; 3])> {
     let start = after(pattern, 0);
     let displacement_after = |generations| displacement(&start, &after(pattern, generations));
     // A Margolus rule alternates between two partitions into blocks, so its periods are even.
-    let rule_period = if pattern.rule().family() == "Margolus" { 2 } else { 1 };
+    let rule_period = if pattern.rule().family_kind().name() == "Margolus" { 2 } else { 1 };
     for period in (1..PERIOD_LIMIT).filter(|period| period % rule_period == 0) {
         // The population is checked only at powers of two, to save time.
         if period.count_ones() == 1 && after(pattern, period).len() >= POPULATION_LIMIT {

@@ -7,8 +7,6 @@ mod launch;
 mod library;
 #[cfg(unix)]
 mod play;
-#[path = "released/api.rs"]
-mod released_api;
 mod shell;
 mod streaming;
 #[cfg(unix)]

@@ -26,7 +26,7 @@ pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
             _ => None,
         };
     }
-    if let Some(WriteError::Vast(_)) = error.downcast_ref() {
+    if let Some(WriteError::NeedsMacrocell(_)) = error.downcast_ref() {
         return Some("use `life-parse --to mc`, or name the output file *.mc");
     }
     if let Some(LimitError::Memory) = error.downcast_ref() {

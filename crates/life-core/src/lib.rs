@@ -26,7 +26,6 @@
 
 mod apgcode;
 mod cells;
-mod deprecated;
 mod edit;
 mod ending;
 mod engine;
@@ -42,11 +41,6 @@ pub mod text;
 
 pub use apgcode::{Apgcode, ApgcodeError, apgcode_named, common_name};
 pub use cells::{Cells, Run};
-#[doc(hidden)]
-#[allow(deprecated)]
-pub use deprecated::{
-    Bounds, End, GridChoice, Neighbours, Overview, RuleChoice, Runner, Series, Soups, Twist, UnknownEnd,
-};
 pub use edit::{Axis, Edit, EditError, Merger};
 pub use ending::{
     Classifier, Cycle, Ending, EndingKind, Growth, Identity, Limit, ObjectKind, ParseEndingKindError, Piece,

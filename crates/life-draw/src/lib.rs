@@ -28,16 +28,12 @@
 //! A [`FrameSequence`] reads all the patterns before any is drawn, so that every frame can show the same
 //! rectangle of the grid. [`RenderOptions`] holds the choices of size, colour and style.
 
-mod deprecated;
 mod error;
 mod options;
 mod output;
 mod render;
 mod sequence;
 
-#[doc(hidden)]
-#[allow(deprecated)]
-pub use deprecated::{Animation, Colours, Film, Look, Reel, Screen, Still, Style, write_reel_text};
 pub use error::DrawError;
 pub use options::{Colouring, RenderOptions, Sizing, TextStyle, Theme};
 pub use output::animation::AnimationFormat;

@@ -70,8 +70,8 @@ impl Archive {
             for member in &self.members {
                 let Some(name) = member.stem(extension) else { continue };
                 let mut text = heading.to_owned();
-                let mut lines = TextLines::new(&member.bytes[..]).map_err(|error| error.fault)?;
-                while let Some((_, line)) = lines.next_line().map_err(|error| error.fault)? {
+                let mut lines = TextLines::new(&member.bytes[..]).map_err(|error| error.kind)?;
+                while let Some((_, line)) = lines.next_line().map_err(|error| error.kind)? {
                     text.extend([line, "\n"]);
                 }
                 options = options.rule_file(name, text);

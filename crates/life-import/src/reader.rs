@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     fn open_picture(&mut self, picture: Picture) -> Result<Source<'a>, ImportError> {
-        let without_line = |error: ReadError| ImportError::from(error.fault);
+        let without_line = |error: ReadError| ImportError::from(error.kind);
         let mut reader =
             format::Reader::new(&picture.plaintext[..], self.options.clone()).map_err(without_line)?;
         let patterns: Vec<_> = reader.by_ref().collect::<Result<_, _>>().map_err(without_line)?;
@@ -246,7 +246,7 @@ fn read_rest(input: impl Read, mut bytes: Vec<u8>) -> Result<Vec<u8>, ReadErrorK
 fn located(error: ReadError, part: Option<&str>) -> ImportError {
     ImportError {
         location: Location { part: part.map(Into::into), line: Some(error.line) },
-        kind: error.fault,
+        kind: error.kind,
     }
 }
 

@@ -72,7 +72,7 @@ impl Test {
         }
         if is_apgcode(text) {
             // A code that was typed by hand may be of another phase or orientation than the canonical one.
-            let pattern = text.parse().map_err(|error: ReadError| error.fault.to_string())?;
+            let pattern = text.parse().map_err(|error: ReadError| error.kind.to_string())?;
             let canonical = Classifier::default().max_generations(0).classify(&pattern).apgcode;
             return Ok(Self::Object { typed: text.to_owned(), canonical });
         }

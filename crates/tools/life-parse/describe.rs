@@ -54,7 +54,7 @@ pub(crate) fn apgcodes(records: impl Iterator<Item = Result<Record>>, mut output
             .clone()
             .with_grid(Grid::Infinite)
             .ok()
-            .and_then(|rule| Pattern::new(pattern.cells().ok()?.clone(), rule))
+            .and_then(|rule| Pattern::try_new(pattern.cells().ok()?.clone(), rule))
             .unwrap_or(pattern);
         let ending =
             classifier.try_classify(&unbounded).map_err(|error| anyhow::anyhow!("{origin}: {error}"))?;
@@ -123,7 +123,7 @@ pub(crate) fn library(words: &[String], format: TableFormat, output: &Output) ->
 pub(crate) fn named_rules(words: &[String], format: TableFormat, output: &Output) -> Result<()> {
     let row = |NamedRule { name, rule, .. }| {
         let character = rule.character().map(|character| character.to_string());
-        vec![name.into(), rule.to_string().into(), rule.family().into(), character.into()]
+        vec![name.into(), rule.to_string().into(), rule.family_kind().name().into(), character.into()]
     };
     let mut rows: Vec<_> = life_core::named_rules().into_iter().map(row).collect();
     keep_matching(&mut rows, words);

@@ -142,7 +142,7 @@ fn copy_records(
 fn empty_pattern(options: ReadOptions) -> Result<Pattern> {
     let pattern =
         Reader::new(&b"x = 0, y = 0\n!\n"[..], options)?.next().context("there is no empty pattern")?;
-    Ok(pattern.map_err(|error| error.fault)?)
+    Ok(pattern.map_err(|error| error.kind)?)
 }
 
 /// Serves the page until the user presses Done or Ctrl-C, and returns the pattern as they left it.

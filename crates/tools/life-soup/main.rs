@@ -171,7 +171,7 @@ fn soups_from_flags(args: &Args, rule: &Rule) -> Result<(SoupSpec, Range<u128>)>
     };
     let size = Size::new(width, height).context("the soup is too large")?;
     let spec = if let Some(prefix) = &args.catagolue {
-        SoupSpec::symmetric_catagolue(prefix, args.symmetry)
+        SoupSpec::catagolue(prefix, args.symmetry)
     } else if args.all {
         SoupSpec::all(size, args.symmetry)
     } else {

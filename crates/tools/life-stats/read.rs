@@ -43,7 +43,7 @@ pub(crate) fn read(path: &Path, is_replaced: bool, totals: &Mutex<Totals>) -> Re
     let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
     let bytes: Box<dyn Read> =
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).context(name.clone())?) };
-    let with_location = |error: ReadError| anyhow!("{name}:{}: {}", error.line, error.fault);
+    let with_location = |error: ReadError| anyhow!("{name}:{}: {}", error.line, error.kind);
     let lock = || totals.lock().unwrap_or_else(PoisonError::into_inner);
     let mut lines = TextLines::new(bytes).map_err(with_location)?;
     let mut columns = Columns::default();
@@ -52,7 +52,7 @@ pub(crate) fn read(path: &Path, is_replaced: bool, totals: &Mutex<Totals>) -> Re
         let (line_number, line) = match lines.next_line() {
             Ok(Some(line)) => line,
             Ok(None) => break,
-            Err(error @ ReadError { fault: ReadErrorKind::Incomplete(_), .. }) => {
+            Err(error @ ReadError { kind: ReadErrorKind::Incomplete(_), .. }) => {
                 lock().input_failure = Some(with_location(error).to_string());
                 break;
             }

@@ -12,7 +12,7 @@ fn after(pattern: Pattern, generations: u64) -> Pattern {
 
 fn sample(rule: &str, seed: u64) -> Pattern {
     let rule: Rule = rule.parse().unwrap();
-    Pattern::new(soup_for(&rule, 0.4, seed), rule).unwrap()
+    Pattern::try_new(soup_for(&rule, 0.4, seed), rule).unwrap()
 }
 
 fn move_by(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Edit {

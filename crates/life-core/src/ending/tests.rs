@@ -156,7 +156,7 @@ fn a_gun_that_fires_into_a_far_eater_is_an_oscillator() {
     let gun: Pattern = GOSPER_GLIDER_GUN.parse().unwrap();
     let eater =
         [(0, 0), (1, 0), (0, 1), (2, 1), (2, 2), (2, 3), (3, 3)].map(|(x, y)| Point::new(x + 1014, y + 1000));
-    let pattern = Pattern::new(
+    let pattern = Pattern::try_new(
         Cells::from_points(gun.cells().unwrap().points().chain(eater)).unwrap(),
         Rule::default(),
     )
@@ -276,7 +276,8 @@ fn guns_and_puffers_are_growth() {
 /// Classifies a pattern on the infinite plane, verifies the ending by running the pattern, and returns its kind.
 fn check(pattern: &Pattern) -> Result<EndingKind, TestCaseError> {
     // Other rule families are slower to run, so they get a lower limit.
-    let is_fast_rule = pattern.rule().schedule().single().is_some() && pattern.rule().family() == "Life-like";
+    let is_fast_rule =
+        pattern.rule().schedule().single().is_some() && pattern.rule().family_kind().name() == "Life-like";
     let limits = Limits {
         generations: if is_fast_rule { 20_000 } else { 500 },
         growth: 3000,
@@ -396,7 +397,7 @@ fn settling_rules() -> impl Strategy<Value = Rule> {
 #[test]
 fn endings_of_life_like_soups_are_correct() {
     let soups = (settling_rules(), 3_u64..=16, any::<u64>()).prop_map(|(rule, side, seed)| {
-        Pattern::new(soup(side, side, 0.5, seed, Point::default()), rule).unwrap()
+        Pattern::try_new(soup(side, side, 0.5, seed, Point::default()), rule).unwrap()
     });
     check_random(soups, 95);
 }
@@ -419,7 +420,7 @@ fn endings_in_other_rule_families_are_correct() {
     let soups = (prop::sample::select(RULES), any::<u64>()).prop_map(|(rule, seed)| {
         let rule: Rule = rule.parse().unwrap();
         let cells = soup_for(&rule, 0.4, seed).cropped(&[0..5, 0..5, 0..3]).unwrap();
-        Pattern { generation: (seed % 2).into(), ..Pattern::new(cells, rule).unwrap() }
+        Pattern { generation: (seed % 2).into(), ..Pattern::try_new(cells, rule).unwrap() }
     });
     // Most soups in B026/S1 and Rotations do not settle within the limit.
     check_random(soups, 70);
@@ -428,7 +429,7 @@ fn endings_in_other_rule_families_are_correct() {
 #[test]
 fn endings_of_spaceships_on_crossing_paths_are_correct() {
     let cells = prop_oneof![traffic(12), traffic(60)];
-    check_random(cells.prop_map(|cells| Pattern::new(cells, Rule::default()).unwrap()), 95);
+    check_random(cells.prop_map(|cells| Pattern::try_new(cells, Rule::default()).unwrap()), 95);
 }
 
 /// The ending of a pattern on a bounded grid, found by storing every generation of the reference engine.
@@ -461,7 +462,7 @@ proptest! {
     ) {
         let size = Size::new(width, height).unwrap();
         let rule = rule.with_grid(if is_torus { Grid::Torus(size) } else { Grid::Plane(size) }).unwrap();
-        let pattern = Pattern::new(soup(width, height, 0.5, seed, size.centred().top_left()), rule).unwrap();
+        let pattern = Pattern::try_new(soup(width, height, 0.5, seed, size.centred().top_left()), rule).unwrap();
         let ending = Classifier::default().classify(&pattern);
         prop_assert_eq!(Ending { apgcode: None, ..ending }, ending_by_brute_force(&pattern));
     }

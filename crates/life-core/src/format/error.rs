@@ -17,12 +17,12 @@ pub struct ReadError {
     /// The line number, counted from 1.
     pub line: u64,
     /// The cause.
-    pub fault: ReadErrorKind,
+    pub kind: ReadErrorKind,
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.fault)
+        write!(f, "line {}: {}", self.line, self.kind)
     }
 }
 
@@ -68,7 +68,7 @@ pub enum ReadErrorKind {
 impl ReadErrorKind {
     /// Attaches a line number.
     pub(super) fn at(self, line: u64) -> ReadError {
-        ReadError { line, fault: self }
+        ReadError { line, kind: self }
     }
 
     /// The error for text that does not have the `expected` form.
@@ -139,7 +139,7 @@ pub enum WriteError {
     TooLarge(Size),
     /// The format lists the live cells, and they are too many or too far out.
     #[error("only the macrocell format can store this pattern")]
-    Vast(#[from] LimitError),
+    NeedsMacrocell(#[from] LimitError),
     /// The pattern is 3D and the format is 2D.
     #[error("this format has no third dimension; use RLE")]
     Layers,

@@ -50,9 +50,6 @@ pub use plaintext::caption;
 pub use reader::{InputFormat, Reader};
 pub use writer::Writer;
 
-#[doc(hidden)]
-pub use crate::deprecated::format::Fault;
-
 #[cfg(test)]
 mod saving_tests;
 #[cfg(test)]

@@ -380,7 +380,7 @@ fn every_rule_family_round_trips() {
         "B3/S23:T0,9",
     ] {
         let rule: Rule = rule.parse().unwrap();
-        let mut pattern = Pattern::new(crate::engine::testing::soup_for(&rule, 0.6, 1), rule).unwrap();
+        let mut pattern = Pattern::try_new(crate::engine::testing::soup_for(&rule, 0.6, 1), rule).unwrap();
         pattern.metadata.add_name("sample");
         pattern.metadata.add_comment("a comment");
         let both = [pattern.clone(), pattern.clone()];
@@ -405,7 +405,7 @@ fn a_quadtree_is_written_with_the_same_bytes_as_a_list() {
             .map(|index| Point::new(index % 300 - 140, (index / 300 - 12).pow(3) / 9));
         let state_at = |point: Point| 1 + (point.x / 5).rem_euclid(i64::from(rule.states()) - 1) as u8;
         let cells = Cells::from_states(points.map(|point| (point, state_at(point)))).unwrap();
-        let list = Pattern::new(cells, rule).unwrap();
+        let list = Pattern::try_new(cells, rule).unwrap();
         let storage = CellStorage::Quadtree(list.storage.to_quadtree().unwrap());
         let tree = [Pattern { storage, ..list.clone() }];
         let list = [list];
@@ -455,7 +455,9 @@ fn three_dimensions_are_written_as_golly_writes_them() {
 #[test]
 fn b0_in_an_mcell_file_is_not_emulated() {
     let pattern: Pattern = "#MCell 4.20\n#RULE 1/01\n#BOARD 5x5\n#L A".parse().unwrap();
-    assert!(pattern.rule.family() == "General binary" && !pattern.rule.schedule().keeps_space_empty());
+    assert!(
+        pattern.rule.family_kind().name() == "General binary" && !pattern.rule.schedule().keeps_space_empty()
+    );
 }
 
 #[test]
@@ -492,7 +494,7 @@ fn patterns(spread: i64) -> impl Strategy<Value = Pattern> {
                 .into_iter()
                 .flat_map(|(x, y, length)| (x..x + length).map(move |x| Point::new(x, 3 * y)));
             let rule = if is_life { Rule::default() } else { "B2/S".parse().unwrap() };
-            let mut pattern = Pattern::new(Cells::from_points(points).unwrap(), rule).unwrap();
+            let mut pattern = Pattern::try_new(Cells::from_points(points).unwrap(), rule).unwrap();
             pattern.generation = generation.into();
             pattern.metadata.name = name;
             pattern.metadata.comments = Vec::from_iter(comment);

@@ -72,11 +72,6 @@ pub enum PatternError {
 }
 
 impl Pattern {
-    /// Like [`try_new`](Self::try_new), but returns `None` in place of the error.
-    pub fn new(cells: Cells, rule: Rule) -> Option<Self> {
-        Self::try_new(cells, rule).ok()
-    }
-
     /// An unnamed pattern at generation 0. Fails if the cells do not suit the rule or its grid.
     pub fn try_new(cells: Cells, rule: Rule) -> Result<Self, PatternError> {
         let rule = rule.clone().with_grid(rule.grid())?;

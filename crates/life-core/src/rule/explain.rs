@@ -15,7 +15,7 @@ impl Rule {
         if !names.is_empty() {
             facts.push(("names", names.join(", ")));
         }
-        facts.push(("family", self.family().to_owned()));
+        facts.push(("family", self.family_kind().name().to_owned()));
         let grid = match self.grid.size() {
             None if !self.schedule().keeps_space_empty() => {
                 "which must be bounded, since empty space does not stay empty".into()

@@ -178,11 +178,6 @@ impl Rule {
         self.definition.tiling
     }
 
-    /// The name of the rule's family, for display. To match on the family, use [`Rule::family_kind`].
-    pub fn family(&self) -> &'static str {
-        self.definition.family.name()
-    }
-
     /// The family of the notation that the rule was written in.
     pub fn family_kind(&self) -> RuleFamily {
         self.definition.family

@@ -139,7 +139,7 @@ fn families_and_counts_are_exposed() {
     ] {
         let rule: Rule = text.parse().unwrap();
         assert_eq!(rule.family_kind(), family, "{text}");
-        assert_eq!(rule.family(), family.to_string(), "{text}");
+        assert_eq!(rule.family_kind().name(), family.to_string(), "{text}");
         assert_eq!(rule.birth_counts().zip(rule.survival_counts()), counts, "{text}");
     }
 }

@@ -130,16 +130,12 @@ impl SoupSpec {
         Self::flat(Fill::Exhaustive { free_cells }, size, symmetry).checked()
     }
 
-    /// The 16x16 soups of Catagolue and apgsearch: the bits of the SHA-256 of `prefix` and the number.
+    /// The soups of Catagolue and apgsearch: the bits of the SHA-256 of `prefix` and the number, laid out as 16x16 or
+    /// as `symmetry` asks.
     ///
     /// Under a rule with left-right symmetry they are the mirror images of apgsearch's, which have the same census.
     /// Under any other rule on squares or hexagons they are apgsearch's cell for cell, and are named `apgsearch-...`.
-    pub fn catagolue(prefix: &str) -> Result<Self, SoupError> {
-        Self::symmetric_catagolue(prefix, Symmetry::default())
-    }
-
-    /// The soups of one of Catagolue's symmetries, which are built from the same bits and are up to 32x32.
-    pub fn symmetric_catagolue(prefix: &str, symmetry: Symmetry) -> Result<Self, SoupError> {
+    pub fn catagolue(prefix: &str, symmetry: Symmetry) -> Result<Self, SoupError> {
         if printable(prefix) != prefix {
             return Err(SoupError::Prefix);
         }
@@ -233,7 +229,7 @@ fn catagolue_series(input: &str) -> ParsedSpec<'_> {
     .parse(input)?;
     let (input, symmetry) = opt(preceded(char('_'), symmetry_field)).parse(input)?;
     let (input, prefix) = preceded(char('-'), rest).parse(input)?;
-    let spec = SoupSpec::symmetric_catagolue(prefix, symmetry.unwrap_or_default());
+    let spec = SoupSpec::catagolue(prefix, symmetry.unwrap_or_default());
     Ok((input, spec.map(|spec| spec.oriented(|| orientation))))
 }
 

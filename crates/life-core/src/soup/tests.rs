@@ -88,7 +88,7 @@ fn a_catagolue_soup_is_a_hash_row_by_row() {
     let is_set = |point: &Point| hash[(2 * point.y + point.x / 8) as usize] >> (7 - point.x % 8) & 1 == 1;
     let points = (0..256).map(|bit| Point::new(bit % 16, bit / 16)).filter(is_set);
     assert_eq!(
-        soup(&SoupSpec::catagolue("abc").unwrap(), 0).cells().unwrap().clone(),
+        soup(&SoupSpec::catagolue("abc", Symmetry::default()).unwrap(), 0).cells().unwrap().clone(),
         Cells::from_points(points).unwrap()
     );
 }
@@ -97,18 +97,18 @@ fn a_catagolue_soup_is_a_hash_row_by_row() {
 fn only_a_rule_without_left_right_symmetry_changes_a_catagolue_soup() {
     let make = |rule: &str, spec| SoupGenerator::new(rule.parse().unwrap(), spec).unwrap().soup(0).unwrap();
     let named = |name| SoupSpec::of_soup(name).unwrap().0;
-    let unturned = soup(&SoupSpec::catagolue("k").unwrap(), 0);
+    let unturned = soup(&SoupSpec::catagolue("k", Symmetry::default()).unwrap(), 0);
     let mirrored = unturned.cells().unwrap().points().map(|point| Point::new(15 - point.x, point.y));
     let mirrored = Cells::from_points(mirrored).unwrap();
     for rule in
         ["B36/S23", "B2-a/S12", "B2/S013V", "345/2/4", "B017/S1", "B45/S34L", "R5,C0,M1,S34..58,B34..45,NM"]
     {
-        let soup = make(rule, SoupSpec::catagolue("k").unwrap());
+        let soup = make(rule, SoupSpec::catagolue("k", Symmetry::default()).unwrap());
         assert_eq!((soup.name(), soup.cells()), (Some("catagolue-k-0"), unturned.cells()), "{rule}");
         assert_eq!(make(rule, named("apgsearch-k-0")).cells().unwrap(), &mirrored, "{rule}");
     }
     for rule in ["B2/S34H", "B2o/S2m34H", "B2/S34H:T40,40"] {
-        let soup = make(rule, SoupSpec::catagolue("k").unwrap());
+        let soup = make(rule, SoupSpec::catagolue("k", Symmetry::default()).unwrap());
         assert_eq!(soup, make(rule, named("apgsearch-k-0")), "{rule}");
         assert_eq!(soup.name(), Some("apgsearch-k-0"));
     }
@@ -123,7 +123,7 @@ fn a_name_is_enough_to_make_a_soup_again() {
         (random(16, "D2_x", 0.5, 42), "soup-D2_x-42-7"),
         (random(32, "D4_+1", 0.3, 42), "soup-31x31-d0.3-D4_+1-42-7"),
         (SoupSpec::all(Size::square(4), "D2_+2".parse().unwrap()).unwrap(), "all-4x4-D2_+2-7"),
-        (SoupSpec::catagolue("k_a-1").unwrap(), "catagolue-k_a-1-7"),
+        (SoupSpec::catagolue("k_a-1", Symmetry::default()).unwrap(), "catagolue-k_a-1-7"),
     ] {
         assert_eq!(soup(&spec, 7).name(), Some(name));
         let (again, number) = SoupSpec::of_soup(name).unwrap();

@@ -22,9 +22,6 @@ pub use limits::GameLimits;
 use names::Unnamed;
 pub use search_note::SearchNote;
 
-#[doc(hidden)]
-#[allow(deprecated)]
-pub use crate::deprecated::tally::{Exemplified, Game, Gap};
 use crate::ending::EndingKind;
 use crate::soup::Shard;
 

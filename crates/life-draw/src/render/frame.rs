@@ -65,6 +65,6 @@ pub(crate) fn truncate_start(label: &str, max_chars: usize) -> String {
 /// The title is the pattern's name or, if it has none, the family of its rule.
 pub(crate) fn metadata_lines(pattern: &Pattern) -> Vec<&str> {
     let description: Vec<_> = pattern.author().into_iter().chain(pattern.comments()).collect();
-    let fallback_title = (!description.is_empty()).then_some(pattern.rule().family());
+    let fallback_title = (!description.is_empty()).then_some(pattern.rule().family_kind().name());
     pattern.name().or(fallback_title).into_iter().chain(description).collect()
 }

@@ -18,7 +18,7 @@ pub(super) fn constants() -> Value {
         .filter_map(|named| {
             let rule = &named.rule;
             let tiling = web::tiling_name(rule.tiling());
-            Some(json!({ "name": named.name?, "text": rule.to_string(), "family": rule.family(), "tiling": tiling }))
+            Some(json!({ "name": named.name?, "text": rule.to_string(), "family": rule.family_kind().name(), "tiling": tiling }))
         })
         .collect();
     json!({ "tilings": web::tilings(), "rules": rules, "maxSpeed": Speed::MAX_LEVEL })

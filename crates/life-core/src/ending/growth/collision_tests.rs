@@ -41,7 +41,8 @@ fn pairs() -> impl Strategy<Value = Pattern> {
         )
     };
     (source(), source()).prop_map(|(first, second)| {
-        Pattern::new(Cells::from_points(first.into_iter().chain(second)).unwrap(), Rule::default()).unwrap()
+        Pattern::try_new(Cells::from_points(first.into_iter().chain(second)).unwrap(), Rule::default())
+            .unwrap()
     })
 }
 
@@ -108,7 +109,7 @@ fn a_puffer_that_outlives_another_still_has_its_output() {
         let across = aimed(0, 0, 1, distance, [0, 0]);
         let down = aimed(0, 0, 6, -5, [0, 0]);
         let cells = Cells::from_points(across.into_iter().chain(down)).unwrap();
-        let pattern = Pattern::new(cells, Rule::default()).unwrap();
+        let pattern = Pattern::try_new(cells, Rule::default()).unwrap();
         let ending = Classifier::default().max_generations(GENERATION_LIMIT).classify(&pattern);
         if ending.end == EndingKind::Growth {
             check_against_long_run(&pattern, &ending).unwrap();

@@ -36,7 +36,7 @@ fn any_schedule_of_switches_agrees_with_the_reference() {
     let outcome = TestRunner::new(config(150)).run(&cases, |(rule, seed, generations)| {
         let rule: Rule = rule.parse().unwrap();
         let cells = soup_for(&rule, 0.4, seed).cropped(&[-5..7, -9..2, 0..1]).unwrap();
-        let pattern = Pattern::new(cells, rule).unwrap();
+        let pattern = Pattern::try_new(cells, rule).unwrap();
         let mut builder = UniverseBuilder::default();
         builder.clock = erratic_clock(seed);
         let mut universe = builder.start(pattern.clone()).unwrap();
@@ -65,7 +65,7 @@ fn any_schedule_of_switches_agrees_with_the_reference() {
 
 #[test]
 fn tiles_take_over_when_hashlife_runs_out_of_memory() {
-    let pattern = Pattern::new(soup(200, 200, 0.4, 1, Point::default()), Rule::default()).unwrap();
+    let pattern = Pattern::try_new(soup(200, 200, 0.4, 1, Point::default()), Rule::default()).unwrap();
     let mut universe = UniverseBuilder::default().start(pattern.clone()).unwrap();
     universe.start_in_hashlife_with_memory(10_000);
     universe.step(100).unwrap();

@@ -76,7 +76,7 @@ pub(super) fn is_at_end_of_record(lines: &mut Lines<'_>) -> Result<bool, ReadErr
 /// Replaces `error`, which the line `text` caused, if the real cause is that the record stops in that line.
 #[cold]
 pub(super) fn diagnose(error: ReadError, text: &str, lines: &mut Lines<'_>) -> ReadError {
-    let is_parse_error = matches!(error.fault, ReadErrorKind::Syntax(_) | ReadErrorKind::Rule(_));
+    let is_parse_error = matches!(error.kind, ReadErrorKind::Syntax(_) | ReadErrorKind::Rule(_));
     let is_cut_short = is_parse_error
         && !text.contains('!')
         && (runs_into_next_record(text) || is_at_end_of_record(lines).unwrap_or(false));

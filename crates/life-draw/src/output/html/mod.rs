@@ -49,7 +49,7 @@ fn write_markup(sequence: &FrameSequence, out: &mut impl Write) -> io::Result<()
 
 fn title_and_description(pattern: &Pattern) -> (String, String) {
     let metadata = metadata_lines(pattern);
-    let title = metadata.first().copied().unwrap_or(pattern.rule().family());
+    let title = metadata.first().copied().unwrap_or(pattern.rule().family_kind().name());
     let mut about = format!("Rule: {}", pattern.rule());
     for line in metadata.iter().skip(1) {
         about.push('\n');
