@@ -43,8 +43,8 @@ pub use apgcode::{Apgcode, ApgcodeError, apgcode_named, common_name};
 pub use cells::{Cells, Run};
 pub use edit::{Axis, Edit, EditError, Merger};
 pub use ending::{
-    Classifier, Cycle, Ending, EndingKind, Growth, Identity, Limit, ObjectKind, ParseEndingKindError, Piece,
-    Rotor, common_name_under,
+    Classifier, Ending, EndingKind, Growth, Identity, Measurements, ObjectKind, ParseEndingKindError, Piece,
+    Rotor, UndecidedReason, common_name_under,
 };
 pub use engine::{EngineKind, Universe, UniverseBuilder};
 pub use geometry::{BigRect, Point, Rect, Size};

@@ -2,7 +2,7 @@
 
 use life_cli::{ENDING_KEYS, Value, warn};
 use life_core::tally::SearchNote;
-use life_core::{Apgcode, Classifier, Ending, Identity, Limit, Pattern, Tiling};
+use life_core::{Apgcode, Classifier, Ending, Identity, Pattern, Tiling, UndecidedReason};
 
 /// The columns that `--identify` adds after [`ENDING_KEYS`].
 pub(crate) const IDENTITY_KEYS: [&str; 17] = [
@@ -65,7 +65,8 @@ impl Answer {
         let Ending { end, generation, error, limit, .. } = answer.ending();
         if let Some(error) = error {
             let name = pattern.name().map(|name| format!("{name}: ")).unwrap_or_default();
-            let missing = if *limit == Some(Limit::Size) { "" } else { ", but some columns are missing" };
+            let missing =
+                if *limit == Some(UndecidedReason::Size) { "" } else { ", but some columns are missing" };
             warn(format_args!("{origin}: {name}{end} at generation {generation}{missing}: {error}"));
         }
         answer

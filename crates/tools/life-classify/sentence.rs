@@ -1,6 +1,8 @@
 //! Describes an ending in one line of English.
 
-use life_core::{Apgcode, Ending, EndingKind, Grid, Limit, Pattern, Rule, Tiling, common_name_under};
+use life_core::{
+    Apgcode, Ending, EndingKind, Grid, Pattern, Rule, Tiling, UndecidedReason, common_name_under,
+};
 
 /// Describes how `pattern` ends, as in "blinker: oscillation, period 2, 3 cells: blinker, xp2_7".
 pub(crate) fn sentence(pattern: &Pattern, ending: &Ending) -> String {
@@ -41,9 +43,9 @@ fn describe_behaviour(ending: &Ending, tiling: Tiling) -> String {
         }
         (EndingKind::Undecided, _) => {
             let flag = match ending.limit {
-                Some(Limit::Generations) => " (--max-generations raises the limit)",
-                Some(Limit::Growth) => " (--max-growth raises the limit)",
-                Some(Limit::Work) => " (--max-work raises the limit)",
+                Some(UndecidedReason::Generations) => " (--max-generations raises the limit)",
+                Some(UndecidedReason::Growth) => " (--max-growth raises the limit)",
+                Some(UndecidedReason::Work) => " (--max-work raises the limit)",
                 _ => "",
             };
             format!("undecided at generation {generation}{flag}")

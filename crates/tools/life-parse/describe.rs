@@ -54,7 +54,7 @@ pub(crate) fn apgcodes(records: impl Iterator<Item = Result<Record>>, mut output
             .clone()
             .with_grid(Grid::Infinite)
             .ok()
-            .and_then(|rule| Pattern::try_new(pattern.cells().ok()?.clone(), rule))
+            .and_then(|rule| Pattern::try_new(pattern.cells().ok()?.clone(), rule).ok())
             .unwrap_or(pattern);
         let ending =
             classifier.try_classify(&unbounded).map_err(|error| anyhow::anyhow!("{origin}: {error}"))?;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use life_cli::{InterruptGuard, Interrupted, Progress, Record, Records, Saver, warn};
 use life_core::{
-    BigUint, Cells, Classifier, EndingKind, EngineKind, Limit, Pattern, Universe, UniverseBuilder,
+    BigUint, Cells, Classifier, EndingKind, EngineKind, Pattern, UndecidedReason, Universe, UniverseBuilder,
 };
 
 /// During a run, buffered results are flushed at least this often.
@@ -27,7 +27,7 @@ impl Schedule {
         let ending = classifier.classify(pattern);
         let generation = ending.generation;
         match ending.end {
-            _ if ending.limit == Some(Limit::Stopped) => return BigUint::ZERO,
+            _ if ending.limit == Some(UndecidedReason::Stopped) => return BigUint::ZERO,
             EndingKind::Undecided if let Some(error) = ending.error => {
                 warn(format_args!(
                     "{origin}: the search for an ending failed at generation {generation}, so the run stops there: \

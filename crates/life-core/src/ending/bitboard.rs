@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::ash::object::Catalogue;
+use super::ash::object::ObjectCache;
 use super::bounded::{Simulation, apgcode_of_cycle, find_cycle};
-use super::verdict::{Ending, Limits};
+use super::verdict::{Budget, Ending};
 use crate::apgcode::Apgcode;
 use crate::cells::Cells;
 use crate::engine::BitboardGrid;
@@ -28,7 +28,7 @@ struct BitboardSimulation<'a> {
 impl BitboardSimulation<'_> {
     /// Looks for a repeat within [`EARLY_GENERATIONS`], and returns the ending and the simulation at the ending's
     /// generation. Most tiny patterns repeat so soon that storing every board is faster than Brent's algorithm.
-    fn find_early_cycle(mut self, limits: Limits<'_>) -> Option<(Ending, Self)> {
+    fn find_early_cycle(mut self, limits: Budget<'_>) -> Option<(Ending, Self)> {
         // The loop below ignores the limits. It runs fewer than 64 generations on at most 64 cells, so that is
         // safe if both limits are at least 64.
         if limits.generations.min(limits.growth) < u64::BITS.into() {
@@ -86,8 +86,8 @@ impl BitboardClassifier {
     pub(super) fn classify(
         &mut self,
         cells: &Cells,
-        limits: Limits<'_>,
-        catalogue: &mut Catalogue,
+        limits: Budget<'_>,
+        object_cache: &mut ObjectCache,
     ) -> Result<Ending, LimitError> {
         let start = BitboardSimulation { grid: &self.grid, board: self.grid.board(cells) };
         let (mut ending, final_state) = match start.find_early_cycle(limits) {
@@ -101,7 +101,7 @@ impl BitboardClassifier {
         if self.apgcodes.len() == MAX_CACHED_APGCODES {
             self.apgcodes.clear();
         }
-        ending.apgcode = apgcode_of_cycle(final_state, period, catalogue)?;
+        ending.apgcode = apgcode_of_cycle(final_state, period, object_cache)?;
         self.apgcodes.insert(final_state.board, ending.apgcode.clone());
         Ok(ending)
     }

@@ -1,8 +1,8 @@
 //! Finds how a pattern ends on a bounded grid, where only an exact repeat counts.
 
 use super::ash::Ash;
-use super::ash::object::Catalogue;
-use super::verdict::{CONFIRMATION_GENERATIONS, Ending, Limit, Limits};
+use super::ash::object::ObjectCache;
+use super::verdict::{Budget, CONFIRMATION_GENERATIONS, Ending, UndecidedReason};
 use crate::apgcode::Apgcode;
 use crate::cells::Cells;
 use crate::engine::CycleDetector;
@@ -22,7 +22,7 @@ pub(super) trait Simulation: Sized {
 }
 
 /// Runs Brent's cycle detection. Returns the ending, and the simulation at the ending's generation.
-pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits<'_>) -> Result<(Ending, S), LimitError> {
+pub(super) fn find_cycle<S: Simulation>(start: S, limits: Budget<'_>) -> Result<(Ending, S), LimitError> {
     let max_population = start.population().saturating_add(limits.growth);
     let undecided =
         |limit, state: S, generation| (Ending::undecided(limit, generation, state.population()), state);
@@ -41,13 +41,13 @@ pub(super) fn find_cycle<S: Simulation>(start: S, limits: Limits<'_>) -> Result<
         }
         let generation = detector.step();
         if generation >= last_generation {
-            return Ok(undecided(Limit::Generations, detector.into_snapshot(), limits.generations));
+            return Ok(undecided(UndecidedReason::Generations, detector.into_snapshot(), limits.generations));
         }
         if generation <= limits.generations && current.population() > max_population {
-            return Ok(undecided(Limit::Growth, current, generation));
+            return Ok(undecided(UndecidedReason::Growth, current, generation));
         }
         if limits.is_stopped() {
-            return Ok(undecided(Limit::Stopped, current, generation));
+            return Ok(undecided(UndecidedReason::Stopped, current, generation));
         }
     };
 
@@ -70,7 +70,7 @@ fn cut_short<S: Simulation>(
     error: LimitError,
     detector: CycleDetector<S>,
     current: S,
-    limits: Limits<'_>,
+    limits: Budget<'_>,
 ) -> (Ending, S) {
     let generation = detector.step();
     let state = if generation > limits.generations { detector.into_snapshot() } else { current };
@@ -83,12 +83,12 @@ fn cut_short<S: Simulation>(
 pub(super) fn apgcode_of_cycle(
     mut simulation: impl Simulation,
     period: u64,
-    catalogue: &mut Catalogue,
+    object_cache: &mut ObjectCache,
 ) -> Result<Option<Apgcode>, LimitError> {
-    if !catalogue.context.encoder.supports_rule() {
+    if !object_cache.context.encoder.supports_rule() {
         return Ok(None);
     }
-    let mut unbounded = catalogue.context.start_engine(&simulation.cells()?)?;
+    let mut unbounded = object_cache.context.start_engine(&simulation.cells()?)?;
     for _ in 0..period {
         unbounded.step(1)?;
         simulation.step()?;
@@ -96,21 +96,21 @@ pub(super) fn apgcode_of_cycle(
             return Ok(None);
         }
     }
-    let Some(ash) = Ash::as_single_object(&*unbounded, period, catalogue)? else { return Ok(None) };
-    Ok(ash.ending(0, simulation.population(), &catalogue.context.encoder)?.apgcode)
+    let Some(ash) = Ash::as_single_object(&*unbounded, period, object_cache)? else { return Ok(None) };
+    Ok(ash.ending(0, simulation.population(), &object_cache.context.encoder)?.apgcode)
 }
 
 pub(super) fn classify(
     compiled_rule: &CompiledRule,
     cells: &Cells,
-    limits: Limits<'_>,
-    catalogue: &mut Catalogue,
+    limits: Budget<'_>,
+    object_cache: &mut ObjectCache,
 ) -> Result<Ending, LimitError> {
-    let rule_period = catalogue.context.rule_period;
-    let engine = compiled_rule.start_low_latency(catalogue.context.parity, cells)?;
+    let rule_period = object_cache.context.rule_period;
+    let engine = compiled_rule.start_low_latency(object_cache.context.parity, cells)?;
     let (mut ending, mut final_state) = find_cycle(EngineSimulation::new(engine, rule_period), limits)?;
     // Under an alternating rule, cycle detection gives period 2 even for a pattern that never changes.
-    if rule_period == 2 && ending.period == Some(2) && !catalogue.context.encoder.background_flashes() {
+    if rule_period == 2 && ending.period == Some(2) && !object_cache.context.encoder.background_flashes() {
         let mut next = final_state.fork();
         next.step()?;
         if next.cells()? == final_state.cells()? {
@@ -118,11 +118,11 @@ pub(super) fn classify(
         }
     }
     if let Some(period) = ending.period {
-        // The catalogue runs objects from the parity at which the pattern started.
+        // The object cache runs objects from the parity at which the pattern started.
         if final_state.parity != 0 {
             final_state.step()?;
         }
-        match apgcode_of_cycle(final_state, period, catalogue) {
+        match apgcode_of_cycle(final_state, period, object_cache) {
             Ok(apgcode) => ending.apgcode = apgcode,
             Err(error) => ending.error = Some(error),
         }

@@ -28,15 +28,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use ash::census_of;
-use ash::object::Catalogue;
+use ash::object::ObjectCache;
 use bitboard::BitboardClassifier;
 use context::RuleContext;
-pub use identity::{Cycle, Identity, Rotor};
+pub use identity::{Identity, Measurements, Rotor};
 pub use object_names::common_name_under;
 pub use remains::Piece;
-use remains::{Outcome, Remains};
-use verdict::Limits;
-pub use verdict::{Ending, EndingKind, Growth, Limit, ObjectKind, ParseEndingKindError};
+use remains::{Classification, Remains};
+use verdict::Budget;
+pub use verdict::{Ending, EndingKind, Growth, ObjectKind, ParseEndingKindError, UndecidedReason};
 
 use crate::BigInt;
 use crate::cells::Cells;
@@ -79,7 +79,7 @@ pub struct Classifier {
 struct RuleCache {
     /// The rule, compiled for the pattern's own grid.
     compiled_rule: CompiledRule,
-    catalogue: Catalogue,
+    object_cache: ObjectCache,
     /// The fast path, if the grid fits in a `u64`.
     bitboard: Option<BitboardClassifier>,
 }
@@ -89,7 +89,7 @@ impl RuleCache {
         let rule = pattern.rule();
         Self {
             compiled_rule: CompiledRule::new(rule, cells.planes()),
-            catalogue: Catalogue::new(RuleContext::new(rule, pattern.parity(), cells)),
+            object_cache: ObjectCache::new(RuleContext::new(rule, pattern.parity(), cells)),
             bitboard: BitboardClassifier::new(rule),
         }
     }
@@ -102,7 +102,7 @@ impl RuleCache {
 
     fn is_valid_for(&self, pattern: &Pattern, cells: &Cells) -> bool {
         self.compiled_rule.suits(pattern.rule(), cells.planes())
-            && self.catalogue.context.matches_parity(pattern.parity())
+            && self.object_cache.context.matches_parity(pattern.parity())
     }
 }
 
@@ -141,7 +141,7 @@ impl Classifier {
         Self { lists_partial: is_wanted, ..self }
     }
 
-    /// Sets a flag that another thread can raise to make the classifier give up soon, with [`Limit::Stopped`].
+    /// Sets a flag that another thread can raise to make the classifier give up soon, with [`UndecidedReason::Stopped`].
     #[must_use]
     pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop: Some(stop), ..self }
@@ -214,7 +214,7 @@ impl Classifier {
     /// ```
     pub fn split(&mut self, pattern: &Pattern) -> Result<(Ending, Vec<Piece>), LimitError> {
         let (simple, move_back) = simplified(pattern)?;
-        let Outcome { ending, mut remains } = self.run(&simple)?;
+        let Classification { ending, mut remains } = self.run(&simple)?;
         if let Some(error) = ending.error {
             return Err(error);
         }
@@ -229,7 +229,7 @@ impl Classifier {
         let Some(remains) = remains else { return Ok((ending, Vec::new())) };
         let generation = pattern.generation() + remains.generation;
         let mut pieces = Vec::new();
-        for (cells, apgcode) in remains.pieces(&cache.catalogue.context)? {
+        for (cells, apgcode) in remains.pieces(&cache.object_cache.context)? {
             let mut storage = CellStorage::List(cells);
             if let Some(shift) = &move_back {
                 storage = CellStorage::from_quadtree(storage.to_quadtree()?.moved(shift)?)?;
@@ -243,7 +243,7 @@ impl Classifier {
     }
 
     /// Classifies a pattern that has been [`simplified`]. A limit that is met in the run is in [`Ending::error`].
-    fn run(&mut self, pattern: &Pattern) -> Result<Outcome, LimitError> {
+    fn run(&mut self, pattern: &Pattern) -> Result<Classification, LimitError> {
         let cells = pattern.storage.as_list().ok_or(LimitError::Quadtree)?;
         let cache = RuleCache::get(&mut self.cache, pattern, cells);
         let generations = self.max_generations.unwrap_or(Self::MAX_GENERATIONS);
@@ -252,15 +252,15 @@ impl Classifier {
         let work = self.max_work.unwrap_or(if is_raised {
             u64::MAX
         } else {
-            DEFAULT_BINARY_WORK / cache.catalogue.context.slowdown
+            DEFAULT_BINARY_WORK / cache.object_cache.context.slowdown
         });
-        let limits = Limits { generations, growth, work, stop: self.stop.as_deref() };
+        let limits = Budget { generations, growth, work, stop: self.stop.as_deref() };
 
-        let catalogue = &mut cache.catalogue;
+        let object_cache = &mut cache.object_cache;
         let mut outcome = match (&mut cache.bitboard, pattern.rule().grid()) {
-            (Some(bitboard), _) => return Ok(bitboard.classify(cells, limits, catalogue)?.into()),
-            (None, Grid::Infinite) => unbounded::classify(cells, limits, self.lists_partial, catalogue)?,
-            (None, _) => bounded::classify(&cache.compiled_rule, cells, limits, catalogue)?.into(),
+            (Some(bitboard), _) => return Ok(bitboard.classify(cells, limits, object_cache)?.into()),
+            (None, Grid::Infinite) => unbounded::classify(cells, limits, self.lists_partial, object_cache)?,
+            (None, _) => bounded::classify(&cache.compiled_rule, cells, limits, object_cache)?.into(),
         };
         if let (EndingKind::Growth | EndingKind::Undecided, Some(remains)) =
             (outcome.ending.end, &mut outcome.remains)

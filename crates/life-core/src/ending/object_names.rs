@@ -54,7 +54,7 @@ fn evolves_as_in_life(apgcode: &str, rule: &Rule) -> Option<bool> {
     let period: u64 = if prefix.starts_with("xs") { 1 } else { prefix.get(2..)?.parse().ok()? };
     // A rule that alternates must give each phase in both even and odd generations.
     let generations = period * rule.schedule().period();
-    let start = |rule| UniverseBuilder::default().start(Pattern::try_new(cells.clone(), rule)?).ok();
+    let start = |rule| UniverseBuilder::default().start(Pattern::try_new(cells.clone(), rule).ok()?).ok();
     let mut in_life = start(life)?;
     let mut in_rule = start(rule)?;
     for _ in 0..generations {

@@ -19,12 +19,12 @@ pub struct Piece {
 }
 
 /// An ending, with the objects that it consists of.
-pub(super) struct Outcome {
+pub(super) struct Classification {
     pub(super) ending: Ending,
     pub(super) remains: Option<Remains>,
 }
 
-impl From<Ending> for Outcome {
+impl From<Ending> for Classification {
     fn from(ending: Ending) -> Self {
         Self { ending, remains: None }
     }

@@ -180,7 +180,7 @@ fn a_run_that_meets_a_limit_says_which_and_how_far_it_got() {
         let Identity { ending, reason, .. } = classifier.identify(&far);
         assert_eq!(
             (ending.end, ending.limit, ending.error),
-            (EndingKind::Undecided, Some(Limit::Size), Some(LimitError::Coordinate))
+            (EndingKind::Undecided, Some(UndecidedReason::Size), Some(LimitError::Coordinate))
         );
         assert!(generations.contains(&ending.generation), "{ending:?}");
         assert_eq!(ending.population, population(&after(&near, ending.generation)));
@@ -278,7 +278,7 @@ fn check(pattern: &Pattern) -> Result<EndingKind, TestCaseError> {
     // Other rule families are slower to run, so they get a lower limit.
     let is_fast_rule =
         pattern.rule().schedule().single().is_some() && pattern.rule().family_kind().name() == "Life-like";
-    let limits = Limits {
+    let limits = Budget {
         generations: if is_fast_rule { 20_000 } else { 500 },
         growth: 3000,
         work: u64::MAX,

@@ -17,7 +17,7 @@ pub(super) const CONFIRMATION_GENERATIONS: u64 = 512;
 
 /// The limits beyond which a pattern is undecided.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limits<'a> {
+pub(super) struct Budget<'a> {
     /// The last generation at which an ending may begin.
     pub(super) generations: u64,
     /// The number of cells by which the population may exceed its initial value.
@@ -27,7 +27,7 @@ pub(super) struct Limits<'a> {
     pub(super) stop: Option<&'a AtomicBool>,
 }
 
-impl Limits<'_> {
+impl Budget<'_> {
     #[inline]
     pub(super) fn is_stopped(&self) -> bool {
         self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
@@ -37,7 +37,7 @@ impl Limits<'_> {
 /// The limit that left a pattern undecided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Limit {
+pub enum UndecidedReason {
     /// [`Classifier::max_generations`](crate::Classifier::max_generations).
     Generations,
     /// [`Classifier::max_growth`](crate::Classifier::max_growth).
@@ -218,8 +218,8 @@ pub struct Ending {
     /// The source of a growing pattern.
     pub growth: Option<Box<Growth>>,
     /// The limit that left the pattern undecided.
-    pub limit: Option<Limit>,
-    /// The library's own limit, if one was met. Either it left the pattern undecided, with [`Limit::Size`], or the
+    pub limit: Option<UndecidedReason>,
+    /// The library's own limit, if one was met. Either it left the pattern undecided, with [`UndecidedReason::Size`], or the
     /// rest of the ending stands, and what is missing is the apgcode, the partial census or the measurements.
     pub error: Option<LimitError>,
     /// For an undecided pattern, the period with which its population was last seen to repeat or to grow.
@@ -244,13 +244,13 @@ impl Ending {
         }
     }
 
-    pub(super) fn undecided(limit: Limit, generation: u64, population: u64) -> Self {
+    pub(super) fn undecided(limit: UndecidedReason, generation: u64, population: u64) -> Self {
         Self { limit: Some(limit), ..Self::new(EndingKind::Undecided, generation, population) }
     }
 
     /// The ending of a run that met one of the library's limits after reaching `generation`.
     pub(super) fn cut_short(error: LimitError, generation: u64, population: u64) -> Self {
-        Self { error: Some(error), ..Self::undecided(Limit::Size, generation, population) }
+        Self { error: Some(error), ..Self::undecided(UndecidedReason::Size, generation, population) }
     }
 
     /// The ending of a pattern that repeats in place: death, stability or oscillation.

@@ -79,8 +79,8 @@ const MCELL: [(RuleFamily, &str, [&str; 2]); 13] = [
 ];
 
 impl RuleFamily {
-    /// The name shown to users.
-    pub(super) fn name(self) -> &'static str {
+    /// The name of the family, for display.
+    pub fn name(self) -> &'static str {
         match self {
             Self::LifeLike => "Life-like",
             Self::Isotropic => "isotropic",

@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use crate::geometry::Point;
 use crate::rule::Rule;
-use crate::rule::transition::{MooreTable, Neighbourhood, Offset, Outcome, Transition};
+use crate::rule::transition::{MooreTable, Neighbourhood, Offset, SumRule, Transition};
 
 /// Why a rule has no [`LocalRule`].
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -91,9 +91,9 @@ impl LocalRule {
             Transition::WeightedSum(transition) => {
                 let sum = sum + i64::from(is_live) * transition.neighbourhood.weight(0, [0; 3]);
                 match &transition.outcome {
-                    Outcome::BirthSurvival(counts) if is_live => counts.survival.contains(sum),
-                    Outcome::BirthSurvival(counts) => counts.birth.contains(sum),
-                    Outcome::Table(table) => {
+                    SumRule::BirthSurvival(counts) if is_live => counts.survival.contains(sum),
+                    SumRule::BirthSurvival(counts) => counts.birth.contains(sum),
+                    SumRule::Table(table) => {
                         let row = &table.entries[table.rows[usize::from(is_live)] as usize..];
                         row.get(sum as usize) == Some(&1)
                     }

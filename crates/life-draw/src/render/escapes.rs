@@ -166,7 +166,7 @@ impl<'a> SpaceshipFinder<'a> {
     /// Runs a normalised shape on its own, and returns how far it has moved when it first comes back.
     fn run_until_repeat(&self, shape: &CellList) -> Option<Coordinates> {
         let cells = Cells::from_states(shape.iter().map(|&(position, state)| (Point::from(position), state)));
-        let mut alone = Pattern::try_new(cells.ok()?, self.pattern.rule().clone())?;
+        let mut alone = Pattern::try_new(cells.ok()?, self.pattern.rule().clone()).ok()?;
         alone.set_generation(self.pattern.generation().clone()).ok()?;
         let mut universe = self.builder.start(alone).ok()?;
         for generation in 1..=MAX_GENERATIONS {

@@ -56,7 +56,7 @@ impl Ash {
             !object.is_moving() && object.phases.iter().all(|phase| *phase == object.phases[0])
         };
         match common_period(&self.objects) {
-            // Under an alternating rule, even an object that never changes is catalogued with period 2.
+            // Under an alternating rule, even an object that never changes is cached with period 2.
             Some(2) if !background_flashes && self.objects.iter().all(never_changes) => Some(1),
             period => period,
         }

@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 
 pub(super) use census::census_of;
 use clusters::{ClusterBuilder, Clusters};
-use object::{Catalogue, PlacedObject, cells_at, common_period};
+use object::{ObjectCache, PlacedObject, cells_at, common_period};
 pub(super) use snapshot::{Joining, Snapshot};
 
 use super::context::RuleContext;
@@ -47,11 +47,11 @@ impl Ash {
     pub(super) fn separate_by_distance(
         engine: &dyn Engine,
         max_period: u64,
-        catalogue: &mut Catalogue,
+        object_cache: &mut ObjectCache,
     ) -> Result<Option<Self>, LimitError> {
-        let mut clusters = ClusterBuilder::interacting(&catalogue.context);
+        let mut clusters = ClusterBuilder::interacting(&object_cache.context);
         clusters.push_generation(&engine.cells()?);
-        Self::from_clusters(&clusters.finish(), 0, max_period, catalogue)
+        Self::from_clusters(&clusters.finish(), 0, max_period, object_cache)
     }
 
     /// Treats all the cells of `engine` as one object. Returns `None` unless they repeat within `max_period`
@@ -59,10 +59,10 @@ impl Ash {
     pub(super) fn as_single_object(
         engine: &dyn Engine,
         max_period: u64,
-        catalogue: &mut Catalogue,
+        object_cache: &mut ObjectCache,
     ) -> Result<Option<Self>, LimitError> {
-        let interaction_distance = catalogue.context.interaction_distance();
-        let object = catalogue.identify_cells(&engine.cells()?, max_period)?;
+        let interaction_distance = object_cache.context.interaction_distance();
+        let object = object_cache.identify_cells(&engine.cells()?, max_period)?;
         Ok(object.map(|object| Self { objects: vec![object], interaction_distance }))
     }
 
@@ -74,10 +74,10 @@ impl Ash {
     pub(super) fn separate_by_ancestry(
         engine: &dyn Engine,
         max_period: u64,
-        catalogue: &mut Catalogue,
+        object_cache: &mut ObjectCache,
     ) -> Result<Option<Self>, LimitError> {
         let cells = engine.cells()?;
-        let mut clusters = ClusterBuilder::interacting(&catalogue.context);
+        let mut clusters = ClusterBuilder::interacting(&object_cache.context);
         clusters.push_generation(&cells);
 
         let mut future = engine.fork();
@@ -85,7 +85,7 @@ impl Ash {
         let mut traced_cells = 0;
         // Under an alternating rule, the run must stop at a generation of the starting parity.
         while (generations_ahead < max_period && traced_cells <= MAX_TRACED_CELLS)
-            || generations_ahead % catalogue.context.rule_period != 0
+            || generations_ahead % object_cache.context.rule_period != 0
         {
             future.step(1)?;
             clusters.push_generation(&future.cells()?);
@@ -93,13 +93,13 @@ impl Ash {
             generations_ahead += 1;
         }
         let future_ash =
-            Self::from_clusters(&clusters.finish(), generations_ahead as usize, max_period, catalogue)?;
+            Self::from_clusters(&clusters.finish(), generations_ahead as usize, max_period, object_cache)?;
         let Some(mut ash) = future_ash else { return Ok(None) };
 
         // Rewind each object to the current generation. Together they must then give the current cells.
         for placed in &mut ash.objects {
             let current_phase = cells_at(std::slice::from_ref(placed), -(generations_ahead as i64))?;
-            let Some(rewound) = catalogue.identify_cells(&current_phase, placed.object.period())? else {
+            let Some(rewound) = object_cache.identify_cells(&current_phase, placed.object.period())? else {
                 return Ok(None);
             };
             *placed = rewound;
@@ -113,24 +113,28 @@ impl Ash {
         clusters: &Clusters,
         generation: usize,
         max_period: u64,
-        catalogue: &mut Catalogue,
+        object_cache: &mut ObjectCache,
     ) -> Result<Option<Self>, LimitError> {
         let mut objects = Vec::with_capacity(INITIAL_OBJECT_CAPACITY);
         let all_repeat = clusters.try_all(generation, |runs| {
             // A cluster that has died out has no runs, and leaves no object.
             if !runs.is_empty() {
-                let Some(object) = catalogue.identify(runs, max_period)? else { return Ok(false) };
+                let Some(object) = object_cache.identify(runs, max_period)? else { return Ok(false) };
                 objects.push(object);
             }
             Ok(true)
         })?;
-        let mut ash = Self { objects, interaction_distance: catalogue.context.interaction_distance() };
-        Ok((all_repeat && ash.merge_neighbours(max_period, catalogue)?).then_some(ash))
+        let mut ash = Self { objects, interaction_distance: object_cache.context.interaction_distance() };
+        Ok((all_repeat && ash.merge_neighbours(max_period, object_cache)?).then_some(ash))
     }
 
     /// Merges objects that have the same velocity and come within the interaction distance of each other.
     /// Returns `false` if a merged pair is not periodic.
-    fn merge_neighbours(&mut self, max_period: u64, catalogue: &mut Catalogue) -> Result<bool, LimitError> {
+    fn merge_neighbours(
+        &mut self,
+        max_period: u64,
+        object_cache: &mut ObjectCache,
+    ) -> Result<bool, LimitError> {
         loop {
             let pairs = collisions::neighbour_pairs(&mut self.objects, self.interaction_distance);
             if pairs.is_empty() {
@@ -140,7 +144,8 @@ impl Ash {
             for indices in pairs {
                 let pair: Vec<_> = indices.into_iter().filter_map(|index| unmerged[index].take()).collect();
                 let max_merged_period = common_period(&pair).unwrap_or(0).max(max_period);
-                let Some(merged) = catalogue.identify_cells(&cells_at(&pair, 0)?, max_merged_period)? else {
+                let Some(merged) = object_cache.identify_cells(&cells_at(&pair, 0)?, max_merged_period)?
+                else {
                     return Ok(false);
                 };
                 self.objects.push(merged);
@@ -153,10 +158,10 @@ impl Ash {
     pub(super) fn merged(
         &self,
         max_period: u64,
-        catalogue: &mut Catalogue,
+        object_cache: &mut ObjectCache,
     ) -> Result<Option<Self>, LimitError> {
         let mut ash = self.clone();
-        Ok(ash.merge_neighbours(max_period, catalogue)?.then_some(ash))
+        Ok(ash.merge_neighbours(max_period, object_cache)?.then_some(ash))
     }
 
     pub(super) fn objects(&self) -> &[PlacedObject] {

@@ -1,4 +1,4 @@
-//! Periodic objects, and a catalogue that identifies and caches them.
+//! Periodic objects, and an object cache that identifies and caches them.
 
 use std::sync::Arc;
 
@@ -14,8 +14,8 @@ use crate::limits::LimitError;
 /// The most cells that an object may have, summed over its phases.
 const MAX_OBJECT_CELLS: u64 = 1 << 24;
 
-/// The catalogue is cleared when its objects have more cells than this, summed over their phases.
-const MAX_CATALOGUE_CELLS: u64 = 1 << 19;
+/// The object cache is cleared when its objects have more cells than this, summed over their phases.
+const MAX_CACHED_CELLS: u64 = 1 << 19;
 
 /// An estimate of the words of storage per object, for preallocation. A small object takes one word per row.
 const TYPICAL_WORDS_PER_OBJECT: usize = 5;
@@ -137,7 +137,7 @@ pub(in crate::ending) fn gcd(a: u64, b: u64) -> u64 {
 }
 
 /// Identifies objects under one rule, and caches them so that each shape is simulated only once.
-pub(in crate::ending) struct Catalogue {
+pub(in crate::ending) struct ObjectCache {
     pub(in crate::ending) context: RuleContext,
     /// The known objects, keyed by the runs of cells in their first phase.
     objects: FxHashMap<Box<[Run]>, Arc<Object>>,
@@ -145,7 +145,7 @@ pub(in crate::ending) struct Catalogue {
     cell_count: u64,
 }
 
-impl Catalogue {
+impl ObjectCache {
     pub(in crate::ending) fn new(context: RuleContext) -> Self {
         Self { context, objects: FxHashMap::default(), cell_count: 0 }
     }
@@ -181,7 +181,7 @@ impl Catalogue {
         Ok(object.map(|object| PlacedObject { object, origin }))
     }
 
-    /// Simulates the cells in `runs`, and adds them to the catalogue if they repeat within `max_period` generations.
+    /// Simulates the cells in `runs`, and adds them to the object cache if they repeat within `max_period` generations.
     fn simulate_and_cache(
         &mut self,
         runs: &[Run],
@@ -214,7 +214,7 @@ impl Catalogue {
             engine.step(1)?;
             cycle.push(engine.cells()?);
         }
-        if self.cell_count > MAX_CATALOGUE_CELLS {
+        if self.cell_count > MAX_CACHED_CELLS {
             self.objects = FxHashMap::default();
             self.cell_count = 0;
         }

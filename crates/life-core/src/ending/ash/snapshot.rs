@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Ash;
 use super::clusters::ClusterBuilder;
-use super::object::{Catalogue, PlacedObject, cells_at};
+use super::object::{ObjectCache, PlacedObject, cells_at};
 use crate::cells::Cells;
 use crate::engine::Engine;
 use crate::limits::LimitError;
@@ -40,11 +40,11 @@ impl Snapshot {
         trace: u64,
         joining: Joining,
         max_period: u64,
-        catalogue: &mut Catalogue,
+        object_cache: &mut ObjectCache,
     ) -> Result<Self, LimitError> {
         let mut clusters = match joining {
-            Joining::Interacting => ClusterBuilder::interacting(&catalogue.context),
-            Joining::Touching => ClusterBuilder::touching(&catalogue.context),
+            Joining::Interacting => ClusterBuilder::interacting(&object_cache.context),
+            Joining::Touching => ClusterBuilder::touching(&object_cache.context),
         };
         clusters.push_generation(&engine.cells()?);
         let mut run_on = |start: &dyn Engine| {
@@ -63,7 +63,7 @@ impl Snapshot {
         clusters.finish().try_all(trace as usize, |runs| {
             if !runs.is_empty() {
                 let piece = Cells::from_runs(runs.iter().copied())?;
-                match catalogue.identify(runs, max_period)? {
+                match object_cache.identify(runs, max_period)? {
                     Some(object) => objects.push(object),
                     None => active.push(piece),
                 }
@@ -71,7 +71,7 @@ impl Snapshot {
             Ok(true)
         })?;
         active.sort_by_key(|piece| Reverse(piece.population()));
-        let ash = Ash { objects, interaction_distance: catalogue.context.interaction_distance() };
+        let ash = Ash { objects, interaction_distance: object_cache.context.interaction_distance() };
         Ok(Self { engine: middle, generations_ahead: trace, ash, active })
     }
 

@@ -8,7 +8,7 @@ use proptest::test_runner::{TestCaseResult, TestRunner};
 use super::tests::GOSPER_GLIDER_GUN;
 use crate::ending::ash::object::checked_lcm;
 use crate::engine::testing::config;
-use crate::{Cells, Classifier, Ending, EndingKind, Limit, Pattern, Point, Rule, UniverseBuilder};
+use crate::{Cells, Classifier, Ending, EndingKind, Pattern, Point, Rule, UndecidedReason, UniverseBuilder};
 
 const BLINKER_PUFFER: &str = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!";
 
@@ -93,7 +93,7 @@ fn growth_begins_after_the_last_collision() {
             // The proof may see the onset before the run gets there, but the limit still applies.
             let limit = ending.generation - 1;
             let cut = Classifier::default().max_generations(limit).classify(&pattern);
-            prop_assert_eq!((cut.limit, cut.generation), (Some(Limit::Generations), limit));
+            prop_assert_eq!((cut.limit, cut.generation), (Some(UndecidedReason::Generations), limit));
         }
         Ok(())
     });

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use super::path::{Maximum, Path, Variable, Velocity, maximum};
 use super::{Clues, MAX_ASH_PERIOD, Proof, divisors};
 use crate::cells::{Builder, Cells};
-use crate::ending::ash::object::{Catalogue, Object, PlacedObject, checked_lcm, common_period};
+use crate::ending::ash::object::{Object, ObjectCache, PlacedObject, checked_lcm, common_period};
 use crate::ending::ash::{Ash, Snapshot, census_of};
 use crate::ending::context::RuleContext;
 use crate::ending::verdict::{Growth, ObjectKind};
@@ -62,31 +62,31 @@ struct Model<'a> {
 pub(super) fn prove(
     snapshot: &Snapshot,
     clues: Clues,
-    catalogue: &mut Catalogue,
+    object_cache: &mut ObjectCache,
 ) -> Result<Option<Proof>, LimitError> {
-    let Some(ash) = snapshot.ash.merged(MAX_ASH_PERIOD, catalogue)? else { return Ok(None) };
+    let Some(ash) = snapshot.ash.merged(MAX_ASH_PERIOD, object_cache)? else { return Ok(None) };
     let mut future = snapshot.engine.fork();
     for multiple in (1..=MAX_PERIOD_MULTIPLE).map(|factor| factor * clues.population_period) {
-        if multiple * future.population() > MAX_CELLS_PER_PERIOD / catalogue.context.slowdown {
+        if multiple * future.population() > MAX_CELLS_PER_PERIOD / object_cache.context.slowdown {
             break;
         }
         future.step(clues.population_period)?;
         let Some(candidates) =
-            find_candidates(&snapshot.active, &future.cells()?, multiple, &catalogue.context)?
+            find_candidates(&snapshot.active, &future.cells()?, multiple, &object_cache.context)?
         else {
             continue;
         };
-        let Some(period) = least_period(&candidates, multiple, &catalogue.context)? else { continue };
+        let Some(period) = least_period(&candidates, multiple, &object_cache.context)? else { continue };
         let mut sources = Vec::new();
         for candidate in candidates {
             let displacement = scaled(candidate.displacement, period, multiple).unwrap_or_default();
-            let Some(source) = run_source(candidate.cells, displacement, period, catalogue)? else {
+            let Some(source) = run_source(candidate.cells, displacement, period, object_cache)? else {
                 return Ok(None);
             };
             sources.push(source);
         }
         let model = Model { period, sources, ash: &ash };
-        let Some(encounters) = model.encounters(catalogue.context.interaction_distance()) else {
+        let Some(encounters) = model.encounters(object_cache.context.interaction_distance()) else {
             return Ok(None);
         };
         let holds = model.holds_for_ever(snapshot, &encounters, clues)?;
@@ -188,9 +188,9 @@ fn run_source(
     cells: Cells,
     displacement: Point,
     period: u64,
-    catalogue: &mut Catalogue,
+    object_cache: &mut ObjectCache,
 ) -> Result<Option<Source>, LimitError> {
-    let mut alone = catalogue.context.start_engine(&cells)?;
+    let mut alone = object_cache.context.start_engine(&cells)?;
     let mut phases = Vec::new();
     for _ in 0..period {
         phases.push(alone.cells()?);
@@ -200,11 +200,11 @@ fn run_source(
     let emitted = Cells::from_states(
         later.states().filter(|(point, _)| cells.state_at(point.minus(displacement)) == 0),
     )?;
-    let emitted = catalogue.context.start_engine(&emitted)?;
+    let emitted = object_cache.context.start_engine(&emitted)?;
     let max_period = period.max(MAX_ASH_PERIOD);
-    let mut output = Ash::separate_by_distance(&*emitted, max_period, catalogue)?;
+    let mut output = Ash::separate_by_distance(&*emitted, max_period, object_cache)?;
     if output.is_none() {
-        output = Ash::separate_by_ancestry(&*emitted, max_period, catalogue)?;
+        output = Ash::separate_by_ancestry(&*emitted, max_period, object_cache)?;
     }
     let object = Arc::new(Object::from_phases(phases, displacement, Vec::new()));
     Ok(output.map(|output| Source { body: PlacedObject { object, origin: Point::default() }, output }))

@@ -12,7 +12,7 @@ mod emitter;
 mod path;
 mod stretcher;
 
-use super::ash::object::Catalogue;
+use super::ash::object::ObjectCache;
 use super::ash::{Ash, Joining, Snapshot};
 use super::verdict::Growth;
 use crate::cells::Cells;
@@ -61,31 +61,31 @@ pub(super) struct Clues {
 pub(super) fn prove(
     engine: &dyn Engine,
     clues: Clues,
-    catalogue: &mut Catalogue,
+    object_cache: &mut ObjectCache,
 ) -> Result<Option<Proof>, LimitError> {
     let wanted =
         (clues.population_period / 2).max(MIN_TRACE_GENERATIONS) << clues.failed_attempts.min(u32::BITS);
     // Stepping is about half of the cost of a trace.
     let affordable =
-        MAX_TRACED_CELLS / catalogue.context.slowdown.div_ceil(2) / (2 * engine.population().max(1));
+        MAX_TRACED_CELLS / object_cache.context.slowdown.div_ceil(2) / (2 * engine.population().max(1));
     if affordable < MIN_TRACE_GENERATIONS {
         return Ok(None);
     }
-    let trace = wanted.min(affordable).next_multiple_of(catalogue.context.rule_period);
+    let trace = wanted.min(affordable).next_multiple_of(object_cache.context.rule_period);
 
-    let snapshot = Snapshot::take(engine, trace, Joining::Interacting, MAX_ASH_PERIOD, catalogue)?;
-    if let Some(proof) = emitter::prove(&snapshot, clues, catalogue)? {
+    let snapshot = Snapshot::take(engine, trace, Joining::Interacting, MAX_ASH_PERIOD, object_cache)?;
+    if let Some(proof) = emitter::prove(&snapshot, clues, object_cache)? {
         return Ok(Some(proof));
     }
     // In a tight stream each spaceship is within reach of the next, so the whole stream looked active.
-    let finer = Snapshot::take(engine, trace, Joining::Touching, MAX_ASH_PERIOD, catalogue)?;
+    let finer = Snapshot::take(engine, trace, Joining::Touching, MAX_ASH_PERIOD, object_cache)?;
     if finer.active != snapshot.active
-        && let Some(proof) = emitter::prove(&finer, clues, catalogue)?
+        && let Some(proof) = emitter::prove(&finer, clues, object_cache)?
     {
         return Ok(Some(proof));
     }
-    let Some(stretcher) = stretcher::prove(&snapshot, clues, catalogue)? else { return Ok(None) };
-    Ok(Some(prove_puffer(&snapshot, clues, catalogue)?.unwrap_or(stretcher)))
+    let Some(stretcher) = stretcher::prove(&snapshot, clues, object_cache)? else { return Ok(None) };
+    Ok(Some(prove_puffer(&snapshot, clues, object_cache)?.unwrap_or(stretcher)))
 }
 
 /// Tries to prove that a pattern which stretches from `snapshot` on lays separate objects, and not a wick.
@@ -95,14 +95,14 @@ pub(super) fn prove(
 fn prove_puffer(
     snapshot: &Snapshot,
     clues: Clues,
-    catalogue: &mut Catalogue,
+    object_cache: &mut ObjectCache,
 ) -> Result<Option<Proof>, LimitError> {
     let trace = snapshot.generations_ahead;
-    let mut take = |joining| Snapshot::take(&*snapshot.engine, trace, joining, MAX_ASH_PERIOD, catalogue);
+    let mut take = |joining| Snapshot::take(&*snapshot.engine, trace, joining, MAX_ASH_PERIOD, object_cache);
     let coarse = take(Joining::Interacting)?;
     let finer = take(Joining::Touching)?.with_escorts_active(&coarse)?;
     for later in [coarse, finer] {
-        if let Some(proof) = emitter::prove(&later, clues, catalogue)? {
+        if let Some(proof) = emitter::prove(&later, clues, object_cache)? {
             return Ok(Some(Proof { generations_ahead: trace + proof.generations_ahead, ..proof }));
         }
     }

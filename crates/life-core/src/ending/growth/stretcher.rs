@@ -19,7 +19,7 @@ use super::path::{Maximum, Path, Variable, Velocity, maximum};
 use super::{Clues, MAX_ASH_PERIOD, Proof, divisors};
 use crate::cells::{Builder, Cells};
 use crate::ending::ash::Snapshot;
-use crate::ending::ash::object::{Catalogue, checked_lcm};
+use crate::ending::ash::object::{ObjectCache, checked_lcm};
 use crate::ending::context::RuleContext;
 use crate::ending::verdict::{Growth, ObjectKind};
 use crate::geometry::Point;
@@ -61,9 +61,9 @@ fn distance_along([dx, dy]: [i64; 2], point: Point) -> i64 {
 pub(super) fn prove(
     snapshot: &Snapshot,
     clues: Clues,
-    catalogue: &mut Catalogue,
+    object_cache: &mut ObjectCache,
 ) -> Result<Option<Proof>, LimitError> {
-    let context = &catalogue.context;
+    let context = &object_cache.context;
     let mut cells = Builder::default();
     snapshot.active.iter().for_each(|piece| cells.put_cells(piece, Point::default()));
     let active = cells.finish()?;
@@ -73,8 +73,8 @@ pub(super) fn prove(
         divisors(PERIOD_MULTIPLE * clues.population_period).take_while(|&period| period <= max_period);
     let Some((stretch, gain)) = find_stretch(&active, periods, context)? else { return Ok(None) };
 
-    let Some(ash) = snapshot.ash.merged(MAX_ASH_PERIOD, catalogue)? else { return Ok(None) };
-    let context = &catalogue.context;
+    let Some(ash) = snapshot.ash.merged(MAX_ASH_PERIOD, object_cache)? else { return Ok(None) };
+    let context = &object_cache.context;
     if ash.collision_intervals().iter().any(|interval| *interval.end() >= 0) {
         return Ok(None);
     }

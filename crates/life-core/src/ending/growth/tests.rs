@@ -1,6 +1,8 @@
 //! Patterns that grow for ever, and patterns that only seem to.
 
-use crate::{Axis, Classifier, Edit, Ending, EndingKind, Limit, Merger, ObjectKind, Pattern, Point};
+use crate::{
+    Axis, Classifier, Edit, Ending, EndingKind, Merger, ObjectKind, Pattern, Point, UndecidedReason,
+};
 
 pub(super) const GOSPER_GLIDER_GUN: &str =
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
@@ -53,7 +55,7 @@ fn an_obstacle_beyond_the_limits_leaves_a_gun_undecided() {
     let mut merger = Merger::new(placed(GOSPER_GLIDER_GUN, 0, 0)).unwrap();
     merger.add(placed(EATER, 1_000_000, 1_000_000 - 14)).unwrap();
     let ending = Classifier::default().max_generations(3000).classify(&merger.finish().unwrap());
-    assert_eq!((ending.end, ending.limit), (EndingKind::Undecided, Some(Limit::Generations)));
+    assert_eq!((ending.end, ending.limit), (EndingKind::Undecided, Some(UndecidedReason::Generations)));
 }
 
 #[test]
@@ -105,5 +107,5 @@ fn a_pattern_that_stretches_in_one_piece_is_a_puffer() {
 fn the_work_limit_stops_a_slow_explosion() {
     let replicator = "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!".parse().unwrap();
     let ending = Classifier::default().max_work(100_000).classify(&replicator);
-    assert_eq!((ending.end, ending.limit), (EndingKind::Undecided, Some(Limit::Work)));
+    assert_eq!((ending.end, ending.limit), (EndingKind::Undecided, Some(UndecidedReason::Work)));
 }

@@ -4,7 +4,7 @@ use super::Identity;
 use crate::apgcode::Apgcode;
 use crate::ending::ash::object::gcd;
 use crate::ending::common_name_under;
-use crate::ending::verdict::{Ending, EndingKind, Limit};
+use crate::ending::verdict::{Ending, EndingKind, UndecidedReason};
 use crate::geometry::Point;
 use crate::rule::Tiling;
 
@@ -130,10 +130,14 @@ fn describe_velocity(displacement: Point, period: u64) -> String {
 pub(super) fn reason(ending: &Ending) -> String {
     let Ending { generation, population, .. } = *ending;
     let cause = match ending.limit {
-        Some(Limit::Generations) => format!("no ending within the limit of {generation} generations"),
-        Some(Limit::Growth) => format!("passed the limit on growth at generation {generation}"),
-        Some(Limit::Work) => format!("passed the limit on work at generation {generation}"),
-        Some(Limit::Stopped | Limit::Size) | None => format!("stopped at generation {generation}"),
+        Some(UndecidedReason::Generations) => {
+            format!("no ending within the limit of {generation} generations")
+        }
+        Some(UndecidedReason::Growth) => format!("passed the limit on growth at generation {generation}"),
+        Some(UndecidedReason::Work) => format!("passed the limit on work at generation {generation}"),
+        Some(UndecidedReason::Stopped | UndecidedReason::Size) | None => {
+            format!("stopped at generation {generation}")
+        }
     };
     let trend = match ending.population_period {
         Some(period) => format!(", and the population had followed a regular course with period {period}"),

@@ -1,10 +1,10 @@
 //! Says what a pattern is: its kind, the statistics of one period, its symmetry, and the rules in which it works.
 
 mod card;
-mod cycle;
+mod measurements;
 mod symmetry;
 
-pub use cycle::{Cycle, Rotor};
+pub use measurements::{Measurements, Rotor};
 
 use super::verdict::{Ending, EndingKind, ObjectKind};
 use crate::engine::CompiledRule;
@@ -35,7 +35,7 @@ pub struct Identity {
     /// What it has then become. `None` if it dies, is a mixture of objects, or is undecided.
     pub kind: Option<ObjectKind>,
     /// The statistics of a still life, oscillator or spaceship, unless its period holds more than 2^24 cells in all.
-    pub cycle: Option<Cycle>,
+    pub cycle: Option<Measurements>,
     /// For an undecided pattern, which limit was reached and what had been seen by then.
     pub reason: Option<String>,
     rule: Rule,
@@ -53,7 +53,7 @@ impl Identity {
     }
 }
 
-fn measure_cycle(pattern: &Pattern, ending: &Ending) -> Result<Option<Cycle>, LimitError> {
+fn measure_cycle(pattern: &Pattern, ending: &Ending) -> Result<Option<Measurements>, LimitError> {
     let repeats = matches!(ending.end, EndingKind::Stable | EndingKind::Oscillation | EndingKind::Spaceship);
     let is_affordable = |period: &u64| period.saturating_mul(ending.population.max(1)) <= MAX_CYCLE_CELLS;
     let Some(period) = ending.period.filter(|period| repeats && is_affordable(period)) else {
@@ -69,5 +69,5 @@ fn measure_cycle(pattern: &Pattern, ending: &Ending) -> Result<Option<Cycle>, Li
         engine.step(1)?;
         phases.push(engine.cells()?);
     }
-    Ok(Some(Cycle::measure(pattern.rule(), &phases)))
+    Ok(Some(Measurements::measure(pattern.rule(), &phases)))
 }

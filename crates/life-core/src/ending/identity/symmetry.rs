@@ -27,7 +27,7 @@ pub(super) fn modulus(rule: &Rule, phases: &[Cells]) -> u64 {
     let mut orientations = vec![phases[0].clone()];
     let mut next = 0;
     while let Some(pattern) =
-        orientations.get(next).and_then(|cells| Pattern::try_new(cells.clone(), rule.clone()))
+        orientations.get(next).and_then(|cells| Pattern::try_new(cells.clone(), rule.clone()).ok())
     {
         for edit in &GENERATORS {
             if let Ok(image) = pattern.clone().edited(edit)

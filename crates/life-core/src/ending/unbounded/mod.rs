@@ -10,12 +10,12 @@ mod recorded_run;
 
 use recorded_run::RecordedRun;
 
-use super::ash::object::Catalogue;
+use super::ash::object::ObjectCache;
 use super::ash::{Ash, Joining, Snapshot};
 use super::growth::{self, Clues};
 use super::periodicity::{self, PopulationTrend};
-use super::remains::{Outcome, Remains};
-use super::verdict::{CONFIRMATION_GENERATIONS, Ending, Limit, Limits};
+use super::remains::{Classification, Remains};
+use super::verdict::{Budget, CONFIRMATION_GENERATIONS, Ending, UndecidedReason};
 use crate::cells::Cells;
 use crate::engine::SAMPLE_INTERVAL;
 use crate::limits::LimitError;
@@ -51,13 +51,13 @@ const MAX_SETTLED_PERIOD: u64 = 64;
 /// One of the library's limits that is met after the start of the run is recorded in [`Ending::error`].
 pub(super) fn classify(
     cells: &Cells,
-    limits: Limits<'_>,
+    limits: Budget<'_>,
     lists_partial: bool,
-    catalogue: &mut Catalogue,
-) -> Result<Outcome, LimitError> {
+    object_cache: &mut ObjectCache,
+) -> Result<Classification, LimitError> {
     let initial_population = cells.population();
     let deadline = limits.generations.saturating_add(CONFIRMATION_GENERATIONS);
-    let mut run = RecordedRun::new(catalogue.context.start_engine(cells)?);
+    let mut run = RecordedRun::new(object_cache.context.start_engine(cells)?);
     let mut detector = EndingDetector::new();
     let mut work = 0_u64;
     let mut error = None;
@@ -65,51 +65,51 @@ pub(super) fn classify(
         let gained = run.population().saturating_sub(initial_population);
         work = work.saturating_add(gained * SAMPLE_INTERVAL);
         if gained > limits.growth {
-            break Limit::Growth;
+            break UndecidedReason::Growth;
         } else if work > limits.work {
-            break Limit::Work;
+            break UndecidedReason::Work;
         } else if run.generation() >= deadline.saturating_add(SAMPLE_INTERVAL) {
-            break Limit::Generations;
+            break UndecidedReason::Generations;
         } else if limits.is_stopped() {
-            break Limit::Stopped;
+            break UndecidedReason::Stopped;
         }
-        let detected = detector.detect(&run, run.generation() >= deadline, catalogue);
+        let detected = detector.detect(&run, run.generation() >= deadline, object_cache);
         let step = match detected {
             Ok(Some(outcome)) if outcome.ending.generation <= limits.generations => return Ok(outcome),
-            Ok(Some(_)) => break Limit::Generations,
+            Ok(Some(_)) => break UndecidedReason::Generations,
             Ok(None) => run.advance(),
             Err(error) => Err(error),
         };
         if let Err(cause) = step {
             error = Some(cause);
-            break Limit::Size;
+            break UndecidedReason::Size;
         }
     };
 
     // The run may be past the generation limit, or short of it if a proof of growth saw an ending beyond it.
-    let mut ending = if limit == Limit::Generations || run.generation() > limits.generations {
-        let limit = if error.is_some() { limit } else { Limit::Generations };
+    let mut ending = if limit == UndecidedReason::Generations || run.generation() > limits.generations {
+        let limit = if error.is_some() { limit } else { UndecidedReason::Generations };
         Ending::undecided(limit, limits.generations, run.replay(limits.generations)?.population())
     } else {
         Ending::undecided(limit, run.generation(), run.population())
     };
     ending.population_period = detector.population_period;
-    let remains = lists_partial.then(|| settled_so_far(&run, ending.generation, catalogue)).transpose();
+    let remains = lists_partial.then(|| settled_so_far(&run, ending.generation, object_cache)).transpose();
     ending.error = error.or(remains.as_ref().err().copied());
-    Ok(Outcome { ending, remains: remains.unwrap_or(None) })
+    Ok(Classification { ending, remains: remains.unwrap_or(None) })
 }
 
 /// The objects that have settled or escaped by `generation`.
 fn settled_so_far(
     run: &RecordedRun,
     generation: u64,
-    catalogue: &mut Catalogue,
+    object_cache: &mut ObjectCache,
 ) -> Result<Remains, LimitError> {
-    // The catalogue knows objects only in generations of the starting parity.
-    let generation = generation - generation % catalogue.context.rule_period;
+    // The object cache knows objects only in generations of the starting parity.
+    let generation = generation - generation % object_cache.context.rule_period;
     let trace = SETTLED_GENERATIONS.min(generation);
     let earlier = run.replay(generation - trace)?;
-    let snapshot = Snapshot::take(&*earlier, trace, Joining::Interacting, MAX_SETTLED_PERIOD, catalogue)?;
+    let snapshot = Snapshot::take(&*earlier, trace, Joining::Interacting, MAX_SETTLED_PERIOD, object_cache)?;
     Ok(Remains { generation, ash: Some((snapshot.ash, 0)), others: Vec::new() })
 }
 
@@ -145,8 +145,8 @@ impl EndingDetector {
         &mut self,
         run: &RecordedRun,
         is_last_sample: bool,
-        catalogue: &mut Catalogue,
-    ) -> Result<Option<Outcome>, LimitError> {
+        object_cache: &mut ObjectCache,
+    ) -> Result<Option<Classification>, LimitError> {
         if is_last_sample {
             self.next_trend_search = run.generation();
             self.next_attempt = run.generation();
@@ -155,7 +155,7 @@ impl EndingDetector {
         let population_period = match self.population_trend(run) {
             Some(PopulationTrend::Repeats { period }) => Some(period as u64 * SAMPLE_INTERVAL),
             Some(PopulationTrend::Grows { period }) => {
-                match self.attempt_proof(run, period as u64 * SAMPLE_INTERVAL, catalogue)? {
+                match self.attempt_proof(run, period as u64 * SAMPLE_INTERVAL, object_cache)? {
                     Some(ending) => return Ok(Some(ending)),
                     None => None,
                 }
@@ -166,7 +166,7 @@ impl EndingDetector {
         // made even if the population does not look periodic.
         match population_period.or(is_last_sample.then_some(SAMPLE_INTERVAL)) {
             Some(period) if run.generation() >= self.next_attempt => {
-                self.attempt_separation(run, period, is_last_sample, catalogue)
+                self.attempt_separation(run, period, is_last_sample, object_cache)
             }
             _ => Ok(None),
         }
@@ -200,8 +200,8 @@ impl EndingDetector {
         &mut self,
         run: &RecordedRun,
         population_period: u64,
-        catalogue: &mut Catalogue,
-    ) -> Result<Option<Outcome>, LimitError> {
+        object_cache: &mut ObjectCache,
+    ) -> Result<Option<Classification>, LimitError> {
         let generation = run.generation();
         if generation < self.next_proof {
             return Ok(None);
@@ -211,7 +211,7 @@ impl EndingDetector {
         // Attempts at doubling generations cost, in all, a fixed multiple of the last one.
         self.next_proof = 2 * generation;
         self.failed_proofs += 1;
-        let proof = growth::prove(run.engine(), clues, catalogue)?;
+        let proof = growth::prove(run.engine(), clues, object_cache)?;
         proof.map(|proof| onset::growth_ending(run, proof)).transpose()
     }
 
@@ -222,15 +222,15 @@ impl EndingDetector {
         run: &RecordedRun,
         population_period: u64,
         is_last_sample: bool,
-        catalogue: &mut Catalogue,
-    ) -> Result<Option<Outcome>, LimitError> {
+        object_cache: &mut ObjectCache,
+    ) -> Result<Option<Classification>, LimitError> {
         // An object's period may be a multiple of the population's period, so each failure allows a longer one.
         let mut max_period = population_period << self.failed_attempts.min(MAX_PERIOD_DOUBLINGS);
         if is_last_sample {
             max_period = max_period.max(CONFIRMATION_GENERATIONS);
         }
         let is_thorough = is_last_sample || self.failed_attempts >= MAX_QUICK_ATTEMPTS;
-        match try_separate(run, max_period, is_thorough, catalogue)? {
+        match try_separate(run, max_period, is_thorough, object_cache)? {
             Separation::Settled(ending) => Ok(Some(ending)),
             Separation::RetryAfter { generations } => {
                 self.next_attempt = run.generation().saturating_add(generations);
@@ -244,7 +244,7 @@ impl EndingDetector {
 /// The result of an attempt to separate the cells into objects that will never collide.
 #[allow(clippy::large_enum_variant, reason = "a box would cost an allocation for every soup")]
 enum Separation {
-    Settled(Outcome),
+    Settled(Classification),
     RetryAfter { generations: u64 },
 }
 
@@ -256,7 +256,7 @@ fn try_separate(
     run: &RecordedRun,
     max_period: u64,
     is_thorough: bool,
-    catalogue: &mut Catalogue,
+    object_cache: &mut ObjectCache,
 ) -> Result<Separation, LimitError> {
     let all_methods = [Ash::separate_by_distance, Ash::separate_by_ancestry, Ash::as_single_object];
     let [quick_methods @ .., _] = &all_methods;
@@ -265,12 +265,12 @@ fn try_separate(
     // The number of generations until the first possible collision is over.
     let mut collision_wait = None;
     for separate in methods {
-        let Some(ash) = separate(run.engine(), max_period, catalogue)? else { continue };
+        let Some(ash) = separate(run.engine(), max_period, object_cache)? else { continue };
         let collisions = ash.collision_intervals();
         // An interval with a negative end lies in the past.
         let future_ends = collisions.iter().filter_map(|interval| u64::try_from(*interval.end()).ok());
         let Some(first_end) = future_ends.min() else {
-            let ending = onset::ash_ending(run, ash, &collisions, &catalogue.context.encoder)?;
+            let ending = onset::ash_ending(run, ash, &collisions, &object_cache.context.encoder)?;
             return Ok(Separation::Settled(ending));
         };
         collision_wait.get_or_insert(first_end + 1);

@@ -9,7 +9,7 @@ use super::recorded_run::RecordedRun;
 use crate::apgcode::ApgcodeEncoder;
 use crate::ending::ash::Ash;
 use crate::ending::growth::Proof;
-use crate::ending::remains::{Outcome, Remains};
+use crate::ending::remains::{Classification, Remains};
 use crate::ending::verdict::{Ending, EndingKind};
 use crate::engine::SAMPLE_INTERVAL;
 use crate::limits::LimitError;
@@ -24,7 +24,7 @@ pub(super) fn ash_ending(
     ash: Ash,
     collisions: &[RangeInclusive<i64>],
     encoder: &ApgcodeEncoder,
-) -> Result<Outcome, LimitError> {
+) -> Result<Classification, LimitError> {
     // As in `Ash`, a "time" is a generation relative to the current one, so past times are negative.
     let now = run.generation() as i64;
     let ash_population = ash.population_function();
@@ -55,7 +55,7 @@ pub(super) fn ash_ending(
     let ending = ash.ending((now + onset) as u64, ash_population(onset), encoder)?;
     drop(ash_population);
     let remains = Remains { generation: ending.generation, ash: Some((ash, onset)), others: Vec::new() };
-    Ok(Outcome { ending, remains: Some(remains) })
+    Ok(Classification { ending, remains: Some(remains) })
 }
 
 /// The generation after the last sample for which `is_regular(generation, population)` is false, or 0.
@@ -78,7 +78,7 @@ fn next_possible_mismatch(collisions: &[RangeInclusive<i64>], time: i64) -> Opti
 /// The population's final course is measured past the proof's horizon, and extrapolated backward. The ending begins
 /// at the first generation from which the population always follows it. The run's own samples cannot give that
 /// course, because the proof looks ahead of them: a collision may lie in between.
-pub(super) fn growth_ending(run: &RecordedRun, proof: Proof) -> Result<Outcome, LimitError> {
+pub(super) fn growth_ending(run: &RecordedRun, proof: Proof) -> Result<Classification, LimitError> {
     let proved_at = run.generation() + proof.generations_ahead;
     let horizon = proved_at + proof.horizon;
     let (generation, population) = {
@@ -121,5 +121,5 @@ pub(super) fn growth_ending(run: &RecordedRun, proof: Proof) -> Result<Outcome, 
         ..Ending::new(EndingKind::Growth, generation, population)
     };
     let remains = Remains { generation: proved_at, ash: Some((proof.ash, 0)), others: proof.sources };
-    Ok(Outcome { ending, remains: Some(remains) })
+    Ok(Classification { ending, remains: Some(remains) })
 }

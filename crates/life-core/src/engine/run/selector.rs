@@ -49,7 +49,7 @@ const PROMISING_SHARE_OF_REMAINING: f64 = 0.4;
 const MAX_PROMISING_EXPONENT: f64 = 0.7;
 
 /// Steps shorter than this take the same time on any pattern, since leaves are run this far in one go.
-const MIN_TELLING_STEP: f64 = 8.0;
+const MIN_TIMED_GENERATIONS: f64 = 8.0;
 
 /// A trial is made only if the predicted work is at least this many budgets.
 const MIN_REMAINING_BUDGETS: f64 = 3.0;
@@ -129,7 +129,7 @@ impl EngineSelector {
         if self.lag_secs <= 0.0 {
             self.reset_lag();
         }
-        if batch.generations >= MIN_TELLING_STEP
+        if batch.generations >= MIN_TIMED_GENERATIONS
             && self.steps.last().is_none_or(|last| batch.generations > last.generations)
         {
             self.steps.push(batch);
@@ -157,8 +157,9 @@ impl EngineSelector {
     pub(super) fn should_return_to_tiles(&mut self, population: Option<f64>) -> bool {
         if let Some(population) = population {
             let secs_per_generation = self.estimate_tile_secs_per_generation(population);
-            let excused_secs = self.lag_generations * (secs_per_generation - self.tile_secs_per_generation);
-            if self.lag_secs - excused_secs > self.budget_secs.max(min_budget_secs(population)) {
+            let secs_due_to_growth =
+                self.lag_generations * (secs_per_generation - self.tile_secs_per_generation);
+            if self.lag_secs - secs_due_to_growth > self.budget_secs.max(min_budget_secs(population)) {
                 let lost_secs = self.lag_secs + 2.0 * SWITCH_SECS_PER_CELL * population;
                 self.next_trial_secs = self.tile_secs + BACKOFF_FACTOR * lost_secs;
                 return true;

@@ -63,7 +63,7 @@ impl Survey {
     }
 
     /// Whether the picture has two letters and nothing else that could be a dead cell.
-    fn has_rival_letters(&self) -> bool {
+    fn has_two_live_letters(&self) -> bool {
         !self.has_dots()
             && self.marks.iter().filter(|&&mark| LIVE_LETTERS.contains(char::from(mark))).count() > 1
     }
@@ -75,7 +75,7 @@ impl Survey {
         let has_counts = self.marks.iter().any(u8::is_ascii_digit);
         self.has_other_text
             || self.has_tab_inside
-            || self.has_rival_letters()
+            || self.has_two_live_letters()
             || self.has_hash_row && self.marks.len() == 1
             || self.has_dots() && has_gaps && !has_counts
     }
@@ -113,7 +113,7 @@ pub(super) fn is_board(
     };
     Ok(overrides_letters
         || if has_comments {
-            survey.has_rival_letters() && !survey.has_blank_inside
+            survey.has_two_live_letters() && !survey.has_blank_inside
         } else {
             survey.is_board()
         })

@@ -26,7 +26,7 @@ use super::{
 };
 use crate::rule::definition::Definition;
 use crate::rule::family::RuleFamily;
-use crate::rule::transition::{BirthSurvival, CountSet, Outcome, TransitionSchedule, Values, WeightedSum};
+use crate::rule::transition::{BirthSurvival, CountSet, SumRule, TransitionSchedule, Values, WeightedSum};
 
 /// The largest range, in cells, which is the same as Golly's.
 pub(in crate::rule) const MAX_RANGE: i64 = 500;
@@ -200,7 +200,7 @@ fn define(raw: RawRule<'_>) -> Parsed {
     let counts = BirthSurvival { birth, survival: survival.plus(-centre_count), states };
     let description = format!("{} cells within range {range} ({name})", neighbourhood.of_class(0).len());
     let schedule: TransitionSchedule = if is_weighted {
-        WeightedSum { neighbourhood, values: values.clone(), outcome: Outcome::BirthSurvival(counts.clone()) }
+        WeightedSum { neighbourhood, values: values.clone(), outcome: SumRule::BirthSurvival(counts.clone()) }
             .into()
     } else {
         counts.clone().emulate_b0(neighbourhood)

@@ -28,7 +28,7 @@ pub(crate) use moore_table::{MooreTable, Totalistic};
 pub(crate) use multistate_table::{MultistateTable, next_history_state};
 use neighbourhood::PARITY_CELLS;
 pub(crate) use neighbourhood::{Neighbourhood, Offset};
-pub(crate) use weighted_sum::{BirthSurvival, Outcome, Values, WeightedSum};
+pub(crate) use weighted_sum::{BirthSurvival, SumRule, Values, WeightedSum};
 
 use crate::geometry::Point;
 
@@ -167,7 +167,7 @@ impl TransitionSchedule {
     pub(crate) fn is_birth_and_survival(&self) -> bool {
         match &self.even {
             Transition::MooreTable(_) => true,
-            Transition::WeightedSum(sum) => matches!(sum.outcome, Outcome::BirthSurvival(_)),
+            Transition::WeightedSum(sum) => matches!(sum.outcome, SumRule::BirthSurvival(_)),
             Transition::Cyclic(_) | Transition::Margolus(_) | Transition::MultistateTable(_) => false,
         }
     }

@@ -10,7 +10,7 @@ use crate::geometry::Point;
 pub(crate) struct WeightedSum {
     pub(crate) neighbourhood: Neighbourhood,
     pub(crate) values: Values,
-    pub(crate) outcome: Outcome,
+    pub(crate) outcome: SumRule,
 }
 
 /// The value of each state, which is multiplied by the neighbour's weight.
@@ -40,9 +40,9 @@ impl Values {
 
 /// How the next state follows from the cell's state and the sum.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum SumRule {
     BirthSurvival(BirthSurvival),
-    Table(Table),
+    Table(SumTable),
 }
 
 /// The sums that cause birth and survival. With more than two states, dying cells decay as in Generations rules.
@@ -56,7 +56,7 @@ pub(crate) struct BirthSurvival {
 /// The next state for each state (row) and sum (column). Consecutive equal rows are stored once, so that the
 /// table stays in the CPU cache.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Table {
+pub(crate) struct SumTable {
     pub(crate) entries: Vec<u8>,
     /// For each state, the index in `entries` at which its row starts.
     pub(crate) rows: Box<[u32; 256]>,
@@ -66,7 +66,7 @@ pub(crate) struct Table {
 impl WeightedSum {
     /// A birth and survival rule that sums the weights of the cells in state 1.
     pub(crate) fn counting_state_one(neighbourhood: Neighbourhood, decay: BirthSurvival) -> Self {
-        Self { neighbourhood, values: Values::StateOne, outcome: Outcome::BirthSurvival(decay) }
+        Self { neighbourhood, values: Values::StateOne, outcome: SumRule::BirthSurvival(decay) }
     }
 
     /// A rule whose next state is `next(state, sum)`, computed in advance. No weight may be negative.
@@ -79,7 +79,7 @@ impl WeightedSum {
         let each_state = || (0..=u8::MAX).take(states.into());
         let max_value = each_state().map(|state| values.of(state)).fold(0, u8::max);
         let row_len = neighbourhood.size() as usize * usize::from(max_value) + 1;
-        let mut table = Table { entries: Vec::new(), rows: Box::new([0; 256]), states };
+        let mut table = SumTable { entries: Vec::new(), rows: Box::new([0; 256]), states };
         for state in each_state() {
             let row: Vec<u8> = (0..row_len).map(|sum| next(state, sum)).collect();
             if !table.entries.ends_with(&row) {
@@ -87,13 +87,13 @@ impl WeightedSum {
             }
             table.rows[usize::from(state)] = (table.entries.len() - row_len) as u32;
         }
-        Self { neighbourhood, values, outcome: Outcome::Table(table) }
+        Self { neighbourhood, values, outcome: SumRule::Table(table) }
     }
 
     pub(crate) fn states(&self) -> u16 {
         match &self.outcome {
-            Outcome::BirthSurvival(decay) => decay.states,
-            Outcome::Table(table) => table.states,
+            SumRule::BirthSurvival(decay) => decay.states,
+            SumRule::Table(table) => table.states,
         }
     }
 
@@ -109,7 +109,7 @@ impl WeightedSum {
     /// The birth and survival conditions, if the rule has them and counts only the cells in state 1.
     pub(crate) fn state_one_conditions(&self) -> Option<&BirthSurvival> {
         match (&self.values, &self.outcome) {
-            (Values::StateOne, Outcome::BirthSurvival(decay)) => Some(decay),
+            (Values::StateOne, SumRule::BirthSurvival(decay)) => Some(decay),
             _ => None,
         }
     }
@@ -134,10 +134,10 @@ impl WeightedSum {
             self.neighbourhood.at(position).iter().map(|&(offset, weight)| weight * value(offset)).sum();
         let state = cell([0; 3]);
         match &self.outcome {
-            Outcome::BirthSurvival(BirthSurvival { birth, survival, states }) => {
+            SumRule::BirthSurvival(BirthSurvival { birth, survival, states }) => {
                 decay(state, if state == 0 { birth } else { survival }.contains(sum), *states)
             }
-            Outcome::Table(table) => table.entries[table.rows[usize::from(state)] as usize + sum as usize],
+            SumRule::Table(table) => table.entries[table.rows[usize::from(state)] as usize + sum as usize],
         }
     }
 

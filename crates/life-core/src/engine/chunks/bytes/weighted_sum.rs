@@ -6,7 +6,7 @@ use super::batch::{BATCH, Sum};
 use super::prefix_sums::PrefixSumPlan;
 use crate::engine::chunks::kernel::Window;
 use crate::geometry::Point;
-use crate::rule::transition::{BirthSurvival, Outcome, Values, WeightedSum};
+use crate::rule::transition::{BirthSurvival, SumRule, Values, WeightedSum};
 
 /// Up to this many ranges of birth and survival counts are tested by comparison. For more, a table is faster.
 const MAX_COMPARED_RANGES: usize = 8;
@@ -60,7 +60,7 @@ impl<T: Sum> CompiledSum<T> {
         let bias = -sums.start();
         let mut flag_ranges = Vec::new();
         let mut flag_table = None;
-        if let Outcome::BirthSurvival(BirthSurvival { birth, survival, .. }) = &rule.outcome {
+        if let SumRule::BirthSurvival(BirthSurvival { birth, survival, .. }) = &rule.outcome {
             let range_count = birth.ranges().len() + survival.ranges().len();
             if range_count > MAX_COMPARED_RANGES && sums.end() + bias < MAX_TABLE_LEN {
                 let flags = |sum| {
@@ -94,7 +94,7 @@ impl<T: Sum> CompiledSum<T> {
         let states = &window.units[indices.start..];
         let sums = &buffers.sums[..];
         match &self.rule.outcome {
-            Outcome::Table(table) => {
+            SumRule::Table(table) => {
                 let entries = &table.entries[..];
                 let row_starts = &*table.rows;
                 for ((next, &state), sum) in next.iter_mut().zip(states).zip(sums) {
@@ -103,7 +103,7 @@ impl<T: Sum> CompiledSum<T> {
                     *next = entries.get(index).copied().unwrap_or(0);
                 }
             }
-            Outcome::BirthSurvival(decay) => {
+            SumRule::BirthSurvival(decay) => {
                 self.apply_birth_and_survival(states, sums, (decay.states - 1) as u8, next)
             }
         }

@@ -11,7 +11,7 @@ use crate::rule::transition::{MooreTable, Transition};
 /// The statistics of one period of a pattern that repeats.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Cycle {
+pub struct Measurements {
     /// The *mod*: the fewest generations after which the pattern is back, possibly rotated or reflected.
     pub modulus: u64,
     /// The mean number of cells that change state in a generation.
@@ -83,7 +83,7 @@ impl CellSet {
     }
 }
 
-impl Cycle {
+impl Measurements {
     /// `cycle` holds the phases of one period, followed by the repeat of the first.
     pub(super) fn measure(rule: &Rule, cycle: &[Cells]) -> Self {
         let phases = &cycle[..cycle.len() - 1];
