@@ -17,12 +17,12 @@ mod parallel;
 mod pipe;
 mod progress;
 mod report;
-mod row_format;
+mod rows;
 mod rule_args;
 mod save;
 #[cfg(unix)]
 mod system;
-mod table;
+mod totals;
 
 pub use errors::{Interrupted, usage_error};
 pub use input::{InputArgs, LiveArgs, Record, Records, Sources, input_would_be_lost, or_standard_input};
@@ -36,7 +36,7 @@ pub use number::{
 pub use parallel::{Next, OrderedResults, ThreadArgs};
 pub use progress::Progress;
 pub use report::run;
-pub use row_format::{ENDING_KEYS, RowFormat, TableFormat, Value, unescape_formula};
+pub use rows::{Answer, ENDING_KEYS, IDENTITY_KEYS, Row, RowFormat, TableFormat, TableWriter, Value};
 pub use rule_args::RuleArgs;
 pub use save::{Output, OutputArgs, Saver};
-pub use table::Table;
+pub use totals::{Report, ReportFormat, Totals, read_totals};

@@ -10,7 +10,7 @@ use life_core::{
 };
 use wildmatch::WildMatch;
 
-use crate::columns::{Answer, IDENTITY_KEYS};
+use life_cli::{Answer, IDENTITY_KEYS};
 
 /// Each operator with the orderings that satisfy it. Longer operators come before their prefixes.
 const OPERATORS: [(&str, &[Ordering]); 7] = [

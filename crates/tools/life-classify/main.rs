@@ -1,6 +1,5 @@
 //! `life-classify`: says how patterns end.
 
-mod columns;
 mod keep;
 mod rows;
 mod sentence;
@@ -11,11 +10,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use columns::Answer;
 use keep::Test;
 use life_cli::{
-    Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record, TableFormat,
-    ThreadArgs,
+    Answer, Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record,
+    TableFormat, ThreadArgs,
 };
 use life_core::tally::{GameLimits, SearchNote};
 use life_core::{Classifier, Pattern, Piece, Shard};

@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use anyhow::Result;
-use life_cli::{ENDING_KEYS, Output, RowFormat, Table, TableFormat};
+use life_cli::{Answer, ENDING_KEYS, IDENTITY_KEYS, Output, RowFormat, TableFormat, TableWriter};
 use life_core::tally::SearchNote;
 use life_core::{Pattern, Rule};
 
-use crate::columns::{Answer, IDENTITY_KEYS};
 use crate::sentence::sentence;
 
 /// The minimum width on a terminal, in characters, of the columns from `name` to `apgcode`. Rows are printed as
@@ -60,7 +59,7 @@ impl RowFormatter {
 
 /// Writes the workers' batches to the output, on the main thread.
 pub(crate) struct Rows {
-    table: Table,
+    table: TableWriter,
     output: Output,
     /// Whether the next unformatted result may become a sentence: it is the first, and no format was requested.
     may_write_sentence: bool,
@@ -72,7 +71,7 @@ pub(crate) struct Rows {
 impl Rows {
     pub(crate) fn new(format: Option<TableFormat>, identifies: bool, output: &Output) -> Self {
         let keys = ENDING_KEYS.into_iter().chain(IDENTITY_KEYS.into_iter().filter(|_| identifies));
-        let mut table = Table::new(format.unwrap_or_default(), keys, output);
+        let mut table = TableWriter::new(format.unwrap_or_default(), keys, output);
         table.make_room_for(&MIN_COLUMN_WIDTHS.map(|width| "-".repeat(width).into()));
         Self {
             table,

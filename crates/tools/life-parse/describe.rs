@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use life_cli::{Output, Record, Table, TableFormat, Value, warn};
+use life_cli::{Output, Record, TableFormat, TableWriter, Value, warn};
 use life_core::{BigRect, Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
 
 pub(crate) fn records(
@@ -12,7 +12,7 @@ pub(crate) fn records(
     output: &Output,
 ) -> Result<()> {
     let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
-    let mut table = Table::new(format, keys, output);
+    let mut table = TableWriter::new(format, keys, output);
     // Typical widths of the first columns, so that most rows line up on a terminal.
     table.make_room_for(&[20, 8, 0, 0, 6, 6].map(|width| "-".repeat(width).into()));
     for record in records {
@@ -154,7 +154,7 @@ fn listing(
     rows: &[Vec<Value<'_>>],
     output: &Output,
 ) -> Result<()> {
-    let mut table = Table::new(format, keys, output);
+    let mut table = TableWriter::new(format, keys, output);
     rows.iter().for_each(|row| table.make_room_for(row));
     table.fit_to_terminal();
     rows.iter().try_for_each(|row| table.row(row))?;

@@ -8,25 +8,6 @@ use life_core::{Apgcode, BigInt, BigUint};
 use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-/// The columns that `life-classify` writes and `life-stats` reads.
-///
-/// `shard` is last and always there, so that a row that was cut off lacks a field.
-pub const ENDING_KEYS: [&str; 13] = [
-    "name",
-    "rule",
-    "end",
-    "steps",
-    "generation",
-    "period",
-    "dx",
-    "dy",
-    "dz",
-    "population",
-    "apgcode",
-    "objects",
-    "shard",
-];
-
 /// The `--format` of a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum TableFormat {
@@ -120,13 +101,13 @@ const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '"'];
 const ESCAPE: char = '\'';
 
 /// The text of a field of TSV or CSV, without the apostrophe that kept it from being a formula.
-pub fn unescape_formula(field: &str) -> &str {
+pub(super) fn unescape_formula(field: &str) -> &str {
     field.strip_prefix(ESCAPE).filter(|text| text.starts_with(FORMULA_STARTS)).unwrap_or(field)
 }
 
 impl Value<'_> {
     #[inline(always)]
-    pub(crate) fn push_plain(&self, line: &mut String) {
+    pub(super) fn push_plain(&self, line: &mut String) {
         match self {
             Self::Null => {}
             Self::Number(number) => push_number(*number, line),
@@ -154,7 +135,7 @@ impl Value<'_> {
         self.push_plain(line);
     }
 
-    pub(crate) fn to_text(&self, push: fn(&Self, &mut String)) -> String {
+    pub(super) fn to_text(&self, push: fn(&Self, &mut String)) -> String {
         let mut text = String::new();
         push(self, &mut text);
         text
@@ -191,8 +172,8 @@ fn push_number(number: i128, line: &mut String) {
 /// The format and the columns of a table.
 #[derive(Clone, Debug)]
 pub struct RowFormat {
-    pub(crate) format: TableFormat,
-    pub(crate) keys: Vec<&'static str>,
+    pub(super) format: TableFormat,
+    pub(super) keys: Vec<&'static str>,
 }
 
 impl RowFormat {

@@ -4,10 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use life_cli::{Count, unescape_formula};
 use life_core::tally::{GameRecord, GroupedTally, SearchNote};
 use life_core::text::excerpt;
 use serde::Deserialize;
+
+use super::columns::ENDING_KEYS;
+use super::format::unescape_formula;
+use crate::number::Count;
 
 /// The names of the columns that the tally uses. Other columns are ignored.
 const KEYS: [&str; 7] = ["name", "rule", "end", "steps", "period", "objects", "shard"];
@@ -27,7 +30,7 @@ pub(crate) struct Columns {
 /// and perhaps more after them.
 impl Default for Columns {
     fn default() -> Self {
-        Self { separator: None, key_indices: life_cli::ENDING_KEYS.into_iter().map(key_index).collect() }
+        Self { separator: None, key_indices: ENDING_KEYS.into_iter().map(key_index).collect() }
     }
 }
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use life_cli::{Output, Table, TableFormat, Value, format_thousands};
 use life_core::EndingKind;
 use life_core::tally::{CoverageGap, GroupedTally, Grouping, Tally};
 use life_core::text::printable;
 
 use self::Align::{Left, Right};
+use crate::number::format_thousands;
+use crate::rows::{TableFormat, TableWriter, Value};
+use crate::save::Output;
 
 /// If no game is longer than this many steps, the histogram has one bar for each length.
 const MAX_STEPS_FOR_EXACT_BARS: u64 = 50;
@@ -23,15 +25,15 @@ enum Align {
     Right,
 }
 
-pub(crate) fn write_json(tallies: &GroupedTally, mut out: impl Write) -> io::Result<()> {
+pub(super) fn write_json(tallies: &GroupedTally, mut out: impl Write) -> io::Result<()> {
     tallies.json_lines().try_for_each(|line| writeln!(out, "{line}"))
 }
 
 /// Writes one table, whose first column is the rule if the totals are by rule.
-pub(crate) fn write_csv(tallies: &GroupedTally, output: &Output) -> io::Result<()> {
+pub(super) fn write_csv(tallies: &GroupedTally, output: &Output) -> io::Result<()> {
     let first_column = if tallies.grouping() == Grouping::Rule { 0 } else { 1 };
     let keys = ["rule", "section", "key", "value", "name", "example"];
-    let mut table = Table::new(TableFormat::Csv, keys.into_iter().skip(first_column), output);
+    let mut table = TableWriter::new(TableFormat::Csv, keys.into_iter().skip(first_column), output);
     for (rule, tally) in tallies.groups() {
         write_csv_rows(tally, |section, key, value, name, example| {
             table.row(&[rule.into(), section.into(), key, value, name.into(), example.into()][first_column..])
@@ -82,7 +84,7 @@ fn write_csv_rows(
 }
 
 /// Says which parts of a search are missing from the totals.
-pub(crate) fn describe_gaps(gaps: &[CoverageGap]) -> String {
+pub(super) fn describe_gaps(gaps: &[CoverageGap]) -> String {
     let mut phrases: Vec<_> =
         gaps.iter().take(MAX_GAPS_LISTED).map(|gap| printable(&gap.to_string())).collect();
     if gaps.len() > MAX_GAPS_LISTED {
@@ -92,7 +94,7 @@ pub(crate) fn describe_gaps(gaps: &[CoverageGap]) -> String {
 }
 
 /// Writes a report for each group, under the name of its rule if the totals are by rule.
-pub(crate) fn write_text(tallies: &GroupedTally, mut out: impl Write) -> io::Result<()> {
+pub(super) fn write_text(tallies: &GroupedTally, mut out: impl Write) -> io::Result<()> {
     for (index, (rule, tally)) in tallies.groups().enumerate() {
         if index > 0 {
             writeln!(out)?;

@@ -11,20 +11,22 @@ use life_core::tally::{GroupedTally, Grouping, TallyError};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::row::{self, Columns};
+use crate::rows::parse::{Columns, add_json_row};
 
 /// Everything that has been counted so far.
 #[derive(Default)]
-pub(crate) struct Totals {
-    pub(crate) tally: GroupedTally,
+pub struct Totals {
+    /// The counts.
+    pub tally: GroupedTally,
     /// Whether any input held saved totals, as opposed to rows only.
-    pub(crate) has_merged: bool,
+    pub has_merged: bool,
     /// Why the rows stopped short, if the program that wrote them failed.
-    pub(crate) input_failure: Option<String>,
+    pub input_failure: Option<String>,
 }
 
 impl Totals {
-    pub(crate) fn new(grouping: Grouping) -> Self {
+    /// Totals of no games.
+    pub fn new(grouping: Grouping) -> Self {
         Self { tally: GroupedTally::new(grouping), ..Self::default() }
     }
 }
@@ -39,7 +41,7 @@ struct TotalsMarker {
 /// Adds the contents of a file (`-` is standard input) to `totals`, which is never locked while waiting for input.
 ///
 /// If the totals are to replace the file, it must hold nothing that they do not.
-pub(crate) fn read(path: &Path, is_replaced: bool, totals: &Mutex<Totals>) -> Result<()> {
+pub fn read_totals(path: &Path, is_replaced: bool, totals: &Mutex<Totals>) -> Result<()> {
     let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
     let bytes: Box<dyn Read> =
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).context(name.clone())?) };
@@ -122,7 +124,7 @@ fn add_line(line: &str, columns: &mut Columns, totals: &mut Totals) -> Result<()
 
 /// Adds one JSON object. It is tried as a row first, because rows are far more common than saved totals.
 fn add_json(text: &str, totals: &mut Totals) -> Result<()> {
-    let Err(row_error) = row::add_json_row(text, &mut totals.tally) else { return Ok(()) };
+    let Err(row_error) = add_json_row(text, &mut totals.tally) else { return Ok(()) };
     let marker: TotalsMarker = serde_json::from_str(text).map_err(describe_json_error)?;
     if marker.games.is_none() {
         return Err(row_error);

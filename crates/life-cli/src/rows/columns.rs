@@ -1,11 +1,32 @@
 //! The columns of a row, and their values.
 
-use life_cli::{ENDING_KEYS, Value, warn};
 use life_core::tally::SearchNote;
 use life_core::{Apgcode, Classifier, Ending, Identity, Pattern, Tiling, UndecidedReason};
 
+use super::format::Value;
+use crate::messages::warn;
+
+/// The columns that `life-classify` writes and `life-stats` reads.
+///
+/// `shard` is last and always there, so that a row that was cut off lacks a field.
+pub const ENDING_KEYS: [&str; 13] = [
+    "name",
+    "rule",
+    "end",
+    "steps",
+    "generation",
+    "period",
+    "dx",
+    "dy",
+    "dz",
+    "population",
+    "apgcode",
+    "objects",
+    "shard",
+];
+
 /// The columns that `--identify` adds after [`ENDING_KEYS`].
-pub(crate) const IDENTITY_KEYS: [&str; 17] = [
+pub const IDENTITY_KEYS: [&str; 17] = [
     "kind",
     "mod",
     "heat",
@@ -26,15 +47,19 @@ pub(crate) const IDENTITY_KEYS: [&str; 17] = [
 ];
 
 /// What was found out about one pattern.
-pub(crate) enum Answer {
+pub enum Answer {
+    /// How it ends.
     Ending(Ending),
+    /// How it ends, and what it is.
     Identity(Box<Identity>),
 }
 
 /// The values of a row. Most rows have only the first part, and need no allocation.
 #[expect(clippy::large_enum_variant, reason = "boxing would cost an allocation for each row")]
-pub(crate) enum Row<'a> {
+pub enum Row<'a> {
+    /// A value for each of [`ENDING_KEYS`].
     Ending([Value<'a>; ENDING_KEYS.len()]),
+    /// Those, and a value for each of [`IDENTITY_KEYS`].
     Identity(Vec<Value<'a>>),
 }
 
@@ -51,12 +76,7 @@ impl<'a> std::ops::Deref for Row<'a> {
 
 impl Answer {
     /// Classifies `pattern`, and warns if that met a limit which no flag raises. `origin` names the input.
-    pub(crate) fn find(
-        classifier: &mut Classifier,
-        pattern: &Pattern,
-        identifies: bool,
-        origin: &str,
-    ) -> Self {
+    pub fn find(classifier: &mut Classifier, pattern: &Pattern, identifies: bool, origin: &str) -> Self {
         let answer = if identifies {
             Self::Identity(Box::new(classifier.identify(pattern)))
         } else {
@@ -72,7 +92,8 @@ impl Answer {
         answer
     }
 
-    pub(crate) fn ending(&self) -> &Ending {
+    /// How the pattern ends.
+    pub fn ending(&self) -> &Ending {
         match self {
             Self::Ending(ending) => ending,
             Self::Identity(identity) => &identity.ending,
@@ -80,7 +101,8 @@ impl Answer {
     }
 
     /// The values in the order of [`ENDING_KEYS`] and then, for an identity, of [`IDENTITY_KEYS`].
-    pub(crate) fn row<'a>(&'a self, pattern: &'a Pattern, rulestring: &'a str, note: SearchNote) -> Row<'a> {
+    #[inline]
+    pub fn row<'a>(&'a self, pattern: &'a Pattern, rulestring: &'a str, note: SearchNote) -> Row<'a> {
         let ending = self.ending();
         let displacement = match (self, &ending.growth) {
             (Self::Identity(_), Some(growth)) => growth.displacement,

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::row_format::{RowFormat, TableFormat, Value};
+use super::format::{RowFormat, TableFormat, Value};
 use crate::save::Output;
 
 const COLUMN_GAP: usize = 2;
 
 /// A table that is written a row at a time, with its header before the first.
-pub struct Table {
+pub struct TableWriter {
     layout: RowFormat,
     output: Output,
     /// On a terminal, the width of each column so far.
@@ -19,7 +19,7 @@ pub struct Table {
     has_header: bool,
 }
 
-impl Table {
+impl TableWriter {
     /// A table with these columns.
     pub fn new(format: TableFormat, keys: impl IntoIterator<Item = &'static str>, output: &Output) -> Self {
         let keys: Vec<_> = keys.into_iter().collect();

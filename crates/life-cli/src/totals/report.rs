@@ -1,0 +1,135 @@
+//! The end of a run that adds up games: the report, the checks on what it covers, and whether its file is kept.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use clap::ValueEnum;
+use life_core::tally::{GroupedTally, Grouping, Tally};
+use life_core::text::excerpt;
+
+use super::formats;
+use super::read::Totals;
+use crate::errors::Interrupted;
+use crate::input::input_would_be_lost;
+use crate::messages::warn;
+use crate::number::format_thousands;
+use crate::save::{Output, OutputArgs};
+
+/// The `--format` of a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    /// Tables and a histogram, for reading
+    Text,
+    /// One JSON object (with --by, one on each line), which life-stats can read again to add totals together
+    Json,
+    /// One number on each row, for a spreadsheet
+    Csv,
+}
+
+/// A report that is yet to be written.
+pub struct Report {
+    format: ReportFormat,
+    output: Output,
+    path: Option<PathBuf>,
+    allow_partial: bool,
+    is_in_place: bool,
+}
+
+impl Report {
+    /// Opens the output. With `allow_partial`, a search with a part missing gets a warning and not an error.
+    pub fn open(format: Option<ReportFormat>, args: &OutputArgs, allow_partial: bool) -> Result<Self> {
+        let format = format.or(args.implied()).unwrap_or(ReportFormat::Text);
+        let output = args.open(match format {
+            ReportFormat::Text => &["txt"],
+            ReportFormat::Json => &["json"],
+            ReportFormat::Csv => &["csv"],
+        })?;
+        Ok(Self { format, output, path: args.path().map(Path::to_owned), allow_partial, is_in_place: false })
+    }
+
+    /// Where the report will go.
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// Declares that the output is also an input. Fails unless the report can be read back in its place.
+    pub fn replace_input(&mut self) -> Result<()> {
+        self.is_in_place = true;
+        if self.format == ReportFormat::Json { Ok(()) } else { Err(input_would_be_lost(&self.output)) }
+    }
+
+    /// Writes the report, and then fails if the totals are partial.
+    pub fn write(self, totals: Totals, is_interrupted: bool) -> Result<()> {
+        let Self { format, output, path, allow_partial, is_in_place } = self;
+        let Totals { mut tally, has_merged, input_failure } = totals;
+        let failure = if is_interrupted {
+            Some(anyhow!(Interrupted))
+        } else {
+            input_failure.map(|cause| anyhow!(cause))
+        };
+        if failure.is_some() {
+            tally.interrupt();
+        } else if let Some(path) = path.filter(|_| !has_merged && tally.games() == 0) {
+            bail!("the input has no games, so {} was not written", path.display());
+        }
+
+        match format {
+            ReportFormat::Text => formats::write_text(&tally, output.clone())?,
+            ReportFormat::Json => formats::write_json(&tally, output.clone())?,
+            ReportFormat::Csv => formats::write_csv(&tally, &output)?,
+        }
+        if let Some(cause) = failure {
+            output.finish_incomplete()?;
+            let games = format_thousands(tally.games());
+            return Err(cause.context(format!("these totals of {games} games are partial")));
+        }
+        check_rules(&tally);
+        let coverage = check_coverage(&tally, has_merged, allow_partial);
+        // Totals that have been added to hold all that they did before, so they may be replaced while still partial.
+        if coverage.is_ok() || is_in_place { output.finish() } else { output.finish_incomplete() }
+            .and(coverage)
+    }
+}
+
+/// Warns if games of different rules were added together, or could not be assigned to a rule.
+fn check_rules(tallies: &GroupedTally) {
+    if let Some([first, second]) = tallies.pooled_rules().map(|rules| rules.map(excerpt)) {
+        warn(format_args!(
+            "these totals mix games of different rules, such as {first} and {second}; --by rule keeps them apart"
+        ));
+    }
+    if tallies.grouping() == Grouping::Rule
+        && let Some((_, tally)) = tallies.groups().find(|(rule, tally)| rule.is_none() && tally.games() > 0)
+    {
+        warn(format_args!(
+            "{} of the games have no rule in the input, and are counted on their own",
+            format_thousands(tally.games())
+        ));
+    }
+}
+
+/// Warns of soups that were counted twice, and fails if part of a search is missing. The rows of one complete
+/// shard pass, because that is the normal input of each job in a sharded search.
+fn check_coverage(tallies: &GroupedTally, has_merged: bool, allow_partial: bool) -> Result<()> {
+    let tallies = || tallies.groups().map(|(_, tally)| tally);
+    let duplicates: u128 = tallies().map(|tally| u128::from(tally.duplicates())).sum();
+    if duplicates > 0 {
+        warn(format_args!(
+            "{} of the games are soups that were counted before",
+            format_thousands(duplicates)
+        ));
+    }
+    let mut gaps: Vec<_> =
+        tallies().filter(|tally| has_merged || !tally.is_one_shard()).flat_map(Tally::gaps).collect();
+    // An interruption is recorded in every group.
+    gaps.dedup();
+    if gaps.is_empty() {
+        return Ok(());
+    }
+    let message = format!("these totals are partial: {}", formats::describe_gaps(&gaps));
+    if !allow_partial {
+        bail!("{message}; --allow-partial accepts that");
+    }
+    warn(message);
+    Ok(())
+}
