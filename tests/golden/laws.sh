@@ -1,4 +1,4 @@
-same() { if cmp -s "$2" "$3"; then echo "same: $1"; else echo "DIFFERENT: $1"; fi; }
+same() { cmp "$2" "$3" && echo "same: $1"; }
 
 for grid in infinite plane torus; do
     life-soup --seed 5 --size 61x47 --count 2 --rule 23/36 --grid $grid > soups
@@ -10,6 +10,10 @@ done
 
 life-soup --seed 5 --size 1200x900 > large
 same 'any number of threads' <(life-step -n 200 --threads 1 large) <(life-step -n 200 --threads 3 large)
+for cap in baseline avx2; do
+    same "the instruction set $cap" <(life-step -n 200 large) <(LIFE_SIMD=$cap life-step -n 200 large)
+done
+LIFE_SIMD=sse fails life-step glider
 same 'operands and cat' <(life-step glider acorn) <({ life-parse glider; life-parse acorn; } | life-step)
 
 frames() { life-step acorn -n 300 --every 100; }

@@ -8,8 +8,8 @@ use snapbox::Data;
 
 use crate::shell::transcript;
 
-/// `fails COMMAND...` runs a command that should fail, and prints its exit code.
-const PRELUDE: &str = r#"fails() { if "$@"; then echo "did not fail: $*"; else echo "exit $?"; fi; }"#;
+/// `fails COMMAND...` runs a command that should fail, and prints its exit code. If it succeeds, the script ends.
+const PRELUDE: &str = r#"fails() { if "$@"; then echo "did not fail: $*"; exit 1; else echo "exit $?"; fi; }"#;
 
 pub(crate) fn check(script: &Path) {
     let folder = tempfile::tempdir().unwrap();

@@ -7,8 +7,9 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use life_core::SimdCap;
 
-use crate::errors::{Interrupted, PIPE_WAS_CLOSED, UsageError, note_if_closed_pipe};
+use crate::errors::{Interrupted, PIPE_WAS_CLOSED, UsageError, note_if_closed_pipe, usage_error};
 use crate::generate::Document;
 use crate::hints::hint_for;
 use crate::interrupt::die_if_signalled;
@@ -23,7 +24,8 @@ pub fn run<A: Parser>(tool: fn(A) -> Result<()>) -> ExitCode {
     let result = match command.try_get_matches() {
         Ok(matches) => match Document::requested(&matches) {
             Some(document) => finish_printing(document.print(A::command())),
-            None => tool(A::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
+            None => apply_simd_cap()
+                .and_then(|()| tool(A::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))),
         },
         Err(error) if error.use_stderr() => error.exit(),
         // clap delivers --help and --version as errors, and its own `exit` ignores a failure to print them.
@@ -33,6 +35,14 @@ pub fn run<A: Parser>(tool: fn(A) -> Result<()>) -> ExitCode {
     let code = result.map_or_else(|error| report(&error, A::command), |()| ExitCode::SUCCESS);
     die_if_signalled(was_interrupted);
     code
+}
+
+/// Caps the instruction set as `$LIFE_SIMD` asks.
+fn apply_simd_cap() -> Result<()> {
+    let Some(name) = std::env::var_os("LIFE_SIMD").filter(|name| !name.is_empty()) else { return Ok(()) };
+    let caps = [("baseline", SimdCap::Baseline), ("avx2", SimdCap::Avx2), ("avx512", SimdCap::Avx512)];
+    let cap = caps.into_iter().find(|&(known, _)| name == known);
+    cap.map(|(_, cap)| cap.apply()).ok_or_else(|| usage_error("LIFE_SIMD must be baseline, avx2 or avx512"))
 }
 
 fn finish_printing(printed: io::Result<()>) -> Result<()> {

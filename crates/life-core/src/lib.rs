@@ -46,7 +46,7 @@ pub use ending::{
     Classifier, Ending, EndingKind, Growth, Identity, Measurements, ObjectKind, ParseEndingKindError, Piece,
     Rotor, UndecidedReason, common_name_under,
 };
-pub use engine::{EngineKind, Universe, UniverseBuilder};
+pub use engine::{EngineKind, SimdCap, Universe, UniverseBuilder};
 pub use geometry::{BigRect, Point, Rect, Size};
 pub use limits::LimitError;
 pub use num_bigint::{BigInt, BigUint};

@@ -18,6 +18,7 @@ mod kernel;
 mod period_finder;
 mod reference;
 mod run;
+mod simd;
 #[cfg(test)]
 pub(crate) mod testing;
 
@@ -26,6 +27,7 @@ pub(crate) use period_finder::CycleDetector;
 pub use run::builder::{EngineKind, UniverseBuilder};
 pub(crate) use run::compiled_rule::CompiledRule;
 pub use run::universe::Universe;
+pub use simd::SimdCap;
 
 use crate::cells::Cells;
 use crate::limits::LimitError;

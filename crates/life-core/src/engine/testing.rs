@@ -7,23 +7,9 @@ use proptest::test_runner::RngSeed;
 use super::Engine;
 use super::kernel::binary_rule::BinaryRule;
 use super::reference::Reference;
+pub(crate) use super::simd::levels;
 use crate::rule::transition::{MooreTable, Totalistic};
 use crate::{Cells, Grid, Point, Rule, Size, SoupGenerator, SoupSpec, Tiling};
-
-/// Every SIMD level that this CPU has, the best first.
-pub(crate) fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
-        levels.extend(best.as_avx2().map(Level::Avx2));
-        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-        levels.extend(best.as_sse2().map(Level::Sse2));
-    }
-    levels.push(Level::baseline());
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
-}
 
 pub(crate) fn life_like(birth: u16, survival: u16) -> MooreTable {
     MooreTable::new(2, |index| Totalistic { birth, survival }.lives(index, MooreTable::MOORE))

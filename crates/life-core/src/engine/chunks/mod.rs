@@ -23,7 +23,7 @@ mod layout;
 use std::mem;
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 use kernel::{Kernel, Window};
 use layout::{ChunkCoord, ChunkLayout, Region};
@@ -33,6 +33,7 @@ use rustc_hash::FxHashMap;
 use super::Engine;
 use super::run::resources::Resources;
 use crate::cells::{Builder, Cells};
+use crate::engine::simd::{self, dispatch};
 use crate::geometry::Box3;
 use crate::limits::{LimitError, MAX_CHUNK_BYTES};
 use crate::rule::Rule;
@@ -107,7 +108,7 @@ impl<K: Kernel> Chunks<K> {
         let mut chunks = Self {
             kernel,
             layout,
-            level: Level::new(),
+            level: simd::level(),
             resources,
             min_parallel_bytes: MIN_PARALLEL_BYTES,
             ids: FxHashMap::default(),

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 
 use crate::engine::kernel::binary_rule::{BinaryRule, Logic};
 use crate::engine::kernel::circuit::{Circuit, Scratch, with_circuit};
 use crate::engine::kernel::tile::{self, Window};
 use crate::engine::kernel::transition_cache::TransitionCache;
+use crate::engine::simd::dispatch;
 use crate::geometry::Point;
 use crate::quadtree::{self, Key, NodeArena, NodeId, set_state, state_at};
 use crate::rule::Rule;

@@ -19,13 +19,14 @@
 //! the transposed rule (x and y exchanged).
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32, u64x4};
+use fearless_simd::{u8x32, u64x4};
 use fearless_simd_macros::simd;
 
 use super::binary_rule::Logic;
 use super::circuit::{Circuit, Row, Scratch, with_circuit};
 use super::pass::{Pass, STRIP_WIDTH, own_columns};
 use super::table::ShuffleTable;
+use crate::engine::simd::dispatch;
 
 /// The number of rows in a group: the lanes of a `u64x4`.
 pub(crate) const GROUP_ROWS: usize = 4;

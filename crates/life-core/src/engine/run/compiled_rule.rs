@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use fearless_simd::Level;
-
 use super::resources::Resources;
 use crate::cells::Cells;
 use crate::engine::Engine;
@@ -17,6 +15,7 @@ use crate::engine::hashlife::leaves::{BinaryLeaves, MultistateLeaves};
 use crate::engine::hashlife::{HashLife, HashLifeEngine};
 use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::reference::Reference;
+use crate::engine::simd;
 use crate::limits::LimitError;
 use crate::quadtree::Quadtree;
 use crate::rule::{Grid, Rule};
@@ -48,7 +47,7 @@ impl CompiledRule {
         let schedule = rule.schedule();
         let planes = planes.max(((rule.states() - 1).ilog2() + 1) as usize);
         let binary = || {
-            let binary_rule = if planes == 1 { BinaryRule::new(schedule, Level::new()) } else { None };
+            let binary_rule = if planes == 1 { BinaryRule::new(schedule, simd::level()) } else { None };
             Some(CompiledKernel::Binary(binary_rule?, Topology::new(rule)?))
         };
         let sliced = || {
@@ -86,7 +85,7 @@ impl CompiledRule {
     ) -> Box<dyn HashLifeEngine> {
         match &self.method {
             CompiledKernel::Binary(binary_rule, _) => Box::new(HashLife::new(
-                BinaryLeaves { rule: binary_rule.clone(), level: Level::new() },
+                BinaryLeaves { rule: binary_rule.clone(), level: simd::level() },
                 tree,
                 memory,
                 stop,

@@ -22,6 +22,7 @@ use crate::engine::kernel::active_rows::SQUARE_SIDE;
 use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::kernel::pass::{HALO, Pass};
 use crate::engine::run::resources::Resources;
+use crate::engine::simd;
 use crate::engine::{Checkpoint, Engine};
 use crate::limits::LimitError;
 use board::{Board, BoardTooLarge};
@@ -71,7 +72,7 @@ impl SmallEngine {
         Ok(Self::Board(Box::new(BoardEngine {
             rule: rule.clone(),
             parity: rule.parity(generation),
-            level: Level::new(),
+            level: simd::level(),
             board,
             ships: Vec::new(),
             bounds,

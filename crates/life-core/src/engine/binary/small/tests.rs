@@ -4,6 +4,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::engine::simd;
 use crate::engine::testing::{
     binary_rule, config, conway, history, levels, reference, rules_with_b0, soup, traffic,
 };
@@ -26,7 +27,7 @@ fn run_small(rule: MooreTable, level: Level, cells: &Cells, steps: &[u64]) -> Ve
 }
 
 fn run_tiles(rule: MooreTable, cells: &Cells, steps: &[u64]) -> Vec<Cells> {
-    history(&mut SmallEngine::on_tiles(&binary_rule(rule, Level::new()), 0, cells).unwrap(), steps)
+    history(&mut SmallEngine::on_tiles(&binary_rule(rule, simd::level()), 0, cells).unwrap(), steps)
 }
 
 /// Step sizes in generations: a mix of single passes and longer steps.
@@ -53,13 +54,13 @@ proptest! {
     #[test]
     fn soups_that_emit_spaceships_or_explode_agree_with_tiles(rule in rules_with_b0(), seed in any::<u64>(), steps in steps(500)) {
         let cells = soup(16, 16, 0.5, seed, Point::default());
-        prop_assert!(run_small(rule, Level::new(), &cells, &steps) == run_tiles(rule, &cells, &steps));
+        prop_assert!(run_small(rule, simd::level(), &cells, &steps) == run_tiles(rule, &cells, &steps));
     }
 
     #[test]
     fn spaceships_are_reinserted_before_they_collide(cells in prop_oneof![traffic(15), traffic(40), traffic(400)], steps in steps(900)) {
         let rule = conway();
-        prop_assert!(run_small(rule, Level::new(), &cells, &steps) == run_tiles(rule, &cells, &steps));
+        prop_assert!(run_small(rule, simd::level(), &cells, &steps) == run_tiles(rule, &cells, &steps));
     }
 }
 
@@ -69,7 +70,7 @@ fn a_spaceship_of_an_alternating_rule_is_removed_from_either_parity() {
     let life = conway();
     let variant = MooreTable::new(2, |index| life.lives(index) || index == 511);
     let schedule = TransitionSchedule::alternating(life.into(), variant.into());
-    let rule = BinaryRule::new(&schedule, Level::new()).unwrap();
+    let rule = BinaryRule::new(&schedule, simd::level()).unwrap();
     let glider: crate::Pattern = "bo$2bo$3o!".parse().unwrap();
     let cells = glider.cells().unwrap();
     for generation in 0..2 {
@@ -83,7 +84,7 @@ fn a_spaceship_of_an_alternating_rule_is_removed_from_either_parity() {
 fn the_r_pentomino_emits_six_gliders_and_stays_on_a_small_board() {
     let pattern: crate::Pattern = "b2o$2o$bo!".parse().unwrap();
     let mut engine =
-        SmallEngine::new(&binary_rule(conway(), Level::new()), 0, pattern.cells().unwrap()).unwrap();
+        SmallEngine::new(&binary_rule(conway(), simd::level()), 0, pattern.cells().unwrap()).unwrap();
     engine.step(20_000).unwrap();
     assert!(matches!(&engine, SmallEngine::Board(on_board) if on_board.ships.len() == 6));
     assert_eq!(engine.population(), 116);

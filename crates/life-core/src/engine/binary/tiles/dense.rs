@@ -7,8 +7,8 @@
 use std::mem;
 use std::ops::Range;
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::axis::TiledAxis;
@@ -18,6 +18,7 @@ use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::pass::{HALO, Pass, STRIP_WIDTH, own_columns};
 use crate::engine::kernel::strip::{self, Outside, StripLayout, StripView};
 use crate::engine::kernel::tile::{TILE_SIDE, WINDOW_SIDE};
+use crate::engine::simd::dispatch;
 use crate::limits::LimitError;
 use crate::rule::Boundary;
 

@@ -33,6 +33,7 @@ use crate::engine::Engine;
 use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::kernel::pass::Pass;
 use crate::engine::run::resources::Resources;
+use crate::engine::simd;
 use crate::limits::LimitError;
 use store::{REVIEW_INTERVAL, Store, StoreKind};
 pub(crate) use topology::Topology;
@@ -67,7 +68,7 @@ impl Tiles {
         cells: &Cells,
         resources: Resources,
     ) -> Result<Self, LimitError> {
-        let level = Level::new();
+        let level = simd::level();
         let store = Store::new(StoreKind::best_for(topology.grid, cells), level, topology, cells)?;
         Ok(Self {
             parity: rule.parity(generation),

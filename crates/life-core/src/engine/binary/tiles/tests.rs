@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use proptest::prelude::*;
 
 use super::*;
+use crate::engine::simd;
 use crate::engine::testing::{
     as_rule, binary_rule, config, conway, history, levels, life_like, reference, rules_with_b0, soup, traffic,
 };
@@ -50,7 +51,7 @@ fn boards() -> impl Strategy<Value = (Grid, Cells)> {
 fn engine(rule: MooreTable, grid: Grid, cells: &Cells, threads: usize) -> Tiles {
     let resources = Resources::new(NonZeroUsize::new(threads).unwrap());
     let topology = Topology::new(&as_rule(rule, grid)).unwrap();
-    let engine = Tiles::new(binary_rule(rule, Level::new()), topology, 0, cells, resources).unwrap();
+    let engine = Tiles::new(binary_rule(rule, simd::level()), topology, 0, cells, resources).unwrap();
     Tiles { min_threaded_cost: 0, ..engine }
 }
 
@@ -107,7 +108,7 @@ proptest! {
         kind in prop_oneof![Just(StoreKind::Sparse), Just(StoreKind::Dense)],
         threads in 1_usize..=3,
     ) {
-        let actual = history(&mut engine_in(kind, Level::new(), rule, grid, &cells, threads), &steps);
+        let actual = history(&mut engine_in(kind, simd::level(), rule, grid, &cells, threads), &steps);
         prop_assert!(actual == reference(rule, grid, &cells, &steps));
     }
 }
@@ -149,7 +150,7 @@ fn a_soup_starts_dense_and_its_ash_has_no_active_tiles() {
 #[test]
 fn threads_share_many_tiles() {
     let cells = soup(500, 400, 0.3, 3, Point::new(-7, 9));
-    let mut engine = engine_in(StoreKind::Sparse, Level::new(), conway(), Grid::Infinite, &cells, 4);
+    let mut engine = engine_in(StoreKind::Sparse, simd::level(), conway(), Grid::Infinite, &cells, 4);
     assert!(history(&mut engine, &[14]) == reference(conway(), Grid::Infinite, &cells, &[14]));
 }
 
@@ -217,8 +218,8 @@ proptest! {
     /// spaceship removal, which the tests above compare with the reference engine.
     #[test]
     fn removing_spaceships_changes_nothing(cells in traffic(400), passes in 64_u64..1500, extra in 0_u64..4) {
-        let rule = binary_rule(conway(), Level::new());
-        let pass = Pass::full(&rule, 0, Level::new());
+        let rule = binary_rule(conway(), simd::level());
+        let pass = Pass::full(&rule, 0, simd::level());
         let mut plain = Store::new(StoreKind::Sparse, pass.level, Topology::INFINITE, &cells).unwrap();
         plain.advance(pass, 4 * passes + extra);
         let expected = Tiles { store: plain, ..engine(conway(), Grid::Infinite, &cells, 1) }.cells();

@@ -3,11 +3,10 @@
 //! Two terms recur. A cell is *firing* if it is in state 1, the only state that counts as a live neighbour.
 //! A cell's *class* is `x % 2 + 2 * (y % 2)`; Margolus, triangular and pentagonal neighbourhoods depend on it.
 
-use fearless_simd::Level;
-
 use super::gates::{Network, Operation, Signal};
 use super::program::Program;
 use crate::engine::kernel::table::Shuffle;
+use crate::engine::simd;
 use crate::rule::transition::{
     BirthSurvival, Margolus, MooreTable, Neighbourhood, Offset, Transition, WeightedSum,
 };
@@ -207,7 +206,7 @@ fn moore_table_lives(network: &mut Network, table: &MooreTable, firing: Signal) 
         return weighted_sum_lives(network, &rule, firing);
     }
     if table.mask().count_ones() > MAX_NEIGHBOURS_FOR_DECISION_TREE
-        && Shuffle::of(Level::new()) != Shuffle::Scalar
+        && Shuffle::of(simd::level()) != Shuffle::Scalar
     {
         return Some(network.look_up(table, firing));
     }

@@ -14,7 +14,7 @@ mod seam_links;
 
 use std::mem;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 pub(super) use islands::Island;
 use rustc_hash::FxHashMap;
 use seam_links::SeamLink;
@@ -26,6 +26,7 @@ use crate::cells::{Builder, Cells};
 use crate::engine::binary::envelope::{Box2, union};
 use crate::engine::kernel::pass::{Pass, PassKind};
 use crate::engine::kernel::tile::{self, NeighbourMask, TILE_SIDE, Tile};
+use crate::engine::simd::dispatch;
 use crate::limits::{LimitError, MAX_TILES};
 
 /// The arena is compacted when it has doubled and grown by this many more tiles, so a small one never is.

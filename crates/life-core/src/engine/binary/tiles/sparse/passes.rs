@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
@@ -11,6 +11,7 @@ use crate::cells::low_bits;
 use crate::engine::binary::tiles::axis::TiledAxis;
 use crate::engine::kernel::pass::{HALO, Pass};
 use crate::engine::kernel::tile::{self, EdgeTile, NeighbourMask, TILE_SIDE, Tile, WINDOW_SIDE};
+use crate::engine::simd::dispatch;
 
 /// The number of tiles computed together. Their windows, 128 bytes each, must fit in the L1 cache.
 const BATCH_TILES: usize = 64;
