@@ -30,7 +30,7 @@ rm -f "$CARGO_TARGET_DIR"/package/*.crate
 cargo package --workspace --locked --no-verify --allow-dirty
 for crate in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$crate" -C "$work"; done
 patches=()
-for library in life-cli life-core life-draw life-import life-live life-patterns life-solve; do
+for library in life-cli life-core life-draw life-import life-patterns life-session life-solve life-web; do
     patches+=(--config "patch.crates-io.$library.path='$(echo "$work/$library"-*)'")
 done
 cargo install --debug --path "$work"/life-tools-* --root "$work/package" "${patches[@]}"

@@ -23,6 +23,7 @@ mod save;
 #[cfg(unix)]
 mod system;
 mod totals;
+pub mod terminal;
 
 pub use errors::{Interrupted, usage_error};
 pub use input::{InputArgs, LiveArgs, Record, Records, Sources, input_would_be_lost, or_standard_input};

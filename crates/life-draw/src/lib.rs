@@ -39,7 +39,7 @@ pub use options::{Colouring, RenderOptions, Sizing, TextStyle, Theme};
 pub use output::animation::AnimationFormat;
 pub use output::ansi::ColourDepth;
 #[doc(hidden)]
-pub use output::html::web;
+pub use output::web;
 pub use output::plot::Plot;
 pub use output::renderer::Renderer;
 pub use output::sheet::write_sheet;

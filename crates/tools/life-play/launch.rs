@@ -15,17 +15,7 @@ pub(crate) fn open_in_browser(url: &str) -> io::Result<TempPath> {
     // A browser that is packaged as a snap can read neither /tmp nor the hidden files of the home folder.
     let in_home = env::home_dir().and_then(|home| create_in(home).ok());
     let mut file = in_home.map_or_else(|| create_in(env::temp_dir()), Ok)?;
-    write!(
-        file,
-        r#"<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="refresh" content="0; url={url}">
-<title>life-play</title>
-<a href="{url}">Open life-play</a>
-</html>
-"#
-    )?;
+    file.write_all(life_web::redirect_page(url).as_bytes())?;
     let file = file.into_temp_path();
     open::that_detached(&file)?;
     Ok(file)

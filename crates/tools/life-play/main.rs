@@ -1,6 +1,9 @@
 //! `life-play`: lets the user draw and run a pattern by hand, and passes on the result.
 
+mod editor;
+mod interrupt_key;
 mod launch;
+mod server;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -16,8 +19,10 @@ use life_cli::{
 };
 use life_core::format::{Format, ReadOptions, Reader};
 use life_core::{Pattern, UniverseBuilder};
-use life_live::terminal::{self, InterruptKey};
-use life_live::{Server, Session};
+use life_session::Session;
+
+use crate::interrupt_key::InterruptKey;
+use crate::server::Server;
 
 /// How often the tool looks whether the user has finished.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
@@ -94,7 +99,7 @@ fn play(mut args: Args) -> Result<()> {
     let interrupt = InterruptGuard::at_once();
     let mut session = Session::new(pattern, builder).max_history_memory(max_bytes / 4);
     let (pattern, played) = if args.terminal {
-        let played = terminal::edit(&mut session, &interrupt.flag());
+        let played = editor::edit(&mut session, &interrupt.flag());
         (session.pattern().clone(), played)
     } else {
         (play_in_browser(session, args.port.unwrap_or(0), !args.no_open, &interrupt)?, Ok(()))
@@ -103,7 +108,7 @@ fn play(mut args: Args) -> Result<()> {
     // The user's work exists nowhere else, so it is written out whatever fails from here on.
     let has_file = saver.output().target().is_some();
     let later_records = match saver.write(&pattern) {
-        Ok(()) => played.map_err(Into::into).and_then(|()| copy_records(records, &mut saver, &interrupt)),
+        Ok(()) => played.and_then(|()| copy_records(records, &mut saver, &interrupt)),
         Err(error) => return rescue(&pattern, has_file, error),
     };
     let later_records = later_records.and_then(|()| saver.output().check_input());

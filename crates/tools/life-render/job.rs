@@ -5,12 +5,12 @@ use std::iter::Peekable;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use life_cli::terminal::{DEFAULT_COLUMNS, DEFAULT_ROWS};
 use life_cli::{Output, Progress, Record, warn};
 use life_core::{Size, Tiling};
 use life_draw::{
     AnimationFormat, FrameSequence, ImageFormat, Plot, RenderOptions, Renderer, Sizing, TextStyle,
 };
-use life_live::terminal::{DEFAULT_COLUMNS, DEFAULT_ROWS};
 use terminal_size::{Height, Width, terminal_size};
 
 use crate::args::AppearanceArgs;
@@ -201,7 +201,7 @@ impl RenderJob {
         // The page sizes its picture to the browser window.
         self.options.sizing = Sizing::Automatic;
         let sequence = self.expect_animation()?;
-        Ok(Renderer::for_animation(sequence, &self.options)?.write_page(&mut self.output)?)
+        Ok(life_web::write_replay_page(Renderer::for_animation(sequence, &self.options)?, &mut self.output)?)
     }
 
     fn write_single_image(&mut self, sequence: FrameSequence, format: ImageFormat) -> Result<()> {

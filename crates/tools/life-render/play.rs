@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use life_cli::terminal::{Screen, Stream, colour_depth, describe_view};
 use life_cli::{InterruptGuard, Interrupted, Output, Record, hold_warnings, usage_error};
 use life_draw::{ColourDepth, TerminalRenderer, Theme};
-use life_live::terminal::{Screen, Stream, colour_depth, describe_view};
 
 use crate::args::{Args, MIN_FRAME_RATE};
 use crate::frames::Frames;

@@ -1,9 +1,9 @@
-//! The output formats: images, animations, web pages, text, terminal lines, contact sheets, strips and plots.
+//! The output formats: images, animations, the data of web pages, text, terminal lines, contact sheets, strips and plots.
 
 pub(crate) mod animation;
 pub(crate) mod ansi;
 mod framing;
-pub(crate) mod html;
+pub mod web;
 mod lzw;
 pub(crate) mod plot;
 pub(crate) mod renderer;

@@ -6,7 +6,7 @@ use life_core::Rect;
 
 use super::animation::{self, AnimationFormat};
 use super::framing::{self, Framing};
-use super::html;
+use super::web::Replay;
 use crate::DrawError;
 use crate::options::RenderOptions;
 use crate::render::cells::{CellRenderer, SizeLimits};
@@ -112,8 +112,9 @@ impl Renderer {
         animation::write(format, &self.frame_renderer, &self.options, frame_count, frames, out)
     }
 
-    /// Writes all the frames as a self-contained web page that plays them. No cell is left out.
-    pub fn write_page(mut self, out: impl Write) -> Result<(), DrawError> {
-        html::write(&mut self.sequence, &self.options, &self.frame_renderer.palette, out)
+    /// All the frames, as data for the page that plays them.
+    #[doc(hidden)]
+    pub fn into_replay(self) -> Replay {
+        Replay { sequence: self.sequence, options: self.options, palette: self.frame_renderer.palette }
     }
 }

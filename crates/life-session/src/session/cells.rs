@@ -30,7 +30,7 @@ pub(super) fn rebuilt(original: &Pattern, cells: Cells, rule: Rule) -> Result<Pa
 }
 
 /// The coordinates that a rule's grid has along x, y and z, with `None` for an unbounded axis.
-pub(crate) fn grid_ranges(rule: &Rule) -> [Option<Range<i64>>; 3] {
+pub fn grid_ranges(rule: &Rule) -> [Option<Range<i64>>; 3] {
     let centred = |side: u64| (side > 0).then(|| -(side as i64 / 2)..side.div_ceil(2) as i64);
     let sides = match rule.grid() {
         Grid::Cube { side, .. } => return [(); 3].map(|()| Some(0..side as i64)),
@@ -155,7 +155,7 @@ pub(super) fn moved(cells: &Cells, offset: Point) -> Result<Cells> {
 }
 
 /// The middle of the bounding box. It is rounded so that turning a box about it four times brings the box back.
-pub(crate) fn centre(cells: &Cells) -> Point {
+pub fn centre(cells: &Cells) -> Point {
     let bounds = cells.bounds().unwrap_or_default();
     let layers = cells.layers().unwrap_or(0..=0);
     let middle = |first: i64, last: i64| first + (last - first + 1) / 2;

@@ -4,12 +4,6 @@
 //! [`access`] keeps them out. No command reads or writes a file: the page sends a file's bytes, and gets bytes back.
 
 mod access;
-mod assets;
-mod commands;
-mod describe;
-mod dots;
-mod files;
-mod frame;
 mod http;
 
 use std::io;
@@ -19,15 +13,12 @@ use std::thread;
 use std::time::Duration;
 
 use access::Access;
-use commands::Controller;
 use http::{Request, Status};
 use life_core::Pattern;
+use life_session::{Controller, STACK_BYTES, Session};
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
-
-use crate::Session;
-use crate::session::task::STACK_BYTES;
 
 /// The longest message from the page, which limits the size of a dropped file. `connection.js` has the same limit.
 const MAX_MESSAGE_BYTES: usize = 32 << 20;
@@ -45,13 +36,13 @@ struct Shared {
 }
 
 /// A server on the loopback interface. Its threads run until the process ends.
-pub struct Server {
+pub(crate) struct Server {
     shared: Arc<Shared>,
 }
 
 impl Server {
     /// Starts to serve `session` on `port` of 127.0.0.1, or on any free port if that is 0.
-    pub fn start(session: Session, port: u16) -> io::Result<Self> {
+    pub(crate) fn start(session: Session, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let access = Access::new(listener.local_addr()?.port())?;
         let shared = Arc::new(Shared { access, controller: Mutex::new(Controller::new(session)) });
@@ -61,17 +52,17 @@ impl Server {
     }
 
     /// The address of the page, with its secret token.
-    pub fn url(&self) -> String {
+    pub(crate) fn url(&self) -> String {
         self.shared.access.url()
     }
 
     /// Whether the user has pressed Done.
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.shared.controller.try_lock().is_ok_and(|controller| controller.is_done)
     }
 
     /// Stops any computation, and returns the pattern as it is now.
-    pub fn finish(self) -> Arc<Pattern> {
+    pub(crate) fn finish(self) -> Arc<Pattern> {
         self.shared.controller().finish()
     }
 }
@@ -108,7 +99,7 @@ fn serve(mut stream: TcpStream, shared: &Shared) -> io::Result<()> {
         return http::refuse(&mut stream, Status::Forbidden);
     };
     if path != SOCKET_PATH {
-        return match assets::find(path) {
+        return match life_web::play_file(path) {
             Some((media_type, body)) => http::respond(&mut stream, Status::Ok, media_type, body),
             None => http::refuse(&mut stream, Status::NotFound),
         };

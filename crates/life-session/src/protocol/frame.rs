@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use life_core::{Cells, Pattern, Tiling};
 use serde_json::{Value, json};
 
-use super::commands::Reply;
 use super::dots::{Dots, View};
 use crate::error::Result;
 use crate::session::cells::grid_ranges;
@@ -14,10 +13,11 @@ use crate::session::{Session, as_float};
 /// The most cubes that the page draws. A larger pattern is sent as cubes that each stand for several cells.
 const MAX_CUBES: usize = 6000;
 
-pub(super) fn reply(session: &Session, view: &View, known_version: Option<u64>) -> Result<Reply> {
+/// The fields of the reply, and the dots that follow them.
+pub(super) fn reply(session: &Session, view: &View, known_version: Option<u64>) -> Result<(Value, Vec<u8>)> {
     let mut fields = status(session);
     if known_version == Some(session.version()) {
-        return Ok(fields.into());
+        return Ok((fields, Vec::new()));
     }
     let pattern = session.pattern();
     let mut dots = Dots::new(view, pattern.rule())?;
@@ -35,7 +35,7 @@ pub(super) fn reply(session: &Session, view: &View, known_version: Option<u64>) 
         "populations": session.populations(),
         "cubes": (pattern.rule().tiling() == Tiling::Cubic).then(|| cubes(pattern)).transpose()?,
     });
-    Ok(Reply(fields, dots.into_bytes()))
+    Ok((fields, dots.into_bytes()))
 }
 
 fn status(session: &Session) -> Value {

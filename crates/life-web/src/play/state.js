@@ -1,7 +1,7 @@
 // What the page knows. The pattern itself lives in the server, so a reload has only the settings to restore.
 
 /** @typedef {{ left: number, top: number, width: number, height: number, level: number, layer: number }} DotRect */
-/** @typedef {{ rect: DotRect, bytes: Uint8Array, areDensities: boolean }} Dots See `server/dots.rs`. */
+/** @typedef {{ rect: DotRect, bytes: Uint8Array, areDensities: boolean }} Dots See `protocol/dots.rs`. */
 
 const STORAGE_KEY = `life-play ${location.pathname}`;
 
@@ -21,7 +21,7 @@ export const settings = {
 Object.assign(settings, JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}"));
 addEventListener("pagehide", () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(settings)));
 
-/** The latest replies of the server, whose keys are listed in `server/describe.rs` and `server/frame.rs`. */
+/** The latest replies of the server, whose keys are listed in `protocol/describe.rs` and `protocol/frame.rs`. */
 export const session = {
   /** @type {any} */ constants: null,
   /** @type {any} */ rule: null,

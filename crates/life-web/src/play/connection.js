@@ -1,4 +1,4 @@
-// The WebSocket to life-play. `server/commands.rs` defines the commands, and answers each in order.
+// The WebSocket to life-play. `protocol/mod.rs` in life-session defines the commands, and answers each in order.
 
 /** @typedef {{ payload: Uint8Array<ArrayBuffer>, [key: string]: any }} Reply */
 

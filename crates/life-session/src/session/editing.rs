@@ -22,7 +22,7 @@ pub(super) struct Floating {
 
 impl Session {
     /// Sets `points` to `state`. With `continues_stroke`, one undo takes back this and the previous call together.
-    pub(crate) fn paint(&mut self, points: &[Point], state: u8, continues_stroke: bool) -> Result<()> {
+    pub fn paint(&mut self, points: &[Point], state: u8, continues_stroke: bool) -> Result<()> {
         let pattern = cells::painted(self.pattern(), points, state)?;
         if !continues_stroke {
             self.last_action = None;

@@ -1,22 +1,16 @@
-//! What the page of a [`Renderer`](crate::Renderer) shares with the page of `life-play`: the code that draws cells,
-//! and the shapes and colours that it needs. This module serves life-tools and changes with it.
+//! The shapes, colours and frames that the pages of `life-web` draw, as JSON. This module serves life-tools and
+//! changes with it.
+
+mod encoding;
+mod replay;
 
 use life_core::{Point, Rule, Tiling};
+pub use replay::Replay;
 use serde_json::{Value, json};
 
 use crate::options::{RenderOptions, Theme};
 use crate::render::cells::tiling::{TilingLayout, cell_corners};
 use crate::render::palette::{ACCENT, BACKGROUND, BORDER, CUBE_SHADES, GRID_LINE, Palette, Rgb, TEXT, mix};
-
-/// A JavaScript module that draws flat tilings and cubes, and recognises gestures.
-pub const DRAWING_SCRIPT: &str = concat!(
-    include_str!("canvas.js"),
-    include_str!("flat.js"),
-    include_str!("cubes.js"),
-    include_str!("gestures.js")
-);
-/// A style sheet with the colours of both themes and the look of the controls.
-pub const BASE_STYLE: &str = include_str!("base.css");
 
 /// A page gets colours for at least this many states, which is enough for ages and trails.
 const MIN_STATE_COLOURS: usize = 32;
@@ -54,7 +48,7 @@ pub fn colours(rule: &Rule) -> Value {
 }
 
 /// The `Tiling` object of `flat.js`, for coordinates that count from the cell at `origin`.
-pub(super) fn tiling(tiling: Tiling, origin: Point) -> Value {
+fn tiling(tiling: Tiling, origin: Point) -> Value {
     let layout = TilingLayout::of(tiling);
     let shapes = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[column, row]| {
         let (corners, count) = cell_corners(tiling, origin.x + column, origin.y + row);
@@ -63,7 +57,7 @@ pub(super) fn tiling(tiling: Tiling, origin: Point) -> Value {
     json!({ "step": layout.step, "shear": layout.shear, "cellSpan": layout.span([1.0, 1.0]), "shapes": shapes })
 }
 
-pub(super) fn palette_colours(palette: &Palette, rule: &Rule) -> Value {
+fn palette_colours(palette: &Palette, rule: &Rule) -> Value {
     let state_colour = |state| {
         let colour = palette.colour(palette.state_index(state));
         let is_dying = state > 1 && rule.decays();

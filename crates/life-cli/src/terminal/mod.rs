@@ -1,11 +1,7 @@
-//! The terminal front end, and the parts of it that `life-render --play` shares.
+//! The full-screen terminal of `life-play --terminal` and `life-render --play`.
 
-mod editor;
-mod interrupt_key;
 mod screen;
 
-pub use editor::edit;
-pub use interrupt_key::InterruptKey;
 use life_draw::TerminalRenderer;
 pub use screen::{DEFAULT_COLUMNS, DEFAULT_ROWS, Screen, Stream, colour_depth};
 

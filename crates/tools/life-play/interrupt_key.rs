@@ -8,16 +8,16 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 
 /// Keeps the terminal in raw mode, in which Ctrl-C sends no signal, until it is dropped.
-pub struct InterruptKey(());
+pub(crate) struct InterruptKey(());
 
 impl InterruptKey {
     /// Returns `None` unless standard error is a terminal that has this process in its foreground.
-    pub fn capture() -> Option<Self> {
+    pub(crate) fn capture() -> Option<Self> {
         (is_in_foreground() && enable_raw_mode().is_ok()).then_some(Self(()))
     }
 
     /// Waits for at most `timeout`, and returns whether Ctrl-C was pressed.
-    pub fn is_pressed_within(&self, timeout: Duration) -> io::Result<bool> {
+    pub(crate) fn is_pressed_within(&self, timeout: Duration) -> io::Result<bool> {
         if !is_in_foreground() {
             std::thread::sleep(timeout);
             return Ok(false);

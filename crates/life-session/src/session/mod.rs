@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 use editing::Floating;
 use life_core::{BigUint, Pattern, Rect, UniverseBuilder};
 use runner::Runner;
-pub(crate) use speed::Speed;
+pub use speed::Speed;
 use timeline::Timeline;
 pub(crate) use timeline::as_float;
 
@@ -105,20 +105,23 @@ impl Session {
         self.timeline.populations()
     }
 
-    pub(crate) fn version(&self) -> u64 {
+    /// A number that changes whenever the pattern does.
+    pub fn version(&self) -> u64 {
         self.version
     }
 
-    pub(crate) fn is_running(&self) -> bool {
+    /// Whether the session steps by itself.
+    pub fn is_running(&self) -> bool {
         self.is_running
     }
 
     /// Whether a step that the user asked for is still being computed.
-    pub(crate) fn is_stepping(&self) -> bool {
+    pub fn is_stepping(&self) -> bool {
         self.goal.is_some()
     }
 
-    pub(crate) fn speed(&self) -> Speed {
+    /// How fast the session runs, and how far a step goes.
+    pub fn speed(&self) -> Speed {
         self.speed
     }
 
@@ -138,19 +141,21 @@ impl Session {
         !Arc::ptr_eq(self.timeline.start(), self.pattern())
     }
 
-    pub(crate) fn run(&mut self) {
+    /// Starts running.
+    pub fn run(&mut self) {
         self.pause();
         self.is_running = true;
         self.next_step_time = Instant::now();
     }
 
     /// Stops running, and abandons any step under way.
-    pub(crate) fn pause(&mut self) {
+    pub fn pause(&mut self) {
         self.is_running = false;
         self.abandon_step();
     }
 
-    pub(crate) fn set_speed(&mut self, speed: Speed) {
+    /// Changes the speed, at once if the session is running.
+    pub fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
         self.next_step_time = Instant::now();
         if self.is_running {
@@ -159,13 +164,13 @@ impl Session {
     }
 
     /// Pauses, and starts to compute one step forward. Steps that are asked for in quick succession add up.
-    pub(crate) fn step(&mut self) -> Result<()> {
+    pub fn step(&mut self) -> Result<()> {
         let goal = self.goal_or_generation() + self.speed.stride();
         self.go_to(goal)
     }
 
     /// Like [`step`](Self::step), but backward.
-    pub(crate) fn step_back(&mut self) -> Result<()> {
+    pub fn step_back(&mut self) -> Result<()> {
         let earliest = self.timeline.earliest_generation();
         let available = self.goal_or_generation() - earliest;
         if available == BigUint::ZERO {
@@ -175,21 +180,23 @@ impl Session {
     }
 
     /// Returns to the first generation.
-    pub(crate) fn reset(&mut self) {
+    pub fn reset(&mut self) {
         self.pause();
         if self.can_reset() {
             self.restart(self.timeline.start().clone());
         }
     }
 
-    pub(crate) fn undo(&mut self) {
+    /// Takes back the last edit or run.
+    pub fn undo(&mut self) {
         if let Some(timeline) = self.undo.pop_back() {
             let undone = self.restore(timeline);
             self.redo.push(undone);
         }
     }
 
-    pub(crate) fn redo(&mut self) {
+    /// Takes back the last undo.
+    pub fn redo(&mut self) {
         if let Some(timeline) = self.redo.pop() {
             let redone = self.restore(timeline);
             self.undo.push_back(redone);
@@ -197,12 +204,12 @@ impl Session {
     }
 
     /// Takes the next generation if it is due and is ready within `timeout`. An error pauses the session.
-    pub(crate) fn poll(&mut self, timeout: Duration) -> Result<()> {
+    pub fn poll(&mut self, timeout: Duration) -> Result<()> {
         self.take_step(timeout).inspect_err(|_| self.pause())
     }
 
     /// How long it is until [`poll`](Self::poll) may have something new, or `None` if nothing is being computed.
-    pub(crate) fn time_to_next_step(&self) -> Option<Duration> {
+    pub fn time_to_next_step(&self) -> Option<Duration> {
         if self.is_running {
             return Some(self.next_step_time.saturating_duration_since(Instant::now()));
         }

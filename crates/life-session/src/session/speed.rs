@@ -16,17 +16,19 @@ const MAX_PLAIN_LOG2_STRIDE: u32 = 13;
 
 /// A level of speed. The low levels raise the rate of steps, and each level after them doubles their length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Speed(u32);
+pub struct Speed(u32);
 
 impl Speed {
     pub(crate) const DEFAULT: Self = Self(4);
     pub(crate) const MAX_LEVEL: u32 = LAST_SLOW_LEVEL + MAX_LOG2_STRIDE;
 
-    pub(crate) fn new(level: u32) -> Self {
+    /// The speed of this level, or the highest if there is no such level.
+    pub fn new(level: u32) -> Self {
         Self(level.min(Self::MAX_LEVEL))
     }
 
-    pub(crate) fn level(self) -> u32 {
+    /// The level, counted from 0.
+    pub fn level(self) -> u32 {
         self.0
     }
 

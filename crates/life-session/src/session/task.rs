@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::error::{Result, SessionError};
 
 /// HashLife recurses once for each level of its quadtree, so a task gets as much stack as a main thread.
-pub(crate) const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 /// A computation under way. Dropping it before it has finished raises its stop flag.
 pub(crate) struct Task<T> {

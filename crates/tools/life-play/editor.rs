@@ -5,14 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use life_cli::terminal::{Screen, Stream, colour_depth, describe_view};
 use life_core::{Cells, Pattern, Point, Rule, Tiling};
 use life_draw::{RenderOptions, TerminalRenderer, Theme};
-
-use super::{Screen, Stream, colour_depth, describe_view};
-use crate::error::{Result, SessionError};
-use crate::session::cells::{self, grid_ranges};
-use crate::session::{Session, Speed};
+use life_session::{Session, Speed, centre, grid_ranges};
 
 /// The shortest wait for a key. It is not zero, so that the terminal is always read.
 const MIN_KEY_WAIT: Duration = Duration::from_millis(1);
@@ -29,12 +27,12 @@ const KEY_HELP: [&str; 2] = [
 const KEY_HELP_3D: &str = "  v view  < > layer";
 
 /// Lets the user work on `session` in the terminal of standard error, until they quit or `stop` is raised.
-pub fn edit(session: &mut Session, stop: &AtomicBool) -> Result<()> {
+pub(crate) fn edit(session: &mut Session, stop: &AtomicBool) -> Result<()> {
     let mut screen = Screen::enter(Stream::Error)?;
     let mut editor = Editor::new(session);
     while !stop.load(Ordering::Relaxed) {
         let result = editor.session.poll(MAX_STEP_WAIT);
-        editor.report(result);
+        editor.report(result.map_err(Into::into));
         editor.draw(&mut screen)?;
         if editor.handle_events(&mut screen)?.is_break() {
             break;
@@ -172,11 +170,10 @@ impl<'a> Editor<'a> {
             self.show_layer(true);
             return Ok(());
         }
-        let state =
-            self.cursor_state().ok_or(SessionError::Refused("the pattern is too large to edit here"))?;
+        let state = self.cursor_state().context("the pattern is too large to edit here")?;
         let next_state = (u16::from(state) + 1) % self.pattern().rule().states();
         self.has_cursor_moved = true;
-        self.session.paint(&[self.cursor], next_state as u8, false)
+        Ok(self.session.paint(&[self.cursor], next_state as u8, false)?)
     }
 
     fn cursor_state(&self) -> Option<u8> {
@@ -203,7 +200,7 @@ impl<'a> Editor<'a> {
 
     fn centre_cursor(&mut self) {
         let pattern = Some(self.pattern()).filter(|pattern| !pattern.prefers_quadtree());
-        let centre = pattern.and_then(|pattern| pattern.cells().ok()).map(cells::centre);
+        let centre = pattern.and_then(|pattern| pattern.cells().ok()).map(centre);
         self.place_cursor(centre.unwrap_or_default().into());
     }
 

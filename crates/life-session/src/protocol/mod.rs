@@ -3,6 +3,11 @@
 //! A message in either direction is one line of JSON, which may be followed by a payload of raw bytes: a file, or the
 //! dots of a frame. Every command gets exactly one reply, which has the key `error` if the command failed.
 
+mod describe;
+mod dots;
+mod files;
+mod frame;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -11,9 +16,8 @@ use life_core::{Axis, Pattern, Point, Rect};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::dots::View;
-use super::files::{self, Picture};
-use super::{describe, frame};
+use self::dots::View;
+use self::files::Picture;
 use crate::error::{Result, SessionError};
 use crate::session::cells::rect_at;
 use crate::session::rules::rulestring;
@@ -123,7 +127,7 @@ impl From<AxisName> for Axis {
 }
 
 /// A JSON object, and the payload that follows it.
-pub(super) struct Reply(pub(super) Value, pub(super) Vec<u8>);
+struct Reply(Value, Vec<u8>);
 
 impl From<Value> for Reply {
     fn from(fields: Value) -> Self {
@@ -132,19 +136,21 @@ impl From<Value> for Reply {
 }
 
 /// Applies the page's commands to a session.
-pub(super) struct Controller {
+pub struct Controller {
     session: Session,
     task: Option<Task<Reply>>,
-    pub(super) is_done: bool,
+    /// Whether the user has finished, after which every command is refused.
+    pub is_done: bool,
 }
 
 impl Controller {
-    pub(super) fn new(session: Session) -> Self {
+    /// Takes charge of `session`.
+    pub fn new(session: Session) -> Self {
         Self { session, task: None, is_done: false }
     }
 
     /// Refuses all further commands, and returns the final pattern.
-    pub(super) fn finish(&mut self) -> Arc<Pattern> {
+    pub fn finish(&mut self) -> Arc<Pattern> {
         self.is_done = true;
         self.task = None;
         self.session.pause();
@@ -152,7 +158,7 @@ impl Controller {
     }
 
     /// Carries out the command in `message`, and returns the reply.
-    pub(super) fn answer(&mut self, message: &[u8]) -> Vec<u8> {
+    pub fn answer(&mut self, message: &[u8]) -> Vec<u8> {
         let mut parts = message.splitn(2, |&byte| byte == b'\n');
         let command = serde_json::from_slice(parts.next().unwrap_or_default()).map_err(SessionError::from);
         let result = command.and_then(|command| self.execute(command, parts.next().unwrap_or_default()));
@@ -169,7 +175,7 @@ impl Controller {
         match command {
             Command::Frame { view, known_version } => {
                 session.poll(MAX_WAIT)?;
-                return frame::reply(session, &view, known_version);
+                return frame::reply(session, &view, known_version).map(|(fields, dots)| Reply(fields, dots));
             }
             Command::Constants => return Ok(describe::constants().into()),
             Command::DescribeRule => return Ok(describe::rule(session.pattern().rule()).into()),
