@@ -32,7 +32,7 @@ bench:
 
 SECONDS ?= 60
 fuzz: build
-	PATH="$(BIN):$$PATH" bash .ci/fuzz/run.sh $(SECONDS)
+	PATH="$(BIN):$$PATH" bash .ci/fuzz/run.sh -max_total_time=$(SECONDS)
 
 # Runs the commands that docs/gallery.md shows.
 gallery: build

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Runs the GNU parallel recipe of docs/searching.md with one shard killed, resumes it, and compares the
+# Runs the GNU parallel recipe of docs/census.md with one shard killed, resumes it, and compares the
 # merged totals with those of one run. It needs GNU parallel, and the tools on PATH.
 set -euo pipefail
 
-recipe=$(sed -n '/^```sh title="search.sh"$/,/^```$/p' "$(dirname "$0")/../docs/searching.md" | sed '1d;$d')
+recipe=$(sed -n '/^```sh title="search.sh"$/,/^```$/p' "$(dirname "$0")/../docs/census.md" | sed '1d;$d')
 recipe=${recipe//1e6/2000}
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT

@@ -1,8 +1,12 @@
 #!/usr/bin/env bash
-# Runs each fuzz target for so many seconds, from seeds that the tools on PATH make.
+# Runs each fuzz target with these flags of libFuzzer, from seeds that the tools on PATH make.
 set -euo pipefail
 cd "$(dirname "$0")"
-mkdir -p corpus/{board,import,pattern,rule,rule_file,stats,workbook}
+host=$(rustc --print host-tuple)
+coverage=(level=4 inline-8bit-counters pc-table)
+RUSTFLAGS="-Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}" \
+    cargo build --target "$host" --target-dir ../../target/fuzz
+mkdir -p artifacts corpus/{board,import,pattern,rule,rule_file,stats,workbook}
 
 life-parse --list patterns | tail -n +2 | cut -f 1 | while read -r name; do
     for format in rle cells life105 life106 csv mcl mc; do
@@ -41,6 +45,7 @@ life-stats corpus/stats/tsv --format json > corpus/stats/totals 2> /dev/null || 
 status=0
 for target in board import pattern rule rule_file stats workbook; do
     case $target in import | workbook) max_bytes=8000 ;; *) max_bytes=2000 ;; esac
-    cargo fuzz run --fuzz-dir . --sanitizer none $target -- -max_total_time="$1" -timeout=20 -rss_limit_mb=4000 -max_len=$max_bytes || status=1
+    ../../target/fuzz/"$host"/debug/$target "$@" -timeout=60 -rss_limit_mb=4000 -max_len=$max_bytes -verbosity=0 \
+        -artifact_prefix=artifacts/ corpus/$target || status=1
 done
 exit $status

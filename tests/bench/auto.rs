@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::measure::Bench;
+use crate::measure::{Bench, rounded};
 
 const LIST_PATTERNS: &str = r#"find "$(dirname "$(command -v bgolly)")/../share/golly/Patterns/Life" -type f \
     ! -name '*.lua' ! -name '*.py' ! -name '*.zip' | sort"#;
@@ -60,7 +60,12 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
     );
     for comparison in comparisons.iter().take(WORST_SHOWN) {
         let Comparison { label, best_secs, auto_secs } = comparison;
-        println!("| {label} | {best_secs:.3} | {auto_secs:.3} | {:.1} |", comparison.ratio());
+        println!(
+            "| {label} | {} | {} | {} |",
+            rounded(best_secs),
+            rounded(auto_secs),
+            rounded(comparison.ratio())
+        );
     }
     Ok(())
 }

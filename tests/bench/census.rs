@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::measure::Bench;
+use crate::measure::{Bench, rounded};
 
 /// Each row: a name, the flags of `life-soup`, the number of games, and whether to use every core.
 const SEARCHES: &[(&str, &str, u32, bool)] = &[
@@ -20,9 +20,10 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
             bench.time_pipeline(&format!("life-soup {soups} | life-classify {threads} | life-stats"))?;
         let seconds = if every_core { cost.wall_seconds } else { cost.cpu_seconds };
         println!(
-            "| {name} | {games} | {seconds:.2} | {} | {:.0} |",
+            "| {name} | {games} | {} | {} | {} |",
+            rounded(seconds),
             cost.megabytes,
-            f64::from(games) / seconds
+            rounded(f64::from(games) / seconds)
         );
     }
     Ok(())

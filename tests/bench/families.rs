@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::measure::Bench;
+use crate::measure::{Bench, rounded};
 
 /// The number of cells in every torus below.
 const CELLS: u32 = 1 << 18;
@@ -46,10 +46,10 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
         let ours = updates_per_second(bench, "tiles", 1000)?;
         let reference = updates_per_second(bench, "reference", 2)?;
         println!(
-            "| {family} | `{}` | {:.0} | {:.0} |",
+            "| {family} | `{}` | {} | {} |",
             if rule.len() > MAX_RULE_WIDTH { "MAP..." } else { rule },
-            ours / 1e6,
-            ours / reference
+            rounded(ours / 1e6),
+            rounded(ours / reference)
         );
     }
     Ok(())

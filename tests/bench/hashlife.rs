@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::measure::Bench;
+use crate::measure::{Bench, rounded};
 
 /// Each row: a name, a command that prints the pattern, the number of generations, bgolly's algorithm, and whether
 /// the tile engine can finish in a reasonable time.
@@ -26,20 +26,19 @@ pub(crate) fn run(bench: &Bench, has_bgolly: bool, is_chosen: impl Fn(&str) -> b
         };
         let auto = ours("auto")?;
         let hashlife = ours("hashlife")?;
-        let tiles =
-            if tiles_can_finish { format!("{:.4}", ours("tiles")?.cpu_seconds) } else { String::new() };
+        let tiles = if tiles_can_finish { rounded(ours("tiles")?.cpu_seconds) } else { String::new() };
         let bgolly = if has_bgolly {
             let cost = bench
                 .time(&format!("bgolly -q -q -a {algorithm} -m {generations} -i {generations} in.rle"))?;
-            format!("{:.4} | {}", cost.cpu_seconds, cost.megabytes)
+            format!("{} | {}", rounded(cost.cpu_seconds), cost.megabytes)
         } else {
             "|".to_owned()
         };
         println!(
-            "| {name} | 2^{} | {:.4} | {tiles} | {:.4} | {} | {bgolly} |",
+            "| {name} | 2^{} | {} | {tiles} | {} | {} | {bgolly} |",
             generations.ilog2(),
-            auto.cpu_seconds,
-            hashlife.cpu_seconds,
+            rounded(auto.cpu_seconds),
+            rounded(hashlife.cpu_seconds),
             hashlife.megabytes
         );
     }

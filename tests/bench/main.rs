@@ -5,18 +5,18 @@
 mod auto;
 mod census;
 mod families;
-mod finding;
 mod hashlife;
 mod measure;
 mod pictures;
 mod scale;
+mod searching;
 mod stalls;
 
 use std::env;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use measure::{Bench, Cost};
+use measure::{Bench, Cost, rounded};
 
 /// A row of the first table: one pattern, run by `life-step`.
 struct Workload {
@@ -48,7 +48,14 @@ const WORKLOADS: &[Workload] = &[
     without_bgolly(row("dense torus", TORUS, 1000)),
     without_bgolly(Workload { all_cores: true, ..row("dense torus, every core", TORUS, 1000) }),
     without_bgolly(row("dense Life, 10 times the area", "life-soup --seed 1 --size 12953", 1000)),
-    row("torus of 512x512", "life-soup --seed 1 --size 512 --grid torus", 5000),
+    row("isotropic B3/S2-i34q", "life-soup --seed 1 --size 2048 --rule B3/S2-i34q", 1000),
+    row("isotropic B2-a/S12", "life-soup --seed 1 --size 2048 --rule B2-a/S12", 1000),
+    row(
+        "isotropic Snowflakes",
+        "life-soup --seed 1 --size 2048 --rule B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e",
+        1000,
+    ),
+    row("torus of 512x512", "life-soup --seed 1 --size 512 --grid torus", 1000),
     row("soup of 512x512", "life-soup --seed 1 --size 512", 20_000),
     row("Lidka", "life-parse lidka", 30_000),
     row("Gosper gun", "life-parse gosper-gun", 20_000),
@@ -74,13 +81,21 @@ fn main() -> Result<()> {
         let seconds = if workload.all_cores { ours.wall_seconds } else { ours.cpu_seconds };
         let bgolly = if has_bgolly && workload.with_bgolly {
             let bgolly = run_bgolly(&bench, workload)?;
-            format!("{:.4} | {} | {:.1}", bgolly.cpu_seconds, bgolly.megabytes, bgolly.cpu_seconds / seconds)
+            format!(
+                "{} | {} | {}",
+                rounded(bgolly.cpu_seconds),
+                bgolly.megabytes,
+                rounded(bgolly.cpu_seconds / seconds)
+            )
         } else {
             "| |".to_owned()
         };
         println!(
-            "| {} | {} | {seconds:.4} | {} | {bgolly} |",
-            workload.name, workload.generations, ours.megabytes
+            "| {} | {} | {} | {} | {bgolly} |",
+            workload.name,
+            workload.generations,
+            rounded(seconds),
+            ours.megabytes
         );
     }
     hashlife::run(&bench, has_bgolly, is_chosen)?;
@@ -88,7 +103,7 @@ fn main() -> Result<()> {
     stalls::run(is_chosen)?;
     scale::run(&bench, is_chosen)?;
     census::run(&bench, is_chosen)?;
-    finding::run(&bench, is_chosen)?;
+    searching::run(&bench, is_chosen)?;
     families::run(&bench, is_chosen)?;
     pictures::run(&bench, is_chosen)
 }

@@ -24,6 +24,13 @@ pub(crate) struct Cost {
     pub(crate) megabytes: u64,
 }
 
+/// A figure to two significant digits, since a shared machine gives no more.
+pub(crate) fn rounded(figure: f64) -> String {
+    let power = figure.max(1e-9).log10().floor() - 1.0;
+    let unit = 10_f64.powf(power);
+    format!("{:.*}", (-power).max(0.0) as usize, (figure / unit).round() * unit)
+}
+
 /// A temporary folder in which to run commands, and a `PATH` that starts with the built tools.
 pub(crate) struct Bench {
     folder: TempDir,

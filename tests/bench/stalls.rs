@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use life_core::{Classifier, EndingKind, Size, SoupGenerator, SoupSpec, Symmetry};
 
+use crate::measure::rounded;
+
 /// Rules that settle, explode, replicate or grow steadily, from several families.
 const RULES: [&str; 20] = [
     "B3/S23",
@@ -51,11 +53,11 @@ pub(crate) fn run(is_chosen: impl Fn(&str) -> bool) -> Result<()> {
         let mean = times.iter().map(|&(time, _)| time).sum::<Duration>() / SOUPS;
         let (slowest, number) = times.into_iter().max().unwrap_or_default();
         println!(
-            "| `{rule}` | {} | {} | {:.2} | {} | soup-1-{number} |",
+            "| `{rule}` | {} | {} | {} | {} | soup-1-{number} |",
             count(EndingKind::Growth),
             count(EndingKind::Undecided),
-            mean.as_secs_f64() * 1e3,
-            slowest.as_millis()
+            rounded(mean.as_secs_f64() * 1e3),
+            rounded(slowest.as_secs_f64() * 1e3)
         );
     }
     Ok(())

@@ -4,7 +4,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::measure::Bench;
+use crate::measure::{Bench, rounded};
 
 struct Search {
     name: &'static str,
@@ -67,24 +67,25 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
             let seconds =
                 bench.time_pipeline(&format!("[[ $({theirs} 2>&1) == 'Not found.' ]]"))?.cpu_seconds;
             ratios.push(seconds / cost.cpu_seconds);
-            format!("{seconds:.2} | {:.1}", seconds / cost.cpu_seconds)
+            format!("{} | {}", rounded(seconds), rounded(seconds / cost.cpu_seconds))
         } else {
             "|".to_owned()
         };
         let shape = if is_mirrored { ", mirrored" } else { "" };
         println!(
-            "| {name} | {width}x{height}{shape} | {:.2} | {} | {peer} |",
-            cost.cpu_seconds, cost.megabytes
+            "| {name} | {width}x{height}{shape} | {} | {} | {peer} |",
+            rounded(cost.cpu_seconds),
+            cost.megabytes
         );
     }
     for (name, child) in CHILDREN.iter().filter(|(name, _)| is_chosen(name)) {
         bench.shell(&format!("{child} > child.rle"))?;
         let cost = bench.time("life-search --threads 1 --parent child.rle")?;
-        println!("| {name} | 22x22 | {:.2} | {} | | |", cost.cpu_seconds, cost.megabytes);
+        println!("| {name} | 22x22 | {} | {} | | |", rounded(cost.cpu_seconds), cost.megabytes);
     }
     if !ratios.is_empty() {
         let mean_log = ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64;
-        println!("\nGeometric mean: {:.1} times as fast as rlifesrc.", mean_log.exp());
+        println!("\nGeometric mean: {} times as fast as rlifesrc.", rounded(mean_log.exp()));
     }
     Ok(())
 }
