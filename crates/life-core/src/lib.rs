@@ -30,7 +30,7 @@ mod edit;
 mod ending;
 mod engine;
 pub mod format;
-mod geometry;
+pub mod geometry;
 mod limits;
 mod pattern;
 mod quadtree;

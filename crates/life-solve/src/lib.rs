@@ -29,11 +29,11 @@
 mod control;
 mod error;
 mod function;
-mod geometry;
 mod model;
 mod parallel;
 mod parents;
 mod periodic;
+mod position;
 mod row_model;
 mod rows;
 mod sat;

@@ -7,12 +7,13 @@
 //! Variables are numbered in this order: the two constants; the cells, in the order in which a row search should
 //! decide them; and auxiliary variables, whose values follow from those of the cells.
 
+use life_core::geometry::Cuboid;
 use life_core::local_rule::LocalRule;
 use life_core::{Cells, LimitError, Point, Rule};
 
 use crate::error::{MAX_COUNTED_NEIGHBOURS, MAX_STATES, MAX_TABLE_NEIGHBOURS, SearchError};
 use crate::function::Function;
-use crate::geometry::{AXES, Cuboid, Position, add};
+use crate::position::{AXES, Position, add};
 
 pub(crate) type Variable = u32;
 

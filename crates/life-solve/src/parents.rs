@@ -1,11 +1,12 @@
 //! The search for the parents of a pattern.
 
+use life_core::geometry::Cuboid;
 use life_core::{BigUint, Cells, Pattern, Tiling};
 use rustc_hash::FxHashMap;
 
 use crate::error::{MAX_CELLS, MAX_GENERATIONS, SearchError};
-use crate::geometry::{AXES, Cuboid, Position, scale};
 use crate::model::{DEAD, LIVE, Model, ModelBuilder, SearchRule, Variable};
+use crate::position::{AXES, Position, scale};
 use crate::verify::generations;
 
 /// Describes the parents to search for: the patterns that become exactly the given one.

@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 
 pub(crate) use builder::Builder;
 
-use crate::geometry::{Box3, Point, Rect};
+use crate::geometry::{Box2, Box3, Point, Rect};
 use crate::limits::{LimitError, MAX_WORDS};
 
 /// One bit plane of 64 cells: bit `i` of `bits` is bit `plane` of the state at `(x + i, y, z)`.
@@ -194,6 +194,11 @@ impl Cells {
         }
         let highest = self.runs().map(|run| run.state).max()?;
         (u16::from(highest) >= minimum).then_some(highest)
+    }
+
+    /// The columns and the rows of the bounding box of the live cells.
+    pub(crate) fn bounds_2d(&self) -> Option<Box2> {
+        self.bounds.map(|bounds| bounds.in_layers(0..1)).map(|[columns, rows, _]| [columns, rows])
     }
 
     /// The 3D bounding box of the live cells.

@@ -1,17 +1,22 @@
-//! Points, sizes, rectangles and transforms. x grows to the right, y downward, and z away from the viewer.
+//! Points, sizes, rectangles, boxes, transforms and symmetry groups.
+//!
+//! x grows to the right, y downward, and z away from the viewer.
 
+mod boxes;
+mod symmetry;
 mod transform;
 
 use std::fmt;
 use std::ops::Range;
 
+pub use boxes::Cuboid;
+pub(crate) use boxes::{Box2, Box3, union};
 use num_bigint::{BigInt, BigUint};
-pub(crate) use transform::Transform;
+pub use symmetry::SymmetryGroup;
+pub(crate) use symmetry::hexagonal_symmetry_name;
+pub use transform::{CentredTransform, Transform};
 
 use crate::limits::{MAX_COORDINATE, MAX_LAYER};
-
-/// A 3D box, as its ranges of x, y and z. Unlike a [`Rect`], it may extend past the coordinate limit.
-pub(crate) type Box3 = [Range<i64>; 3];
 
 /// The coordinates of a cell.
 ///
@@ -184,7 +189,7 @@ impl Rect {
     }
 
     /// The 3D box formed by this rectangle in each of `layers`.
-    pub(crate) fn in_layers(self, layers: Range<i64>) -> Box3 {
+    pub fn in_layers(self, layers: Range<i64>) -> [Range<i64>; 3] {
         [self.corner.x..self.bottom_right().x + 1, self.corner.y..self.bottom_right().y + 1, layers]
     }
 }

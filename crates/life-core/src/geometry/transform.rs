@@ -2,20 +2,23 @@
 
 use super::Point;
 
-/// A rotation or reflection about the centre of cell (0, 0), as an integer 2x2 matrix. It leaves z unchanged.
+/// A rotation or reflection about the centre of cell (0, 0), as an integer 2x2 matrix and a sign for z.
 ///
 /// Rotations are clockwise on the screen, where y grows downward. Hexagons use Golly's skewed coordinates, in which
 /// (1, 0), (1, 1) and (0, 1) are consecutive neighbours of the origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Transform {
+pub struct Transform {
     /// Where (1, 0) goes.
     x_image: [i64; 2],
     /// Where (0, 1) goes.
     y_image: [i64; 2],
+    /// 1 or -1.
+    z_sign: i64,
 }
 
 impl Transform {
-    pub(crate) const IDENTITY: Self = Self::new([1, 0], [0, 1]);
+    /// Leaves every cell where it is.
+    pub const IDENTITY: Self = Self::new([1, 0], [0, 1]);
     /// Swaps x and y, which is a reflection of both squares and hexagons.
     pub(crate) const TRANSPOSE: Self = Self::new([0, 1], [1, 0]);
     /// Rotates squares by 90 degrees.
@@ -23,13 +26,15 @@ impl Transform {
     /// Rotates squares or hexagons by 180 degrees.
     pub(crate) const HALF_TURN: Self = Self::new([-1, 0], [0, -1]);
     /// Reflects squares left to right.
-    pub(crate) const FLIP_X: Self = Self::new([-1, 0], [0, 1]);
+    pub const FLIP_X: Self = Self::new([-1, 0], [0, 1]);
     /// Reflects squares top to bottom.
-    pub(crate) const FLIP_Y: Self = Self::new([1, 0], [0, -1]);
+    pub const FLIP_Y: Self = Self::new([1, 0], [0, -1]);
+    /// Reflects cubes front to back.
+    pub const FLIP_Z: Self = Self { z_sign: -1, ..Self::IDENTITY };
     /// Rotates hexagons by 60 degrees.
     pub(crate) const HEX_TURN: Self = Self::new([1, 1], [-1, 0]);
     /// Reflects hexagons left to right, as they are drawn.
-    pub(crate) const HEX_FLIP_X: Self = Self::new([-1, 0], [1, 1]);
+    pub const HEX_FLIP_X: Self = Self::new([-1, 0], [1, 1]);
     /// Reflects hexagons top to bottom, as they are drawn.
     pub(crate) const HEX_FLIP_Y: Self = Self::new([1, 0], [-1, -1]);
 
@@ -40,7 +45,7 @@ impl Transform {
 
     /// The transform that takes (1, 0) to `x_image` and (0, 1) to `y_image`.
     pub(crate) const fn new(x_image: [i64; 2], y_image: [i64; 2]) -> Self {
-        Self { x_image, y_image }
+        Self { x_image, y_image, z_sign: 1 }
     }
 
     const fn orientations<const N: usize>(smallest_turn: Self) -> [Self; N] {
@@ -58,14 +63,25 @@ impl Transform {
 
     /// The transform that applies `self` first and `next` second.
     pub(crate) const fn compose(self, next: Self) -> Self {
-        Self::new(next.multiply(self.x_image), next.multiply(self.y_image))
+        let z_sign = self.z_sign * next.z_sign;
+        Self { x_image: next.multiply(self.x_image), y_image: next.multiply(self.y_image), z_sign }
     }
 
     /// The image of `point`.
     #[inline]
     pub(crate) const fn apply(self, point: Point) -> Point {
         let [x, y] = self.multiply([point.x, point.y]);
-        Point::new_3d(x, y, point.z)
+        Point::new_3d(x, y, self.z_sign * point.z)
+    }
+
+    /// This transform about the middle of the box that has these sides and starts at the origin.
+    pub fn centred(self, sides: [i64; 3]) -> CentredTransform {
+        let last = Point::from(sides.map(|side| side - 1));
+        let doubled_shift: [i64; 3] = last.minus(self.apply(last)).into();
+        CentredTransform {
+            transform: self,
+            shift: doubled_shift.map(|distance| distance.div_euclid(2)).into(),
+        }
     }
 
     /// The image of `point` when a square transform is applied in place to a rectangle of `width` by `height` cells
@@ -100,6 +116,25 @@ impl Transform {
     #[inline]
     pub(crate) const fn reverses_y(self) -> bool {
         self.x_image[1] + self.y_image[1] < 0
+    }
+}
+
+/// A rotation or reflection about the middle of a box.
+#[derive(Clone, Copy, Debug)]
+pub struct CentredTransform {
+    transform: Transform,
+    shift: Point,
+}
+
+impl CentredTransform {
+    /// The image of a cell.
+    pub fn apply(self, position: [i64; 3]) -> [i64; 3] {
+        self.transform.apply(position.into()).plus(self.shift).into()
+    }
+
+    /// Whether moving a pattern by `offset` and transforming it can be done in either order.
+    pub fn keeps(self, offset: [i64; 3]) -> bool {
+        self.transform.apply(offset.into()) == offset.into()
     }
 }
 

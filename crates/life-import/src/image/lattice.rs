@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use life_core::format::{ReadErrorKind, WarningKind};
+use num_integer::gcd;
 
 use super::pixels::{Colour, Pixels};
 use crate::error::Warning;
@@ -168,10 +169,6 @@ fn has_solid_shapes(pixels: &Pixels) -> bool {
     };
     let palette = pixels.palette(2);
     palette.len() == 2 && palette.iter().all(is_solid)
-}
-
-fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl Lattice {

@@ -1,12 +1,13 @@
 //! Turns the solutions of a periodic search into answers: one phase and position for each, checked by the engine.
 
+use life_core::geometry::Cuboid;
 use life_core::{Cells, Pattern, Point};
 use rustc_hash::FxHashSet;
 
 use super::Goal;
 use crate::control::Control;
 use crate::error::SearchError;
-use crate::geometry::{AXES, Cuboid, Position, add, scale};
+use crate::position::{AXES, Position, add, scale};
 use crate::verify::generations;
 
 /// The memory that the set of answers takes for each one beyond its cells, with room for the set to grow.

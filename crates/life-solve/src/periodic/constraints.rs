@@ -1,9 +1,10 @@
 //! Builds the model of a periodic search: the rule's gates, and the conditions that rule out copies.
 
+use life_core::geometry::Transform;
+
 use super::Region;
-use crate::geometry::{AXES, Position, add, along};
 use crate::model::{Comparison, DEAD, FIRST_CELL, Model, ModelBuilder, Variable};
-use crate::symmetry::{FLIP_X, FLIP_Y, FLIP_Z, IDENTITY, Transform};
+use crate::position::{AXES, Position, add, along};
 
 /// The most symmetries that are worth listing. A solver can follow only a few.
 const MAX_SYMMETRIES: usize = 20;
@@ -113,10 +114,11 @@ fn symmetries(
     with_reflections: bool,
 ) -> Vec<Comparison> {
     let goal = region.goal;
-    let matrices = if with_reflections { &[IDENTITY, FLIP_X, FLIP_Y, FLIP_Z][..] } else { &[IDENTITY] };
+    let reflections = [Transform::IDENTITY, Transform::FLIP_X, Transform::FLIP_Y, Transform::FLIP_Z];
+    let reflections = if with_reflections { &reflections[..] } else { &reflections[..1] };
     // A reflection along the sweep compares the first row with the last, which would make every row matter to the end.
     let transforms =
-        matrices.iter().map(|&matrix| Transform::within(matrix, goal.bounds.sides())).filter(|&own| {
+        reflections.iter().map(|reflection| reflection.centred(goal.bounds.sides())).filter(|&own| {
             own.keeps(along(region.sweep.axis, 1)) && own.keeps(goal.displacement) && goal.rule_has(own)
         });
     let delays = 0..if with_phases { goal.period } else { 1 };

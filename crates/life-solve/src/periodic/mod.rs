@@ -7,15 +7,16 @@ mod whole_rows;
 
 pub(crate) use answers::Answers;
 pub(crate) use constraints::build_model;
+use life_core::geometry::{CentredTransform, Cuboid};
 use life_core::{Grid, Point, Rule, Tiling};
 pub(crate) use region::Region;
 pub(crate) use whole_rows::build_row_model;
 
 use crate::error::{MAX_CELLS, MAX_GENERATIONS, SearchError};
-use crate::geometry::{AXES, Cuboid, Position, add, along, scale};
 use crate::model::SearchRule;
+use crate::position::{AXES, Position, add, along, scale};
 use crate::row_model::MAX_WIDTH;
-use crate::symmetry::{Symmetry, Transform};
+use crate::symmetry::Symmetry;
 
 /// Describes the still lifes, oscillators or spaceships to search for.
 ///
@@ -117,7 +118,7 @@ pub(crate) struct Goal {
     period: i64,
     displacement: Position,
     /// The required symmetry's group, without the identity.
-    transforms: Vec<Transform>,
+    transforms: Vec<CentredTransform>,
 }
 
 impl Goal {
@@ -132,7 +133,7 @@ impl Goal {
         [position].into_iter().chain(self.transforms.iter().map(move |transform| transform.apply(position)))
     }
 
-    fn rule_has(&self, transform: Transform) -> bool {
+    fn rule_has(&self, transform: CentredTransform) -> bool {
         self.rule.local.is_invariant_under(|point| transform.apply(point.into()).into())
     }
 
@@ -158,7 +159,7 @@ impl Goal {
         }
         let across = 1 - axis;
         let length = self.bounds.sides()[across];
-        let reverses_rows = |flip: Transform| {
+        let reverses_rows = |flip: CentredTransform| {
             flip.keeps(along(axis, 1)) && flip.apply(along(across, 1)) == along(across, length - 2)
         };
         let width = match self.transforms[..] {

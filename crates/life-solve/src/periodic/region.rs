@@ -15,11 +15,12 @@
 //! once in each phase. Such a region is *sheared*. It can be slightly larger than the box, so answers are checked
 //! against the box afterwards.
 
+use life_core::geometry::Cuboid;
 use rustc_hash::FxHashMap;
 
 use super::{Cell, Goal};
-use crate::geometry::{AXES, Cuboid, Position, along};
 use crate::model::{DEAD, FIRST_CELL, LIVE, Variable};
+use crate::position::{AXES, Position, along};
 
 /// The direction of the search.
 #[derive(Clone, Copy)]

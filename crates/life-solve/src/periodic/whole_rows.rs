@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::region::cells_within;
 use super::{Cell, Region};
-use crate::geometry::{Position, add, along, scale};
 use crate::model::{DEAD, FIRST_CELL, Variable};
+use crate::position::{Position, add, along, scale};
 use crate::row_model::{Column, RowModel, Step, Triple};
 
 /// The search as a problem about rows, or `None` if the region's rows do not suit the tables.

@@ -11,6 +11,7 @@ mod part;
 use std::sync::OnceLock;
 
 use formula::Formula;
+use life_core::geometry::Cuboid;
 use part::{Part, solver_bytes};
 
 use crate::error::SearchError;
@@ -69,7 +70,7 @@ fn split(parts: &mut Vec<Part<'_>>, wanted: usize, variables: &[Variable]) {
 fn central_variables(model: &Model) -> Vec<Variable> {
     let mut cells: Vec<_> =
         model.histories.iter().map(|(position, history)| (*position, history[0])).collect();
-    let Some(bounds) = crate::geometry::Cuboid::around(cells.iter().map(|&(position, _)| position)) else {
+    let Some(bounds) = Cuboid::around(cells.iter().map(|&(position, _)| position)) else {
         return Vec::new();
     };
     cells.sort_by_key(|&(position, variable)| {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use life_core::geometry::Cuboid;
 use life_core::{Cells, Pattern, Point, Rule, Tiling};
 
 use super::{METHODS, Shape, find_parents, find_periodic, random_rule, shape, sorted_shapes};
-use crate::geometry::{Cuboid, Position, add, scale};
+use crate::position::{Position, add, scale};
 use crate::verify::generations;
 use crate::{Parents, Periodic, Searcher};
 

@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
+use life_core::geometry::Cuboid;
 use life_core::{Pattern, Point};
 
 use super::{METHODS, Shape, find_periodic, random_rule, shape, sorted_shapes};
-use crate::geometry::Cuboid;
 use crate::symmetry::Symmetry;
 use crate::{Method, Periodic, Searcher};
 

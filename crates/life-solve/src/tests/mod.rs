@@ -12,7 +12,7 @@ use life_core::Pattern;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::geometry::Position;
+use crate::position::Position;
 use crate::{Event, Method, Outcome, Parents, Periodic, Searcher};
 
 const METHODS: [Method; 2] = [Method::Rows, Method::Sat];

@@ -6,7 +6,7 @@ use super::Ash;
 use super::object::{Object, PlacedObject, common_period};
 use crate::apgcode::{Apgcode, ApgcodeEncoder};
 use crate::ending::verdict::{Ending, EndingKind};
-use crate::geometry::Point;
+use crate::geometry::{Cuboid, Point};
 use crate::limits::LimitError;
 
 /// A pattern of several objects gets an apgcode only if some phase fits in a square with this many cells a side.
@@ -81,19 +81,13 @@ impl Ash {
 
     /// Whether the bounding box at `generation` is at most [`MAX_ENCODED_SIDE`] cells wide and high.
     fn is_small_at(&self, generation: i64) -> bool {
-        let mut left = i64::MAX;
-        let mut top = i64::MAX;
-        let mut right = i64::MIN;
-        let mut bottom = i64::MIN;
-        for placed in &self.objects {
+        let corners = self.objects.iter().filter_map(|placed| {
             let (phase, offset) = placed.phase_at(generation);
-            let Some(bounds) = phase.bounds() else { continue };
-            left = left.min(offset.x + bounds.top_left().x);
-            top = top.min(offset.y + bounds.top_left().y);
-            right = right.max(offset.x + bounds.bottom_right().x);
-            bottom = bottom.max(offset.y + bounds.bottom_right().y);
-        }
-        right.abs_diff(left) < MAX_ENCODED_SIDE && bottom.abs_diff(top) < MAX_ENCODED_SIDE
+            let bounds = phase.bounds()?;
+            Some([bounds.top_left(), bounds.bottom_right()].map(|corner| corner.plus(offset).into()))
+        });
+        let [width, height, _] = Cuboid::around(corners.flatten()).unwrap_or_default().sides();
+        width.max(height) as u64 <= MAX_ENCODED_SIDE
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
 use super::pseudo_objects;
@@ -130,10 +131,6 @@ pub(in crate::ending) fn common_period<'a>(
 
 pub(in crate::ending) fn checked_lcm(a: u64, b: u64) -> Option<u64> {
     (a / gcd(a, b)).checked_mul(b)
-}
-
-pub(in crate::ending) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// Identifies objects under one rule, and caches them so that each shape is simulated only once.

@@ -5,7 +5,9 @@
 //! another at time `t`" is a system of linear inequalities in `t`, `i` and `j`. Fourier-Motzkin elimination gives the
 //! greatest value that each can take, exactly, in integers.
 
-use crate::ending::ash::object::{PlacedObject, gcd};
+use num_integer::gcd;
+
+use crate::ending::ash::object::PlacedObject;
 use crate::geometry::Point;
 
 /// A displacement that takes `period` generations.

@@ -1,8 +1,9 @@
 //! An identity in words.
 
+use num_integer::gcd;
+
 use super::Identity;
 use crate::apgcode::Apgcode;
-use crate::ending::ash::object::gcd;
 use crate::ending::common_name_under;
 use crate::ending::verdict::{Ending, EndingKind, UndecidedReason};
 use crate::geometry::Point;

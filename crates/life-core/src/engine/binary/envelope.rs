@@ -1,25 +1,7 @@
 //! Bounding boxes that move and grow, and how long two of them are certain to stay apart.
 
-use std::ops::Range;
-
-use crate::cells::Cells;
 use crate::engine::kernel::pass::HALO;
-
-/// The columns and the rows of a rectangle. Unlike a `Rect`, it may extend past the coordinate limit.
-pub(crate) type Box2 = [Range<i64>; 2];
-
-/// The bounding box of `cells`, or `None` if there are no live cells.
-pub(crate) fn bounding_box(cells: &Cells) -> Option<Box2> {
-    let rect = cells.bounds()?;
-    let top_left = rect.top_left();
-    let bottom_right = rect.bottom_right();
-    Some([top_left.x..bottom_right.x + 1, top_left.y..bottom_right.y + 1])
-}
-
-/// The smallest box that contains both `a` and `b`.
-pub(crate) fn union(a: Box2, b: Box2) -> Box2 {
-    [0, 1].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
-}
+use crate::geometry::Box2;
 
 /// Two objects with this many empty rows or columns between them at the start of a pass cannot interact
 /// during that pass. Each can grow by [`HALO`] cells, and across a gap of 2 no cell is adjacent to both.

@@ -5,7 +5,7 @@
 
 use crate::cells::Cells;
 use crate::format::error::ReadErrorKind;
-use crate::geometry::{Box3, Point, Rect, Size};
+use crate::geometry::{Box3, Point, Rect, Size, union};
 use crate::rule::{Grid, GridSpec, Lattice, Rule, Tiling};
 
 /// Cells added to the width and height of a plane that is sized to the pattern, to allow a shift of one cell
@@ -76,11 +76,6 @@ fn move_to_grid(
 /// The width, height and depth of a box.
 fn sides(volume: &Box3) -> [u64; 3] {
     [0, 1, 2].map(|axis| (volume[axis].end - volume[axis].start) as u64)
-}
-
-/// The smallest box that contains both boxes.
-fn union(a: Box3, b: Box3) -> Box3 {
-    [0, 1, 2].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
 }
 
 /// Whether a box is no larger than the grid along any axis.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::binary::envelope::Box2;
+use crate::geometry::Box2;
 
 #[derive(Clone, Copy)]
 pub(super) enum Edge {

@@ -14,7 +14,7 @@ mod edge;
 
 use fearless_simd::Level;
 
-use super::envelope::{Box2, Envelope, MIN_SEPARATION, bounding_box, union};
+use super::envelope::{Envelope, MIN_SEPARATION};
 use super::spaceships::{Phases, Spaceship};
 use super::tiles::{Tiles, Topology};
 use crate::cells::{Builder, Cells};
@@ -24,6 +24,7 @@ use crate::engine::kernel::pass::{HALO, Pass};
 use crate::engine::run::resources::Resources;
 use crate::engine::simd;
 use crate::engine::{Checkpoint, Engine};
+use crate::geometry::{Box2, union};
 use crate::limits::LimitError;
 use board::{Board, BoardTooLarge};
 use edge::Edge;
@@ -62,7 +63,7 @@ pub(crate) struct BoardEngine {
 
 impl SmallEngine {
     pub(crate) fn new(rule: &BinaryRule, generation: u64, cells: &Cells) -> Result<Self, LimitError> {
-        let bounds = bounding_box(cells);
+        let bounds = cells.bounds_2d();
         let Ok(mut board) = Board::around(&bounds.clone().unwrap_or_default()) else {
             return Self::on_tiles(rule, generation, cells);
         };

@@ -17,8 +17,9 @@ mod phases;
 
 pub(super) use phases::Phases;
 
-use super::envelope::{Box2, Envelope};
+use super::envelope::Envelope;
 use crate::engine::kernel::pass::HALO;
+use crate::geometry::Box2;
 use crate::limits::{LimitError, MAX_COORDINATE};
 
 /// A spaceship whose period divides the length of a full pass. `S` stores its cells.

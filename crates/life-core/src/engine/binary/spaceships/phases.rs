@@ -1,9 +1,9 @@
 //! A spaceship shape of fixed size that needs no allocation, and that can be read at any generation.
 
 use super::Spaceship;
-use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::active_rows::{self, SQUARE_SIDE};
 use crate::engine::kernel::pass::{HALO, Pass};
+use crate::geometry::Box2;
 
 /// The rows of a 16x16 square, in which a small spaceship can move for one pass in any direction.
 type Square = [u16; SQUARE_SIDE];

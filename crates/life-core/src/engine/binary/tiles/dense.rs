@@ -14,11 +14,11 @@ use rayon::prelude::*;
 use super::axis::TiledAxis;
 use super::seam::{BitAddress, BitCopy, Seam, push_cell};
 use crate::cells::{Builder, Cells, low_bits};
-use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::pass::{HALO, Pass, STRIP_WIDTH, own_columns};
 use crate::engine::kernel::strip::{self, Outside, StripLayout, StripView};
 use crate::engine::kernel::tile::{TILE_SIDE, WINDOW_SIDE};
 use crate::engine::simd::dispatch;
+use crate::geometry::Box2;
 use crate::limits::LimitError;
 use crate::rule::Boundary;
 

@@ -8,10 +8,10 @@
 use super::sparse::{Island, SparseStore};
 use super::topology::Topology;
 use crate::cells::Cells;
-use crate::engine::binary::envelope::{Box2, Envelope, bounding_box, union};
+use crate::engine::binary::envelope::Envelope;
 use crate::engine::binary::spaceships::Spaceship;
 use crate::engine::kernel::pass::{HALO, Pass};
-use crate::geometry::Point;
+use crate::geometry::{Box2, Point, union};
 use crate::limits::LimitError;
 
 const MIN_INTERVAL_PASSES: u64 = 64;
@@ -159,7 +159,7 @@ fn identify(cells: Cells, pass: Pass<'_>) -> Option<Ship> {
     alone.advance(pass);
     let shift = alone.cells().ok()?.translation_from(&cells)?;
     let velocity = [shift.x, shift.y];
-    let extent = bounding_box(&cells)?;
+    let extent = cells.bounds_2d()?;
     (velocity != [0, 0]).then(|| Spaceship::new(IslandCells { cells, island: None }, extent, velocity))
 }
 

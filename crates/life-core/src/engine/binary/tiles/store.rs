@@ -9,9 +9,9 @@ use super::dense::DenseStore;
 use super::sparse::SparseStore;
 use super::topology::Topology;
 use crate::cells::Cells;
-use crate::engine::binary::envelope::{Box2, bounding_box};
 use crate::engine::kernel::pass::{Pass, STRIP_WIDTH};
 use crate::engine::kernel::tile::TILE_SIDE;
+use crate::geometry::Box2;
 use crate::limits::{LimitError, MAX_BOARD_CELLS};
 use crate::rule::{Boundary, Grid};
 
@@ -45,7 +45,7 @@ impl StoreKind {
         let tiles = cells.words().len() * u64::BITS as usize / (TILE_SIDE * TILE_SIDE);
         let sparse_cost = tiles as u128 * TILE_COST;
         let is_dense_faster =
-            bounding_box(cells).is_some_and(|bounds| dense_cost(&dense_extent(grid, bounds)) < sparse_cost);
+            cells.bounds_2d().is_some_and(|bounds| dense_cost(&dense_extent(grid, bounds)) < sparse_cost);
         if is_dense_faster { Self::Dense } else { Self::Sparse }
     }
 }
@@ -67,7 +67,7 @@ impl Store {
         let grid = topology.grid;
         // The infinite plane is stored as a bounded plane that grows before any cell reaches its edge.
         let boundary = if matches!(grid, Grid::Torus(_)) { Boundary::Periodic } else { Boundary::Dead };
-        Ok(match (kind, bounding_box(cells)) {
+        Ok(match (kind, cells.bounds_2d()) {
             (StoreKind::Dense, Some(bounds)) => {
                 let dense = DenseStore::new(level, dense_extent(grid, bounds), boundary, cells);
                 Self::Dense(Box::new(dense.with_seam(topology.seam)))

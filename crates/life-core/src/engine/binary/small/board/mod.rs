@@ -9,10 +9,10 @@ use std::mem;
 use std::ops::Range;
 
 use crate::cells::{Builder, low_bits, shifted};
-use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::active_rows::{self, GROUP_ROWS, GROUPS_PER_MASK, Workspace};
 use crate::engine::kernel::pass::{HALO, Pass, PassKind, STRIP_WIDTH};
 use crate::engine::simd::dispatch;
+use crate::geometry::Box2;
 
 /// The most generations that may be run between two calls of [`Board::ensure_padding`].
 pub(super) const RESIZE_INTERVAL: u64 = 48;

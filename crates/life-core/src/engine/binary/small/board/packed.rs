@@ -1,8 +1,8 @@
 //! A copy of a board without its empty border, which makes checkpoints cheap.
 
 use super::Board;
-use crate::engine::binary::envelope::Box2;
 use crate::engine::kernel::pass::PassKind;
+use crate::geometry::Box2;
 
 /// The part of a [`Board`] that contains live cells, and what is needed to restore the rest.
 pub(crate) struct PackedBoard {

@@ -4,8 +4,8 @@ use std::mem;
 
 use super::{SparseStore, TileId};
 use crate::cells::Cells;
-use crate::engine::binary::envelope::{Box2, union};
 use crate::engine::kernel::tile::Tile;
+use crate::geometry::{Box2, union};
 use crate::limits::LimitError;
 
 /// A connected group of non-empty tiles, separated from all other live cells by at least one empty tile.

@@ -23,10 +23,10 @@ use super::axis::TiledAxis;
 use super::seam::Seam;
 use super::topology::Topology;
 use crate::cells::{Builder, Cells};
-use crate::engine::binary::envelope::{Box2, union};
 use crate::engine::kernel::pass::{Pass, PassKind};
 use crate::engine::kernel::tile::{self, NeighbourMask, TILE_SIDE, Tile};
 use crate::engine::simd::dispatch;
+use crate::geometry::{Box2, union};
 use crate::limits::{LimitError, MAX_TILES};
 
 /// The arena is compacted when it has doubled and grown by this many more tiles, so a small one never is.
