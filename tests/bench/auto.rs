@@ -62,8 +62,8 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
         let Comparison { label, best_secs, auto_secs } = comparison;
         println!(
             "| {label} | {} | {} | {} |",
-            rounded(best_secs),
-            rounded(auto_secs),
+            rounded(*best_secs),
+            rounded(*auto_secs),
             rounded(comparison.ratio())
         );
     }
