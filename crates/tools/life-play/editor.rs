@@ -1,21 +1,19 @@
 //! `life-play --terminal`: runs and edits a session with the keyboard.
 
-use std::ops::ControlFlow;
+use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use life_cli::terminal::{Screen, Stream, colour_depth, describe_view};
+use crossterm::event::KeyCode;
+use life_cli::terminal::{Input, Screen, Stream, describe_view, move_view};
 use life_core::{Cells, Pattern, Point, Rule, Tiling};
 use life_draw::{RenderOptions, TerminalRenderer, Theme};
 use life_session::{Session, Speed, centre, grid_ranges};
 
 /// The shortest wait for a key. It is not zero, so that the terminal is always read.
 const MIN_KEY_WAIT: Duration = Duration::from_millis(1);
-/// The longest wait for a key, which limits how late a signal is noticed.
-const MAX_KEY_WAIT: Duration = Duration::from_millis(96);
 /// The longest wait for a step, so that keys still work during a slow one.
 const MAX_STEP_WAIT: Duration = Duration::from_millis(8);
 /// The lines under the picture: two of status and two of [`KEY_HELP`].
@@ -31,14 +29,24 @@ pub(crate) fn edit(session: &mut Session, stop: &AtomicBool) -> Result<()> {
     let mut screen = Screen::enter(Stream::Error)?;
     let mut editor = Editor::new(session);
     while !stop.load(Ordering::Relaxed) {
-        let result = editor.session.poll(MAX_STEP_WAIT);
-        editor.report(result.map_err(Into::into));
+        if let Err(error) = editor.session.poll(MAX_STEP_WAIT) {
+            editor.message = error.to_string();
+            editor.needs_redraw = true;
+        }
         editor.draw(&mut screen)?;
-        if editor.handle_events(&mut screen)?.is_break() {
-            break;
+        let mut wait = editor.session.time_to_next_step().unwrap_or(Duration::MAX);
+        while let Some(input) = screen.next_input(mem::take(&mut wait).max(MIN_KEY_WAIT))? {
+            editor.needs_redraw = true;
+            match input {
+                Input::Key(key) => {
+                    editor.message =
+                        editor.handle_key(key).err().map(|error| error.to_string()).unwrap_or_default()
+                }
+                Input::Redraw => {}
+                Input::Quit | Input::Interrupt => return Ok(()),
+            }
         }
     }
-    editor.session.pause();
     Ok(())
 }
 
@@ -92,42 +100,9 @@ impl<'a> Editor<'a> {
         self.is_3d() && !self.shows_layer
     }
 
-    fn report(&mut self, result: Result<()>) {
-        if let Err(error) = result {
-            self.message = error.to_string();
-            self.needs_redraw = true;
-        }
-    }
-
-    /// Waits for a key until the next step is due, and handles every event that has arrived.
-    fn handle_events(&mut self, screen: &mut Screen) -> Result<ControlFlow<()>> {
-        let mut wait =
-            self.session.time_to_next_step().unwrap_or(MAX_KEY_WAIT).clamp(MIN_KEY_WAIT, MAX_KEY_WAIT);
-        while event::poll(wait)? {
-            wait = MIN_KEY_WAIT;
-            self.needs_redraw = true;
-            match event::read()? {
-                Event::Key(key) if key.kind == KeyEventKind::Release => {}
-                Event::Key(key) if is_quit(key) => return Ok(ControlFlow::Break(())),
-                #[cfg(unix)]
-                Event::Key(KeyEvent {
-                    code: KeyCode::Char('z'), modifiers: KeyModifiers::CONTROL, ..
-                }) => {
-                    screen.suspend()?;
-                }
-                Event::Key(KeyEvent { modifiers: KeyModifiers::CONTROL, .. }) => screen.invalidate(),
-                Event::Key(key) => {
-                    self.message.clear();
-                    let result = self.handle_key(key.code);
-                    self.report(result);
-                }
-                _ => screen.invalidate(),
-            }
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-
     fn handle_key(&mut self, key: KeyCode) -> Result<()> {
+        // With cubes on the screen, the arrows turn them.
+        let has_cursor = !self.shows_cubes();
         let level = self.session.speed().level();
         match key {
             KeyCode::Char(' ' | 'p') if self.session.is_running() || self.session.is_stepping() => {
@@ -142,24 +117,18 @@ impl<'a> Editor<'a> {
             KeyCode::Char('u') => self.session.undo(),
             KeyCode::Char('U') => self.session.redo(),
             KeyCode::Enter | KeyCode::Char('x') => self.toggle()?,
-            KeyCode::Left => self.move_cursor([-1, 0, 0]),
-            KeyCode::Right => self.move_cursor([1, 0, 0]),
-            KeyCode::Up => self.move_cursor([0, -1, 0]),
-            KeyCode::Down => self.move_cursor([0, 1, 0]),
+            KeyCode::Left if has_cursor => self.move_cursor([-1, 0, 0]),
+            KeyCode::Right if has_cursor => self.move_cursor([1, 0, 0]),
+            KeyCode::Up if has_cursor => self.move_cursor([0, -1, 0]),
+            KeyCode::Down if has_cursor => self.move_cursor([0, 1, 0]),
             KeyCode::Char('<') if self.is_3d() => self.change_layer(-1),
             KeyCode::Char('>') if self.is_3d() => self.change_layer(1),
             KeyCode::Char('v') if self.is_3d() => self.show_layer(!self.shows_layer),
-            KeyCode::Char('h') => self.renderer.pan(-1, 0),
-            KeyCode::Char('l') => self.renderer.pan(1, 0),
-            KeyCode::Char('k') => self.renderer.pan(0, -1),
-            KeyCode::Char('j') => self.renderer.pan(0, 1),
-            KeyCode::Char('+' | '=') => self.renderer.zoom(1),
-            KeyCode::Char('-' | '_') => self.renderer.zoom(-1),
             KeyCode::Char('f' | '0') => {
                 self.renderer.fit();
                 self.centre_cursor();
             }
-            _ => {}
+            _ => move_view(&mut self.renderer, key),
         }
         Ok(())
     }
@@ -181,11 +150,8 @@ impl<'a> Editor<'a> {
         Some(pattern.cells().ok()?.state_at(self.cursor))
     }
 
-    /// Moves the cursor, but not off the grid. With cubes on the screen, turns them instead.
+    /// Moves the cursor, but not off the grid.
     fn move_cursor(&mut self, offset: [i64; 3]) {
-        if self.shows_cubes() {
-            return self.renderer.pan(offset[0], offset[1]);
-        }
         let position: [i64; 3] = self.cursor.into();
         self.place_cursor([0, 1, 2].map(|axis| position[axis].saturating_add(offset[axis])));
         self.has_cursor_moved = true;
@@ -235,34 +201,25 @@ impl<'a> Editor<'a> {
             self.renderer.update(self.visible_pattern()?)?;
             // A view of nothing would be fitted to the first cell that is drawn, and so would jump.
             if is_first && self.renderer.pattern().is_some_and(|pattern| pattern.display_rect().is_none()) {
-                self.picture()?;
+                Screen::picture(&mut self.renderer, FOOTER_LINES)?;
                 self.renderer.centre_on(self.cursor);
             }
             self.shown_version = Some(self.session.version());
         } else if !self.needs_redraw {
             return Ok(());
         }
-        let mut lines = self.picture()?;
+        let mut lines = Screen::picture(&mut self.renderer, FOOTER_LINES)?;
         if self.has_cursor_moved
             && self.cursor_state().is_some()
             && self.renderer.position_of(self.cursor).is_none()
         {
             self.renderer.centre_on(self.cursor);
-            lines = self.picture()?;
+            lines = Screen::picture(&mut self.renderer, FOOTER_LINES)?;
         }
         self.has_cursor_moved = false;
         self.needs_redraw = false;
-        let (columns, rows) = Screen::size();
-        // Each line is padded or cut to exactly the width of the terminal.
-        lines.extend(self.footer().map(|line| format!("{line:columns$.columns$}")));
-        lines.truncate(rows);
         let cursor = self.renderer.position_of(self.cursor).filter(|_| !self.session.is_running());
-        Ok(screen.draw(lines, cursor)?)
-    }
-
-    fn picture(&mut self) -> Result<Vec<String>> {
-        let (columns, rows) = Screen::size();
-        Ok(self.renderer.lines(columns, rows.saturating_sub(FOOTER_LINES), colour_depth())?)
+        Ok(screen.draw(lines, &self.footer(), cursor)?)
     }
 
     fn footer(&self) -> [String; FOOTER_LINES] {
@@ -287,13 +244,5 @@ impl<'a> Editor<'a> {
         };
         let help_3d = if self.is_3d() { KEY_HELP_3D } else { "" };
         [status, details, KEY_HELP[0].to_owned(), format!("{}{help_3d}", KEY_HELP[1])]
-    }
-}
-
-/// Raw mode turns off the signal of Ctrl-C, so it arrives as a key.
-fn is_quit(key: KeyEvent) -> bool {
-    match key.code {
-        KeyCode::Char('c') => key.modifiers.contains(KeyModifiers::CONTROL),
-        code => matches!(code, KeyCode::Char('q' | 'Q') | KeyCode::Esc),
     }
 }

@@ -100,6 +100,7 @@ fn play(mut args: Args) -> Result<()> {
     let mut session = Session::new(pattern, builder).max_history_memory(max_bytes / 4);
     let (pattern, played) = if args.terminal {
         let played = editor::edit(&mut session, &interrupt.flag());
+        session.pause();
         (session.pattern().clone(), played)
     } else {
         (play_in_browser(session, args.port.unwrap_or(0), !args.no_open, &interrupt)?, Ok(()))

@@ -1,16 +1,15 @@
 //! `--play`: a background thread reads records slightly ahead, while the main thread keeps time, reads keys and draws.
 
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use anyhow::{Context, Result, bail};
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use life_cli::terminal::{Screen, Stream, colour_depth, describe_view};
+use crossterm::event::KeyCode;
+use life_cli::terminal::{Input, Screen, Stream, describe_view, move_view};
 use life_cli::{InterruptGuard, Interrupted, Output, Record, hold_warnings, usage_error};
-use life_draw::{ColourDepth, TerminalRenderer, Theme};
+use life_draw::{TerminalRenderer, Theme};
 
 use crate::args::{Args, MIN_FRAME_RATE};
 use crate::frames::Frames;
@@ -21,8 +20,6 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(16);
 const MAX_LAG: Duration = Duration::from_millis(32);
 /// The shortest wait for a key, which limits how often the screen is redrawn.
 const MIN_KEY_WAIT: Duration = Duration::from_millis(8);
-/// The longest wait for a key, which limits how late a signal is noticed.
-const MAX_KEY_WAIT: Duration = Duration::from_millis(96);
 /// The longest wait for a record, so that keys still work while the input is slow.
 const MAX_RECORD_WAIT: Duration = Duration::from_millis(2);
 /// The number of records that may wait between the reading thread and the main thread.
@@ -61,16 +58,24 @@ pub(crate) fn play(args: Args) -> Result<()> {
     };
     thread::Builder::new().spawn(read).context("cannot start a thread")?;
 
-    let colour_depth = colour_depth();
     let mut player = Player::new(TerminalRenderer::new(&options), records, options.frame_rate);
     while !interrupt.is_interrupted() {
         player.read_due_frames()?;
-        if player.needs_redraw {
-            player.needs_redraw = false;
-            screen.draw(player.lines(colour_depth)?, None)?;
+        if mem::take(&mut player.needs_redraw) {
+            let picture = Screen::picture(&mut player.renderer, FOOTER_LINES)?;
+            let has_one_frame = player.has_input_ended && player.frames_shown == 1;
+            let help = if has_one_frame { ONE_FRAME_HELP } else { KEY_HELP };
+            screen.draw(picture, &[player.status(), help.to_owned()], None)?;
         }
-        if player.handle_events(&mut screen)?.is_break() {
-            return output.check_input();
+        let mut wait = player.key_wait();
+        while let Some(input) = screen.next_input(mem::take(&mut wait))? {
+            player.needs_redraw = true;
+            match input {
+                Input::Key(key) => player.handle_key(key),
+                Input::Redraw => {}
+                Input::Quit => return output.check_input(),
+                Input::Interrupt => return Err(Interrupted.into()),
+            }
         }
     }
     Err(Interrupted.into())
@@ -139,41 +144,13 @@ impl Player {
     fn key_wait(&self) -> Duration {
         let is_idle = self.has_input_ended || (self.is_paused && self.pending_steps == 0);
         if is_idle {
-            return MAX_KEY_WAIT;
+            return Duration::MAX;
         }
-        self.next_frame_time.saturating_duration_since(Instant::now()).clamp(MIN_KEY_WAIT, MAX_KEY_WAIT)
+        self.next_frame_time.saturating_duration_since(Instant::now()).max(MIN_KEY_WAIT)
     }
 
-    /// Waits briefly for a key or a resize, and handles every event that has arrived. Breaks if the user quits.
-    fn handle_events(&mut self, screen: &mut Screen) -> Result<ControlFlow<()>> {
-        let mut wait = self.key_wait();
-        while event::poll(wait)? {
-            wait = Duration::ZERO;
-            self.needs_redraw = true;
-            let flow = match event::read()? {
-                Event::Key(key) if key.kind != KeyEventKind::Release => self.handle_key(key, screen)?,
-                Event::Resize(..) => {
-                    screen.invalidate();
-                    ControlFlow::Continue(())
-                }
-                _ => ControlFlow::Continue(()),
-            };
-            if flow.is_break() {
-                return Ok(flow);
-            }
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    /// Breaks if the key means quit. Raw mode turns off the signals of Ctrl-C and Ctrl-Z, so both are handled here.
-    fn handle_key(&mut self, key: KeyEvent, screen: &mut Screen) -> Result<ControlFlow<()>> {
-        let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
-        match key.code {
-            KeyCode::Char('c') if has_control => return Err(Interrupted.into()),
-            #[cfg(unix)]
-            KeyCode::Char('z') if has_control => screen.suspend()?,
-            KeyCode::Char('l') if has_control => screen.invalidate(),
-            KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(ControlFlow::Break(())),
+    fn handle_key(&mut self, key: KeyCode) {
+        match key {
             KeyCode::Char(' ' | 'p') => self.is_paused = !self.is_paused,
             KeyCode::Char('n' | '.') | KeyCode::Enter => {
                 self.is_paused = true;
@@ -184,29 +161,8 @@ impl Player {
                 self.next_frame_time = Instant::now();
             }
             KeyCode::Char('[' | '<') => self.frame_rate = (self.frame_rate / 2.0).max(MIN_FRAME_RATE),
-            KeyCode::Left | KeyCode::Char('h') => self.renderer.pan(-1, 0),
-            KeyCode::Right | KeyCode::Char('l') => self.renderer.pan(1, 0),
-            KeyCode::Up | KeyCode::Char('k') => self.renderer.pan(0, -1),
-            KeyCode::Down | KeyCode::Char('j') => self.renderer.pan(0, 1),
-            KeyCode::Char('+' | '=') => self.renderer.zoom(1),
-            KeyCode::Char('-' | '_') => self.renderer.zoom(-1),
-            KeyCode::Char('f' | '0') => self.renderer.fit(),
-            _ => {}
+            _ => move_view(&mut self.renderer, key),
         }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    /// Every line of the screen: the picture, the status and the list of keys.
-    fn lines(&mut self, colour_depth: ColourDepth) -> Result<Vec<String>> {
-        let (columns, rows) = Screen::size();
-        let mut lines = self.renderer.lines(columns, rows.saturating_sub(FOOTER_LINES), colour_depth)?;
-        let help = if self.has_input_ended && self.frames_shown == 1 { ONE_FRAME_HELP } else { KEY_HELP };
-        for line in [&self.status(), help] {
-            // The line is padded or cut to exactly the width of the terminal.
-            lines.push(format!("{line:columns$.columns$}"));
-        }
-        lines.truncate(rows);
-        Ok(lines)
     }
 
     fn status(&self) -> String {
