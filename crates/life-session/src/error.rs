@@ -38,7 +38,7 @@ pub enum SessionError {
     /// A picture cannot be drawn.
     #[error(transparent)]
     Draw(#[from] DrawError),
-    /// The terminal failed, or a thread could not be started.
+    /// The host could not start a job.
     #[error(transparent)]
     Io(#[from] io::Error),
 }

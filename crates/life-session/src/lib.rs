@@ -6,15 +6,17 @@
 //!                 terminal editor ─┘
 //! ```
 //!
-//! A [`Session`] holds all the state, so a front end only sends commands and draws. This crate serves the commands
-//! of life-tools and changes with them. Programs should build on `life-core` and `life-draw`.
+//! A [`Session`] holds all the state, so a front end only sends commands and draws. It has no sockets, terminal,
+//! threads or clock: its [`Host`] tells the time and runs the jobs. This crate serves the commands of life-tools and
+//! changes with them. Programs should build on `life-core` and `life-draw`.
 
 mod error;
+mod host;
 mod protocol;
 mod session;
 
 pub use error::SessionError;
+pub use host::{Host, Job, Wait};
 pub use protocol::Controller;
 pub use session::cells::{centre, grid_ranges};
-pub use session::task::STACK_BYTES;
 pub use session::{Session, Speed};

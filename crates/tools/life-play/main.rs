@@ -1,6 +1,7 @@
 //! `life-play`: lets the user draw and run a pattern by hand, and passes on the result.
 
 mod editor;
+mod host;
 mod interrupt_key;
 mod launch;
 mod server;
@@ -97,7 +98,7 @@ fn play(mut args: Args) -> Result<()> {
     };
 
     let interrupt = InterruptGuard::at_once();
-    let mut session = Session::new(pattern, builder).max_history_memory(max_bytes / 4);
+    let mut session = Session::new(pattern, builder, &host::Threads).max_history_memory(max_bytes / 4);
     let (pattern, played) = if args.terminal {
         let played = editor::edit(&mut session, &interrupt.flag());
         session.pause();

@@ -19,9 +19,9 @@ use serde_json::{Value, json};
 use self::dots::View;
 use self::files::Picture;
 use crate::error::{Result, SessionError};
+use crate::host::Task;
 use crate::session::cells::rect_at;
 use crate::session::rules::rulestring;
-use crate::session::task::Task;
 use crate::session::{Session, Speed};
 
 /// How long a command may wait for a computation. The commands behind it wait as long.
@@ -248,7 +248,7 @@ impl Controller {
         work: impl FnOnce(Arc<AtomicBool>) -> Result<Reply> + Send + 'static,
     ) -> Result<()> {
         let stop = Arc::<AtomicBool>::default();
-        self.task = Some(Task::spawn(stop.clone(), move || work(stop))?);
+        self.task = Some(Task::start(self.session.host, stop.clone(), move || work(stop))?);
         Ok(())
     }
 

@@ -9,13 +9,12 @@ mod editing;
 pub(crate) mod rules;
 mod runner;
 mod speed;
-pub(crate) mod task;
 mod timeline;
 
 use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use editing::Floating;
 use life_core::{BigUint, Pattern, Rect, UniverseBuilder};
@@ -25,6 +24,7 @@ use timeline::Timeline;
 pub(crate) use timeline::as_float;
 
 use crate::error::{Result, SessionError};
+use crate::host::Host;
 
 const MAX_UNDO_STEPS: usize = 1000;
 
@@ -48,11 +48,12 @@ pub struct Session {
     last_action: Option<Action>,
     selection: Option<Rect>,
     floating: Option<Floating>,
+    pub(crate) host: &'static dyn Host,
     runner: Runner,
     is_running: bool,
     speed: Speed,
-    /// When a running session may show its next step.
-    next_step_time: Instant,
+    /// When a running session may show its next step, by the host's clock.
+    next_step_time: Duration,
     /// The generation that the user has stepped to by hand, until it has been computed.
     goal: Option<BigUint>,
     /// Changes whenever the pattern does.
@@ -62,7 +63,7 @@ pub struct Session {
 
 impl Session {
     /// A paused session whose steps are computed by the universes of `builder`.
-    pub fn new(pattern: Pattern, builder: UniverseBuilder) -> Self {
+    pub fn new(pattern: Pattern, builder: UniverseBuilder, host: &'static dyn Host) -> Self {
         Self {
             timeline: Timeline::new(Arc::new(pattern)),
             undo: VecDeque::new(),
@@ -70,10 +71,11 @@ impl Session {
             last_action: None,
             selection: None,
             floating: None,
-            runner: Runner::new(builder),
+            host,
+            runner: Runner::new(builder, host),
             is_running: false,
             speed: Speed::DEFAULT,
-            next_step_time: Instant::now(),
+            next_step_time: Duration::ZERO,
             goal: None,
             version: 0,
             history_bytes: MAX_HISTORY_BYTES,
@@ -145,7 +147,7 @@ impl Session {
     pub fn run(&mut self) {
         self.pause();
         self.is_running = true;
-        self.next_step_time = Instant::now();
+        self.next_step_time = self.host.now();
     }
 
     /// Stops running, and abandons any step under way.
@@ -157,7 +159,7 @@ impl Session {
     /// Changes the speed, at once if the session is running.
     pub fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
-        self.next_step_time = Instant::now();
+        self.next_step_time = self.host.now();
         if self.is_running {
             self.abandon_step();
         }
@@ -211,7 +213,7 @@ impl Session {
     /// How long it is until [`poll`](Self::poll) may have something new, or `None` if nothing is being computed.
     pub fn time_to_next_step(&self) -> Option<Duration> {
         if self.is_running {
-            return Some(self.next_step_time.saturating_duration_since(Instant::now()));
+            return Some(self.next_step_time.saturating_sub(self.host.now()));
         }
         self.is_stepping().then_some(Duration::ZERO)
     }
@@ -227,7 +229,7 @@ impl Session {
         self.timeline.move_to(pattern);
         self.timeline.trim(self.history_bytes / 3);
         self.goal = None;
-        self.next_step_time = Instant::now().max(self.next_step_time + self.speed.interval());
+        self.next_step_time = self.host.now().max(self.next_step_time + self.speed.interval());
         self.compute_ahead()
     }
 
@@ -285,14 +287,14 @@ impl Session {
     /// Replaces the pattern with an edited one of the same generation.
     fn edit(&mut self, action: Action, pattern: Pattern) {
         self.begin_change(action);
-        self.forget_engine();
+        self.forget_universe();
         self.timeline.edit(pattern);
     }
 
     /// Starts a new timeline from `pattern`.
     fn restart(&mut self, pattern: Arc<Pattern>) {
         self.begin_change(Action::Other);
-        self.forget_engine();
+        self.forget_universe();
         self.selection = None;
         self.timeline = Timeline::new(pattern);
     }
@@ -300,14 +302,14 @@ impl Session {
     /// Pauses, switches to `timeline`, and returns the one that it replaces.
     fn restore(&mut self, timeline: Timeline) -> Timeline {
         self.is_running = false;
-        self.forget_engine();
+        self.forget_universe();
         self.select(None);
         self.last_action = None;
         self.version += 1;
         mem::replace(&mut self.timeline, timeline).compact_copy()
     }
 
-    fn forget_engine(&mut self) {
+    fn forget_universe(&mut self) {
         self.goal = None;
         self.runner.discard();
     }

@@ -6,26 +6,23 @@ use std::time::Duration;
 
 use life_core::{BigUint, Pattern, Universe, UniverseBuilder};
 
-use super::task::Task;
 use crate::error::Result;
-
-/// A universe, and the flag that stops it.
-struct Engine {
-    universe: Universe,
-    stop: Arc<AtomicBool>,
-}
+use crate::host::{Host, Task};
 
 /// Runs one step at a time. The universe is kept between steps, and with it all that HashLife has learned.
 pub(super) struct Runner {
     builder: UniverseBuilder,
-    /// The engine that computed the last result, unless a step is under way.
-    idle: Option<Engine>,
-    step: Option<Task<(Engine, Pattern)>>,
+    host: &'static dyn Host,
+    /// The universe that computed the last result, unless a step is under way.
+    idle: Option<Universe>,
+    /// The flag that stops the universe.
+    stop: Arc<AtomicBool>,
+    step: Option<Task<(Universe, Pattern)>>,
 }
 
 impl Runner {
-    pub(super) fn new(builder: UniverseBuilder) -> Self {
-        Self { builder, idle: None, step: None }
+    pub(super) fn new(builder: UniverseBuilder, host: &'static dyn Host) -> Self {
+        Self { builder, host, idle: None, stop: Arc::default(), step: None }
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -42,18 +39,18 @@ impl Runner {
     /// last result.
     pub(super) fn start(&mut self, pattern: Arc<Pattern>, goal: BigUint) -> Result<()> {
         let idle = self.idle.take();
-        let stop = idle.as_ref().map_or_else(Arc::default, |engine| engine.stop.clone());
+        if idle.is_none() {
+            self.stop = Arc::default();
+        }
+        let stop = self.stop.clone();
         let builder = self.builder.clone().stop_flag(stop.clone());
-        self.step = Some(Task::spawn(stop.clone(), move || {
-            let mut universe = match idle {
-                Some(engine) => engine.universe,
-                None => builder.start(Arc::unwrap_or_clone(pattern))?,
-            };
+        self.step = Some(Task::start(self.host, stop.clone(), move || {
+            let mut universe = idle.map_or_else(|| builder.start(Arc::unwrap_or_clone(pattern)), Ok)?;
             while *universe.generation() < goal && !stop.load(Ordering::Relaxed) {
                 universe.step_toward(&goal)?;
             }
             let pattern = universe.pattern()?;
-            Ok((Engine { universe, stop }, pattern))
+            Ok((universe, pattern))
         })?);
         Ok(())
     }
@@ -62,8 +59,8 @@ impl Runner {
     pub(super) fn finish(&mut self, timeout: Duration) -> Option<Result<Pattern>> {
         let result = self.step.as_mut()?.wait(timeout)?;
         self.step = None;
-        Some(result.map(|(engine, pattern)| {
-            self.idle = Some(engine);
+        Some(result.map(|(universe, pattern)| {
+            self.idle = Some(universe);
             pattern
         }))
     }

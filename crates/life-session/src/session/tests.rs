@@ -1,12 +1,28 @@
+use std::{io, thread};
+
 use life_core::{Axis, Point};
 
 use super::cells::rect_at;
 use super::*;
+use crate::{Job, Wait};
 
 const GLIDER: &str = "bo$2bo$3o!";
 
+struct StoppedClock;
+
+impl Host for StoppedClock {
+    fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    fn start(&self, job: Job) -> io::Result<Wait> {
+        thread::Builder::new().stack_size(8 << 20).spawn(job)?;
+        Ok(Box::new(|_| thread::sleep(Duration::from_millis(1))))
+    }
+}
+
 fn session(rle: &str) -> Session {
-    Session::new(rle.parse().unwrap(), UniverseBuilder::default())
+    Session::new(rle.parse().unwrap(), UniverseBuilder::default(), &StoppedClock)
 }
 
 /// Waits for the steps that were asked for.
@@ -140,4 +156,15 @@ fn a_step_that_would_never_end_can_be_stopped() {
     session.step().unwrap();
     settle(&mut session);
     assert_eq!(*session.pattern().generation(), 1_u8.into());
+}
+
+#[test]
+fn a_run_keeps_to_the_clock_of_the_host() {
+    let mut session = session(GLIDER);
+    session.run();
+    while session.time_to_next_step() == Some(Duration::ZERO) {
+        session.poll(Duration::ZERO).unwrap();
+    }
+    assert_eq!(*session.pattern().generation(), 1_u8.into());
+    assert_eq!(session.time_to_next_step(), Some(Speed::DEFAULT.interval()));
 }

@@ -15,10 +15,12 @@ use std::time::Duration;
 use access::Access;
 use http::{Request, Status};
 use life_core::Pattern;
-use life_session::{Controller, STACK_BYTES, Session};
+use life_session::{Controller, Session};
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
+
+use crate::host::STACK_BYTES;
 
 /// The longest message from the page, which limits the size of a dropped file. `connection.js` has the same limit.
 const MAX_MESSAGE_BYTES: usize = 32 << 20;

@@ -8,7 +8,8 @@ use super::*;
 
 /// A server of a glider, with the host and the path of its page.
 fn start() -> (Server, String, String) {
-    let session = Session::new("bo$2bo$3o!".parse().unwrap(), UniverseBuilder::default());
+    let session =
+        Session::new("bo$2bo$3o!".parse().unwrap(), UniverseBuilder::default(), &crate::host::Threads);
     let server = Server::start(session, 0).unwrap();
     let url = server.url();
     let (host, path) = url.strip_prefix("http://").unwrap().split_once('/').unwrap();
