@@ -1,19 +1,19 @@
 //! Works on records on several threads, and gives the results in the order of the input.
 //!
-//! One thread reads records into batches, and the workers take those as they come. For each batch the reader also
-//! queues the channel on which its result will arrive. That queue keeps the order, and is short, which bounds
-//! memory. A batch is sent when it holds a few milliseconds of work, or when the reader has to wait for input.
+//! One thread reads records into batches, which are the tasks of [`life_core::parallel`]. A batch is sent when it
+//! holds a few milliseconds of work, or when the reader has to wait for input.
 
 use std::cell::RefCell;
 use std::num::NonZeroUsize;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use life_core::parallel::{self, Results};
 
 use crate::input::{Record, Sources};
 
@@ -47,15 +47,8 @@ impl ThreadArgs {
     }
 }
 
-/// The output of a batch, and the error that stopped it, if any.
-type BatchResult<T> = (T, Result<()>);
-
-struct Job<T> {
-    records: Vec<Record>,
-    /// The error that the reader met after these records, if any.
-    input: Result<()>,
-    done: SyncSender<BatchResult<T>>,
-}
+/// A batch of records, and the error that the reader met after them, if any. `None` says that the reader had to wait.
+type Job = Option<(Vec<Record>, Result<()>)>;
 
 /// The outcome of [`OrderedResults::next`].
 pub enum Next<T> {
@@ -71,9 +64,8 @@ pub enum Next<T> {
 
 /// The results of work that is going on in the background. Its threads end with the process.
 pub struct OrderedResults<T> {
-    /// `None` in the queue says that the reader had to wait there.
-    queue: Receiver<Option<Receiver<BatchResult<T>>>>,
-    awaited: Option<Receiver<BatchResult<T>>>,
+    results: Results<Next<T>>,
+    received: usize,
 }
 
 impl<T: Default + Send + 'static> OrderedResults<T> {
@@ -83,79 +75,66 @@ impl<T: Default + Send + 'static> OrderedResults<T> {
         W: FnMut(&mut Record, &mut T) -> Result<()> + Send + 'static,
     {
         let threads = threads.count();
-        let (jobs, job_receiver) = mpsc::channel();
+        let (jobs, job_receiver) = mpsc::sync_channel(threads);
+        let (tasks, results) =
+            parallel::ordered(job_receiver.into_iter(), QUEUED_BATCHES_PER_THREAD * threads, 1);
         let (give_back, used) = mpsc::channel();
-        let (queued, queue) = mpsc::sync_channel(QUEUED_BATCHES_PER_THREAD * threads);
-        let job_receiver = Arc::new(Mutex::new(job_receiver));
         let batch_size = Arc::new(AtomicUsize::new(1));
-        for _ in 0..threads {
-            let job_receiver = job_receiver.clone();
-            let give_back = give_back.clone();
-            let batch_size = batch_size.clone();
+        for (tasks, give_back, batch_size) in vec![(tasks, give_back, batch_size.clone()); threads] {
             let work = make_worker();
             thread::Builder::new()
-                .spawn(move || work_on(&job_receiver, &give_back, &batch_size, work))
+                .spawn(move || work_on(tasks, &give_back, &batch_size, work))
                 .context("cannot start a thread")?;
         }
-        let batcher = Batcher { records: Vec::new(), jobs, queued, used };
+        let batcher = Batcher { records: Vec::new(), jobs, used };
         thread::Builder::new()
             .spawn(move || read(sources, batcher, &batch_size))
             .context("cannot start a thread")?;
-        Ok(Self { queue, awaited: None })
+        Ok(Self { results, received: 0 })
     }
 
     /// Waits up to about `timeout` for the next batch.
     pub fn next(&mut self, timeout: Duration) -> Next<T> {
-        let awaited = match self
-            .awaited
-            .take()
-            .map_or_else(|| self.queue.recv_timeout(timeout), |awaited| Ok(Some(awaited)))
-        {
-            Ok(Some(awaited)) => awaited,
-            Ok(None) => return Next::Idle,
-            Err(RecvTimeoutError::Timeout) => return Next::Waiting,
-            Err(RecvTimeoutError::Disconnected) => return Next::Finished,
-        };
-        match awaited.recv_timeout(timeout) {
-            Ok((output, result)) => Next::Ready(output, result),
-            Err(RecvTimeoutError::Timeout) => {
-                self.awaited = Some(awaited);
-                Next::Waiting
+        match self.results.recv_timeout(timeout) {
+            // Every job gives one result, unless its thread panics.
+            _ if self.results.finished_tasks() > self.received => {
+                Next::Ready(T::default(), Err(anyhow!("a thread has stopped")))
             }
-            Err(RecvTimeoutError::Disconnected) => {
-                Next::Ready(T::default(), Err(anyhow::anyhow!("a thread has stopped")))
+            Ok(next) => {
+                self.received += 1;
+                next
             }
+            Err(RecvTimeoutError::Timeout) => Next::Waiting,
+            Err(RecvTimeoutError::Disconnected) => Next::Finished,
         }
     }
 }
 
-struct Batcher<T> {
+struct Batcher {
     records: Vec<Record>,
-    jobs: Sender<Job<T>>,
-    queued: SyncSender<Option<Receiver<BatchResult<T>>>>,
+    jobs: SyncSender<Job>,
     /// Batches come back to be freed, which is several times as fast on the thread that allocated them.
     used: Receiver<Vec<Record>>,
 }
 
-impl<T> Batcher<T> {
+impl Batcher {
     /// Sends the records gathered so far to the workers. Returns false if nobody wants the results any more.
     fn send(&mut self, input: Result<()>) -> bool {
         if self.records.is_empty() && input.is_ok() {
             return true;
         }
-        let (done, awaited) = mpsc::sync_channel(1);
         let records = mem::replace(&mut self.records, self.used.try_iter().last().unwrap_or_default());
         self.records.clear();
-        self.queued.send(Some(awaited)).is_ok() && self.jobs.send(Job { records, input, done }).is_ok()
+        self.jobs.send(Some((records, input))).is_ok()
     }
 }
 
-fn read<T: 'static>(sources: Sources, batcher: Batcher<T>, batch_size: &AtomicUsize) {
+fn read(sources: Sources, batcher: Batcher, batch_size: &AtomicUsize) {
     let batcher = Rc::new(RefCell::new(batcher));
     let waiting = batcher.clone();
     let before_wait = move || {
         let mut batcher = waiting.borrow_mut();
-        _ = batcher.send(Ok(())) && batcher.queued.send(None).is_ok();
+        _ = batcher.send(Ok(())) && batcher.jobs.send(None).is_ok();
     };
     let input = sources.records(before_wait).try_for_each(|record| {
         let mut batcher = batcher.borrow_mut();
@@ -167,12 +146,16 @@ fn read<T: 'static>(sources: Sources, batcher: Batcher<T>, batch_size: &AtomicUs
 }
 
 fn work_on<T: Default>(
-    jobs: &Mutex<Receiver<Job<T>>>,
+    jobs: impl Iterator<Item = (Job, SyncSender<Next<T>>)>,
     give_back: &Sender<Vec<Record>>,
     batch_size: &AtomicUsize,
     mut work: impl FnMut(&mut Record, &mut T) -> Result<()>,
 ) {
-    while let Some(Job { mut records, input, done }) = jobs.lock().ok().and_then(|jobs| jobs.recv().ok()) {
+    for (job, done) in jobs {
+        let Some((mut records, input)) = job else {
+            let _ = done.send(Next::Idle);
+            continue;
+        };
         let started = Instant::now();
         let mut output = T::default();
         let result = records.iter_mut().try_for_each(|record| work(record, &mut output)).and(input);
@@ -181,7 +164,7 @@ fn work_on<T: Default>(
         let max_size = MAX_BATCH_RECORDS.min(2 * batch_size.load(Ordering::Relaxed));
         batch_size.store(ideal_size.clamp(1, max_size as u128) as usize, Ordering::Relaxed);
         // These fail only when the tool is already ending.
-        let _ = done.send((output, result));
+        let _ = done.send(Next::Ready(output, result));
         let _ = give_back.send(records);
     }
 }

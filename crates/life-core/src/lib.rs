@@ -32,6 +32,7 @@ mod engine;
 pub mod format;
 pub mod geometry;
 mod limits;
+pub mod parallel;
 mod pattern;
 mod quadtree;
 mod rule;

@@ -38,10 +38,10 @@ pub(super) fn walk_all<W: Walk>(
     let new_worker = || {
         let mut walker = new_walker(DeadEnds::new(bytes_per_thread));
         move |prefix: &Vec<Choice>, outbox: &Outbox| {
-            walker.walk(prefix, usize::MAX, |leaf| outbox.send(leaf.solution()));
+            walker.walk(prefix, usize::MAX, |leaf| _ = outbox.send(leaf.solution()));
         }
     };
-    pool.run(subtrees.iter(), new_worker, |done| Some(done as f64 / subtrees.len() as f64))
+    pool.run(subtrees.iter(), new_worker, |done| Some(done as f64 / subtrees.len().max(1) as f64))
 }
 
 /// Cuts the tree at the least depth that gives `wanted` subtrees, or as deep as the limits allow.

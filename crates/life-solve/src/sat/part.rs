@@ -118,7 +118,7 @@ impl<'a> Part<'a> {
             }
             let solution = self.solution(&solver);
             self.extra_clauses.push(self.clause_against(&solution));
-            outbox.send(solution);
+            _ = outbox.send(solution);
         }
         self.solver = Some(solver);
     }
