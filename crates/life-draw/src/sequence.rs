@@ -322,17 +322,10 @@ impl Summary {
             let [max_width, max_height] = &self.max_big_sides;
             self.max_big_sides =
                 [big_bounds.width().max(max_width).clone(), big_bounds.height().max(max_height).clone()];
-            self.big_bounds = Some(match self.big_bounds.take() {
-                Some(earlier) => earlier.union(big_bounds),
-                None => big_bounds,
-            });
+            self.big_bounds = self.big_bounds.take().into_iter().chain([big_bounds]).reduce(BigRect::union);
         }
-        if let Some(bounds) = BoundingBox::of_pattern(pattern) {
-            self.bounds = Some(match self.bounds.take() {
-                Some(earlier) => earlier.union(bounds),
-                None => bounds,
-            });
-        }
+        self.bounds =
+            self.bounds.take().into_iter().chain(BoundingBox::of_pattern(pattern)).reduce(BoundingBox::union);
         let live_sides = BoundingBox::of_live_cells(pattern).unwrap_or_default().sides();
         self.max_live_sides = [0, 1, 2].map(|axis| self.max_live_sides[axis].max(live_sides[axis]));
     }

@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 
 pub(crate) use builder::Builder;
 
-use crate::geometry::{Box2, Box3, Point, Rect};
+use crate::geometry::{Box2, Box3, Cuboid, Point, Rect};
 use crate::limits::{LimitError, MAX_WORDS};
 
 /// One bit plane of 64 cells: bit `i` of `bits` is bit `plane` of the state at `(x + i, y, z)`.
@@ -205,6 +205,11 @@ impl Cells {
     pub(crate) fn bounds_3d(&self) -> Option<Box3> {
         let layers = self.layers()?;
         Some(self.bounds?.in_layers(*layers.start()..layers.end() + 1))
+    }
+
+    /// The box around the live cells, or `None` if there are none.
+    pub fn cuboid(&self) -> Option<Cuboid> {
+        self.bounds_3d().map(Cuboid::from)
     }
 
     /// The corner of the 3D bounding box with the smallest coordinates, or the origin if there are no cells.

@@ -41,6 +41,7 @@ pub use verdict::{Ending, EndingKind, Growth, ObjectKind, ParseEndingKindError, 
 use crate::BigInt;
 use crate::cells::Cells;
 use crate::engine::CompiledRule;
+use crate::geometry::Cuboid;
 use crate::limits::LimitError;
 use crate::pattern::CellStorage;
 use crate::pattern::history;
@@ -240,6 +241,20 @@ impl Classifier {
             pieces.push(Piece { pattern, apgcode: if is_board { ending.apgcode.clone() } else { apgcode } });
         }
         Ok((ending, pieces))
+    }
+
+    /// The box around the cells of `pattern` as it is now, less any small spaceships that are flying away from them.
+    ///
+    /// Returns `None` if the pattern is empty, holds only spaceships or is stored as a quadtree. Nothing escapes
+    /// from a bounded grid. A spaceship that is not recognised only makes the box larger.
+    pub fn bounds_without_escapes(&mut self, pattern: &Pattern) -> Option<Cuboid> {
+        let cells = pattern.storage.as_list()?;
+        if pattern.rule().grid() != Grid::Infinite {
+            return cells.cuboid();
+        }
+        let object_cache = &mut RuleCache::get(&mut self.cache, pattern, cells).object_cache;
+        ash::escapes::bounds_without_escapes(cells, pattern.rule().tiling(), object_cache)
+            .unwrap_or(cells.cuboid())
     }
 
     /// Classifies a pattern that has been [`simplified`]. A limit that is met in the run is in [`Ending::error`].

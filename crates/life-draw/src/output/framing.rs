@@ -3,12 +3,12 @@
 //! The image leaves out spaceships that have escaped far from the rest of the pattern, and has a margin. The
 //! margin is made of whole cells, so that the image is one regular lattice from edge to edge.
 
-use life_core::{Pattern, Rect, Tiling};
+use life_core::geometry::Cuboid;
+use life_core::{Classifier, Pattern, Rect, Tiling};
 
 use crate::DrawError;
 use crate::options::{RenderOptions, Sizing};
 use crate::render::cells::SizeLimits;
-use crate::render::escapes::bounds_without_escapes;
 use crate::render::frame::Frame;
 use crate::render::viewport::{BoundingBox, listed_cells};
 use crate::sequence::FrameSequence;
@@ -19,13 +19,15 @@ const SIDE_TO_MARGIN_RATIO: u64 = 20;
 /// The margin of a thin pattern is widened until the long side is at most this many times the short one.
 const MAX_ASPECT_RATIO: u64 = 3;
 /// The least distance for which an escaping spaceship stays in view, so that a gun is seen to fire.
-const MIN_ESCAPE_ROOM_CELLS: u64 = 20;
+const MIN_ESCAPE_ROOM_CELLS: i64 = 20;
 /// Escaping spaceships stay in view for the longer side of the rest of the pattern over this number.
-const SIDE_TO_ESCAPE_ROOM_RATIO: u64 = 8;
+const SIDE_TO_ESCAPE_ROOM_RATIO: i64 = 8;
 /// Spaceships are left out only if that enlarges the rest by at least this factor.
 const MIN_CROP_GAIN: f64 = 1.5;
 /// About this many evenly spaced frames of a run are searched for escaping spaceships.
 const SAMPLE_FRAMES: u64 = 32;
+/// A larger pattern is not searched for them, because that would take longer than drawing it.
+const MAX_SEARCHED_POPULATION: u64 = 1 << 18;
 
 /// Whether the options leave both the view and the size to be chosen.
 pub(crate) fn is_automatic(options: &RenderOptions) -> bool {
@@ -58,7 +60,8 @@ impl Framing {
         }
         let whole = sequence.bounds(options);
         let may_crop = sequence.summary().is_one_run && !options.follow && !sequence.is_diagram();
-        let crop = if may_crop { crop_of_run(sequence, &whole)? } else { None };
+        let crop = if may_crop { crop_of_run(sequence, whole.cuboid())? } else { None };
+        let crop = crop.map(|crop| whole.replaced_by(crop));
         let margin = margin(crop.as_ref().unwrap_or(&whole), sequence.summary().rule.tiling(), limits);
         Ok(Self { uncropped: crop.is_some().then_some(whole.rect), crop, margin })
     }
@@ -72,23 +75,29 @@ impl Framing {
     }
 }
 
+fn bounds_without_escapes(pattern: &Pattern) -> Option<Cuboid> {
+    let cells = listed_cells(pattern);
+    let is_small = cells.population() <= MAX_SEARCHED_POPULATION;
+    if is_small { Classifier::default().bounds_without_escapes(pattern) } else { cells.cuboid() }
+}
+
 /// The box to show instead of `whole`, if spaceships have escaped far from the pattern.
-pub(crate) fn crop_of_pattern(pattern: &Pattern, whole: &BoundingBox) -> Option<BoundingBox> {
+pub(crate) fn crop_of_pattern(pattern: &Pattern, whole: Cuboid) -> Option<Cuboid> {
     if !is_large_enough_to_crop(whole) {
         return None;
     }
-    let crop = crop_around(&bounds_without_escapes(pattern)?, whole)?;
+    let crop = crop_around(bounds_without_escapes(pattern)?, whole)?;
     // Nothing moves in a single picture, so the room for spaceships is needed only where there are some.
     let cells = listed_cells(pattern).points().map(<[i64; 3]>::from);
-    BoundingBox::around(cells.filter(|&cell| crop.contains_cell(cell)))
+    Cuboid::around(cells.filter(|&cell| crop.contains(cell)))
 }
 
-fn is_large_enough_to_crop(whole: &BoundingBox) -> bool {
+fn is_large_enough_to_crop(whole: Cuboid) -> bool {
     whole.longest_side() as f64 >= MIN_CROP_GAIN * MIN_ESCAPE_ROOM_CELLS as f64
 }
 
 /// The box to show instead of `whole`, if spaceships escape far in the course of a run.
-fn crop_of_run(sequence: &mut FrameSequence, whole: &BoundingBox) -> Result<Option<BoundingBox>, DrawError> {
+fn crop_of_run(sequence: &mut FrameSequence, whole: Cuboid) -> Result<Option<Cuboid>, DrawError> {
     if sequence.frame_count() == 1 {
         return Ok(crop_of_pattern(sequence.first(), whole));
     }
@@ -97,7 +106,7 @@ fn crop_of_run(sequence: &mut FrameSequence, whole: &BoundingBox) -> Result<Opti
     }
     let mut kept = bounds_without_escapes(sequence.last());
     // The last frame alone usually shows that there is nothing to gain, which saves reading the others again.
-    if kept.as_ref().is_some_and(|kept| crop_around(kept, whole).is_none()) {
+    if kept.is_some_and(|kept| crop_around(kept, whole).is_none()) {
         return Ok(None);
     }
     let earlier_frames = sequence.frame_count() - 1;
@@ -111,19 +120,19 @@ fn crop_of_run(sequence: &mut FrameSequence, whole: &BoundingBox) -> Result<Opti
         let mut bounds = bounds_without_escapes(&pattern);
         if index == 0 && bounds.is_none() {
             // Spaceships that are yet to collide are shown from where they start.
-            bounds = BoundingBox::of_pattern(&pattern);
+            bounds = listed_cells(&pattern).cuboid();
         } else {
             has_spaceships_alone &= bounds.is_none();
         }
-        kept = kept.into_iter().chain(bounds).reduce(BoundingBox::union);
+        kept = kept.into_iter().chain(bounds).reduce(Cuboid::union);
     }
-    Ok(kept.filter(|_| !has_spaceships_alone).and_then(|kept| crop_around(&kept, whole)))
+    Ok(kept.filter(|_| !has_spaceships_alone).and_then(|kept| crop_around(kept, whole)))
 }
 
 /// `kept` with room for spaceships to be seen leaving, unless that is nearly as large as `whole`.
-fn crop_around(kept: &BoundingBox, whole: &BoundingBox) -> Option<BoundingBox> {
+fn crop_around(kept: Cuboid, whole: Cuboid) -> Option<Cuboid> {
     let room = (kept.longest_side() / SIDE_TO_ESCAPE_ROOM_RATIO).max(MIN_ESCAPE_ROOM_CELLS);
-    let crop = kept.widened([room; 3]).intersection(whole)?;
+    let crop = kept.widened([room; 3]).intersection(whole);
     (whole.longest_side() as f64 >= MIN_CROP_GAIN * crop.longest_side() as f64).then_some(crop)
 }
 

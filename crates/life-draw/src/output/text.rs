@@ -278,13 +278,7 @@ pub fn write_text(pattern: &Pattern, options: &RenderOptions, out: impl Write) -
     if pattern.prefers_quadtree() {
         return write_sequence_text(FrameSequence::new(pattern.clone()), options, out);
     }
-    let mut bounds = BoundingBox::of_pattern(pattern).unwrap_or_default();
-    bounds.rect = options.view.unwrap_or(bounds.rect);
-    if options.follow
-        && let Some(live) = BoundingBox::of_live_cells(pattern)
-    {
-        bounds = live.resized(bounds.sides(), pattern.rule().tiling());
-    }
+    let bounds = BoundingBox::of_pattern(pattern).unwrap_or_default().viewed(pattern, options);
     let renderer = TextRenderer::new(&bounds, pattern.rule(), options)?;
     renderer.write(&Frame::new(pattern.clone(), None, bounds), None, out)?;
     Ok(renderer.scale)

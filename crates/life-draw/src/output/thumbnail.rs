@@ -72,8 +72,7 @@ impl<'a> Thumbnails<'a> {
             Boxes::Tight => false,
             Boxes::Square { .. } => true,
         };
-        may_crop
-            && BoundingBox::of_live_cells(&frame.pattern).is_some_and(|live| !frame.bounds.contains(&live))
+        may_crop && frame.bounds.leaves_out_cells_of(&frame.pattern)
     }
 
     /// Sets the box of a frame, and returns the renderer for it.
@@ -84,7 +83,8 @@ impl<'a> Thumbnails<'a> {
             Boxes::Shared(ref framing) => framing.apply(&frame.bounds),
             Boxes::Square { min_side_cells } if rule.grid() == Grid::Infinite => {
                 let whole = own_bounds();
-                let bounds = crop_of_pattern(&frame.pattern, &whole).unwrap_or(whole);
+                let bounds = crop_of_pattern(&frame.pattern, whole.cuboid())
+                    .map_or(whole.clone(), |crop| whole.replaced_by(crop));
                 with_margin(&bounds, rule.tiling(), min_side_cells)
             }
             _ => own_bounds(),
@@ -95,7 +95,7 @@ impl<'a> Thumbnails<'a> {
 
 /// The fewest cells that hold `bounds` with a margin and fill the side of a thumbnail exactly, if any number does.
 fn side_cells(bounds: &BoundingBox, min_side_cells: u64) -> Option<u64> {
-    let least = (bounds.longest_side() + 2 * MARGIN_CELLS).max(min_side_cells);
+    let least = (bounds.cuboid().longest_side() as u64 + 2 * MARGIN_CELLS).max(min_side_cells);
     (least..=SIDE_PX).find(|&side| SIDE_PX.is_multiple_of(side))
 }
 

@@ -2,7 +2,6 @@
 //!
 //! - [`frame`]: a pattern with the cells to draw for it.
 //! - [`viewport`]: which cells are visible, and at what scale.
-//! - [`escapes`]: which cells belong to spaceships that are leaving.
 //! - [`ages`]: cell ages and trails.
 //! - [`palette`]: the colours.
 //! - [`surface`]: rectangles, polygons and text, drawn as pixels or as SVG.
@@ -11,7 +10,6 @@
 
 pub(crate) mod ages;
 pub(crate) mod cells;
-pub(crate) mod escapes;
 pub(crate) mod frame;
 pub(crate) mod frame_renderer;
 pub(crate) mod palette;

@@ -6,7 +6,10 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+use life_core::geometry::Cuboid;
 use life_core::{Cells, Grid, Pattern, Point, Rect, Run, Size, Tiling};
+
+use crate::options::RenderOptions;
 
 /// The cells of a pattern as a list. Empty for a pattern too large to list, which is drawn downsampled instead.
 pub(crate) fn listed_cells(pattern: &Pattern) -> &Cells {
@@ -19,7 +22,7 @@ pub(crate) fn shape_depends_on_parity(tiling: Tiling) -> bool {
     matches!(tiling, Tiling::Triangular | Tiling::Pentagonal)
 }
 
-/// A box of cells in up to three dimensions.
+/// A box that can be drawn: a [`Cuboid`] that has cells and lies within the coordinate limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct BoundingBox {
     pub(crate) rect: Rect,
@@ -53,63 +56,43 @@ impl BoundingBox {
         Some(Self { rect: cells.bounds()?, layers: cells.layers()? })
     }
 
-    /// The box from one corner to the opposite one, unless that is empty or past the coordinate limit.
-    fn spanning(min: [i64; 3], max: [i64; 3]) -> Option<Self> {
-        let side = |axis: usize| u64::try_from(max[axis] - min[axis]).ok().map(|distance| distance + 1);
-        let rect = Rect::new(Point::new(min[0], min[1]), Size::new(side(0)?, side(1)?)?)?;
-        (min[2] <= max[2]).then_some(Self { rect, layers: min[2]..=max[2] })
+    pub(crate) fn cuboid(&self) -> Cuboid {
+        self.rect.in_layers(*self.layers.start()..self.layers.end() + 1).into()
     }
 
-    /// The smallest box that holds the given cells, if there are any.
-    pub(crate) fn around(cells: impl Iterator<Item = [i64; 3]>) -> Option<Self> {
-        cells.filter_map(|cell| Self::spanning(cell, cell)).reduce(Self::union)
-    }
-
-    /// The least x, y and z.
-    pub(crate) fn min(&self) -> [i64; 3] {
-        [self.rect.top_left().x, self.rect.top_left().y, *self.layers.start()]
-    }
-
-    /// The greatest x, y and z.
-    pub(crate) fn max(&self) -> [i64; 3] {
-        [self.rect.bottom_right().x, self.rect.bottom_right().y, *self.layers.end()]
+    /// The box of `cuboid`, or this one if that cannot be drawn.
+    pub(crate) fn replaced_by(&self, cuboid: Cuboid) -> Self {
+        cuboid
+            .rect()
+            .map_or_else(|| self.clone(), |rect| Self { rect, layers: cuboid.start[2]..=cuboid.end[2] - 1 })
     }
 
     /// The box with cells added on both sides of each axis, or unchanged if that would pass the coordinate limit.
     pub(crate) fn widened(&self, cells: [u64; 3]) -> Self {
-        let min = [0, 1, 2].map(|axis| self.min()[axis] - cells[axis] as i64);
-        let max = [0, 1, 2].map(|axis| self.max()[axis] + cells[axis] as i64);
-        Self::spanning(min, max).unwrap_or_else(|| self.clone())
-    }
-
-    pub(crate) fn intersection(&self, other: &Self) -> Option<Self> {
-        let min = [0, 1, 2].map(|axis| self.min()[axis].max(other.min()[axis]));
-        let max = [0, 1, 2].map(|axis| self.max()[axis].min(other.max()[axis]));
-        Self::spanning(min, max)
+        self.replaced_by(self.cuboid().widened(cells.map(|count| count as i64)))
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
-        let first_layer = *self.layers.start().min(other.layers.start());
-        let last_layer = *self.layers.end().max(other.layers.end());
-        Self { rect: self.rect.union(other.rect), layers: first_layer..=last_layer }
+        self.replaced_by(self.cuboid().union(other.cuboid()))
     }
 
-    pub(crate) fn contains(&self, other: &Self) -> bool {
-        self.clone().union(other.clone()) == *self
-    }
-
-    pub(crate) fn contains_cell(&self, cell: [i64; 3]) -> bool {
-        (0..3).all(|axis| (self.min()[axis]..=self.max()[axis]).contains(&cell[axis]))
+    /// Whether some live cells of `pattern` lie outside the box.
+    pub(crate) fn leaves_out_cells_of(&self, pattern: &Pattern) -> bool {
+        listed_cells(pattern).cuboid().is_some_and(|live| self.cuboid().intersection(live) != live)
     }
 
     /// The width, height and depth in cells.
     pub(crate) fn sides(&self) -> [u64; 3] {
-        let depth = self.layers.end().abs_diff(*self.layers.start()) + 1;
-        [self.rect.size().width(), self.rect.size().height(), depth]
+        self.cuboid().sides().map(|side| side as u64)
     }
 
-    pub(crate) fn longest_side(&self) -> u64 {
-        self.sides().into_iter().fold(0, u64::max)
+    /// The box to show instead of this one, if the options give a view or follow the live cells of `pattern`.
+    pub(crate) fn viewed(mut self, pattern: &Pattern, options: &RenderOptions) -> Self {
+        self.rect = options.view.unwrap_or(self.rect);
+        match Self::of_live_cells(pattern) {
+            Some(live) if options.follow => live.resized(self.sides(), pattern.rule().tiling()),
+            _ => self,
+        }
     }
 
     /// A box with the given sides and the same centre.

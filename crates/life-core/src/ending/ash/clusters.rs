@@ -15,7 +15,7 @@ const TYPICAL_RUNS_PER_WORD: usize = 2;
 /// A union-find structure over the runs of consecutive generations.
 pub(super) struct ClusterBuilder {
     /// Runs of the same generation are joined if they are within this distance.
-    join_distance: i64,
+    pub(super) join_distance: i64,
     /// The rule's range. Runs of consecutive generations are joined if they are within this distance.
     rule_range: i64,
     /// All runs, ordered by generation and then by row.

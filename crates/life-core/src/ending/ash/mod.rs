@@ -7,6 +7,7 @@
 mod census;
 mod clusters;
 mod collisions;
+pub(super) mod escapes;
 pub(super) mod object;
 mod pseudo_objects;
 mod snapshot;

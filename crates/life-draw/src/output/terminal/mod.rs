@@ -221,9 +221,8 @@ impl TerminalRenderer {
             Tiling::Line => (self.diagram_rows.len() as f64).min(rows) - 1.0,
             _ => point.y.saturating_sub(corner.y) as f64,
         };
-        let layout = TilingLayout::of(tiling);
-        let column = point.x.saturating_sub(corner.x) as f64;
-        let position = [column * layout.step[0] + (rows - 1.0 - row) * layout.shear, row * layout.step[1]];
+        let position =
+            TilingLayout::of(tiling).position([point.x.saturating_sub(corner.x) as f64, row], rows);
         let (corners, count) = cell_corners(tiling, point.x, point.y);
         let [x, y] = [0, 1].map(|axis| {
             let middle = corners[..count].iter().map(|corner| corner[axis]).sum::<f64>() / count as f64;
@@ -237,12 +236,11 @@ impl TerminalRenderer {
     pub fn has_cells_out_of_view(&self) -> bool {
         self.frame.as_ref().is_some_and(|frame| {
             let mut shown = frame.bounds.clone();
-            let Some(live) = BoundingBox::of_live_cells(&frame.pattern) else { return false };
             if frame.pattern.rule().tiling() == Tiling::Line {
                 let row = Rect::new(Point::new(shown.rect.top_left().x, 0), shown.rect.size());
                 shown.rect = row.unwrap_or(shown.rect);
             }
-            !shown.contains(&live)
+            shown.leaves_out_cells_of(&frame.pattern)
         })
     }
 
@@ -329,14 +327,7 @@ impl TerminalRenderer {
 
     /// The box to show when the user has not panned or zoomed.
     fn automatic_bounds(&self, pattern: &Pattern) -> BoundingBox {
-        let mut bounds = self.fitted_bounds.clone().unwrap_or_default();
-        bounds.rect = self.options.view.unwrap_or(bounds.rect);
-        if self.options.follow
-            && let Some(live) = BoundingBox::of_live_cells(pattern)
-        {
-            return live.resized(bounds.sides(), pattern.rule().tiling());
-        }
-        bounds
+        self.fitted_bounds.clone().unwrap_or_default().viewed(pattern, &self.options)
     }
 
     /// Sets the view and the bounds of a 3D frame. Returns the size in pixels to draw the frame at.

@@ -44,7 +44,7 @@ impl TilingLayout {
     }
 
     /// The position of a cell in a drawing of `rows` rows. [`cell_corners`] are relative to this position.
-    pub(super) fn position(self, [column, row]: Vec2, rows: f64) -> Vec2 {
+    pub(crate) fn position(self, [column, row]: Vec2, rows: f64) -> Vec2 {
         [column * self.step[0] + (rows - 1.0 - row) * self.shear, row * self.step[1]]
     }
 }
