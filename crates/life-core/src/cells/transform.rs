@@ -9,13 +9,8 @@ use crate::geometry::{Point, Transform};
 use crate::limits::{LimitError, MAX_WORDS};
 
 impl Cells {
-    /// Applies one of the eight square transforms to every layer, negates z if `reverses_z`, and then adds `offset`.
-    pub(crate) fn transformed(
-        &self,
-        transform: Transform,
-        reverses_z: bool,
-        offset: Point,
-    ) -> Result<Self, LimitError> {
+    /// Applies one of the eight square transforms to every layer, perhaps with a flip of z, and then adds `offset`.
+    pub(crate) fn transformed(&self, transform: Transform, offset: Point) -> Result<Self, LimitError> {
         let mut words =
             if transform.swaps_axes() { transpose_words(&self.words)? } else { self.words.clone() };
         for word in &mut words {
@@ -27,7 +22,7 @@ impl Cells {
             if transform.reverses_y() {
                 word.y = -word.y;
             }
-            if reverses_z {
+            if transform.reverses_z() {
                 word.z = -word.z;
             }
         }
@@ -104,15 +99,12 @@ mod tests {
         fn transforming_words_agrees_with_transforming_cells(
             states in prop::collection::btree_map([-70_i64..140, -70_i64..140, -1_i64..2], any::<u8>(), 0..2000),
             offset in [-70_i64..70, -70_i64..70, -3_i64..3],
-            reverses_z in any::<bool>(),
+            along_z in prop::sample::select(&[Transform::IDENTITY, Transform::FLIP_Z][..]),
         ) {
             let cells = Cells::from_states(states.iter().map(|(&point, &state)| (point.into(), state))).unwrap();
-            for transform in Transform::SQUARE_ORIENTATIONS {
-                let expected = Cells::from_states(cells.states().map(|(point, state)| {
-                    let z = if reverses_z { -point.z } else { point.z };
-                    (transform.apply(Point { z, ..point }).plus(offset.into()), state)
-                }));
-                prop_assert!(cells.transformed(transform, reverses_z, offset.into()) == expected);
+            for transform in Transform::SQUARE_ORIENTATIONS.map(|planar| planar.compose(along_z)) {
+                let images = cells.states().map(|(point, state)| (transform.apply(point).plus(offset.into()), state));
+                prop_assert!(cells.transformed(transform, offset.into()) == Cells::from_states(images));
             }
         }
     }

@@ -10,14 +10,13 @@ use crate::rule::{Grid, Lattice, Rule, Tiling, TwistedGrid};
 /// One step of an [`Isometry`].
 #[derive(Clone, Copy)]
 enum Step {
-    /// A rotation or reflection of every layer.
+    /// A rotation or reflection that takes layers to layers.
     Planar(Transform),
     Translate(Point),
     /// Rotates triangles 60 degrees clockwise. No matrix does that, because triangles alternate in direction.
     TurnTriangles,
     QuarterTurnAboutX,
     QuarterTurnAboutY,
-    FlipZ,
 }
 
 impl Step {
@@ -30,7 +29,6 @@ impl Step {
             Self::TurnTriangles => Point::new_3d((x - y).div_euclid(2) - y, (x + y + 1).div_euclid(2) - 1, z),
             Self::QuarterTurnAboutX => Point::new_3d(x, -z, y),
             Self::QuarterTurnAboutY => Point::new_3d(z, y, -x),
-            Self::FlipZ => Point::new_3d(x, y, -z),
         }
     }
 }
@@ -106,9 +104,9 @@ impl Isometry {
         Some([x?, y?, z?])
     }
 
-    /// The square transform that the isometry applies to each layer, and whether it reverses z. `None` if it does
-    /// not take rows and columns to rows and columns.
-    fn as_square_transform(&self) -> Option<(Transform, bool)> {
+    /// The square transform that the isometry applies to each layer. `None` if it does not take
+    /// rows and columns to rows and columns.
+    fn as_square_transform(&self) -> Option<Transform> {
         let [_, _, z_source] = self.source_axes()?;
         if z_source.index != 2 {
             return None;
@@ -118,7 +116,8 @@ impl Isometry {
             let image = self.apply(unit).minus(origin_image);
             [image.x, image.y]
         });
-        Some((Transform::new(x_image, y_image), z_source.is_reversed))
+        let along_z = if z_source.is_reversed { Transform::FLIP_Z } else { Transform::IDENTITY };
+        Some(Transform::new(x_image, y_image).compose(along_z))
     }
 
     /// Whether the isometry commutes with `rule`: a transformed pattern evolves as the original does, transformed.
@@ -145,15 +144,13 @@ impl Isometry {
 
     /// Transforms whole words or quadtree nodes where possible, and otherwise single cells.
     pub(super) fn apply_to(&self, storage: CellStorage) -> Result<CellStorage, LimitError> {
-        let Some((transform, reverses_z)) = self.as_square_transform() else {
+        let Some(transform) = self.as_square_transform() else {
             let images = storage.cells()?.states().map(|(point, state)| (self.apply(point), state));
             return Cells::from_states(images).map(CellStorage::List);
         };
         let offset = self.apply(Point::default());
         match storage {
-            CellStorage::List(cells) => {
-                cells.transformed(transform, reverses_z, offset).map(CellStorage::List)
-            }
+            CellStorage::List(cells) => cells.transformed(transform, offset).map(CellStorage::List),
             CellStorage::Quadtree(tree) => CellStorage::from_quadtree(tree.transformed(transform, offset)?),
         }
     }
@@ -200,7 +197,7 @@ const LINE_FLIPS_ALONG_X: &str = "a 1D pattern flips only along x";
 
 fn flip_steps(axis: Axis, rule: &Rule) -> Result<Vec<Step>, EditError> {
     Ok(match (axis, rule.tiling()) {
-        (Axis::Z, Tiling::Cubic) => vec![Step::FlipZ],
+        (Axis::Z, Tiling::Cubic) => vec![Step::Planar(Transform::FLIP_Z)],
         (Axis::Z, _) => return impossible("a flat pattern has no z to flip"),
         (_, Tiling::Pentagonal) => return impossible("Cairo pentagons have only diagonal mirrors"),
         (Axis::X, Tiling::Hexagonal) => vec![Step::Planar(Transform::HEX_FLIP_X)],

@@ -112,6 +112,11 @@ impl Transform {
         self.x_image[0] + self.y_image[0] < 0
     }
 
+    /// Whether the transform negates z.
+    pub(crate) const fn reverses_z(self) -> bool {
+        self.z_sign < 0
+    }
+
     /// Whether a square transform negates y, after any swap of the axes.
     #[inline]
     pub(crate) const fn reverses_y(self) -> bool {
