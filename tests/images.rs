@@ -198,9 +198,9 @@ fn a_bounded_grid_has_no_margin() {
 #[test]
 fn a_view_or_a_cell_size_fixes_the_size_of_a_picture() {
     for (arguments, extension, size) in [
-        ("glider --view 0,0,5x4", "png", (80, 64)),
-        ("glider --view 0,0,200x100", "png", (1000, 500)),
-        ("glider --view 0,0,200x100", "gif", (600, 300)),
+        ("glider --view 0,0,5x4", "png", (480, 384)),
+        ("glider --view 0,0,200x100", "png", (1200, 600)),
+        ("glider --view 0,0,200x100", "gif", (800, 400)),
         ("gosper-gun -n 300 --cell-size 2", "gif", (186, 160)),
         ("glider block --sheet --cell-size 10", "png", (272, 98)),
     ] {

@@ -120,7 +120,7 @@ impl FrameSequence {
     }
 
     /// The number of cells along the side of a dot, if the frames are so large that they are drawn as densities.
-    pub fn zoomed_out(&self, options: &RenderOptions) -> Option<BigUint> {
+    pub fn density_scale(&self, options: &RenderOptions) -> Option<BigUint> {
         self.downsampler(options).filter(Downsampler::is_zoomed_out).map(|downsampler| downsampler.scale())
     }
 
@@ -160,7 +160,7 @@ impl FrameSequence {
     }
 
     pub(crate) fn palette(&self, options: &RenderOptions) -> Palette {
-        if self.zoomed_out(options).is_some() {
+        if self.density_scale(options).is_some() {
             Palette::for_densities(options)
         } else {
             Palette::new(options, &self.summary.rule)

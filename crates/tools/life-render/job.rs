@@ -226,7 +226,7 @@ impl RenderJob {
             progress.update(frame_count);
         }
         if !self.has_warned_of_scaling
-            && let Some(scale) = sequence.zoomed_out(&self.options)
+            && let Some(scale) = sequence.density_scale(&self.options)
         {
             self.has_warned_of_scaling = true;
             warn(format_args!(
@@ -273,8 +273,7 @@ impl RenderJob {
                 size.height()
             ));
         }
-        let scale = renderer.scaled_down().unwrap_or(1);
-        self.warn_if_scaled(scale, "the image", "--view or --cell-size shows every cell");
+        self.warn_if_scaled(renderer.scale(), "the image", "--view or --cell-size shows every cell");
     }
 
     fn warn_if_scaled(&mut self, scale: u64, container: &str, hint: &str) {

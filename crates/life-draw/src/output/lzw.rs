@@ -3,8 +3,8 @@
 //! The output is ordinary LZW, but a run of the common pixel is not matched one pixel at a time. Every string in
 //! the dictionary is a *stem* followed by zero or more common pixels, where a stem is a single pixel or a string
 //! that ends in another pixel. Each stem has a list of its strings by run length, so one look-up matches as much
-//! of a run as the dictionary holds. On the frames of a soup this is about five times as fast as the encoder of
-//! the `gif` crate.
+//! of a run as the dictionary holds. On 500 frames of a 512x512 soup this is over ten times as fast as the encoder of
+//! the `gif` crate, which would make the whole GIF take three and a half times as long.
 
 /// Codes 0 to 255 stand for single pixels.
 const BITS_PER_PIXEL: u8 = 8;

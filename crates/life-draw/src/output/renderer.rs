@@ -5,7 +5,7 @@ use std::io::Write;
 use life_core::Rect;
 
 use super::animation::{self, AnimationFormat};
-use super::framing::{self, Framing};
+use super::framing::Framing;
 use super::web::Replay;
 use crate::DrawError;
 use crate::options::RenderOptions;
@@ -17,9 +17,6 @@ use crate::sequence::FrameSequence;
 
 const IMAGE_LIMITS: SizeLimits = SizeLimits { target_px: 1280.0, max_px: 4096.0, max_cell_px: 96.0 };
 const ANIMATION_LIMITS: SizeLimits = SizeLimits { target_px: 800.0, max_px: 2048.0, max_cell_px: 64.0 };
-/// The limits when the options give a view. Scripts rely on the size that a view gets, so these must not change.
-const IMAGE_VIEW_LIMITS: SizeLimits = SizeLimits { target_px: 1024.0, max_px: 4096.0, max_cell_px: 16.0 };
-const ANIMATION_VIEW_LIMITS: SizeLimits = SizeLimits { target_px: 720.0, max_px: 2048.0, max_cell_px: 16.0 };
 
 /// Draws every frame of a [`FrameSequence`] at the same size and with the same colours.
 ///
@@ -43,14 +40,12 @@ pub struct Renderer {
 impl Renderer {
     /// Creates a renderer whose automatic size suits separate images.
     pub fn for_images(sequence: FrameSequence, options: &RenderOptions) -> Result<Self, DrawError> {
-        let limits = if framing::is_automatic(options) { IMAGE_LIMITS } else { IMAGE_VIEW_LIMITS };
-        Self::new(sequence, options, limits)
+        Self::new(sequence, options, IMAGE_LIMITS)
     }
 
     /// Creates a renderer whose automatic size suits an animation, which is smaller than a single image.
     pub fn for_animation(sequence: FrameSequence, options: &RenderOptions) -> Result<Self, DrawError> {
-        let limits = if framing::is_automatic(options) { ANIMATION_LIMITS } else { ANIMATION_VIEW_LIMITS };
-        Self::new(sequence, options, limits)
+        Self::new(sequence, options, ANIMATION_LIMITS)
     }
 
     fn new(
@@ -72,10 +67,9 @@ impl Renderer {
         Ok(Self { sequence, options: options.clone(), framing, frame_renderer })
     }
 
-    /// The number of cells along the side of a pixel, if that is more than 1.
-    pub fn scaled_down(&self) -> Option<u64> {
-        let scale = self.frame_renderer.cells.scale;
-        (scale > 1).then_some(scale)
+    /// The number of cells along the side of a pixel, which is 1 unless the images are scaled down.
+    pub fn scale(&self) -> u64 {
+        self.frame_renderer.cells.scale
     }
 
     /// The [view](RenderOptions::view) that would show every cell, if the images leave out escaping spaceships.

@@ -297,7 +297,7 @@ pub fn write_sequence_text(
     let mut sequence = sequence.with_downsample_dots(DOWNSAMPLE_DOTS);
     let downsampler = sequence.downsampler(&options);
     let mut renderer = TextRenderer::new(&sequence.bounds(&options), sequence.first().rule(), &options)?;
-    renderer.shows_density = sequence.zoomed_out(&options).is_some();
+    renderer.shows_density = sequence.density_scale(&options).is_some();
     for frame in sequence.image_frames(&options)? {
         renderer.write(&frame?, downsampler.as_ref(), &mut out)?;
     }

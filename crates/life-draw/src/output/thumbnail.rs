@@ -14,7 +14,7 @@ use crate::sequence::FrameSequence;
 /// The side of a default thumbnail. It has many divisors, so cells of many sizes fill it exactly.
 const SIDE_PX: u64 = 240;
 const DEFAULT_LIMITS: SizeLimits = SizeLimits { target_px: SIDE_PX as f64, max_px: 400.0, max_cell_px: 60.0 };
-/// The limits when the options give a view or the sheet is crowded. Scripts rely on the size that a view gets.
+/// The limits when the sheet is crowded.
 const COMPACT_LIMITS: SizeLimits = SizeLimits { target_px: 200.0, max_px: 400.0, max_cell_px: 16.0 };
 /// With more thumbnails than this, each is only as large as it needs to be, so that the sheet fits in an image.
 const MAX_FULL_SIZE_THUMBNAILS: u64 = 1000;
@@ -43,9 +43,9 @@ pub(super) struct Thumbnails<'a> {
 impl<'a> Thumbnails<'a> {
     pub(super) fn new(sequence: &mut FrameSequence, options: &'a RenderOptions) -> Result<Self, DrawError> {
         let is_one_run = sequence.summary().is_one_run;
-        let is_full_size =
-            framing::is_automatic(options) && sequence.image_count() <= MAX_FULL_SIZE_THUMBNAILS;
-        let mut limits = if is_full_size { DEFAULT_LIMITS } else { COMPACT_LIMITS };
+        let is_crowded = sequence.image_count() > MAX_FULL_SIZE_THUMBNAILS;
+        let is_full_size = framing::is_automatic(options) && !is_crowded;
+        let mut limits = if is_crowded { COMPACT_LIMITS } else { DEFAULT_LIMITS };
         if options.sizing == Sizing::Automatic && !is_one_run {
             // Every slot is as large as the largest thumbnail, so one large pattern must not exceed the target.
             limits.max_px = limits.target_px;

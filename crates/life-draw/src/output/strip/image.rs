@@ -62,7 +62,7 @@ pub fn write_strips(
 
 /// One palette for all the runs: densities if any run needs them, or else that of the rule with the most states.
 fn shared_palette(runs: &[FrameSequence], options: &RenderOptions) -> Palette {
-    if runs.iter().any(|run| run.zoomed_out(options).is_some()) {
+    if runs.iter().any(|run| run.density_scale(options).is_some()) {
         return Palette::for_densities(options);
     }
     let rule = runs.iter().map(|run| &run.summary().rule).max_by_key(|rule| rule.states());
