@@ -86,27 +86,29 @@ pub enum Sizing {
 /// The character set of text output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum TextStyle {
-    /// One character per cell. For a two-state rule on a square grid, the output is a valid `.cells` file.
+    /// One character per cell; a valid .cells file for a two-state rule on a square grid.
     #[default]
     Ascii,
-    /// Half blocks: two cells per character, so that cells look square. Hexagons, triangles and pentagons get
-    /// one character of their own shape each.
+    /// Half blocks, 1x2 cells per character; hexagons, triangles and pentagons are drawn as their shapes.
     Blocks,
-    /// Braille: eight cells per character.
+    /// Braille, 2x4 cells per character.
     Braille,
 }
 
 /// A colour theme.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Theme {
     /// Dark cells on white.
     #[default]
     Light,
     /// Bright cells on near black.
     Dark,
-    /// A white background, with colours that stay distinct under the common kinds of colour blindness.
+    /// Colours that stay distinct under the common kinds of colour blindness.
+    #[cfg_attr(feature = "clap", value(aliases = ["colourblind", "color-blind", "colorblind"]))]
     ColourBlind,
 }
 

@@ -33,13 +33,14 @@ const MAX_ROWS_PARENT_AREA: i64 = 100;
 /// How a search is made. The methods find the same answers, but in different orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Method {
-    /// Chooses from the rule and the size of the box.
+    /// Choose from the rule and the size of the box.
     #[default]
     Auto,
-    /// Decides the cells row by row and remembers dead ends. It suits narrow boxes, and listing many answers.
+    /// Row by row, remembering dead ends: for narrow boxes, and for listing many answers.
     Rows,
-    /// Uses a SAT solver. It suits wide boxes, large neighbourhoods and parents.
+    /// With a SAT solver: for wide boxes, large neighbourhoods and parents.
     Sat,
 }
 

@@ -104,11 +104,11 @@ pub(crate) struct AppearanceArgs {
 
     /// The characters to draw text with [default: ascii, or braille for a plot on a terminal]
     #[arg(long)]
-    pub(crate) style: Option<StyleArg>,
+    pub(crate) style: Option<TextStyle>,
 
     /// The colours [default: the rule's own colours if it has any; otherwise light, or dark for --play]
     #[arg(long)]
-    pub(crate) theme: Option<ThemeArg>,
+    pub(crate) theme: Option<Theme>,
 
     /// Colour each cell by the number of frames for which it has been alive
     #[arg(long)]
@@ -203,27 +203,6 @@ impl OutputFormat {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum StyleArg {
-    /// One character per cell; a valid .cells file for a two-state rule on a square grid
-    Ascii,
-    /// Half blocks, 1x2 cells per character; hexagons, triangles and pentagons are drawn as their shapes
-    Blocks,
-    /// Braille, 2x4 cells per character
-    Braille,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum ThemeArg {
-    /// Dark cells on white
-    Light,
-    /// Bright cells on near black
-    Dark,
-    /// Colours that stay distinct under the common kinds of colour blindness
-    #[value(aliases = ["colourblind", "color-blind", "colorblind"])]
-    ColourBlind,
-}
-
 impl AppearanceArgs {
     pub(crate) fn render_options(&self) -> RenderOptions {
         let mut options = RenderOptions::default();
@@ -235,17 +214,9 @@ impl AppearanceArgs {
             (None, Some(size)) => Sizing::Fit(size),
             (None, None) => Sizing::Automatic,
         };
-        options.style = match self.style {
-            Some(StyleArg::Ascii) | None => TextStyle::Ascii,
-            Some(StyleArg::Blocks) => TextStyle::Blocks,
-            Some(StyleArg::Braille) => TextStyle::Braille,
-        };
+        options.style = self.style.unwrap_or_default();
         options.own_colours = self.theme.is_none();
-        options.theme = match self.theme {
-            Some(ThemeArg::Light) | None => Theme::Light,
-            Some(ThemeArg::Dark) => Theme::Dark,
-            Some(ThemeArg::ColourBlind) => Theme::ColourBlind,
-        };
+        options.theme = self.theme.unwrap_or_default();
         if self.age {
             options.colouring = Colouring::Age;
         } else if self.trails {

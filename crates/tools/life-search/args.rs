@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 use life_cli::{Count, LiveArgs, MemoryArgs, OutputArgs, RuleArgs, ThreadArgs, parse_offsets, parse_sides};
 use life_core::Point;
 use life_solve::{Method, Symmetry};
@@ -62,7 +62,7 @@ pub(crate) struct Args {
 
     /// How to search; the methods find the same answers, in different orders
     #[arg(long, default_value = "auto")]
-    pub(crate) method: MethodName,
+    pub(crate) method: Method,
 
     /// Give up after this long: seconds, or a number with s, m or h, such as 90s or 1.5h [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
@@ -90,26 +90,6 @@ Examples:
   life-search --period 2 --size 5x5 --all | life-classify
   life-search --rule B4/S456L --period 3 --move 2,0 --size 10x5
   life-search --parent glider --all | life-render -o parents.png";
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum MethodName {
-    /// Choose from the rule and the size of the box
-    Auto,
-    /// Row by row, remembering dead ends: for narrow boxes, and for listing many answers
-    Rows,
-    /// With a SAT solver: for wide boxes, large neighbourhoods and parents
-    Sat,
-}
-
-impl From<MethodName> for Method {
-    fn from(name: MethodName) -> Self {
-        match name {
-            MethodName::Auto => Self::Auto,
-            MethodName::Rows => Self::Rows,
-            MethodName::Sat => Self::Sat,
-        }
-    }
-}
 
 fn parse_move(text: &str) -> Result<Point, &'static str> {
     let offsets = parse_offsets(text).map_err(|_| "expected DX,DY or DX,DY,DZ, such as 0,-1")?;

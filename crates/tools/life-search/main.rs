@@ -40,7 +40,7 @@ fn search(mut args: Args) -> Result<()> {
 fn searcher(args: &Args) -> Result<Searcher> {
     let mut searcher = Searcher::default()
         .all(args.all)
-        .method(args.method.into())
+        .method(args.method)
         .threads(NonZeroUsize::new(args.threads.count()).unwrap_or(NonZeroUsize::MIN))
         .max_memory(args.memory.enforce()?);
     if let Some(count) = &args.max_cells {
