@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use life_import::ImportError;
 use thiserror::Error;
 
 pub(crate) static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
@@ -33,4 +34,9 @@ pub struct Interrupted;
 /// A mistake in the flags that only shows after clap has parsed them. The tool exits with 2.
 pub fn usage_error(message: impl Display) -> anyhow::Error {
     UsageError::BadFlags(message.to_string()).into()
+}
+
+/// Puts `FILE:LINE` or `FILE[SHEET]:ROW` before a read error.
+pub(crate) fn with_location(origin: &str, error: ImportError) -> anyhow::Error {
+    anyhow::Error::new(error.kind).context(format!("{origin}{}", error.location))
 }

@@ -12,7 +12,7 @@ use life_core::Pattern;
 use life_core::format::{Format, ReadErrorKind, ReadOptions};
 use life_import::{ImportError, Reader};
 
-use crate::errors::UsageError;
+use crate::errors::{UsageError, with_location};
 use crate::hints::hint_for_warning;
 use crate::interrupt::time_since_signal;
 use crate::lookup::{self, Contents};
@@ -307,9 +307,4 @@ impl Iterator for Records {
             }
         }
     }
-}
-
-/// Puts `FILE:LINE` or `FILE[SHEET]:ROW` before a read error.
-pub(crate) fn with_location(origin: &str, error: ImportError) -> anyhow::Error {
-    anyhow::Error::new(error.kind).context(format!("{origin}{}", error.location))
 }

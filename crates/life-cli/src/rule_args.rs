@@ -7,8 +7,7 @@ use life_core::format::ReadOptions;
 use life_core::{CustomNeighbourhood, GridSpec, Point, RuleError, RuleSpec};
 use life_import::Reader;
 
-use crate::errors::usage_error;
-use crate::input::with_location;
+use crate::errors::{usage_error, with_location};
 use crate::lookup;
 use crate::messages::warn;
 

@@ -2,7 +2,7 @@
 
 use super::error::{AtLine, ReadError, ReadErrorKind};
 use super::input::context::{RawRecord, ReadContext};
-use super::notes::unquote;
+use super::syntax::notes::unquote;
 pub use crate::apgcode::is_apgcode;
 use crate::apgcode::{ApgcodeError, decode};
 use crate::pattern::Pattern;

@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use thiserror::Error;
 
-use super::capacity::Loss;
+use super::kinds::Loss;
 use crate::geometry::Size;
 use crate::limits::LimitError;
 use crate::rule::RuleError;

@@ -16,11 +16,11 @@ use nom::combinator::all_consuming;
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
-use super::bands::{checked_bounds, for_each_band};
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext};
-use super::notes::{as_comments, read_comment, read_hash_line};
-use super::picture::Alphabet;
+use super::output::bands::{checked_bounds, for_each_band};
+use super::syntax::notes::{as_comments, read_comment, read_hash_line};
+use super::syntax::picture::Alphabet;
 use crate::cells::{Builder, Cells, Word};
 use crate::geometry::Point;
 use crate::pattern::{Metadata, Pattern};

@@ -16,7 +16,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod detect;
+mod error;
 mod input;
+mod kinds;
+mod options;
+mod output;
+mod reader;
+mod syntax;
 
 // One module for each format.
 pub(crate) mod apgcode;
@@ -27,28 +34,16 @@ mod mcell;
 mod plaintext;
 mod rle;
 
-mod bands;
-mod capacity;
-mod error;
-mod items;
-mod lifelib;
-mod live_cells;
-mod notes;
-mod options;
-mod picture;
-mod reader;
-mod writer;
-
 pub use apgcode::is_apgcode;
 pub use board::{StripWriter, Table};
-pub use capacity::{Format, Loss};
 pub use error::{ReadError, ReadErrorKind, Warning, WarningKind, WriteError};
 pub use input::lines::INCOMPLETE_LINE;
 pub use input::text_lines::TextLines;
+pub use kinds::{Format, Loss};
 pub use options::ReadOptions;
+pub use output::writer::Writer;
 pub use plaintext::caption;
 pub use reader::{InputFormat, Reader};
-pub use writer::Writer;
 
 #[cfg(test)]
 mod saving_tests;

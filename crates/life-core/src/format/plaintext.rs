@@ -19,8 +19,8 @@ use nom::{IResult, Parser};
 
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext};
-use super::notes::{parse_generation, read_comment, read_hash_line};
-use super::picture::{self, Alphabet};
+use super::syntax::notes::{parse_generation, read_comment, read_hash_line};
+use super::syntax::picture::{self, Alphabet};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::{Rule, Tiling};

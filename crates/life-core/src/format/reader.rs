@@ -4,12 +4,12 @@ use std::io::{self, Read};
 use std::str::FromStr;
 use std::{mem, vec};
 
-use super::capacity::{Format, Loss};
+use super::detect::{InputKind, detect};
 use super::error::{AtLine, ReadError, ReadErrorKind, Warning};
 use super::input::context::ReadContext;
-use super::input::detect::InputKind;
 use super::input::encoding;
 use super::input::lines::Lines;
+use super::kinds::{Format, Loss};
 use super::options::ReadOptions;
 use super::{Table, apgcode, board, life_10x, macrocell, mcell, plaintext, rle};
 use crate::pattern::Pattern;
@@ -135,7 +135,11 @@ impl<'a> Reader<'a> {
             // The other readers stop only at the end of the input or at the first line of another record.
             State::Start | State::After(_) => None,
         };
-        let kind = if continued.is_some() { continued } else { context.detect()? };
+        let kind = if continued.is_some() {
+            continued
+        } else {
+            detect(&mut context.lines, context.options.chosen_live_mark())?
+        };
         let Some(kind) = kind else { return Ok(None) };
         self.state = State::After(kind);
 

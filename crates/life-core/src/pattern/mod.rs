@@ -2,6 +2,7 @@
 
 mod downsample;
 pub(crate) mod history;
+pub(crate) mod live_cells;
 mod storage;
 
 pub use downsample::Downsampler;

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::format::capacity::offset_from_centre;
 use crate::format::error::WriteError;
-use crate::format::picture;
+use crate::format::output::losses::offset_from_centre;
+use crate::format::syntax::picture;
 use crate::geometry::{Point, Rect, Size};
 use crate::limits::MAX_BOX_CELLS;
 use crate::pattern::Pattern;

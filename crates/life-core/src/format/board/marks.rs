@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::symbols::is_one_symbol;
 use super::table::{Field, Table};
-use super::typed::is_one_symbol;
 
 /// Numbers from this one up cannot be cell states.
 const STATE_LIMIT: u32 = 256;

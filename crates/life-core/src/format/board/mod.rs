@@ -22,6 +22,7 @@ mod layout;
 mod marks;
 mod nested_list;
 mod split;
+mod symbols;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -102,7 +103,7 @@ pub(super) fn read_table(
         return Ok(vec![context.finish(record, rule)?]);
     }
     table.find_labels(rule.states());
-    let Choice { marks, doubt } = marks::choose(&mut table, context.live_mark());
+    let Choice { marks, doubt } = marks::choose(&mut table, context.options.chosen_live_mark());
 
     let (cells, others) = count_cells(&table, marks, if is_sheet { rule.state_limit() } else { u16::MAX });
     let min_percent = if is_sheet { MIN_SHEET_CELL_PERCENT } else { MIN_TEXT_CELL_PERCENT };

@@ -13,8 +13,8 @@ use nom::multi::{many0_count, many1};
 use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
+use super::symbols::symbols;
 use super::table::Table;
-use super::typed::symbols;
 use crate::format::error::{ReadError, ReadErrorKind};
 use crate::format::input::lines::Line;
 

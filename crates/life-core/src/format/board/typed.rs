@@ -9,15 +9,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::symbols::{is_one_symbol, symbols};
 use super::table::{Field, Row, Table, is_arrow, parse_number};
 use super::{cell_list, delimited, marks};
 use crate::format::input::lines::Line;
 
 /// Boards with blanks between their cells are separate if at least this many blanks part them in every row.
 const MIN_BOARD_GAP: usize = 3;
-
-/// Joins two emoji into one.
-const ZERO_WIDTH_JOINER: char = '\u{200d}';
 
 pub(super) fn table(mut lines: Vec<Line>, states: u16) -> Table {
     for line in lines.iter_mut().filter(|line| line.text.contains('>') || !line.text.is_ascii()) {
@@ -34,25 +32,6 @@ pub(super) fn table(mut lines: Vec<Line>, states: u16) -> Table {
         split_symbols(&lines, &mut table);
     }
     table
-}
-
-/// Splits text into characters, but keeps an emoji together with its modifiers.
-pub(super) fn symbols(mut text: &str) -> impl Iterator<Item = &str> {
-    let is_modifier = |c| matches!(c, '\u{fe0e}' | '\u{fe0f}' | '🏻'..='🏿' | '\u{20e3}' | ZERO_WIDTH_JOINER);
-    std::iter::from_fn(move || {
-        let mut characters = text.char_indices();
-        let (_, mut previous) = characters.next()?;
-        let next = characters.find(|&(_, character)| {
-            std::mem::replace(&mut previous, character) != ZERO_WIDTH_JOINER && !is_modifier(character)
-        });
-        let (symbol, rest) = text.split_at(next.map_or(text.len(), |(offset, _)| offset));
-        text = rest;
-        Some(symbol)
-    })
-}
-
-pub(super) fn is_one_symbol(text: &str) -> bool {
-    symbols(text).take(2).count() == 1
 }
 
 /// Parses a line such as `4 5` or `4x5`. Two numbers that are both 0 or 1 are cells.

@@ -4,19 +4,18 @@
 
 use num_bigint::BigUint;
 
-use super::detect::{InputKind, detect};
 use super::lines::Lines;
 use super::placement::place;
 use crate::cells::{Builder, Cells};
-use crate::format::capacity::Format;
 use crate::format::error::{AtLine, ReadError, ReadErrorKind, Warning};
-use crate::format::live_cells::{has_marks, without_marks};
-use crate::format::notes::CXRLE_PREFIX;
+use crate::format::kinds::Format;
 use crate::format::options::ReadOptions;
-use crate::format::rle;
+use crate::format::syntax::notes::CXRLE_PREFIX;
+use crate::format::syntax::rle_header::is_header;
 use crate::geometry::Rect;
 use crate::pattern::CellStorage;
 use crate::pattern::history::has_walls;
+use crate::pattern::live_cells::{has_marks, without_marks};
 use crate::pattern::{Metadata, Pattern};
 use crate::quadtree::Quadtree;
 use crate::rule::{
@@ -38,7 +37,7 @@ pub(crate) struct RawRecord {
 pub(crate) struct ReadContext<'a> {
     pub(crate) lines: Lines<'a>,
     pub(crate) warnings: Vec<Warning>,
-    options: ReadOptions,
+    pub(crate) options: ReadOptions,
     /// The previous record's rule. A stream repeats one rule, which is then parsed and warned about only once.
     cached_rule: Option<CachedRule>,
 }
@@ -79,15 +78,6 @@ impl<'a> ReadContext<'a> {
     /// Whether the options replace each record's own grid.
     pub(crate) fn replaces_grid(&self) -> bool {
         self.options.grid.is_some()
-    }
-
-    pub(crate) fn live_mark(&self) -> Option<&str> {
-        self.options.chosen_live_mark()
-    }
-
-    /// Detects the format of the next record without consuming any line. `None` if only blank lines remain.
-    pub(crate) fn detect(&mut self) -> Result<Option<InputKind>, ReadError> {
-        detect(&mut self.lines, self.options.chosen_live_mark())
     }
 
     /// The rule for a record that names none, on the infinite grid.
@@ -181,7 +171,7 @@ impl<'a> ReadContext<'a> {
         while (self.options.is_input_complete || self.lines.has_arrived(skipped))
             && let Some(line) = self.lines.peek(skipped)?
             && !line.text.starts_with(CXRLE_PREFIX)
-            && !rle::is_header(&line.text)
+            && !is_header(&line.text)
         {
             if defines_rule(&line.text, &name) {
                 let number = line.number;
@@ -224,7 +214,7 @@ impl<'a> ReadContext<'a> {
         let mut file = String::new();
         let mut is_in_file = false;
         self.lines.find_ahead(|line| {
-            if rle::is_header(&line.text) {
+            if is_header(&line.text) {
                 return Some(());
             }
             if is_rule_heading(&line.text) {

@@ -1,10 +1,8 @@
 //! From raw bytes to lines of text, and the state that the readers of all formats share.
 
 pub(super) mod context;
-pub(super) mod detect;
 pub(super) mod encoding;
 mod gzip;
 pub(super) mod lines;
-mod picture_survey;
 pub(super) mod placement;
 pub(super) mod text_lines;

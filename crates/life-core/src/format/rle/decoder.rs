@@ -11,7 +11,7 @@
 use crate::cells::{Builder, Word, low_bits};
 use crate::format::error::ReadErrorKind;
 use crate::format::input::context::check_state;
-use crate::format::items::STATE_LETTERS;
+use crate::format::syntax::items::STATE_LETTERS;
 use crate::geometry::{Point, Size};
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::rule::Rule;

@@ -6,10 +6,10 @@
 use std::io::{self, Write};
 
 use crate::cells::{Cells, Word};
-use crate::format::bands::{checked_bounds, for_each_band};
 use crate::format::error::WriteError;
-use crate::format::items::{ItemCursor, LineWrapper, MAX_LINE_LENGTH, MAX_SYMBOL_LENGTH};
-use crate::format::notes::{CXRLE_PREFIX, push_metadata, push_rule_file};
+use crate::format::output::bands::{checked_bounds, for_each_band};
+use crate::format::syntax::items::{ItemCursor, LineWrapper, MAX_LINE_LENGTH, MAX_SYMBOL_LENGTH};
+use crate::format::syntax::notes::{CXRLE_PREFIX, push_metadata, push_rule_file};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::rule::{Lattice, Rule};

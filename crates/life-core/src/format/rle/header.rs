@@ -1,14 +1,14 @@
 //! Parses the `x = ...` header and the `#CXRLE` line of an RLE record.
 
-use nom::bytes::complete::tag_no_case;
-use nom::character::complete::{char, digit1, i64 as integer, space0};
-use nom::combinator::{all_consuming, opt, value};
+use nom::character::complete::{char, digit1, i64 as integer};
+use nom::combinator::all_consuming;
 use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 use num_bigint::BigUint;
 
 use crate::format::error::ReadErrorKind;
-use crate::format::notes::parse_generation;
+use crate::format::syntax::notes::parse_generation;
+use crate::format::syntax::rle_header::key;
 use crate::geometry::{Point, Size};
 use crate::limits::LimitError;
 use crate::rule;
@@ -25,26 +25,6 @@ pub(super) struct Header<'a> {
     pub(super) rule: Option<&'a str>,
     /// The rest of the line, which holds runs if a web page removed the line breaks.
     pub(super) runs: &'a str,
-}
-
-/// A parser for `word =`, which a comma may precede.
-pub(super) fn key<'a>(
-    word: &'static str,
-) -> impl Parser<&'a str, Output = (), Error = nom::error::Error<&'a str>> {
-    value((), (space0, opt(char(',')), space0, tag_no_case(word), space0, char('='), space0))
-}
-
-/// Whether a line starts with `x =`, which no line of runs does.
-pub(in crate::format) fn starts_like_header(line: &str) -> bool {
-    line.starts_with(['x', 'X']) && line[1..].trim_start().starts_with('=')
-}
-
-/// Whether a line among prose is a header, or the start of one. "x = 5 is the place" is not.
-pub(in crate::format) fn is_header(line: &str) -> bool {
-    starts_like_header(line)
-        && (key("x"), opt(digit1), space0, opt(char(',')), space0)
-            .parse(line)
-            .is_ok_and(|(rest, _)| rest.is_empty() || rest == "y" || key("y").parse(rest).is_ok())
 }
 
 /// Whether `x =` and then `y =` occur anywhere in a line.

@@ -17,7 +17,7 @@ mod trailing_notes;
 mod truncation;
 
 pub(super) use encoder::Encoder;
-pub(super) use header::{is_header, is_plain_runs, starts_like_header};
+pub(super) use header::is_plain_runs;
 pub(super) use record::{Next, read, read_headerless};
 pub(super) use rle3::{first_line as rle3_first_line, write as write_rle3};
 pub(super) use trailing_notes::read as read_trailing_notes;

@@ -4,7 +4,7 @@ use super::header::Cxrle;
 use super::rle3;
 use super::truncation::{cut_short, gives_position};
 use crate::format::error::{AtLine, ReadError};
-use crate::format::notes::{CXRLE_PREFIX, RULE_FILE_PREFIX, read_hash_line};
+use crate::format::syntax::notes::{CXRLE_PREFIX, RULE_FILE_PREFIX, read_hash_line};
 use crate::pattern::Metadata;
 use crate::rule::Grid;
 

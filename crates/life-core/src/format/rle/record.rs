@@ -1,7 +1,7 @@
 //! Reads one RLE record, which may be surrounded by prose and by other records.
 
 use super::decoder::Decoder;
-use super::header::{Header, is_header, is_plain_runs, mentions_header, starts_like_header};
+use super::header::{Header, is_plain_runs, mentions_header};
 use super::preamble::{LATE_CXRLE_WARNING, Preamble, parse_rule_line};
 use super::rle3;
 use super::truncation::{self, cut_short, is_partial_first_line};
@@ -9,7 +9,8 @@ use crate::format::apgcode::is_apgcode;
 use crate::format::error::{AtLine, ReadError, ReadErrorKind};
 use crate::format::input::context::{RawRecord, ReadContext, check_state};
 use crate::format::input::lines::{Line, Lines};
-use crate::format::notes::{CXRLE_PREFIX, ends_code_block, read_hash_line, unquote};
+use crate::format::syntax::notes::{CXRLE_PREFIX, ends_code_block, read_hash_line, unquote};
+use crate::format::syntax::rle_header::{is_header, starts_like_header};
 use crate::format::{macrocell, mcell};
 use crate::geometry::{Point, Rect, Size};
 use crate::pattern::{Metadata, Pattern};

@@ -14,11 +14,12 @@ use nom::multi::separated_list1;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::header::{Cxrle, key};
+use super::header::Cxrle;
 use crate::cells::Cells;
 use crate::format::error::ReadErrorKind;
-use crate::format::items::{Item, ItemCursor, LineWrapper, MAX_LINE_LENGTH};
-use crate::format::notes::push_metadata;
+use crate::format::syntax::items::{Item, ItemCursor, LineWrapper, MAX_LINE_LENGTH};
+use crate::format::syntax::notes::push_metadata;
+use crate::format::syntax::rle_header::key;
 use crate::geometry::Point;
 use crate::limits::LimitError;
 use crate::pattern::Pattern;

@@ -1,11 +1,11 @@
 //! The notes between the end of a record and the next. Reading them means waiting for more input, so they are kept
 //! only for a file that is about to be replaced.
 
-use super::header::is_header;
 use super::rle3;
 use crate::format::error::ReadError;
 use crate::format::input::context::ReadContext;
-use crate::format::notes::{CXRLE_PREFIX, read_hash_line, unquote};
+use crate::format::syntax::notes::{CXRLE_PREFIX, read_hash_line, unquote};
+use crate::format::syntax::rle_header::is_header;
 use crate::format::{macrocell, mcell};
 use crate::pattern::Metadata;
 

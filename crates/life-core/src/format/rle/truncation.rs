@@ -8,7 +8,7 @@ use super::rle3;
 use crate::format::error::{ReadError, ReadErrorKind};
 use crate::format::input::lines::Lines;
 use crate::format::macrocell;
-use crate::format::notes::{CXRLE_PREFIX, unquote};
+use crate::format::syntax::notes::{CXRLE_PREFIX, unquote};
 
 /// How each kind of record in a stream begins.
 const RECORD_STARTS: [&str; 3] = [CXRLE_PREFIX, rle3::PREFIX, macrocell::PREFIX];

@@ -2,15 +2,15 @@
 
 use std::io;
 
-use super::error::WriteError;
 use crate::cells::Cells;
+use crate::format::error::WriteError;
 use crate::geometry::Rect;
 use crate::pattern::CellStorage;
 use crate::pattern::Pattern;
 
 /// The bounding box of the cells. Fails if only macrocell can store them, so call this before any output.
 #[inline]
-pub(super) fn checked_bounds(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
+pub(crate) fn checked_bounds(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
     match &pattern.storage {
         CellStorage::List(cells) => Ok(cells.bounds()),
         CellStorage::Quadtree(tree) => Ok(tree.listable_bounds()?),
@@ -19,7 +19,7 @@ pub(super) fn checked_bounds(pattern: &Pattern) -> Result<Option<Rect>, WriteErr
 
 /// Calls `write` with each band of whole rows, from the top. A list of cells is a single band.
 #[inline]
-pub(super) fn for_each_band(
+pub(crate) fn for_each_band(
     pattern: &Pattern,
     mut write: impl FnMut(&Cells) -> io::Result<()>,
 ) -> Result<(), WriteError> {

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::io::Write;
 
-use super::board::CsvWriter;
-use super::capacity::{Format, Loss};
-use super::error::WriteError;
-use super::live_cells::{has_marks, without_marks};
-use super::{life_10x, macrocell, mcell, plaintext, rle};
 use crate::cells::Cells;
+use crate::format::board::CsvWriter;
+use crate::format::error::WriteError;
+use crate::format::kinds::{Format, Loss};
+use crate::format::{life_10x, macrocell, mcell, plaintext, rle};
 use crate::pattern::CellStorage;
 use crate::pattern::Pattern;
+use crate::pattern::live_cells::{has_marks, without_marks};
 use crate::rule::Tiling;
 
 /// Writes the records of one output.

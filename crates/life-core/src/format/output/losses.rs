@@ -1,85 +1,10 @@
-//! The formats that can be written, and what each cannot hold.
+//! What each format cannot hold.
 
-use std::fmt;
-
-use super::life_10x;
+use crate::format::kinds::{Format, Loss};
+use crate::format::life_10x;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::rule::Grid;
-
-/// A format that can be written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// The format for pipes: macrocell if the pattern [prefers a quadtree](Pattern::prefers_quadtree), and
-    /// otherwise RLE.
-    #[default]
-    Stream,
-    /// Golly's extended RLE, or in three dimensions its RLE3.
-    Rle,
-    /// Golly's macrocell format, a quadtree that stores each distinct node once.
-    Macrocell,
-    /// A picture in `.` and `O`, the `.cells` format.
-    Plaintext,
-    /// Pictures in `.` and `*`, each at its own position.
-    Life105,
-    /// A list of coordinates.
-    Life106,
-    /// A matrix of states, separated by commas.
-    Csv,
-    /// MCell's `.mcl`.
-    Mcell,
-}
-
-/// A part of a pattern that is gone once the pattern has been written and read back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Loss {
-    /// The rule, which the user can give again.
-    Rule,
-    /// The grid, which the user can give again.
-    Grid,
-    /// The states above 1.
-    States,
-    /// A position on which nothing depends.
-    Position,
-    /// Whether the coordinates are odd or even, under a rule or on a tiling where that matters.
-    PositionParity,
-    /// Where the cells lie on a bounded grid, even if the grid is given again.
-    PlaceOnGrid,
-    /// A generation on which nothing depends.
-    Generation,
-    /// That the generation is odd, under a rule that alternates between two transitions.
-    GenerationParity,
-    /// The name.
-    Name,
-    /// The author or some comments.
-    Comments,
-}
-
-impl Loss {
-    /// Whether the pattern would run differently, even with its rule and grid given again.
-    pub fn changes_the_run(self) -> bool {
-        matches!(self, Self::States | Self::PositionParity | Self::PlaceOnGrid | Self::GenerationParity)
-    }
-}
-
-impl fmt::Display for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Rule => "rule",
-            Self::Grid => "grid",
-            Self::States => "states",
-            Self::Position => "position",
-            Self::PositionParity => "parity of the position",
-            Self::PlaceOnGrid => "place on the grid",
-            Self::Generation => "generation",
-            Self::GenerationParity => "parity of the generation",
-            Self::Name => "name",
-            Self::Comments => "comments",
-        })
-    }
-}
 
 impl Format {
     /// What would be lost by converting `pattern` to this format and reading it back.
@@ -96,11 +21,11 @@ impl Format {
         if self.holds_everything() { Vec::new() } else { self.list_losses(pattern) }
     }
 
-    pub(super) fn holds_everything(self) -> bool {
+    pub(crate) fn holds_everything(self) -> bool {
         matches!(self, Self::Stream | Self::Rle | Self::Macrocell)
     }
 
-    pub(super) fn is_two_state(self) -> bool {
+    pub(crate) fn is_two_state(self) -> bool {
         matches!(self, Self::Plaintext | Self::Life105 | Self::Life106)
     }
 
@@ -164,6 +89,6 @@ impl Format {
 }
 
 /// How far `area` lies from a centred rectangle of its size.
-pub(super) fn offset_from_centre(area: Rect) -> Point {
+pub(crate) fn offset_from_centre(area: Rect) -> Point {
     area.top_left().minus(area.size().centred().top_left())
 }

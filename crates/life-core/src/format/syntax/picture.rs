@@ -2,24 +2,24 @@
 
 use std::io;
 
-use super::error::{ReadErrorKind, WriteError};
 use crate::cells::{Builder, Cells};
+use crate::format::error::{ReadErrorKind, WriteError};
 use crate::geometry::{Point, Rect, Size};
 use crate::limits::MAX_BOX_CELLS;
 use crate::pattern::Pattern;
 
 /// The characters that stand for dead and live cells in one format.
-pub(super) struct Alphabet {
-    pub(super) dead: &'static [u8],
-    pub(super) live: &'static [u8],
+pub(crate) struct Alphabet {
+    pub(crate) dead: &'static [u8],
+    pub(crate) live: &'static [u8],
     /// A description of the characters, for error messages.
-    pub(super) expected: &'static str,
+    pub(crate) expected: &'static str,
 }
 
 impl Alphabet {
     /// Reads a row of cells from byte `offset` of `line`, with its first cell at `start`. Returns the row's
     /// length in cells. As in David Bell's dblife, a repeat count may precede `.` or a live cell.
-    pub(super) fn read_row(
+    pub(crate) fn read_row(
         &self,
         line: &str,
         mut offset: usize,
@@ -49,12 +49,12 @@ impl Alphabet {
 }
 
 /// The rectangle with this top-left corner and size, or `None` if it is empty.
-pub(super) fn frame(corner: Point, width: u64, height: u64) -> Option<Rect> {
+pub(crate) fn frame(corner: Point, width: u64, height: u64) -> Option<Rect> {
     Rect::new(corner, Size::new(width, height)?)
 }
 
 /// The rectangle to write: the whole grid if that is bounded, and otherwise the bounding box.
-pub(super) fn rect_to_write(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
+pub(crate) fn rect_to_write(pattern: &Pattern) -> Result<Option<Rect>, WriteError> {
     match pattern.display_rect() {
         Some(area) if area.size().area() > MAX_BOX_CELLS => Err(WriteError::TooLarge(area.size())),
         area => Ok(area),
@@ -62,7 +62,7 @@ pub(super) fn rect_to_write(pattern: &Pattern) -> Result<Option<Rect>, WriteErro
 }
 
 /// Calls `visit` with the states of each row of `area`, which must contain all of `cells`.
-pub(super) fn for_each_row(
+pub(crate) fn for_each_row(
     cells: &Cells,
     area: Rect,
     mut visit: impl FnMut(&mut [u8]) -> io::Result<()>,

@@ -9,23 +9,23 @@ use crate::geometry::Point;
 
 /// The number of letters from `A` to `X`, which stand for states 1 to 24. Each successive lower-case prefix
 /// adds this many to the state.
-pub(super) const STATE_LETTERS: u8 = 24;
+pub(crate) const STATE_LETTERS: u8 = 24;
 
 /// Golly's limit on the length of a line of runs, in characters.
-pub(super) const MAX_LINE_LENGTH: usize = 70;
+pub(crate) const MAX_LINE_LENGTH: usize = 70;
 
 /// The most characters in a state's symbol, as in `pA`.
-pub(super) const MAX_SYMBOL_LENGTH: usize = 2;
+pub(crate) const MAX_SYMBOL_LENGTH: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Item {
+pub(crate) enum Item {
     State(u8),
     EndOfRow,
     EndOfLayer,
 }
 
 /// Turns runs of live cells, given in reading order, into items. Dead cells at the end of a row are omitted.
-pub(super) struct ItemCursor {
+pub(crate) struct ItemCursor {
     /// The top-left cell of the first layer.
     origin: Point,
     /// The cell after the previous run.
@@ -33,12 +33,12 @@ pub(super) struct ItemCursor {
 }
 
 impl ItemCursor {
-    pub(super) fn new(origin: Point) -> Self {
+    pub(crate) fn new(origin: Point) -> Self {
         Self { origin, position: origin }
     }
 
     /// The `(count, item)` pairs for `cells`, which must come after the cells of any earlier call.
-    pub(super) fn items(&mut self, cells: &Cells) -> impl Iterator<Item = (u64, Item)> {
+    pub(crate) fn items(&mut self, cells: &Cells) -> impl Iterator<Item = (u64, Item)> {
         cells.runs().flat_map(|run| self.advance_over(run)).filter(|&(count, _)| count > 0)
     }
 
@@ -63,7 +63,7 @@ impl ItemCursor {
 }
 
 /// Writes items, and breaks lines only between them.
-pub(super) struct LineWrapper<'a, W> {
+pub(crate) struct LineWrapper<'a, W> {
     out: &'a mut W,
     line: Vec<u8>,
     /// The text at the start of every line.
@@ -71,15 +71,15 @@ pub(super) struct LineWrapper<'a, W> {
 }
 
 impl<'a, W: Write> LineWrapper<'a, W> {
-    pub(super) fn new(out: &'a mut W, line_prefix: &'static str) -> Self {
+    pub(crate) fn new(out: &'a mut W, line_prefix: &'static str) -> Self {
         Self { out, line: line_prefix.into(), line_prefix }
     }
 
-    pub(super) fn wrap_if_longer_than(&mut self, length: usize) -> io::Result<()> {
+    pub(crate) fn wrap_if_longer_than(&mut self, length: usize) -> io::Result<()> {
         if self.line.len() > length { self.end_line() } else { Ok(()) }
     }
 
-    pub(super) fn end_line(&mut self) -> io::Result<()> {
+    pub(crate) fn end_line(&mut self) -> io::Result<()> {
         self.line.push(b'\n');
         self.out.write_all(&self.line)?;
         self.line.truncate(self.line_prefix.len());
@@ -87,7 +87,7 @@ impl<'a, W: Write> LineWrapper<'a, W> {
     }
 
     /// Appends a count and a symbol to the line. A count of 1 is omitted.
-    pub(super) fn put(&mut self, count: u64, symbol: &[u8]) {
+    pub(crate) fn put(&mut self, count: u64, symbol: &[u8]) {
         if count > 1 {
             self.line.extend(itoa::Buffer::new().format(count).bytes());
         }
@@ -96,7 +96,7 @@ impl<'a, W: Write> LineWrapper<'a, W> {
 
     /// Writes an item with capital letters for states, on a new line if it might not fit. `first_prefix` is
     /// the lower-case letter that states 25 to 48 start with: `p` in RLE and `a` in MCell.
-    pub(super) fn put_multistate(&mut self, count: u64, item: Item, first_prefix: u8) -> io::Result<()> {
+    pub(crate) fn put_multistate(&mut self, count: u64, item: Item, first_prefix: u8) -> io::Result<()> {
         let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
         self.wrap_if_longer_than(MAX_LINE_LENGTH - MAX_SYMBOL_LENGTH - digits)?;
         match item {

@@ -1,10 +1,14 @@
 //! Detects the format of the input from its content. The tests run in order, and the first match decides.
 
-use super::lines::Lines;
-use super::picture_survey;
+mod picture_survey;
+
+use picture_survey::{consists_of, is_picture_row};
+
 use crate::format::error::ReadError;
-use crate::format::notes::{CXRLE_PREFIX, unquote};
+use crate::format::input::lines::Lines;
 use crate::format::plaintext::Dialect;
+use crate::format::syntax::notes::{CXRLE_PREFIX, unquote};
+use crate::format::syntax::rle_header::{is_header, starts_like_header};
 use crate::format::{apgcode, life_10x, macrocell, mcell, rle};
 
 /// A format, or a variant of one that needs its own reader.
@@ -65,7 +69,7 @@ fn detect_from_data(lines: &mut Lines<'_>, first: &str) -> Result<InputKind, Rea
     Ok(if first.starts_with("#Life 1.0") {
         // Files marked "#Life 1.05b" are lists of coordinates.
         if life_10x::parse_point(&data).is_some() { InputKind::Life106 } else { InputKind::Life105 }
-    } else if rle::starts_like_header(&data) && !assigns_list(&data) || stops_in_first_line {
+    } else if starts_like_header(&data) && !assigns_list(&data) || stops_in_first_line {
         InputKind::Rle
     } else if apgcode::is_apgcode(&data) {
         InputKind::Apgcodes
@@ -84,22 +88,9 @@ fn detect_from_data(lines: &mut Lines<'_>, first: &str) -> Result<InputKind, Rea
     })
 }
 
-/// Whether `text` is a row of a picture, either plain (`..O`) or with dblife's repeat counts (`2.O`).
-pub(super) fn is_picture_row(text: &str) -> bool {
-    let is_plain = !text.is_empty() && consists_of(text, ".Oo*Xx \t");
-    is_plain
-        || consists_of(text, ".Oo*0123456789")
-            && text.ends_with(['.', 'O', 'o', '*'])
-            && text.contains(['O', 'o', '*'])
-}
-
 /// Whether a line such as `x = [[0, 1],` is source code and not an RLE header.
 fn assigns_list(text: &str) -> bool {
-    text.contains('[') && !rle::is_header(text)
-}
-
-fn consists_of(text: &str, allowed: &str) -> bool {
-    text.chars().all(|c| allowed.contains(c))
+    text.contains('[') && !is_header(text)
 }
 
 fn every_line(lines: &mut Lines<'_>, mut test: impl FnMut(&str) -> bool) -> Result<bool, ReadError> {
@@ -125,7 +116,7 @@ fn is_headerless_rle(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
 fn has_record_among_prose(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
     let found = lines.find_ahead(|line| {
         let text = unquote(&line.text);
-        (rle::is_header(text) || macrocell::is_first_line(text)).then_some(())
+        (is_header(text) || macrocell::is_first_line(text)).then_some(())
     })?;
     Ok(found.is_some())
 }

@@ -2,21 +2,21 @@
 
 use num_bigint::BigUint;
 
-use super::error::ReadErrorKind;
+use crate::format::error::ReadErrorKind;
 use crate::limits::{LimitError, MAX_GENERATION_BITS};
 use crate::pattern::Metadata;
 use crate::rule::Rule;
 use crate::text::strip_prefix_any_case;
 
 /// Starts each line of a `.rule` file that is embedded in a record. Other programs see a comment.
-pub(super) const RULE_FILE_PREFIX: &str = "#CRULE ";
+pub(crate) const RULE_FILE_PREFIX: &str = "#CRULE ";
 
 /// Starts the line of Golly's extended RLE that gives the position and the generation.
-pub(super) const CXRLE_PREFIX: &str = "#CXRLE";
+pub(crate) const CXRLE_PREFIX: &str = "#CXRLE";
 
 /// Removes the indent, `>` quote marks and `[code]` tag that email and forums put before a line.
 #[inline]
-pub(super) fn unquote(line: &str) -> &str {
+pub(crate) fn unquote(line: &str) -> &str {
     if !line.starts_with([' ', '\t', '>', '[']) {
         return line;
     }
@@ -27,12 +27,12 @@ pub(super) fn unquote(line: &str) -> &str {
 
 /// Whether a line closes a block of code in a forum post or in Markdown.
 #[inline]
-pub(super) fn ends_code_block(line: &str) -> bool {
+pub(crate) fn ends_code_block(line: &str) -> bool {
     line.starts_with("[/code]") || line.starts_with("```")
 }
 
 /// Reads a line that starts with `#` as a name, an author or a comment.
-pub(super) fn read_hash_line(line: &str, metadata: &mut Metadata) {
+pub(crate) fn read_hash_line(line: &str, metadata: &mut Metadata) {
     let (tag, rest) = line.split_at_checked(2).unwrap_or((line, ""));
     match tag {
         "#N" => metadata.add_name(rest),
@@ -44,7 +44,7 @@ pub(super) fn read_hash_line(line: &str, metadata: &mut Metadata) {
 }
 
 /// Reads a comment that may be labelled as the name or the author.
-pub(super) fn read_comment(comment: &str, metadata: &mut Metadata) {
+pub(crate) fn read_comment(comment: &str, metadata: &mut Metadata) {
     let labelled = |label| strip_prefix_any_case(comment.trim_start(), label);
     if let Some(name) = labelled("Name:") {
         metadata.add_name(name);
@@ -56,7 +56,7 @@ pub(super) fn read_comment(comment: &str, metadata: &mut Metadata) {
 }
 
 /// The name, author and comments as comment lines that [`read_comment`] reads back.
-pub(super) fn as_comments(metadata: &Metadata) -> impl Iterator<Item = String> {
+pub(crate) fn as_comments(metadata: &Metadata) -> impl Iterator<Item = String> {
     let name = metadata.name.iter().map(|name| format!("Name: {name}"));
     let author = metadata.author.iter().map(|author| format!("Author: {author}"));
     name.chain(author).chain(metadata.comments.iter().cloned())
@@ -64,7 +64,7 @@ pub(super) fn as_comments(metadata: &Metadata) -> impl Iterator<Item = String> {
 
 /// Appends the `#N`, `#O` and `#C` lines of RLE. A newline goes before each line, and not after.
 #[inline]
-pub(super) fn push_metadata(metadata: &Metadata, header: &mut String) {
+pub(crate) fn push_metadata(metadata: &Metadata, header: &mut String) {
     let mut push_line = |prefix: &str, text: &str| {
         header.push_str(if text.is_empty() { prefix.trim_end() } else { prefix });
         header.push_str(text);
@@ -82,13 +82,13 @@ pub(super) fn push_metadata(metadata: &Metadata, header: &mut String) {
 
 /// Appends the rule's `.rule` file, if it has one. A newline goes before each line, and not after.
 #[inline]
-pub(super) fn push_rule_file(rule: &Rule, header: &mut String) {
+pub(crate) fn push_rule_file(rule: &Rule, header: &mut String) {
     for line in rule.file() {
         header.extend(["\n", RULE_FILE_PREFIX, line]);
     }
 }
 
-pub(super) fn parse_generation(digits: &str) -> Result<BigUint, ReadErrorKind> {
+pub(crate) fn parse_generation(digits: &str) -> Result<BigUint, ReadErrorKind> {
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(ReadErrorKind::expected("a generation as a whole number", digits));
     }

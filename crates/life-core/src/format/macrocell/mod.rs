@@ -13,19 +13,21 @@
 //! nodes have level 1 and list four states. The format has no terminator, so this library adds `#C end`: a
 //! reader can then return a record without waiting for the next, and can tell when a record is cut short.
 
+mod lifelib;
+
 use std::io::{self, Write};
 
+use lifelib::{NUMBERING_PREFIX, Numbering};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::error::{AtLine, ReadError, ReadErrorKind, WriteError};
 use super::input::context::{RawRecord, ReadContext, check_state};
-use super::lifelib::{NUMBERING_PREFIX, Numbering};
-use super::notes::{
+use super::syntax::notes::{
     CXRLE_PREFIX, RULE_FILE_PREFIX, ends_code_block, parse_generation, push_metadata, push_rule_file,
     read_hash_line, unquote,
 };
-use super::rle;
+use super::syntax::rle_header::starts_like_header;
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
@@ -181,8 +183,7 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
     while !is_closed && let Some(line) = context.lines.next()? {
         let number = line.number;
         let text = unquote(&line.text).trim_end();
-        let starts_record =
-            is_first_line(text) || text.starts_with(CXRLE_PREFIX) || rle::starts_like_header(text);
+        let starts_record = is_first_line(text) || text.starts_with(CXRLE_PREFIX) || starts_like_header(text);
         match text.split_at_checked(2).unwrap_or((text, "")) {
             _ if ends_code_block(text) => break,
             ("", _) => {}

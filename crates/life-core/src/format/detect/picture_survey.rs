@@ -3,12 +3,24 @@
 //! In plaintext every letter is live and every blank is dead. That would misread a picture in `O` and `X`, marks
 //! with blanks between them, a double-spaced picture or several under titles, so those go to the reader of boards.
 
-use super::detect::is_picture_row;
-use super::lines::Lines;
 use crate::format::error::ReadError;
+use crate::format::input::lines::Lines;
 use crate::format::plaintext::{Dialect, parse_dblife_position};
 
 const LIVE_LETTERS: &str = "Oo*Xx";
+
+/// Whether `text` is a row of a picture, either plain (`..O`) or with dblife's repeat counts (`2.O`).
+pub(super) fn is_picture_row(text: &str) -> bool {
+    let is_plain = !text.is_empty() && consists_of(text, ".Oo*Xx \t");
+    is_plain
+        || consists_of(text, ".Oo*0123456789")
+            && text.ends_with(['.', 'O', 'o', '*'])
+            && text.contains(['O', 'o', '*'])
+}
+
+pub(super) fn consists_of(text: &str, allowed: &str) -> bool {
+    text.chars().all(|c| allowed.contains(c))
+}
 
 /// What the rows of a picture have in common.
 #[derive(Default)]

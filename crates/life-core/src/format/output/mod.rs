@@ -1,0 +1,5 @@
+//! From patterns to records: the writer, and what each format loses.
+
+pub(super) mod bands;
+pub(super) mod losses;
+pub(super) mod writer;
