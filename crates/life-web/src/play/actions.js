@@ -51,7 +51,7 @@ function zoom(factor) {
   showCameraChange();
 }
 
-/** @type {(level: number) => void} */
+/** @type {(level: number) => unknown} */
 const setSpeed = level => perform("speed", { level: Math.max(level, 0) });
 
 /** @type {Record<string, () => unknown>} A button gets the action that has its id. */

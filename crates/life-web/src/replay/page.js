@@ -1,21 +1,26 @@
 // ---- The player ----
-// It follows the drawing module and two constants.
-//
-// `frames` holds `[caption, cells, label]` for each frame. `forEachRun` decodes the cells. The label is a title and a
-// description, and is missing if the frames are one run.
-//
-// `settings` has these keys.
-//   sides       the numbers of columns, rows and layers
-//   tiling      a `Tiling`
-//   angles      the yaw and pitch of a 3D pattern in degrees; null for other patterns
-//   isDiagram   whether each frame is one row of a space-time diagram
-//   isBounded   whether the drawing is the whole of a bounded grid
-//   hasTrails   whether a state above 1 is the trail of a dead cell
-//   gridLines   true, false, or null to decide by the size of a cell
-//   frameRate   frames per second
-//   loops       how many times to play; 0 repeats forever
-//   scheme      "light", "dark", or null to follow the system
-//   colours     the `Colours` of each scheme
+// It follows the drawing module and the two constants of a `Replay`.
+
+/**
+ * A frame is `[caption, cells, label]`. `forEachRun` decodes the cells. The label is a title and a description, and is
+ * missing if the frames are one run.
+ * @typedef {{ settings: Settings, frames: [string, string, string[]?][] }} Replay
+ */
+
+/**
+ * @typedef {object} Settings
+ * @property {Vector} sides The numbers of columns, rows and layers.
+ * @property {Tiling} tiling
+ * @property {Vector | null} angles The yaw and pitch of a 3D pattern, in degrees.
+ * @property {boolean} isDiagram Whether each frame is one row of a space-time diagram.
+ * @property {boolean} isBounded Whether the drawing is the whole of a bounded grid.
+ * @property {boolean} hasTrails Whether a state above 1 is the trail of a dead cell.
+ * @property {boolean | null} gridLines Null decides by the size of a cell.
+ * @property {number} frameRate Frames per second.
+ * @property {number} loops How many times to play; 0 repeats forever.
+ * @property {"light" | "dark" | null} scheme Null follows the system.
+ * @property {{ light: Colours, dark: Colours }} colours
+ */
 
 /** @type {(id: string) => any} */
 const byId = id => document.getElementById(id);
@@ -200,7 +205,7 @@ function turnBy(offset) {
 }
 
 function resetCamera() {
-  camera = { zoom: 1, pan: [0, 0], angles: settings.angles };
+  camera = { zoom: 1, pan: [0, 0], angles: settings.angles ?? [0, 0] };
   draw();
 }
 
