@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use life_import::ImportError;
+use life_core::format::ReadError;
 use thiserror::Error;
 
 pub(crate) static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
@@ -37,6 +37,6 @@ pub fn usage_error(message: impl Display) -> anyhow::Error {
 }
 
 /// Puts `FILE:LINE` or `FILE[SHEET]:ROW` before a read error.
-pub(crate) fn with_location(origin: &str, error: ImportError) -> anyhow::Error {
+pub(crate) fn with_location(origin: &str, error: ReadError) -> anyhow::Error {
     anyhow::Error::new(error.kind).context(format!("{origin}{}", error.location))
 }

@@ -9,8 +9,8 @@ use std::vec;
 
 use anyhow::{Result, anyhow, bail};
 use life_core::Pattern;
-use life_core::format::{Format, ReadErrorKind, ReadOptions};
-use life_import::{ImportError, Reader};
+use life_core::format::{Format, ReadError, ReadErrorKind, ReadOptions};
+use life_import::Reader;
 
 use crate::errors::{UsageError, with_location};
 use crate::hints::hint_for_warning;
@@ -19,6 +19,7 @@ use crate::lookup::{self, Contents};
 use crate::messages::warn;
 use crate::pipe::Pipe;
 use crate::rule_args::RuleArgs;
+use crate::rule_folders::RuleFolders;
 use crate::save::{InputFailure, Output, Saver};
 
 /// The operands of a tool that reads patterns, and the flags that change how they are read.
@@ -232,8 +233,7 @@ impl Records {
             Contents::Finite(bytes) => bytes,
             Contents::Pipe(file) => Box::new(pipe.insert(Pipe::new(file, self.before_wait.clone())).clone()),
         };
-        let own_folder = Path::new(&name).parent().map(Path::to_owned);
-        let options = self.options.clone().rule_folders(own_folder);
+        let options = self.options.clone().rule_source(RuleFolders::beside(&[PathBuf::from(&name)]));
         let options = if pipe.is_none() { options.complete_input() } else { options };
         let options = replacement.iter().copied().fold(options, ReadOptions::to_be_replaced);
         let is_file = pipe.is_none() && operand != "-";
@@ -288,7 +288,7 @@ impl Iterator for Records {
             }
             match record {
                 Some(Ok(pattern)) => return Some(Ok(Record { origin: input.origin.clone(), pattern })),
-                Some(Err(error @ ImportError { kind: ReadErrorKind::Incomplete(_), .. }))
+                Some(Err(error @ ReadError { kind: ReadErrorKind::Incomplete(_), .. }))
                     if input.is_pipe && self.has_given_record =>
                 {
                     self.failure.get_or_init(|| format!("{:#}", with_location(&input.origin, error)));

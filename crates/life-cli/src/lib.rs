@@ -19,6 +19,7 @@ mod progress;
 mod report;
 mod rows;
 mod rule_args;
+mod rule_folders;
 mod save;
 #[cfg(unix)]
 mod system;

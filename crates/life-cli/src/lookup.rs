@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Read};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use life_core::format::{ReadOptions, is_apgcode};
+use life_core::format::is_apgcode;
 use life_core::text::{name_key, nearest};
 
 use crate::number::Count;
@@ -39,30 +39,11 @@ impl Contents {
 }
 
 /// The current folder, and those of `$LIFE_PATH`.
-fn search_path() -> Vec<PathBuf> {
+pub(crate) fn search_path() -> Vec<PathBuf> {
     [PathBuf::new()]
         .into_iter()
         .chain(env::split_paths(&env::var_os("LIFE_PATH").unwrap_or_default()))
         .collect()
-}
-
-/// Options that look for `.rule` files in the search path, and then in Golly's folders.
-///
-/// The rules that come with Golly are tried only for an unknown name, so installing Golly changes no result.
-pub(crate) fn default_options() -> ReadOptions {
-    const GOLLY_USER_RULES: [&str; 3] =
-        [".golly/Rules", "Library/Application Support/Golly/Rules", "AppData/Roaming/Golly/Rules"];
-    const GOLLY_INSTALLED_RULES: [&str; 4] = [
-        "/usr/local/share/golly/Rules",
-        "/usr/share/golly/Rules",
-        "/opt/homebrew/share/golly/Rules",
-        "/Applications/Golly/Rules",
-    ];
-    let user_rules =
-        env::home_dir().into_iter().flat_map(|home| GOLLY_USER_RULES.map(|path| home.join(path)));
-    ReadOptions::default()
-        .rule_folders(search_path().into_iter().chain(user_rules))
-        .fallback_rule_folders(GOLLY_INSTALLED_RULES.map(PathBuf::from))
 }
 
 fn standard_input() -> io::Result<File> {

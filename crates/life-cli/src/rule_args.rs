@@ -10,6 +10,7 @@ use life_import::Reader;
 use crate::errors::{usage_error, with_location};
 use crate::lookup;
 use crate::messages::warn;
+use crate::rule_folders::RuleFolders;
 
 /// The flags that replace a record's rule and grid.
 #[derive(Debug, clap::Args)]
@@ -39,11 +40,9 @@ impl RuleArgs {
 
     /// Like [`options`](Self::options), but also looks for the file of `--rule` in the folders of `operands`.
     pub(crate) fn options_for(&self, operands: &[PathBuf]) -> Result<ReadOptions> {
-        let mut options = lookup::default_options();
+        let mut options = ReadOptions::default().rule_source(RuleFolders::beside(&[]));
         if let Some(rule) = &self.rule {
-            let folders = operands.iter().filter_map(|operand| Some(operand.parent()?.to_owned()));
-            let rule = self.choose(rule, &options.clone().rule_folders(folders))?;
-            options = options.rule(&rule);
+            options = options.rule(&self.choose(rule, operands)?);
         } else if let Some(file) = &self.neighbours {
             options = options.neighbours(read_neighbours(file)?)?;
         }
@@ -64,13 +63,13 @@ impl RuleArgs {
 
     /// Parses a rule from the command line, with `--neighbours` applied, and warns if the text was ambiguous.
     pub fn parse_rule(&self, text: &str) -> Result<RuleSpec> {
-        self.choose(text, &lookup::default_options())
+        self.choose(text, &[])
     }
 
-    fn choose(&self, text: &str, options: &ReadOptions) -> Result<RuleSpec> {
+    fn choose(&self, text: &str, operands: &[PathBuf]) -> Result<RuleSpec> {
         let choice = match &self.neighbours {
             Some(file) => read_neighbours(file)?.rule(text)?,
-            None => options.choose_rule(text)?,
+            None => RuleFolders::beside(operands).choose(text)?,
         };
         choice.note().into_iter().for_each(warn);
         Ok(choice)

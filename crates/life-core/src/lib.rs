@@ -54,6 +54,6 @@ pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Downsampler, Pattern, PatternError};
 pub use rule::{
     Character, CustomNeighbourhood, Grid, GridMismatch, GridSpec, NamedRule, Rule, RuleError, RuleFamily,
-    RuleRange, RuleSpec, Tiling, TwistedGrid, local_rule, named_rules,
+    RuleFile, RuleRange, RuleSource, RuleSpec, Tiling, TwistedGrid, local_rule, named_rules,
 };
 pub use soup::{Shard, SoupError, SoupGenerator, SoupSpec, Symmetry};

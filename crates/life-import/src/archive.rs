@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use life_core::format::{ReadErrorKind, ReadOptions, TextLines};
+use life_core::format::{ReadErrorKind, ReadOptions, read_rule_text};
 use zip::ZipArchive;
 
 use crate::MAX_BYTES;
@@ -69,12 +69,8 @@ impl Archive {
         for (extension, heading) in RULE_KINDS {
             for member in &self.members {
                 let Some(name) = member.stem(extension) else { continue };
-                let mut text = heading.to_owned();
-                let mut lines = TextLines::new(&member.bytes[..]).map_err(|error| error.kind)?;
-                while let Some((_, line)) = lines.next_line().map_err(|error| error.kind)? {
-                    text.extend([line, "\n"]);
-                }
-                options = options.rule_file(name, text);
+                let text = read_rule_text(&member.bytes[..]).map_err(|error| error.kind)?;
+                options = options.rule_file(name, format!("{heading}{text}"));
             }
         }
         Ok(options)

@@ -24,12 +24,9 @@ mod archive;
 mod error;
 mod image;
 mod reader;
-mod signature;
 mod workbook;
 
-pub use error::{ImportError, Location, Warning};
 pub use reader::Reader;
-pub use signature::{FileKind, SIGNATURE_BYTES};
 
 /// Limit on the size of a workbook, an image or an archive, and on what it unpacks to (128 MiB).
 const MAX_BYTES: u64 = 1 << 27;

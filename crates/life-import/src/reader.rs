@@ -4,13 +4,11 @@ use std::io::{Cursor, Read};
 use std::vec;
 
 use life_core::Pattern;
-use life_core::format::{self, ReadError, ReadErrorKind, ReadOptions, WarningKind};
+use life_core::format::{self, FileKind, ReadError, ReadErrorKind, ReadOptions, Warning, WarningKind};
 
 use crate::MAX_BYTES;
 use crate::archive::{Archive, Member};
-use crate::error::{ImportError, Location, Warning};
 use crate::image::{self, Picture};
-use crate::signature::{FileKind, SIGNATURE_BYTES};
 use crate::workbook::{self, Sheet};
 
 /// An iterator over the patterns in a file or a pipe, in any format. The iteration ends after the first error.
@@ -18,7 +16,6 @@ use crate::workbook::{self, Sheet};
 /// A pattern with no name takes that of its sheet or its file in an archive, if there are several.
 pub struct Reader<'a> {
     source: Source<'a>,
-    options: ReadOptions,
     warnings: Vec<Warning>,
 }
 
@@ -30,140 +27,132 @@ enum Source<'a> {
 }
 
 struct OpenArchive {
+    options: ReadOptions,
     members: vec::IntoIter<Member>,
-    /// The name and the reader of the current member.
-    current: Option<(String, Reader<'static>)>,
+    /// The name of the current member.
+    name: String,
+    reader: Option<Reader<'static>>,
     has_several_members: bool,
     has_given_pattern: bool,
 }
 
 impl<'a> Reader<'a> {
     /// Creates a reader. This reads the first few bytes of a text, and the whole of any other file.
-    pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ImportError> {
+    pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
         Self::open(Box::new(input), options, false)
     }
 
     /// Removes and returns the warnings collected since the previous call.
     pub fn warnings(&mut self) -> impl Iterator<Item = Warning> + '_ {
         if let Source::Text(reader) = &mut self.source {
-            self.warnings.extend(reader.warnings().map(|warning| located_warning(warning, None)));
+            self.warnings.extend(reader.warnings());
         }
         self.warnings.drain(..)
     }
 
-    fn open(
-        mut input: Box<dyn Read + 'a>,
-        options: ReadOptions,
-        is_member: bool,
-    ) -> Result<Self, ImportError> {
-        let mut bytes = Vec::new();
-        input.by_ref().take(SIGNATURE_BYTES as u64).read_to_end(&mut bytes).map_err(ReadErrorKind::from)?;
-        let mut reader =
-            Self { source: Source::Patterns(Vec::new().into_iter()), options, warnings: Vec::new() };
-        reader.source = match FileKind::of(&bytes) {
-            FileKind::Zip => reader.open_zip(read_rest(input, bytes)?, is_member)?,
-            FileKind::Xls => reader.open_sheets(workbook::read_xls(&read_rest(input, bytes)?)?)?,
-            FileKind::Png => {
-                let picture = image::read_png(&read_rest(input, bytes)?, reader.options.chosen_live_mark())?;
-                reader.open_picture(picture)?
-            }
+    fn open(input: Box<dyn Read + 'a>, options: ReadOptions, is_member: bool) -> Result<Self, ReadError> {
+        let (kind, input) = FileKind::detect(input).map_err(ReadErrorKind::from)?;
+        let live = options.chosen_live_mark();
+        match kind {
+            FileKind::Text | FileKind::Gzip => Self::of_text(input, options),
+            FileKind::Zip => Self::of_zip(&read_all(input)?, options, is_member),
+            FileKind::Xls => Self::of_sheets(workbook::read_xls(&read_all(input)?)?, options),
+            FileKind::Png => Self::of_picture(image::read_png(&read_all(input)?, live)?, options),
             FileKind::Pbm => {
-                let bytes = read_rest(input, bytes)?;
-                match image::read_pbm(&bytes, reader.options.chosen_live_mark())? {
-                    Some(picture) => reader.open_picture(picture)?,
-                    None => reader.open_text(Cursor::new(bytes))?,
+                let bytes = read_all(input)?;
+                match image::read_pbm(&bytes, live)? {
+                    Some(picture) => Self::of_picture(picture, options),
+                    None => Self::of_text(Cursor::new(bytes), options),
                 }
             }
             FileKind::OtherImage => {
-                let cause = "this is a GIF or JPEG image; of images, only PNG and PBM can be read";
-                return Err(ReadErrorKind::Format(cause.into()).into());
+                refuse("this is a GIF or JPEG image; of images, only PNG and PBM can be read")
             }
-            FileKind::Text => reader.open_text(Cursor::new(bytes).chain(input))?,
-        };
-        Ok(reader)
+        }
     }
 
-    fn open_text(&self, input: impl Read + 'a) -> Result<Source<'a>, ImportError> {
-        let reader =
-            format::Reader::new(input, self.options.clone()).map_err(|error| located(error, None))?;
-        Ok(Source::Text(Box::new(reader)))
+    fn of_text(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
+        Ok(Self {
+            source: Source::Text(Box::new(format::Reader::new(input, options)?)),
+            warnings: Vec::new(),
+        })
     }
 
-    fn open_picture(&mut self, picture: Picture) -> Result<Source<'a>, ImportError> {
-        let without_line = |error: ReadError| ImportError::from(error.kind);
-        let mut reader =
-            format::Reader::new(&picture.plaintext[..], self.options.clone()).map_err(without_line)?;
-        let patterns: Vec<_> = reader.by_ref().collect::<Result<_, _>>().map_err(without_line)?;
-        self.warnings.extend(picture.warnings.iter().cloned());
-        self.warnings.extend(reader.warnings().map(|warning| Warning::new(warning.kind, warning.message)));
-        Ok(Source::Patterns(patterns.into_iter()))
+    /// The lines of the plaintext mean nothing to the user, so they are left out of messages.
+    fn of_picture(
+        Picture { plaintext, mut warnings }: Picture,
+        options: ReadOptions,
+    ) -> Result<Self, ReadError> {
+        let mut reader = format::Reader::new(&plaintext[..], options)?;
+        let patterns = reader.by_ref().collect::<Result<Vec<_>, _>>().map_err(|error| error.kind)?;
+        warnings.extend(reader.warnings().map(|warning| Warning::new(warning.kind, warning.message)));
+        Ok(Self { source: Source::Patterns(patterns.into_iter()), warnings })
     }
 
-    fn open_sheets(&mut self, sheets: Vec<Sheet>) -> Result<Source<'a>, ImportError> {
-        let mut boards_of_sheets = Vec::new();
+    fn of_sheets(sheets: Vec<Sheet>, options: ReadOptions) -> Result<Self, ReadError> {
+        let mut warnings = Vec::new();
+        let mut boards = Vec::new();
         for Sheet { name, table } in sheets {
-            let mut reader = format::Reader::from_table(table, self.options.clone());
-            let boards: Result<Vec<_>, _> = reader.by_ref().collect();
-            let boards = boards.map_err(|error| located(error, Some(&name)))?;
-            self.warnings.extend(reader.warnings().map(|warning| located_warning(warning, Some(&name))));
-            if !boards.is_empty() {
-                boards_of_sheets.push((name, boards));
+            let mut reader = format::Reader::from_table(table, options.clone());
+            for board in &mut reader {
+                boards.push((board.map_err(|error| error_within(error, &name))?, name.clone()));
             }
+            warnings.extend(reader.warnings().map(|warning| warning_within(warning, &name)));
         }
-        if boards_of_sheets.is_empty() {
-            let cause = "no sheet of the workbook holds a board of 0 and 1 or of two marks; \
-                         only the values of cells are read, and not their colours";
-            return Err(ReadErrorKind::Format(cause.into()).into());
-        }
-        let has_several_sheets = boards_of_sheets.len() > 1;
-        let mut patterns = Vec::new();
-        for (name, mut boards) in boards_of_sheets {
-            let unnamed = boards.iter_mut().filter(|board| has_several_sheets && board.name().is_none());
-            unnamed.for_each(|board| board.set_name(&name));
-            patterns.append(&mut boards);
-        }
-        Ok(Source::Patterns(patterns.into_iter()))
+        let Some((_, first_sheet)) = boards.first() else {
+            return refuse(
+                "no sheet of the workbook holds a board of 0 and 1 or of two marks; \
+                 only the values of cells are read, and not their colours",
+            );
+        };
+        let has_several_sheets = boards.iter().any(|(_, sheet)| sheet != first_sheet);
+        let patterns =
+            boards.into_iter().map(|(board, sheet)| named(board, has_several_sheets.then_some(&sheet)));
+        Ok(Self { source: Source::Patterns(Vec::from_iter(patterns).into_iter()), warnings })
     }
 
-    fn open_zip(&mut self, bytes: Vec<u8>, is_member: bool) -> Result<Source<'a>, ImportError> {
-        let archive = Archive::unpack(&bytes)?;
+    fn of_zip(bytes: &[u8], options: ReadOptions, is_member: bool) -> Result<Self, ReadError> {
+        let archive = Archive::unpack(bytes)?;
         if archive.file("xl/workbook.xml").is_some() {
-            return self.open_sheets(workbook::read_xlsx(&bytes)?);
+            return Self::of_sheets(workbook::read_xlsx(bytes)?, options);
         }
         if let Some(content) = archive.file("content.xml") {
-            return self.open_sheets(workbook::read_ods(&bytes, content)?);
+            return Self::of_sheets(workbook::read_ods(bytes, content)?, options);
         }
         if archive.file("[Content_Types].xml").is_some() {
-            let cause =
-                "this is an Office file, but not a workbook in a format that can be read; save it as xlsx";
-            return Err(ReadErrorKind::Format(cause.into()).into());
+            return refuse(
+                "this is an Office file, but not a workbook in a format that can be read; save it as xlsx",
+            );
         }
         if is_member {
-            return Err(ReadErrorKind::Format("an archive inside an archive is not read".into()).into());
+            return refuse("an archive inside an archive is not read");
         }
-        self.options = archive.add_rule_files(self.options.clone().complete_input())?;
+        let options = archive.add_rule_files(options.complete_input())?;
         let members = archive.into_pattern_files();
-        Ok(Source::Archive(Box::new(OpenArchive {
+        let archive = OpenArchive {
+            options,
             has_several_members: members.len() > 1,
             members: members.into_iter(),
-            current: None,
+            name: String::new(),
+            reader: None,
             has_given_pattern: false,
-        })))
+        };
+        Ok(Self { source: Source::Archive(Box::new(archive)), warnings: Vec::new() })
     }
 }
 
 impl Iterator for Reader<'_> {
-    type Item = Result<Pattern, ImportError>;
+    type Item = Result<Pattern, ReadError>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         match &mut self.source {
-            Source::Text(reader) => Some(reader.next()?.map_err(|error| located(error, None))),
+            Source::Text(reader) => reader.next(),
             Source::Patterns(patterns) => patterns.next().map(Ok),
             Source::Archive(archive) => {
-                let record = archive.read(&self.options, &mut self.warnings).transpose();
+                let record = archive.read(&mut self.warnings).transpose();
                 if !matches!(record, Some(Ok(_))) {
-                    self.source = Source::Patterns(Vec::new().into_iter());
+                    self.source = Source::Patterns(vec::IntoIter::default());
                 }
                 record
             }
@@ -173,69 +162,49 @@ impl Iterator for Reader<'_> {
 
 impl OpenArchive {
     /// Reads the next pattern. A member that is in no known format, such as a page of help, is skipped.
-    fn read(
-        &mut self,
-        options: &ReadOptions,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Option<Pattern>, ImportError> {
+    fn read(&mut self, warnings: &mut Vec<Warning>) -> Result<Option<Pattern>, ReadError> {
         loop {
-            let (name, record) =
-                match &mut self.current {
-                    Some((name, reader)) => {
-                        let record = reader.next();
-                        warnings.extend(reader.warnings().map(|warning| Warning {
-                            location: in_member(warning.location, name),
-                            ..warning
-                        }));
-                        (name.clone(), record)
+            let record = if let Some(reader) = &mut self.reader {
+                let record = reader.next().transpose();
+                warnings.extend(reader.warnings().map(|warning| warning_within(warning, &self.name)));
+                record
+            } else if let Some(Member { name, bytes }) = self.members.next() {
+                self.name = name;
+                match Reader::open(Box::new(Cursor::new(bytes)), self.options.clone(), true) {
+                    Ok(reader) => {
+                        self.reader = Some(reader);
+                        continue;
                     }
-                    None => {
-                        let Some(Member { name, bytes }) = self.members.next() else { return self.finish() };
-                        match Reader::open(Box::new(Cursor::new(bytes)), options.clone(), true) {
-                            Ok(reader) => {
-                                self.current = Some((name, reader));
-                                continue;
-                            }
-                            Err(error) => (name, Some(Err(error))),
-                        }
-                    }
+                    Err(error) => Err(error),
+                }
+            } else {
+                return if self.has_given_pattern {
+                    Ok(None)
+                } else {
+                    refuse("the zip archive holds no pattern")
                 };
-            match record {
-                Some(Ok(mut pattern)) => {
-                    if self.has_several_members && pattern.name().is_none() {
-                        pattern.set_name(&name);
-                    }
+            };
+            match record.map_err(|error| error_within(error, &self.name)) {
+                Ok(Some(pattern)) => {
                     self.has_given_pattern = true;
-                    return Ok(Some(pattern));
+                    return Ok(Some(named(pattern, self.has_several_members.then_some(&self.name))));
                 }
-                Some(Err(ImportError { location, kind: ReadErrorKind::Format(cause) })) => {
-                    warnings.push(Warning {
-                        location: in_member(location, &name),
-                        message: format!("skipped: {cause}"),
-                        kind: WarningKind::Other,
-                    });
+                Ok(None) => {}
+                Err(ReadError { location, kind: ReadErrorKind::Format(cause), .. }) => {
+                    let mut warning = Warning::new(WarningKind::Other, format!("skipped: {cause}"));
+                    warning.location = location;
+                    warnings.push(warning);
                 }
-                Some(Err(error)) => {
-                    return Err(ImportError { location: in_member(error.location, &name), ..error });
-                }
-                None => {}
+                Err(error) => return Err(error),
             }
-            self.current = None;
+            self.reader = None;
         }
-    }
-
-    fn finish(&self) -> Result<Option<Pattern>, ImportError> {
-        if self.has_given_pattern {
-            return Ok(None);
-        }
-        Err(ReadErrorKind::Format("the zip archive holds no pattern".into()).into())
     }
 }
 
-/// Appends the rest of `input` to `bytes`.
-fn read_rest(input: impl Read, mut bytes: Vec<u8>) -> Result<Vec<u8>, ReadErrorKind> {
-    input.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES {
+fn read_all(input: impl Read) -> Result<Vec<u8>, ReadErrorKind> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
         return Err(ReadErrorKind::Syntax(
             "the limit for a workbook, an image or an archive is 128 MiB".into(),
         ));
@@ -243,22 +212,24 @@ fn read_rest(input: impl Read, mut bytes: Vec<u8>) -> Result<Vec<u8>, ReadErrorK
     Ok(bytes)
 }
 
-fn located(error: ReadError, part: Option<&str>) -> ImportError {
-    ImportError {
-        location: Location { part: part.map(Into::into), line: Some(error.line) },
-        kind: error.kind,
-    }
+fn refuse<T>(cause: &str) -> Result<T, ReadError> {
+    Err(ReadErrorKind::Format(cause.into()).into())
 }
 
-fn located_warning(warning: format::Warning, part: Option<&str>) -> Warning {
-    Warning {
-        location: Location { part: part.map(Into::into), line: Some(warning.line) },
-        message: warning.message,
-        kind: warning.kind,
+/// Gives `name` to a pattern that has none of its own.
+fn named(mut pattern: Pattern, name: Option<&str>) -> Pattern {
+    if let (None, Some(name)) = (pattern.name(), name) {
+        pattern.set_name(name);
     }
+    pattern
 }
 
-fn in_member(location: Location, member: &str) -> Location {
-    let part = location.part.map_or_else(|| member.to_owned(), |sheet| format!("{member}: {sheet}"));
-    Location { part: Some(part), ..location }
+fn error_within(mut error: ReadError, part: &str) -> ReadError {
+    error.location.put_within(part);
+    error
+}
+
+fn warning_within(mut warning: Warning, part: &str) -> Warning {
+    warning.location.put_within(part);
+    warning
 }

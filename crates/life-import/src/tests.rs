@@ -13,7 +13,10 @@ const GREY: [u8; 4] = [220, 220, 220, 255];
 const GLIDER: &str = "...../..O../...O./.OOO./.....";
 
 /// The rows of each pattern with its dead margin, and the warnings.
-fn read_with(bytes: &[u8], options: ReadOptions) -> Result<(Vec<String>, Vec<String>), ImportError> {
+fn read_with(
+    bytes: &[u8],
+    options: ReadOptions,
+) -> Result<(Vec<String>, Vec<String>), life_core::format::ReadError> {
     let mut reader = Reader::new(bytes, options.grid("plane".parse().unwrap()))?;
     let mut pictures = Vec::new();
     for pattern in reader.by_ref() {

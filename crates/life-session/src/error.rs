@@ -2,9 +2,9 @@
 
 use std::io;
 
+use life_core::format::ReadError;
 use life_core::{EditError, LimitError, PatternError, RuleError, SoupError};
 use life_draw::DrawError;
-use life_import::ImportError;
 use thiserror::Error;
 
 /// A command could not be carried out. The pattern is unchanged.
@@ -25,7 +25,7 @@ pub enum SessionError {
     Pattern(#[from] PatternError),
     /// A file or a pasted text is not a pattern.
     #[error(transparent)]
-    Read(#[from] ImportError),
+    Read(#[from] ReadError),
     /// The tiling does not allow an edit.
     #[error(transparent)]
     Edit(#[from] EditError),

@@ -61,7 +61,7 @@ fn find_periodic(args: &Args, searcher: Searcher, results: &mut Results) -> Resu
         ((width, height, depth), _) => [width, height.unwrap_or(width), depth.unwrap_or(1)],
     };
     let size = Size::new(sides[0], sides[1]).ok_or(SearchError::Size)?;
-    let rule = options.rule_for(size, sides[2], false)?;
+    let rule = options.default_rule().with_grid_for(options.chosen_grid(), size, sides[2])?;
     results.check(&rule)?;
     let periodic = Periodic::new(rule, sides)
         .period(args.period.get("--period")?)

@@ -8,7 +8,7 @@ use clap::Parser;
 use life_cli::{
     Count, OutputArgs, Progress, RuleArgs, format_thousands, parse_fraction, parse_sides, usage_error,
 };
-use life_core::{Rule, Shard, Size, SoupError, SoupGenerator, SoupSpec, Symmetry, Tiling};
+use life_core::{GridSpec, Rule, Shard, Size, SoupError, SoupGenerator, SoupSpec, Symmetry, Tiling};
 
 /// Make starting patterns (soups): random ones, or every pattern of a given size
 ///
@@ -110,8 +110,11 @@ fn soup(args: Args) -> Result<()> {
     let count = numbers.end - numbers.start;
     check_run_length(&spec, count)?;
 
-    let is_exhaustive = spec.count().is_some();
-    let rule = options.rule_for(spec.size(), spec.depth(), is_exhaustive)?;
+    // An exhaustive search needs edges, and in 3D only a torus has them.
+    let rule = options.default_rule();
+    let bounded = if rule.tiling() == Tiling::Cubic { GridSpec::Torus } else { GridSpec::Plane };
+    let grid = options.chosen_grid().or(spec.count().map(|_| bounded));
+    let rule = rule.with_grid_for(grid, spec.size(), spec.depth())?;
     let generator = SoupGenerator::new(rule, spec)?;
 
     let mut saver = args.output.open_patterns(None)?;

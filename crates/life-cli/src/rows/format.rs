@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io;
 
-use life_core::text::{is_plain, printable};
+use life_core::text::{is_plain, printable, quote_field};
 use life_core::{Apgcode, BigInt, BigUint};
 use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -107,7 +107,7 @@ pub(super) fn unescape_formula(field: &str) -> &str {
 
 impl Value<'_> {
     #[inline(always)]
-    pub(super) fn push_plain(&self, line: &mut String) {
+    fn push_plain(&self, line: &mut String) {
         match self {
             Self::Null => {}
             Self::Number(number) => push_number(*number, line),
@@ -135,9 +135,9 @@ impl Value<'_> {
         self.push_plain(line);
     }
 
-    pub(super) fn to_text(&self, push: fn(&Self, &mut String)) -> String {
+    pub(super) fn to_text(&self) -> String {
         let mut text = String::new();
-        push(self, &mut text);
+        self.push_plain(&mut text);
         text
     }
 }
@@ -180,30 +180,26 @@ impl RowFormat {
     /// Appends a row, which has a value for each column, and its line end.
     #[inline]
     pub fn push_row(&self, row: &[Value<'_>], text: &mut String) -> io::Result<()> {
-        /// Enough for most rows. The default of 8 KiB would be cleared for each one.
-        const CSV_BUFFER_BYTES: usize = 256;
-        let mut line = Vec::new();
-        match self.format {
+        let separator = match self.format {
+            TableFormat::Tsv => '\t',
+            TableFormat::Csv => ',',
             TableFormat::Json => {
+                let mut line = Vec::new();
                 serde_json::Serializer::new(&mut line).collect_map(self.keys.iter().zip(row))?;
-                line.push(b'\n');
-            }
-            TableFormat::Csv => {
-                let mut writer =
-                    csv::WriterBuilder::new().buffer_capacity(CSV_BUFFER_BYTES).from_writer(&mut line);
-                writer.write_record(row.iter().map(|value| value.to_text(Value::push_escaped)))?;
-            }
-            TableFormat::Tsv => {
-                for value in row {
-                    value.push_escaped(text);
-                    text.push('\t');
-                }
-                text.pop();
-                text.push('\n');
+                text.extend([&*String::from_utf8_lossy(&line), "\n"]);
                 return Ok(());
             }
+        };
+        for value in row {
+            let start = text.len();
+            value.push_escaped(text);
+            if separator == ',' && text[start..].contains([',', '"']) {
+                text.replace_range(start.., &quote_field(&text[start..]));
+            }
+            text.push(separator);
         }
-        text.push_str(&String::from_utf8_lossy(&line));
+        text.pop();
+        text.push('\n');
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 use life_core::tally::{GameRecord, GroupedTally, SearchNote};
-use life_core::text::excerpt;
+use life_core::text::{excerpt, split_quoted};
 use serde::Deserialize;
 
 use super::columns::ENDING_KEYS;
@@ -35,7 +35,7 @@ impl Default for Columns {
 }
 
 fn key_index(column_name: &str) -> Option<usize> {
-    // Quotes remain on a name if a space came between it and the separator.
+    // Quotes remain on a name in a line of TSV that does not start with one.
     KEYS.iter().position(|key| key.eq_ignore_ascii_case(column_name.trim_matches(['"', ' '])))
 }
 
@@ -48,7 +48,7 @@ impl Columns {
         }
         let separator = line.bytes().find(|byte| b"\t,;".contains(byte))?;
         let key_indices: Vec<_> = if has_quoted_fields(line, separator) {
-            split_quoted(line, separator).ok()?.iter().map(key_index).collect()
+            split_quoted(line, separator.into()).iter().map(|name| key_index(name)).collect()
         } else {
             split_unquoted(line, separator).map(key_index).collect()
         };
@@ -59,8 +59,8 @@ impl Columns {
     pub(crate) fn add_row(&self, line: &str, tally: &mut GroupedTally) -> Result<()> {
         let separator = self.separator.unwrap_or_else(|| if line.contains('\t') { b'\t' } else { b',' });
         if has_quoted_fields(line, separator) {
-            let record = split_quoted(line, separator)?;
-            add_fields(self.select_fields(record.iter(), line)?, tally)
+            let record = split_quoted(line, separator.into());
+            add_fields(self.select_fields(record.iter().map(String::as_str), line)?, tally)
         } else {
             add_fields(self.select_fields(split_unquoted(line, separator), line)?, tally)
         }
@@ -127,16 +127,6 @@ fn non_empty(field: &str) -> Option<&str> {
 /// `life-classify` does not quote TSV, so a quote there is plain text unless it starts the line.
 fn has_quoted_fields(line: &str, separator: u8) -> bool {
     line.starts_with('"') || (separator != b'\t' && line.contains('"'))
-}
-
-fn split_quoted(line: &str, separator: u8) -> csv::Result<csv::StringRecord> {
-    /// Enough for a typical row. The default buffer is too large to allocate for each row.
-    const BUFFER_BYTES: usize = 256;
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).delimiter(separator).buffer_capacity(BUFFER_BYTES);
-    let mut record = csv::StringRecord::new();
-    builder.from_reader(line.as_bytes()).read_record(&mut record)?;
-    Ok(record)
 }
 
 /// Splits a row that has no quoting. This is the hot path, which handles a million rows a second.

@@ -37,7 +37,7 @@ impl TableWriter {
     /// Widens the columns for a row that will be written later. Rows are never held back to align them.
     pub fn make_room_for(&mut self, row: &[Value<'_>]) {
         for (width, value) in self.widths.iter_mut().flatten().zip(row) {
-            *width = value.to_text(Value::push_plain).width().max(*width);
+            *width = value.to_text().width().max(*width);
         }
     }
 
@@ -71,7 +71,7 @@ impl TableWriter {
         match &self.widths {
             None => self.layout.push_row(row, &mut line)?,
             Some(widths) => {
-                for (field, width) in row.iter().map(|value| value.to_text(Value::push_plain)).zip(widths) {
+                for (field, width) in row.iter().map(Value::to_text).zip(widths) {
                     let field = truncate(field, *width);
                     line.extend([field.as_str(), &" ".repeat(width + COLUMN_GAP - field.width())]);
                 }

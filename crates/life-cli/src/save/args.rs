@@ -1,11 +1,10 @@
 //! The `-o` flag, and what the name of its file says about the format.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use life_core::format::Format;
+use life_core::format::{FileKind, Format};
 
 use super::output::Output;
 use super::saver::Saver;
@@ -89,8 +88,6 @@ impl OutputArgs {
 }
 
 fn is_imported_file(path: &Path) -> bool {
-    let mut start = [0; life_import::SIGNATURE_BYTES];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && life_import::FileKind::of(&start) != life_import::FileKind::Text
+    let kind = || File::open(path).and_then(FileKind::detect).map(|(kind, _)| kind);
+    path.is_file() && kind().is_ok_and(|kind| !matches!(kind, FileKind::Text | FileKind::Gzip))
 }

@@ -11,6 +11,7 @@ use life_core::tally::{GroupedTally, Grouping, TallyError};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::messages::warn;
 use crate::rows::parse::{Columns, add_json_row};
 
 /// Everything that has been counted so far.
@@ -45,7 +46,7 @@ pub fn read_totals(path: &Path, is_replaced: bool, totals: &Mutex<Totals>) -> Re
     let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
     let bytes: Box<dyn Read> =
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).context(name.clone())?) };
-    let with_location = |error: ReadError| anyhow!("{name}:{}: {}", error.line, error.kind);
+    let with_location = |error: ReadError| anyhow!("{name}{}: {}", error.location, error.kind);
     let lock = || totals.lock().unwrap_or_else(PoisonError::into_inner);
     let mut lines = TextLines::new(bytes).map_err(with_location)?;
     let mut columns = Columns::default();
@@ -90,6 +91,9 @@ pub fn read_totals(path: &Path, is_replaced: bool, totals: &Mutex<Totals>) -> Re
             }
             added.with_context(|| format!("{name}:{line_number}"))?;
         }
+    }
+    if let Some(warning) = lines.warning() {
+        warn(format_args!("{name}{}: {}", warning.location, warning.message));
     }
     if is_empty && path.is_file() {
         bail!("{name}: the file is empty; did the job that was to write it fail?");

@@ -10,19 +10,62 @@ use crate::limits::LimitError;
 use crate::rule::RuleError;
 use crate::text::excerpt;
 
+/// A place in an input. It is displayed as a suffix for the input's name, such as `[Sheet 2]:7`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Location {
+    /// The sheet of a workbook, or the file in an archive.
+    pub part: Option<String>,
+    /// The line of a text or the row of a sheet, counted from 1.
+    pub line: Option<u64>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(part) = &self.part {
+            write!(f, "[{}]", excerpt(part))?;
+        }
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+impl Location {
+    pub(super) fn at_line(line: u64) -> Self {
+        Self { part: None, line: Some(line) }
+    }
+
+    /// Makes this a place within the sheet or the archive's file that is called `name`.
+    pub fn put_within(&mut self, name: &str) {
+        self.part =
+            Some(self.part.take().map_or_else(|| name.to_owned(), |inner| format!("{name}: {inner}")));
+    }
+}
+
 /// The input could not be read as a pattern.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ReadError {
-    /// The line number, counted from 1.
-    pub line: u64,
+    /// Where reading stopped.
+    pub location: Location,
     /// The cause.
     pub kind: ReadErrorKind,
 }
 
+/// An error in the input as a whole.
+impl From<ReadErrorKind> for ReadError {
+    fn from(kind: ReadErrorKind) -> Self {
+        Self { location: Location::default(), kind }
+    }
+}
+
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.kind)
+        if let Some(part) = &self.location.part {
+            write!(f, "{}: ", excerpt(part))?;
+        }
+        if let Some(line) = self.location.line {
+            write!(f, "line {line}: ")?;
+        }
+        self.kind.fmt(f)
     }
 }
 
@@ -67,8 +110,8 @@ pub enum ReadErrorKind {
 
 impl ReadErrorKind {
     /// Attaches a line number.
-    pub(super) fn at(self, line: u64) -> ReadError {
-        ReadError { line, kind: self }
+    pub fn at(self, line: u64) -> ReadError {
+        ReadError { location: Location::at_line(line), kind: self }
     }
 
     /// The error for text that does not have the `expected` form.
@@ -100,8 +143,8 @@ impl<T, E: Into<ReadErrorKind>> AtLine<T> for Result<T, E> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
-    /// The line number, counted from 1.
-    pub line: u64,
+    /// Where it was noticed.
+    pub location: Location,
     /// What was noticed, and what was done about it.
     pub message: String,
     /// What kind of doubt it is, so that a program can offer a cure.
@@ -120,8 +163,13 @@ pub enum WarningKind {
 }
 
 impl Warning {
-    pub(super) fn new(line: u64, message: impl Into<String>) -> Self {
-        Self { line, message: message.into(), kind: WarningKind::Other }
+    /// A warning about the input as a whole.
+    pub fn new(kind: WarningKind, message: String) -> Self {
+        Self { location: Location::default(), message, kind }
+    }
+
+    pub(super) fn at(line: u64, message: impl Into<String>) -> Self {
+        Self { location: Location::at_line(line), message: message.into(), kind: WarningKind::Other }
     }
 }
 

@@ -36,9 +36,10 @@ mod rle;
 
 pub use apgcode::is_apgcode;
 pub use board::{StripWriter, Table};
-pub use error::{ReadError, ReadErrorKind, Warning, WarningKind, WriteError};
+pub use error::{Location, ReadError, ReadErrorKind, Warning, WarningKind, WriteError};
+pub use input::file_kind::FileKind;
 pub use input::lines::INCOMPLETE_LINE;
-pub use input::text_lines::TextLines;
+pub use input::text_lines::{TextLines, read_rule_text};
 pub use kinds::{Format, Loss};
 pub use options::ReadOptions;
 pub use output::writer::Writer;

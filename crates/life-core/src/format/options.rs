@@ -1,16 +1,11 @@
 //! Options that apply to every record that a reader reads.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::kinds::Format;
-use crate::geometry::Size;
-use crate::rule::{
-    CustomNeighbourhood, GridSpec, Rule, RuleError, RuleFolders, RuleSpec, Tiling, split_suffix,
-};
+use crate::rule::{CustomNeighbourhood, GridSpec, Resolver, Rule, RuleError, RuleFile, RuleSource, RuleSpec};
 
-/// Overrides for each record's rule and grid, and the folders to search for `.rule` files.
+/// Overrides for each record's rule and grid, and where `.rule` files come from.
 ///
 /// ```
 /// use life_core::format::{ReadOptions, Reader};
@@ -26,9 +21,7 @@ pub struct ReadOptions {
     pub(super) grid: Option<GridSpec>,
     /// A custom neighbourhood, and B3/S23 on that neighbourhood for records that name no rule.
     pub(super) neighbours: Option<(CustomNeighbourhood, Rule)>,
-    pub(super) folders: RuleFolders,
-    /// The name and the text of each `.rule` file that came with the input.
-    pub(super) rule_files: Arc<HashMap<String, String>>,
+    pub(super) resolver: Resolver,
     live_mark: Option<String>,
     pub(super) is_input_complete: bool,
     /// The format of the file that will replace the input.
@@ -59,30 +52,19 @@ impl ReadOptions {
         Ok(Self { neighbours: Some((neighbours, life)), ..self })
     }
 
-    /// Searches these folders for `.rule` files, before any folders from earlier calls. By default no folder is
-    /// searched. A file in these folders takes precedence over a built-in rule name other than `Life`.
+    /// Takes `.rule` files from `source`, as [`RuleSpec::resolve`] does. By default there are none.
     #[must_use]
-    pub fn rule_folders(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
-        self.folders.primary.splice(..0, folders);
-        self
-    }
-
-    /// Searches these folders for a rule that is not a rulestring, not a built-in name, and not a file in the
-    /// [`rule_folders`](Self::rule_folders). They come before any fallback folders from earlier calls.
-    ///
-    /// Pass the folders of a Golly installation here: its rules become available, and a name such as
-    /// `BriansBrain` means the same whether or not Golly is installed.
-    #[must_use]
-    pub fn fallback_rule_folders(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
-        self.folders.fallback.splice(..0, folders);
+    pub fn rule_source(mut self, source: impl RuleSource + 'static) -> Self {
+        self.resolver.source = Some(Arc::new(source));
         self
     }
 
     /// Supplies the text of a `.rule` file that came with the input, as in a zip archive. For a record that
-    /// names the rule `name`, it takes precedence over the folders and over a built-in name other than `Life`.
+    /// names the rule `name`, it takes precedence over the source and over a built-in name other than `Life`.
     #[must_use]
     pub fn rule_file(mut self, name: &str, text: String) -> Self {
-        Arc::make_mut(&mut self.rule_files).insert(name.to_owned(), text);
+        let file = RuleFile { name: name.to_owned(), origin: format!("{name}.rule"), text };
+        Arc::make_mut(&mut self.resolver.bundled).insert(name.to_owned(), file);
         self
     }
 
@@ -111,20 +93,6 @@ impl ReadOptions {
         Self { replacement: Some(format), ..self.complete_input() }
     }
 
-    /// Resolves a rule that a user typed: a rulestring, a name, or the path of a `.rule` file.
-    pub fn choose_rule(&self, text: &str) -> Result<RuleSpec, RuleError> {
-        match split_suffix(text) {
-            (path, suffix)
-                if [".rule", ".table", ".tree"]
-                    .iter()
-                    .any(|end| path.to_ascii_lowercase().ends_with(end)) =>
-            {
-                RuleFolders::load(Path::new(path), suffix)
-            }
-            _ => self.folders.choose(text),
-        }
-    }
-
     /// The rule for a record that names none: the replacement rule if one is set, and otherwise Life. The
     /// replacement grid is not applied.
     pub fn default_rule(&self) -> Rule {
@@ -134,16 +102,8 @@ impl ReadOptions {
         }
     }
 
-    /// The [default rule](Self::default_rule), on the grid that these options give a newly generated pattern,
-    /// such as a soup, of the given `size` and `depth` in cells.
-    ///
-    /// If no grid is set, the grid is infinite, unless `needs_edges` asks for a bounded grid of the pattern's
-    /// own size: a plane, or a torus for a 3D rule. Fails if the rule cannot run on the grid.
-    pub fn rule_for(&self, size: Size, depth: u64, needs_edges: bool) -> Result<Rule, RuleError> {
-        let rule = self.default_rule();
-        let bounded = if rule.tiling() == Tiling::Cubic { GridSpec::Torus } else { GridSpec::Plane };
-        let spec = self.grid.or(needs_edges.then_some(bounded));
-        let grid = spec.and_then(|spec| spec.for_size(&rule, Some(size), depth));
-        rule.with_grid(grid.unwrap_or_default())
+    /// The grid that was set with [`grid`](Self::grid) or named by the [`rule`](Self::rule).
+    pub fn chosen_grid(&self) -> Option<GridSpec> {
+        self.grid
     }
 }

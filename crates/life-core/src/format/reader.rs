@@ -5,10 +5,9 @@ use std::str::FromStr;
 use std::{mem, vec};
 
 use super::detect::{InputKind, detect};
-use super::error::{AtLine, ReadError, ReadErrorKind, Warning};
+use super::error::{ReadError, ReadErrorKind, Warning};
 use super::input::context::ReadContext;
-use super::input::encoding;
-use super::input::lines::Lines;
+use super::input::lines::{Lines, NOT_UTF8, UNDECODED};
 use super::kinds::{Format, Loss};
 use super::options::ReadOptions;
 use super::{Table, apgcode, board, life_10x, macrocell, mcell, plaintext, rle};
@@ -69,7 +68,7 @@ enum State {
 impl<'a> Reader<'a> {
     /// Creates a reader. This reads the first few bytes, to detect compression and the text encoding.
     pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
-        let lines = Lines::new(encoding::decode(Box::new(input)).at(1)?);
+        let lines = Lines::decoding(input)?;
         Ok(Self { context: ReadContext::new(lines, options), state: State::Start, format: None })
     }
 
@@ -169,6 +168,23 @@ impl<'a> Reader<'a> {
         Ok(Some(pattern))
     }
 
+    /// Adds to an error that quotes undecoded bytes, and otherwise warns of them: they were in a comment or a title.
+    #[cold]
+    fn report_undecoded(&mut self, line: u64, error: Option<&mut ReadError>) -> Result<(), ReadError> {
+        match error.map(|error| &mut error.kind) {
+            Some(ReadErrorKind::Format(cause) | ReadErrorKind::Syntax(cause))
+                if cause.contains(UNDECODED) =>
+            {
+                cause.extend(["; ", NOT_UTF8]);
+                return Ok(());
+            }
+            Some(_) => {}
+            None => self.context.pass_over(line, || "the characters that are not UTF-8".into())?,
+        }
+        self.context.warn(line, NOT_UTF8);
+        Ok(())
+    }
+
     /// Returns the first of `boards`, and keeps the others for the next calls.
     fn first_board(&mut self, boards: Vec<Pattern>) -> Option<Pattern> {
         let mut boards = boards.into_iter();
@@ -183,10 +199,15 @@ impl Iterator for Reader<'_> {
     type Item = Result<Pattern, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = match self.context.replacement() {
+        let mut record = match self.context.replacement() {
             None => self.read(),
             Some(format) => self.read_for_replacement(format),
         };
+        if let Some(line) = self.context.lines.first_undecoded.take()
+            && let Err(error) = self.report_undecoded(line, record.as_mut().err())
+        {
+            record = Err(error);
+        }
         match record {
             Ok(Some(pattern)) => Some(Ok(pattern)),
             end => {

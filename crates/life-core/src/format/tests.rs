@@ -3,7 +3,8 @@ use std::io::{self, Read, Write};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
 use crate::pattern::CellStorage;
@@ -130,10 +131,24 @@ fn every_encoding_gives_the_same_record() {
     {
         assert_eq!(as_rle(bytes), format!("#CXRLE Pos=0,0\n#N Café\n#C 🙂\n{GLIDER}"));
     }
-    assert_eq!(read(b"#N Caf\xe9\no!").0[0].name(), Some("Café"));
-    assert_eq!(read(b"\xef\xbb\xbf#N Caf\xe9\no!").0[0].name(), Some("Café"));
     assert_eq!(read(b"\xff\xfe"), read(""));
-    assert!(read_error(b"\xff\xfeo\0!").contains("UTF-16 text is cut short"));
+    assert!(read_error(b"\xff\xfeo\0!").contains('\u{fffd}'));
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_a_warning_in_a_name_and_an_error_among_the_cells() {
+    for bytes in [&b"#N Caf\xe9\no!"[..], b"\xef\xbb\xbf#N Caf\xe9\no!", b"Caf\xe9,\n0,1\n1,1"] {
+        let (patterns, warnings) = read(bytes);
+        assert_eq!(patterns[0].name(), Some("Caf\u{fffd}"));
+        assert!(warnings.len() == 1 && warnings[0].contains("save the file as UTF-8"), "{warnings:?}");
+        assert!(read_with(bytes, ReadOptions::default().to_be_replaced(Format::Rle)).is_err());
+    }
+    for bytes in
+        [&b"x = 2, y = 1\no\xa0o!"[..], b"!\n.O\xb7", b"0,1\n1,\xb7", b"\xb7\x95\n\x95\xb7", b"x\xb7\n\xb7x"]
+    {
+        let error = read_error(bytes);
+        assert!(error.contains("save the file as UTF-8"), "{error}");
+    }
 }
 
 #[test]
@@ -200,7 +215,7 @@ fn an_error_names_the_line_and_the_cause() {
     ] {
         let shown = String::from_utf8_lossy(bytes);
         let error = read_with(bytes, ReadOptions::default()).expect_err(&shown);
-        assert!(error.line == line && error.to_string().contains(cause), "{shown:?}: {error}");
+        assert!(error.location.line == Some(line) && error.to_string().contains(cause), "{shown:?}: {error}");
     }
 }
 
@@ -366,6 +381,7 @@ fn a_line_of_runs_takes_70_characters_and_splits_no_run() {
 
 #[test]
 fn every_rule_family_round_trips() {
+    let mut in_mcell = 0;
     for rule in [
         "345/2/256",
         "B346/S23P:T8,6",
@@ -391,8 +407,10 @@ fn every_rule_family_round_trips() {
                 (again.len(), shape(&again[1]), &again[1].metadata, again[1].rule.schedule()),
                 (2, shape(&pattern), &pattern.metadata, pattern.rule.schedule())
             );
+            in_mcell += 1;
         }
     }
+    assert!(in_mcell >= 5, "only {in_mcell} rules were written as MCell");
 }
 
 #[test]
@@ -527,14 +545,19 @@ proptest! {
             }
         }
     }
+}
 
-    #[test]
-    fn random_text_is_rejected_or_round_trips(
-        text in "(x = 3, y = 3|, rule = |B3/S23|:T4,4|#CXRLE Pos=|#Life 1.0[56]|#[PRNCr] ?|xs4_|sep=|9{17,19}|\
-                 [-0-9bo$!.O*#,;\"\t é>]|[\r\n]){0,30}"
-    ) {
-        if let Ok((patterns, _)) = read_with(text.as_bytes(), ReadOptions::default()) {
-            prop_assert_eq!(read(write(Format::Rle, &patterns)).0, patterns);
-        }
+#[test]
+fn random_text_is_rejected_or_round_trips() {
+    let texts = "(x = 3, y = 3|, rule = |B3/S23|:T4,4|#CXRLE Pos=|#Life 1.0[56]|#[PRNCr] ?|xs4_|sep=|9{17,19}|\
+                 [-0-9bo$!.O*#,;\"\t é>]|[\r\n]){0,30}";
+    let mut runner = TestRunner::deterministic();
+    let mut checked = 0;
+    for _ in 0..2000 {
+        let text = texts.new_tree(&mut runner).unwrap().current();
+        let Ok((patterns, _)) = read_with(text.as_bytes(), ReadOptions::default()) else { continue };
+        assert_eq!(read(write(Format::Rle, &patterns)).0, patterns, "{text:?}");
+        checked += patterns.len();
     }
+    assert!(checked >= 20, "only {checked} texts held a pattern");
 }

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use crate::text::excerpt;
+use crate::text::{excerpt, printable};
 
 /// A rule or a grid could not be understood.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -78,6 +78,11 @@ pub enum RuleError {
 }
 
 impl RuleError {
+    /// The error for a fault on `line` of the rule file that is called `origin`.
+    pub fn in_file(origin: &str, line: usize, why: String) -> Self {
+        Self::File { file: printable(origin), line, why }
+    }
+
     pub(super) fn invalid(text: &str, why: impl Into<String>) -> Self {
         Self::Invalid { text: excerpt(text), why: why.into() }
     }

@@ -14,19 +14,21 @@ mod grid;
 pub mod local_rule;
 mod names;
 mod notation;
+mod resolver;
 mod space;
 mod spec;
 pub(crate) mod transition;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 pub use custom_neighbourhood::CustomNeighbourhood;
 use definition::Definition;
 pub use error::{GridMismatch, RuleError};
 pub use family::RuleFamily;
-pub(crate) use file::{RuleFolders, defines_rule, has_transitions, is_rule_heading};
+pub(crate) use file::{defines_rule, is_rule_heading};
 pub use grid::Grid;
 pub use grid::GridSpec;
 pub(crate) use grid::Lattice;
@@ -35,12 +37,14 @@ pub use grid::TwistedGrid;
 pub(crate) use grid::{Boundary, GridAxis};
 pub use names::Character;
 pub use names::{NamedRule, named_rules};
+pub(crate) use resolver::{Resolver, is_redefinable};
+pub use resolver::{RuleFile, RuleSource};
 pub use space::RuleRange;
 pub use spec::RuleSpec;
 pub(crate) use spec::{is_name, split_suffix};
-use transition::{CountSet, TransitionSchedule};
+use transition::{BirthSurvival, CountSet, TransitionSchedule};
 
-use crate::geometry::Size;
+use crate::geometry::{Point, Size};
 
 /// A cellular automaton rule together with its grid. The default is Conway's Life on the infinite plane.
 ///
@@ -90,7 +94,7 @@ impl Rule {
         if grid.size().is_none() && !self.schedule().keeps_space_empty() {
             return Err(GridMismatch::NeedsBounds);
         }
-        if grid.wraps() && self.lattice() != Lattice::Any && grid.sides().iter().any(|side| side % 2 == 1) {
+        if grid.wraps() && self.depends_on_parity() && grid.sides().iter().any(|side| side % 2 == 1) {
             return Err(GridMismatch::NeedsEvenSides);
         }
         Ok(grid)
@@ -135,7 +139,7 @@ impl Rule {
     pub(crate) fn grid_size_for(&self, size: Size, depth: u64, wraps: bool) -> Option<Size> {
         let sides = match self.tiling() {
             Tiling::Cubic => [size.width().max(size.height()).max(depth); 2],
-            _ if wraps && self.lattice() != Lattice::Any => {
+            _ if wraps && self.depends_on_parity() => {
                 [size.width(), size.height()].map(|side| side + side % 2)
             }
             _ => [size.width(), size.height()],
@@ -209,6 +213,61 @@ impl Rule {
         self.definition.counts.as_ref().map(|counts| list_counts(&counts.survival))
     }
 
+    /// The number of neighbours, for a rule that [`with_counts`](Self::with_counts) can change: one of plain counts
+    /// in B/S or 3D notation.
+    pub fn neighbour_count(&self) -> Option<u32> {
+        self.definition.neighbours.map(|(count, _)| count)
+    }
+
+    /// The rule with these states, neighbours and grid, and other counts for birth and survival.
+    pub fn with_counts(&self, birth: &[u32], survival: &[u32]) -> Result<Self, RuleError> {
+        let invalid = |why| RuleError::invalid(self.rulestring(), why);
+        let (neighbours, suffix) =
+            self.definition.neighbours.ok_or_else(|| invalid("it is not a list of counts"))?;
+        if birth.iter().chain(survival).any(|&count| count > neighbours) {
+            return Err(invalid("a count is greater than the number of neighbours"));
+        }
+        let [birth, survival] =
+            [birth, survival].map(|counts| counts.iter().copied().map(i64::from).collect());
+        let counts = BirthSurvival { birth, survival, states: self.states() };
+        let text = match self.tiling() {
+            Tiling::Cubic => notation::three_d::format_counts(&counts),
+            _ => notation::birth_survival::format_counts(
+                &counts,
+                self.decays().then_some(counts.states.into()),
+            ),
+        };
+        (text + suffix).parse::<Self>()?.with_grid(self.grid)
+    }
+
+    /// The coordinates that cells can have along x, y and z, with `None` for an unbounded axis.
+    pub fn extent(&self) -> [Option<Range<i64>>; 3] {
+        let axes = self.grid.axes();
+        [0, 1, 2].map(|axis| if axis < self.tiling().dimensions() { axes[axis].cells() } else { Some(0..1) })
+    }
+
+    /// Whether a cell may be in `state`.
+    pub fn allows_state(&self, state: u8) -> bool {
+        u16::from(state) < self.state_limit()
+    }
+
+    /// Whether a pattern evolves differently after some moves by an odd number of cells.
+    pub fn depends_on_parity(&self) -> bool {
+        self.lattice() != Lattice::Any
+    }
+
+    /// The nearest move to `offset` that keeps a pattern in its dimensions and leaves its evolution as it is.
+    pub fn nearest_move(&self, offset: Point) -> Point {
+        let Point { x, y, .. } = offset;
+        match (self.tiling(), self.lattice()) {
+            (Tiling::Cubic, _) => offset,
+            (Tiling::Line, _) => Point::new(x, 0),
+            (_, Lattice::Any) => Point::new(x, y),
+            (_, Lattice::EvenSum) => Point::new(x.saturating_sub((x ^ y) & 1), y),
+            (_, Lattice::Even) => Point::new(x / 2 * 2, y / 2 * 2),
+        }
+    }
+
     /// How random soups behave under this rule, if that is known.
     pub fn character(&self) -> Option<Character> {
         names::character(&self.definition.rulestring)
@@ -235,7 +294,7 @@ impl Rule {
     }
 
     /// The canonical rulestring, without the grid suffix.
-    pub(crate) fn rulestring(&self) -> &str {
+    pub fn rulestring(&self) -> &str {
         &self.definition.rulestring
     }
 

@@ -47,6 +47,11 @@ impl RuleSpec {
         self.note.as_deref()
     }
 
+    /// Splits a rule into its body and its grid suffix, as in `B3/S23` and `T64,64`.
+    pub fn split(text: &str) -> (&str, Option<&str>) {
+        split_suffix(text)
+    }
+
     pub(super) fn new(
         definition: Definition,
         suffix: Option<&str>,

@@ -8,6 +8,10 @@
 //! assert_eq!(nearest("gldier", ["block", "glider"]), ["glider"]);
 //! ```
 
+mod fields;
+
+pub use fields::{quote_field, split_quoted};
+
 /// Text longer than this many bytes gets no suggestions, which bounds the cost of computing edit distances.
 const MAX_TYPED_BYTES: usize = 64;
 /// The lowest similarity at which a name is suggested, where 0 is unrelated and 1 is equal.

@@ -1,9 +1,8 @@
 //! Decides which of an image's two colours is that of the live cells.
 
-use life_core::format::{ReadErrorKind, WarningKind};
+use life_core::format::{ReadErrorKind, Warning, WarningKind};
 
 use super::pixels::{Colour, Pixels, TRANSPARENT};
-use crate::error::Warning;
 
 /// The sum of red, green and blue in white.
 const WHITE: u32 = 3 * 255;

@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use life_core::format::{ReadErrorKind, WarningKind};
+use life_core::format::{ReadErrorKind, Warning, WarningKind};
 use num_integer::gcd;
 
 use super::pixels::{Colour, Pixels};
-use crate::error::Warning;
 
 /// In an image of two colours, a row of live or dead cells could pass for a grid line between smaller cells.
 const MIN_TWO_COLOUR_CELL_PX: usize = 5;

@@ -5,11 +5,9 @@ mod lattice;
 mod pbm;
 mod pixels;
 
-use life_core::format::ReadErrorKind;
+use life_core::format::{ReadErrorKind, Warning};
 pub(crate) use pbm::read as read_pbm;
 use pixels::Pixels;
-
-use crate::error::Warning;
 
 /// Limit on the pixels in an image, which is a square of 8,192 a side.
 const MAX_PIXELS: u64 = 1 << 26;

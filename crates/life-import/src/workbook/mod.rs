@@ -5,9 +5,9 @@ mod ods_size;
 use std::io::Cursor;
 
 use calamine::{Cell, Data, DataRef, Ods, Range, Reader, SheetType, Xls, XlsOptions, Xlsx};
-use life_core::format::{ReadErrorKind, Table};
+use life_core::format::{ReadError, ReadErrorKind, Table};
 
-use crate::error::{ImportError, Location, damaged};
+use crate::error::damaged;
 
 /// Limit on the cells in the used rectangles of all the sheets together. Each takes about 60 bytes.
 const MAX_CELLS: u64 = 1 << 23;
@@ -26,7 +26,7 @@ fn unreadable(error: impl std::fmt::Display) -> ReadErrorKind {
 }
 
 /// The cells are read one by one, because calamine would allocate a sheet's rectangle before its size is known.
-pub(crate) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Sheet>, ImportError> {
+pub(crate) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Sheet>, ReadError> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = Vec::new();
     let mut room = MAX_CELLS;
@@ -84,13 +84,14 @@ fn worksheet_names<'a>(workbook: &impl Reader<Cursor<&'a [u8]>>) -> Vec<String> 
 }
 
 /// A script can write a formula without its value, which would otherwise pass for a dead cell.
-fn unsaved_formula(sheet: String, (row, column): (u32, u32)) -> ImportError {
+fn unsaved_formula(sheet: String, (row, column): (u32, u32)) -> ReadError {
     let cause = format!(
         "the formula in column {} has no saved value; open the workbook in a spreadsheet program and save it",
         u64::from(column) + 1
     );
-    let location = Location { part: Some(sheet), line: Some(u64::from(row) + 1) };
-    ImportError { location, kind: ReadErrorKind::Syntax(cause) }
+    let mut error = ReadErrorKind::Syntax(cause).at(u64::from(row) + 1);
+    error.location.part = Some(sheet);
+    error
 }
 
 /// The number of cells in the rectangle around `cells`.

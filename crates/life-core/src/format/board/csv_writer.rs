@@ -9,6 +9,7 @@ use crate::geometry::{Point, Rect, Size};
 use crate::limits::MAX_BOX_CELLS;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, Tiling};
+use crate::text::quote_field;
 
 /// The field between two steps of a game. Without the space, a spreadsheet would take it for a formula.
 const ARROW: &str = " --->";
@@ -102,11 +103,7 @@ fn name_as_title(name: &str) -> String {
     let is_word = name.chars().take(3).filter(|c| c.is_alphabetic()).count() == 3;
     let is_value = ["true", "false"].iter().any(|value| name.eq_ignore_ascii_case(value));
     let title = if is_word && !is_value { name.to_owned() } else { format!("Name: {name}") };
-    if title.contains([',', ';', '|', '"']) { quoted(&title) } else { title }
-}
-
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
+    if title.contains([',', ';', '|', '"']) { quote_field(&title) } else { title }
 }
 
 /// Appends the states with commas between them.
@@ -203,7 +200,7 @@ impl<W: Write> StripWriter<W> {
 fn title(board: &Pattern) -> String {
     let step = board.generation() + 1_u8;
     match board.name() {
-        Some(name) => quoted(&format!("Step {step} of {name}")),
+        Some(name) => quote_field(&format!("Step {step} of {name}")),
         None => format!("Step {step}"),
     }
 }

@@ -1,13 +1,10 @@
 //! Splits lines whose fields have a separator between them: CSV, TSV and Markdown tables.
 
 use crate::format::input::lines::Line;
-use crate::text::strip_prefix_any_case;
+use crate::text::{split_quoted, strip_prefix_any_case};
 
 /// The separators that are recognised, in order of preference.
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
-
-/// A character that occurs in no line, because input with a NUL byte is rejected.
-const UNUSED_CHAR: char = '\0';
 
 /// The separator that a first line such as Excel's `sep=;` declares.
 pub(super) fn declared_separator(line: &str) -> Option<char> {
@@ -75,36 +72,12 @@ pub(super) fn for_each_field(line: &str, separator: char, visit: impl FnMut(&str
     // Quotes that do not pair up are ordinary text.
     let quotes = line.matches('"').count();
     if quotes > 0 && quotes.is_multiple_of(2) {
-        split_quoted(line, separator).iter().for_each(visit);
+        split_quoted(line, separator).iter().map(String::as_str).for_each(visit);
     } else if separator == ' ' {
         line.split(' ').filter(|text| !text.is_empty()).for_each(visit);
     } else {
         line.split(separator).for_each(visit);
     }
-}
-
-/// Splits a line that has quoted fields.
-fn split_quoted(line: &str, separator: char) -> csv::StringRecord {
-    // `csv` needs a one-byte delimiter, and an opening quote directly after the delimiter. Dropping the
-    // spaces at the start of each field also makes a run of spaces one separator.
-    let delimiter = if separator.is_ascii() { separator } else { UNUSED_CHAR };
-    let mut strict = String::with_capacity(line.len());
-    let mut is_quoted = false;
-    let mut is_field_start = true;
-    for character in line.chars() {
-        if is_field_start && character == ' ' {
-            continue;
-        }
-        is_quoted ^= character == '"';
-        is_field_start = !is_quoted && character == separator;
-        strict.push(if is_field_start { delimiter } else { character });
-    }
-    let reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .delimiter(delimiter as u8)
-        .from_reader(strict.as_bytes());
-    // Reading one record of UTF-8 from memory cannot fail.
-    reader.into_records().next().and_then(Result::ok).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -117,6 +90,7 @@ mod tests {
             (r#""","a,""b""",1"#, ',', r#"a,"b""#),
             (r#" "" , "a,b" , "1" "#, ',', "a,b"),
             (r#"""   "a b"  1"#, ' ', "a b"),
+            (r#",a"b"c,1"#, ',', r#"a"b"c"#),
             (r#"§"a§b"§"1""#, '§', "a§b"),
             (r#","1,1"#, ',', r#""1"#),
         ] {

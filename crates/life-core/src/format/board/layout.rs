@@ -137,7 +137,7 @@ impl<'a> Layout<'a> {
     }
 
     fn warn(&mut self, row: &Row, message: impl Into<String>) {
-        self.warnings.push(Warning::new(row.line, message));
+        self.warnings.push(Warning::at(row.line, message));
     }
 
     /// Adds the boards in `rows`, of which at least one has cells.

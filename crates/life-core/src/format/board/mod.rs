@@ -37,7 +37,7 @@ pub use table::Table;
 
 use super::error::{AtLine, ReadError, ReadErrorKind, Warning, WarningKind};
 use super::input::context::{RawRecord, ReadContext, check_state};
-use super::input::lines::Line;
+use super::input::lines::{Line, UNDECODED};
 use crate::geometry::{Point, Rect, Size};
 use crate::limits::MAX_BOX_CELLS;
 use crate::pattern::Pattern;
@@ -105,6 +105,12 @@ pub(super) fn read_table(
     table.find_labels(rule.states());
     let Choice { marks, doubt } = marks::choose(&mut table, context.options.chosen_live_mark());
 
+    // Two different marks that could not be decoded would pass for one.
+    if let Marks::Pair { live, dead } = marks
+        && let Some(mark) = live.into_iter().chain(dead).find(|&mark| table.text(mark).contains(UNDECODED))
+    {
+        return Err(ReadErrorKind::Format(format!("{} cannot be a cell", table.quote(mark))).at(first_line));
+    }
     let (cells, others) = count_cells(&table, marks, if is_sheet { rule.state_limit() } else { u16::MAX });
     let min_percent = if is_sheet { MIN_SHEET_CELL_PERCENT } else { MIN_TEXT_CELL_PERCENT };
     if cells == 0 || 100 * cells < min_percent * (cells + others) {
@@ -123,7 +129,9 @@ pub(super) fn read_table(
     match doubt {
         Some(Doubt::Unknown(cause)) => return Err(ReadErrorKind::UnknownLiveMark(cause).at(line)),
         Some(Doubt::Guessed(message)) => {
-            context.warnings.push(Warning { line, message, kind: WarningKind::GuessedLiveMark });
+            context
+                .warnings
+                .push(Warning { kind: WarningKind::GuessedLiveMark, ..Warning::at(line, message) });
         }
         None => {}
     }

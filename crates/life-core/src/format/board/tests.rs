@@ -98,7 +98,7 @@ fn a_doubtful_line_gets_a_warning() {
         let (patterns, warnings) = read_with(text, ReadOptions::default()).unwrap();
         assert_eq!(rows(&patterns[0]), expected);
         assert!(
-            matches!(&warnings[..], [only] if only.line == line && only.message.contains(cause)),
+            matches!(&warnings[..], [only] if only.location.line == Some(line) && only.message.contains(cause)),
             "{warnings:?}"
         );
     }
@@ -114,6 +114,6 @@ fn a_board_that_cannot_be_trusted_is_refused_at_its_line() {
         ("ZZZ\nZZZ", 1, "could be live or dead"),
     ] {
         let error = read_with(text, ReadOptions::default()).expect_err(text);
-        assert!(error.line == line && error.to_string().contains(cause), "{text:?}: {error}");
+        assert!(error.location.line == Some(line) && error.to_string().contains(cause), "{text:?}: {error}");
     }
 }

@@ -18,10 +18,7 @@ use crate::pattern::history::has_walls;
 use crate::pattern::live_cells::{has_marks, without_marks};
 use crate::pattern::{Metadata, Pattern};
 use crate::quadtree::Quadtree;
-use crate::rule::{
-    self, Grid, GridSpec, Rule, RuleError, RuleFamily, RuleSpec, Tiling, defines_rule, has_transitions,
-    is_rule_heading,
-};
+use crate::rule::{self, Grid, GridSpec, Rule, RuleError, RuleFile, Tiling, defines_rule, is_rule_heading};
 use crate::text::excerpt;
 
 /// A record as its file describes it, before it is placed on a grid.
@@ -57,7 +54,7 @@ impl<'a> ReadContext<'a> {
     }
 
     pub(crate) fn warn(&mut self, line: u64, message: impl Into<String>) {
-        self.warnings.push(Warning::new(line, message));
+        self.warnings.push(Warning::at(line, message));
     }
 
     /// The format of the file that will replace the input, if one will.
@@ -110,13 +107,16 @@ impl<'a> ReadContext<'a> {
             }
             Some(rule) => rule.clone(),
             None => {
-                let mut spec = self.look_up_rule(name, file);
+                let mut spec = match &self.options.neighbours {
+                    Some((neighbours, _)) => neighbours.rule(name),
+                    None => self.options.resolver.resolve(name, file),
+                };
                 if matches!(spec, Err(RuleError::Unknown { .. }))
                     && let Some(trailing_file) = self.find_trailing_rule_file(name)?
                 {
                     // The next record may define the same name differently.
                     is_cacheable = false;
-                    spec = parse_embedded_rule(name, &trailing_file);
+                    spec = trailing_file.parse(None);
                 }
                 let spec = spec.at(line)?;
                 if let Some(note) = spec.note() {
@@ -131,9 +131,10 @@ impl<'a> ReadContext<'a> {
             grid => grid.at(line)?,
         };
         let rule = rule.with_grid_unchecked(grid);
-        let is_named = name != "Life" && rule::is_name(name) || rule.family_kind() == RuleFamily::RuleFile;
-        let is_redefinable =
-            is_named && file.is_empty() && !self.replaces_rule() && self.options.neighbours.is_none();
+        let is_redefinable = rule::is_redefinable(name, &rule)
+            && file.is_empty()
+            && !self.replaces_rule()
+            && self.options.neighbours.is_none();
         self.cached_rule = is_cacheable.then(|| CachedRule {
             text: text.to_owned(),
             file: file.to_owned(),
@@ -141,19 +142,6 @@ impl<'a> ReadContext<'a> {
             is_redefinable,
         });
         Ok(rule)
-    }
-
-    fn look_up_rule(&self, name: &str, embedded_file: &str) -> Result<RuleSpec, RuleError> {
-        match &self.options.neighbours {
-            Some((neighbours, _)) => neighbours.rule(name),
-            None if defines_rule(embedded_file, name) => parse_embedded_rule(name, embedded_file),
-            None => match self.options.rule_files.get(name) {
-                Some(file) if name != "Life" && has_transitions(file) => {
-                    RuleSpec::from_rule_file(name, None, &format!("{name}.rule"), file)
-                }
-                _ => self.options.folders.choose(name),
-            },
-        }
     }
 
     /// The name of the rule that was resolved last, if a `@RULE` after the record may define it differently.
@@ -176,11 +164,11 @@ impl<'a> ReadContext<'a> {
             if defines_rule(&line.text, &name) {
                 let number = line.number;
                 self.cached_rule = None;
-                let Some(file) = self.find_trailing_rule_file(&name)?.filter(|file| has_transitions(file))
+                let Some(file) = self.find_trailing_rule_file(&name)?.filter(RuleFile::has_transitions)
                 else {
                     break;
                 };
-                let spec = parse_embedded_rule(&name, &file).at(number)?;
+                let spec = file.parse(None).at(number)?;
                 return Ok(spec.rule().clone().with_grid_unchecked(rule.grid()));
             }
             skipped += 1;
@@ -198,7 +186,7 @@ impl<'a> ReadContext<'a> {
         self.lines.step_back();
         let file = self.find_trailing_rule_file(&name)?;
         self.lines.next()?;
-        if !file.is_some_and(|file| has_transitions(&file)) {
+        if !file.is_some_and(|file| file.has_transitions()) {
             return Ok(());
         }
         let cause = format!(
@@ -210,7 +198,7 @@ impl<'a> ReadContext<'a> {
     }
 
     /// Looks ahead, as far as the next RLE header, for a `.rule` file that follows the runs, as Golly allows.
-    fn find_trailing_rule_file(&mut self, name: &str) -> Result<Option<String>, ReadError> {
+    fn find_trailing_rule_file(&mut self, name: &str) -> Result<Option<RuleFile>, ReadError> {
         let mut file = String::new();
         let mut is_in_file = false;
         self.lines.find_ahead(|line| {
@@ -225,7 +213,7 @@ impl<'a> ReadContext<'a> {
             }
             None
         })?;
-        Ok((!file.is_empty()).then_some(file))
+        Ok((!file.is_empty()).then(|| RuleFile::embedded(name, file)))
     }
 
     /// Builds the pattern: moves the cells to the requested grid, if any, and drops those outside the grid.
@@ -305,10 +293,6 @@ impl<'a> ReadContext<'a> {
         self.warn(line, format!("dropped {lost}, which lie outside the {grid}"));
         Ok(inside)
     }
-}
-
-fn parse_embedded_rule(name: &str, file: &str) -> Result<RuleSpec, RuleError> {
-    RuleSpec::from_rule_file(name, None, "the rule in this record", file)
 }
 
 /// Rejects a state that the rule does not have. `written` gives the text that the file has for the state.

@@ -2,11 +2,11 @@
 //! waited on needlessly.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, ErrorKind};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::mem;
 
-use super::encoding::Bytes;
-use crate::format::error::{ReadError, ReadErrorKind};
+use super::encoding::{Bytes, decode};
+use crate::format::error::{AtLine, ReadError, ReadErrorKind};
 
 /// Limit on the length of one line (256 MiB).
 const MAX_LINE_BYTES: usize = 1 << 28;
@@ -19,6 +19,13 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// The line with which a program that has failed ends what it wrote to a pipe. Reading it is an error.
 pub const INCOMPLETE_LINE: &str = "#INCOMPLETE: the program that wrote this has failed";
+
+/// What a line holds in place of bytes that could not be decoded.
+pub(crate) const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
+/// What the user is told about such bytes.
+pub(crate) const NOT_UTF8: &str =
+    "the text is not UTF-8, so some characters cannot be read; save the file as UTF-8";
 
 /// Ctrl-Z, with which DOS ends a text file.
 const DOS_END_OF_FILE: u8 = 0x1a;
@@ -46,9 +53,16 @@ pub(crate) struct Lines<'a> {
     current: Line,
     /// An allocation that `take` can reuse.
     spare: String,
+    /// The number of the first line that was not UTF-8, until it has been reported.
+    pub(crate) first_undecoded: Option<u64>,
 }
 
 impl<'a> Lines<'a> {
+    /// Reads the first few bytes, to detect compression.
+    pub(crate) fn decoding(input: impl Read + 'a) -> Result<Self, ReadError> {
+        Ok(Self::new(decode(Box::new(input)).at(1)?))
+    }
+
     pub(crate) fn new(input: Bytes<'a>) -> Self {
         let input = BufReader::with_capacity(BUFFER_BYTES, input);
         Self {
@@ -60,6 +74,7 @@ impl<'a> Lines<'a> {
             ahead: VecDeque::new(),
             current: Line::default(),
             spare: String::new(),
+            first_undecoded: None,
         }
     }
 
@@ -231,7 +246,11 @@ impl<'a> Lines<'a> {
         }
         self.count = number;
         while bytes.pop_if(|last| *last == DOS_END_OF_FILE).is_some() {}
-        Ok(Some(Line { number, text: clean(bytes) }))
+        let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+            self.first_undecoded.get_or_insert(number);
+            String::from_utf8_lossy(error.as_bytes()).into_owned()
+        });
+        Ok(Some(Line { number, text: clean(text) }))
     }
 }
 
@@ -255,14 +274,8 @@ fn find_unprintable(bytes: &[u8]) -> Option<usize> {
     None
 }
 
-/// Decodes a line, reading invalid UTF-8 as Latin-1. Also handles the invisible characters that web pages and
-/// editors add: a no-break space becomes a space, and byte order marks and zero-width spaces are removed.
-fn clean(bytes: Vec<u8>) -> String {
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        let chunks = error.as_bytes().utf8_chunks();
-        chunks
-            .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from)))
-            .collect()
-    });
+/// Handles the invisible characters that web pages and editors add: a no-break space becomes a space, and byte
+/// order marks and zero-width spaces are removed.
+fn clean(text: String) -> String {
     if text.is_ascii() { text } else { text.replace('\u{a0}', " ").replace(['\u{feff}', '\u{200b}'], "") }
 }

@@ -1,7 +1,8 @@
 //! From raw bytes to lines of text, and the state that the readers of all formats share.
 
 pub(super) mod context;
-pub(super) mod encoding;
+mod encoding;
+pub(super) mod file_kind;
 mod gzip;
 pub(super) mod lines;
 pub(super) mod placement;

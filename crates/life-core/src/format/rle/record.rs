@@ -144,7 +144,7 @@ fn read_from_header(context: &mut ReadContext<'_>, preamble: Preamble) -> Result
     let must_be_closed = preamble.must_be_closed;
     let line = context.lines.take();
     match read_header_and_body(context, preamble, &line) {
-        Err(error) if must_be_closed && error.line == line.number => {
+        Err(error) if must_be_closed && error.location.line == Some(line.number) => {
             Err(truncation::diagnose(error, &line.text, &mut context.lines))
         }
         result => {

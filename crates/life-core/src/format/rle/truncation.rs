@@ -13,8 +13,11 @@ use crate::format::syntax::notes::{CXRLE_PREFIX, unquote};
 /// How each kind of record in a stream begins.
 const RECORD_STARTS: [&str; 3] = [CXRLE_PREFIX, rle3::PREFIX, macrocell::PREFIX];
 
+const CUT_SHORT: ReadErrorKind =
+    ReadErrorKind::Incomplete("the input is cut short: this record has no closing `!`");
+
 pub(super) fn cut_short(line: u64) -> ReadError {
-    ReadErrorKind::Incomplete("the input is cut short: this record has no closing `!`").at(line)
+    CUT_SHORT.at(line)
 }
 
 /// Whether `text` is an incomplete first line of a record, such as `#CXR` or `3D version=1 si`. `#`, `#C`
@@ -80,5 +83,5 @@ pub(super) fn diagnose(error: ReadError, text: &str, lines: &mut Lines<'_>) -> R
     let is_cut_short = is_parse_error
         && !text.contains('!')
         && (runs_into_next_record(text) || is_at_end_of_record(lines).unwrap_or(false));
-    if is_cut_short { cut_short(error.line) } else { error }
+    if is_cut_short { ReadError { kind: CUT_SHORT, ..error } } else { error }
 }

@@ -5,7 +5,6 @@
 //! records, so that the next program in a pipeline does not need the file.
 
 mod colours;
-mod folders;
 mod heading;
 mod section;
 mod table;
@@ -13,16 +12,15 @@ mod tree;
 
 use std::sync::Arc;
 
-pub(crate) use folders::RuleFolders;
 use heading::Heading;
-pub(crate) use heading::{defines_rule, has_transitions, is_rule_heading};
+pub(super) use heading::has_transitions;
+pub(crate) use heading::{defines_rule, is_rule_heading};
 use section::{LineError, NumberedLine, Section};
 
+use super::RuleError;
 use super::definition::Definition;
 use super::family::RuleFamily;
-use super::spec::parse_body;
 use super::transition::{MooreTable, MultistateTable, Transition, TransitionSchedule};
-use super::{RuleError, RuleSpec};
 use crate::text::{excerpt, printable};
 
 /// The name of the one rule table that is built in.
@@ -63,24 +61,10 @@ pub(super) fn wireworld() -> Result<Definition, RuleError> {
     Ok(Definition { file: None, ..parse(BUILT_IN, BUILT_IN, WIREWORLD)? })
 }
 
-impl RuleSpec {
-    /// Parses the text of a `.rule` file as the rule called `name`. `origin` is the file name to show in errors.
-    ///
-    /// A file with neither a table nor a tree only gives colours to the built-in rule of that name.
-    pub(crate) fn from_rule_file(
-        name: &str,
-        suffix: Option<&str>,
-        origin: &str,
-        text: &str,
-    ) -> Result<Self, RuleError> {
-        if !has_transitions(text)
-            && let Ok((definition, note)) = parse_body(name)
-        {
-            let colours = parse_colours(&split_sections(text), definition.states).or(definition.colours);
-            return Self::new(Definition { colours, ..definition }, suffix, note);
-        }
-        Self::new(parse(name, origin, text)?, suffix, None)
-    }
+/// `definition` with the colours of the file `text`, if that has any.
+pub(super) fn with_colours(definition: Definition, text: &str) -> Definition {
+    let colours = parse_colours(&split_sections(text), definition.states).or(definition.colours);
+    Definition { colours, ..definition }
 }
 
 fn parse_colours(sections: &[(Heading, Vec<NumberedLine>)], states: u16) -> Option<Vec<[u8; 3]>> {
@@ -89,8 +73,9 @@ fn parse_colours(sections: &[(Heading, Vec<NumberedLine>)], states: u16) -> Opti
     colours::parse(lines.map(|(_, text)| text.as_str()), states)
 }
 
-fn parse(name: &str, origin: &str, text: &str) -> Result<Definition, RuleError> {
-    parse_text(name, text).map_err(|(line, why)| RuleError::File { file: printable(origin), line, why })
+/// Parses a file as the rule called `name`. `origin` is the file name to show in errors.
+pub(super) fn parse(name: &str, origin: &str, text: &str) -> Result<Definition, RuleError> {
+    parse_text(name, text).map_err(|(line, why)| RuleError::in_file(origin, line, why))
 }
 
 fn parse_text(name: &str, text: &str) -> Result<Definition, LineError> {

@@ -44,6 +44,15 @@ impl GridSpec {
     }
 }
 
+impl Rule {
+    /// This rule on the grid that `spec` gives a new pattern, such as a soup, of this `size` and `depth` in cells.
+    /// Without a `spec` the grid is infinite. Fails if the rule cannot run on the grid.
+    pub fn with_grid_for(self, spec: Option<GridSpec>, size: Size, depth: u64) -> Result<Self, RuleError> {
+        let grid = spec.and_then(|spec| spec.for_size(&self, Some(size), depth));
+        self.with_grid(grid.unwrap_or_default())
+    }
+}
+
 impl FromStr for GridSpec {
     type Err = RuleError;
 
