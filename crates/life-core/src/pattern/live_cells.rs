@@ -1,4 +1,4 @@
-//! Drops the marks and trails of a History or Super pattern, for a rule or a format that has two states.
+//! Drops the extra states of a History or Super pattern, for a rule or a format that has two states.
 
 use rustc_hash::FxHashMap;
 
@@ -9,12 +9,12 @@ use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree};
 use crate::rule::{Rule, RuleFamily};
 
 /// Whether only the odd states of `rule` are live.
-pub(crate) fn has_marks(rule: &Rule) -> bool {
+pub(crate) fn has_history(rule: &Rule) -> bool {
     matches!(rule.family_kind(), RuleFamily::History | RuleFamily::Super)
 }
 
 /// The cells in odd states, as cells in state 1.
-pub(crate) fn without_marks(storage: &CellStorage) -> Result<CellStorage, LimitError> {
+pub(crate) fn without_history(storage: &CellStorage) -> Result<CellStorage, LimitError> {
     match storage {
         CellStorage::List(cells) => live_cells(cells).map(CellStorage::List),
         CellStorage::Quadtree(tree) => {

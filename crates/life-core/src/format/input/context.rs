@@ -15,7 +15,7 @@ use crate::format::syntax::rle_header::is_header;
 use crate::geometry::Rect;
 use crate::pattern::CellStorage;
 use crate::pattern::history::has_walls;
-use crate::pattern::live_cells::{has_marks, without_marks};
+use crate::pattern::live_cells::{has_history, without_history};
 use crate::pattern::{Metadata, Pattern};
 use crate::quadtree::Quadtree;
 use crate::rule::{self, Grid, GridSpec, Rule, RuleError, RuleFile, Tiling, defines_rule, is_rule_heading};
@@ -89,8 +89,8 @@ impl<'a> ReadContext<'a> {
 
     /// The rule for a record that names `text` and embeds the `.rule` file `file`, which may be empty.
     ///
-    /// A History or Super rule is returned even if a two-state rule replaces it, so that the marks can be read.
-    /// [`finish`](Self::finish) then drops them.
+    /// A History or Super rule is returned even if a two-state rule replaces it, so that its states can be read.
+    /// [`finish`](Self::finish) then keeps only the live cells.
     pub(crate) fn rule_with_file(&mut self, text: &str, file: &str, line: u64) -> Result<Rule, ReadError> {
         if let Some(cached) = &self.cached_rule
             && cached.text == text
@@ -103,7 +103,7 @@ impl<'a> ReadContext<'a> {
         let mut is_cacheable = true;
         let rule = match &self.options.rule {
             Some(rule) if rule.state_limit() == 2 => {
-                name.parse().ok().filter(has_marks).unwrap_or(rule.clone())
+                name.parse().ok().filter(has_history).unwrap_or(rule.clone())
             }
             Some(rule) => rule.clone(),
             None => {
@@ -231,9 +231,9 @@ impl<'a> ReadContext<'a> {
     ) -> Result<Pattern, ReadError> {
         let line = self.lines.number();
         let (storage, rule) = match &self.options.rule {
-            Some(replacement) if has_marks(&rule) && !has_marks(replacement) => {
+            Some(replacement) if has_history(&rule) && !has_history(replacement) => {
                 let replacement = replacement.clone().with_grid_unchecked(rule.grid());
-                (self.drop_marks(&storage, line)?, replacement)
+                (self.drop_history(&storage, line)?, replacement)
             }
             _ => (storage, rule),
         };
@@ -252,11 +252,11 @@ impl<'a> ReadContext<'a> {
         Ok(Pattern { storage: CellStorage::List(cells), rule, generation, metadata })
     }
 
-    fn drop_marks(&mut self, storage: &CellStorage, line: u64) -> Result<CellStorage, ReadError> {
+    fn drop_history(&mut self, storage: &CellStorage, line: u64) -> Result<CellStorage, ReadError> {
         if storage.as_list().is_some_and(has_walls) {
             self.warn(line, "the new rule has no walls (state 6), so the pattern may evolve differently");
         }
-        without_marks(storage).at(line)
+        without_history(storage).at(line)
     }
 
     /// Whether the cells need no placing: the grid is the infinite plane, and a 1D pattern is already in row 0.

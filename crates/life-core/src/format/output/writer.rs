@@ -10,7 +10,7 @@ use crate::format::kinds::{Format, Loss};
 use crate::format::{life_10x, macrocell, mcell, plaintext, rle};
 use crate::pattern::CellStorage;
 use crate::pattern::Pattern;
-use crate::pattern::live_cells::{has_marks, without_marks};
+use crate::pattern::live_cells::{has_history, without_history};
 use crate::rule::Tiling;
 
 /// Writes the records of one output.
@@ -134,7 +134,7 @@ impl Writer {
             return Ok(None);
         }
         let storage = match self.format {
-            _ if has_marks(pattern.rule()) => without_marks(&pattern.storage)?,
+            _ if has_history(pattern.rule()) => without_history(&pattern.storage)?,
             Format::Life106 => return Ok(None),
             _ => CellStorage::List(Cells::from_points(pattern.cells()?.points())?),
         };
