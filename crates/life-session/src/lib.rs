@@ -18,5 +18,5 @@ mod session;
 pub use error::SessionError;
 pub use host::{Host, Job, Wait};
 pub use protocol::Controller;
-pub use session::cells::{centre, grid_ranges};
+pub use session::cells::centre;
 pub use session::{Session, Speed};

@@ -10,7 +10,7 @@ use crossterm::event::KeyCode;
 use life_cli::terminal::{Input, Screen, Stream, describe_view, move_view};
 use life_core::{Cells, Pattern, Point, Rule, Tiling};
 use life_draw::{RenderOptions, TerminalRenderer, Theme};
-use life_session::{Session, Speed, centre, grid_ranges};
+use life_session::{Session, Speed, centre};
 
 /// The shortest wait for a key. It is not zero, so that the terminal is always read.
 const MIN_KEY_WAIT: Duration = Duration::from_millis(1);
@@ -158,7 +158,7 @@ impl<'a> Editor<'a> {
     }
 
     fn place_cursor(&mut self, mut position: [i64; 3]) {
-        for (coordinate, range) in position.iter_mut().zip(grid_ranges(self.pattern().rule())) {
+        for (coordinate, range) in position.iter_mut().zip(self.pattern().rule().extent()) {
             *coordinate = range.map_or(*coordinate, |range| (*coordinate).clamp(range.start, range.end - 1));
         }
         self.cursor = position.into();

@@ -11,10 +11,12 @@ use num_bigint::BigInt;
 use thiserror::Error;
 use transform::Isometry;
 
+use crate::cells::Cells;
 use crate::geometry::BigRect;
 use crate::limits::LimitError;
 use crate::pattern::CellStorage;
 use crate::pattern::Pattern;
+use crate::rule::{Grid, Rule};
 use crate::text::excerpt;
 
 /// A change to the cells of a pattern.
@@ -45,7 +47,8 @@ pub enum Edit {
 }
 
 /// An axis of space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Axis {
     /// To the right.
     X,
@@ -109,6 +112,16 @@ impl Pattern {
             }
         };
         Ok(Self { storage, ..self })
+    }
+}
+
+impl Cells {
+    /// Like [`Pattern::force_edit`] under `rule`, but as if its grid were infinite, so that only the cells turn.
+    pub fn force_edit(self, edit: &Edit, rule: &Rule) -> Result<Self, EditError> {
+        let rule = rule.clone().with_grid_unchecked(Grid::Infinite);
+        let storage = CellStorage::List(self);
+        let piece = Pattern { storage, rule, generation: 0_u8.into(), metadata: Default::default() };
+        Ok(piece.force_edit(edit)?.cells()?.clone())
     }
 }
 

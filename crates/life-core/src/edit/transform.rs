@@ -173,11 +173,7 @@ fn turn_steps(axis: Axis, degrees: i64, rule: &Rule) -> Result<Vec<Step>, EditEr
     if axis != Axis::Z && tiling != Tiling::Cubic {
         return impossible("a flat pattern turns only about z");
     }
-    let smallest_angle = match tiling {
-        Tiling::Hexagonal | Tiling::Triangular => 60,
-        Tiling::Line => 180,
-        _ => 90,
-    };
+    let smallest_angle = tiling.smallest_turn();
     if degrees % smallest_angle != 0 {
         let cells = tiling.cells_in_words();
         return impossible(format!("on {cells}, a turn is a multiple of {smallest_angle} degrees"));

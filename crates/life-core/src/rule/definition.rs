@@ -19,6 +19,8 @@ pub(super) struct Definition {
     pub(super) schedule: TransitionSchedule,
     /// The birth and survival conditions before B0 emulation, if they are plain neighbour counts.
     pub(super) counts: Option<BirthSurvival>,
+    /// For a rule in B/S or 3D notation with plain counts, the number of neighbours and the suffix that selects them.
+    pub(super) neighbours: Option<(u32, &'static str)>,
     /// The neighbourhood and table of a Life-like, isotropic, MAP or Generations rule on the 3x3 block.
     pub(super) block: Option<BlockRule>,
     /// Pairs of heading and text for `Rule::explain`.
@@ -45,6 +47,7 @@ impl Definition {
             states,
             schedule: schedule.into(),
             counts: None,
+            neighbours: None,
             block: None,
             facts: Vec::new(),
             file: None,
@@ -55,6 +58,10 @@ impl Definition {
 
     pub(super) fn with_tiling(self, tiling: Tiling) -> Self {
         Self { tiling, ..self }
+    }
+
+    pub(super) fn with_neighbours(self, count: i64, suffix: &'static str) -> Self {
+        Self { neighbours: Some((count as u32, suffix)), ..self }
     }
 
     pub(super) fn with_3x3_table(self, neighbourhood: BlockNeighbourhood, table: MooreTable) -> Self {

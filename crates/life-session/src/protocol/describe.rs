@@ -8,8 +8,6 @@ use life_draw::web;
 use serde_json::{Value, json};
 
 use crate::session::Speed;
-use crate::session::cells::{depends_on_parity, grid_ranges};
-use crate::session::rules::{neighbour_count, rulestring};
 
 /// The shapes of the tilings, the named rules and the range of speeds.
 pub(super) fn constants() -> Value {
@@ -32,17 +30,17 @@ pub(super) fn rule(rule: &Rule) -> Value {
         Grid::Torus(_) | Grid::Cube { .. } => "torus",
         _ => "other",
     };
-    let counts = neighbour_count(rule).map(|neighbours| {
+    let counts = rule.neighbour_count().map(|neighbours| {
         json!({ "neighbours": neighbours, "birth": rule.birth_counts(), "survival": rule.survival_counts() })
     });
     json!({
         "fullText": rule.to_string(),
-        "text": rulestring(rule),
+        "text": rule.rulestring(),
         "tiling": web::tiling_name(rule.tiling()),
         "states": rule.states(),
         "edges": edges,
-        "ranges": grid_ranges(rule).map(|range| range.map(|range| [range.start, range.end])),
-        "moveStep": if depends_on_parity(rule) { 2 } else { 1 },
+        "ranges": rule.extent().map(|range| range.map(|range| [range.start, range.end])),
+        "moveStep": if rule.depends_on_parity() { 2 } else { 1 },
         "counts": counts,
         "explanation": rule.explain(),
         "colours": web::colours(rule),
@@ -51,12 +49,11 @@ pub(super) fn rule(rule: &Rule) -> Value {
 
 /// The built-in patterns of `current`, or of all rules, each with the cells for its thumbnail.
 pub(super) fn library(current: &Rule, all_rules: bool) -> Value {
-    let current = rulestring(current);
     let patterns: Vec<_> = life_patterns::all()
         .filter_map(|(name, rle)| {
             let pattern: Pattern = rle.parse().ok()?;
-            let rule = rulestring(pattern.rule());
-            if !all_rules && rule != current {
+            let rule = pattern.rule().rulestring();
+            if !all_rules && rule != current.rulestring() {
                 return None;
             }
             let runs = pattern.cells().ok()?.runs();

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::dots::{Dots, View};
 use crate::error::Result;
-use crate::session::cells::grid_ranges;
 use crate::session::{Session, as_float};
 
 /// The most cubes that the page draws. A larger pattern is sent as cubes that each stand for several cells.
@@ -76,7 +75,7 @@ fn cubes(pattern: &Pattern) -> Result<Value> {
     let first = rect.top_left();
     let last = rect.bottom_right();
     let live = [first.x..last.x + 1, first.y..last.y + 1, *layers.start()..layers.end() + 1];
-    let grid = grid_ranges(pattern.rule());
+    let grid = pattern.rule().extent();
     let ranges = [0, 1, 2].map(|axis| grid[axis].clone().unwrap_or(live[axis].clone()));
     let corner = ranges.each_ref().map(|range| range.start);
     let mut scale = 1;

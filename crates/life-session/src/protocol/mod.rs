@@ -21,7 +21,6 @@ use self::files::Picture;
 use crate::error::{Result, SessionError};
 use crate::host::Task;
 use crate::session::cells::rect_at;
-use crate::session::rules::rulestring;
 use crate::session::{Session, Speed};
 
 /// How long a command may wait for a computation. The commands behind it wait as long.
@@ -84,10 +83,10 @@ enum Command {
         corner: [i64; 3],
     },
     Turn {
-        axis: AxisName,
+        axis: Axis,
     },
     Flip {
-        axis: AxisName,
+        axis: Axis,
     },
     /// Opens the built-in pattern `name`, or else the payload. With `at`, adds it to the pattern instead.
     Load {
@@ -106,24 +105,6 @@ enum Command {
     TaskResult,
     StopTask,
     Done,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum AxisName {
-    X,
-    Y,
-    Z,
-}
-
-impl From<AxisName> for Axis {
-    fn from(name: AxisName) -> Self {
-        match name {
-            AxisName::X => Self::X,
-            AxisName::Y => Self::Y,
-            AxisName::Z => Self::Z,
-        }
-    }
 }
 
 /// A JSON object, and the payload that follows it.
@@ -202,8 +183,8 @@ impl Controller {
             Command::Grid { text } => return session.set_grid(&text).map(report_dropped),
             Command::Select { rect } => session.select(rect.map(to_rect).transpose()?),
             Command::Move { corner } => session.move_selection(corner.into())?,
-            Command::Turn { axis } => session.turn_selection(axis.into())?,
-            Command::Flip { axis } => session.flip_selection(axis.into())?,
+            Command::Turn { axis } => session.turn_selection(axis)?,
+            Command::Flip { axis } => session.flip_selection(axis)?,
             Command::Load { name, at } => return self.load(name.as_deref(), payload, at.map(Point::from)),
             Command::Text { whole } => {
                 let pattern = if whole { session.pattern().clone() } else { session.selected_pattern()? };
@@ -229,12 +210,12 @@ impl Controller {
     fn load(&mut self, name: Option<&str>, payload: &[u8], at: Option<Point>) -> Result<Reply> {
         let bytes = name.map(files::built_in).transpose()?.unwrap_or(payload);
         let (pattern, mut warnings) = files::read_pattern(bytes)?;
-        let own_rule = rulestring(pattern.rule());
+        let own_rule = pattern.rule().rulestring().to_owned();
         match at {
             Some(centre) => self.session.place(pattern, centre)?,
             None => self.session.open(pattern),
         }
-        if own_rule != rulestring(self.session.pattern().rule()) {
+        if own_rule != self.session.pattern().rule().rulestring() {
             warnings
                 .push(format!("that pattern is for the rule {own_rule}, and may behave differently here"));
         }

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use life_core::{
-    Axis, BigInt, BigRect, Cells, Edit, Grid, Merger, Pattern, Point, Rect, Rule, RuleFamily, Size, Tiling,
-};
+use life_core::{BigInt, BigRect, Cells, Edit, Merger, Pattern, Point, Rect, Rule, Size};
 
 use crate::error::{Result, SessionError};
 
@@ -29,25 +27,16 @@ pub(super) fn rebuilt(original: &Pattern, cells: Cells, rule: Rule) -> Result<Pa
     Ok(pattern)
 }
 
-/// The coordinates that a rule's grid has along x, y and z, with `None` for an unbounded axis.
-pub fn grid_ranges(rule: &Rule) -> [Option<Range<i64>>; 3] {
-    let centred = |side: u64| (side > 0).then(|| -(side as i64 / 2)..side.div_ceil(2) as i64);
-    let sides = match rule.grid() {
-        Grid::Cube { side, .. } => return [(); 3].map(|()| Some(0..side as i64)),
-        Grid::Strip { sides, .. } => sides,
-        grid => grid.size().map_or([0, 0], |size| [size.width(), size.height()]),
-    };
-    let [columns, rows] = sides.map(centred);
-    match rule.tiling() {
-        Tiling::Cubic => [None, None, None],
-        Tiling::Line => [columns, Some(0..1), Some(0..1)],
-        _ => [columns, rows, Some(0..1)],
-    }
+/// The middle of the grid of `rule`, with the coordinate of `fallback` along each unbounded axis.
+pub(super) fn grid_middle(rule: &Rule, fallback: [i64; 3]) -> Point {
+    let extent = rule.extent();
+    let middle = |range: &Range<i64>| range.start + (range.end - range.start) / 2;
+    [0, 1, 2].map(|axis| extent[axis].as_ref().map_or(fallback[axis], middle)).into()
 }
 
 /// A test for whether a point is on the grid of `rule`.
 pub(super) fn is_on_grid(rule: &Rule) -> impl Fn(Point) -> bool + use<> {
-    let ranges = grid_ranges(rule);
+    let ranges = rule.extent();
     move |point| {
         let mut axes = ranges.iter().zip(<[i64; 3]>::from(point));
         axes.all(|(range, coordinate)| range.as_ref().is_none_or(|range| range.contains(&coordinate)))
@@ -60,7 +49,7 @@ pub(super) fn allowed_by(rule: &Rule, cells: &Cells) -> Result<Cells> {
         return Ok(cells.clone());
     }
     let is_on_grid = is_on_grid(rule);
-    let is_allowed = |&(point, state): &(Point, u8)| is_on_grid(point) && u16::from(state) < rule.states();
+    let is_allowed = |&(point, state): &(Point, u8)| is_on_grid(point) && rule.allows_state(state);
     Ok(Cells::from_states(cells.states().filter(is_allowed))?)
 }
 
@@ -122,24 +111,6 @@ pub(crate) fn rect_at(corner: Point, [width, height]: [u64; 2]) -> Result<Rect> 
     rect.ok_or(SessionError::Refused("the rectangle is empty, or too far from the origin"))
 }
 
-/// Whether a pattern behaves differently after some moves by an odd number of cells.
-pub(crate) fn depends_on_parity(rule: &Rule) -> bool {
-    matches!(rule.tiling(), Tiling::Triangular | Tiling::Pentagonal)
-        || rule.family_kind() == RuleFamily::Margolus
-}
-
-/// The nearest offset to `offset` that leaves a pattern's behaviour as it is, and keeps it in its dimensions.
-pub(super) fn allowed_offset(rule: &Rule, offset: Point) -> Point {
-    let Point { x, y, z, .. } = offset;
-    match rule.tiling() {
-        Tiling::Cubic => Point::new_3d(x, y, z),
-        Tiling::Line => Point::new(x, 0),
-        Tiling::Triangular => Point::new(x.saturating_sub((x ^ y) & 1), y),
-        _ if depends_on_parity(rule) => Point::new(x / 2 * 2, y / 2 * 2),
-        _ => Point::new(x, y),
-    }
-}
-
 pub(super) fn shifted(point: Point, offset: Point) -> Point {
     let Point { x, y, z, .. } = point;
     Point::new_3d(x.saturating_add(offset.x), y.saturating_add(offset.y), z.saturating_add(offset.z))
@@ -166,29 +137,5 @@ pub fn centre(cells: &Cells) -> Point {
 
 /// `cells` with their middle as near to `target` as `rule` allows.
 pub(super) fn centred(cells: &Cells, target: Point, rule: &Rule) -> Result<Cells> {
-    moved(cells, allowed_offset(rule, offset_between(centre(cells), target)))
-}
-
-/// The smallest clockwise rotation that takes a tiling to itself.
-pub(super) fn smallest_turn(tiling: Tiling, axis: Axis) -> Edit {
-    let degrees = match tiling {
-        Tiling::Hexagonal | Tiling::Triangular => 60,
-        Tiling::Line => 180,
-        _ => 90,
-    };
-    Edit::Turn(axis, degrees)
-}
-
-/// `cells` turned or flipped about their own middle.
-pub(super) fn transformed(cells: &Cells, edit: &Edit, rule: &Rule) -> Result<Cells> {
-    // An edit on a bounded grid acts on the whole grid, so it is made under an unbounded rule of the same tiling.
-    let unbounded = match rule.tiling() {
-        Tiling::Hexagonal => "//256H",
-        Tiling::Triangular => "//256L",
-        Tiling::Pentagonal => "//256P",
-        Tiling::Cubic => "3D4555",
-        _ => "//256",
-    };
-    let result = Pattern::try_new(cells.clone(), unbounded.parse()?)?.force_edit(edit)?;
-    centred(result.cells()?, centre(cells), rule)
+    moved(cells, rule.nearest_move(offset_between(centre(cells), target)))
 }

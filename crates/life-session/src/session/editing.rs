@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use life_core::{Axis, Cells, Edit, Pattern, Point, Rect, Rule, SoupGenerator, SoupSpec, Symmetry, Tiling};
 
-use super::cells::{self, grid_ranges, rect_at};
+use super::cells::{self, rect_at};
 use super::{Action, Session, rules};
 use crate::error::{Result, SessionError};
 
@@ -54,7 +54,7 @@ impl Session {
 
     /// Like [`set_rule`](Self::set_rule), but changes only the counts for birth and survival.
     pub(crate) fn set_counts(&mut self, birth: &[u32], survival: &[u32]) -> Result<u64> {
-        self.set_rule(&rules::with_counts(self.pattern().rule(), birth, survival)?)
+        self.convert(self.pattern().rule().with_counts(birth, survival)?)
     }
 
     /// Like [`set_rule`](Self::set_rule), but changes only the grid.
@@ -89,8 +89,10 @@ impl Session {
             self.open(soup);
             return Ok(());
         }
-        let middle = cells::shifted(corner, [width, height, depth].map(|side| side as i64 / 2).into());
-        let offset = cells::offset_between(soup_middle(&rule, [width, height, depth]), middle);
+        // The generator puts a soup in the middle of the grid, and from the origin along an unbounded axis.
+        let halves = [width, height, depth].map(|side| side as i64 / 2);
+        let offset =
+            cells::offset_between(cells::grid_middle(&rule, halves), cells::shifted(corner, halves.into()));
         let soup = cells::moved(soup.cells()?, offset)?;
         match self.selection {
             Some(selection) => {
@@ -115,7 +117,7 @@ impl Session {
                 *range = start..start + UNBOUNDED_SOUP_SIDE_3D as i64;
             }
         }
-        for (axis, grid) in grid_ranges(rule).into_iter().enumerate() {
+        for (axis, grid) in rule.extent().into_iter().enumerate() {
             let Some(grid) = grid else { continue };
             let range = &mut wanted[axis];
             let is_selected = self.selection.is_some() && axis < 2;
@@ -155,11 +157,9 @@ impl Session {
     pub(crate) fn place(&mut self, pattern: Pattern, centre: Point) -> Result<()> {
         let rule = self.pattern().rule();
         let piece = cells::listed(&pattern)?;
-        let suits_rule = pattern.rule().tiling() == rule.tiling()
-            && piece.runs().all(|run| u16::from(run.state) < rule.states());
-        let has_own_rule = [rule, &Rule::default()]
-            .iter()
-            .all(|other| rules::rulestring(other) != rules::rulestring(pattern.rule()));
+        let suits_rule =
+            pattern.rule().tiling() == rule.tiling() && piece.runs().all(|run| rule.allows_state(run.state));
+        let has_own_rule = !pattern.rule().is_life() && pattern.rule().rulestring() != rule.rulestring();
         if (has_own_rule || !suits_rule) && self.pattern().bounds().is_none() {
             self.open(pattern);
             return Ok(());
@@ -178,7 +178,7 @@ impl Session {
     pub(crate) fn move_selection(&mut self, corner: Point) -> Result<()> {
         let rect = self.selection.ok_or(NO_SELECTION)?;
         let offset = cells::offset_between(rect.top_left(), corner);
-        let offset = cells::allowed_offset(self.pattern().rule(), offset);
+        let offset = self.pattern().rule().nearest_move(offset);
         let size = rect.size();
         let rect = rect_at(cells::shifted(rect.top_left(), offset), [size.width(), size.height()])?;
         let Floating { cells, beneath } = self.lift()?;
@@ -187,7 +187,7 @@ impl Session {
 
     /// Turns the selection clockwise by the smallest angle that the tiling allows.
     pub(crate) fn turn_selection(&mut self, axis: Axis) -> Result<()> {
-        self.transform_selection(&cells::smallest_turn(self.pattern().rule().tiling(), axis))
+        self.transform_selection(&Edit::Turn(axis, self.pattern().rule().tiling().smallest_turn()))
     }
 
     pub(crate) fn flip_selection(&mut self, axis: Axis) -> Result<()> {
@@ -198,7 +198,8 @@ impl Session {
 
     fn transform_selection(&mut self, edit: &Edit) -> Result<()> {
         let Floating { cells, beneath } = self.lift()?;
-        let cells = cells::transformed(&cells, edit, self.pattern().rule())?;
+        let (rule, middle) = (self.pattern().rule(), cells::centre(&cells));
+        let cells = cells::centred(&cells.force_edit(edit, rule)?, middle, rule)?;
         let rect = cells.bounds().ok_or(SessionError::Refused("the selection has no live cells"))?;
         self.put_down(Action::Other, Floating { cells, beneath }, rect)
     }
@@ -224,14 +225,4 @@ impl Session {
         self.floating = Some(floating);
         Ok(())
     }
-}
-
-/// The middle of a soup with these sides, where [`SoupGenerator`] puts it on the grid of `rule`.
-fn soup_middle(rule: &Rule, sides: [u64; 3]) -> Point {
-    let ranges = grid_ranges(rule);
-    let middle = |axis: usize| match &ranges[axis] {
-        Some(range) => range.start + (range.end - range.start) / 2,
-        None => sides[axis] as i64 / 2,
-    };
-    [0, 1, 2].map(middle).into()
 }

@@ -23,6 +23,24 @@ pub enum Tiling {
 }
 
 impl Tiling {
+    /// The number of axes: 1, 2 or 3.
+    pub fn dimensions(self) -> usize {
+        match self {
+            Self::Line => 1,
+            Self::Cubic => 3,
+            _ => 2,
+        }
+    }
+
+    /// The smallest rotation that takes the tiling to itself, in degrees.
+    pub fn smallest_turn(self) -> i64 {
+        match self {
+            Self::Hexagonal | Self::Triangular => 60,
+            Self::Line => 180,
+            _ => 90,
+        }
+    }
+
     /// Names the cells in the plural, for use in a sentence.
     pub(crate) fn cells_in_words(self) -> &'static str {
         match self {

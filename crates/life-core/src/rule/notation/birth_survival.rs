@@ -126,9 +126,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     if has_b0 && parts.states.is_some() {
         return invalid(B0_NEEDS_TWO_STATES);
     }
-    let birth = format_digit_list(&counts.birth);
-    let survival = format_digit_list(&counts.survival);
-    let rulestring = format_lists(&birth, &survival, parts.states) + suffix;
+    let rulestring = format_counts(&counts, parts.states) + suffix;
     let family = if parts.states.is_some() { RuleFamily::Generations } else { RuleFamily::LifeLike };
     let mut definition =
         Definition::new(family, rulestring, states, counts.clone().emulate_b0(neighbourhood));
@@ -142,6 +140,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     Ok(definition
         .with_tiling(tiling)
         .with_explanation("neighbours", description)
+        .with_neighbours(size, suffix)
         .with_counts(counts)
         .describe_background(has_b0))
 }
@@ -191,6 +190,11 @@ fn format_lists(birth: &str, survival: &str, states: Option<i64>) -> String {
         Some(states) => format!("{survival}/{birth}/{states}"),
         None => format!("B{birth}/S{survival}"),
     }
+}
+
+/// Like [`format_lists`], for plain counts.
+pub(in crate::rule) fn format_counts(counts: &BirthSurvival, states: Option<i64>) -> String {
+    format_lists(&format_digit_list(&counts.birth), &format_digit_list(&counts.survival), states)
 }
 
 fn format_digit_list(counts: &CountSet) -> String {

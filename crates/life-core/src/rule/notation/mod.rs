@@ -19,7 +19,7 @@ mod mcell;
 mod neumann;
 mod shape;
 mod table;
-mod three_d;
+pub(super) mod three_d;
 mod totalistic_1d;
 mod user;
 mod vote;
@@ -89,6 +89,7 @@ pub(super) fn life() -> Definition {
     Definition::new(RuleFamily::LifeLike, "B3/S23".into(), 2, table)
         .with_3x3_table(BlockNeighbourhood::Moore, table)
         .with_explanation("neighbours", MOORE_IN_WORDS)
+        .with_neighbours(8, "")
         .with_counts(counts)
 }
 

@@ -83,13 +83,19 @@ pub(super) fn parse(text: &str) -> Parsed {
         BirthSurvival { birth: CountSet::new(raw.birth), survival: CountSet::new(raw.survival), states: 2 };
     let size = neighbourhood.size();
     check_counts(&counts.birth, 1..=size, &counts.survival, 0..=size)?;
-    let [survival, birth] = [&counts.survival, &counts.birth].map(|set| set.format_ranges("..", 3).join(","));
-    let rulestring = format!("3D{survival}/{birth}{suffix}");
+    let rulestring = format_counts(&counts) + suffix;
     let transition = WeightedSum::counting_state_one(neighbourhood, counts.clone());
     Ok(Definition::new(RuleFamily::ThreeD, rulestring, 2, transition)
         .with_tiling(Tiling::Cubic)
         .with_explanation("neighbours", description)
+        .with_neighbours(size, suffix)
         .with_counts(counts))
+}
+
+/// The canonical rulestring without a neighbourhood suffix.
+pub(in crate::rule) fn format_counts(counts: &BirthSurvival) -> String {
+    let [survival, birth] = [&counts.survival, &counts.birth].map(|set| set.format_ranges("..", 3).join(","));
+    format!("3D{survival}/{birth}")
 }
 
 fn manhattan_length(offset: Offset) -> i64 {
