@@ -90,19 +90,22 @@ fn a_quarter_turn_turns_the_grid() {
 #[test]
 fn on_every_tiling_a_pattern_is_transformed_as_its_single_cells_are() {
     let half_turns = [Edit::Turn(Axis::X, 180), Edit::Turn(Axis::Y, 180)];
-    for rule in [
-        "345/2/40",
-        "B3/S23:T70,70",
-        "B2/S34H",
-        "B4/S456L",
-        "B346/S23P",
-        "3D4555:T9",
-        "1d-binary:R1,W1E",
-        "BBM",
+    for (rule, possible_edits) in [
+        ("345/2/40", 5),
+        ("B3/S23:T70,70", 5),
+        ("B2/S34H", 5),
+        ("B4/S456L", 5),
+        ("B346/S23P", 3),
+        ("3D4555:T9", 10),
+        ("1d-binary:R1,W1E", 2),
+        ("BBM", 5),
     ] {
         let pattern = sample(rule, 1);
-        for edit in EDITS.iter().chain(&half_turns) {
-            let Ok(isometry) = Isometry::new(edit, pattern.rule()) else { continue };
+        let edits = EDITS.iter().chain(&half_turns);
+        let possible =
+            Vec::from_iter(edits.filter_map(|edit| Some((edit, Isometry::new(edit, pattern.rule()).ok()?))));
+        assert_eq!(possible.len(), possible_edits, "{rule}");
+        for (edit, isometry) in possible {
             let images =
                 pattern.cells().unwrap().states().map(|(point, state)| (isometry.apply(point), state));
             let edited = pattern.clone().force_edit(edit).unwrap();
