@@ -51,7 +51,7 @@ pub use engine::{EngineKind, SimdCap, Universe, UniverseBuilder};
 pub use geometry::{BigRect, Point, Rect, Size};
 pub use limits::LimitError;
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::{Downsampler, Pattern, PatternError};
+pub use pattern::{DotView, Dots, Downsampler, Pattern, PatternError};
 pub use rule::{
     Character, CustomNeighbourhood, Grid, GridMismatch, GridSpec, NamedRule, Rule, RuleError, RuleFamily,
     RuleFile, RuleRange, RuleSource, RuleSpec, Tiling, TwistedGrid, local_rule, named_rules,

@@ -5,7 +5,7 @@ pub(crate) mod history;
 pub(crate) mod live_cells;
 mod storage;
 
-pub use downsample::Downsampler;
+pub use downsample::{DotView, Dots, Downsampler};
 use num_bigint::{BigInt, BigUint};
 pub(crate) use storage::CellStorage;
 use thiserror::Error;

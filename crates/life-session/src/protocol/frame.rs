@@ -2,24 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use life_core::{Cells, Pattern, Tiling};
+use life_core::{Cells, DotView, Dots, Pattern, Tiling};
 use serde_json::{Value, json};
 
-use super::dots::{Dots, View};
-use crate::error::Result;
+use crate::error::{Result, SessionError};
 use crate::session::{Session, as_float};
 
 /// The most cubes that the page draws. A larger pattern is sent as cubes that each stand for several cells.
 const MAX_CUBES: usize = 6000;
 
 /// The fields of the reply, and the dots that follow them.
-pub(super) fn reply(session: &Session, view: &View, known_version: Option<u64>) -> Result<(Value, Vec<u8>)> {
+pub(super) fn reply(
+    session: &Session,
+    view: DotView,
+    known_version: Option<u64>,
+) -> Result<(Value, Vec<u8>)> {
     let mut fields = status(session);
     if known_version == Some(session.version()) {
         return Ok((fields, Vec::new()));
     }
     let pattern = session.pattern();
-    let mut dots = Dots::new(view, pattern.rule())?;
+    let mut dots =
+        Dots::new(view, pattern.rule()).ok_or(SessionError::Refused("the view is empty or too large"))?;
     if pattern.rule().tiling() == Tiling::Line {
         // The earlier generations of a 1D run are drawn above the current one.
         let history = session.recent_patterns().take_while(|earlier| earlier.rule() == pattern.rule());

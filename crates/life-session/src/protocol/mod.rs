@@ -4,7 +4,6 @@
 //! dots of a frame. Every command gets exactly one reply, which has the key `error` if the command failed.
 
 mod describe;
-mod dots;
 mod files;
 mod frame;
 
@@ -12,11 +11,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use life_core::{Axis, Pattern, Point, Rect};
+use life_core::{Axis, DotView, Pattern, Point, Rect};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::dots::View;
 use self::files::Picture;
 use crate::error::{Result, SessionError};
 use crate::host::Task;
@@ -36,7 +34,7 @@ type RectFields = (i64, i64, u64, u64);
 enum Command {
     /// The status, with the cells in `view` unless the pattern is still the one of `known_version`.
     Frame {
-        view: View,
+        view: DotView,
         known_version: Option<u64>,
     },
     /// What never changes: the shapes of the tilings and the named rules.
@@ -156,7 +154,7 @@ impl Controller {
         match command {
             Command::Frame { view, known_version } => {
                 session.poll(MAX_WAIT)?;
-                return frame::reply(session, &view, known_version).map(|(fields, dots)| Reply(fields, dots));
+                return frame::reply(session, view, known_version).map(|(fields, dots)| Reply(fields, dots));
             }
             Command::Constants => return Ok(describe::constants().into()),
             Command::DescribeRule => return Ok(describe::rule(session.pattern().rule()).into()),

@@ -61,7 +61,7 @@ pub(super) fn overlaid(base: &Pattern, cells: &Cells) -> Result<Pattern> {
 }
 
 /// The part of `pattern` that is inside `rect`, in every layer.
-pub(crate) fn inside(pattern: &Pattern, rect: impl Into<BigRect>) -> Result<Pattern> {
+pub(super) fn inside(pattern: &Pattern, rect: impl Into<BigRect>) -> Result<Pattern> {
     Ok(pattern.clone().edited(&Edit::Crop(rect.into()))?)
 }
 

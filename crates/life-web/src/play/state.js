@@ -1,7 +1,7 @@
 // What the page knows. The pattern itself lives in the server, so a reload has only the settings to restore.
 
 /** @typedef {{ left: number, top: number, width: number, height: number, level: number, layer: number }} DotRect */
-/** @typedef {{ rect: DotRect, bytes: Uint8Array, areDensities: boolean }} Dots See `protocol/dots.rs`. */
+/** @typedef {{ rect: DotRect, bytes: Uint8Array, areDensities: boolean }} Dots See `Dots` in life-core. */
 
 const STORAGE_KEY = `life-play ${location.pathname}`;
 

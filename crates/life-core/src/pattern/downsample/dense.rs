@@ -1,52 +1,54 @@
-//! Reduces the part of a pattern that is in view to one byte for each *dot*, so that the size of a frame depends on
-//! the window and not on the pattern. A dot is one cell or, when the page is zoomed out, a square of cells.
+//! Reduces the part of a pattern that is in view to one byte for each *dot*, so that the size of a picture depends on
+//! the window and not on the pattern. A dot is one cell or, when the view is zoomed out, a square of cells.
 
-use life_core::{BigInt, BigRect, BigUint, Cells, Downsampler, Pattern, Point, Rect, Rule, Tiling};
+use num_bigint::{BigInt, BigUint};
 use serde::Deserialize;
 
-use crate::error::{Result, SessionError};
-use crate::session::cells::inside;
+use super::Downsampler;
+use crate::cells::Cells;
+use crate::geometry::{BigRect, Rect};
+use crate::limits::LimitError;
+use crate::pattern::Pattern;
+use crate::rule::{Rule, Tiling};
 
 const MAX_SIDE_DOTS: u32 = 1 << 13;
 const MAX_DOTS: u32 = 1 << 24;
 const MAX_LEVEL: u32 = 1000;
 /// The value of a dead cell next to a live one in the layer before or after. A 3D rule has no such state.
 const ADJACENT_LAYER: u32 = 2;
-/// Cropping costs about a tenth as much as reading every run, so it is done if the view holds less than this share
-/// of the pattern's box.
-const MAX_CROPPED_SHARE: f64 = 0.8;
 
 /// A rectangle of dots.
-#[derive(Clone, Copy, Deserialize)]
-pub(super) struct View {
-    /// The first column and row, counted in dots from the origin.
-    left: i64,
-    top: i64,
-    width: u32,
-    height: u32,
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct DotView {
+    /// The first column, counted in dots from the origin.
+    pub left: i64,
+    /// The first row, counted in dots from the origin.
+    pub top: i64,
+    /// The number of columns.
+    pub width: u32,
+    /// The number of rows.
+    pub height: u32,
     /// A dot is 2^`level` cells a side.
-    level: u32,
+    pub level: u32,
     /// The layer of a 3D pattern.
-    layer: i32,
+    pub layer: i32,
 }
 
 /// The dots of a view, row by row.
-pub(super) struct Dots {
-    view: View,
-    /// For each dot, the number of its live cells if `counts_cells`, and otherwise the byte to send.
+pub struct Dots {
+    view: DotView,
+    /// For each dot, the number of its live cells if `counts_cells`, and otherwise its byte.
     values: Vec<u32>,
     counts_cells: bool,
     is_downsampled: bool,
 }
 
 impl Dots {
-    pub(super) fn new(view: &View, rule: &Rule) -> Result<Self> {
+    /// Empty dots for patterns of `rule`, or `None` if the view is empty or too large.
+    pub fn new(view: DotView, rule: &Rule) -> Option<Self> {
         let has_valid_sides = [view.width, view.height].iter().all(|side| (1..=MAX_SIDE_DOTS).contains(side));
-        if !has_valid_sides || view.width * view.height > MAX_DOTS || view.level > MAX_LEVEL {
-            return Err(SessionError::Refused("the view is empty or too large"));
-        }
-        Ok(Self {
-            view: *view,
+        (has_valid_sides && view.width * view.height <= MAX_DOTS && view.level <= MAX_LEVEL).then(|| Self {
+            view,
             values: vec![0; (view.width * view.height) as usize],
             counts_cells: view.level > 0 && rule.states() == 2,
             is_downsampled: false,
@@ -54,29 +56,26 @@ impl Dots {
     }
 
     /// Whether the bytes are densities from 0 to 255. If not, they are states.
-    pub(super) fn are_densities(&self) -> bool {
+    pub fn are_densities(&self) -> bool {
         self.counts_cells || self.is_downsampled
     }
 
     /// Adds the cells of `pattern`, moved up by `rows_up` rows.
-    pub(super) fn add(&mut self, pattern: &Pattern, rows_up: i64) -> Result<()> {
-        let Some(window) = self.window(rows_up) else { return Ok(()) };
-        let Some(rect) = window.rect().filter(|_| !pattern.prefers_quadtree()) else {
-            return self.add_downsampled(pattern, window);
+    pub fn add(&mut self, pattern: &Pattern, rows_up: i64) -> Result<(), LimitError> {
+        let DotView { left, top, width, height, level, .. } = self.view;
+        let corner = [BigInt::from(left) << level, (BigInt::from(top) << level) + rows_up];
+        let Some(window) = BigRect::new(corner, [width, height].map(|side| BigUint::from(side) << level))
+        else {
+            return Ok(());
         };
-        let bounds = pattern.cells()?.bounds().unwrap_or_default();
-        let is_3d = pattern.rule().tiling() == Tiling::Cubic;
-        if !is_3d && pattern.rule().states() == 2 {
-            self.add_words(pattern.cells()?, rect);
-        } else if (rect.size().area() as f64) < MAX_CROPPED_SHARE * bounds.size().area() as f64 {
-            self.add_cells(inside(pattern, rect)?.cells()?, rect.top_left(), is_3d);
-        } else {
-            self.add_cells(pattern.cells()?, rect.top_left(), is_3d);
+        match window.rect().filter(|_| !pattern.prefers_quadtree()) {
+            Some(rect) => self.add_list(pattern.cells()?, rect, pattern.rule()),
+            None => self.add_downsampled(pattern, &Downsampler::new(window, width.max(height))),
         }
-        Ok(())
     }
 
-    pub(super) fn into_bytes(self) -> Vec<u8> {
+    /// One byte for each dot, row by row. In 3D, 2 is a dead cell that is next to a live one of an adjacent layer.
+    pub fn into_bytes(self) -> Vec<u8> {
         if !self.counts_cells {
             return self.values.into_iter().map(|value| value as u8).collect();
         }
@@ -87,39 +86,43 @@ impl Dots {
         self.values.into_iter().map(density).collect()
     }
 
-    /// The cells that the view covers, in the coordinates of a pattern that is drawn `rows_up` rows higher.
-    fn window(&self, rows_up: i64) -> Option<BigRect> {
-        let View { left, top, width, height, level, .. } = self.view;
-        let corner = [BigInt::from(left) << level, (BigInt::from(top) << level) + rows_up];
-        BigRect::new(corner, [width, height].map(|side| BigUint::from(side) << level))
+    /// Adds the cells within `window`, which must be the whole view, in the fastest way that suits `rule`.
+    fn add_list(&mut self, cells: &Cells, window: Rect, rule: &Rule) -> Result<(), LimitError> {
+        let is_3d = rule.tiling() == Tiling::Cubic;
+        let layer = if is_3d { self.view.layer.into() } else { 0 };
+        if !is_3d && rule.states() == 2 {
+            self.add_words(cells, window);
+        } else if !is_3d && cells.bounds().is_none_or(|bounds| window.union(bounds) == window) {
+            self.add_runs(cells, window, layer);
+        } else {
+            self.add_runs(&cells.cropped(&window.in_layers(layer - 1..layer + 2))?, window, layer);
+        }
+        Ok(())
     }
 
-    /// Adds a list of cells, of which the one at `corner` is the first of the first dot.
-    fn add_cells(&mut self, cells: &Cells, corner: Point, is_3d: bool) {
-        let View { width, height, level, layer, .. } = self.view;
-        let layer = if is_3d { layer.into() } else { 0 };
-        let end_column = i64::from(width) << level;
+    /// Adds cells that all lie within `window`, and in `layer` or next to it.
+    fn add_runs(&mut self, cells: &Cells, window: Rect, layer: i64) {
+        let DotView { width, level, .. } = self.view;
         for run in cells.runs() {
-            let row = (run.start.y - corner.y) >> level;
-            let start = (run.start.x - corner.x).max(0);
-            let end = (run.start.x - corner.x + run.length as i64).min(end_column);
-            if !(0..height.into()).contains(&row) || start >= end {
-                continue;
-            }
-            let dots = &mut self.values[row as usize * width as usize..];
-            let dots = &mut dots[(start >> level) as usize..=((end - 1) >> level) as usize];
-            match (run.start.z.abs_diff(layer), self.counts_cells) {
-                (0, true) => count_run(dots, start, end, level),
-                (0, false) => dots.fill(run.state.into()),
-                (1, false) => dots.iter_mut().filter(|dot| **dot == 0).for_each(|dot| *dot = ADJACENT_LAYER),
-                _ => {}
+            let start = run.start.minus(window.top_left());
+            let last = start.x + run.length as i64 - 1;
+            let dot = |x: i64| ((start.y >> level) * i64::from(width) + (x >> level)) as usize;
+            let dots = dot(start.x)..=dot(last);
+            match (run.start.z == layer, self.counts_cells) {
+                (true, true) => (start.x..=last).for_each(|x| self.values[dot(x)] += 1),
+                (true, false) => self.values[dots].fill(run.state.into()),
+                (false, true) => {}
+                (false, false) => self.values[dots]
+                    .iter_mut()
+                    .filter(|dot| **dot == 0)
+                    .for_each(|dot| *dot = ADJACENT_LAYER),
             }
         }
     }
 
     /// Adds the two-state cells within `window`, which must be the whole view, a word at a time.
     fn add_words(&mut self, cells: &Cells, window: Rect) {
-        let View { width, level, .. } = self.view;
+        let DotView { width, level, .. } = self.view;
         let corner = window.top_left();
         // A dot's side is a power of two, so a word is a whole number of dots, or lies within one.
         let bits_per_dot = 1 << level.min(u64::BITS.ilog2());
@@ -138,15 +141,13 @@ impl Dots {
     }
 
     /// Adds a pattern that is too large to list, or a view that reaches beyond the coordinates of a list.
-    fn add_downsampled(&mut self, pattern: &Pattern, window: BigRect) -> Result<()> {
-        let View { width, height, level, .. } = self.view;
-        let downsampler = Downsampler::new(window, width.max(height));
+    fn add_downsampled(&mut self, pattern: &Pattern, downsampler: &Downsampler) -> Result<(), LimitError> {
+        let DotView { width, level, .. } = self.view;
         let dots = downsampler.downsample(pattern)?;
-        let corner = downsampler.area().top_left();
         if !downsampler.is_zoomed_out() {
-            self.add_cells(&dots, corner, false);
-            return Ok(());
+            return self.add_list(&dots, downsampler.area(), pattern.rule());
         }
+        let corner = downsampler.area().top_left();
         self.counts_cells = false;
         self.is_downsampled = true;
         // The downsampler's dots may be larger than the view's. Its first row lies almost wholly above the window.
@@ -162,28 +163,14 @@ impl Dots {
     }
 }
 
-/// Adds the cells from column `start` up to `end` to the counts of `dots`, which are the dots that they touch.
-#[inline]
-fn count_run(dots: &mut [u32], start: i64, end: i64, level: u32) {
-    if let [dot] = dots {
-        *dot = dot.saturating_add((end - start) as u32);
-        return;
-    }
-    for (dot, column) in dots.iter_mut().zip(start >> level..) {
-        let cell_count = end.min((column + 1) << level) - start.max(column << level);
-        *dot = dot.saturating_add(cell_count as u32);
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use life_core::Edit;
-
     use super::*;
+    use crate::{Edit, Point};
 
     fn bytes(pattern: &Pattern, [left, top]: [i64; 2], [width, height]: [u32; 2], level: u32) -> Vec<u8> {
         let mut dots =
-            Dots::new(&View { left, top, width, height, level, layer: 0 }, pattern.rule()).unwrap();
+            Dots::new(DotView { left, top, width, height, level, layer: 0 }, pattern.rule()).unwrap();
         dots.add(pattern, 0).unwrap();
         dots.into_bytes()
     }
@@ -202,9 +189,14 @@ mod tests {
         let cells = Cells::from_points(cells.filter(|cell| (cell.x * cell.x + 3 * cell.y) % 7 < 3)).unwrap();
         let pattern = Pattern::try_new(cells.clone(), Rule::default()).unwrap();
         for level in 0..9 {
-            let view = View { left: -3, top: -1, width: 70, height: 3, level, layer: 0 };
-            let mut by_runs = Dots::new(&view, pattern.rule()).unwrap();
-            by_runs.add_cells(&cells, Point::new(-3 << level, -1 << level), false);
+            let view = DotView { left: -3, top: -1, width: 70, height: 3, level, layer: 0 };
+            let mut by_runs = Dots::new(view, pattern.rule()).unwrap();
+            let window = Rect::spanning(
+                Point::new(-3 << level, -1 << level),
+                Point::new((67 << level) - 1, (2 << level) - 1),
+            )
+            .unwrap();
+            by_runs.add_runs(&cells.cropped(&window.in_layers(0..1)).unwrap(), window, 0);
             assert_eq!(bytes(&pattern, [-3, -1], [70, 3], level), by_runs.into_bytes(), "level {level}");
         }
     }

@@ -1,5 +1,9 @@
-//! Reduces a pattern of any size to one that is small enough to draw.
+//! Reduces a pattern of any size to one that is small enough to draw: a [`Downsampler`] gives a list of dots, and
+//! [`Dots`] a byte for each dot of a view.
 
+mod dense;
+
+pub use dense::{DotView, Dots};
 use num_bigint::{BigInt, BigUint};
 
 use crate::cells::Cells;
