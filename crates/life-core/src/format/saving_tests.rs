@@ -48,7 +48,9 @@ fn cells_up_to_a_shift(pattern: &Pattern) -> Cells {
 }
 
 fn small_soup(rule: &Rule, random: &mut Xoshiro256PlusPlus) -> Pattern {
-    let [left, top] = [0; 2].map(|_| random.random_range(-3..0));
+    // A cube starts at 0, and the other grids are centred.
+    let first = if rule.tiling() == Tiling::Cubic { 0 } else { -3 };
+    let [left, top] = [0; 2].map(|_| random.random_range(first..first + 3));
     let rows = if rule.tiling() == Tiling::Line { 0..1 } else { top..top + 4 };
     let layers = if rule.tiling() == Tiling::Cubic { 0..3 } else { 0..1 };
     let mut points = Vec::new();

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use num_bigint::BigUint;
+
 use crate::format::error::WriteError;
 use crate::format::output::losses::offset_from_centre;
 use crate::format::syntax::picture;
@@ -24,6 +26,7 @@ pub(in crate::format) struct CsvWriter {
     pub(in crate::format) keeps_names: bool,
     pub(in crate::format) has_dropped_name: bool,
     boards_written: u64,
+    has_declared_separator: bool,
     /// The first board of a file, until it is known whether it needs a title.
     first: Option<(Pattern, Rect)>,
 }
@@ -71,8 +74,15 @@ impl CsvWriter {
         if self.boards_written > 1 {
             writeln!(out)?;
         }
-        // A line with no comma would leave the separator in doubt.
-        let padding = if has_title && area.size().width() == 1 { "," } else { "" };
+        // A line with no comma would leave the separator in doubt. But where no cell is written as 0, the empty
+        // field after a comma would be read as a dead cell.
+        let is_column = has_title && area.size().width() == 1;
+        if is_column && self.boards_written == 1 && board.population() == BigUint::from(area.size().height())
+        {
+            self.has_declared_separator = true;
+            writeln!(out, "sep=,")?;
+        }
+        let padding = if is_column && !self.has_declared_separator { "," } else { "" };
         if has_title {
             let title = board.name().map_or_else(|| format!("Board {}", self.boards_written), name_as_title);
             writeln!(out, "{title}{padding}{}", ",".repeat(area.size().width() as usize - 1))?;
