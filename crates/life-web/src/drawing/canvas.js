@@ -11,7 +11,7 @@
  * @property {Rgb} border
  * @property {Rgb} accent
  * @property {Rgb[]} states The colour of each state. A higher state gets the last colour.
- * @property {Rgb[]} cubeShades The colours of a cube, from its edges to its brightest face.
+ * @property {CubeStyle} cubes
  */
 
 /**

@@ -8,16 +8,15 @@
  * @property {Vector} pan In pixels from the middle of the canvas.
  */
 
+/**
+ * The faces go from dark to bright, and the light is in view coordinates. A smaller cube than `minEdgedPx` has no edges.
+ * @typedef {{ edge: Rgb, faces: Rgb[], lightDirection: Vector, ambientLight: number, minEdgedPx: number }} CubeStyle
+ */
+
 const AXES = [0, 1, 2];
 const AWAY = 2; // The index of the depth in view coordinates.
 const CUBE_MARGIN = 0.04; // The space on each side of the box at zoom 1, as a fraction of the canvas.
 const MAX_FITTED_CUBE_PX = 64; // The largest cube at zoom 1.
-const MIN_EDGED_CUBE_PX = 6; // A smaller cube has no edge lines.
-const LIGHT_DIRECTION = [-0.35, -0.8, -0.5]; // In view coordinates.
-const AMBIENT_LIGHT = 0.1; // Added to the brightness of every face, on a scale of 0 to 1.
-const MAX_BRIGHTNESS = 0.999; // Just below 1, so that the brightest face rounds down to the last shade.
-const EDGE_SHADE = 0;
-const DARKEST_FACE_SHADE = 2;
 const TRAIL_RADIUS = 0.12; // In cell sides.
 const DRAG_PX_PER_DEGREE = 2;
 
@@ -77,12 +76,12 @@ export class CubeView {
     });
   }
 
-  /** @type {(axis: number, shades: Rgb[]) => Rgb} The colour of the visible faces that are perpendicular to `axis`. */
-  faceColour(axis, shades) {
+  /** @type {(axis: number, style: CubeStyle) => Rgb} The colour of the visible faces that are perpendicular to `axis`. */
+  faceColour(axis, { faces, lightDirection, ambientLight }) {
     let facingLight = 0;
-    for (const viewAxis of AXES) facingLight += LIGHT_DIRECTION[viewAxis] * this.unitVectors[axis][viewAxis];
-    const brightness = clamp(this.towardViewer[axis] * facingLight + AMBIENT_LIGHT, 0, MAX_BRIGHTNESS);
-    return shades[DARKEST_FACE_SHADE + Math.floor(brightness * (shades.length - DARKEST_FACE_SHADE))];
+    for (const viewAxis of AXES) facingLight += lightDirection[viewAxis] * this.unitVectors[axis][viewAxis];
+    const brightness = this.towardViewer[axis] * facingLight + ambientLight;
+    return faces[clamp(Math.floor(brightness * faces.length), 0, faces.length - 1)];
   }
 }
 
@@ -114,9 +113,9 @@ export function drawCubes(surface, view, cells, allowsEdges = true) {
   const compareOn = (axis, a, b) => (a[axis] - b[axis]) * view.towardViewer[axis];
   const farToNear = [...cells].sort((a, b) => compareOn(0, a, b) || compareOn(1, a, b) || compareOn(2, a, b));
   const occupied = new Set(cells.map(String));
-  const hasEdges = allowsEdges && view.cellPx >= MIN_EDGED_CUBE_PX;
-  const faceColours = AXES.map(axis => css(view.faceColour(axis, colours.cubeShades)));
-  context.strokeStyle = css(colours.cubeShades[EDGE_SHADE]);
+  const hasEdges = allowsEdges && view.cellPx >= colours.cubes.minEdgedPx;
+  const faceColours = AXES.map(axis => css(view.faceColour(axis, colours.cubes)));
+  context.strokeStyle = css(colours.cubes.edge);
   for (const cell of farToNear) {
     if (cell.length > AXES.length) {
       drawTrail(surface, view, cell, cell[AXES.length]);

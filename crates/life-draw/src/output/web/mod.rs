@@ -9,6 +9,7 @@ pub use replay::Replay;
 use serde_json::{Value, json};
 
 use crate::options::{RenderOptions, Theme};
+use crate::render::cells::cubes;
 use crate::render::cells::tiling::{TilingLayout, cell_corners};
 use crate::render::palette::{ACCENT, BACKGROUND, BORDER, CUBE_SHADES, GRID_LINE, Palette, Rgb, TEXT, mix};
 
@@ -65,15 +66,20 @@ fn palette_colours(palette: &Palette, rule: &Rule) -> Value {
     };
     let state_count = usize::from(rule.states()).max(MIN_STATE_COLOURS);
     let states: Vec<_> = (0..=u8::MAX).take(state_count).map(state_colour).collect();
-    let cube_shades: Vec<_> =
-        (0..CUBE_SHADES).map(|shade| palette.colour(Palette::cube_index(shade, 0.0))).collect();
+    let cube_colour = |shade| palette.colour(Palette::cube_index(shade, 0.0));
     json!({
         "background": palette.colour(BACKGROUND),
         "gridLine": palette.colour(GRID_LINE),
         "border": palette.colour(BORDER),
         "accent": palette.colour(ACCENT),
         "states": states,
-        "cubeShades": cube_shades,
+        "cubes": {
+            "edge": cube_colour(cubes::EDGE_SHADE),
+            "faces": Vec::from_iter((cubes::DARKEST_FACE_SHADE..CUBE_SHADES).map(cube_colour)),
+            "lightDirection": cubes::LIGHT_DIRECTION,
+            "ambientLight": cubes::AMBIENT_LIGHT,
+            "minEdgedPx": cubes::MIN_EDGED_CUBE_PX,
+        },
     })
 }
 

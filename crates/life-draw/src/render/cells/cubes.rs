@@ -18,20 +18,20 @@ type Vec3 = [f64; 3];
 const AWAY: usize = 2;
 
 /// The direction of the light in view coordinates: to the left, above, and on the viewer's side.
-const LIGHT_DIRECTION: Vec3 = [-0.35, -0.8, -0.5];
+pub(crate) const LIGHT_DIRECTION: Vec3 = [-0.35, -0.8, -0.5];
 /// The brightness that is added to every face, on a scale of 0 to 1.
-const AMBIENT_LIGHT: f64 = 0.1;
+pub(crate) const AMBIENT_LIGHT: f64 = 0.1;
 /// Just below 1, so that the brightest face rounds down to the last shade.
 const MAX_BRIGHTNESS: f64 = 0.999;
-const EDGE_SHADE: usize = 0;
-const DARKEST_FACE_SHADE: usize = 2;
+pub(crate) const EDGE_SHADE: usize = 0;
+pub(crate) const DARKEST_FACE_SHADE: usize = 2;
 /// Fading is spread over at least this depth in cells, so that a small pattern hardly fades.
 const MIN_FADE_DEPTH: f64 = 12.0;
 
 /// A cube of fewer pixels than this is drawn as a dot.
 const MIN_CUBE_PX: f64 = 2.0;
 /// A cube of fewer pixels than this is drawn without edge lines.
-const MIN_EDGED_CUBE_PX: f64 = 6.0;
+pub(crate) const MIN_EDGED_CUBE_PX: f64 = 6.0;
 /// A face is drawn this much wider than its cube, so that anti-aliasing leaves no seams.
 const FACE_OVERLAP_PX: f64 = 0.6;
 /// With edge lines, the inside of a face is this much narrower than its cube.

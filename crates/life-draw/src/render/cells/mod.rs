@@ -1,6 +1,6 @@
 //! Chooses the size of a cell in pixels, and draws the cells of a frame on any tiling.
 
-mod cubes;
+pub(crate) mod cubes;
 mod flat;
 pub(crate) mod tiling;
 
