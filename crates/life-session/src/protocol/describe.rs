@@ -72,6 +72,6 @@ pub(super) fn library(current: &Rule, all_rules: bool) -> Value {
 }
 
 /// What a pattern is, as pairs of a label and a text.
-pub(super) fn identity(pattern: &Pattern, stop: Arc<AtomicBool>) -> Vec<(&'static str, String)> {
-    Classifier::default().stop_flag(stop).identify(pattern).card()
+pub(super) fn identity(pattern: &Pattern, stop: Arc<AtomicBool>) -> Value {
+    json!({ "card": Classifier::default().stop_flag(stop).identify(pattern).card() })
 }

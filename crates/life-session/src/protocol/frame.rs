@@ -6,7 +6,7 @@ use life_core::{Cells, DotView, Dots, Pattern, Tiling};
 use serde_json::{Value, json};
 
 use crate::error::{Result, SessionError};
-use crate::session::{Session, as_float};
+use crate::session::{Session, as_float, cells};
 
 /// The most cubes that the page draws. A larger pattern is sent as cubes that each stand for several cells.
 const MAX_CUBES: usize = 6000;
@@ -26,7 +26,7 @@ pub(super) fn reply(
         Dots::new(view, pattern.rule()).ok_or(SessionError::Refused("the view is empty or too large"))?;
     if pattern.rule().tiling() == Tiling::Line {
         // The earlier generations of a 1D run are drawn above the current one.
-        let history = session.recent_patterns().take_while(|earlier| earlier.rule() == pattern.rule());
+        let history = session.timeline.newest_first().take_while(|earlier| earlier.rule() == pattern.rule());
         for (earlier, age) in history.zip(0..) {
             dots.add(earlier, age)?;
         }
@@ -35,7 +35,7 @@ pub(super) fn reply(
     }
     fields["cells"] = json!({
         "areDensities": dots.are_densities(),
-        "populations": session.populations(),
+        "populations": session.timeline.populations,
         "cubes": (pattern.rule().tiling() == Tiling::Cubic).then(|| cubes(pattern)).transpose()?,
     });
     Ok((fields, dots.into_bytes()))
@@ -47,7 +47,7 @@ fn status(session: &Session) -> Value {
         [as_float(rect.x()), as_float(rect.y()), as_float(rect.width()), as_float(rect.height())]
     });
     let selection = session
-        .selection()
+        .selection
         .map(|rect| (rect.top_left().x, rect.top_left().y, rect.size().width(), rect.size().height()));
     json!({
         "version": session.version(),
@@ -56,7 +56,7 @@ fn status(session: &Session) -> Value {
         "rule": pattern.rule().to_string(),
         // These two are text because they can be too large for a JavaScript number.
         "generation": pattern.generation().to_string(),
-        "population": session.population().to_string(),
+        "population": session.timeline.population().to_string(),
         "bounds": bounds,
         "selection": selection,
         "isRunning": session.is_running(),
@@ -64,8 +64,8 @@ fn status(session: &Session) -> Value {
         "waitMs": session.time_to_next_step().map(|wait| wait.as_millis() as u64),
         "speed": session.speed().level(),
         "speedText": session.speed().to_string(),
-        "canUndo": session.can_undo(),
-        "canRedo": session.can_redo(),
+        "canUndo": !session.undo.is_empty(),
+        "canRedo": !session.redo.is_empty(),
         "canStepBack": session.can_step_back(),
         "canReset": session.can_reset(),
     })
@@ -74,11 +74,7 @@ fn status(session: &Session) -> Value {
 /// The box of a 3D pattern and its cubes. A cube is `scale` cells a side, and its position counts from `corner`.
 fn cubes(pattern: &Pattern) -> Result<Value> {
     let cells = pattern.cells()?;
-    let rect = cells.bounds().unwrap_or_default();
-    let layers = cells.layers().unwrap_or(0..=0);
-    let first = rect.top_left();
-    let last = rect.bottom_right();
-    let live = [first.x..last.x + 1, first.y..last.y + 1, *layers.start()..layers.end() + 1];
+    let live = cells::live_box(cells);
     let grid = pattern.rule().extent();
     let ranges = [0, 1, 2].map(|axis| grid[axis].clone().unwrap_or(live[axis].clone()));
     let corner = ranges.each_ref().map(|range| range.start);

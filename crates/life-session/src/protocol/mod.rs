@@ -194,9 +194,7 @@ impl Controller {
             }
             Command::Identify => {
                 let pattern = session.selected_pattern()?;
-                self.start_task(
-                    move |stop| Ok(json!({ "card": describe::identity(&pattern, stop) }).into()),
-                )?;
+                self.start_task(move |stop| Ok(describe::identity(&pattern, stop).into()))?;
             }
             Command::TaskResult => return self.task_result(),
             Command::StopTask => self.task = None,
@@ -217,7 +215,7 @@ impl Controller {
             warnings
                 .push(format!("that pattern is for the rule {own_rule}, and may behave differently here"));
         }
-        let is_placed = self.session.selection().is_some();
+        let is_placed = self.session.selection.is_some();
         Ok(json!({ "notice": warnings.join("; "), "isPlaced": is_placed }).into())
     }
 

@@ -30,7 +30,6 @@ pub(super) fn rebuilt(original: &Pattern, cells: Cells, rule: Rule) -> Result<Pa
 /// The middle of the grid of `rule`, with the coordinate of `fallback` along each unbounded axis.
 pub(super) fn grid_middle(rule: &Rule, fallback: [i64; 3]) -> Point {
     let extent = rule.extent();
-    let middle = |range: &Range<i64>| range.start + (range.end - range.start) / 2;
     [0, 1, 2].map(|axis| extent[axis].as_ref().map_or(fallback[axis], middle)).into()
 }
 
@@ -125,14 +124,19 @@ pub(super) fn moved(cells: &Cells, offset: Point) -> Result<Cells> {
     Ok(Cells::from_states(cells.states().map(|(point, state)| (shifted(point, offset), state)))?)
 }
 
+/// The columns, rows and layers of the live cells, or those of the origin if there are none.
+pub(crate) fn live_box(cells: &Cells) -> [Range<i64>; 3] {
+    let layers = cells.layers().unwrap_or(0..=0);
+    cells.bounds().unwrap_or_default().in_layers(*layers.start()..layers.end() + 1)
+}
+
+fn middle(range: &Range<i64>) -> i64 {
+    range.start + (range.end - range.start) / 2
+}
+
 /// The middle of the bounding box. It is rounded so that turning a box about it four times brings the box back.
 pub fn centre(cells: &Cells) -> Point {
-    let bounds = cells.bounds().unwrap_or_default();
-    let layers = cells.layers().unwrap_or(0..=0);
-    let middle = |first: i64, last: i64| first + (last - first + 1) / 2;
-    let first = bounds.top_left();
-    let last = bounds.bottom_right();
-    Point::new_3d(middle(first.x, last.x), middle(first.y, last.y), middle(*layers.start(), *layers.end()))
+    live_box(cells).each_ref().map(middle).into()
 }
 
 /// `cells` with their middle as near to `target` as `rule` allows.

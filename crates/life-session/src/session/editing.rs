@@ -15,6 +15,7 @@ const MAX_FILLED_CELLS: u128 = 1 << 26;
 const NO_SELECTION: SessionError = SessionError::Refused("nothing is selected");
 
 /// Selected cells that have been placed, moved or turned. Until the selection ends, what they cover is kept.
+#[derive(Clone)]
 pub(super) struct Floating {
     cells: Cells,
     beneath: Pattern,
@@ -107,10 +108,7 @@ impl Session {
     /// The lowest corner and the sides of the box that [`fill`](Self::fill) covers.
     fn fill_box(&self, view: Rect) -> (Point, [u64; 3]) {
         let rule = self.pattern().rule();
-        let rect = self.selection.unwrap_or(view);
-        let first = rect.top_left();
-        let last = rect.bottom_right();
-        let mut wanted = [first.x..last.x + 1, first.y..last.y + 1, 0..UNBOUNDED_SOUP_SIDE_3D as i64];
+        let mut wanted = self.selection.unwrap_or(view).in_layers(0..UNBOUNDED_SOUP_SIDE_3D as i64);
         if rule.tiling() == Tiling::Cubic && self.selection.is_none() {
             for range in &mut wanted[..2] {
                 let start = range.start.midpoint(range.end) - UNBOUNDED_SOUP_SIDE_3D as i64 / 2;
@@ -125,10 +123,6 @@ impl Session {
         }
         let corner = wanted.each_ref().map(|range| range.start).into();
         (corner, wanted.map(|range| (range.end - range.start).max(0) as u64))
-    }
-
-    pub(crate) fn selection(&self) -> Option<Rect> {
-        self.selection
     }
 
     pub(crate) fn select(&mut self, rect: Option<Rect>) {
@@ -206,8 +200,8 @@ impl Session {
 
     /// The selected cells, apart from the rest of the pattern.
     fn lift(&self) -> Result<Floating> {
-        if let Some(Floating { cells, beneath }) = &self.floating {
-            return Ok(Floating { cells: cells.clone(), beneath: beneath.clone() });
+        if let Some(floating) = &self.floating {
+            return Ok(floating.clone());
         }
         let rect = self.selection.ok_or(NO_SELECTION)?;
         let cells = cells::listed(&cells::inside(self.pattern(), rect)?)?.clone();

@@ -42,11 +42,11 @@ enum Action {
 
 /// A pattern that a user is editing and running.
 pub struct Session {
-    timeline: Timeline,
-    undo: VecDeque<Timeline>,
-    redo: Vec<Timeline>,
+    pub(crate) timeline: Timeline,
+    pub(crate) undo: VecDeque<Timeline>,
+    pub(crate) redo: Vec<Timeline>,
     last_action: Option<Action>,
-    selection: Option<Rect>,
+    pub(crate) selection: Option<Rect>,
     floating: Option<Floating>,
     pub(crate) host: &'static dyn Host,
     runner: Runner,
@@ -93,20 +93,6 @@ impl Session {
         self.timeline.current()
     }
 
-    /// The current pattern, and then some of the generations before it, from the newest.
-    pub(crate) fn recent_patterns(&self) -> impl Iterator<Item = &Arc<Pattern>> {
-        self.timeline.newest_first()
-    }
-
-    pub(crate) fn population(&self) -> &BigUint {
-        self.timeline.population()
-    }
-
-    /// The generation and the population after each recent step.
-    pub(crate) fn populations(&self) -> &VecDeque<[f64; 2]> {
-        self.timeline.populations()
-    }
-
     /// A number that changes whenever the pattern does.
     pub fn version(&self) -> u64 {
         self.version
@@ -127,20 +113,12 @@ impl Session {
         self.speed
     }
 
-    pub(crate) fn can_undo(&self) -> bool {
-        !self.undo.is_empty()
-    }
-
-    pub(crate) fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
-    }
-
     pub(crate) fn can_step_back(&self) -> bool {
         self.timeline.earliest_generation() < self.pattern().generation()
     }
 
     pub(crate) fn can_reset(&self) -> bool {
-        !Arc::ptr_eq(self.timeline.start(), self.pattern())
+        !Arc::ptr_eq(&self.timeline.start, self.pattern())
     }
 
     /// Starts running.
@@ -185,7 +163,7 @@ impl Session {
     pub fn reset(&mut self) {
         self.pause();
         if self.can_reset() {
-            self.restart(self.timeline.start().clone());
+            self.restart(self.timeline.start.clone());
         }
     }
 

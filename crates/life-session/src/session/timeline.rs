@@ -42,14 +42,14 @@ struct Checkpoint {
 
 /// The current pattern and its past.
 #[derive(Clone)]
-pub(super) struct Timeline {
+pub(crate) struct Timeline {
     /// The pattern that a reset returns to.
-    start: Arc<Pattern>,
+    pub(super) start: Arc<Pattern>,
     current: Checkpoint,
     /// In order of generation. The first is always an edit, so every later generation can be computed again.
     earlier: VecDeque<Checkpoint>,
     /// The generation and the population after each recent step.
-    populations: VecDeque<[f64; 2]>,
+    pub(crate) populations: VecDeque<[f64; 2]>,
 }
 
 impl Checkpoint {
@@ -67,25 +67,17 @@ impl Timeline {
         timeline
     }
 
-    pub(super) fn start(&self) -> &Arc<Pattern> {
-        &self.start
-    }
-
     pub(super) fn current(&self) -> &Arc<Pattern> {
         &self.current.pattern
     }
 
     /// The current pattern and then the checkpoints, from the newest.
-    pub(super) fn newest_first(&self) -> impl Iterator<Item = &Arc<Pattern>> {
+    pub(crate) fn newest_first(&self) -> impl Iterator<Item = &Arc<Pattern>> {
         [&self.current].into_iter().chain(self.earlier.iter().rev()).map(|checkpoint| &checkpoint.pattern)
     }
 
-    pub(super) fn population(&self) -> &BigUint {
+    pub(crate) fn population(&self) -> &BigUint {
         &self.current.population
-    }
-
-    pub(super) fn populations(&self) -> &VecDeque<[f64; 2]> {
-        &self.populations
     }
 
     /// The first generation that can be stepped back to.

@@ -1,7 +1,7 @@
 // What each button does. A key does the same through `keyboard.js`.
 
 import { clamp } from "./drawing.js";
-import { fit, flatView, zoomBy } from "./camera.js";
+import { fit, flatView } from "./camera.js";
 import { send } from "./connection.js";
 import { all, byId, setPressed, showFacts } from "./dom.js";
 import { copy, paste, saveGif, savePng, saveRle } from "./files.js";
@@ -9,6 +9,7 @@ import { perform, refit, showCameraChange } from "./frames.js";
 import { showLibrary } from "./library.js";
 import { is3d, session, settings } from "./state.js";
 import { runTask, stopTask } from "./tasks.js";
+import { zoom } from "./tools.js";
 
 const BUTTON_ZOOM_FACTOR = 1.5;
 /** The share of the view's width and height that a random fill takes, which leaves the soup room to spread. */
@@ -43,12 +44,6 @@ async function fill() {
   const [seed] = crypto.getRandomValues(new Uint32Array(1));
   const isFilled = await perform("fill", { view, density, seed });
   if (isFilled && is3d() && !session.status.selection) refit();
-}
-
-/** @type {(factor: number) => void} */
-function zoom(factor) {
-  zoomBy(factor);
-  showCameraChange();
 }
 
 /** @type {(level: number) => unknown} */

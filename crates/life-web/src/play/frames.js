@@ -9,8 +9,6 @@ import { draw } from "./view.js";
 /** A frame is asked for this long before its step is due, as the server waits a little for a step. */
 const EARLY_MS = 8;
 
-let isFetching = false;
-let isStale = false;
 let wantsFit = settings.camera === null;
 /** @type {number | undefined} */
 let timer;
@@ -46,29 +44,42 @@ async function fetchFrame() {
     if (fitsNow) wantsFit = false;
     if (session.cubes) chooseLayer();
     fit();
-    isStale = true;
+    refresh();
   } else if (settings.followsPattern && status.cells) {
     fit();
-    isStale ||= status.waitMs === null && JSON.stringify(visibleDots()) !== JSON.stringify(view);
+    if (status.waitMs === null && JSON.stringify(visibleDots()) !== JSON.stringify(view)) refresh();
   }
   draw();
   events.dispatchEvent(new Event("frame"));
 }
 
+/**
+ * A function that asks for `work` to be done. While it is under way, further requests become a single one, so
+ * commands do not pile up behind a large pattern.
+ * @type {(work: () => Promise<unknown>) => () => void}
+ */
+export function coalesced(work) {
+  let isWanted = false;
+  let isWorking = false;
+  return async () => {
+    isWanted = true;
+    if (isWorking) return;
+    isWorking = true;
+    while (isWanted) {
+      isWanted = false;
+      await work();
+    }
+    isWorking = false;
+  };
+}
+
 /** Fetches and draws a frame now, and goes on doing so while the pattern runs. */
-export async function refresh() {
-  isStale = true;
-  if (isFetching) return;
-  isFetching = true;
+export const refresh = coalesced(async () => {
   clearTimeout(timer);
-  while (isStale) {
-    isStale = false;
-    await fetchFrame().catch(reportError);
-  }
-  isFetching = false;
+  await fetchFrame().catch(reportError);
   const waitMs = session.status?.waitMs ?? null;
   if (waitMs !== null) timer = setTimeout(refresh, waitMs - EARLY_MS);
-}
+});
 
 /** Fits the view to the pattern of the next frame. */
 export function refit() {

@@ -3,7 +3,7 @@
 import { clamp, css, stateColour, turnCamera, watchGestures } from "./drawing.js";
 import { board, flatView, panBy, zoomBy } from "./camera.js";
 import { all, byId, setPressed } from "./dom.js";
-import { perform, refresh, showCameraChange } from "./frames.js";
+import { coalesced, perform, refresh, showCameraChange } from "./frames.js";
 import { events, is3d, isLine, overlay, session, settings } from "./state.js";
 import { colours, draw, stateAt } from "./view.js";
 
@@ -47,26 +47,6 @@ export function chooseLayer(layer) {
 export function turnCubes(offset) {
   settings.cubeCamera = turnCamera(settings.cubeCamera, offset);
   draw();
-}
-
-/**
- * A function that asks for `work` to be done. While it is under way, further requests become a single one, so
- * commands do not pile up behind a large pattern.
- * @type {(work: () => Promise<unknown>) => () => void}
- */
-function coalesced(work) {
-  let isWanted = false;
-  let isWorking = false;
-  return async () => {
-    isWanted = true;
-    if (isWorking) return;
-    isWorking = true;
-    while (isWanted) {
-      isWanted = false;
-      await work();
-    }
-    isWorking = false;
-  };
 }
 
 /** @type {(start: number[], isTouch: boolean) => Drag} */
@@ -145,6 +125,12 @@ function pan(offset) {
   showCameraChange();
 }
 
+/** @type {(factor: number, anchor?: number[]) => void} */
+export function zoom(factor, anchor) {
+  zoomBy(factor, anchor);
+  showCameraChange();
+}
+
 /** @type {(position: number[], event: PointerEvent) => Drag} */
 function startDrag(position, event) {
   overlay.cursor = null;
@@ -173,14 +159,7 @@ export function setUpTools() {
   events.addEventListener("rule", showDrawnState);
 
   board.oncontextmenu = (/** @type {Event} */ event) => event.preventDefault();
-  watchGestures(board, {
-    drag: startDrag,
-    pan,
-    zoom: (factor, anchor) => {
-      zoomBy(factor, anchor);
-      showCameraChange();
-    },
-  });
+  watchGestures(board, { drag: startDrag, pan, zoom });
   watchGestures(byId("cubes"), {
     drag: () => ({ move: (_, offset) => turnCubes(offset) }),
     pan: offset => (settings.cubeCamera.pan = settings.cubeCamera.pan.map((from, axis) => from + offset[axis])),

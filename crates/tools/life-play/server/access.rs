@@ -32,10 +32,10 @@ impl Access {
     pub(super) fn admit<'a>(&self, request: &'a Request) -> Option<&'a str> {
         let (token, path) = request.path.strip_prefix('/')?.split_once('/')?;
         let is_own_origin =
-            |origin: &str| origin.strip_prefix("http://").is_some_and(|host| self.is_own(host));
+            |origin: &String| origin.strip_prefix("http://").is_some_and(|host| self.is_own(host));
         let is_admitted = self.is_token(token)
-            && request.header("host").is_some_and(|host| self.is_own(host))
-            && request.header("origin").is_none_or(is_own_origin);
+            && request.headers.get("host").is_some_and(|host| self.is_own(host))
+            && request.headers.get("origin").is_none_or(is_own_origin);
         is_admitted.then_some(path)
     }
 

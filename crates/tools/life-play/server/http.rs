@@ -1,5 +1,6 @@
 //! The little of HTTP that the page needs: one GET request on each connection.
 
+use std::collections::HashMap;
 use std::io::{self, Read, Write};
 
 use tungstenite::handshake::derive_accept_key;
@@ -16,7 +17,8 @@ const SECURITY_HEADERS: &str = "Content-Security-Policy: default-src 'none'; scr
 
 pub(super) struct Request {
     pub(super) path: String,
-    headers: Vec<(String, String)>,
+    /// The names are in lower case.
+    pub(super) headers: HashMap<String, String>,
 }
 
 impl Request {
@@ -31,66 +33,36 @@ impl Request {
             match request.parse(&buffer[..length]) {
                 Ok(httparse::Status::Partial) if length < MAX_REQUEST_BYTES => {}
                 Ok(httparse::Status::Complete(_)) if request.method == Some("GET") => {
-                    return Ok(Some(Self::from_parsed(&request)));
+                    let path = request.path.unwrap_or_default().to_owned();
+                    // Of two headers with one name, the first counts.
+                    let headers = request.headers.iter().rev().map(|header| {
+                        (header.name.to_ascii_lowercase(), String::from_utf8_lossy(header.value).into())
+                    });
+                    return Ok(Some(Self { path, headers: headers.collect() }));
                 }
                 _ => break,
             }
         }
         Ok(None)
     }
-
-    fn from_parsed(request: &httparse::Request<'_, '_>) -> Self {
-        let to_pair = |header: &httparse::Header<'_>| {
-            (header.name.to_ascii_lowercase(), String::from_utf8_lossy(header.value).into_owned())
-        };
-        Self {
-            path: request.path.unwrap_or_default().to_owned(),
-            headers: request.headers.iter().map(to_pair).collect(),
-        }
-    }
-
-    /// The value of a header, whose name must be given in lower case.
-    pub(super) fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(own_name, _)| own_name == name).map(|(_, value)| value.as_str())
-    }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Status {
-    Ok,
-    BadRequest,
-    Forbidden,
-    NotFound,
-}
+pub(super) const OK: &str = "200 OK";
+pub(super) const BAD_REQUEST: &str = "400 Bad Request";
+pub(super) const FORBIDDEN: &str = "403 Forbidden";
+pub(super) const NOT_FOUND: &str = "404 Not Found";
 
-impl Status {
-    fn line(self) -> &'static str {
-        match self {
-            Self::Ok => "200 OK",
-            Self::BadRequest => "400 Bad Request",
-            Self::Forbidden => "403 Forbidden",
-            Self::NotFound => "404 Not Found",
-        }
-    }
-}
-
-pub(super) fn respond(
-    stream: &mut impl Write,
-    status: Status,
-    media_type: &str,
-    body: &str,
-) -> io::Result<()> {
+pub(super) fn respond(stream: &mut impl Write, status: &str, media_type: &str, body: &str) -> io::Result<()> {
+    let length = body.len();
     let response = format!(
-        "HTTP/1.1 {}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {}\r\n\
-         Connection: close\r\n{SECURITY_HEADERS}\r\n{body}",
-        status.line(),
-        body.len(),
+        "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {length}\r\n\
+         Connection: close\r\n{SECURITY_HEADERS}\r\n{body}"
     );
     stream.write_all(response.as_bytes())
 }
 
-pub(super) fn refuse(stream: &mut impl Write, status: Status) -> io::Result<()> {
-    let body = format!("{}\nOpen the whole address that life-play printed.\n", status.line());
+pub(super) fn refuse(stream: &mut impl Write, status: &str) -> io::Result<()> {
+    let body = format!("{status}\nOpen the whole address that life-play printed.\n");
     respond(stream, status, "text/plain", &body)
 }
 

@@ -13,7 +13,7 @@ use std::thread;
 use std::time::Duration;
 
 use access::Access;
-use http::{Request, Status};
+use http::Request;
 use life_core::Pattern;
 use life_session::{Controller, Session};
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -31,93 +31,86 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(50);
 const SOCKET_PATH: &str = "socket";
 
-/// What the threads of all connections share.
-struct Shared {
+/// A server on the loopback interface. Its threads run until the process ends.
+pub(crate) struct Server {
     access: Access,
     controller: Mutex<Controller>,
 }
 
-/// A server on the loopback interface. Its threads run until the process ends.
-pub(crate) struct Server {
-    shared: Arc<Shared>,
-}
-
 impl Server {
     /// Starts to serve `session` on `port` of 127.0.0.1, or on any free port if that is 0.
-    pub(crate) fn start(session: Session, port: u16) -> io::Result<Self> {
+    pub(crate) fn start(session: Session, port: u16) -> io::Result<Arc<Self>> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let access = Access::new(listener.local_addr()?.port())?;
-        let shared = Arc::new(Shared { access, controller: Mutex::new(Controller::new(session)) });
-        let server = Self { shared: shared.clone() };
+        let server = Arc::new(Self { access, controller: Mutex::new(Controller::new(session)) });
+        let shared = server.clone();
         thread::Builder::new().spawn(move || accept_connections(&listener, &shared))?;
         Ok(server)
     }
 
     /// The address of the page, with its secret token.
     pub(crate) fn url(&self) -> String {
-        self.shared.access.url()
+        self.access.url()
     }
 
     /// Whether the user has pressed Done.
     pub(crate) fn is_done(&self) -> bool {
-        self.shared.controller.try_lock().is_ok_and(|controller| controller.is_done)
+        self.controller.try_lock().is_ok_and(|controller| controller.is_done)
     }
 
     /// Stops any computation, and returns the pattern as it is now.
-    pub(crate) fn finish(self) -> Arc<Pattern> {
-        self.shared.controller().finish()
+    pub(crate) fn finish(&self) -> Arc<Pattern> {
+        self.controller().finish()
     }
-}
 
-impl Shared {
     fn controller(&self) -> MutexGuard<'_, Controller> {
         self.controller.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn accept_connections(listener: &TcpListener, shared: &Arc<Shared>) {
+fn accept_connections(listener: &TcpListener, server: &Arc<Server>) {
     for stream in listener.incoming() {
         let Ok(stream) = stream else {
             thread::sleep(ACCEPT_RETRY_DELAY);
             continue;
         };
         // Each connection holds one reference, so their number is known without a counter.
-        if Arc::strong_count(shared) <= MAX_CONNECTIONS {
-            let shared = shared.clone();
+        if Arc::strong_count(server) <= MAX_CONNECTIONS {
+            let server = server.clone();
             // A connection that fails concerns only its own client, which sees it close.
-            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || _ = serve(stream, &shared));
+            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || _ = serve(stream, &server));
         }
     }
 }
 
 /// Answers the one request of a connection.
-fn serve(mut stream: TcpStream, shared: &Shared) -> io::Result<()> {
+fn serve(mut stream: TcpStream, server: &Server) -> io::Result<()> {
     stream.set_nodelay(true)?;
     stream.set_read_timeout(Some(REQUEST_TIMEOUT))?;
     let Some(request) = Request::read(&mut stream)? else {
-        return http::refuse(&mut stream, Status::BadRequest);
+        return http::refuse(&mut stream, http::BAD_REQUEST);
     };
-    let Some(path) = shared.access.admit(&request) else {
-        return http::refuse(&mut stream, Status::Forbidden);
+    let Some(path) = server.access.admit(&request) else {
+        return http::refuse(&mut stream, http::FORBIDDEN);
     };
     if path != SOCKET_PATH {
         return match life_web::play_file(path) {
-            Some((media_type, body)) => http::respond(&mut stream, Status::Ok, media_type, body),
-            None => http::refuse(&mut stream, Status::NotFound),
+            Some((media_type, body)) => http::respond(&mut stream, http::OK, media_type, body),
+            None => http::refuse(&mut stream, http::NOT_FOUND),
         };
     }
     // A browser always names the origin of a WebSocket, and `admit` has checked it.
-    match (request.header("origin"), request.header("sec-websocket-key")) {
+    match (request.headers.get("origin"), request.headers.get("sec-websocket-key")) {
         (Some(_), Some(key)) => http::accept_websocket(&mut stream, key)?,
-        (None, _) => return http::refuse(&mut stream, Status::Forbidden),
-        (_, None) => return http::refuse(&mut stream, Status::BadRequest),
+        (None, _) => return http::refuse(&mut stream, http::FORBIDDEN),
+        (_, None) => return http::refuse(&mut stream, http::BAD_REQUEST),
     }
     stream.set_read_timeout(None)?;
-    converse(stream, shared).map_err(io::Error::other)
+    converse(stream, server).map_err(io::Error::other)
 }
 
 /// Sends one reply for each message, until the page closes the connection.
-fn converse(stream: TcpStream, shared: &Shared) -> tungstenite::Result<()> {
+fn converse(stream: TcpStream, server: &Server) -> tungstenite::Result<()> {
     let limit = Some(MAX_MESSAGE_BYTES);
     let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
     let mut socket = WebSocket::from_raw_socket(stream, Role::Server, Some(config));
@@ -131,7 +124,7 @@ fn converse(stream: TcpStream, shared: &Shared) -> tungstenite::Result<()> {
             }
             Err(error) => return Err(error),
         };
-        let mut controller = shared.controller();
+        let mut controller = server.controller();
         let reply = controller.answer(&message);
         // After Done the lock is held until the reply has gone, because the process ends as soon as it is free.
         let _last_reply = controller.is_done.then_some(controller);

@@ -7,7 +7,7 @@ use tungstenite::client::IntoClientRequest;
 use super::*;
 
 /// A server of a glider, with the host and the path of its page.
-fn start() -> (Server, String, String) {
+fn start() -> (Arc<Server>, String, String) {
     let session =
         Session::new("bo$2bo$3o!".parse().unwrap(), UniverseBuilder::default(), &crate::host::Threads);
     let server = Server::start(session, 0).unwrap();
