@@ -2,7 +2,7 @@
 
 use crate::apgcode::ApgcodeEncoder;
 use crate::cells::Cells;
-use crate::engine::{CompiledRule, Engine};
+use crate::engine::{BoardEngine, CompiledRule, Engine};
 use crate::geometry::Point;
 use crate::limits::LimitError;
 use crate::rule::transition::Transition;
@@ -61,6 +61,11 @@ impl RuleContext {
     /// Starts an engine that runs `cells` on the infinite plane.
     pub(super) fn start_engine(&self, cells: &Cells) -> Result<Box<dyn Engine>, LimitError> {
         self.compiled_rule.start_low_latency(self.parity, cells)
+    }
+
+    /// An empty board for the rule, if it is a two-state 3x3 rule.
+    pub(super) fn empty_board(&self) -> Option<BoardEngine> {
+        self.compiled_rule.empty_board()
     }
 
     /// Whether `later`, which comes `generations` after `first`, is a repeat of `first`, in place or translated.

@@ -35,6 +35,7 @@ pub use identity::{Identity, Measurements, Rotor};
 pub use object_names::common_name_under;
 pub use remains::Piece;
 use remains::{Classification, Remains};
+use unbounded::CommonAshClassifier;
 use verdict::Budget;
 pub use verdict::{Ending, EndingKind, Growth, ObjectKind, ParseEndingKindError, UndecidedReason};
 
@@ -76,6 +77,16 @@ pub struct Classifier {
     cache: Option<RuleCache>,
 }
 
+/// How much of a classification the caller needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    /// The ending, except the apgcode of the whole.
+    Census,
+    Ending,
+    /// The ending, and where its objects lie.
+    Remains,
+}
+
 /// What a classifier keeps from one pattern to the next while the rule stays the same.
 struct RuleCache {
     /// The rule, compiled for the pattern's own grid.
@@ -83,15 +94,21 @@ struct RuleCache {
     object_cache: ObjectCache,
     /// The fast path, if the grid fits in a `u64`.
     bitboard: Option<BitboardClassifier>,
+    /// The fast path for soups on the infinite plane.
+    common_ash: Option<CommonAshClassifier>,
 }
 
 impl RuleCache {
     fn new(pattern: &Pattern, cells: &Cells) -> Self {
         let rule = pattern.rule();
+        let object_cache = ObjectCache::new(RuleContext::new(rule, pattern.parity(), cells));
         Self {
             compiled_rule: CompiledRule::new(rule, cells.planes()),
-            object_cache: ObjectCache::new(RuleContext::new(rule, pattern.parity(), cells)),
             bitboard: BitboardClassifier::new(rule),
+            common_ash: (rule.grid() == Grid::Infinite)
+                .then(|| CommonAshClassifier::new(&object_cache))
+                .flatten(),
+            object_cache,
         }
     }
 
@@ -153,12 +170,22 @@ impl Classifier {
     /// A run that meets one of the library's own limits is [`EndingKind::Undecided`] at the generation that it had
     /// reached, and [`Ending::error`] names the limit. The population is capped at `u64::MAX`.
     pub fn classify(&mut self, pattern: &Pattern) -> Ending {
+        self.classify_in(pattern, Detail::Ending)
+    }
+
+    /// As [`classify`](Self::classify), but the ending may lack the apgcode of the whole final pattern.
+    pub(crate) fn classify_for_census(&mut self, pattern: &Pattern) -> Ending {
+        self.classify_in(pattern, Detail::Census)
+    }
+
+    #[inline]
+    fn classify_in(&mut self, pattern: &Pattern, detail: Detail) -> Ending {
         // Passing a pattern back from `simplified` is a large copy, which shows in a search of small boards.
         let is_simple = pattern.storage.as_list().is_some() && pattern.rule().base_rule().is_none();
         let outcome = if is_simple {
-            self.run(pattern)
+            self.run(pattern, detail)
         } else {
-            simplified(pattern).and_then(|(simple, _)| self.run(&simple))
+            simplified(pattern).and_then(|(simple, _)| self.run(&simple, detail))
         };
         match outcome {
             Ok(outcome) => outcome.ending,
@@ -215,7 +242,7 @@ impl Classifier {
     /// ```
     pub fn split(&mut self, pattern: &Pattern) -> Result<(Ending, Vec<Piece>), LimitError> {
         let (simple, move_back) = simplified(pattern)?;
-        let Classification { ending, mut remains } = self.run(&simple)?;
+        let Classification { ending, mut remains } = self.run(&simple, Detail::Remains)?;
         if let Some(error) = ending.error {
             return Err(error);
         }
@@ -258,7 +285,7 @@ impl Classifier {
     }
 
     /// Classifies a pattern that has been [`simplified`]. A limit that is met in the run is in [`Ending::error`].
-    fn run(&mut self, pattern: &Pattern) -> Result<Classification, LimitError> {
+    fn run(&mut self, pattern: &Pattern, detail: Detail) -> Result<Classification, LimitError> {
         let cells = pattern.storage.as_list().ok_or(LimitError::Quadtree)?;
         let cache = RuleCache::get(&mut self.cache, pattern, cells);
         let generations = self.max_generations.unwrap_or(Self::MAX_GENERATIONS);
@@ -272,6 +299,15 @@ impl Classifier {
         let limits = Budget { generations, growth, work, stop: self.stop.as_deref() };
 
         let object_cache = &mut cache.object_cache;
+        if detail != Detail::Remains
+            && let Some(common_ash) = &mut cache.common_ash
+            && let Some((ending, ash)) = common_ash.classify(cells, limits, object_cache)
+        {
+            let encoder = &object_cache.context.encoder;
+            return Ok(
+                if detail == Detail::Census { ending } else { ash.with_apgcode(ending, encoder)? }.into()
+            );
+        }
         let mut outcome = match (&mut cache.bitboard, pattern.rule().grid()) {
             (Some(bitboard), _) => return Ok(bitboard.classify(cells, limits, object_cache)?.into()),
             (None, Grid::Infinite) => unbounded::classify(cells, limits, self.lists_partial, object_cache)?,

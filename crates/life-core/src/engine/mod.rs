@@ -23,6 +23,7 @@ mod simd;
 pub(crate) mod testing;
 
 pub(crate) use binary::bitboard::BitboardGrid;
+pub(crate) use binary::small::{BoardEngine, Frame, SavedBoard};
 pub(crate) use period_finder::CycleDetector;
 pub use run::builder::{EngineKind, UniverseBuilder};
 pub(crate) use run::compiled_rule::CompiledRule;

@@ -1,6 +1,6 @@
 //! Describes ash as an [`Ending`]: its kind, period, displacement, apgcode and census of objects.
 
-use std::cmp::Reverse;
+use rustc_hash::FxHashMap;
 
 use super::Ash;
 use super::object::{Object, PlacedObject, common_period};
@@ -23,30 +23,49 @@ impl Ash {
         population: u64,
         encoder: &ApgcodeEncoder,
     ) -> Result<Ending, LimitError> {
+        self.with_apgcode(self.ending_without_apgcode(generation, population, encoder), encoder)
+    }
+
+    /// As [`ending`](Self::ending), for a census, which needs only the codes of the objects.
+    pub(in crate::ending) fn ending_without_apgcode(
+        &self,
+        generation: u64,
+        population: u64,
+        encoder: &ApgcodeEncoder,
+    ) -> Ending {
         let Some(first) = self.objects.first().map(|placed| &placed.object) else {
-            return Ok(Ending::repeating(generation, 0, 1));
+            return Ending::repeating(generation, 0, 1);
         };
         let period = self.period(encoder.background_flashes());
         // A period that overflows 64 bits is reported as `None`, but still makes the ending an oscillation.
         let in_place = Ending::repeating(generation, population, period.unwrap_or(u64::MAX));
         let mut ending = Ending { period, objects: census_of(&self.objects), ..in_place };
         if self.objects.iter().any(|placed| placed.object.velocity != first.velocity) {
-            return Ok(Ending { end: EndingKind::Mixed, ..ending });
-        }
-        let is_spaceship = first.is_moving();
-        if is_spaceship {
+            ending.end = EndingKind::Mixed;
+        } else if first.is_moving() {
             ending.end = EndingKind::Spaceship;
             ending.displacement = period.and_then(|period| displacement_after(first, period));
         }
-        ending.apgcode = match (&ending.objects[..], period) {
-            _ if !encoder.supports_rule() => None,
+        ending
+    }
+
+    /// Gives this ash's `ending` the apgcode of all the objects together, if they have one.
+    pub(in crate::ending) fn with_apgcode(
+        &self,
+        ending: Ending,
+        encoder: &ApgcodeEncoder,
+    ) -> Result<Ending, LimitError> {
+        let apgcode = match (&ending.objects[..], ending.period) {
+            _ if !encoder.supports_rule() || matches!(ending.end, EndingKind::Death | EndingKind::Mixed) => {
+                None
+            }
             ([(only_object, 1)], _) => Some(only_object.clone()),
             (_, Some(period @ ..=MAX_ENCODED_PERIOD)) => {
-                self.apgcode_if_small(period, is_spaceship, encoder)?
+                self.apgcode_if_small(period, ending.end == EndingKind::Spaceship, encoder)?
             }
             _ => None,
         };
-        Ok(ending)
+        Ok(Ending { apgcode, ..ending })
     }
 
     /// The common period of the objects, if it fits in 64 bits.
@@ -93,12 +112,14 @@ impl Ash {
 
 /// Each distinct object with its count, commonest first. Ties are ordered by apgcode.
 pub(in crate::ending) fn census_of(objects: &[PlacedObject]) -> Vec<(Apgcode, u64)> {
-    let mut codes = Vec::with_capacity(objects.len());
-    codes.extend(objects.iter().flat_map(|placed| &placed.object.part_codes));
-    codes.sort_unstable();
-    let mut census: Vec<_> =
-        codes.chunk_by(|a, b| a == b).map(|equal| (equal[0].clone(), equal.len() as u64)).collect();
-    census.sort_by_key(|&(_, count)| Reverse(count));
+    /// Room for the kinds of object in a typical soup.
+    const TYPICAL_KINDS: usize = 14;
+    let mut counts = FxHashMap::with_capacity_and_hasher(TYPICAL_KINDS, Default::default());
+    for code in objects.iter().flat_map(|placed| &placed.object.part_codes) {
+        *counts.entry(code).or_insert(0) += 1;
+    }
+    let mut census: Vec<_> = counts.into_iter().map(|(code, count)| (code.clone(), count)).collect();
+    census.sort_unstable_by(|(a, a_count), (b, b_count)| b_count.cmp(a_count).then_with(|| a.cmp(b)));
     census
 }
 

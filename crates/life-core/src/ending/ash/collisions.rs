@@ -80,7 +80,7 @@ pub(super) fn neighbour_pairs(objects: &mut [PlacedObject], interaction_distance
 
 /// The generations in which the envelopes of `a` and `b` are within `interaction_distance` of each other.
 /// Rounding can only widen the interval.
-fn collision_interval(
+pub(in crate::ending) fn collision_interval(
     a: &PlacedObject,
     b: &PlacedObject,
     interaction_distance: i64,

@@ -8,6 +8,7 @@ mod census;
 mod clusters;
 mod collisions;
 pub(super) mod escapes;
+mod islands;
 pub(super) mod object;
 mod pseudo_objects;
 mod snapshot;
@@ -16,6 +17,8 @@ use std::ops::RangeInclusive;
 
 pub(super) use census::census_of;
 use clusters::{ClusterBuilder, Clusters};
+pub(super) use collisions::collision_interval;
+pub(super) use islands::IslandFinder;
 use object::{ObjectCache, PlacedObject, cells_at, common_period};
 pub(super) use snapshot::{Joining, Snapshot};
 
@@ -43,6 +46,14 @@ pub(super) struct Ash {
 }
 
 impl Ash {
+    pub(super) fn empty(context: &RuleContext) -> Self {
+        Self { objects: Vec::new(), interaction_distance: context.interaction_distance() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.objects.clear();
+    }
+
     /// Separates the cells of `engine` into clusters that are too far apart to interact in the current generation.
     /// Returns `None` unless every cluster repeats within `max_period` generations.
     pub(super) fn separate_by_distance(

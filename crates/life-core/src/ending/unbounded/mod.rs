@@ -4,10 +4,13 @@
 //! ash. When the samples look periodic, the classifier tries to separate the cells into periodic objects that
 //! will never collide. If that succeeds, [`onset`] finds the generation at which the pattern settled.
 //! When the samples grow regularly, it tries to prove [`growth`] instead.
+//! [`common_ash`] takes the same steps faster for an ordinary soup.
 
+mod common_ash;
 mod onset;
 mod recorded_run;
 
+pub(super) use common_ash::CommonAshClassifier;
 use recorded_run::RecordedRun;
 
 use super::ash::object::ObjectCache;

@@ -35,11 +35,29 @@ pub(super) fn ash_ending(
     });
 
     let mut engine = run.replay(earliest)?;
-    let mut time = earliest as i64 - now;
+    let onset = first_lasting_match(earliest as i64 - now, collisions, |generations, time| {
+        engine.step(generations)?;
+        Ok::<_, LimitError>(
+            engine.population() == ash_population(time) && engine.cells()? == ash.cells_at(time)?,
+        )
+    })?;
+    let ending = ash.ending((now + onset) as u64, ash_population(onset), encoder)?;
+    drop(ash_population);
+    let remains = Remains { generation: ending.generation, ash: Some((ash, onset)), others: Vec::new() };
+    Ok(Classification { ending, remains: Some(remains) })
+}
+
+/// The first time, from `time` on, after which a run always matches its ash. `matches_after(generations, time)` runs
+/// so many generations, which brings the run to that time, and compares the two.
+pub(super) fn first_lasting_match<E>(
+    mut time: i64,
+    collisions: &[RangeInclusive<i64>],
+    mut matches_after: impl FnMut(u64, i64) -> Result<bool, E>,
+) -> Result<i64, E> {
     let mut matching_since = None;
+    let mut generations = 0;
     loop {
-        let matches = engine.population() == ash_population(time) && engine.cells()? == ash.cells_at(time)?;
-        let next_time = if matches {
+        let next_time = if matches_after(generations, time)? {
             matching_since.get_or_insert(time);
             next_possible_mismatch(collisions, time)
         } else {
@@ -47,15 +65,12 @@ pub(super) fn ash_ending(
             Some(time + 1)
         };
         // Time 0 matches by construction, so only past times need to be compared.
-        let Some(next_time) = next_time.filter(|&next_time| next_time < 0) else { break };
-        engine.step((next_time - time) as u64)?;
+        let Some(next_time) = next_time.filter(|&next_time| next_time < 0) else {
+            return Ok(matching_since.unwrap_or(0));
+        };
+        generations = (next_time - time) as u64;
         time = next_time;
     }
-    let onset = matching_since.unwrap_or(0);
-    let ending = ash.ending((now + onset) as u64, ash_population(onset), encoder)?;
-    drop(ash_population);
-    let remains = Remains { generation: ending.generation, ash: Some((ash, onset)), others: Vec::new() };
-    Ok(Classification { ending, remains: Some(remains) })
 }
 
 /// The generation after the last sample for which `is_regular(generation, population)` is false, or 0.

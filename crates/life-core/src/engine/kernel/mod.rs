@@ -15,6 +15,7 @@
 pub(super) mod active_rows;
 pub(super) mod binary_rule;
 pub(super) mod circuit;
+pub(super) mod group_set;
 pub(super) mod pass;
 pub(super) mod strip;
 pub(super) mod table;

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::resources::Resources;
 use crate::cells::Cells;
 use crate::engine::Engine;
-use crate::engine::binary::small::SmallEngine;
+use crate::engine::binary::small::{BoardEngine, SmallEngine};
 use crate::engine::binary::tiles::{Tiles, Topology};
 use crate::engine::chunks::Chunks;
 use crate::engine::chunks::bitsliced::BitSlicedKernel;
@@ -120,6 +120,16 @@ impl CompiledRule {
             }
             CompiledKernel::Reference => Box::new(Reference::new(rule, generation, cells)?),
         })
+    }
+
+    /// An empty board, if the rule is a two-state 3x3 rule on the infinite plane.
+    pub(crate) fn empty_board(&self) -> Option<BoardEngine> {
+        match (&self.method, self.rule.grid()) {
+            (CompiledKernel::Binary(binary_rule, _), Grid::Infinite) => {
+                BoardEngine::new(binary_rule, 0, &Cells::default())
+            }
+            _ => None,
+        }
     }
 
     /// Starts a single-threaded engine for a caller that samples the population every few generations.

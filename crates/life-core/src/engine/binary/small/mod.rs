@@ -17,7 +17,7 @@ use fearless_simd::Level;
 use super::envelope::{Envelope, MIN_SEPARATION};
 use super::spaceships::{Phases, Spaceship};
 use super::tiles::{Tiles, Topology};
-use crate::cells::{Builder, Cells};
+use crate::cells::{Builder, Cells, shifted};
 use crate::engine::kernel::active_rows::SQUARE_SIDE;
 use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::kernel::pass::{HALO, Pass};
@@ -26,6 +26,7 @@ use crate::engine::simd;
 use crate::engine::{Checkpoint, Engine};
 use crate::geometry::{Box2, union};
 use crate::limits::LimitError;
+pub(crate) use board::Frame;
 use board::{Board, BoardTooLarge};
 use edge::Edge;
 
@@ -61,24 +62,22 @@ pub(crate) struct BoardEngine {
     generations_until_update: u64,
 }
 
+/// A saved state of a [`BoardEngine`]. Saving into it again reuses its allocations.
+#[derive(Clone, Default)]
+pub(crate) struct SavedBoard {
+    frame: Frame,
+    population: u64,
+    ships: Vec<Spaceship<Phases>>,
+    bounds: Option<Box2>,
+    parity: u64,
+}
+
 impl SmallEngine {
     pub(crate) fn new(rule: &BinaryRule, generation: u64, cells: &Cells) -> Result<Self, LimitError> {
-        let bounds = cells.bounds_2d();
-        let Ok(mut board) = Board::around(&bounds.clone().unwrap_or_default()) else {
-            return Self::on_tiles(rule, generation, cells);
-        };
-        for word in cells.words() {
-            board.toggle(word.x, word.y, word.bits);
+        match BoardEngine::new(rule, generation, cells) {
+            Some(engine) => Ok(Self::Board(Box::new(engine))),
+            None => Self::on_tiles(rule, generation, cells),
         }
-        Ok(Self::Board(Box::new(BoardEngine {
-            rule: rule.clone(),
-            parity: rule.parity(generation),
-            level: simd::level(),
-            board,
-            ships: Vec::new(),
-            bounds,
-            generations_until_update: 0,
-        })))
     }
 
     fn on_tiles(rule: &BinaryRule, generation: u64, cells: &Cells) -> Result<Self, LimitError> {
@@ -129,8 +128,97 @@ impl Engine for SmallEngine {
 }
 
 impl BoardEngine {
+    /// `None` if the cells are too far apart for a board.
+    pub(crate) fn new(rule: &BinaryRule, generation: u64, cells: &Cells) -> Option<Self> {
+        let board = Board::around(&cells.bounds_2d().unwrap_or_default()).ok()?;
+        let mut engine = Self::empty(rule, simd::level(), board);
+        engine.restart(generation, cells)?;
+        Some(engine)
+    }
+
+    fn empty(rule: &BinaryRule, level: Level, board: Board) -> Self {
+        Self {
+            rule: rule.clone(),
+            parity: 0,
+            level,
+            board,
+            ships: Vec::new(),
+            bounds: None,
+            generations_until_update: 0,
+        }
+    }
+
+    /// Starts again from other cells, on the same board if they fit. `None` if they fit on no board.
+    pub(crate) fn restart(&mut self, generation: u64, cells: &Cells) -> Option<()> {
+        self.clear();
+        let bounds = cells.bounds_2d();
+        if let Some(bounds) = bounds.as_ref().filter(|bounds| !self.board.has_room_for(bounds)) {
+            self.board = Board::around(bounds).ok()?;
+        }
+        for word in cells.words() {
+            self.board.toggle(word.x, word.y, word.bits);
+        }
+        self.bounds = bounds;
+        self.parity = self.rule.parity(generation);
+        Some(())
+    }
+
+    fn clear(&mut self) {
+        self.board.clear(self.loose_bounds().as_ref());
+        self.ships.clear();
+        self.bounds = None;
+        self.generations_until_update = 0;
+    }
+
+    /// Saves the state without the empty part of the board.
+    pub(crate) fn save(&self, saved: &mut SavedBoard) {
+        saved.bounds = self.tight_bounds();
+        self.board.capture(saved.bounds.as_ref(), &mut saved.frame);
+        saved.population = self.board.population();
+        saved.ships.clone_from(&self.ships);
+        saved.parity = self.parity;
+    }
+
+    /// Goes back to a state that was saved since the last start.
+    pub(crate) fn restore(&mut self, saved: &SavedBoard) {
+        self.clear();
+        self.board.paste(&saved.frame, saved.population);
+        self.ships.clone_from(&saved.ships);
+        self.bounds.clone_from(&saved.bounds);
+        self.parity = saved.parity;
+    }
+
+    /// The box around the cells on the board. Until a full pass has been run, no spaceship will leave or rejoin
+    /// them, and the board has room around them for a window of a [`Frame`] and a strip more.
+    /// `Err` if the pattern has outgrown the board.
+    pub(crate) fn hold_ships(&mut self) -> Result<Option<Box2>, BoardTooLarge> {
+        self.update_bounds_and_ships()?;
+        Ok(self.bounds.clone())
+    }
+
+    /// Copies the cells on the board within `area`.
+    pub(crate) fn capture(&self, area: Option<&Box2>, frame: &mut Frame) {
+        self.board.capture(area, frame);
+    }
+
+    /// Whether every cell of a frame that was captured since the last start is on the board now.
+    pub(crate) fn has_all_of(&self, frame: &Frame) -> bool {
+        self.board.has_all_of(frame)
+    }
+
+    /// The rows of each spaceship that is off the board, as `(x, y, bits)`.
+    pub(crate) fn removed_ships(&self) -> impl Iterator<Item = impl Iterator<Item = (i64, i64, u64)>> {
+        self.ships.iter().map(Spaceship::rows)
+    }
+
+    pub(crate) fn is_live(&self, x: i64, y: i64) -> bool {
+        let has_cell = |(left, row, bits): (i64, i64, u64)| row == y && shifted(bits, left - x) & 1 == 1;
+        self.board.is_live(x, y) || self.removed_ships().flatten().any(has_cell)
+    }
+
     /// Runs `remaining` generations. Returns how many were not run because the pattern outgrew the board.
-    fn run(&mut self, mut remaining: u64) -> u64 {
+    #[inline]
+    pub(crate) fn run(&mut self, mut remaining: u64) -> u64 {
         while remaining > 0 {
             let generations = remaining.min(HALO as u64);
             if self.generations_until_update < generations && self.update_bounds_and_ships().is_err() {
@@ -138,6 +226,11 @@ impl BoardEngine {
             }
             let pass =
                 Pass { generations: generations as usize, ..Pass::full(&self.rule, self.parity, self.level) };
+            if self.board.is_new_kind(pass)
+                && let Some(bounds) = self.loose_bounds()
+            {
+                self.board.mark_live_cells(&bounds);
+            }
             self.board.advance(pass);
             self.parity = pass.final_parity();
             for ship in &mut self.ships {
@@ -149,7 +242,8 @@ impl BoardEngine {
         remaining
     }
 
-    fn population(&self) -> u64 {
+    #[inline]
+    pub(crate) fn population(&self) -> u64 {
         self.board.population() + self.ships.iter().map(Spaceship::population).sum::<u64>()
     }
 
@@ -165,24 +259,19 @@ impl BoardEngine {
         cells.finish()
     }
 
-    /// Saves the state without the empty part of the board.
     fn checkpoint(&self) -> Checkpoint {
-        let Self { parity, level, generations_until_update, .. } = *self;
-        let rule = self.rule.clone();
-        let ships = self.ships.clone();
-        let bounds = self.loose_bounds();
-        let packed = self.board.pack(bounds.clone());
+        let mut saved = SavedBoard::default();
+        self.save(&mut saved);
+        let (rule, level, extent) = (self.rule.clone(), self.level, self.board.extent());
         Box::new(move || {
-            Box::new(SmallEngine::Board(Box::new(Self {
-                rule: rule.clone(),
-                parity,
-                level,
-                board: packed.unpack(),
-                ships: ships.clone(),
-                bounds: bounds.clone(),
-                generations_until_update,
-            })))
+            let mut engine = Self::empty(&rule, level, Board::empty(extent.clone()));
+            engine.restore(&saved);
+            Box::new(SmallEngine::Board(Box::new(engine)))
         })
+    }
+
+    fn tight_bounds(&self) -> Option<Box2> {
+        self.loose_bounds().and_then(|area| self.board.bounds_in(&area))
     }
 
     /// A box that contains every cell now on the board, but may be larger than the bounding box.
@@ -194,7 +283,7 @@ impl BoardEngine {
     /// the next update.
     fn update_bounds_and_ships(&mut self) -> Result<(), BoardTooLarge> {
         let previous_bounds = self.bounds.clone();
-        self.bounds = self.loose_bounds().and_then(|area| self.board.bounds_in(&area));
+        self.bounds = self.tight_bounds();
         self.board.clear_dirty_rows();
         self.remove_escaping_ships(previous_bounds.as_ref());
         let clear_passes = self.reinsert_ships_at_risk()?;
