@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use keep::Test;
 use life_cli::{
-    Answer, Count, InputArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record,
+    Answer, InputArgs, LimitArgs, MemoryArgs, Next, OrderedResults, Output, OutputArgs, Progress, Record,
     TableFormat, ThreadArgs,
 };
 use life_core::tally::{GameLimits, SearchNote};
@@ -45,17 +45,8 @@ struct Args {
     #[arg(long)]
     partial: bool,
 
-    /// A pattern that has not ended by generation N is undecided [default: 100000]
-    #[arg(long, value_name = "N")]
-    max_generations: Option<Count>,
-
-    /// A pattern that gains more than N cells is undecided [default: 100000]
-    #[arg(long, value_name = "N")]
-    max_growth: Option<Count>,
-
-    /// A pattern is undecided once the cells it has gained, summed over its generations, pass N [default: 2e8 for two-state 3x3 rules, 2e7 for others; no limit if another limit is raised]
-    #[arg(long, value_name = "N")]
-    max_work: Option<Count>,
+    #[command(flatten)]
+    limits: LimitArgs,
 
     /// The format of the rows [default: tsv; on a terminal, a single pattern is described in words]
     #[arg(long)]
@@ -90,16 +81,6 @@ struct Settings {
 }
 
 impl Settings {
-    fn new(args: &Args) -> Result<Self> {
-        let value = |count: &Option<Count>, flag| count.as_ref().map(|count| count.get(flag)).transpose();
-        let limits = GameLimits::new(
-            value(&args.max_generations, "--max-generations")?,
-            value(&args.max_growth, "--max-growth")?,
-            value(&args.max_work, "--max-work")?,
-        );
-        Ok(Self { limits, partial: args.partial })
-    }
-
     fn classifier(self) -> Classifier {
         self.limits.classifier().partial_census(self.partial)
     }
@@ -108,7 +89,7 @@ impl Settings {
 fn main() -> ExitCode {
     life_cli::run(|args: Args| {
         args.memory.watch()?;
-        let settings = Settings::new(&args)?;
+        let settings = Settings { limits: args.limits.limits()?, partial: args.partial };
         if args.split || !args.keep.is_empty() {
             write_patterns(args, settings)
         } else {

@@ -8,10 +8,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::{Parser, ValueEnum};
-use life_cli::{
-    InterruptGuard, OutputArgs, Progress, Report, ReportFormat, Totals, or_standard_input, read_totals,
-};
+use clap::Parser;
+use life_cli::{InterruptGuard, Progress, ReportArgs, Totals, or_standard_input, read_totals};
 use life_core::tally::Grouping;
 
 /// Count how games ended, how long they lasted and which objects they left
@@ -26,21 +24,8 @@ struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// The format of the report [default: from the extension of the -o file, otherwise text]
-    #[arg(long)]
-    format: Option<ReportFormat>,
-
-    /// Keep separate totals for each value of this column [default: add all the games together]
-    #[arg(long, value_name = "COLUMN")]
-    by: Option<By>,
-
-    /// Exit with success even if part of a search (see life-soup --shard) is missing or unfinished; the
-    /// report still says that the totals are partial
-    #[arg(long)]
-    allow_partial: bool,
-
     #[command(flatten)]
-    output: OutputArgs,
+    report: ReportArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -49,13 +34,8 @@ Examples:
   life-soup --seed 1 --count 1000 --shard 1/2 | life-classify | life-stats -o 1.json
   life-soup --seed 1 --count 1000 --shard 2/2 | life-classify | life-stats -o 2.json
   life-stats 1.json 2.json
-  life-parse pi-heptomino --rules B3/S23..B38/S238 | life-classify | life-stats --by rule";
-
-#[derive(Clone, Copy, ValueEnum)]
-enum By {
-    /// The rule, with its grid
-    Rule,
-}
+  life-parse pi-heptomino --rules B3/S23..B38/S238 | life-classify | life-stats --by rule --summary
+  life-stats 1.json 2.json -o chart.png";
 
 /// How often to check for Ctrl-C and update the progress line.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -65,7 +45,7 @@ fn main() -> ExitCode {
 }
 
 fn stats(args: Args) -> Result<()> {
-    let mut report = Report::open(args.format, &args.output, args.allow_partial)?;
+    let mut report = args.report.open()?;
     let files: Vec<_> = or_standard_input(args.files)?
         .into_iter()
         .map(|path| InputFile { is_replaced: report.output().replaces(&path), path })
@@ -73,8 +53,7 @@ fn stats(args: Args) -> Result<()> {
     if files.iter().any(|file| file.is_replaced) {
         report.replace_input()?;
     }
-    let (totals, is_interrupted) =
-        read_all(files, args.by.map_or(Grouping::Pooled, |By::Rule| Grouping::Rule))?;
+    let (totals, is_interrupted) = read_all(files, args.report.grouping())?;
     report.write(totals, is_interrupted)
 }
 

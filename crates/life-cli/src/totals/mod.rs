@@ -5,4 +5,4 @@ mod read;
 mod report;
 
 pub use read::{Totals, read_totals};
-pub use report::{Report, ReportFormat};
+pub use report::{Report, ReportArgs, ReportFormat};

@@ -26,25 +26,85 @@ pub enum ReportFormat {
     Csv,
 }
 
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum By {
+    /// The rule, with its grid
+    Rule,
+    /// The density of the soup
+    Density,
+    /// The size of the soup
+    Size,
+    /// The number of live cells that the soup starts with
+    Population,
+}
+
+/// The flags of `life-stats` and `life-census` that shape the report.
+#[derive(Debug, clap::Args)]
+pub struct ReportArgs {
+    /// The format of the report [default: from the extension of the -o file, otherwise text]
+    #[arg(long)]
+    format: Option<ReportFormat>,
+
+    /// Keep separate totals for each value of this [default: add all the games together]
+    #[arg(long, value_name = "GROUP")]
+    by: Option<By>,
+
+    /// Write one row for each group: its endings, the average and longest game, and its character (stable,
+    /// chaotic or exploding)
+    #[arg(long)]
+    summary: bool,
+
+    /// Exit with success even if part of a search (see life-soup --shard) is missing or unfinished; the
+    /// report still says that the totals are partial
+    #[arg(long)]
+    allow_partial: bool,
+
+    /// Where the report goes.
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+impl ReportArgs {
+    /// How the games are to be grouped.
+    pub fn grouping(&self) -> Grouping {
+        match self.by {
+            None => Grouping::Pooled,
+            Some(By::Rule) => Grouping::Rule,
+            Some(By::Density) => Grouping::Density,
+            Some(By::Size) => Grouping::Size,
+            Some(By::Population) => Grouping::Population,
+        }
+    }
+
+    /// Opens the output.
+    pub fn open(&self) -> Result<Report> {
+        let format = self.format.or(self.output.implied()).unwrap_or(ReportFormat::Text);
+        let output = self.output.open(match format {
+            ReportFormat::Text => &["txt"],
+            ReportFormat::Json => &["json"],
+            ReportFormat::Csv => &["csv"],
+        })?;
+        let path = self.output.path().map(Path::to_owned);
+        let (is_summary, allow_partial) = (self.summary, self.allow_partial);
+        Ok(Report { format, is_summary, output, path, allow_partial, is_in_place: false })
+    }
+}
+
 /// A report that is yet to be written.
 pub struct Report {
     format: ReportFormat,
+    is_summary: bool,
     output: Output,
     path: Option<PathBuf>,
+    /// Whether a search with a part missing gets a warning and not an error.
     allow_partial: bool,
     is_in_place: bool,
 }
 
 impl Report {
-    /// Opens the output. With `allow_partial`, a search with a part missing gets a warning and not an error.
-    pub fn open(format: Option<ReportFormat>, args: &OutputArgs, allow_partial: bool) -> Result<Self> {
-        let format = format.or(args.implied()).unwrap_or(ReportFormat::Text);
-        let output = args.open(match format {
-            ReportFormat::Text => &["txt"],
-            ReportFormat::Json => &["json"],
-            ReportFormat::Csv => &["csv"],
-        })?;
-        Ok(Self { format, output, path: args.path().map(Path::to_owned), allow_partial, is_in_place: false })
+    /// Whether the report holds the whole totals as JSON, so that it can be read again.
+    pub fn is_mergeable(&self) -> bool {
+        self.format == ReportFormat::Json && !self.is_summary
     }
 
     /// Where the report will go.
@@ -55,12 +115,12 @@ impl Report {
     /// Declares that the output is also an input. Fails unless the report can be read back in its place.
     pub fn replace_input(&mut self) -> Result<()> {
         self.is_in_place = true;
-        if self.format == ReportFormat::Json { Ok(()) } else { Err(input_would_be_lost(&self.output)) }
+        if self.is_mergeable() { Ok(()) } else { Err(input_would_be_lost(&self.output)) }
     }
 
     /// Writes the report, and then fails if the totals are partial.
     pub fn write(self, totals: Totals, is_interrupted: bool) -> Result<()> {
-        let Self { format, output, path, allow_partial, is_in_place } = self;
+        let Self { format, output, path, allow_partial, is_in_place, .. } = self;
         let Totals { mut tally, has_merged, input_failure } = totals;
         let failure = if is_interrupted {
             Some(anyhow!(Interrupted))
@@ -111,7 +171,7 @@ fn check_rules(tallies: &GroupedTally) {
 /// Warns of soups that were counted twice, and fails if part of a search is missing. The rows of one complete
 /// shard pass, because that is the normal input of each job in a sharded search.
 fn check_coverage(tallies: &GroupedTally, has_merged: bool, allow_partial: bool) -> Result<()> {
-    let tallies = || tallies.groups().map(|(_, tally)| tally);
+    let tallies = || tallies.tallies();
     let duplicates: u128 = tallies().map(|tally| u128::from(tally.duplicates())).sum();
     if duplicates > 0 {
         warn(format_args!(

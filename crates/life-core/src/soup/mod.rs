@@ -59,6 +59,16 @@ impl SoupGenerator {
         Ok(Self { rule, count, name_prefix: format!("{spec}-"), spec, corner })
     }
 
+    /// The series that it makes.
+    pub fn spec(&self) -> &SoupSpec {
+        &self.spec
+    }
+
+    /// The rule of the soups, with their grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
     /// Soup `number`, counted from 0. Each soup is made independently, so soups can be made in any order.
     pub fn soup(&self, number: u128) -> Result<Pattern, SoupError> {
         if number >= self.count {
@@ -83,6 +93,20 @@ impl SoupGenerator {
             generation: Default::default(),
             metadata,
         })
+    }
+}
+
+impl SoupSpec {
+    /// The number of live cells in soup `number`, or `None` if there is no such soup.
+    pub(crate) fn population(&self, number: u128) -> Option<u64> {
+        if self.count().is_some_and(|count| number >= count) {
+            return None;
+        }
+        let cells = match self.states {
+            2 => bits::fill(self, number, itoa::Buffer::new().format(number), Point::default()),
+            _ => states::fill(self, number, Point::default()),
+        };
+        Some(cells.finish().ok()?.population())
     }
 }
 

@@ -174,8 +174,17 @@ impl SoupSpec {
     }
 
     /// The size as `WxH`, or `WxHxD` if there are several layers.
-    pub(super) fn size_text(&self) -> String {
+    pub(crate) fn size_text(&self) -> String {
         if self.depth == 1 { self.size.to_string() } else { format!("{}x{}", self.size, self.depth) }
+    }
+
+    /// The chance that a cell is live, or `None` if the series has every soup.
+    pub(crate) fn density(&self) -> Option<f64> {
+        match self.fill {
+            Fill::Random { density: Some(density), .. } => Some(density),
+            Fill::Exhaustive { .. } => None,
+            _ => Some(f64::from(self.states - 1) / f64::from(self.states)),
+        }
     }
 
     /// The number of soups, or `None` for a random or Catagolue series.

@@ -208,9 +208,14 @@ impl Search {
         Ok(duplicates.try_into().unwrap_or(u64::MAX))
     }
 
+    /// The series that the name describes.
+    pub(super) fn spec(&self) -> Option<SoupSpec> {
+        Some(SoupSpec::of_soup(&format!("{}-0", self.series))?.0)
+    }
+
     /// The number of soups in the whole search, which is known if it is sharded or has every board of a size.
     fn total(&self) -> Option<u128> {
-        let every_board = || SoupSpec::of_soup(&format!("{}-0", self.series))?.0.count();
+        let every_board = || self.spec()?.count();
         self.first_shard.map(|shard| shard.total).or_else(every_board)
     }
 

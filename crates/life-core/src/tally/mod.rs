@@ -167,7 +167,12 @@ impl Tally {
 
     /// Records that counting stopped early, so that the totals are reported as partial.
     pub fn interrupt(&mut self) {
-        let is_within_search = self.coverage.accounts_for(self.games()) && !self.coverage.is_complete();
+        self.interrupt_at(self.games());
+    }
+
+    /// Records that counting stopped after `games` games.
+    fn interrupt_at(&mut self, games: u64) {
+        let is_within_search = self.coverage.accounts_for(games) && !self.coverage.is_complete();
         let interruption = if is_within_search { Interruption::WithinSearch } else { Interruption::Anywhere };
         self.interruption = self.interruption.max(interruption);
     }
