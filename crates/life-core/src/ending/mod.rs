@@ -301,12 +301,9 @@ impl Classifier {
         let object_cache = &mut cache.object_cache;
         if detail != Detail::Remains
             && let Some(common_ash) = &mut cache.common_ash
-            && let Some((ending, ash)) = common_ash.classify(cells, limits, object_cache)
+            && let Some(ending) = common_ash.classify(cells, limits, detail == Detail::Ending, object_cache)
         {
-            let encoder = &object_cache.context.encoder;
-            return Ok(
-                if detail == Detail::Census { ending } else { ash.with_apgcode(ending, encoder)? }.into()
-            );
+            return Ok(ending.into());
         }
         let mut outcome = match (&mut cache.bitboard, pattern.rule().grid()) {
             (Some(bitboard), _) => return Ok(bitboard.classify(cells, limits, object_cache)?.into()),

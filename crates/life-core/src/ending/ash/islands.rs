@@ -18,7 +18,7 @@ const FIRST_COLUMN: i64 = Frame::WINDOW_WIDTH / 2 - 1;
 /// The first and last columns and the last row of a window. An island that reaches them may go on outside.
 const BORDER: u128 = 0xffff_8001_8001_8001_8001_8001_8001_8001;
 
-/// The longest period of a spaceship that is recognised.
+/// A spaceship is recognised if its period divides this.
 const MAX_SHIP_PERIOD: u64 = 4;
 
 /// The cache is cleared when it holds this many islands, to bound its memory.
@@ -52,7 +52,7 @@ impl IslandFinder {
                     bits &= bits + (1 << start);
                 }
             }
-            ash.objects.push(object_cache.identify(&mut self.runs, MAX_SHIP_PERIOD).ok()??);
+            ash.objects.push(object_cache.identify(&mut self.runs, MAX_SHIP_PERIOD).ok()?.filter(is_common)?);
         }
         Some(())
     }
@@ -112,7 +112,11 @@ fn identify([first, second]: [u128; 2], object_cache: &mut ObjectCache) -> Optio
     let placed = object_cache.identify_cells(&cells_of(first)?, MAX_SHIP_PERIOD).ok()??;
     let (next, offset) = placed.phase_at(1);
     let runs_alike = next.clone().moved(Point::default(), offset).ok()? == cells_of(second)?;
-    (runs_alike && (placed.object.is_moving() || placed.object.period() <= 2)).then_some(placed)
+    (runs_alike && is_common(&placed)).then_some(placed)
+}
+
+fn is_common(placed: &PlacedObject) -> bool {
+    (if placed.object.is_moving() { MAX_SHIP_PERIOD } else { 2 }).is_multiple_of(placed.object.period())
 }
 
 fn cells_of(window: u128) -> Option<Cells> {

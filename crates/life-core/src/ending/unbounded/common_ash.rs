@@ -6,6 +6,8 @@
 use std::ops::RangeInclusive;
 
 use super::onset::first_lasting_match;
+use super::recorded_run::RecordedRun;
+use super::{Separation, try_separate};
 use crate::cells::Cells;
 use crate::ending::ash::object::{ObjectCache, PlacedObject};
 use crate::ending::ash::{Ash, IslandFinder, collision_interval};
@@ -14,12 +16,13 @@ use crate::ending::verdict::{Budget, CONFIRMATION_GENERATIONS, Ending};
 use crate::engine::{BoardEngine, Frame, SAMPLE_INTERVAL, SavedBoard};
 use crate::geometry::{Box2, Point};
 
-/// The generations between checkpoints, and the number of recent ones that are kept.
-const CHECKPOINT_INTERVAL: u64 = 64;
+/// The generations between checkpoints, which is how often the engine measures its bounds anyway, and the number
+/// of recent ones that are kept.
+const CHECKPOINT_INTERVAL: u64 = 48;
 const CHECKPOINTS: usize = 4;
 
-/// The generations between searches for a trend that only the general path can deal with.
-const TREND_SEARCH_INTERVAL: u64 = 256;
+/// The generations between searches for a longer period in the population, or for growth.
+const TREND_SEARCH_INTERVAL: u64 = 4 * CHECKPOINT_INTERVAL;
 
 /// The most generations that are run. One Life soup in a few thousand lasts longer.
 const MAX_GENERATIONS: u64 = 20_000;
@@ -27,8 +30,11 @@ const MAX_GENERATIONS: u64 = 20_000;
 /// The most cells at the start. A larger pattern is sure to leave something rare.
 const MAX_START_POPULATION: u64 = 2048;
 
-/// While the population stays constant, the board is examined this many times, at doubling intervals.
-const MAX_UNRECOGNISED: u32 = 4;
+/// While the population stays constant, the board is examined this many times more, at doubling intervals.
+const MAX_UNRECOGNISED: u32 = 2;
+
+/// The longest period that is looked for when the ash is not common. It covers the pulsar and the pentadecathlon.
+const MAX_RARE_PERIOD: u64 = 60;
 
 /// A soup that is given up is run twice. Once that has happened this many times more often than one time in
 /// [`COST_OF_GIVING_UP`], the path is tried only now and then.
@@ -51,6 +57,13 @@ pub(in crate::ending) struct CommonAshClassifier {
     /// When a spaceship was or will be near another object.
     encounters: Vec<RangeInclusive<i64>>,
     debt: u32,
+}
+
+/// What a soup seems to have settled into.
+enum AshKind {
+    /// The objects that the last examination found.
+    Common,
+    Rare,
 }
 
 /// What an examination of the board found.
@@ -78,34 +91,40 @@ impl CommonAshClassifier {
         })
     }
 
-    /// The ending of `cells` without its apgcode, and the ash from which to find that, if the soup is ordinary.
+    /// The ending of `cells`, if the soup is ordinary. It may lack its apgcode unless that is wanted.
     pub(in crate::ending) fn classify(
         &mut self,
         cells: &Cells,
         budget: Budget<'_>,
+        wants_apgcode: bool,
         object_cache: &mut ObjectCache,
-    ) -> Option<(Ending, &Ash)> {
+    ) -> Option<Ending> {
         let is_tried = self.debt <= MAX_DEBT;
-        let onset = is_tried.then(|| self.run_to_ash(cells, budget, object_cache)).flatten();
-        self.debt = match onset {
+        let ending = is_tried.then(|| match self.run_to_ash(cells, budget, object_cache)? {
+            AshKind::Common => {
+                let (generation, population) = self.find_onset(cells)?;
+                let encoder = &object_cache.context.encoder;
+                let ending = self.ash.ending_without_apgcode(generation, population, encoder);
+                if wants_apgcode { self.ash.with_apgcode(ending, encoder).ok() } else { Some(ending) }
+            }
+            AshKind::Rare => self.separate_in_general(cells, object_cache),
+        });
+        let ending = ending.flatten();
+        self.debt = match ending {
             None if is_tried && self.debt + COST_OF_GIVING_UP > MAX_DEBT => 2 * MAX_DEBT,
             None if is_tried => self.debt + COST_OF_GIVING_UP,
             _ => self.debt.saturating_sub(1),
         };
-        let (generation, population) = onset?;
-        Some((
-            self.ash.ending_without_apgcode(generation, population, &object_cache.context.encoder),
-            &self.ash,
-        ))
+        ending
     }
 
-    /// Runs until the board is common ash. Returns the generation at which that began, and the population then.
+    /// Runs until the pattern looks settled. The last sample is then of that generation.
     fn run_to_ash(
         &mut self,
         cells: &Cells,
         budget: Budget<'_>,
         object_cache: &mut ObjectCache,
-    ) -> Option<(u64, u64)> {
+    ) -> Option<AshKind> {
         let start_population =
             Some(cells.population()).filter(|&population| population <= MAX_START_POPULATION)?;
         // With no more cells than this, the general path would meet neither its growth limit nor its work limit.
@@ -120,21 +139,29 @@ impl CommonAshClassifier {
                 Some(self.engine.population()).filter(|&population| population <= max_population)?;
             self.populations.push(population);
             if generation.is_multiple_of(CHECKPOINT_INTERVAL) && generation > 0 {
+                self.engine.update().ok()?;
                 self.engine
                     .save(&mut self.checkpoints[(generation / CHECKPOINT_INTERVAL) as usize % CHECKPOINTS]);
-                if generation.is_multiple_of(TREND_SEARCH_INTERVAL)
-                    && (budget.is_stopped() || self.has_other_trend())
+                match generation
+                    .is_multiple_of(TREND_SEARCH_INTERVAL)
+                    .then(|| periodicity::find_trend(&self.populations))
+                    .flatten()
                 {
-                    return None;
+                    _ if budget.is_stopped() => return None,
+                    Some(PopulationTrend::Grows { .. }) => return None,
+                    Some(PopulationTrend::Repeats { period: 2.. }) => return Some(AshKind::Rare),
+                    _ => {}
                 }
             }
             if !periodicity::is_constant(&self.populations) {
                 (next_examination, unrecognised) = (0, 0);
             } else if generation >= next_examination {
+                if unrecognised == MAX_UNRECOGNISED {
+                    return Some(AshKind::Rare);
+                }
                 next_examination = match self.examine(object_cache)? {
-                    Examination::Settled => return self.find_onset(cells, generation),
+                    Examination::Settled => return Some(AshKind::Common),
                     Examination::Encounter(generations) => generation.saturating_add(generations),
-                    Examination::Unrecognised if unrecognised == MAX_UNRECOGNISED => return None,
                     Examination::Unrecognised => {
                         unrecognised += 1;
                         generation + ((2 * SAMPLE_INTERVAL) << unrecognised)
@@ -154,14 +181,39 @@ impl CommonAshClassifier {
         (self.engine.run(generations) == 0).then_some(())
     }
 
-    fn has_other_trend(&self) -> bool {
-        periodicity::find_trend(&self.populations)
-            .is_some_and(|trend| trend != PopulationTrend::Repeats { period: 1 })
+    /// The generation of the last sample.
+    fn now(&self) -> u64 {
+        (self.populations.len() as u64 - 1) * SAMPLE_INTERVAL
+    }
+
+    /// The generations of the checkpoints that are kept, oldest first.
+    fn checkpoint_generations(&self) -> impl DoubleEndedIterator<Item = (u64, &SavedBoard)> {
+        let newest = self.now() / CHECKPOINT_INTERVAL;
+        let numbers = newest.saturating_sub(CHECKPOINTS as u64) + 1..=newest;
+        numbers.map(|number| (number * CHECKPOINT_INTERVAL, &self.checkpoints[number as usize % CHECKPOINTS]))
+    }
+
+    /// Hands the run so far to the general method of finding ash, which spares running it again.
+    #[cold]
+    fn separate_in_general(&self, cells: &Cells, object_cache: &mut ObjectCache) -> Option<Ending> {
+        let start = (0, object_cache.context.start_engine(cells).ok()?.checkpoint());
+        let recent = self
+            .checkpoint_generations()
+            .map(|(generation, saved)| (generation, self.engine.checkpoint_of(saved.clone())));
+        let run = RecordedRun::resume(self.populations.clone(), [start].into_iter().chain(recent).collect())
+            .ok()?;
+        match try_separate(&run, MAX_RARE_PERIOD, false, object_cache).ok()? {
+            Separation::Settled(classification) => Some(classification.ending),
+            Separation::RetryAfter { .. } => None,
+        }
     }
 
     /// Splits the board into objects, with the current generation as their time 0. This runs two generations.
     fn examine(&mut self, object_cache: &mut ObjectCache) -> Option<Examination> {
-        let area = self.engine.hold_ships().ok()?.map(with_room_for_windows);
+        // After an update, no spaceship leaves or rejoins the board while the two generations are captured.
+        self.engine.update().ok()?;
+        let bounds = self.engine.bounds();
+        let area = bounds.clone().map(with_room_for_windows);
         self.ash.clear();
         self.islands.add_removed_ships(&self.engine, &mut self.ash, object_cache)?;
         for parity in 0..2 {
@@ -177,12 +229,13 @@ impl CommonAshClassifier {
         self.stationary_population = [0; 2];
         let objects = self.ash.objects();
         let distance = object_cache.context.interaction_distance();
+        let earliest = self.earliest_onset() as i64 - self.now() as i64;
         for (index, placed) in objects.iter().enumerate() {
             if placed.object.is_moving() {
-                let others = objects
-                    .iter()
-                    .enumerate()
-                    .filter(|(other, placed)| *other < index || !placed.object.is_moving());
+                let has_left = bounds.as_ref().is_some_and(|bounds| has_left(placed, bounds, earliest));
+                let others = objects.iter().enumerate().filter(|(other, placed)| {
+                    if placed.object.is_moving() { *other < index } else { !has_left }
+                });
                 self.encounters
                     .extend(others.filter_map(|(_, other)| collision_interval(placed, other, distance)));
                 self.ships.push(placed.clone());
@@ -229,24 +282,29 @@ impl CommonAshClassifier {
             })
     }
 
-    /// Replays the run that started from `cells` and was found to be ash at generation `now`.
-    fn find_onset(&mut self, cells: &Cells, now: u64) -> Option<(u64, u64)> {
-        let is_irregular = |&index: &usize| {
-            self.populations[index]
-                != self.ash_population((index as u64 * SAMPLE_INTERVAL) as i64 - now as i64)
-        };
-        let earliest = (0..self.populations.len())
-            .rfind(is_irregular)
-            .map_or(0, |index| index as u64 * SAMPLE_INTERVAL + 1);
-        let checkpoint = earliest / CHECKPOINT_INTERVAL;
-        if checkpoint > 0 && now / CHECKPOINT_INTERVAL - checkpoint < CHECKPOINTS as u64 {
-            self.engine.restore(&self.checkpoints[checkpoint as usize % CHECKPOINTS]);
-            self.step(earliest % CHECKPOINT_INTERVAL)?;
-        } else {
-            // Starting again must keep the board, to which the frames belong. It has room for the cells already.
-            self.engine.restart(0, cells)?;
-            self.step(earliest)?;
+    /// The generation after the last sample that differs from the current one. Samples are a whole number of the
+    /// ash's periods apart, so it cannot have begun sooner.
+    fn earliest_onset(&self) -> u64 {
+        let last_irregular =
+            self.populations.iter().rposition(|sample| Some(sample) != self.populations.last());
+        last_irregular.map_or(0, |index| index as u64 * SAMPLE_INTERVAL + 1)
+    }
+
+    /// The generation at which the ash began, and the population then. This replays the run from `cells`.
+    fn find_onset(&mut self, cells: &Cells) -> Option<(u64, u64)> {
+        let (now, earliest) = (self.now(), self.earliest_onset());
+        let checkpoint = self
+            .checkpoint_generations()
+            .map(|(saved_at, _)| saved_at)
+            .rfind(|&saved_at| saved_at <= earliest);
+        match checkpoint {
+            Some(saved_at) => self
+                .engine
+                .restore(&self.checkpoints[(saved_at / CHECKPOINT_INTERVAL) as usize % CHECKPOINTS]),
+            // This keeps the board, to which the frames belong, since it has room for the cells already.
+            None => self.engine.restart(0, cells)?,
         }
+        self.step(earliest - checkpoint.unwrap_or(0))?;
         let encounters = std::mem::take(&mut self.encounters);
         let onset = first_lasting_match(earliest as i64 - now as i64, &encounters, |generations, time| {
             self.step(generations).map(|()| self.matches_ash(time)).ok_or(())
@@ -263,4 +321,16 @@ fn with_room_for_windows([columns, rows]: Box2) -> Box2 {
         columns.start - Frame::WINDOW_WIDTH / 2..columns.end + EAST_MARGIN,
         rows.start - 1..rows.end + Frame::WINDOW_HEIGHT as i64,
     ]
+}
+
+/// Whether from `time` on, `ship` is too far beyond `bounds` to interact with an object that has a phase within them.
+fn has_left(ship: &PlacedObject, bounds: &Box2, time: i64) -> bool {
+    /// The interaction distance, a generation's growth, and one cell more against rounding.
+    const MARGIN: f64 = 4.0;
+    [ship.origin.x, ship.origin.y].into_iter().enumerate().any(|(axis, origin)| {
+        let velocity = ship.object.velocity[axis];
+        let [low, high] = ship.object.envelope[axis].map(|edge| edge + velocity * time as f64);
+        velocity > 0.0 && low > (bounds[axis].end - origin) as f64 + MARGIN
+            || velocity < 0.0 && high < (bounds[axis].start - origin) as f64 - MARGIN
+    })
 }

@@ -7,6 +7,8 @@
 //! [`common_ash`] takes the same steps faster for an ordinary soup.
 
 mod common_ash;
+#[cfg(test)]
+mod common_ash_tests;
 mod onset;
 mod recorded_run;
 

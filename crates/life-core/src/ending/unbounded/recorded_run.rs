@@ -35,6 +35,16 @@ impl RecordedRun {
         Self { engine, populations, checkpoints, next_checkpoint: MIN_CHECKPOINT_INTERVAL }
     }
 
+    /// The run that has these samples and checkpoints, of which the first is that of generation 0.
+    pub(super) fn resume(
+        populations: Vec<u64>,
+        checkpoints: Vec<(u64, Checkpoint)>,
+    ) -> Result<Self, LimitError> {
+        let generation = (populations.len() as u64 - 1) * SAMPLE_INTERVAL;
+        let engine = replay(&checkpoints, generation)?;
+        Ok(Self { engine, populations, checkpoints, next_checkpoint: generation })
+    }
+
     /// The engine, at the current generation.
     pub(super) fn engine(&self) -> &dyn Engine {
         &*self.engine
@@ -74,10 +84,14 @@ impl RecordedRun {
 
     /// A new engine at `generation`, run from the last checkpoint that is not after that generation.
     pub(super) fn replay(&self, generation: u64) -> Result<Box<dyn Engine>, LimitError> {
-        let index = self.checkpoints.partition_point(|(saved_at, _)| *saved_at <= generation) - 1;
-        let (saved_at, restore) = &self.checkpoints[index];
-        let mut engine = restore();
-        engine.step(generation - saved_at)?;
-        Ok(engine)
+        replay(&self.checkpoints, generation)
     }
+}
+
+fn replay(checkpoints: &[(u64, Checkpoint)], generation: u64) -> Result<Box<dyn Engine>, LimitError> {
+    let index = checkpoints.partition_point(|(saved_at, _)| *saved_at <= generation) - 1;
+    let (saved_at, restore) = &checkpoints[index];
+    let mut engine = restore();
+    engine.step(generation - saved_at)?;
+    Ok(engine)
 }

@@ -15,12 +15,15 @@
 //! One loop then advances the whole buffer. Wrong cells spread from where two segments meet, at one row
 //! per generation, so they stay within the halo groups.
 //!
+//! Segments are short, and a loop over one would mispredict its end. The copies in and out therefore each run over
+//! one flat list of vectors.
+//!
 //! The rows above and below are simply loads at an offset of one word, so this kernel sums the *columns*
 //! of each 3x3 neighbourhood first, whereas a circuit expects row sums. It therefore runs the circuit of
 //! the transposed rule (x and y exchanged).
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u32x8, u64x4};
+use fearless_simd::{u8x32, u16x32, u32x8, u32x16, u64x4};
 use fearless_simd_macros::simd;
 
 use super::binary_rule::Logic;
@@ -56,11 +59,20 @@ struct Segment {
     pairs: usize,
 }
 
+/// The entries of a list that are written or read at once. Few segments have more pairs.
+const LIST_STEP: usize = 16;
+
 /// Allocations that are reused from pass to pass. They carry no state, so a clone is empty.
 #[derive(Default)]
 pub(crate) struct Workspace {
     segments: Vec<Segment>,
     buffer: Vec<u32>,
+    /// For each pair of groups in the buffer, halos included, its first row on the board.
+    sources: Vec<u32>,
+    /// For each pair of groups in a segment, its first row on the board, and its first row in the buffer.
+    targets: [Vec<u32>; 2],
+    /// For each of those pairs, a bit for each of its 32 bytes that the pass has left unchanged.
+    unchanged: Vec<u32>,
 }
 
 impl Clone for Workspace {
@@ -83,53 +95,100 @@ pub(crate) fn advance<S: Simd>(
     height: usize,
     changed: &mut GroupSet,
     dirty: &mut GroupSet,
-    Workspace { segments, buffer }: &mut Workspace,
+    workspace: &mut Workspace,
 ) -> i64 {
-    let rows = take_segments(changed, segments);
-    let masks_per_strip = height / GROUP_ROWS / GROUPS_PER_MASK;
-    let buffer = aligned_buffer(buffer, rows);
-    gather(simd, words, height, segments, buffer);
+    let pairs = take_segments(changed, &mut workspace.segments);
+    list_pairs(simd, pairs, workspace);
+    let Workspace { segments, buffer, sources, targets: [on_board, in_buffer], unchanged } = workspace;
+    let buffer = aligned_buffer(buffer, (pairs + segments.len()) * PAIR_ROWS);
+    let load = |rows: &[u32], start: usize| u32x8::from_slice(simd, &rows[start..start + PAIR_ROWS]);
+
+    for (target, &row) in buffer.chunks_exact_mut(PAIR_ROWS).zip(&sources[..pairs + segments.len()]) {
+        let row = row as usize;
+        let halos =
+            load(words, row - height) >> STRIP_WIDTH as u32 | load(words, row + height) << STRIP_WIDTH as u32;
+        (load(words, row) | halos).store_slice(target);
+    }
     for done in 0..pass.generations {
         step(simd, pass.logic(done), buffer);
     }
 
-    // Copy the results back. Skip the first halo group, which each generation has moved up by one row.
-    let mut at = GROUP_ROWS - pass.generations;
+    // Skip the first halo group, which each generation has moved up by one row.
+    let results = &buffer[GROUP_ROWS - pass.generations..];
     let mut population_change = u64x4::splat(simd, 0);
+    for ((&row, &at), unchanged) in on_board[..pairs].iter().zip(&*in_buffer).zip(&mut *unchanged) {
+        let rows = &mut words[row as usize..row as usize + PAIR_ROWS];
+        let old = u32x8::from_slice(simd, rows);
+        let new = load(results, at as usize) & OWN_COLUMNS;
+        new.store_slice(rows);
+        population_change += new.bitcast::<u64x4<S>>().count_ones() - old.bitcast::<u64x4<S>>().count_ones();
+        *unchanged = old.bitcast::<u8x32<S>>().simd_eq(new.bitcast::<u8x32<S>>()).to_bitmask() as u32;
+    }
+
+    let masks_per_strip = height / GROUP_ROWS / GROUPS_PER_MASK;
+    let mut at = 0;
     for &Segment { first, pairs } in &*segments {
-        let results = buffer[at..][..pairs * PAIR_ROWS].chunks_exact(PAIR_ROWS);
-        let targets = words[first * GROUP_ROWS..][..pairs * PAIR_ROWS].chunks_exact_mut(PAIR_ROWS);
-        // The groups to mark in this strip and in the two adjacent strips.
-        let [mut west, mut own, mut east] = [0; 3];
-        for (rows, result) in targets.zip(results).rev() {
-            let old = u32x8::from_slice(simd, rows);
-            let new = u32x8::from_slice(simd, result) & OWN_COLUMNS;
-            new.store_slice(rows);
-            population_change +=
-                new.bitcast::<u64x4<S>>().count_ones() - old.bitcast::<u64x4<S>>().count_ones();
-            let changed_bytes = !(old ^ new).bitcast::<u8x32<S>>().simd_eq(0).to_bitmask() as u32;
-            // The lowest byte of a row holds the cells in the halo of the strip to the west, and the highest those
-            // in the halo to the east.
-            let groups_with = |bytes: u32| {
-                u64::from(changed_bytes & bytes != 0) | u64::from(changed_bytes & bytes << 16 != 0) << 1
-            };
-            west = west << 2 | groups_with(0x1111);
-            own = own << 2 | groups_with(0xffff);
-            east = east << 2 | groups_with(0x8888);
-        }
         let mask = first / GROUPS_PER_MASK;
-        let shift = first % GROUPS_PER_MASK;
-        changed.add(mask - masks_per_strip, west << shift);
-        changed.add(mask, own << shift);
-        changed.add(mask + masks_per_strip, east << shift);
-        dirty.add(mask, own << shift);
-        at += (pairs + 1) * PAIR_ROWS;
+        let in_segment = u64::MAX >> (GROUPS_PER_MASK - 2 * pairs);
+        let [west, own, east] = changed_groups(simd, &unchanged[at..], pairs);
+        let placed = |groups: u64| (groups & in_segment) << (first % GROUPS_PER_MASK);
+        changed.add(mask - masks_per_strip, placed(west));
+        changed.add(mask, placed(own));
+        changed.add(mask + masks_per_strip, placed(east));
+        dirty.add(mask, placed(own));
+        at += pairs;
     }
     population_change.reduce_sum() as i64
 }
 
+/// Fills the workspace's lists from its segments, which have so many `pairs` in all.
+#[inline(always)]
+fn list_pairs<S: Simd>(simd: S, pairs: usize, workspace: &mut Workspace) {
+    let Workspace { segments, sources, targets: [on_board, in_buffer], unchanged, .. } = workspace;
+    let length = pairs + segments.len() + LIST_STEP;
+    if sources.len() < length {
+        for list in [&mut *sources, on_board, in_buffer, unchanged] {
+            list.resize(4 * length, 0);
+        }
+    }
+    let offsets = u32x16::from_fn(simd, |pair| (pair * PAIR_ROWS) as u32);
+    let mut listed = 0;
+    for (index, &Segment { first, pairs }) in segments.iter().enumerate() {
+        // The entries past the end of the segment are overwritten by the next, or never read.
+        let mut pair = 0;
+        while pair <= pairs {
+            let at = listed + pair;
+            let rows = offsets + (first * GROUP_ROWS + pair * PAIR_ROWS) as u32;
+            (rows - GROUP_ROWS as u32).store_slice(&mut sources[at + index..][..LIST_STEP]);
+            rows.store_slice(&mut on_board[at..][..LIST_STEP]);
+            (offsets + ((at + index) * PAIR_ROWS) as u32).store_slice(&mut in_buffer[at..][..LIST_STEP]);
+            pair += LIST_STEP;
+        }
+        listed += pairs;
+    }
+}
+
+/// The groups of a segment that changed in the halo of the strip to the west, at all, and in the halo to the east.
+/// The bits past its `pairs` are arbitrary.
+#[inline(always)]
+fn changed_groups<S: Simd>(simd: S, unchanged: &[u32], pairs: usize) -> [u64; 3] {
+    // The lowest byte of a row holds the cells in the halo to the west, and the highest those in the halo to the east.
+    const BYTES: [u16; 3] = [0x1111, 0xffff, 0x8888];
+    let mut groups = [0; 3];
+    let mut pair = 0;
+    while pair < pairs {
+        let unchanged: u16x32<S> = u32x16::from_slice(simd, &unchanged[pair..][..LIST_STEP]).bitcast();
+        for side in 0..3 {
+            let unchanged_groups = (unchanged & BYTES[side]).simd_eq(BYTES[side]).to_bitmask() as u32;
+            groups[side] |= u64::from(!unchanged_groups) << (2 * pair);
+        }
+        pair += LIST_STEP;
+    }
+    groups
+}
+
 /// Fills `segments` with the changed groups and the groups adjacent to them, and empties `changed`.
-/// Returns the number of rows that the buffer must hold. No segment spans two masks.
+/// Returns their number of pairs. No segment spans two masks.
 #[inline(always)]
 fn take_segments(changed: &mut GroupSet, segments: &mut Vec<Segment>) -> usize {
     segments.clear();
@@ -145,13 +204,13 @@ fn take_segments(changed: &mut GroupSet, segments: &mut Vec<Segment>) -> usize {
                 // An odd number of groups gains one below, or at the end of the mask one above.
                 let first = index * GROUPS_PER_MASK + first_bit.min(GROUPS_PER_MASK - 2 * pairs);
                 segments.push(Segment { first, pairs });
-                total_pairs += pairs + 1;
+                total_pairs += pairs;
                 // The carry clears the lowest series of set bits.
                 active &= active.wrapping_add(1 << first_bit);
             }
         },
     );
-    total_pairs * PAIR_ROWS
+    total_pairs
 }
 
 /// A vector-aligned slice of `buffer` with space for `rows` rows, and for the trailing rows.
@@ -164,24 +223,6 @@ fn aligned_buffer(buffer: &mut Vec<u32>, rows: usize) -> &mut [u32] {
     }
     let skipped = buffer.as_ptr().align_offset(size_of::<[u32; ALIGNMENT_ROWS]>()) % ALIGNMENT_ROWS;
     &mut buffer[skipped..][..length]
-}
-
-/// Copies the segments, with their halo groups and halo columns, from the board into `buffer`.
-#[inline(always)]
-fn gather<S: Simd>(simd: S, words: &[u32], height: usize, segments: &[Segment], buffer: &mut [u32]) {
-    let mut at = 0;
-    for &Segment { first, pairs } in segments {
-        let start = (first - 1) * GROUP_ROWS;
-        let rows = (pairs + 1) * PAIR_ROWS;
-        let pairs_from = |start: usize| words[start..][..rows].chunks_exact(PAIR_ROWS);
-        let sources = pairs_from(start - height).zip(pairs_from(start)).zip(pairs_from(start + height));
-        for (((west, own), east), target) in sources.zip(buffer[at..][..rows].chunks_exact_mut(PAIR_ROWS)) {
-            let west_halo = u32x8::from_slice(simd, west) >> STRIP_WIDTH as u32;
-            let east_halo = u32x8::from_slice(simd, east) << STRIP_WIDTH as u32;
-            (west_halo | u32x8::from_slice(simd, own) | east_halo).store_slice(target);
-        }
-        at += rows;
-    }
 }
 
 /// Advances `buffer`, except its trailing rows, by one generation. The result for each row is stored one

@@ -6,7 +6,7 @@
 //!
 //! The cells are stored on one [`board`], one bit each, which grows as needed. Escaped
 //! [`spaceships`](super::spaceships) are removed from the board so that it stays small. Every few passes,
-//! [`BoardEngine::update_bounds_and_ships`] removes and reinserts spaceships and resizes the board.
+//! [`BoardEngine::update`] removes and reinserts spaceships and resizes the board.
 //! A pattern that outgrows the largest board moves to the [`Tiles`] engine.
 
 mod board;
@@ -170,9 +170,9 @@ impl BoardEngine {
         self.generations_until_update = 0;
     }
 
-    /// Saves the state without the empty part of the board.
+    /// Saves the state without the empty part of the board, which is least just after an [update](Self::update).
     pub(crate) fn save(&self, saved: &mut SavedBoard) {
-        saved.bounds = self.tight_bounds();
+        saved.bounds = self.loose_bounds();
         self.board.capture(saved.bounds.as_ref(), &mut saved.frame);
         saved.population = self.board.population();
         saved.ships.clone_from(&self.ships);
@@ -188,12 +188,9 @@ impl BoardEngine {
         self.parity = saved.parity;
     }
 
-    /// The box around the cells on the board. Until a full pass has been run, no spaceship will leave or rejoin
-    /// them, and the board has room around them for a window of a [`Frame`] and a strip more.
-    /// `Err` if the pattern has outgrown the board.
-    pub(crate) fn hold_ships(&mut self) -> Result<Option<Box2>, BoardTooLarge> {
-        self.update_bounds_and_ships()?;
-        Ok(self.bounds.clone())
+    /// The box around the cells on the board, as of the last update.
+    pub(crate) fn bounds(&self) -> Option<Box2> {
+        self.bounds.clone()
     }
 
     /// Copies the cells on the board within `area`.
@@ -221,7 +218,7 @@ impl BoardEngine {
     pub(crate) fn run(&mut self, mut remaining: u64) -> u64 {
         while remaining > 0 {
             let generations = remaining.min(HALO as u64);
-            if self.generations_until_update < generations && self.update_bounds_and_ships().is_err() {
+            if self.generations_until_update < generations && self.update().is_err() {
                 break;
             }
             let pass =
@@ -262,16 +259,17 @@ impl BoardEngine {
     fn checkpoint(&self) -> Checkpoint {
         let mut saved = SavedBoard::default();
         self.save(&mut saved);
-        let (rule, level, extent) = (self.rule.clone(), self.level, self.board.extent());
+        self.checkpoint_of(saved)
+    }
+
+    /// A checkpoint of a state that was saved since the last start.
+    pub(crate) fn checkpoint_of(&self, saved: SavedBoard) -> Checkpoint {
+        let (rule, level) = (self.rule.clone(), self.level);
         Box::new(move || {
-            let mut engine = Self::empty(&rule, level, Board::empty(extent.clone()));
+            let mut engine = Self::empty(&rule, level, Board::to_hold(&saved.frame));
             engine.restore(&saved);
             Box::new(SmallEngine::Board(Box::new(engine)))
         })
-    }
-
-    fn tight_bounds(&self) -> Option<Box2> {
-        self.loose_bounds().and_then(|area| self.board.bounds_in(&area))
     }
 
     /// A box that contains every cell now on the board, but may be larger than the bounding box.
@@ -280,10 +278,10 @@ impl BoardEngine {
     }
 
     /// Recomputes the bounding box, removes and reinserts spaceships, resizes the board, and schedules
-    /// the next update.
-    fn update_bounds_and_ships(&mut self) -> Result<(), BoardTooLarge> {
+    /// the next update, which is at least a full pass away.
+    pub(crate) fn update(&mut self) -> Result<(), BoardTooLarge> {
         let previous_bounds = self.bounds.clone();
-        self.bounds = self.tight_bounds();
+        self.bounds = self.loose_bounds().and_then(|area| self.board.bounds_in(&area));
         self.board.clear_dirty_rows();
         self.remove_escaping_ships(previous_bounds.as_ref());
         let clear_passes = self.reinsert_ships_at_risk()?;

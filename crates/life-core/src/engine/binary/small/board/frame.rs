@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::Board;
+use super::{Board, SIZE_STEP, padded_extent};
 use crate::engine::kernel::active_rows::{OWN_COLUMNS, STRIP_WIDTH};
 use crate::engine::kernel::pass::HALO;
 use crate::geometry::Box2;
@@ -99,6 +99,13 @@ impl Board {
         for strip in strips {
             frame.words.extend_from_slice(self.strip_rows(strip, rows));
         }
+    }
+
+    /// An empty board whose strips line up with those of `frame`, with padding around it.
+    pub(in crate::engine::binary::small) fn to_hold(frame: &Frame) -> Self {
+        let bounds = frame.extent();
+        let top = (bounds[1].start + bounds[1].end - SIZE_STEP[1]) / 2;
+        Self::empty(padded_extent(&[bounds[0].clone(), top..top + SIZE_STEP[1]], &bounds))
     }
 
     /// Puts the cells of `frame` on this board, which must be empty, line up with it, and have room for it.

@@ -73,11 +73,7 @@ impl Board {
         Ok(Self::empty(extent))
     }
 
-    pub(super) fn extent(&self) -> Box2 {
-        self.extent.clone()
-    }
-
-    pub(super) fn empty(extent: Box2) -> Self {
+    fn empty(extent: Box2) -> Self {
         let [width, height] = extent.clone().map(|side| (side.end - side.start) as usize);
         let words = vec![0; width / STRIP_WIDTH * height];
         let changed = GroupSet::new(words.len() / ROWS_PER_MASK);
