@@ -45,7 +45,6 @@ impl Saver {
     }
 
     /// Writes a pattern that is quick to make again.
-    #[inline]
     pub fn write(&mut self, pattern: &Pattern) -> Result<()> {
         self.writer.write(pattern, &mut self.output).map_err(|error| self.refusal(error))?;
         self.is_empty = false;
@@ -56,7 +55,6 @@ impl Saver {
     }
 
     /// Writes a pattern that took work. If the file cannot hold it, it and the earlier ones are kept beside the file.
-    #[inline]
     pub fn write_work(&mut self, pattern: &Pattern) -> Result<()> {
         self.write(pattern).or_else(|error| self.keep_refused(pattern, error))
     }

@@ -27,8 +27,9 @@ const TREND_SEARCH_INTERVAL: u64 = 4 * CHECKPOINT_INTERVAL;
 /// The most generations that are run. One Life soup in a few thousand lasts longer.
 const MAX_GENERATIONS: u64 = 20_000;
 
-/// The most cells at the start. A larger pattern is sure to leave something rare.
+/// The most cells at the start, and the most that may be gained. A larger pattern is sure to leave something rare.
 const MAX_START_POPULATION: u64 = 2048;
+const MAX_GAIN: u64 = 4096;
 
 /// While the population stays constant, the board is examined this many times more, at doubling intervals.
 const MAX_UNRECOGNISED: u32 = 2;
@@ -127,16 +128,21 @@ impl CommonAshClassifier {
     ) -> Option<AshKind> {
         let start_population =
             Some(cells.population()).filter(|&population| population <= MAX_START_POPULATION)?;
-        // With no more cells than this, the general path would meet neither its growth limit nor its work limit.
         let longest_run = budget.generations.saturating_add(2 * CONFIRMATION_GENERATIONS);
-        let max_population = start_population.saturating_add(budget.growth.min(budget.work / longest_run));
+        let mut work = 0;
         self.engine.restart(0, cells)?;
         self.populations.clear();
         let mut next_examination = 0;
         let mut unrecognised = 0;
         for generation in (0..=budget.generations.min(MAX_GENERATIONS)).step_by(SAMPLE_INTERVAL as usize) {
-            let population =
-                Some(self.engine.population()).filter(|&population| population <= max_population)?;
+            let population = self.engine.population();
+            let gained = Some(population.saturating_sub(start_population))
+                .filter(|&gained| gained <= budget.growth.min(MAX_GAIN))?;
+            work += gained * SAMPLE_INTERVAL;
+            // The general path may take longer to notice the ending, and must be sure not to meet its limit meanwhile.
+            let within_budget = |kind| {
+                (gained.saturating_mul(longest_run).saturating_add(work) <= budget.work).then_some(kind)
+            };
             self.populations.push(population);
             if generation.is_multiple_of(CHECKPOINT_INTERVAL) && generation > 0 {
                 self.engine.update().ok()?;
@@ -149,7 +155,7 @@ impl CommonAshClassifier {
                 {
                     _ if budget.is_stopped() => return None,
                     Some(PopulationTrend::Grows { .. }) => return None,
-                    Some(PopulationTrend::Repeats { period: 2.. }) => return Some(AshKind::Rare),
+                    Some(PopulationTrend::Repeats { period: 2.. }) => return within_budget(AshKind::Rare),
                     _ => {}
                 }
             }
@@ -157,10 +163,10 @@ impl CommonAshClassifier {
                 (next_examination, unrecognised) = (0, 0);
             } else if generation >= next_examination {
                 if unrecognised == MAX_UNRECOGNISED {
-                    return Some(AshKind::Rare);
+                    return within_budget(AshKind::Rare);
                 }
                 next_examination = match self.examine(object_cache)? {
-                    Examination::Settled => return Some(AshKind::Common),
+                    Examination::Settled => return within_budget(AshKind::Common),
                     Examination::Encounter(generations) => generation.saturating_add(generations),
                     Examination::Unrecognised => {
                         unrecognised += 1;

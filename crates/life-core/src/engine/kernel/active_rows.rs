@@ -69,8 +69,8 @@ pub(crate) struct Workspace {
     buffer: Vec<u32>,
     /// For each pair of groups in the buffer, halos included, its first row on the board.
     sources: Vec<u32>,
-    /// For each pair of groups in a segment, its first row on the board, and its first row in the buffer.
-    targets: [Vec<u32>; 2],
+    /// For each pair of groups in a segment, the index of the pair in the buffer that ends with its first group.
+    targets: Vec<u32>,
     /// For each of those pairs, a bit for each of its 32 bytes that the pass has left unchanged.
     unchanged: Vec<u32>,
 }
@@ -99,7 +99,7 @@ pub(crate) fn advance<S: Simd>(
 ) -> i64 {
     let pairs = take_segments(changed, &mut workspace.segments);
     list_pairs(simd, pairs, workspace);
-    let Workspace { segments, buffer, sources, targets: [on_board, in_buffer], unchanged } = workspace;
+    let Workspace { segments, buffer, sources, targets, unchanged } = workspace;
     let buffer = aligned_buffer(buffer, (pairs + segments.len()) * PAIR_ROWS);
     let load = |rows: &[u32], start: usize| u32x8::from_slice(simd, &rows[start..start + PAIR_ROWS]);
 
@@ -116,10 +116,11 @@ pub(crate) fn advance<S: Simd>(
     // Skip the first halo group, which each generation has moved up by one row.
     let results = &buffer[GROUP_ROWS - pass.generations..];
     let mut population_change = u64x4::splat(simd, 0);
-    for ((&row, &at), unchanged) in on_board[..pairs].iter().zip(&*in_buffer).zip(&mut *unchanged) {
-        let rows = &mut words[row as usize..row as usize + PAIR_ROWS];
+    for (&pair, unchanged) in targets[..pairs].iter().zip(&mut *unchanged) {
+        let row = sources[pair as usize] as usize + GROUP_ROWS;
+        let rows = &mut words[row..row + PAIR_ROWS];
         let old = u32x8::from_slice(simd, rows);
-        let new = load(results, at as usize) & OWN_COLUMNS;
+        let new = load(results, pair as usize * PAIR_ROWS) & OWN_COLUMNS;
         new.store_slice(rows);
         population_change += new.bitcast::<u64x4<S>>().count_ones() - old.bitcast::<u64x4<S>>().count_ones();
         *unchanged = old.bitcast::<u8x32<S>>().simd_eq(new.bitcast::<u8x32<S>>()).to_bitmask() as u32;
@@ -144,24 +145,23 @@ pub(crate) fn advance<S: Simd>(
 /// Fills the workspace's lists from its segments, which have so many `pairs` in all.
 #[inline(always)]
 fn list_pairs<S: Simd>(simd: S, pairs: usize, workspace: &mut Workspace) {
-    let Workspace { segments, sources, targets: [on_board, in_buffer], unchanged, .. } = workspace;
+    let Workspace { segments, sources, targets, unchanged, .. } = workspace;
     let length = pairs + segments.len() + LIST_STEP;
     if sources.len() < length {
-        for list in [&mut *sources, on_board, in_buffer, unchanged] {
+        for list in [&mut *sources, targets, unchanged] {
             list.resize(4 * length, 0);
         }
     }
-    let offsets = u32x16::from_fn(simd, |pair| (pair * PAIR_ROWS) as u32);
+    let steps = u32x16::from_fn(simd, |pair| pair as u32);
     let mut listed = 0;
     for (index, &Segment { first, pairs }) in segments.iter().enumerate() {
         // The entries past the end of the segment are overwritten by the next, or never read.
         let mut pair = 0;
         while pair <= pairs {
             let at = listed + pair;
-            let rows = offsets + (first * GROUP_ROWS + pair * PAIR_ROWS) as u32;
-            (rows - GROUP_ROWS as u32).store_slice(&mut sources[at + index..][..LIST_STEP]);
-            rows.store_slice(&mut on_board[at..][..LIST_STEP]);
-            (offsets + ((at + index) * PAIR_ROWS) as u32).store_slice(&mut in_buffer[at..][..LIST_STEP]);
+            let rows = steps * PAIR_ROWS as u32 + ((first - 1) * GROUP_ROWS + pair * PAIR_ROWS) as u32;
+            rows.store_slice(&mut sources[at + index..at + index + LIST_STEP]);
+            (steps + (at + index) as u32).store_slice(&mut targets[at..at + LIST_STEP]);
             pair += LIST_STEP;
         }
         listed += pairs;

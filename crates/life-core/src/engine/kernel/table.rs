@@ -45,10 +45,11 @@ static SELECTORS: [Entries; 4] = {
 
 /// The widest byte shuffle of an instruction set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only x86-64 has every width"))]
 pub(crate) enum Shuffle {
     /// One instruction reads a table of 64 bytes: AVX-512 and NEON.
     Wide,
-    /// One instruction reads a table of 16 bytes: AVX2 and SSE4.2.
+    /// One instruction reads a table of 16 bytes: AVX2.
     Narrow,
     /// There is none, and a table is read one cell at a time.
     Scalar,

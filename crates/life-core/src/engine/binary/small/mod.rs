@@ -37,6 +37,10 @@ const MAX_PASSES_PER_UPDATE: u64 = board::RESIZE_INTERVAL / HALO as u64;
 /// cells room to grow for one pass.
 const ESCAPE_GAP: i64 = MIN_SEPARATION + HALO as i64;
 
+/// In a pattern with no side longer than this, only a spaceship with an edge to itself is removed, which is quick to
+/// test. In a larger one, spaceships that fly together would keep each other on the board, and it would grow without end.
+const MAX_SIDE_FOR_LONE_SHIPS: i64 = 160;
+
 /// The most spaceships kept off the board. There is a limit because each update checks all of them.
 const MAX_SHIPS: usize = 128;
 
@@ -292,13 +296,13 @@ impl BoardEngine {
         Ok(())
     }
 
-    /// Removes up to one spaceship from each edge of the bounding box.
+    /// Removes the spaceships at the edges of the bounding box.
     fn remove_escaping_ships(&mut self, previous_bounds: Option<&Box2>) {
         for edge in Edge::ALL {
             // An escaping spaceship pushes the edge outwards, so the other edges need no search.
             let position = |bounds: &Box2| edge.outward_position(bounds);
             let has_moved_out = self.bounds.as_ref().map(position) > previous_bounds.map(position);
-            if has_moved_out && let Some(ship) = self.find_escaping_ship(edge) {
+            while has_moved_out && let Some(ship) = self.find_escaping_ship(edge) {
                 toggle_ship(&mut self.board, &ship);
                 self.ships.push(ship);
                 self.bounds = self.bounds.as_ref().and_then(|bounds| self.board.bounds_in(bounds));
@@ -306,18 +310,23 @@ impl BoardEngine {
         }
     }
 
-    /// The cells along `edge` of the bounding box, if they are one spaceship that can be removed.
+    /// A spaceship at `edge` of the bounding box. If it is too near other cells, it will be reinserted at once.
     fn find_escaping_ship(&self, edge: Edge) -> Option<Spaceship<Phases>> {
-        let bounds = self.bounds.as_ref()?;
-        let gap = edge.band(bounds, Phases::MAX_SIDE..Phases::MAX_SIDE + ESCAPE_GAP);
-        if self.ships.len() == MAX_SHIPS || self.board.has_cells_in(&gap) {
+        let bounds = self.bounds.as_ref().filter(|_| self.ships.len() < MAX_SHIPS)?;
+        let mut area = edge.band(bounds, 0..Phases::MAX_SIDE);
+        if bounds.iter().any(|side| side.end - side.start > MAX_SIDE_FOR_LONE_SHIPS) {
+            let [columns, rows] = self.board.bounds_in(&edge.band(bounds, 0..1))?;
+            area = [columns.start, rows.start]
+                .map(|start| start - Phases::MAX_SIDE..start + Phases::MAX_SIDE + 1);
+        } else if self.board.has_cells_in(&edge.band(bounds, Phases::MAX_SIDE..Phases::MAX_SIDE + ESCAPE_GAP))
+        {
             return None;
         }
-        let extent = self.board.bounds_in(&edge.band(bounds, 0..Phases::MAX_SIDE))?;
+        let extent = self.board.bounds_in(&area)?;
         let pass = Pass::full(&self.rule, self.parity, self.level);
         let ship = Spaceship::identify(&extent, |y| self.board.row(extent[0].clone(), y), pass)?;
         // Removed spaceships are not checked against each other again, so they must never meet.
-        (ship.passes_clear_of(&[], &self.ships) == u64::MAX).then_some(ship)
+        self.ships.iter().all(|other| ship.never_meets(other)).then_some(ship)
     }
 
     /// Reinserts every spaceship that could interact with the cells on the board during the next pass.

@@ -49,6 +49,18 @@ impl Spaceship<Phases> {
         Some(Self::new(Phases { squares, populations, origin }, extent, velocity))
     }
 
+    /// Whether the two spaceships can never interact.
+    pub(crate) fn never_meets(&self, other: &Self) -> bool {
+        let [own, others] = [self.envelope(), other.envelope()];
+        // Each box covers a whole pass, but the two passes need not start in the same generation.
+        let is_apart = |axis: usize| {
+            let [a, b] = [&own.extent[axis], &others.extent[axis]];
+            (a.start - b.end).max(b.start - a.end) >= 2 + self.velocity[axis].abs()
+        };
+        self.velocity == other.velocity && (is_apart(0) || is_apart(1))
+            || own.passes_clear_of(&others) == u64::MAX
+    }
+
     pub(crate) fn population(&self) -> u64 {
         self.shape.populations[self.phase()].into()
     }

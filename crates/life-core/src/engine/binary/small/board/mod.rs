@@ -32,7 +32,7 @@ const PADDING: [i64; 2] = [
     RESIZE_INTERVAL as i64 + 4 * GROUP_ROWS as i64,
 ];
 
-/// The greatest width or height of a board, in cells. On a larger board, scanning the masks takes longer
+/// The greatest width or height of a board, in cells. On a larger board, copying it for a checkpoint takes longer
 /// than running the tile engine.
 const MAX_SIDE: i64 = 2048;
 
