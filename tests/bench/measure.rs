@@ -15,7 +15,7 @@ use wait4::Wait4;
 const MIN_RUNS: usize = 3;
 
 /// A command is repeated for at least this long, because one timing of a short command is mostly noise.
-const MIN_SECONDS: f64 = 1.5;
+const MIN_SECONDS: f64 = 0.5;
 
 /// The time and peak memory of a command. Each figure is the minimum over several runs.
 pub(crate) struct Cost {
