@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
+pub use life_core::text::format_thousands;
 use life_core::{BigInt, BigRect, BigUint, Rect, Size};
 use nom::branch::alt;
 use nom::character::complete::{char, digit1, one_of, u32 as exponent};
@@ -97,13 +98,6 @@ pub fn parse_bounds(text: &str) -> Result<BigRect, &'static str> {
         BigRect::new([x, y], [width.clone(), height.unwrap_or(width)])
     });
     bounds.ok_or("expected the top-left cell and a size, such as -10,-10,40x20")
-}
-
-/// A number with commas between its thousands, for people to read.
-pub fn format_thousands(number: impl Into<u128>) -> String {
-    let digits = number.into().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }
 
 /// A fraction from 0 to 1, written as `0.3` or `30%`.

@@ -38,6 +38,7 @@ pub use error::DrawError;
 pub use options::{Colouring, RenderOptions, Sizing, TextStyle, Theme};
 pub use output::animation::AnimationFormat;
 pub use output::ansi::ColourDepth;
+pub use output::chart::write_chart;
 #[doc(hidden)]
 pub use output::web;
 pub use output::plot::Plot;

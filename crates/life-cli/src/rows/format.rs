@@ -38,7 +38,7 @@ pub enum Value<'a> {
     Null,
     /// A whole number.
     Number(i128),
-    /// The digits of a whole number too large for `Number`.
+    /// A number already in digits, such as one too large for `Number`.
     Digits(String),
     /// A number with a fractional part, which is written to four decimal places at most.
     Fraction(f64),

@@ -1,4 +1,4 @@
-//! Writes the totals as text, JSON or CSV.
+//! Writes the totals as text, JSON, CSV or a summary.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -29,14 +29,16 @@ pub(super) fn write_json(tallies: &GroupedTally, mut out: impl Write) -> io::Res
     tallies.json_lines().try_for_each(|line| writeln!(out, "{line}"))
 }
 
-/// Writes one table, whose first column is the rule if the totals are by rule.
+/// Writes one table, whose first column is the group if the totals are grouped.
 pub(super) fn write_csv(tallies: &GroupedTally, output: &Output) -> io::Result<()> {
-    let first_column = if tallies.grouping() == Grouping::Rule { 0 } else { 1 };
-    let keys = ["rule", "section", "key", "value", "name", "example"];
+    let group_key = tallies.grouping().key();
+    let first_column = usize::from(group_key.is_none());
+    let keys = [group_key.unwrap_or_default(), "section", "key", "value", "name", "example"];
     let mut table = TableWriter::new(TableFormat::Csv, keys.into_iter().skip(first_column), output);
-    for (rule, tally) in tallies.groups() {
-        write_csv_rows(tally, |section, key, value, name, example| {
-            table.row(&[rule.into(), section.into(), key, value, name.into(), example.into()][first_column..])
+    for (group, tally) in tallies.groups() {
+        write_csv_rows(tally, &tallies.coverage_of(tally).gaps(), |section, key, value, name, example| {
+            table
+                .row(&[group.into(), section.into(), key, value, name.into(), example.into()][first_column..])
         })?;
     }
     table.finish()
@@ -45,6 +47,7 @@ pub(super) fn write_csv(tallies: &GroupedTally, output: &Output) -> io::Result<(
 /// Calls `row` with the section, key, value, name and example of each figure.
 fn write_csv_rows(
     tally: &Tally,
+    gaps: &[CoverageGap],
     mut row: impl FnMut(&str, Value<'_>, Value<'_>, Option<&str>, Option<&str>) -> io::Result<()>,
 ) -> io::Result<()> {
     let longest = tally.longest();
@@ -59,7 +62,7 @@ fn write_csv_rows(
     )?;
     let example = longest.and_then(|longest| longest.example.as_deref());
     row("total", "longest".into(), longest.map(|longest| longest.number).into(), None, example)?;
-    for gap in tally.gaps() {
+    for gap in gaps {
         row("partial", gap.to_string().into(), Value::Null, None, None)?;
     }
     for &end in EndingKind::ALL.iter() {
@@ -83,6 +86,37 @@ fn write_csv_rows(
     Ok(())
 }
 
+/// Writes a table with one row for each group.
+pub(super) fn write_summary(tallies: &GroupedTally, format: TableFormat, output: &Output) -> io::Result<()> {
+    let grouping = tallies.grouping();
+    let keys = (grouping.key().into_iter().chain(["games"]))
+        .chain(EndingKind::ALL.iter().map(|end| end.as_str()))
+        .chain(["average_steps", "longest", "character"]);
+    let rows = || {
+        tallies.groups().filter(|(_, tally)| tally.games() > 0 || grouping == Grouping::Pooled).map(
+            |(label, tally)| {
+                let group = match (grouping, label) {
+                    (Grouping::Density | Grouping::Population, Some(number)) => {
+                        Value::Digits(number.to_owned())
+                    }
+                    _ => label.into(),
+                };
+                let mut row = Vec::from_iter(grouping.key().map(|_| group));
+                row.push(tally.games().into());
+                row.extend(EndingKind::ALL.iter().map(|&end| Value::from(tally.games_ending(end))));
+                row.push(tally.average_steps().into());
+                row.push(tally.longest().map(|longest| longest.number).into());
+                row.push(tally.character().map(|character| character.to_string()).into());
+                row
+            },
+        )
+    };
+    let mut table = TableWriter::new(format, keys, output);
+    rows().for_each(|row| table.make_room_for(&row));
+    rows().try_for_each(|row| table.row(&row))?;
+    table.finish()
+}
+
 /// Says which parts of a search are missing from the totals.
 pub(super) fn describe_gaps(gaps: &[CoverageGap]) -> String {
     let mut phrases: Vec<_> =
@@ -93,43 +127,71 @@ pub(super) fn describe_gaps(gaps: &[CoverageGap]) -> String {
     phrases.join("; ")
 }
 
-/// Writes a report for each group, under the name of its rule if the totals are by rule.
+/// Writes a report for each group, under its name if the totals are grouped.
 pub(super) fn write_text(tallies: &GroupedTally, mut out: impl Write) -> io::Result<()> {
-    for (index, (rule, tally)) in tallies.groups().enumerate() {
+    for (index, (label, tally)) in tallies.groups().enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
-        if tallies.grouping() == Grouping::Rule {
-            let heading = format!("rule {}", printable(rule.unwrap_or("not recorded")));
+        if let Some(key) = tallies.grouping().key() {
+            let heading = format!("{key} {}", printable(label.unwrap_or("not recorded")));
             writeln!(out, "{heading}\n{}", "=".repeat(heading.chars().count()))?;
         }
-        write_report(tally, &mut out)?;
+        let gaps = tallies.coverage_of(tally).gaps();
+        if !gaps.is_empty() {
+            writeln!(out, "These totals are partial: {}.\n", describe_gaps(&gaps))?;
+        }
+        write_report(tally, tallies.is_sample(tally), &mut out)?;
     }
     Ok(())
 }
 
-fn write_report(tally: &Tally, mut out: impl Write) -> io::Result<()> {
-    let gaps = tally.gaps();
-    if !gaps.is_empty() {
-        writeln!(out, "These totals are partial: {}.\n", describe_gaps(&gaps))?;
+fn write_report(tally: &Tally, is_sample: bool, mut out: impl Write) -> io::Result<()> {
+    let share_row = |label: String, games: u64| {
+        let share = tally.share(games);
+        // Rounded up, so that the margin of a very large sample is not shown as 0.
+        let margin = is_sample.then(|| format!("±{:.2}%", (1e4 * share.margin()).ceil() / 100.0));
+        [
+            label,
+            format_thousands(games),
+            format!("{:.2}%", 100.0 * share.fraction()),
+            margin.unwrap_or_default(),
+        ]
+    };
+    let mut endings =
+        vec![["games".to_owned(), format_thousands(tally.games()), String::new(), String::new()]];
+    for &end in EndingKind::ALL {
+        // Death, stable and oscillation are possible on every grid, so they are listed even with no games.
+        if end <= EndingKind::Oscillation || tally.games_ending(end) > 0 {
+            endings.push(share_row(format!("  {end}"), tally.games_ending(end)));
+        }
     }
-    write_aligned(&ending_rows(tally), [Left, Right, Right], &mut out)?;
-    let Some(average) = tally.average_steps() else { return Ok(()) };
+    write_aligned(&endings, [Left, Right, Right, Right], &mut out)?;
+    if let Some((average, longest)) = tally.average_steps().zip(tally.longest()) {
+        let longest_name = printable(longest.example.as_deref().unwrap_or_default());
+        let step_rows = [
+            ["total steps".to_owned(), format_thousands(tally.total_steps()), String::new()],
+            ["average steps".to_owned(), format!("{average:.2}"), String::new()],
+            ["longest game".to_owned(), format_thousands(longest.number), longest_name],
+        ];
+        writeln!(out)?;
+        write_aligned(&step_rows, [Left, Right, Left], &mut out)?;
+    }
+    // The notes are in the middle, where they do not disturb `head` or `tail`.
+    if is_sample {
+        writeln!(out, "\nThe soups are a random sample, and ± gives the margin of error at 95% confidence.")?;
+    }
+    if tally.unsettled_games() > 0 {
+        let games = format_thousands(tally.unsettled_games());
+        writeln!(
+            out,
+            "\nThe final objects of growing or undecided games ({games}) are missing from the count of objects."
+        )?;
+    }
     let Some(longest) = tally.longest() else { return Ok(()) };
 
-    let longest_name = printable(longest.example.as_deref().unwrap_or_default());
-    let step_rows = [
-        ["total steps".to_owned(), format_thousands(tally.total_steps()), String::new()],
-        ["average steps".to_owned(), format!("{average:.2}"), String::new()],
-        ["longest game".to_owned(), format_thousands(longest.number), longest_name],
-    ];
-    writeln!(out)?;
-    write_aligned(&step_rows, [Left, Right, Left], &mut out)?;
-
-    let periods = tally
-        .periods()
-        .map(|(period, games)| [format_thousands(period), format_thousands(games), percentage(tally, games)]);
-    write_section(["period", "games", ""], periods, [Right; 3], &mut out)?;
+    let periods = tally.periods().map(|(period, games)| share_row(format_thousands(period), games));
+    write_section(["period", "games", "", ""], periods, [Right; 4], &mut out)?;
     write_section(["steps", "games", ""], histogram(tally, longest.number), [Right, Right, Left], &mut out)?;
     let census = tally.objects().into_iter().map(|(apgcode, entry)| {
         let name = tally.object_name(apgcode).unwrap_or_default().to_owned();
@@ -137,24 +199,6 @@ fn write_report(tally: &Tally, mut out: impl Write) -> io::Result<()> {
         [format_thousands(entry.number), name, example, printable(apgcode)]
     });
     write_section(["count", "object", "example", "apgcode"], census, [Right, Left, Left, Left], &mut out)
-}
-
-/// `games` as a percentage of all the games.
-fn percentage(tally: &Tally, games: u64) -> String {
-    format!("{:.2}%", 100.0 * games as f64 / tally.games().max(1) as f64)
-}
-
-/// The number of games in all, and then for each kind of ending.
-fn ending_rows(tally: &Tally) -> Vec<[String; 3]> {
-    let mut rows = vec![["games".to_owned(), format_thousands(tally.games()), String::new()]];
-    for &end in EndingKind::ALL.iter() {
-        let games = tally.games_ending(end);
-        // Death, stable and oscillation are possible on every grid, so they are listed even with no games.
-        if end <= EndingKind::Oscillation || games > 0 {
-            rows.push([format!("  {end}"), format_thousands(games), percentage(tally, games)]);
-        }
-    }
-    rows
 }
 
 /// The first and last length in the histogram bin that holds `steps`. Bins start at 1, 2, 5, 10, 20, 50 and so on.

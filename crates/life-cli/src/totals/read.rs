@@ -37,6 +37,9 @@ impl Totals {
 struct TotalsMarker {
     games: Option<IgnoredAny>,
     rule: Option<IgnoredAny>,
+    density: Option<IgnoredAny>,
+    size: Option<IgnoredAny>,
+    population: Option<IgnoredAny>,
 }
 
 /// Adds the contents of a file (`-` is standard input) to `totals`, which is never locked while waiting for input.
@@ -104,8 +107,15 @@ pub fn read_totals(path: &Path, is_replaced: bool, totals: &Mutex<Totals>) -> Re
 /// Fails if `text` is in a file that the totals will replace, and is not totals that are grouped as they will be.
 #[inline]
 fn check_replaceable(text: &str, is_replaced: bool, totals: &Totals) -> Result<()> {
-    let is_kept = |TotalsMarker { games, rule }| {
-        games.is_some() && (rule.is_none() || totals.tally.grouping() == Grouping::Rule)
+    let is_kept = |TotalsMarker { games, rule, density, size, population }| {
+        let labels = [
+            (rule, Grouping::Rule),
+            (density, Grouping::Density),
+            (size, Grouping::Size),
+            (population, Grouping::Population),
+        ];
+        games.is_some()
+            && labels.iter().all(|&(label, grouping)| label.is_none() || grouping == totals.tally.grouping())
     };
     if is_replaced && !serde_json::from_str(text).is_ok_and(is_kept) {
         bail!("saving over this file would lose its rows or its groups; save under another name");

@@ -6,13 +6,15 @@ use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 use life_core::tally::{GroupedTally, Grouping, Tally};
 use life_core::text::excerpt;
+use life_draw::{ImageFormat, RenderOptions, write_chart};
 
 use super::formats;
 use super::read::Totals;
-use crate::errors::Interrupted;
+use crate::errors::{Interrupted, usage_error};
 use crate::input::input_would_be_lost;
 use crate::messages::warn;
 use crate::number::format_thousands;
+use crate::rows::TableFormat;
 use crate::save::{Output, OutputArgs};
 
 /// The `--format` of a report.
@@ -24,6 +26,10 @@ pub enum ReportFormat {
     Json,
     /// One number on each row, for a spreadsheet
     Csv,
+    /// A chart: the endings and lengths of the games or, with --by, the share of each ending by group
+    Png,
+    /// The same chart as a vector image
+    Svg,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -80,10 +86,16 @@ impl ReportArgs {
     pub fn open(&self) -> Result<Report> {
         let format = self.format.or(self.output.implied()).unwrap_or(ReportFormat::Text);
         let output = self.output.open(match format {
+            ReportFormat::Text if self.summary => &["txt", "tsv"],
             ReportFormat::Text => &["txt"],
             ReportFormat::Json => &["json"],
             ReportFormat::Csv => &["csv"],
+            ReportFormat::Png => &["png"],
+            ReportFormat::Svg => &["svg"],
         })?;
+        if format == ReportFormat::Png && output.is_terminal() {
+            return Err(usage_error("a PNG cannot be written to the terminal; use -o FILE.png"));
+        }
         let path = self.output.path().map(Path::to_owned);
         let (is_summary, allow_partial) = (self.summary, self.allow_partial);
         Ok(Report { format, is_summary, output, path, allow_partial, is_in_place: false })
@@ -120,7 +132,7 @@ impl Report {
 
     /// Writes the report, and then fails if the totals are partial.
     pub fn write(self, totals: Totals, is_interrupted: bool) -> Result<()> {
-        let Self { format, output, path, allow_partial, is_in_place, .. } = self;
+        let Self { format, output, path, allow_partial, is_in_place, is_summary, .. } = self;
         let Totals { mut tally, has_merged, input_failure } = totals;
         let failure = if is_interrupted {
             Some(anyhow!(Interrupted))
@@ -133,7 +145,13 @@ impl Report {
             bail!("the input has no games, so {} was not written", path.display());
         }
 
+        let chart = |format| write_chart(&tally, &RenderOptions::default(), format, output.clone());
         match format {
+            ReportFormat::Png => chart(ImageFormat::Png)?,
+            ReportFormat::Svg => chart(ImageFormat::Svg)?,
+            ReportFormat::Text if is_summary => formats::write_summary(&tally, TableFormat::Tsv, &output)?,
+            ReportFormat::Json if is_summary => formats::write_summary(&tally, TableFormat::Json, &output)?,
+            ReportFormat::Csv if is_summary => formats::write_summary(&tally, TableFormat::Csv, &output)?,
             ReportFormat::Text => formats::write_text(&tally, output.clone())?,
             ReportFormat::Json => formats::write_json(&tally, output.clone())?,
             ReportFormat::Csv => formats::write_csv(&tally, &output)?,
@@ -143,7 +161,7 @@ impl Report {
             let games = format_thousands(tally.games());
             return Err(cause.context(format!("these totals of {games} games are partial")));
         }
-        check_rules(&tally);
+        check_groups(&tally);
         let coverage = check_coverage(&tally, has_merged, allow_partial);
         // Totals that have been added to hold all that they did before, so they may be replaced while still partial.
         if coverage.is_ok() || is_in_place { output.finish() } else { output.finish_incomplete() }
@@ -151,18 +169,18 @@ impl Report {
     }
 }
 
-/// Warns if games of different rules were added together, or could not be assigned to a rule.
-fn check_rules(tallies: &GroupedTally) {
+/// Warns if games of different rules were added together, or could not be assigned to a group.
+fn check_groups(tallies: &GroupedTally) {
     if let Some([first, second]) = tallies.pooled_rules().map(|rules| rules.map(excerpt)) {
         warn(format_args!(
             "these totals mix games of different rules, such as {first} and {second}; --by rule keeps them apart"
         ));
     }
-    if tallies.grouping() == Grouping::Rule
-        && let Some((_, tally)) = tallies.groups().find(|(rule, tally)| rule.is_none() && tally.games() > 0)
+    if let Some(key) = tallies.grouping().key()
+        && let Some((_, tally)) = tallies.groups().find(|(label, tally)| label.is_none() && tally.games() > 0)
     {
         warn(format_args!(
-            "{} of the games have no rule in the input, and are counted on their own",
+            "{} of the games have no {key} in the input, and are counted on their own",
             format_thousands(tally.games())
         ));
     }

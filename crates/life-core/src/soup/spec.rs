@@ -178,6 +178,15 @@ impl SoupSpec {
         if self.depth == 1 { self.size.to_string() } else { format!("{}x{}", self.size, self.depth) }
     }
 
+    pub(crate) fn symmetry(&self) -> Symmetry {
+        self.symmetry
+    }
+
+    /// The seed of a random series.
+    pub(crate) fn seed(&self) -> Option<u64> {
+        if let Fill::Random { seed, .. } = self.fill { Some(seed) } else { None }
+    }
+
     /// The chance that a cell is live, or `None` if the series has every soup.
     pub(crate) fn density(&self) -> Option<f64> {
         match self.fill {

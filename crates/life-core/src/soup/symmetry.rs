@@ -48,7 +48,7 @@ impl Symmetry {
         self.oblong.map_or(self.group.name(), |(name, _)| name)
     }
 
-    pub(super) fn is_trivial(self) -> bool {
+    pub(crate) fn is_trivial(self) -> bool {
         self.transforms().is_empty()
     }
 

@@ -98,7 +98,7 @@ impl Coverage {
         }
     }
 
-    fn adopt(&mut self, limits: GameLimits) -> Result<(), TallyError> {
+    pub(super) fn adopt(&mut self, limits: GameLimits) -> Result<(), TallyError> {
         if limits != self.limits && !self.searches.is_empty() {
             return Err(TallyError::DifferentLimits(self.limits.to_string(), limits.to_string()));
         }
@@ -219,12 +219,10 @@ impl Search {
         self.first_shard.map(|shard| shard.total).or_else(every_board)
     }
 
-    /// Whether the soups counted are exactly those of one shard.
-    pub(super) fn is_one_shard(&self) -> bool {
-        match (self.first_shard, &self.numbers[..]) {
-            (Some(shard), [range]) => shard.containing(range.start).numbers() == *range,
-            _ => false,
-        }
+    /// The shard whose soups are exactly those counted, if there is one.
+    pub(super) fn only_shard(&self) -> Option<Shard> {
+        let [range] = &self.numbers[..] else { return None };
+        Some(self.first_shard?.containing(range.start)).filter(|shard| shard.numbers() == *range)
     }
 
     /// The ranges of soup numbers below `total` that have not been counted.

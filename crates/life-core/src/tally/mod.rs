@@ -11,8 +11,10 @@ mod limits;
 mod names;
 mod search_note;
 mod stored;
+mod summary;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use coverage::Coverage;
 pub use coverage::CoverageGap;
@@ -21,9 +23,10 @@ pub use grouped::{GroupedTally, Grouping};
 pub use limits::GameLimits;
 use names::Unnamed;
 pub use search_note::SearchNote;
+pub use summary::Share;
 
 use crate::ending::EndingKind;
-use crate::soup::Shard;
+use crate::soup::{Shard, SoupGenerator};
 
 /// The result of one game, as the input to [`Tally::add`].
 #[derive(Clone, Copy, Debug)]
@@ -131,20 +134,46 @@ impl Tally {
         if let Some(name) = game.name {
             self.coverage.add(name, game.rule, game.shard, game.limits)?;
         }
-        add_count(&mut self.ends, game.end, 1);
+        self.add_games(game, 1);
+        Ok(())
+    }
+
+    /// Adds `games` games like this one, without recording which soups they are.
+    pub(crate) fn add_games(&mut self, game: GameRecord<'_>, games: u64) {
+        add_count(&mut self.ends, game.end, games);
         if let Some(period) = game.period {
-            add_count(&mut self.periods, period, 1);
+            add_count(&mut self.periods, period, games);
         }
         if let Some(steps) = game.steps {
-            self.total_steps = self.total_steps.saturating_add(steps.into());
-            add_count(&mut self.lengths, two_significant_figures(steps), 1);
+            self.total_steps = self.total_steps.saturating_add(u128::from(steps) * u128::from(games));
+            add_count(&mut self.lengths, two_significant_figures(steps), games);
             self.update_longest(steps, game.name);
         }
         self.unnamed.add_game(game.rule, game.objects);
         for &(apgcode, number) in game.objects {
-            self.add_objects(apgcode, number, game.name);
+            self.add_objects(apgcode, number.saturating_mul(games), game.name);
         }
-        Ok(())
+    }
+
+    /// Whether `game` is the longest so far or has a new object, and so would be an example whatever its name.
+    pub(crate) fn lacks_example_for(&self, game: &GameRecord<'_>) -> bool {
+        game.steps > self.longest.as_ref().map(|longest| longest.number)
+            || game.objects.iter().any(|&(apgcode, _)| !self.objects.contains_key(apgcode))
+    }
+
+    /// Records which soups the games of [`add_games`](Self::add_games) were.
+    pub(crate) fn record_soups(
+        &mut self,
+        series: &SoupGenerator,
+        numbers: Range<u128>,
+        shard: Option<Shard>,
+        limits: GameLimits,
+    ) -> Result<(), TallyError> {
+        if numbers.is_empty() {
+            return Ok(());
+        }
+        self.coverage.adopt(limits)?;
+        self.coverage.add_range(&series.spec().to_string(), &series.rule().to_string(), shard, numbers)
     }
 
     /// Adds all the games of `other`. Fails for the same reasons as [`add`](Self::add).
@@ -245,11 +274,11 @@ impl Tally {
         interrupted.into_iter().chain(self.coverage.gaps()).collect()
     }
 
-    /// Whether the tally has one complete shard, and no other soup of a sharded search.
+    /// Whether the tally has one complete shard, the same at each point of a sweep, and no other sharded soup.
     pub fn is_one_shard(&self) -> bool {
-        let mut sharded = self.coverage.searches.iter().filter(|search| search.first_shard.is_some());
-        let Some(search) = sharded.next() else { return false };
-        sharded.next().is_none() && search.is_one_shard()
+        let sharded = self.coverage.searches.iter().filter(|search| search.first_shard.is_some());
+        let mut parts = sharded.map(|search| search.only_shard().map(|shard| (shard.index, shard.count)));
+        parts.next().flatten().is_some_and(|first| parts.all(|part| part == Some(first)))
     }
 
     /// The number of games that repeated a soup already counted. In a sharded search, a repeat is an error instead.

@@ -86,6 +86,13 @@ pub(crate) fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&
     start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
+/// A number with commas between its thousands, for people to read.
+pub fn format_thousands(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

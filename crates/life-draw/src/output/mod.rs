@@ -1,7 +1,8 @@
-//! The output formats: images, animations, the data of web pages, text, terminal lines, contact sheets, strips and plots.
+//! The output formats: images, animations, the data of web pages, text, terminal lines, contact sheets, strips, plots and charts.
 
 pub(crate) mod animation;
 pub(crate) mod ansi;
+pub(crate) mod chart;
 mod framing;
 pub mod web;
 mod lzw;

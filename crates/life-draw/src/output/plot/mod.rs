@@ -1,6 +1,6 @@
 //! A line chart of population against generation.
 
-mod axis;
+pub(super) mod axis;
 mod image;
 mod series;
 mod text;
