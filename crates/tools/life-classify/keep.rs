@@ -67,7 +67,7 @@ impl Test {
         if text.contains(['*', '?']) {
             return Ok(Self::Glob(WildMatch::new(text)));
         }
-        if text.starts_with("ov_") {
+        if text.starts_with("ov_") || text.parse::<Apgcode>().is_ok_and(|code| code.tiling().is_some()) {
             return Ok(Self::Object { typed: text.to_owned(), canonical: None });
         }
         if is_apgcode(text) {

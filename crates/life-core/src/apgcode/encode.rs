@@ -3,11 +3,12 @@
 //! Every phase is encoded in every orientation. The canonical body is the shortest one, with ties broken by
 //! ASCII order, so the code does not depend on the object's position, orientation or phase.
 
-use super::{Apgcode, MIN_LONG_GAP, STRIP_HEIGHT, layer_mask};
+use super::orientations::{self, Orientations};
+use super::{Apgcode, MIN_LONG_GAP, STRIP_HEIGHT, TILING_LETTERS, layer_mask};
 use crate::cells::Cells;
-use crate::geometry::{Point, Transform};
+use crate::geometry::{Cuboid, Point, Transform};
 use crate::rule::transition::Transition;
-use crate::rule::{Rule, Tiling};
+use crate::rule::{Lattice, Rule, Tiling};
 
 const BASE_36_DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -22,8 +23,9 @@ const MAX_BODY_LENGTH: usize = 1280;
 
 /// Computes canonical apgcodes for the objects of one rule.
 pub(crate) struct ApgcodeEncoder {
-    /// The orientations to compare. Empty if the rule has no apgcodes.
-    orientations: Vec<Transform>,
+    orientations: Orientations,
+    tiling: Tiling,
+    lattice: Lattice,
     state_count: u16,
     /// 2 if the rule alternates. Only the even generations are then encoded, as on Catagolue.
     rule_period: usize,
@@ -35,7 +37,9 @@ pub(crate) struct ApgcodeEncoder {
 impl ApgcodeEncoder {
     pub(crate) fn new(rule: &Rule) -> Self {
         Self {
-            orientations: orientations_to_compare(rule),
+            orientations: Orientations::of(rule),
+            tiling: rule.tiling(),
+            lattice: rule.lattice(),
             state_count: rule.states(),
             rule_period: rule.schedule().period() as usize,
             parity: 0,
@@ -55,7 +59,7 @@ impl ApgcodeEncoder {
 
     /// Whether the rule has apgcodes. If it has none, every object gets an oversized code.
     pub(crate) fn supports_rule(&self) -> bool {
-        !self.orientations.is_empty()
+        !matches!(&self.orientations, Orientations::Linear(transforms) if transforms.is_empty())
     }
 
     /// The code of the object that goes through `phases` in one period.
@@ -82,41 +86,63 @@ impl ApgcodeEncoder {
     /// Replaces `best_body` if some orientation of `phase` has a body that is shorter, or equally long and
     /// earlier in ASCII order.
     fn minimise_over_orientations(&self, phase: &Cells, best_body: &mut Option<Vec<u8>>) {
-        if !self.supports_rule() || !has_encodable_size(phase) {
-            return;
-        }
-        let mut writer = BodyWriter::new(phase, self.state_count);
-        for &orientation in &self.orientations {
-            let body = writer.write(orientation);
+        let mut offer = |body: &[u8]| {
             let is_best = best_body.as_ref().is_none_or(|best| (body.len(), body) < (best.len(), best));
             if is_best && body.len() <= MAX_BODY_LENGTH {
                 body.clone_into(best_body.get_or_insert_default());
             }
+        };
+        match &self.orientations {
+            Orientations::Linear(transforms) if self.supports_rule() && has_encodable_size(phase) => {
+                let mut writer = BodyWriter::new(phase, self.state_count);
+                transforms.iter().for_each(|&transform| offer(writer.write(transform)));
+            }
+            Orientations::Composed(all) if phase.population() <= (STRIP_HEIGHT * MAX_BODY_LENGTH) as u64 => {
+                let origin = self.lattice.floor(phase.corner());
+                for maps in all {
+                    let image =
+                        |(point, state): (Point, u8)| (orientations::apply(maps, point.minus(origin)), state);
+                    if let Some(body) = self.lettered_body(&Vec::from_iter(phase.states().map(image))) {
+                        offer(&body);
+                    }
+                }
+            }
+            _ => {}
         }
     }
-}
 
-/// Every symmetry of the tiling if `rule` is isotropic, only the identity if it is not, and nothing if `rule`
-/// has no apgcodes.
-///
-/// Apgcodes are defined for birth-and-survival rules, Generations included, on squares and hexagons. The rule
-/// must keep empty space empty.
-fn orientations_to_compare(rule: &Rule) -> Vec<Transform> {
-    let schedule = rule.schedule();
-    if !schedule.is_birth_and_survival() || !schedule.keeps_space_empty() {
-        return Vec::new();
+    /// The body of `cells` on triangles, pentagons or cubes, unless they are too far apart.
+    fn lettered_body(&self, cells: &[(Point, u8)]) -> Option<Vec<u8>> {
+        let bounds = Cuboid::around(cells.iter().map(|&(point, _)| point.into()))?;
+        let origin = self.lattice.floor(bounds.start.into());
+        let Point { x: width, y: height, z: depth } = Point::from(bounds.end).minus(origin);
+        if (width as u128 + 2) * (height as u128 + 2) > MAX_PADDED_AREA
+            || depth as usize > MAX_BODY_LENGTH / 2
+        {
+            return None;
+        }
+        let mut layers = vec![Vec::new(); depth as usize];
+        let width = width as usize;
+        for &(point, state) in cells {
+            let Point { x, y, z } = point.minus(origin);
+            let mask = layer_mask(state, self.state_count);
+            for bit in (0..=mask.ilog2() as usize).filter(|bit| mask >> bit & 1 == 1) {
+                // Cubes have two states and the other tilings have one plane, so one of these terms is 0.
+                let layer = z as usize + bit;
+                layers.resize(layers.len().max(layer + 1), Vec::new());
+                layers[layer].resize(width * (height as usize).div_ceil(STRIP_HEIGHT), 0);
+                layers[layer][y as usize / STRIP_HEIGHT * width + x as usize] |=
+                    1 << (y as usize % STRIP_HEIGHT);
+            }
+        }
+        let &(letter, _) = TILING_LETTERS.iter().find(|&&(_, tiling)| tiling == self.tiling)?;
+        let mut body = Vec::new();
+        for columns in layers {
+            body.push(if body.is_empty() { letter as u8 } else { b'_' });
+            push_layer(&mut body, &columns, width);
+        }
+        Some(body)
     }
-    let all: &[Transform] = match rule.tiling() {
-        Tiling::Square => &Transform::SQUARE_ORIENTATIONS,
-        Tiling::Hexagonal => &Transform::HEX_ORIENTATIONS,
-        _ => return Vec::new(),
-    };
-    // The smallest rotation and one reflection generate all the others.
-    let generators = [all[1], Transform::TRANSPOSE];
-    let is_isotropic = generators
-        .iter()
-        .all(|transform| schedule.is_invariant_under(|point| transform.apply(point), rule.states()));
-    if is_isotropic { all.to_vec() } else { vec![Transform::IDENTITY] }
 }
 
 /// Whether `rule` emulates B0 with two transitions, of which one inverts its output and the other its input.

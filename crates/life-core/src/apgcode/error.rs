@@ -3,6 +3,7 @@
 use thiserror::Error;
 
 use crate::limits::LimitError;
+use crate::rule::Tiling;
 
 /// An [`Apgcode`](crate::Apgcode) could not be parsed or converted to cells.
 ///
@@ -30,6 +31,14 @@ pub enum ApgcodeError {
     /// The code has several layers, but the rule is not a Generations rule.
     #[error("`{0}` has several layers, so it belongs to a Generations rule; specify that rule")]
     NeedsGenerationsRule(String),
+    /// The code is for triangles, pentagons or cubes, and the rule is for another tiling.
+    #[error("`{code}` is an object on {}; specify its rule", tiling.cells_in_words())]
+    WrongTiling {
+        /// The offending text.
+        code: String,
+        /// The tiling that the code names.
+        tiling: Tiling,
+    },
     /// The layers of some cell match none of the rule's states.
     #[error("`{0}` contains a state that the rule does not have")]
     UnknownState(String),

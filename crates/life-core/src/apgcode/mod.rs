@@ -13,11 +13,15 @@
 //!
 //! Under a Generations rule the body has several such *layers*, separated by `_`. The layers in which a cell
 //! is set give its state: see [`layer_mask`].
+//!
+//! Catagolue has no codes for triangles, pentagons and cubes. Ours have one of [`TILING_LETTERS`] before the body. An
+//! empty first column or row keeps the parity of the cells, and on cubes each layer is one plane.
 
 mod decode;
 mod encode;
 mod error;
 mod names;
+mod orientations;
 
 use std::fmt;
 use std::str::FromStr;
@@ -29,10 +33,11 @@ pub(crate) use encode::ApgcodeEncoder;
 pub use error::ApgcodeError;
 #[cfg(test)]
 pub(crate) use names::common_names;
+pub(crate) use names::home_rule;
 pub use names::{apgcode_named, common_name};
 
 use crate::cells::{Builder, Cells};
-use crate::rule::Rule;
+use crate::rule::{Rule, Tiling};
 use crate::text::excerpt;
 
 /// The number of rows in a strip.
@@ -40,6 +45,10 @@ const STRIP_HEIGHT: usize = 5;
 
 /// The number of empty columns that `y0` stands for.
 const MIN_LONG_GAP: usize = 4;
+
+/// The letter that starts the body on each tiling whose codes are our own.
+const TILING_LETTERS: [(char, Tiling); 3] =
+    [('L', Tiling::Triangular), ('P', Tiling::Pentagonal), ('C', Tiling::Cubic)];
 
 /// The layers in which a cell in `state` is set, one bit per layer, under a rule with `state_count` states.
 ///
@@ -78,10 +87,15 @@ impl Apgcode {
         &self.0
     }
 
-    /// The object's name in Conway's Life, if the object is well known. For another rule, use
+    /// The object's [name](common_name), whatever the rule. For a given rule, use
     /// [`common_name_under`](crate::common_name_under).
     pub fn common_name(&self) -> Option<&'static str> {
         common_name(&self.0)
+    }
+
+    /// The tiling, if the code names one, as those of triangles, pentagons and cubes do.
+    pub fn tiling(&self) -> Option<Tiling> {
+        decode::tiling(&self.0)
     }
 
     /// The cells that the code describes, with the first column of the first strip starting at the origin.
@@ -90,7 +104,7 @@ impl Apgcode {
     ///
     /// # Errors
     ///
-    /// Fails if the code is oversized, or has states that `rule` does not have.
+    /// Fails if the code is oversized, or has a tiling or states that `rule` does not have.
     pub fn to_cells(&self, rule: &Rule) -> Result<Cells, ApgcodeError> {
         if decode::is_oversized(&self.0) {
             return Err(ApgcodeError::Oversized(excerpt(&self.0)));

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::engine::testing::config;
 use crate::geometry::Point;
-use crate::rule::Tiling;
+use crate::{Axis, Classifier, Edit, Pattern, common_name_under};
 
 #[test]
 fn a_long_gap_is_encoded_in_pieces() {
@@ -63,8 +63,103 @@ fn all_orientations(cells: &Cells, tiling: Tiling) -> Vec<Cells> {
     orientations
 }
 
+/// The turns and flips of all tilings. A tiling refuses those that it lacks.
+const EDITS: [Edit; 7] = [
+    Edit::Turn(Axis::Z, 60),
+    Edit::Turn(Axis::Z, 90),
+    Edit::Turn(Axis::X, 90),
+    Edit::Turn(Axis::Y, 90),
+    Edit::Flip(Axis::X),
+    Edit::Flip(Axis::Y),
+    Edit::Transpose,
+];
+
+/// `pattern` after `edit`, if that is a symmetry of its rule.
+fn image(pattern: &Pattern, edit: &Edit) -> Option<Pattern> {
+    pattern.clone().edited(edit).ok().filter(|image| image.rule() == pattern.rule())
+}
+
+#[test]
+fn a_built_in_object_has_one_code_and_census_in_every_phase_and_orientation() {
+    for [code, name, rule] in names::built_ins() {
+        let rule: Rule = rule.parse().unwrap();
+        assert_eq!(common_name_under(code, &rule), Some(name));
+        assert_eq!(common_name_under(code, &Rule::default()), None);
+        let cells = code.parse::<Apgcode>().unwrap().to_cells(&rule).unwrap();
+        let mut pattern = Pattern::try_new(cells, rule).unwrap();
+        let mut classifier = Classifier::default();
+        let objects = classifier.classify(&pattern).objects;
+        for edit in &EDITS {
+            let mut universe = crate::UniverseBuilder::default().start(pattern).unwrap();
+            universe.step(1_u64).unwrap();
+            pattern = universe.pattern().unwrap();
+            pattern = image(&pattern, edit).unwrap_or(pattern);
+            let ending = classifier.classify(&pattern);
+            assert_eq!((ending.apgcode.unwrap().as_str(), &ending.objects), (code, &objects), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_code_of_another_tiling_is_refused() {
+    let error = "xs4_P33".parse::<Apgcode>().unwrap().to_cells(&Rule::default()).unwrap_err();
+    assert_eq!(error, ApgcodeError::WrongTiling { code: "xs4_P33".into(), tiling: Tiling::Pentagonal });
+}
+
+#[test]
+fn a_rule_is_compared_in_all_the_orientations_of_its_tiling() {
+    for (rule, count) in
+        [("B4/S456L", 12), ("B1/S2LR", 12), ("B346/S23P", 8), ("3D4,5/5", 48), ("3D3/3H", 48)]
+    {
+        let orientations = orientations::Orientations::of(&rule.parse().unwrap());
+        assert!(
+            matches!(orientations, orientations::Orientations::Composed(all) if all.len() == count),
+            "{rule}"
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(config(300))]
+
+    #[test]
+    fn a_lettered_code_stands_for_its_cells_in_every_place_and_orientation(
+        rule in prop::sample::select(&["B4/S456L", "34/34/10L", "B2/S1LV", "B346/S23P", "23/346/4P", "3D4,5/5", "3D3/3E"]),
+        random_cells in prop::collection::btree_map((-4_i64..4, -7_i64..7, -7_i64..7), any::<u16>(), 1..12),
+        (dx, dy) in (-99_i64..99, -99_i64..99),
+    ) {
+        let rule: Rule = rule.parse().unwrap();
+        let depth = i64::from(rule.tiling() == Tiling::Cubic);
+        let states = random_cells.into_iter().map(|((x, y, z), random)| {
+            (Point::new_3d(x, y, z * depth), (1 + random % (rule.states() - 1)) as u8)
+        });
+        let cells = Cells::from_states(std::collections::BTreeMap::from_iter(
+            states.map(|(point, state)| (<[i64; 3]>::from(point), state)),
+        ).into_iter().map(|(point, state)| (point.into(), state))).unwrap();
+        let encoder = ApgcodeEncoder::new(&rule);
+        let encode = |cells: &Cells| encoder.encode(std::slice::from_ref(cells), false);
+        let code = encode(&cells);
+        let shift = rule.lattice().floor(Point::new_3d(dx, dy, dx * depth));
+        prop_assert_eq!(&encode(&cells.clone().moved(Point::default(), shift).unwrap()), &code);
+
+        let is_copy = |a: &Cells, b: &Pattern| {
+            a.translation_from(b.cells().unwrap()).is_some_and(|shift| rule.lattice().allows(shift))
+        };
+        let mut orbit = vec![Pattern::try_new(cells, rule.clone()).unwrap()];
+        let mut next = 0;
+        while let Some(pattern) = orbit.get(next).cloned() {
+            for image in EDITS.iter().filter_map(|edit| image(&pattern, edit)) {
+                if !orbit.iter().any(|known| is_copy(image.cells().unwrap(), known)) {
+                    orbit.push(image);
+                }
+            }
+            next += 1;
+        }
+        prop_assert_eq!(&encode(orbit[dx.unsigned_abs() as usize % orbit.len()].cells().unwrap()), &code);
+        // Two objects that are not images of each other therefore cannot share a code.
+        let decoded = code.as_str().parse::<Apgcode>().unwrap().to_cells(&rule).unwrap();
+        prop_assert!(orbit.iter().any(|pattern| is_copy(&decoded, pattern)), "{}", code);
+    }
 
     #[test]
     fn decoding_a_code_gives_the_encoded_cells(

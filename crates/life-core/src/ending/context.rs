@@ -5,8 +5,8 @@ use crate::cells::Cells;
 use crate::engine::{BoardEngine, CompiledRule, Engine};
 use crate::geometry::Point;
 use crate::limits::LimitError;
-use crate::rule::transition::Transition;
-use crate::rule::{Grid, Lattice, Rule};
+use crate::rule::transition::{Neighbourhood, Transition};
+use crate::rule::{Grid, Lattice, Rule, Tiling};
 
 /// The slowdown of rules that need the general engine, measured on Brian's Brain.
 const GENERAL_ENGINE_SLOWDOWN: u64 = 10;
@@ -25,6 +25,8 @@ pub(super) struct RuleContext {
     pub(super) range: i64,
     /// The translations that do not change how a pattern behaves.
     pub(super) lattice: Lattice,
+    /// The cells that join an island. `None` on squares and hexagons, where all within `range` do, as in apgsearch.
+    pub(super) island_neighbourhood: Option<Neighbourhood>,
     pub(super) encoder: ApgcodeEncoder,
     /// About how many times as long the rule takes to run as a two-state 3x3 rule, on a sparse pattern.
     pub(super) slowdown: u64,
@@ -42,6 +44,11 @@ impl RuleContext {
             rule_period,
             range: rule.schedule().range(),
             lattice: rule.lattice(),
+            island_neighbourhood: matches!(
+                rule.tiling(),
+                Tiling::Triangular | Tiling::Pentagonal | Tiling::Cubic
+            )
+            .then(|| rule.schedule().at(0).neighbourhood()),
             slowdown: if is_binary { 1 } else { GENERAL_ENGINE_SLOWDOWN },
             encoder: ApgcodeEncoder::new(rule).starting_at(generation),
         }

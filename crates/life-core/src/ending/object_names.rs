@@ -1,16 +1,16 @@
-//! Decides whether an object has its name from Conway's Life under another rule.
+//! Decides whether an object has its name under a rule other than its home rule, which for most is Conway's Life.
 //!
 //! An apgcode gives one phase and no rule, so the same code can stand for different objects. The name holds if the
-//! cells are squares and go through the same phases as in Life.
+//! cells have the same tiling and go through the same phases as in the home rule.
 
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::apgcode::{Apgcode, common_name};
+use crate::apgcode::{Apgcode, common_name, home_rule};
 use crate::engine::UniverseBuilder;
 use crate::pattern::Pattern;
-use crate::rule::{Grid, Rule, Tiling};
+use crate::rule::{Grid, Rule};
 
 /// The cache is emptied at this size, so that a stream of many rules runs in bounded memory.
 const MAX_CACHED: usize = 1 << 14;
@@ -20,7 +20,7 @@ thread_local! {
     static CACHE: RefCell<FxHashMap<(Rule, &'static str), bool>> = RefCell::default();
 }
 
-/// The name in Conway's Life of the object with this apgcode, if it is the same object under `rule`.
+/// The [name](common_name) of the object with this apgcode, if it is the same object under `rule`.
 ///
 /// ```
 /// use life_core::common_name_under;
@@ -31,36 +31,38 @@ thread_local! {
 /// ```
 pub fn common_name_under(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let name = common_name(apgcode)?;
-    if rule.is_life() {
+    if rule.is_life() && !apgcode.contains(char::is_uppercase) {
         return Some(name);
     }
-    let holds = rule.tiling() == Tiling::Square
-        && CACHE.with_borrow_mut(|cache| {
-            if cache.len() >= MAX_CACHED {
-                cache.clear();
-            }
-            let check = || evolves_as_in_life(apgcode, rule).unwrap_or(false);
-            *cache.entry((rule.clone(), name)).or_insert_with(check)
-        });
+    let holds = CACHE.with_borrow_mut(|cache| {
+        if cache.len() >= MAX_CACHED {
+            cache.clear();
+        }
+        let check = || evolves_as_at_home(apgcode, rule).unwrap_or(false);
+        *cache.entry((rule.clone(), name)).or_insert_with(check)
+    });
     holds.then_some(name)
 }
 
 /// `None` if the object cannot be run under `rule` on the infinite plane.
-fn evolves_as_in_life(apgcode: &str, rule: &Rule) -> Option<bool> {
-    let life = Rule::default();
-    let cells = apgcode.parse::<Apgcode>().ok()?.to_cells(&life).ok()?;
+fn evolves_as_at_home(apgcode: &str, rule: &Rule) -> Option<bool> {
+    let home: Rule = home_rule(apgcode).parse().ok()?;
+    if home.tiling() != rule.tiling() {
+        return Some(false);
+    }
+    let cells = apgcode.parse::<Apgcode>().ok()?.to_cells(&home).ok()?;
     let rule = rule.base_rule().unwrap_or_else(|| rule.clone()).with_grid(Grid::Infinite).ok()?;
     let (prefix, _) = apgcode.split_once('_')?;
     let period: u64 = if prefix.starts_with("xs") { 1 } else { prefix.get(2..)?.parse().ok()? };
     // A rule that alternates must give each phase in both even and odd generations.
     let generations = period * rule.schedule().period();
     let start = |rule| UniverseBuilder::default().start(Pattern::try_new(cells.clone(), rule).ok()?).ok();
-    let mut in_life = start(life)?;
+    let mut at_home = start(home)?;
     let mut in_rule = start(rule)?;
     for _ in 0..generations {
-        in_life.step(1_u64).ok()?;
+        at_home.step(1_u64).ok()?;
         in_rule.step(1_u64).ok()?;
-        if in_life.pattern().ok()?.cells().ok()? != in_rule.pattern().ok()?.cells().ok()? {
+        if at_home.pattern().ok()?.cells().ok()? != in_rule.pattern().ok()?.cells().ok()? {
             return Some(false);
         }
     }

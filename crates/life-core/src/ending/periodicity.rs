@@ -11,6 +11,10 @@ const CONFIRMATION_SAMPLES: usize = 12;
 /// Growth must follow its course for three periods plus this many samples before a proof is attempted.
 const MIN_GROWTH_SAMPLES: usize = 24;
 
+/// A shorter series, or a smaller gain in cells over its last doubling, suggests no kind of growth.
+const MIN_APPARENT_GROWTH_SAMPLES: usize = 16;
+const MIN_APPARENT_GAIN: f64 = 50.0;
+
 /// A regularity at the end of a series of populations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PopulationTrend {
@@ -65,6 +69,47 @@ fn linear_since(populations: &[u64], period: usize) -> usize {
     (0..checkable).rfind(|&index| !is_linear(populations, index, period)).map_or(0, |index| index + 1)
 }
 
+/// How a population seems to grow. Unlike a [`PopulationTrend`], it need not be followed exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum ApparentGrowth {
+    Linear,
+    Quadratic,
+    Cubic,
+    /// Ever higher peaks with collapses between them.
+    Replicator,
+}
+
+/// The growth that the series suggests, from four spans at its end, each twice as long as the one before.
+pub(super) fn apparent_growth(populations: &[u64]) -> Option<ApparentGrowth> {
+    let count = populations.len();
+    if count < MIN_APPARENT_GROWTH_SAMPLES {
+        return None;
+    }
+    let spans = [3, 2, 1, 0].map(|halvings| &populations[count >> (halvings + 1)..count >> halvings]);
+    let peaks = spans.map(|span| span.iter().copied().fold(0, u64::max));
+    let collapses = |index: usize| {
+        let mut peak = peaks[index - 1];
+        spans[index].iter().any(|&population| {
+            peak = peak.max(population);
+            3 * population < peak
+        })
+    };
+    if (1..4).all(collapses) && peaks[3] >= 3 * peaks[0] {
+        return Some(ApparentGrowth::Replicator);
+    }
+    let means = spans.map(|span| span.iter().sum::<u64>() as f64 / span.len() as f64);
+    if !means.is_sorted() || means[3] - means[2] < MIN_APPARENT_GAIN {
+        return None;
+    }
+    // If the gain is a power of time, each rise of the mean is 2 to that power times the one before.
+    match ((means[3] - means[2]) / (means[2] - means[1])).log2() {
+        0.7..1.3 => Some(ApparentGrowth::Linear),
+        1.7..2.3 => Some(ApparentGrowth::Quadratic),
+        2.7..3.3 => Some(ApparentGrowth::Cubic),
+        _ => None,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -87,6 +132,19 @@ mod tests {
         assert_eq!(find_trend(&series(60, gun)), Some(PopulationTrend::Grows { period: 6 }));
         assert_eq!(linear_since(&series(60, gun), 6), 10);
         assert_eq!(find_trend(&series(40, gun)), None);
+    }
+
+    #[test]
+    fn a_rough_series_suggests_its_kind_of_growth() {
+        let suggested = |population: fn(u64) -> u64| {
+            apparent_growth(&series(1000, |index| population(index) + index * index % 13))
+        };
+        assert_eq!(suggested(|index| 5000 + index), Some(ApparentGrowth::Linear));
+        assert_eq!(suggested(|index| 50 + index * index / 9), Some(ApparentGrowth::Quadratic));
+        assert_eq!(suggested(|index| index.pow(3)), Some(ApparentGrowth::Cubic));
+        assert_eq!(suggested(|index| 12 << index.count_ones()), Some(ApparentGrowth::Replicator));
+        assert_eq!(suggested(|index| 10 * index.min(300)), None);
+        assert_eq!(suggested(|index| 10 + index % 50 * 40), None);
     }
 
     #[test]

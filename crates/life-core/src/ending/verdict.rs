@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use thiserror::Error;
 
+use super::periodicity::ApparentGrowth;
 use crate::apgcode::Apgcode;
 use crate::geometry::Point;
 use crate::limits::LimitError;
@@ -13,7 +14,7 @@ use crate::text::excerpt;
 
 /// The number of generations to run past the generation limit. An ending can be detected only some time after it
 /// begins, and one that begins just within the limit must still be found.
-pub(super) const CONFIRMATION_GENERATIONS: u64 = 512;
+pub(crate) const CONFIRMATION_GENERATIONS: u64 = 512;
 
 /// The limits beyond which a pattern is undecided.
 #[derive(Clone, Copy, Debug)]
@@ -224,6 +225,8 @@ pub struct Ending {
     pub error: Option<LimitError>,
     /// For an undecided pattern, the period with which its population was last seen to repeat or to grow.
     pub(super) population_period: Option<u64>,
+    /// For an undecided pattern, the growth that its population suggests.
+    pub(super) apparent_growth: Option<ApparentGrowth>,
 }
 
 impl Ending {
@@ -241,6 +244,7 @@ impl Ending {
             limit: None,
             error: None,
             population_period: None,
+            apparent_growth: None,
         }
     }
 
@@ -254,7 +258,7 @@ impl Ending {
     }
 
     /// The ending of a pattern that repeats in place: death, stability or oscillation.
-    pub(super) fn repeating(generation: u64, population: u64, period: u64) -> Self {
+    pub(crate) fn repeating(generation: u64, population: u64, period: u64) -> Self {
         match (population, period) {
             (0, 1) => Self::new(EndingKind::Death, generation, 0),
             (_, 1) => Self { period: Some(1), ..Self::new(EndingKind::Stable, generation, population) },

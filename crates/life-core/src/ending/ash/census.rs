@@ -98,15 +98,10 @@ impl Ash {
         Ok(Some(encoder.encode(&phases, is_spaceship)))
     }
 
-    /// Whether the bounding box at `generation` is at most [`MAX_ENCODED_SIDE`] cells wide and high.
+    /// Whether the bounding box at `generation` is at most [`MAX_ENCODED_SIDE`] cells along every axis.
     fn is_small_at(&self, generation: i64) -> bool {
-        let corners = self.objects.iter().filter_map(|placed| {
-            let (phase, offset) = placed.phase_at(generation);
-            let bounds = phase.bounds()?;
-            Some([bounds.top_left(), bounds.bottom_right()].map(|corner| corner.plus(offset).into()))
-        });
-        let [width, height, _] = Cuboid::around(corners.flatten()).unwrap_or_default().sides();
-        width.max(height) as u64 <= MAX_ENCODED_SIDE
+        let boxes = self.objects.iter().filter_map(|placed| placed.bounds_at(generation));
+        boxes.reduce(Cuboid::union).unwrap_or_default().longest_side() as u64 <= MAX_ENCODED_SIDE
     }
 }
 

@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use crate::cells::{Cells, Run};
 use crate::ending::context::RuleContext;
+use crate::geometry::Point;
 use crate::limits::LimitError;
+use crate::rule::transition::Neighbourhood;
 
 /// An estimate of the runs in one 64-cell word of a pattern, for preallocation.
 const TYPICAL_RUNS_PER_WORD: usize = 2;
@@ -24,8 +26,8 @@ pub(super) struct ClusterBuilder {
     generation_starts: Vec<usize>,
     /// The union-find parent of each run: an earlier run in the same cluster, or the run itself for a root.
     parents: Vec<usize>,
-    /// Whether all cells so far are in one layer, so that the runs of each row are in order from left to right.
-    is_flat: bool,
+    /// If set, every run is a single cell, and nearby cells are joined only if they are neighbours in this.
+    neighbourhood: Option<Neighbourhood>,
 }
 
 impl ClusterBuilder {
@@ -37,8 +39,13 @@ impl ClusterBuilder {
             runs: Vec::new(),
             generation_starts: Vec::new(),
             parents: Vec::new(),
-            is_flat: true,
+            neighbourhood: None,
         }
+    }
+
+    /// As [`touching`](Self::touching), but the clusters are the same in every orientation of the tiling.
+    pub(super) fn islands(context: &RuleContext) -> Self {
+        Self { neighbourhood: context.island_neighbourhood.clone(), ..Self::touching(context) }
     }
 
     /// A builder that joins cells if they share a neighbour, so that separate clusters cannot interact.
@@ -50,10 +57,13 @@ impl ClusterBuilder {
     pub(super) fn push_generation(&mut self, cells: &Cells) {
         let start = self.runs.len();
         self.runs.reserve(TYPICAL_RUNS_PER_WORD * cells.words().len());
-        cells.runs().for_each(|run| self.runs.push(run));
+        if self.neighbourhood.is_some() {
+            self.runs.extend(cells.states().map(|(start, state)| Run { start, length: 1, state }));
+        } else {
+            cells.runs().for_each(|run| self.runs.push(run));
+        }
         // A 3D pattern lists its runs layer by layer, but the searches for nearby runs need them ordered by row.
         if cells.layers().is_some_and(|layers| layers.start() != layers.end()) {
-            self.is_flat = false;
             self.runs[start..].sort_by_key(|run| run.start.y);
         }
         self.parents.extend(start..self.runs.len());
@@ -119,7 +129,7 @@ impl ClusterBuilder {
     /// has already selected the candidates by row.
     fn join_nearby(&mut self, index: usize, candidates: Range<usize>, distance: i64) {
         const BATCH_SIZE: usize = u64::BITS as usize;
-        if self.is_flat && candidates.len() > BATCH_SIZE {
+        if candidates.len() > BATCH_SIZE {
             return self.join_nearby_in_long_rows(index, candidates, distance);
         }
         let run = self.runs[index];
@@ -130,7 +140,7 @@ impl ClusterBuilder {
                 .iter()
                 .rfold(0_u64, |mask, other| mask << 1 | u64::from(run.is_near_in_x_and_z(other, distance)));
             while nearby_mask != 0 {
-                self.join(index, batch_start + nearby_mask.trailing_zeros() as usize);
+                self.join_if_neighbours(index, batch_start + nearby_mask.trailing_zeros() as usize);
                 nearby_mask &= nearby_mask - 1;
             }
         }
@@ -143,7 +153,14 @@ impl ClusterBuilder {
         let run = self.runs[index];
         while !candidates.is_empty() {
             let rest = &self.runs[candidates.clone()];
-            let row = &rest[..rest.partition_point(|other| other.start.y == rest[0].start.y)];
+            let Point { y, z, .. } = rest[0].start;
+            let count_up_to = |z| rest.partition_point(|other| (other.start.y, other.start.z) <= (y, z));
+            if (z - run.start.z).abs() > distance {
+                candidates.start +=
+                    count_up_to(if z < run.start.z { run.start.z - distance - 1 } else { i64::MAX });
+                continue;
+            }
+            let row = &rest[..count_up_to(z)];
             let too_far_left =
                 row.partition_point(|other| other.start.x + other.length as i64 + distance <= run.start.x);
             let near = row[too_far_left..]
@@ -153,8 +170,23 @@ impl ClusterBuilder {
             let first_near = candidates.start + too_far_left;
             candidates.start += row.len();
             for other in first_near..first_near + near {
-                self.join(index, other);
+                self.join_if_neighbours(index, other);
             }
+        }
+    }
+
+    /// Joins two nearby runs, unless the builder has a neighbourhood in which neither is a neighbour of the other.
+    #[inline]
+    fn join_if_neighbours(&mut self, a: usize, b: usize) {
+        let are_neighbours = self.neighbourhood.as_ref().is_none_or(|neighbourhood| {
+            let sees = |from: Point, to: Point| {
+                neighbourhood.at(from).iter().any(|&(offset, _)| from.plus(offset.into()) == to)
+            };
+            let [a, b] = [a, b].map(|index| self.runs[index].start);
+            a == b || sees(a, b) || sees(b, a)
+        });
+        if are_neighbours {
+            self.join(a, b);
         }
     }
 

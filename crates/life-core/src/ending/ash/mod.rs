@@ -4,6 +4,7 @@
 //! that remain never interact. For objects with different velocities, [`collisions`] computes the intervals in
 //! which they may interact. Outside those intervals, the pattern evolves exactly as its objects do separately.
 
+mod box_tree;
 mod census;
 mod clusters;
 mod collisions;
@@ -18,6 +19,7 @@ use std::ops::RangeInclusive;
 pub(super) use census::census_of;
 use clusters::{ClusterBuilder, Clusters};
 pub(super) use collisions::collision_interval;
+use collisions::visit_collisions;
 pub(super) use islands::IslandFinder;
 use object::{ObjectCache, PlacedObject, cells_at, common_period};
 pub(super) use snapshot::{Joining, Snapshot};
@@ -176,6 +178,11 @@ impl Ash {
         Ok(ash.merge_neighbours(max_period, object_cache)?.then_some(ash))
     }
 
+    /// Removes and returns the objects for which `predicate` holds.
+    pub(super) fn extract(&mut self, mut predicate: impl FnMut(&PlacedObject) -> bool) -> Vec<PlacedObject> {
+        self.objects.extract_if(.., |placed| predicate(placed)).collect()
+    }
+
     pub(super) fn objects(&self) -> &[PlacedObject] {
         &self.objects
     }
@@ -201,9 +208,33 @@ impl Ash {
         Ok(parts)
     }
 
-    /// The intervals of generations, past and future, in which objects with different velocities may interact.
-    pub(super) fn collision_intervals(&self) -> Vec<RangeInclusive<i64>> {
-        collisions::collision_intervals(&self.objects, self.interaction_distance)
+    /// The intervals in which objects with different velocities may interact, if they overlap `generation..=0`.
+    pub(super) fn collisions_since(&self, generation: i64) -> Vec<RangeInclusive<i64>> {
+        let mut intervals = Vec::new();
+        visit_collisions(&self.objects, self.interaction_distance, generation..=0, |interval, _| {
+            intervals.push(interval);
+        });
+        intervals
+    }
+
+    /// The generation at which the first possible collision is over, of those that are not over yet.
+    pub(super) fn first_collision_end(&self) -> Option<u64> {
+        let mut first = None;
+        visit_collisions(&self.objects, self.interaction_distance, 0..=i64::MAX, |interval, window| {
+            *window = 0..=*interval.end().min(window.end());
+            first = Some(*window.end() as u64);
+        });
+        first
+    }
+
+    /// The generation at which the last possible collision is over, unless they are all over already.
+    pub(super) fn last_collision_end(&self) -> Option<u64> {
+        let mut last = None;
+        visit_collisions(&self.objects, self.interaction_distance, 0..=i64::MAX, |interval, window| {
+            *window = *interval.end()..=i64::MAX;
+            last = Some(*interval.end() as u64);
+        });
+        last
     }
 
     /// The cells at `generation`, assuming that no objects interact.

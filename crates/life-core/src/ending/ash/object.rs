@@ -9,7 +9,7 @@ use super::pseudo_objects;
 use crate::apgcode::Apgcode;
 use crate::cells::{Builder, Cells, Run};
 use crate::ending::context::RuleContext;
-use crate::geometry::Point;
+use crate::geometry::{Cuboid, Point};
 use crate::limits::LimitError;
 
 /// The most cells that an object may have, summed over its phases.
@@ -109,6 +109,14 @@ impl PlacedObject {
         let Point { x, y, z } = self.object.displacement;
         let travelled = Point::new_3d(whole_periods * x, whole_periods * y, whole_periods * z);
         (&self.object.phases[phase as usize], self.origin.plus(travelled))
+    }
+
+    /// The bounding box at `generation`.
+    pub(in crate::ending) fn bounds_at(&self, generation: i64) -> Option<Cuboid> {
+        let (phase, offset) = self.phase_at(generation);
+        let Cuboid { start, end } = phase.cuboid()?;
+        let [start, end] = [start, end].map(|corner| offset.plus(corner.into()).into());
+        Some(Cuboid { start, end })
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn split(context: &RuleContext, cycle: &[Cells]) -> Result<Vec<Vec<Ce
     }
     let mut parts = Vec::new();
     for cluster in cluster_cycles(ClusterBuilder::interacting(context), cycle)? {
-        let islands = cluster_cycles(ClusterBuilder::touching(context), &cluster)?;
+        let islands = cluster_cycles(ClusterBuilder::islands(context), &cluster)?;
         if islands.len() == 1 || all_evolve_alone(context, &islands)? {
             parts.extend(islands);
         } else if islands.len() > IslandSet::BITS as usize {

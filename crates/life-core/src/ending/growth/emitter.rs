@@ -1,7 +1,8 @@
 //! Proves the growth of guns, rakes and puffers.
 //!
 //! 1. **Find the sources.** Each active piece must reappear, in place or moved, after a common period. The pieces
-//!    that move alike form one source.
+//!    that move alike form one source. If that fails, the source takes in the ash around it that reappears in the
+//!    same way: catalysts, gliders on their way between its parts, and debris that it has yet to destroy.
 //! 2. **Separate the output.** A source is run alone for one period. What is there besides the source itself must
 //!    be periodic objects.
 //! 3. **Find the horizon.** Sources, streams of output and ash make a [`Model`] of all later generations, which is
@@ -15,11 +16,11 @@ use std::sync::Arc;
 use super::path::{Maximum, Path, Variable, Velocity, maximum};
 use super::{Clues, MAX_ASH_PERIOD, Proof, divisors};
 use crate::cells::{Builder, Cells};
-use crate::ending::ash::object::{Object, ObjectCache, PlacedObject, checked_lcm, common_period};
+use crate::ending::ash::object::{Object, ObjectCache, PlacedObject, cells_at, checked_lcm, common_period};
 use crate::ending::ash::{Ash, Snapshot, census_of};
 use crate::ending::context::RuleContext;
 use crate::ending::verdict::{Growth, ObjectKind};
-use crate::geometry::Point;
+use crate::geometry::{Cuboid, Point};
 use crate::limits::LimitError;
 
 /// The source's period is looked for among this many multiples of the population's, and their divisors.
@@ -32,7 +33,14 @@ const MAX_SOURCES: usize = 8;
 /// less under a slow rule.
 const MAX_CELLS_PER_PERIOD: u64 = 1 << 24;
 
+/// The limit is this many times as high once the active pieces have reappeared.
+const LIKELY_PERIOD_ALLOWANCE: u64 = 8;
+
+/// A source first takes in the ash within this many times the rule's range of its activity.
+const NEAR_MARGIN: i64 = 8;
+
 /// Active cells that reappear together, and how far they have moved by then.
+#[derive(Clone)]
 struct Candidate {
     cells: Cells,
     displacement: Point,
@@ -64,35 +72,98 @@ pub(super) fn prove(
     clues: Clues,
     object_cache: &mut ObjectCache,
 ) -> Result<Option<Proof>, LimitError> {
-    let Some(ash) = snapshot.ash.merged(MAX_ASH_PERIOD, object_cache)? else { return Ok(None) };
     let mut future = snapshot.engine.fork();
-    for multiple in (1..=MAX_PERIOD_MULTIPLE).map(|factor| factor * clues.population_period) {
-        if multiple * future.population() > MAX_CELLS_PER_PERIOD / object_cache.context.slowdown {
+    for factor in 1..=MAX_PERIOD_MULTIPLE {
+        let multiple = factor * clues.population_period;
+        // The first multiple is always affordable, since the run so far is several times as long.
+        if factor > 1 && multiple * future.population() > MAX_CELLS_PER_PERIOD / object_cache.context.slowdown
+        {
             break;
         }
         future.step(clues.population_period)?;
-        let Some(candidates) =
-            find_candidates(&snapshot.active, &future.cells()?, multiple, &object_cache.context)?
-        else {
+        let later = future.cells()?;
+        let Some(bare) = find_candidates(&snapshot.active, &later, multiple, &object_cache.context)? else {
             continue;
         };
-        let Some(period) = least_period(&candidates, multiple, &object_cache.context)? else { continue };
-        let mut sources = Vec::new();
-        for candidate in candidates {
-            let displacement = scaled(candidate.displacement, period, multiple).unwrap_or_default();
-            let Some(source) = run_source(candidate.cells, displacement, period, object_cache)? else {
-                return Ok(None);
-            };
-            sources.push(source);
+        let range = object_cache.context.range;
+        let mut ash_count = None;
+        let mut has_returned = false;
+        for margin in [None, Some(NEAR_MARGIN * range), Some(multiple as i64 * range)] {
+            let (mut candidates, mut ash) = (bare.clone(), snapshot.ash.clone());
+            if let Some(margin) = margin {
+                take_in_ash(&mut candidates, &mut ash, &later, multiple, margin)?;
+            }
+            if ash_count.replace(ash.objects().len()) == Some(ash.objects().len()) {
+                continue;
+            }
+            let Some(period) = least_period(&candidates, multiple, &object_cache.context)? else { continue };
+            for candidate in &mut candidates {
+                candidate.displacement = scaled(candidate.displacement, period, multiple).unwrap_or_default();
+            }
+            if let Some(proof) = prove_sources(candidates, period, &ash, snapshot, clues, object_cache)? {
+                return Ok(Some(proof));
+            }
+            has_returned = true;
         }
-        let model = Model { period, sources, ash: &ash };
-        let Some(encounters) = model.encounters(object_cache.context.interaction_distance()) else {
-            return Ok(None);
-        };
-        let holds = model.holds_for_ever(snapshot, &encounters, clues)?;
-        return Ok(if holds { model.proof(snapshot, &encounters, clues) } else { None });
+        if has_returned {
+            break;
+        }
     }
     Ok(None)
+}
+
+/// Tries the model in which `candidates`, which reappear after `period`, are the sources.
+fn prove_sources(
+    candidates: Vec<Candidate>,
+    period: u64,
+    ash: &Ash,
+    snapshot: &Snapshot,
+    clues: Clues,
+    object_cache: &mut ObjectCache,
+) -> Result<Option<Proof>, LimitError> {
+    let Some(ash) = ash.merged(MAX_ASH_PERIOD, object_cache)? else { return Ok(None) };
+    let mut sources = Vec::new();
+    for Candidate { cells, displacement } in candidates {
+        let Some(source) = run_source(cells, displacement, period, object_cache)? else { return Ok(None) };
+        sources.push(source);
+    }
+    if sources.iter().all(|source| source.output.objects().is_empty()) {
+        return Ok(None);
+    }
+    let model = Model { period, sources, ash: &ash };
+    let Some(encounters) = model.encounters(object_cache.context.interaction_distance()) else {
+        return Ok(None);
+    };
+    let holds = model.holds_for_ever(snapshot, &encounters, clues)?;
+    Ok(if holds { model.proof(snapshot, &encounters, clues) } else { None })
+}
+
+/// Moves into each candidate the objects of `ash` that reappear with it in `later`, and lie within `margin` of the box
+/// around its activity. That box also holds the objects that are disturbed in the `generations` until then.
+fn take_in_ash(
+    candidates: &mut [Candidate],
+    ash: &mut Ash,
+    later: &Cells,
+    generations: u64,
+    margin: i64,
+) -> Result<(), LimitError> {
+    let is_in_later = |placed: &PlacedObject, age: u64, shift: Point| {
+        let (phase, offset) = placed.phase_at(age as i64);
+        contains(later, phase, offset.plus(shift))
+    };
+    for Candidate { cells, displacement } in candidates {
+        let reappears = |placed: &PlacedObject| is_in_later(placed, 0, *displacement);
+        let is_used_up =
+            |placed: &&_| reappears(placed) && !is_in_later(placed, generations, Point::default());
+        let boxes = ash.objects().iter().filter(is_used_up).filter_map(|placed| placed.bounds_at(0));
+        let area = boxes.chain(cells.cuboid()).reduce(Cuboid::union).unwrap_or_default().widened([margin; 3]);
+        let parts = ash.extract(|placed| area.contains(placed.origin.into()) && reappears(placed));
+        let mut whole = Builder::default();
+        whole.put_cells(cells, Point::default());
+        whole.put_cells(&cells_at(&parts, 0)?, Point::default());
+        *cells = whole.finish()?;
+    }
+    Ok(())
 }
 
 /// Groups the `active` pieces by how far they have moved in `later`. Returns `None` if one has not reappeared.
@@ -169,13 +240,17 @@ fn least_period(
             };
             // A false candidate may explode, so its population is watched on the way.
             while generation < period
-                && alone.population() * period <= MAX_CELLS_PER_PERIOD / context.slowdown
+                && alone.population() * period
+                    <= LIKELY_PERIOD_ALLOWANCE * MAX_CELLS_PER_PERIOD / context.slowdown
             {
                 alone.step(1)?;
                 generation += 1;
             }
             if generation == period && contains(&alone.cells()?, &candidate.cells, displacement) {
                 confirmed.push(period);
+                if candidates.len() == 1 {
+                    break;
+                }
             }
         }
         periods = confirmed;
@@ -297,9 +372,7 @@ impl Model<'_> {
                 encounters.add(path, &other, distance)?;
             }
         }
-        let last_in_ash =
-            self.ash.collision_intervals().iter().map(|interval| *interval.end()).fold(0, i64::max);
-        encounters.last_single = encounters.last_single.max(last_in_ash as u64);
+        encounters.last_single = encounters.last_single.max(self.ash.last_collision_end().unwrap_or(0));
         Some(encounters)
     }
 
@@ -342,7 +415,9 @@ impl Model<'_> {
                 return Ok(false);
             }
         }
-        if encounters.period.saturating_mul(real.population()) > MAX_CELLS_PER_PERIOD {
+        if encounters.period.saturating_mul(real.population())
+            > LIKELY_PERIOD_ALLOWANCE * MAX_CELLS_PER_PERIOD
+        {
             return Ok(false);
         }
         for time in horizon..=horizon + encounters.period {
@@ -354,7 +429,7 @@ impl Model<'_> {
         Ok(true)
     }
 
-    /// Describes the growth. Returns `None` if nothing is emitted, or if the output's common period is too long to run.
+    /// Describes the growth. Returns `None` if the output's common period is too long to run.
     fn proof(mut self, snapshot: &Snapshot, encounters: &Encounters, clues: Clues) -> Option<Proof> {
         // An oscillator or spaceship with a long period was taken for a source, but emits nothing.
         self.sources.retain(|source| !source.output.objects().is_empty());

@@ -19,8 +19,11 @@ use crate::cells::Cells;
 use crate::engine::Engine;
 use crate::limits::LimitError;
 
-/// The fewest generations over which cells are traced before and after the snapshot. Sparks last about this long.
+/// Cells are traced for at least this long before and after the snapshot, if affordable. Sparks last about this long.
 const MIN_TRACE_GENERATIONS: u64 = 32;
+
+/// No proof is tried for a pattern so large that it cannot be traced for this many generations.
+const MIN_AFFORDABLE_TRACE: u64 = 8;
 
 /// The most cells that one trace may follow, summed over its generations. It is less under a slow rule.
 const MAX_TRACED_CELLS: u64 = 1 << 21;
@@ -68,7 +71,7 @@ pub(super) fn prove(
     // Stepping is about half of the cost of a trace.
     let affordable =
         MAX_TRACED_CELLS / object_cache.context.slowdown.div_ceil(2) / (2 * engine.population().max(1));
-    if affordable < MIN_TRACE_GENERATIONS {
+    if affordable < MIN_AFFORDABLE_TRACE {
         return Ok(None);
     }
     let trace = wanted.min(affordable).next_multiple_of(object_cache.context.rule_period);

@@ -114,6 +114,17 @@ fn try_maximum(variable: Variable, a: &Path, b: &Path, distance: i64) -> Option<
         system.push(combine(a_scale, a_edge(a_max + distance), -b_scale, b_edge(b_min))?);
         system.push(combine(b_scale, b_edge(b_max + distance), -a_scale, a_edge(a_min))?);
     }
+    // Most objects are out of reach of copy 0 at its birth, on a side that neither time nor later copies come nearer to.
+    let copy_period = i128::from(a.source.map_or(0, |source| source.period));
+    for &[time, copy, other_copy, constant] in &system[4..] {
+        if time <= 0
+            && other_copy <= 0
+            && time.checked_mul(copy_period)?.checked_add(copy)? <= 0
+            && time.checked_mul(a.birth.into())?.checked_add(constant)? < 0
+        {
+            return Some(Maximum::NeverNear);
+        }
+    }
     for other in [Variable::FirstCopy, Variable::SecondCopy, Variable::Time] {
         if other != variable {
             system = eliminate(&system, other as usize)?;

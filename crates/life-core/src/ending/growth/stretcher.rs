@@ -75,7 +75,7 @@ pub(super) fn prove(
 
     let Some(ash) = snapshot.ash.merged(MAX_ASH_PERIOD, object_cache)? else { return Ok(None) };
     let context = &object_cache.context;
-    if ash.collision_intervals().iter().any(|interval| *interval.end() >= 0) {
+    if ash.first_collision_end().is_some() {
         return Ok(None);
     }
     // Ash that may touch the pattern is harmless if the two together stretch in the same way.

@@ -67,6 +67,25 @@ fn a_block_beside_the_stream_is_no_obstacle() {
 }
 
 #[test]
+fn gliders_in_flight_between_the_parts_of_a_gun_belong_to_it() {
+    let mut merger = Merger::new(placed(GOSPER_GLIDER_GUN, 0, 0)).unwrap();
+    merger.add(placed(EATER, 2000, 2000 - 14)).unwrap();
+    let ending = classify_together(merger.finish().unwrap(), placed(GOSPER_GLIDER_GUN, 2100, 2000));
+    assert_eq!(summary(&ending), (ObjectKind::Gun, 30, Some(Point::default()), "xq4_153:1".into()));
+}
+
+/// Gosper's puffer train is a B-heptomino between two lightweight spaceships. Its smoke leaves and destroys still lifes.
+#[test]
+fn debris_that_a_puffer_has_yet_to_destroy_belongs_to_it() {
+    const SPACESHIP: &str = "3bo$4bo$o3bo$b4o!";
+    let mut merger = Merger::new(placed(SPACESHIP, 0, 0)).unwrap();
+    merger.add(placed(SPACESHIP, 0, 14)).unwrap();
+    let ending = classify_together(merger.finish().unwrap(), placed("o$b2o$2bo$2bo$bo!", 0, 7));
+    let (kind, period, displacement, _) = summary(&ending);
+    assert_eq!((kind, period, displacement), (ObjectKind::Puffer, 140, Some(Point::new(70, 0))));
+}
+
+#[test]
 fn two_sources_may_move_differently() {
     let ending = classify_together(placed(GOSPER_GLIDER_GUN, 600, -200), placed(SWITCH_ENGINE_SEED, 0, 0));
     assert_eq!(summary(&ending), (ObjectKind::Puffer, 1440, None, "xq4_153:48 xs4_33:40".into()));
@@ -108,4 +127,6 @@ fn the_work_limit_stops_a_slow_explosion() {
     let replicator = "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!".parse().unwrap();
     let ending = Classifier::default().max_work(100_000).classify(&replicator);
     assert_eq!((ending.end, ending.limit), (EndingKind::Undecided, Some(UndecidedReason::Work)));
+    let reason = Classifier::default().max_generations(3000).identify(&replicator).reason.unwrap();
+    assert!(reason.ends_with("suggests growth like a replicator's (not proved)"), "{reason}");
 }

@@ -5,6 +5,7 @@ use num_integer::gcd;
 use super::Identity;
 use crate::apgcode::Apgcode;
 use crate::ending::common_name_under;
+use crate::ending::periodicity::ApparentGrowth;
 use crate::ending::verdict::{Ending, EndingKind, UndecidedReason};
 use crate::geometry::Point;
 use crate::rule::Tiling;
@@ -144,6 +145,15 @@ pub(super) fn reason(ending: &Ending) -> String {
         Some(period) => format!(", and the population had followed a regular course with period {period}"),
         None => String::new(),
     };
+    let suggestion = ending.apparent_growth.map_or(String::new(), |growth| {
+        let growth = match growth {
+            ApparentGrowth::Linear => "linear growth",
+            ApparentGrowth::Quadratic => "quadratic growth",
+            ApparentGrowth::Cubic => "cubic growth",
+            ApparentGrowth::Replicator => "growth like a replicator's",
+        };
+        format!("; the population suggests {growth} (not proved)")
+    });
     let error = ending.error.map(|error| format!(" ({error})")).unwrap_or_default();
-    format!("{cause}{error}; there were {population} cells{trend}")
+    format!("{cause}{error}; there were {population} cells{trend}{suggestion}")
 }

@@ -45,6 +45,9 @@ const MAX_TREND_SEARCH_INTERVAL: u64 = 4096;
 const PROOF_LOOKAHEAD_FACTOR: u64 = 2;
 const MIN_PROOF_GENERATIONS: u64 = 8192;
 
+/// A proof is attempted at once if the population's period is more than this many times any that was tried.
+const NEW_PERIOD_FACTOR: u64 = 16;
+
 /// An object of an unfinished pattern counts as settled if nothing touches it for this many generations either way.
 const SETTLED_GENERATIONS: u64 = 16;
 
@@ -99,6 +102,7 @@ pub(super) fn classify(
         Ending::undecided(limit, run.generation(), run.population())
     };
     ending.population_period = detector.population_period;
+    ending.apparent_growth = periodicity::apparent_growth(run.populations());
     let remains = lists_partial.then(|| settled_so_far(&run, ending.generation, object_cache)).transpose();
     ending.error = error.or(remains.as_ref().err().copied());
     Ok(Classification { ending, remains: remains.unwrap_or(None) })
@@ -129,6 +133,8 @@ struct EndingDetector {
     /// The earliest generation for the next attempt to prove growth, and the number that have failed.
     next_proof: u64,
     failed_proofs: u32,
+    /// The longest population period with which a proof has been attempted.
+    longest_tried_period: u64,
     /// The period, in generations, of the trend that the last search found.
     population_period: Option<u64>,
 }
@@ -141,6 +147,7 @@ impl EndingDetector {
             failed_attempts: 0,
             next_proof: 0,
             failed_proofs: 0,
+            longest_tried_period: 0,
             population_period: None,
         }
     }
@@ -208,9 +215,12 @@ impl EndingDetector {
         object_cache: &mut ObjectCache,
     ) -> Result<Option<Classification>, LimitError> {
         let generation = run.generation();
-        if generation < self.next_proof {
+        // A source with a long period may show a short, false one first, which must not delay the true one.
+        if generation < self.next_proof && population_period <= NEW_PERIOD_FACTOR * self.longest_tried_period
+        {
             return Ok(None);
         }
+        self.longest_tried_period = self.longest_tried_period.max(population_period);
         let max_generations_ahead = (PROOF_LOOKAHEAD_FACTOR * generation).max(MIN_PROOF_GENERATIONS);
         let clues = Clues { population_period, failed_attempts: self.failed_proofs, max_generations_ahead };
         // Attempts at doubling generations cost, in all, a fixed multiple of the last one.
@@ -271,10 +281,8 @@ fn try_separate(
     let mut collision_wait = None;
     for separate in methods {
         let Some(ash) = separate(run.engine(), max_period, object_cache)? else { continue };
-        let collisions = ash.collision_intervals();
-        // An interval with a negative end lies in the past.
-        let future_ends = collisions.iter().filter_map(|interval| u64::try_from(*interval.end()).ok());
-        let Some(first_end) = future_ends.min() else {
+        let Some(first_end) = ash.first_collision_end() else {
+            let collisions = ash.collisions_since(-(run.generation() as i64));
             let ending = onset::ash_ending(run, ash, &collisions, &object_cache.context.encoder)?;
             return Ok(Separation::Settled(ending));
         };
