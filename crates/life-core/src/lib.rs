@@ -21,11 +21,13 @@
 //! | run | [`UniverseBuilder`], [`Universe`] |
 //! | find how it ends | [`Classifier`], [`Ending`] |
 //! | add up many endings | [`tally::Tally`] |
+//! | count how many soups end | [`census::Census`] |
 //!
 //! The `examples` folder has short programs for these jobs.
 
 mod apgcode;
 mod cells;
+pub mod census;
 mod edit;
 mod ending;
 mod engine;

@@ -37,6 +37,7 @@ pub use remains::Piece;
 use remains::{Classification, Remains};
 use unbounded::CommonAshClassifier;
 use verdict::Budget;
+pub(crate) use verdict::CONFIRMATION_GENERATIONS;
 pub use verdict::{Ending, EndingKind, Growth, ObjectKind, ParseEndingKindError, UndecidedReason};
 
 use crate::BigInt;

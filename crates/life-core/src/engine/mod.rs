@@ -5,6 +5,7 @@
 //! | [`binary::tiles`] | two-state 3x3 rules | long runs |
 //! | [`binary::small`] | the same rules, on the infinite plane | soups, which the classifier samples often |
 //! | [`binary::bitboard`] | Life-like rules on grids of up to 64 cells | classifying small boards |
+//! | [`binary::sliced`] | two-state 3x3 rules on grids of up to 1,024 cells | a census, 512 boards at once |
 //! | [`chunks`] | every other rule and grid | long runs and the classifier |
 //! | [`hashlife`] | rules of range 1 on the infinite plane | patterns that repeat in space or time |
 //! | [`reference`](mod@reference) | everything, cell by cell | checking the others |
@@ -23,6 +24,7 @@ mod simd;
 pub(crate) mod testing;
 
 pub(crate) use binary::bitboard::BitboardGrid;
+pub(crate) use binary::sliced::{Lanes, SlicedGrid};
 pub(crate) use binary::small::{BoardEngine, Frame, SavedBoard};
 pub(crate) use period_finder::CycleDetector;
 pub use run::builder::{EngineKind, UniverseBuilder};

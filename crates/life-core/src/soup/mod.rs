@@ -16,6 +16,7 @@ pub use spec::SoupSpec;
 pub(crate) use spec::split_name;
 pub use symmetry::Symmetry;
 
+use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::pattern::CellStorage;
 use crate::pattern::{Metadata, Pattern};
@@ -71,28 +72,44 @@ impl SoupGenerator {
 
     /// Soup `number`, counted from 0. Each soup is made independently, so soups can be made in any order.
     pub fn soup(&self, number: u128) -> Result<Pattern, SoupError> {
+        let mut soup = self.unnamed_soup(number)?;
+        soup.metadata.name = Some(self.name(number));
+        Ok(soup)
+    }
+
+    pub(crate) fn name(&self, number: u128) -> String {
+        [&self.name_prefix, decimal(&mut itoa::Buffer::new(), number)].concat()
+    }
+
+    #[inline]
+    pub(crate) fn unnamed_soup(&self, number: u128) -> Result<Pattern, SoupError> {
+        Ok(Pattern {
+            storage: CellStorage::List(self.cells(number)?),
+            rule: self.rule.clone(),
+            generation: Default::default(),
+            metadata: Metadata::default(),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self, number: u128) -> Result<Cells, SoupError> {
         if number >= self.count {
             return Err(SoupError::Number);
         }
-        let mut digits = itoa::Buffer::new();
-        // Formatting a `u64` is faster than formatting a `u128`.
-        let digits = match u64::try_from(number) {
-            Ok(number) => digits.format(number),
-            Err(_) => digits.format(number),
-        };
         let cells = match self.spec.states {
-            2 => bits::fill(&self.spec, number, digits, self.corner),
+            2 => bits::fill(&self.spec, number, decimal(&mut itoa::Buffer::new(), number), self.corner),
             _ => states::fill(&self.spec, number, self.corner),
         };
-        let mut name = String::with_capacity(self.name_prefix.len() + digits.len());
-        name.extend([&self.name_prefix, digits]);
-        let metadata = Metadata { name: Some(name), ..Metadata::default() };
-        Ok(Pattern {
-            storage: CellStorage::List(cells.finish()?),
-            rule: self.rule.clone(),
-            generation: Default::default(),
-            metadata,
-        })
+        Ok(cells.finish()?)
+    }
+}
+
+#[inline]
+fn decimal(digits: &mut itoa::Buffer, number: u128) -> &str {
+    // Formatting a `u64` is faster than formatting a `u128`.
+    match u64::try_from(number) {
+        Ok(number) => digits.format(number),
+        Err(_) => digits.format(number),
     }
 }
 

@@ -37,11 +37,17 @@ impl GameLimits {
         *self == Self::default()
     }
 
+    pub(crate) fn generations(self) -> u64 {
+        self.max_generations.unwrap_or(Classifier::MAX_GENERATIONS)
+    }
+
+    pub(crate) fn growth(self) -> u64 {
+        self.max_growth.unwrap_or(Classifier::MAX_GROWTH)
+    }
+
     /// A classifier with these limits.
     pub fn classifier(self) -> Classifier {
-        let classifier = Classifier::default()
-            .max_generations(self.max_generations.unwrap_or(Classifier::MAX_GENERATIONS))
-            .max_growth(self.max_growth.unwrap_or(Classifier::MAX_GROWTH));
+        let classifier = Classifier::default().max_generations(self.generations()).max_growth(self.growth());
         self.max_work.into_iter().fold(classifier, Classifier::max_work)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::coverage::{Coverage, Search};
-use super::{CountWithExample, GameLimits, Tally, TallyError};
+use super::{CountWithExample, GameLimits, Interruption, Tally, TallyError};
 use crate::ending::EndingKind;
 use crate::soup::Shard;
 
@@ -14,6 +15,9 @@ const VERSION: u32 = 1;
 /// The JSON object. Fields marked `skip_deserializing` are derived from the others, and are only for its readers.
 #[derive(Serialize, Deserialize)]
 struct StoredTally {
+    /// Present in the totals that a census saves as it goes. Only that census can complete them.
+    #[serde(default, skip_serializing)]
+    resume: Option<IgnoredAny>,
     /// Present only in the totals of one rule, and null if their games did not say which.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rule: Option<Option<String>>,
@@ -129,6 +133,7 @@ impl Tally {
         }
         let longest = self.longest.clone().map(|game| Longest { name: game.example, steps: game.number });
         let stored = StoredTally {
+            resume: None,
             rule: rule.map(|rule| (!rule.is_empty()).then(|| rule.to_owned())),
             games: self.games(),
             partial: !self.gaps().is_empty(),
@@ -147,6 +152,12 @@ impl Tally {
         };
         // Serialising cannot fail, because every map key is a string or a number.
         serde_json::to_string(&stored).unwrap_or_default()
+    }
+
+    /// The JSON of each entry of `searches`.
+    pub(crate) fn stored_searches(&self) -> impl Iterator<Item = String> {
+        let searches = self.coverage.searches.iter().map(StoredSearch::from);
+        searches.map(|search| serde_json::to_string(&search).unwrap_or_default())
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote, in this version or an earlier one.
@@ -189,6 +200,9 @@ impl Tally {
         }
         if stored.interrupted {
             tally.interrupt();
+        }
+        if stored.resume.is_some() {
+            tally.interruption = Interruption::Anywhere;
         }
         Ok((tally, stored.rule.flatten()))
     }
