@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 CARGO_TARGET_DIR ?= target
 
 BIN := $(abspath $(CARGO_TARGET_DIR))/release
-TOOLS := life-classify life-edit life-parse life-play life-render life-search life-soup life-stats life-step
+TOOLS := life-census life-classify life-edit life-parse life-play life-render life-search life-soup life-stats life-step
 
 ROOT = $(DESTDIR)$(PREFIX)
 MAN := share/man/man1
@@ -11,7 +11,7 @@ FOR_BASH := share/bash-completion/completions
 FOR_ZSH := share/zsh/site-functions
 FOR_FISH := share/fish/vendor_completions.d
 
-.PHONY: build demo test test-arm bench fuzz gallery install uninstall clean
+.PHONY: build demo test test-arm test-parallel test-slurm bench fuzz gallery install uninstall clean
 
 build:
 	$(CARGO) build --release --locked
@@ -25,6 +25,10 @@ test:
 # Needs qemu-user, gcc-aarch64-linux-gnu and `rustup target add aarch64-unknown-linux-gnu`.
 test-arm:
 	CARGO="$(CARGO)" bash tests/arm.sh
+
+# These run the recipes of docs/clusters.md, on servers that they start on loopback. Each script says what it needs.
+test-parallel test-slurm: test-%: build
+	PATH="$(BIN):$$PATH" bash tests/$*.sh
 
 # ONLY=dense runs the rows whose names contain that word.
 bench:

@@ -1,33 +1,43 @@
 #!/usr/bin/env bash
-# Runs the GNU parallel recipe of docs/census.md with one shard killed, resumes it, and compares the
-# merged totals with those of one run. It needs GNU parallel, and the tools on PATH.
-set -euo pipefail
+# Runs the GNU parallel recipe of docs/clusters.md through an ssh server that it starts on loopback. One shard is
+# killed and run again, and the merged totals are compared with those of one run.
+# It needs GNU parallel, OpenSSH's client and server, rsync, and the tools on PATH.
+source "$(dirname "$0")/recipes.sh"
 
-recipe=$(sed -n '/^```sh title="search.sh"$/,/^```$/p' "$(dirname "$0")/../docs/census.md" | sed '1d;$d')
-recipe=${recipe//1e6/2000}
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-cd "$folder"
-echo "$recipe" > search.sh
+port=$((20000 + RANDOM % 10000))
+for key in host user; do ssh-keygen -q -t ed25519 -N '' -f $key-key; done
+mkdir remote
+cat > sshd_config <<CONFIG
+ListenAddress 127.0.0.1:$port
+HostKey $folder/host-key
+AuthorizedKeysFile $folder/user-key.pub
+AuthenticationMethods publickey
+StrictModes no
+PidFile none
+ForceCommand cd $folder/remote && export HOME=$folder/remote PATH="$PATH" && eval "\$SSH_ORIGINAL_COMMAND"
+CONFIG
+echo "[127.0.0.1]:$port $(cat host-key.pub)" > known_hosts
+cat > ssh_config <<CONFIG
+HostName 127.0.0.1
+Port $port
+IdentityFile $folder/user-key
+IdentitiesOnly yes
+UserKnownHostsFile $folder/known_hosts
+BatchMode yes
+CONFIG
+# A server that runs as root needs this empty folder, which is otherwise made when the system's own server starts.
+((EUID != 0)) || mkdir -p /run/sshd
+start /usr/sbin/sshd -D -e -f "$folder/sshd_config"
+export PARALLEL_HOME=$folder/home PARALLEL_SSH="ssh -F $folder/ssh_config"
+await $PARALLEL_SSH node true
 
-# The first time that shard 3 is asked for, its soups stop half way and their maker is killed.
-mkdir trap
-cat > trap/life-soup <<SCRIPT
-#!/usr/bin/env bash
-if [[ " \$* " == *' 3/8 '* ]] && mkdir "$folder/killed" 2> /dev/null; then
-    "$(command -v life-soup)" "\$@" | awk '/^#CXRLE/ && ++soups > 100 { exit } 1'
-    kill -KILL \$\$
-fi
-exec "$(command -v life-soup)" "\$@"
-SCRIPT
-chmod +x trap/life-soup
-export PATH=$folder/trap:$PATH PARALLEL_HOME=$folder/home
+echo node > hosts
+recipe search.sh | sed "s/1e6/$SOUPS/" > search.sh
+if bash search.sh; then fail 'a killed shard went unnoticed'; fi
+if life-stats shard-*.json > /dev/null; then fail 'a short shard was merged as if whole'; fi
+bash search.sh 2>&1 | grep 'going on' || fail 'the killed shard did not resume'
 
-if bash search.sh; then echo 'a killed shard went unnoticed' >&2; exit 1; fi
-if life-stats shard-*.json > /dev/null; then echo 'a short shard was merged as if whole' >&2; exit 1; fi
-bash search.sh
-
-runs=$(tail -n +2 search.log | wc -l)
-[[ $runs -eq 9 ]] || { echo "expected 8 jobs and 1 again, but there were $runs" >&2; exit 1; }
-life-soup --seed 1 --count 2000 | life-classify | life-stats --format json | cmp - total.json
-echo 'GNU parallel: the killed shard was run again, and the totals are those of one run'
+runs=$(grep -c $'\tnode\t' search.log)
+((runs == 9)) || fail "expected 8 remote jobs and 1 again, but there were $runs"
+check_totals
+echo 'GNU parallel: the killed shard was resumed over ssh, and the totals are those of one run'

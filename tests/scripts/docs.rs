@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::shell::transcript;
 
-pub(crate) const TOOLS: [&str; 9] = [
+pub(crate) const TOOLS: [&str; 10] = [
+    "life-census",
     "life-classify",
     "life-edit",
     "life-parse",

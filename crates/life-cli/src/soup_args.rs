@@ -111,6 +111,11 @@ pub struct Soups<'a> {
 impl SoupArgs {
     /// Checks the flags, and chooses a seed if there is none.
     pub fn soups(&self) -> Result<Soups<'_>> {
+        self.soups_with_seed(None)
+    }
+
+    /// As [`soups`](Self::soups), with a seed to use if the flags give none.
+    pub fn soups_with_seed(&self, default_seed: Option<u64>) -> Result<Soups<'_>> {
         let options = self.rule.options()?;
         let is_random = self.sample.is_some() || !(self.all || self.catagolue.is_some());
         let seed = match &self.seed {
@@ -126,7 +131,7 @@ impl SoupArgs {
                 ));
             }
             // 32 bits keep the soups' names short.
-            None => rand::random::<u32>().into(),
+            None => default_seed.unwrap_or_else(|| rand::random::<u32>().into()),
         };
         let rules = match &self.rules {
             Some(range) => Rules::in_range(range, self.sample.as_ref(), seed)?,
@@ -142,6 +147,11 @@ impl SoupArgs {
 }
 
 impl Soups<'_> {
+    /// The seed that was given or chosen.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// Each series in order: by rule, then by size, then by density.
     pub fn series(&self) -> impl Iterator<Item = Result<Series>> {
         self.rules.iter().flat_map(move |rule| {

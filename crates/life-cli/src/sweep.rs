@@ -52,7 +52,7 @@ impl Rules {
     }
 
     /// Each rule in order.
-    pub fn iter(&self) -> Box<dyn Iterator<Item = Rule> + '_> {
+    pub fn iter(&self) -> Box<dyn Iterator<Item = Rule> + Send + '_> {
         match self {
             Self::Kept(rules) => Box::new(rules.iter().cloned()),
             Self::Sample { range, size, seed } => Box::new(range.sample(*size, *seed)),
