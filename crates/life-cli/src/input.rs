@@ -200,7 +200,8 @@ struct OpenInput {
     is_pipe: bool,
     /// Whether a record with no name takes `origin` as its name, so that several files can be told apart.
     names_records: bool,
-    /// Whether it is an error for the input to end now, as it is for a named file that has given no record.
+    /// Whether it is an error for the input to end now, with no record. It is for a named file, and for a pipe whose
+    /// silence the other operands would hide from the file of `-o`.
     needs_record: bool,
     /// The pipe being read, until its writer is seen to have finished before any signal.
     unfinished_pipe: Cell<Option<Pipe>>,
@@ -242,7 +243,8 @@ impl Records {
             origin: name.into(),
             is_pipe: pipe.is_some(),
             names_records: is_file && self.has_several_operands,
-            needs_record: is_file,
+            needs_record: is_file
+                || pipe.is_some() && self.has_several_operands && self.output_file.is_some(),
             unfinished_pipe: pipe.into(),
         })
     }
@@ -297,7 +299,8 @@ impl Iterator for Records {
                 }
                 Some(Err(error)) => return Some(Err(with_location(&input.origin, error))),
                 None if input.needs_record => {
-                    return Some(Err(anyhow!("{}: the file is empty; it holds no pattern", input.origin)));
+                    let kind = if input.is_pipe { "pipe" } else { "file" };
+                    return Some(Err(anyhow!("{}: the {kind} is empty; it holds no pattern", input.origin)));
                 }
                 None => {
                     let was_unfinished = input.unfinished_pipe.take().is_some();

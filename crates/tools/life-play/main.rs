@@ -15,10 +15,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Parser;
 use life_cli::{
-    InputArgs, InterruptGuard, Interrupted, MemoryArgs, Output, OutputArgs, Record, Saver, ThreadArgs, note,
+    InputArgs, InterruptGuard, Interrupted, MemoryArgs, OutputArgs, Record, Saver, ThreadArgs, note,
     usage_error, warn,
 };
-use life_core::format::{Format, ReadOptions, Reader};
+use life_core::format::{ReadOptions, Reader};
 use life_core::{Pattern, UniverseBuilder};
 use life_session::Session;
 
@@ -120,13 +120,9 @@ fn play(mut args: Args) -> Result<()> {
 
 /// Writes a pattern to standard output as a stream, if it was meant for a file and could not be saved there.
 fn rescue(pattern: &Pattern, has_file: bool, error: anyhow::Error) -> Result<()> {
-    if !has_file {
-        return Err(error);
-    }
-    let mut saver = Saver::new(Format::Stream, Output::standard());
-    saver.write(pattern)?;
-    saver.finish()?;
-    Err(error.context("the pattern is on standard output"))
+    // An `Output` would take a closed pipe for success, and hide `error`.
+    let is_rescued = has_file && io::stdout().write_all(pattern.to_string().as_bytes()).is_ok();
+    Err(if is_rescued { error.context("the pattern is on standard output") } else { error })
 }
 
 /// Passes on the records that were not played.

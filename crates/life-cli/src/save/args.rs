@@ -12,7 +12,8 @@ use crate::errors::usage_error;
 
 /// File extensions that promise a format, so that no other may be written under them.
 const KNOWN_EXTENSIONS: &str = "7z apng bmp bz2 cells csv docx gif gz htm html jpeg jpg json lif life mc mcl mp4 npy \
-    npz ods pbm pdf pgm png pnm ppm rle rule svg table tar tif tiff tree tsv webm webp xls xlsb xlsm xlsx xz zip zst";
+    npz ods pbm pdf pgm png pnm ppm rle rule svg table tar tgz tif tiff tree tsv webm webp xls xlsb xlsm xlsx xz \
+    zip zst";
 
 /// The extensions of each format for patterns. The first format with an extension is the one that it implies.
 const PATTERN_EXTENSIONS: [(Format, &[&str]); 8] = [

@@ -15,7 +15,6 @@ use crate::pattern::Pattern;
 
 /// A format that a [`Reader`] can detect. The formats that can be written are in [`Format`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum InputFormat {
     /// RLE with or without a header, including Golly's extended RLE and its RLE3.
     Rle,
@@ -103,11 +102,14 @@ impl<'a> Reader<'a> {
             Some(InputFormat::Mcell) => Format::Mcell,
             Some(InputFormat::Life106 | InputFormat::Apgcode) | None => Format::Life106,
         };
-        // What the input's own format has no place for came from the options, and is not in the file.
+        // What the input's own format has no place for came from the options, unless a comment or a `#R` line gave it.
         let from_options = own_format.losses(&pattern);
+        let options = &self.context.options;
         let lost = format.losses(&pattern).into_iter().find(|loss| match loss {
             Loss::Name => format != Format::Csv,
             Loss::Comments => true,
+            Loss::Rule if own_format.is_two_state() && options.default_rule().is_life() => true,
+            Loss::Grid if own_format.is_two_state() && options.grid.is_none() => true,
             _ => own_format != format && !from_options.contains(loss),
         });
         if let Some(loss) = lost {

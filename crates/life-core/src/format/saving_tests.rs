@@ -169,6 +169,10 @@ fn a_file_is_not_replaced_by_less_than_it_holds() {
     for (text, format, lost) in [
         ("x = 1, y = 1, rule = B36/S23\no!", Format::Plaintext, "the rule"),
         ("#CXRLE Pos=0,0 Gen=2\nx = 1, y = 1\no!", Format::Life105, "the generation"),
+        ("!Rule: B36/S23\nOOO\n", Format::Plaintext, "the rule"),
+        ("#Life 1.06\n#R 23/36\n5 5\n", Format::Life106, "the rule"),
+        ("#Life 1.05\n#R B3/S23:T8,8\n*\n", Format::Life105, "the grid"),
+        ("[M2]\n#FRAMES 1\n*$\n", Format::Macrocell, "Golly's timeline"),
         ("#Life 1.06\n#D note\n5 5\n", Format::Life106, "the comments"),
         ("x = 1, y = 1, rule = Life\no!\n@RULE Life\n@COLORS\n1 0 0 0\n", Format::Rle, "this @RULE"),
         ("#MCell 4.20\n#SPEED 20\n#L A\n", Format::Mcell, "the line `#SPEED 20`"),

@@ -31,8 +31,7 @@ use super::syntax::rle_header::starts_like_header;
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
-use crate::pattern::CellStorage;
-use crate::pattern::Pattern;
+use crate::pattern::{CellStorage, Pattern};
 use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, set_state, split_id, state_at};
 use crate::rule::split_suffix;
 
@@ -198,8 +197,7 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
             // In another program's file, this line before the first node is an ordinary comment.
             _ if text == END => is_closed = must_be_closed || !reader.nodes.is_empty(),
             _ if let Some(line) = text.strip_prefix(RULE_FILE_PREFIX) => rule_file.extend([line, "\n"]),
-            // Golly's timeline frames are not read.
-            _ if text.starts_with("#FRAME") => {}
+            _ if text.starts_with("#FRAME") => context.pass_over(number, || "Golly's timeline".into())?,
             _ if let Some(program) = text.strip_prefix(NUMBERING_PREFIX) => {
                 has_lifelib_numbers = program.trim() == "lifelib";
             }

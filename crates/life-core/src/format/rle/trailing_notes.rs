@@ -8,6 +8,7 @@ use crate::format::syntax::notes::{CXRLE_PREFIX, read_hash_line, unquote};
 use crate::format::syntax::rle_header::is_header;
 use crate::format::{macrocell, mcell};
 use crate::pattern::Metadata;
+use crate::rule::is_rule_heading;
 
 /// Adds the lines up to the start of the next record to `notes`, as comments.
 pub(in crate::format) fn read(context: &mut ReadContext<'_>, notes: &mut Metadata) -> Result<(), ReadError> {
@@ -37,7 +38,7 @@ pub(in crate::format) fn read(context: &mut ReadContext<'_>, notes: &mut Metadat
         let Some(line) = context.lines.next()?.cloned() else { break };
         match line.text.trim() {
             "" => {}
-            text if text.starts_with("@RULE") => context.pass_over(line.number, || "this @RULE".into())?,
+            text if is_rule_heading(text) => context.pass_over(line.number, || "this @RULE".into())?,
             text if text.starts_with('#') => read_hash_line(text, notes),
             _ => notes.add_comment(&line.text),
         }
