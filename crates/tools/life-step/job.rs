@@ -51,36 +51,17 @@ impl Schedule {
 }
 
 pub(crate) struct Job {
-    builder: UniverseBuilder,
+    pub(crate) builder: UniverseBuilder,
     /// True if HashLife was asked for, until the warning that a pattern cannot use it has been printed.
-    expects_hashlife: bool,
-    schedule: Schedule,
-    interrupt: InterruptGuard,
-    records: Records,
-    saver: Saver,
-    last_flush: Instant,
+    pub(crate) expects_hashlife: bool,
+    pub(crate) schedule: Schedule,
+    pub(crate) interrupt: InterruptGuard,
+    pub(crate) records: Records,
+    pub(crate) saver: Saver,
+    pub(crate) last_flush: Instant,
 }
 
 impl Job {
-    pub(crate) fn new(
-        builder: UniverseBuilder,
-        kind: EngineKind,
-        schedule: Schedule,
-        interrupt: InterruptGuard,
-        records: Records,
-        saver: Saver,
-    ) -> Self {
-        Self {
-            builder,
-            expects_hashlife: kind == EngineKind::HashLife,
-            schedule,
-            interrupt,
-            records,
-            saver,
-            last_flush: Instant::now(),
-        }
-    }
-
     pub(crate) fn run(mut self) -> Result<()> {
         while let Some(record) = self.records.next() {
             if self.interrupt.is_interrupted() {

@@ -3,6 +3,7 @@
 mod job;
 
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
@@ -94,5 +95,6 @@ fn step(args: Args) -> Result<()> {
         .to_end
         .then(|| Classifier::default().max_generations(max_generations).stop_flag(interrupt.flag()));
     let schedule = Schedule { generations, classifier, every };
-    Job::new(builder, kind, schedule, interrupt, records, saver).run()
+    let expects_hashlife = kind == EngineKind::HashLife;
+    Job { builder, expects_hashlife, schedule, interrupt, records, saver, last_flush: Instant::now() }.run()
 }

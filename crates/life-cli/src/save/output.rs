@@ -8,7 +8,6 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
-use life_core::format::INCOMPLETE_LINE;
 use same_file::Handle;
 
 use super::replacement::{self, Replacement};
@@ -63,15 +62,9 @@ impl Sink {
 
 impl Drop for Sink {
     fn drop(&mut self) {
-        // The tool is already failing, so a further error has nobody to go to.
-        let buffer = &mut self.buffer;
-        if self.is_complete || self.replacement.is_some() || buffer.send(false).is_err() {
-            return;
-        }
-        let _ = buffer.send(true);
-        if buffer.is_pipe && buffer.cuts_lines && buffer.bytes_sent() > 0 {
-            let line = format!("{}{INCOMPLETE_LINE}\n", if buffer.is_at_line_start() { "" } else { "\n" });
-            let _ = buffer.sink.write_all(line.as_bytes());
+        if !self.is_complete && self.replacement.is_none() {
+            // The tool is already failing, so a further error has nobody to go to.
+            let _ = self.buffer.abandon();
         }
     }
 }

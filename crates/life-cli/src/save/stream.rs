@@ -5,6 +5,7 @@
 
 use std::io::{self, Write};
 
+use life_core::format::INCOMPLETE_LINE;
 use memchr::{memchr, memrchr};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -17,26 +18,29 @@ const LINE_START_BYTES: usize = 8;
 
 /// A buffered writer.
 pub(super) struct StreamBuffer<W> {
-    pub(super) sink: W,
+    sink: W,
     /// Whether a write must end within a line.
     pub(super) cuts_lines: bool,
-    pub(super) is_pipe: bool,
+    is_pipe: bool,
     buffer: Vec<u8>,
-    bytes_sent: u64,
+    has_sent: bool,
     is_at_line_start: bool,
 }
 
 impl<W: Write> StreamBuffer<W> {
     pub(super) fn new(sink: W, is_pipe: bool) -> Self {
-        Self { sink, cuts_lines: false, is_pipe, buffer: Vec::new(), bytes_sent: 0, is_at_line_start: true }
+        Self { sink, cuts_lines: false, is_pipe, buffer: Vec::new(), has_sent: false, is_at_line_start: true }
     }
 
-    pub(super) fn bytes_sent(&self) -> u64 {
-        self.bytes_sent
-    }
-
-    pub(super) fn is_at_line_start(&self) -> bool {
-        self.is_at_line_start
+    /// Sends what is buffered, and ends a stream that has begun in a pipe with a line that makes its reader fail.
+    pub(super) fn abandon(&mut self) -> io::Result<()> {
+        self.send(false)?;
+        self.send(true)?;
+        if self.is_pipe && self.cuts_lines && self.has_sent {
+            let line = format!("{}{INCOMPLETE_LINE}\n", if self.is_at_line_start { "" } else { "\n" });
+            self.sink.write_all(line.as_bytes())?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -63,7 +67,7 @@ impl<W: Write> StreamBuffer<W> {
                 break Err(error);
             }
             self.is_at_line_start = last_byte == b'\n';
-            self.bytes_sent += length as u64;
+            self.has_sent = true;
             rest = &rest[length..];
         };
         self.buffer.drain(..self.buffer.len() - rest.len());

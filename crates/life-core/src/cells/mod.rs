@@ -43,7 +43,6 @@ pub(crate) const fn shifted(bits: u64, columns: i64) -> u64 {
 
 /// Consecutive cells of one row that all have the same non-zero state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Run {
     /// The leftmost cell.
     pub start: Point,

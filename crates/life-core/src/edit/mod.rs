@@ -14,8 +14,7 @@ use transform::Isometry;
 use crate::cells::Cells;
 use crate::geometry::BigRect;
 use crate::limits::LimitError;
-use crate::pattern::CellStorage;
-use crate::pattern::Pattern;
+use crate::pattern::{CellStorage, Pattern};
 use crate::rule::{Grid, Rule};
 use crate::text::excerpt;
 
@@ -30,7 +29,6 @@ use crate::text::excerpt;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Edit {
     /// Translates by this many cells along x, y and z.
     Move([BigInt; 3]),
@@ -60,7 +58,6 @@ pub enum Axis {
 
 /// An edit was refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum EditError {
     /// The tiling or the grid does not allow the edit, or the patterns cannot be merged. The text says why.
     #[error("{0}")]

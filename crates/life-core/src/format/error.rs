@@ -42,7 +42,6 @@ impl Location {
 
 /// The input could not be read as a pattern.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct ReadError {
     /// Where reading stopped.
     pub location: Location,
@@ -73,7 +72,6 @@ impl std::error::Error for ReadError {}
 
 /// The cause of a [`ReadError`].
 #[derive(Debug, Error)]
-#[non_exhaustive]
 pub enum ReadErrorKind {
     /// The bytes could not be read or decompressed.
     #[error(transparent)]
@@ -141,7 +139,6 @@ impl<T, E: Into<ReadErrorKind>> AtLine<T> for Result<T, E> {
 
 /// The input was accepted, but may not mean what its author intended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Warning {
     /// Where it was noticed.
     pub location: Location,
@@ -153,7 +150,6 @@ pub struct Warning {
 
 /// The kind of a [`Warning`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum WarningKind {
     /// Either of two marks could be the live cell. [`ReadOptions::live_mark`](super::ReadOptions::live_mark)
     /// settles it.
@@ -175,7 +171,6 @@ impl Warning {
 
 /// A pattern could not be written.
 #[derive(Debug, Error)]
-#[non_exhaustive]
 pub enum WriteError {
     /// Writing to the output failed.
     #[error(transparent)]

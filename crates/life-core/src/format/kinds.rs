@@ -4,9 +4,8 @@ use std::fmt;
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
-    /// The format for pipes: macrocell if the pattern [prefers a quadtree](Pattern::prefers_quadtree), and
+    /// The format for pipes: macrocell if the pattern [prefers a quadtree](crate::Pattern::prefers_quadtree), and
     /// otherwise RLE.
     #[default]
     Stream,
@@ -28,7 +27,6 @@ pub enum Format {
 
 /// A part of a pattern that is gone once the pattern has been written and read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Loss {
     /// The rule, which the user can give again.
     Rule,

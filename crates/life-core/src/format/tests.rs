@@ -347,12 +347,8 @@ fn options_replace_the_rule_and_the_grid() {
             options = options.grid(grid.parse().unwrap());
         }
         let pattern = read_with(text.as_bytes(), options).unwrap().0.remove(0);
-        let corner = pattern.cells().unwrap().bounds().unwrap().top_left();
-        assert_eq!(
-            (pattern.rule.to_string().as_str(), (corner.x, corner.y)),
-            (want_rule, want_corner),
-            "{text:?}"
-        );
+        let Point { x, y, .. } = pattern.cells().unwrap().corner();
+        assert_eq!((pattern.rule.to_string().as_str(), (x, y)), (want_rule, want_corner), "{text:?}");
     }
 }
 
@@ -488,16 +484,10 @@ fn a_new_grid_shifts_the_pattern_only_along_its_lattice() {
     ] {
         let options = ReadOptions::default().rule(&rule.parse().unwrap()).grid(grid.parse().unwrap());
         let pattern = read_with(GLIDER.as_bytes(), options).unwrap().0.remove(0);
-        let shift = pattern
-            .cells()
-            .unwrap()
-            .translation_from(GLIDER.parse::<Pattern>().unwrap().cells().unwrap())
-            .unwrap();
-        assert!(
-            pattern.rule.lattice().allows(shift) && pattern.rule.to_string().ends_with(want),
-            "{}",
-            pattern.rule
-        );
+        let glider: Pattern = GLIDER.parse().unwrap();
+        let shift = pattern.cells().unwrap().translation_from(glider.cells().unwrap()).unwrap();
+        let rule = pattern.rule;
+        assert!(rule.lattice().allows(shift) && rule.to_string().ends_with(want), "{rule}");
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod downsample;
 pub(crate) mod history;
-pub(crate) mod live_cells;
 mod storage;
 
 pub use downsample::{DotView, Dots, Downsampler};
@@ -44,7 +43,6 @@ pub struct Pattern {
 
 /// Cells and a rule cannot be combined into a [`Pattern`].
 #[derive(Debug, Error)]
-#[non_exhaustive]
 pub enum PatternError {
     /// The rule cannot run on its grid.
     #[error(transparent)]
@@ -60,7 +58,6 @@ pub enum PatternError {
     OffGrid,
     /// A cell is in a state that the rule does not have.
     #[error("a cell is in state {state}, but the rule has only {states} states, numbered from 0")]
-    #[non_exhaustive]
     State {
         /// The highest state of any cell.
         state: u8,

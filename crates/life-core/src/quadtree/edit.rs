@@ -65,23 +65,22 @@ fn transform_plane(transform: Transform, mut plane: u64) -> u64 {
 }
 
 impl MemoTransform<NodeId> {
-    /// Copies node `id` of the arena `source`, transformed about its centre.
-    fn copy(&mut self, source: &NodeArena<Leaf>, id: NodeId, transform: Transform) -> NodeId {
+    /// Copies the lowest `planes` bit planes of node `id` of the arena `source`, transformed about its centre.
+    fn copy(&mut self, source: &NodeArena<Leaf>, id: NodeId, transform: Transform, planes: usize) -> NodeId {
         if id == EMPTY {
             return EMPTY;
         }
         self.memoised(id, |this| {
-            let (_, is_leaf) = split_id(id);
-            if is_leaf {
-                return this
-                    .arena
-                    .intern_leaf(source.leaf(id).map(|plane| transform_plane(transform, plane)));
+            if let (_, true) = split_id(id) {
+                let mut leaf = *source.leaf(id);
+                leaf[planes..].fill(0);
+                return this.arena.intern_leaf(leaf.map(|plane| transform_plane(transform, plane)));
             }
             let mut children = [EMPTY; 4];
             for (quadrant, child) in source.children(id).into_iter().enumerate() {
                 children[transform_index(transform, quadrant, 2)] = child;
             }
-            this.build_node(|this, quadrant| this.copy(source, children[quadrant], transform))
+            this.build_node(|this, quadrant| this.copy(source, children[quadrant], transform, planes))
         })
     }
 }
@@ -203,7 +202,7 @@ impl Quadtree {
     /// Applies one of the eight square transforms about cell (0, 0), and then translates by `offset`.
     pub(crate) fn transformed(&self, transform: Transform, offset: Point) -> Result<Self, LimitError> {
         let mut memo = MemoTransform::<NodeId>::new(NodeArena::default());
-        let root = memo.copy(&self.arena, self.root, transform);
+        let root = memo.copy(&self.arena, self.root, transform, self.planes);
         // `copy` works about the centre of the root, which is the centre of the 2x2 block whose top-left cell is
         // (-1, 0). Finding where that took the origin gives the translation that puts the origin back.
         let block_corner = Point::new(-1, 0);
@@ -211,6 +210,13 @@ impl Quadtree {
             transform.apply_within(Point::default().minus(block_corner), 2, 2).plus(block_corner);
         let shift = offset.minus(origin_image);
         Self::new(memo.arena, root, self.level)?.moved(&[shift.x.into(), shift.y.into()])
+    }
+
+    /// Keeps only the lowest bit of each state.
+    pub(crate) fn lowest_plane(&self) -> Result<Self, LimitError> {
+        let mut memo = MemoTransform::<NodeId>::new(NodeArena::default());
+        let root = memo.copy(&self.arena, self.root, Transform::IDENTITY, 1);
+        Self::new(memo.arena, root, self.level)
     }
 
     /// Keeps only the cells inside `rect`.
@@ -228,7 +234,7 @@ impl Quadtree {
     pub(crate) fn overlaid_with(&self, upper: &Self) -> Result<Self, LimitError> {
         let level = self.level.max(upper.level);
         let mut copier = MemoTransform::<NodeId>::new(self.arena.clone());
-        let upper_copy = copier.copy(&upper.arena, upper.root, Transform::IDENTITY);
+        let upper_copy = copier.copy(&upper.arena, upper.root, Transform::IDENTITY, upper.planes);
         let mut memo = MemoTransform::<[NodeId; 2]>::new(copier.arena);
         let lower_root = memo.expand_by(self.root, level - self.level);
         let upper_root = memo.expand_by(upper_copy, level - upper.level);

@@ -94,8 +94,7 @@ impl Quadtree {
         if self.root == EMPTY {
             return None;
         }
-        let top_left = [self.extreme(0, Extreme::Min), self.extreme(1, Extreme::Min) + 1];
-        let bottom_right = [self.extreme(0, Extreme::Max), self.extreme(1, Extreme::Max) + 1];
+        let [top_left, bottom_right] = [0, 1].map(|end| [self.extreme(0, end), self.extreme(1, end) + 1]);
         Some(BigRect::spanning(top_left, bottom_right))
     }
 
@@ -149,11 +148,10 @@ impl Quadtree {
         values
     }
 
-    /// The smallest or largest coordinate of a live cell along `axis`, which is 0 for x and 1 for y.
+    /// The coordinate of the live cell furthest into the first (0) or second (1) half along `axis`: 0 for x, 1 for y.
     ///
     /// The search descends one level at a time, keeping only the distinct nodes of the outermost non-empty strip.
-    fn extreme(&self, axis: usize, extreme: Extreme) -> BigInt {
-        let outer_half = usize::from(extreme == Extreme::Max);
+    fn extreme(&self, axis: usize, outer_half: usize) -> BigInt {
         let mut strip = vec![self.root];
         let mut strip_start = -self.half_side();
         for level in (LEAF_LEVEL..self.level).rev() {
@@ -169,10 +167,7 @@ impl Quadtree {
         let live = strip.iter().fold(0, |live, &leaf| live | occupied(self.arena.leaf(leaf)));
         let live_bits = (0..64_u8).filter(|bit| live >> bit & 1 == 1);
         let coordinates = live_bits.map(|bit| if axis == 0 { bit % 8 } else { bit / 8 });
-        let within_leaf = match extreme {
-            Extreme::Min => coordinates.min(),
-            Extreme::Max => coordinates.max(),
-        };
+        let within_leaf = if outer_half == 0 { coordinates.min() } else { coordinates.max() };
         strip_start + within_leaf.unwrap_or(0)
     }
 
@@ -190,12 +185,6 @@ impl Quadtree {
         children.dedup();
         children
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Extreme {
-    Min,
-    Max,
 }
 
 /// A value for each node of an arena.

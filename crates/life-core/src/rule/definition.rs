@@ -118,17 +118,11 @@ impl Definition {
 
     /// Adds a fact about how B0 is emulated, if the rule has B0.
     pub(super) fn describe_background(self, has_birth_on_0: bool) -> Self {
-        match (has_birth_on_0, self.schedule.period()) {
-            (false, _) => self,
-            (true, 1) => self.with_explanation(
-                "background",
-                "live for ever, so the cells that are stored and shown are the dead ones",
-            ),
-            (true, _) => self.with_explanation(
-                "background",
-                "live in odd generations, when the cells that are stored and shown are the dead ones",
-            ),
-        }
+        let text = match self.schedule.period() {
+            1 => "live for ever, so the cells that are stored and shown are the dead ones",
+            _ => "live in odd generations, when the cells that are stored and shown are the dead ones",
+        };
+        if has_birth_on_0 { self.with_explanation("background", text) } else { self }
     }
 }
 

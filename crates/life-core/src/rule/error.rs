@@ -6,14 +6,12 @@ use crate::text::{excerpt, printable};
 
 /// A rule or a grid could not be understood.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum RuleError {
     /// The text is empty.
     #[error("the rule is empty; write one such as B3/S23")]
     Empty,
     /// The text is neither a notation nor a known name.
     #[error("unknown rule `{text}`: {}", advice(nearest))]
-    #[non_exhaustive]
     Unknown {
         /// The text that was given.
         text: String,
@@ -22,7 +20,6 @@ pub enum RuleError {
     },
     /// The text is in a known notation, but is not a valid rule.
     #[error("invalid rule `{text}`: {why}")]
-    #[non_exhaustive]
     Invalid {
         /// The text that was given.
         text: String,
@@ -30,14 +27,11 @@ pub enum RuleError {
         why: String,
     },
     /// The rule cannot run on the grid that it was given.
-    #[error("cannot run `{text}` on this grid: {why}")]
-    #[non_exhaustive]
+    #[error("cannot run `{text}` on this grid: {cause}")]
     Unfit {
         /// The rulestring.
         text: String,
-        /// The cause as a sentence.
-        why: &'static str,
-        /// The cause as a value to match on.
+        /// Why it cannot.
         cause: GridMismatch,
     },
     /// A picture cannot be used as a custom neighbourhood. The string says why.
@@ -48,7 +42,6 @@ pub enum RuleError {
     Game(String),
     /// The text could be more than one rule.
     #[error("the rule `{text}` is ambiguous; did you mean {}?", offers.join(" or "))]
-    #[non_exhaustive]
     Ambiguous {
         /// The text that was given.
         text: String,
@@ -57,7 +50,6 @@ pub enum RuleError {
     },
     /// The text does not describe a grid.
     #[error("invalid grid `{text}`: expected {expected}")]
-    #[non_exhaustive]
     Grid {
         /// The text that was given.
         text: String,
@@ -66,7 +58,6 @@ pub enum RuleError {
     },
     /// A `.rule` file could not be read.
     #[error("{file}:{line}: {why}")]
-    #[non_exhaustive]
     File {
         /// The name of the file.
         file: String,
@@ -86,42 +77,26 @@ impl RuleError {
     pub(super) fn invalid(text: &str, why: impl Into<String>) -> Self {
         Self::Invalid { text: excerpt(text), why: why.into() }
     }
-
-    pub(super) fn unfit(text: &str, cause: GridMismatch) -> Self {
-        Self::Unfit { text: excerpt(text), why: cause.message(), cause }
-    }
 }
 
 /// Why a rule cannot run on a grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq, Hash)]
 pub enum GridMismatch {
     /// The rule turns empty space live, but the grid is unbounded.
+    #[error("it would fill the infinite plane, so it needs a bounded grid")]
     NeedsBounds,
     /// The rule depends on the parity of coordinates, but the torus has a side of odd length.
+    #[error("odd and even cells behave differently, so the sides of the torus must be even")]
     NeedsEvenSides,
     /// The rule is 3D, but the grid is neither infinite nor a cube of a supported size.
+    #[error("3D rules run in infinite space or on a cube of up to 10^9 cells a side")]
     NeedsCube,
     /// The grid is a cube, but the rule is not 3D.
+    #[error("a cube is for 3D rules, such as 3D4555")]
     CubeUnsupported,
     /// The grid is a [`TwistedGrid`](crate::TwistedGrid), but the rule is not of range 1 on squares or hexagons.
+    #[error("shifted and twisted edges are for rules of range 1 on squares or hexagons")]
     TwistUnsupported,
-}
-
-impl GridMismatch {
-    fn message(self) -> &'static str {
-        match self {
-            Self::NeedsBounds => "it would fill the infinite plane, so it needs a bounded grid",
-            Self::NeedsEvenSides => {
-                "odd and even cells behave differently, so the sides of the torus must be even"
-            }
-            Self::NeedsCube => "3D rules run in infinite space or on a cube of up to 10^9 cells a side",
-            Self::CubeUnsupported => "a cube is for 3D rules, such as 3D4555",
-            Self::TwistUnsupported => {
-                "shifted and twisted edges are for rules of range 1 on squares or hexagons"
-            }
-        }
-    }
 }
 
 /// The second half of the message for an unknown rule.

@@ -15,7 +15,6 @@ use std::fmt;
 /// ```
 // `named_rules` lists the families in the order of these variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum RuleFamily {
     /// Two states with birth and survival counts, on any 2D tiling: `B3/S23`, `B2/S34H`.
     LifeLike,

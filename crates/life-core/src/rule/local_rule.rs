@@ -10,7 +10,6 @@ use crate::rule::transition::{MooreTable, Neighbourhood, Offset, SumRule, Transi
 
 /// Why a rule has no [`LocalRule`].
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum LocalRuleError {
     /// The rule has more than two states, and is not a Generations rule.
     #[error("it has more than two states, and they do not decay as in a Generations rule")]

@@ -29,14 +29,9 @@ use definition::Definition;
 pub use error::{GridMismatch, RuleError};
 pub use family::RuleFamily;
 pub(crate) use file::{defines_rule, is_rule_heading};
-pub use grid::Grid;
-pub use grid::GridSpec;
-pub(crate) use grid::Lattice;
-pub use grid::Tiling;
-pub use grid::TwistedGrid;
-pub(crate) use grid::{Boundary, GridAxis};
-pub use names::Character;
-pub use names::{NamedRule, named_rules};
+pub(crate) use grid::{Boundary, GridAxis, Lattice};
+pub use grid::{Grid, GridSpec, Tiling, TwistedGrid};
+pub use names::{Character, NamedRule, named_rules};
 pub(crate) use resolver::{Resolver, is_redefinable};
 pub use resolver::{RuleFile, RuleSource};
 pub use space::RuleRange;
@@ -45,6 +40,7 @@ pub(crate) use spec::{is_name, split_suffix};
 use transition::{BirthSurvival, CountSet, TransitionSchedule};
 
 use crate::geometry::{Point, Size};
+use crate::text::excerpt;
 
 /// A cellular automaton rule together with its grid. The default is Conway's Life on the infinite plane.
 ///
@@ -85,7 +81,7 @@ impl Rule {
 
     /// The grid that [`with_grid`](Self::with_grid) would give the rule.
     pub(crate) fn checked_grid(&self, grid: Grid) -> Result<Grid, RuleError> {
-        self.fit_grid(grid).map_err(|cause| RuleError::unfit(self.rulestring(), cause))
+        self.fit_grid(grid).map_err(|cause| RuleError::Unfit { text: excerpt(self.rulestring()), cause })
     }
 
     /// Adjusts `grid` to the rule, and checks that the rule can run on the result.

@@ -49,10 +49,8 @@ fn every_listed_name_parses_to_its_rule() {
     let listed = named_rules();
     assert!(listed.len() > 330);
     for NamedRule { name, rule } in listed {
-        assert_eq!(
-            name.unwrap_or_else(|| rule.to_string()).to_uppercase().replace("USER:RUG", "Rug").parse(),
-            Ok(rule)
-        );
+        let name = name.unwrap_or_else(|| rule.to_string());
+        assert_eq!(name.to_uppercase().replace("USER:RUG", "Rug").parse(), Ok(rule));
     }
     for entry in names::entries() {
         assert_eq!(canonical(entry.rulestring), entry.rulestring);
@@ -153,11 +151,8 @@ fn grid_mismatches_have_typed_causes() {
         ("Life:T9,9,9", GridMismatch::CubeUnsupported),
         ("R2,C0,S1,B2:K10*,20", GridMismatch::TwistUnsupported),
     ] {
-        let result = text.parse::<Rule>();
-        assert!(
-            matches!(result, Err(RuleError::Unfit { cause, .. }) if cause == expected),
-            "{text}: {result:?}"
-        );
+        let error = text.parse::<Rule>().expect_err(text);
+        assert!(matches!(error, RuleError::Unfit { cause, .. } if cause == expected), "{text}: {error}");
     }
 }
 
@@ -337,10 +332,7 @@ fn a_sample_has_different_rules_of_the_range() {
         let [least, greatest] = [0, 1].map(|end| text.split("..").nth(end).unwrap().parse::<Rule>().unwrap());
         let rules: Vec<_> = range(text).sample(size, 1).collect();
         assert_eq!(rules.iter().collect::<std::collections::HashSet<_>>().len(), expected_size);
-        assert!(
-            rules
-                .iter()
-                .all(|rule| RuleRange::new(&least, rule).is_ok() && RuleRange::new(rule, &greatest).is_ok())
-        );
+        let is_between = |rule| RuleRange::new(&least, rule).and(RuleRange::new(rule, &greatest)).is_ok();
+        assert!(rules.iter().all(is_between));
     }
 }

@@ -19,12 +19,8 @@ fn run_steps<L: LeafKernel>(
     log2_steps: &[u32],
     nodes: u64,
 ) -> (Vec<Cells>, u64) {
-    let mut engine = HashLife::new(
-        leaves,
-        &Quadtree::from_cells(cells).unwrap(),
-        nodes.saturating_mul(BYTES_PER_NODE),
-        Arc::default(),
-    );
+    let tree = Quadtree::from_cells(cells).unwrap();
+    let mut engine = HashLife::new(leaves, &tree, nodes.saturating_mul(BYTES_PER_NODE), Arc::default());
     let after = log2_steps.iter().map(|&log2_step| {
         assert_eq!(engine.step_pow2(log2_step, generation % 2), Ok(true));
         generation += 1 << log2_step;
@@ -89,17 +85,9 @@ proptest! {
 #[test]
 fn a_step_that_is_stopped_or_has_no_room_leaves_the_pattern_as_it_was() {
     let cells = soup(200, 200, 0.4, 1, Point::default());
-    let start = |memory, stop| {
-        HashLife::new(
-            life_leaves(),
-            &Quadtree::from_cells(&cells).unwrap(),
-            memory,
-            Arc::new(AtomicBool::new(stop)),
-        )
-    };
-    for (mut engine, want) in
-        [(start(u64::MAX, true), Ok(false)), (start(10_000, false), Err(LimitError::Memory))]
-    {
+    let tree = Quadtree::from_cells(&cells).unwrap();
+    for (memory, stop, want) in [(u64::MAX, true, Ok(false)), (10_000, false, Err(LimitError::Memory))] {
+        let mut engine = HashLife::new(life_leaves(), &tree, memory, Arc::new(AtomicBool::new(stop)));
         assert_eq!((engine.step_pow2(6, 0), engine.to_quadtree().unwrap().cells()), (want, Ok(&cells)));
     }
 }

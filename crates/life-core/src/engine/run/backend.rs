@@ -6,9 +6,8 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::cells::Cells;
-use crate::engine::CycleDetector;
 use crate::engine::hashlife::HashLifeEngine;
-use crate::engine::{Engine, SAMPLE_INTERVAL};
+use crate::engine::{CycleDetector, Engine, SAMPLE_INTERVAL};
 use crate::limits::{LimitError, MAX_COORDINATE};
 use crate::pattern::CellStorage;
 

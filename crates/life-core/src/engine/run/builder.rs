@@ -14,7 +14,6 @@ const DEFAULT_MEMORY_BYTES: u64 = 1 << 32;
 
 /// The algorithm that computes generations. All of them give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum EngineKind {
     /// Switches between `Tiles` and `HashLife`, whichever is measured to be faster.
     #[default]

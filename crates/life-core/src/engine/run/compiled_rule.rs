@@ -5,7 +5,6 @@ use std::sync::atomic::AtomicBool;
 
 use super::resources::Resources;
 use crate::cells::Cells;
-use crate::engine::Engine;
 use crate::engine::binary::small::{BoardEngine, SmallEngine};
 use crate::engine::binary::tiles::{Tiles, Topology};
 use crate::engine::chunks::Chunks;
@@ -15,7 +14,7 @@ use crate::engine::hashlife::leaves::{BinaryLeaves, MultistateLeaves};
 use crate::engine::hashlife::{HashLife, HashLifeEngine};
 use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::reference::Reference;
-use crate::engine::simd;
+use crate::engine::{Engine, simd};
 use crate::limits::LimitError;
 use crate::quadtree::Quadtree;
 use crate::rule::{Grid, Rule};
@@ -59,11 +58,8 @@ impl CompiledRule {
             255..65_535 => ByteKernel::new(schedule).map(|kernel| CompiledKernel::Bytes16(kernel.into())),
             _ => ByteKernel::new(schedule).map(|kernel| CompiledKernel::Bytes32(kernel.into())),
         };
-        Self {
-            rule: rule.clone(),
-            planes,
-            method: binary().or_else(sliced).or_else(bytes).unwrap_or(CompiledKernel::Reference),
-        }
+        let method = binary().or_else(sliced).or_else(bytes).unwrap_or(CompiledKernel::Reference);
+        Self { rule: rule.clone(), planes, method }
     }
 
     /// Whether this was compiled for `rule`, with room for cells of `planes` bits.
@@ -84,12 +80,10 @@ impl CompiledRule {
         stop: Arc<AtomicBool>,
     ) -> Box<dyn HashLifeEngine> {
         match &self.method {
-            CompiledKernel::Binary(binary_rule, _) => Box::new(HashLife::new(
-                BinaryLeaves { rule: binary_rule.clone(), level: simd::level() },
-                tree,
-                memory,
-                stop,
-            )),
+            CompiledKernel::Binary(binary_rule, _) => {
+                let leaves = BinaryLeaves { rule: binary_rule.clone(), level: simd::level() };
+                Box::new(HashLife::new(leaves, tree, memory, stop))
+            }
             _ => Box::new(HashLife::new(MultistateLeaves::new(&self.rule), tree, memory, stop)),
         }
     }

@@ -14,8 +14,7 @@ use crate::cells::Cells;
 use crate::engine::reference::Reference;
 use crate::geometry::BigRect;
 use crate::limits::{LimitError, MAX_GENERATION_BITS};
-use crate::pattern::CellStorage;
-use crate::pattern::{Metadata, Pattern};
+use crate::pattern::{CellStorage, Metadata, Pattern};
 use crate::rule::Rule;
 
 /// A pattern that is being run. [`UniverseBuilder::start`] makes one.

@@ -5,8 +5,7 @@ use std::io;
 use crate::cells::Cells;
 use crate::format::error::WriteError;
 use crate::geometry::Rect;
-use crate::pattern::CellStorage;
-use crate::pattern::Pattern;
+use crate::pattern::{CellStorage, Pattern};
 
 /// The bounding box of the cells. Fails if only macrocell can store them, so call this before any output.
 #[inline]

@@ -8,9 +8,8 @@ use crate::format::board::CsvWriter;
 use crate::format::error::WriteError;
 use crate::format::kinds::{Format, Loss};
 use crate::format::{life_10x, macrocell, mcell, plaintext, rle};
-use crate::pattern::CellStorage;
-use crate::pattern::Pattern;
-use crate::pattern::live_cells::{has_history, without_history};
+use crate::pattern::history::{has_history, without_history};
+use crate::pattern::{CellStorage, Pattern};
 use crate::rule::Tiling;
 
 /// Writes the records of one output.

@@ -43,23 +43,17 @@ pub(in crate::format) fn read(context: &mut ReadContext<'_>, is_first: bool) -> 
         let is_macrocell = macrocell::is_first_line(text);
         let is_mcell = mcell::is_first_line(text);
         let rle3_pairs = rle3::first_line(text);
-        if preamble.must_be_closed && (is_macrocell || is_mcell || rle3_pairs.is_some()) {
-            return Err(cut_short(number));
+        if is_macrocell || is_mcell || rle3_pairs.is_some() {
+            if preamble.must_be_closed {
+                return Err(cut_short(number));
+            }
+            if keeps_prose && preamble.metadata != Metadata::default() {
+                return Err(ReadErrorKind::NotReplaceable("the text above this line".into()).at(number));
+            }
         }
-
-        if (is_macrocell || is_mcell || rle3_pairs.is_some())
-            && preamble.metadata != Metadata::default()
-            && keeps_prose
-        {
-            return Err(ReadErrorKind::NotReplaceable("the text above this line".into()).at(number));
-        }
-        if is_macrocell {
+        if is_macrocell || is_mcell {
             context.lines.step_back();
-            return Ok(Next::Macrocell);
-        }
-        if is_mcell {
-            context.lines.step_back();
-            return Ok(Next::Mcell);
+            return Ok(if is_mcell { Next::Mcell } else { Next::Macrocell });
         }
         if starts_like_header(text) && (!is_among_prose || preamble.must_be_closed || is_header(text)) {
             return read_from_header(context, preamble).map(Next::Rle);

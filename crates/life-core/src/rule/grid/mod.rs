@@ -33,7 +33,6 @@ use crate::text::excerpt;
 /// # Ok::<(), life_core::RuleError>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Grid {
     /// The unbounded plane, or unbounded space for a 3D rule.
     #[default]
@@ -43,7 +42,6 @@ pub enum Grid {
     /// A rectangle whose opposite edges are joined.
     Torus(Size),
     /// A strip that is infinite along one axis.
-    #[non_exhaustive]
     Strip {
         /// The width and the height, with 0 for the infinite side.
         sides: [u64; 2],
@@ -51,7 +49,6 @@ pub enum Grid {
         wraps: bool,
     },
     /// A cube whose opposite faces are joined, with coordinates from 0 to `side - 1`.
-    #[non_exhaustive]
     Cube {
         /// The number of cells along each axis.
         side: u64,

@@ -23,7 +23,6 @@ use crate::text::excerpt;
 /// assert_eq!("infinite".parse(), Ok(GridSpec::Exactly(Grid::Infinite)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum GridSpec {
     /// Exactly this grid.
     Exactly(Grid),

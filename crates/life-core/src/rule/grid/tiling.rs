@@ -5,7 +5,6 @@ use crate::rule::transition::{Neighbourhood, Offset};
 
 /// The shape of a rule's cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Tiling {
     /// Squares.
     #[default]

@@ -6,7 +6,6 @@ use crate::text::name_key;
 
 /// A well-known rule, as listed by [`named_rules`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct NamedRule {
     /// The name, with its family's prefix if another rule has the same name. `None` for a rule that has no name.
     pub name: Option<String>,

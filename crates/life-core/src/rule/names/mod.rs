@@ -21,7 +21,6 @@ pub(super) const CHARACTERS: &[(Character, &[&str])] = &[
 
 /// How random soups usually behave under a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Character {
     /// A soup stays active for a long time, and a small change to the soup changes the outcome.
     Chaotic,

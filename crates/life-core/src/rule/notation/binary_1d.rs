@@ -36,16 +36,12 @@ pub(super) fn parse(text: &str) -> Parsed {
     let with_centre =
         |centre_bit: i64| set_bits.members().filter(|number| number & centre == centre_bit).collect();
     let counts = BirthSurvival { birth: with_centre(0), survival: with_centre(centre), states };
-    Ok(Definition::new(
-        RuleFamily::Binary1d,
-        rulestring,
-        states,
-        WeightedSum::counting_state_one(neighbourhood, counts.clone()),
-    )
-    .with_tiling(Tiling::Line)
-    .with_explanation(
-        "neighbours",
-        format!("{range} on each side and the cell itself, read as a binary number"),
-    )
-    .describe_counts(&counts, ["as that number"; 2]))
+    let transition = WeightedSum::counting_state_one(neighbourhood, counts.clone());
+    Ok(Definition::new(RuleFamily::Binary1d, rulestring, states, transition)
+        .with_tiling(Tiling::Line)
+        .with_explanation(
+            "neighbours",
+            format!("{range} on each side and the cell itself, read as a binary number"),
+        )
+        .describe_counts(&counts, ["as that number"; 2]))
 }

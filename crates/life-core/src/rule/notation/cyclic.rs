@@ -32,12 +32,8 @@ pub(super) fn parse(text: &str) -> Parsed {
             format!("a cell moves on to the next state if at least {threshold} neighbours are in it");
         ("", Transition::Cyclic(Cyclic { neighbourhood, threshold: threshold as u16, states }), change)
     };
-    Ok(Definition::new(
-        RuleFamily::Cyclic,
-        format!("cyclic:R{range}/T{threshold}/C{states}/{letters}{variant}"),
-        states,
-        transition,
-    )
-    .with_explanation("neighbours", format!("{size} cells within range {range} ({name})"))
-    .with_explanation("change", format!("{change}; after state {} comes 0", states - 1)))
+    let rulestring = format!("cyclic:R{range}/T{threshold}/C{states}/{letters}{variant}");
+    Ok(Definition::new(RuleFamily::Cyclic, rulestring, states, transition)
+        .with_explanation("neighbours", format!("{size} cells within range {range} ({name})"))
+        .with_explanation("change", format!("{change}; after state {} comes 0", states - 1)))
 }

@@ -95,8 +95,7 @@ pub(super) fn life() -> Definition {
 
 /// Parses text that has no family prefix, in the first notation that recognises it.
 pub(super) fn parse(text: &str) -> Parsed {
-    let mut results = UNPREFIXED.iter().map(|parse| parse(text));
-    results.find(|result| !matches!(result, Err(ParseFailure::NoMatch))).unwrap_or(Err(ParseFailure::NoMatch))
+    UNPREFIXED.iter().map(|parse| parse(text)).find(is_match).unwrap_or(Err(ParseFailure::NoMatch))
 }
 
 /// Parses the text that follows a family prefix.
@@ -114,10 +113,11 @@ pub(super) fn parse_as(family: RuleFamily, text: &str) -> Parsed {
 
 /// Tries each of MCell's notations, and returns the results of those that recognise the text.
 pub(super) fn guesses(text: &str) -> impl Iterator<Item = Parsed> {
-    PREFIXED
-        .iter()
-        .map(move |(_, parse, _)| parse(text))
-        .filter(|result| !matches!(result, Err(ParseFailure::NoMatch)))
+    PREFIXED.iter().map(move |(_, parse, _)| parse(text)).filter(is_match)
+}
+
+fn is_match(parsed: &Parsed) -> bool {
+    !matches!(parsed, Err(ParseFailure::NoMatch))
 }
 
 fn invalid<T>(why: impl Into<String>) -> Parsed<T> {

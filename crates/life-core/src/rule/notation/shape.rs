@@ -84,13 +84,7 @@ impl Shape {
         let offsets = Neighbourhood::offsets_within([range, range, 0]);
         let weights = offsets.map(|[x, y, z]| ([x, y, z], (range + 1 - x.abs()) * (range + 1 - y.abs())));
         let neighbourhood = Neighbourhood::weighted(weights);
-        Ok(Self {
-            name: "Gaussian",
-            tiling: Tiling::Square,
-            neighbourhood,
-            values: Values::StateOne,
-            is_weighted: true,
-        })
+        Ok(Self { is_weighted: true, ..Self::unweighted("Gaussian", Tiling::Square, neighbourhood) })
     }
 
     /// `N@`: one bit per cell in reading order, without the centre, in hexadecimal.

@@ -27,16 +27,12 @@ pub(super) fn parse(text: &str) -> Parsed {
     );
     let neighbourhood = Neighbourhood::filtered([range, 0, 0], |_| true);
     let counts = BirthSurvival { birth, survival, states };
-    Ok(Definition::new(
-        RuleFamily::Totalistic1d,
-        rulestring,
-        states,
-        WeightedSum::counting_state_one(neighbourhood.add_centre_weight(middle), counts.clone()),
-    )
-    .with_tiling(Tiling::Line)
-    .with_explanation(
-        "neighbours",
-        format!("{range} on each side{}", if middle == 1 { ", and the cell itself" } else { "" }),
-    )
-    .describe_counts(&counts, ["of those live"; 2]))
+    let transition = WeightedSum::counting_state_one(neighbourhood.add_centre_weight(middle), counts.clone());
+    Ok(Definition::new(RuleFamily::Totalistic1d, rulestring, states, transition)
+        .with_tiling(Tiling::Line)
+        .with_explanation(
+            "neighbours",
+            format!("{range} on each side{}", if middle == 1 { ", and the cell itself" } else { "" }),
+        )
+        .describe_counts(&counts, ["of those live"; 2]))
 }

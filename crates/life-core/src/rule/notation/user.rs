@@ -52,14 +52,10 @@ pub(super) fn parse(text: &str) -> Parsed {
     let transition = WeightedSum::with_table(neighbourhood, Values::State, states as u16, |state, sum| {
         next(state.into(), sum) as u8
     });
-    Ok(Definition::new(
-        RuleFamily::User,
-        format!("user:{code},C{states},I{increment}"),
-        states as u16,
-        transition,
-    )
-    .with_explanation("neighbours", MOORE_IN_WORDS)
-    .with_explanation("change", format!("the next state is {change}")))
+    let rulestring = format!("user:{code},C{states},I{increment}");
+    Ok(Definition::new(RuleFamily::User, rulestring, states as u16, transition)
+        .with_explanation("neighbours", MOORE_IN_WORDS)
+        .with_explanation("change", format!("the next state is {change}")))
 }
 
 /// The reversible Greenberg-Hastings rule. A phase is 0 (resting), 1 (excited) or 2 (refractory), and a state is
@@ -75,12 +71,8 @@ fn greenberg_hastings() -> Definition {
         };
         (irreversible + 3 - previous_phase) % 3 + 4 * phase
     };
-    Definition::new(
-        RuleFamily::User,
-        "user:GRH".into(),
-        16,
-        WeightedSum::with_table(Neighbourhood::von_neumann(1), Values::LowBits(3), 16, next),
-    )
+    let transition = WeightedSum::with_table(Neighbourhood::von_neumann(1), Values::LowBits(3), 16, next);
+    Definition::new(RuleFamily::User, "user:GRH".into(), 16, transition)
     .with_explanation("neighbours", VON_NEUMANN_IN_WORDS)
     .with_explanation(
         "change",

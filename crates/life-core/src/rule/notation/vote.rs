@@ -16,12 +16,9 @@ pub(super) fn parse(text: &str) -> Parsed {
     let sorted_digits: String = totals.members().map(|total| total.to_string()).collect();
     let rulestring = format!("vote:{sorted_digits}");
     let counts = BirthSurvival { birth: totals.clone(), survival: totals, states: 2 };
-    Ok(Definition::new(
-        RuleFamily::Vote,
-        rulestring,
-        2,
-        WeightedSum::counting_state_one(Neighbourhood::moore(1).add_centre_weight(1), counts.clone()),
-    )
-    .with_explanation("neighbours", "the 9 cells of the 3x3 block, the cell itself among them")
-    .describe_counts(&counts, ["live cell in its block", "live cells in its block"]))
+    let transition =
+        WeightedSum::counting_state_one(Neighbourhood::moore(1).add_centre_weight(1), counts.clone());
+    Ok(Definition::new(RuleFamily::Vote, rulestring, 2, transition)
+        .with_explanation("neighbours", "the 9 cells of the 3x3 block, the cell itself among them")
+        .describe_counts(&counts, ["live cell in its block", "live cells in its block"]))
 }

@@ -41,12 +41,8 @@ pub(super) fn parse(text: &str) -> Parsed {
         states,
     };
     let rows: Vec<_> = weights.chunks(3).map(|row| format!("{} {} {}", row[0], row[1], row[2])).collect();
-    Ok(Definition::new(
-        RuleFamily::WeightedLife,
-        rulestring,
-        states,
-        WeightedSum::counting_state_one(neighbourhood, counts.clone()),
-    )
-    .with_explanation("neighbours", format!("the 3x3 block, whose rows weigh {}", rows.join(", ")))
-    .describe_counts(&counts, ["as the total weight"; 2]))
+    let transition = WeightedSum::counting_state_one(neighbourhood, counts.clone());
+    Ok(Definition::new(RuleFamily::WeightedLife, rulestring, states, transition)
+        .with_explanation("neighbours", format!("the 3x3 block, whose rows weigh {}", rows.join(", ")))
+        .describe_counts(&counts, ["as the total weight"; 2]))
 }

@@ -25,11 +25,7 @@ impl<const PIECE_SIZE: i64> TiledAxis<PIECE_SIZE> {
     /// The x axis and the y axis of `grid`.
     pub(super) fn pair(grid: Grid) -> [Self; 2] {
         let [columns, rows, _] = grid.axes();
-        [columns, rows].map(|GridAxis { start, length, boundary: ends }| Self {
-            start,
-            length,
-            boundary: ends,
-        })
+        [columns, rows].map(|GridAxis { start, length, boundary }| Self { start, length, boundary })
     }
 
     /// The coordinates of all cells. The axis must be bounded.

@@ -29,11 +29,10 @@ mod topology;
 use fearless_simd::Level;
 
 use crate::cells::Cells;
-use crate::engine::Engine;
 use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::kernel::pass::Pass;
 use crate::engine::run::resources::Resources;
-use crate::engine::simd;
+use crate::engine::{Engine, simd};
 use crate::limits::LimitError;
 use store::{REVIEW_INTERVAL, Store, StoreKind};
 pub(crate) use topology::Topology;
