@@ -40,10 +40,8 @@ impl Contents {
 
 /// The current folder, and those of `$LIFE_PATH`.
 pub(crate) fn search_path() -> Vec<PathBuf> {
-    [PathBuf::new()]
-        .into_iter()
-        .chain(env::split_paths(&env::var_os("LIFE_PATH").unwrap_or_default()))
-        .collect()
+    let folders = env::var_os("LIFE_PATH").unwrap_or_default();
+    [PathBuf::new()].into_iter().chain(env::split_paths(&folders)).collect()
 }
 
 fn standard_input() -> io::Result<File> {

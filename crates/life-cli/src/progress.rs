@@ -33,12 +33,8 @@ impl Progress {
                 None => "{prefix} {human_pos} after {elapsed}",
             });
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-            let bar = self
-                .total
-                .map_or_else(ProgressBar::no_length, ProgressBar::new)
-                .with_style(style)
-                .with_prefix(self.unit)
-                .with_position(done);
+            let bar = self.total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+            let bar = bar.with_style(style).with_prefix(self.unit).with_position(done);
             bar.reset_eta();
             bar.tick();
             self.bar = Some(bar.with_finish(ProgressFinish::AndClear));

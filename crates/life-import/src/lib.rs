@@ -17,8 +17,7 @@
 //! | a zip archive | its files, each read with the archive's `.rule` files |
 //!
 //! RLE and the other pattern formats are read as they arrive, and a text of boards is read whole. The inputs above are
-//! held in memory, and may take at most 128 MiB, packed or
-//! unpacked.
+//! held in memory, and may take at most 128 MiB, packed or unpacked.
 
 mod archive;
 mod error;

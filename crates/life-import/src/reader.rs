@@ -72,10 +72,8 @@ impl<'a> Reader<'a> {
     }
 
     fn of_text(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
-        Ok(Self {
-            source: Source::Text(Box::new(format::Reader::new(input, options)?)),
-            warnings: Vec::new(),
-        })
+        let source = Source::Text(Box::new(format::Reader::new(input, options)?));
+        Ok(Self { source, warnings: Vec::new() })
     }
 
     /// The lines of the plaintext mean nothing to the user, so they are left out of messages.
@@ -177,12 +175,10 @@ impl OpenArchive {
                     }
                     Err(error) => Err(error),
                 }
+            } else if self.has_given_pattern {
+                return Ok(None);
             } else {
-                return if self.has_given_pattern {
-                    Ok(None)
-                } else {
-                    refuse("the zip archive holds no pattern")
-                };
+                return refuse("the zip archive holds no pattern");
             };
             match record.map_err(|error| error_within(error, &self.name)) {
                 Ok(Some(pattern)) => {

@@ -1,6 +1,6 @@
 use std::io::{Cursor, Write};
 
-use life_core::format::{Format, ReadOptions, Writer};
+use life_core::format::{Format, ReadError, ReadOptions, Writer};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -13,10 +13,7 @@ const GREY: [u8; 4] = [220, 220, 220, 255];
 const GLIDER: &str = "...../..O../...O./.OOO./.....";
 
 /// The rows of each pattern with its dead margin, and the warnings.
-fn read_with(
-    bytes: &[u8],
-    options: ReadOptions,
-) -> Result<(Vec<String>, Vec<String>), life_core::format::ReadError> {
+fn read_with(bytes: &[u8], options: ReadOptions) -> Result<(Vec<String>, Vec<String>), ReadError> {
     let mut reader = Reader::new(bytes, options.grid("plane".parse().unwrap()))?;
     let mut pictures = Vec::new();
     for pattern in reader.by_ref() {
@@ -56,9 +53,8 @@ fn png(rows: &str, side: usize, [dead, live]: [[u8; 4]; 2], line: Option<[u8; 4]
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        writer
-            .start_file(*name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
-            .unwrap();
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        writer.start_file(*name, options).unwrap();
         writer.write_all(bytes).unwrap();
     }
     writer.finish().unwrap().into_inner()

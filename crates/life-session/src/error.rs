@@ -9,7 +9,6 @@ use thiserror::Error;
 
 /// A command could not be carried out. The pattern is unchanged.
 #[derive(Debug, Error)]
-#[non_exhaustive]
 pub enum SessionError {
     /// The command does not apply to the pattern as it is. The text says why.
     #[error("{0}")]

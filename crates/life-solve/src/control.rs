@@ -3,12 +3,10 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use crate::model::Solution;
-
 /// Receives a solver's results, on the thread that started the search.
 pub(crate) trait Sink {
     /// Takes a solution. After `Break` it is given no more.
-    fn accept(&mut self, solution: &Solution) -> ControlFlow<()>;
+    fn accept(&mut self, solution: &[u64]) -> ControlFlow<()>;
 
     /// Called many times a second, with the fraction of the search that is done if that is known.
     fn tick(&mut self, fraction_done: Option<f64>);

@@ -23,7 +23,6 @@ pub(crate) const MAX_STATES: u16 = MAX_COUNTED_NEIGHBOURS as u16;
 
 /// Why a search could not be made.
 #[derive(Debug, Error)]
-#[non_exhaustive]
 pub enum SearchError {
     /// The rule is neither a two-state rule nor a Generations rule.
     #[error("this rule cannot be searched")]

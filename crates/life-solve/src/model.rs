@@ -61,14 +61,7 @@ pub(crate) struct Model {
 }
 
 /// The values of the cell variables, one bit each.
-#[derive(Clone)]
-pub(crate) struct Solution(pub(crate) Vec<u64>);
-
-impl Solution {
-    pub(crate) fn is_live(&self, variable: Variable) -> bool {
-        is_live(&self.0, variable)
-    }
-}
+pub(crate) type Solution = Vec<u64>;
 
 /// Reads one variable from `live_bits`, which has a bit for each.
 #[inline]
@@ -78,9 +71,9 @@ pub(crate) fn is_live(live_bits: &[u64], variable: Variable) -> bool {
 
 impl Model {
     /// Generation 0 of a solution.
-    pub(crate) fn cells(&self, solution: &Solution) -> Result<Cells, LimitError> {
+    pub(crate) fn cells(&self, solution: &[u64]) -> Result<Cells, LimitError> {
         Cells::from_states(self.histories.iter().filter_map(|(position, history)| {
-            let age = history.iter().position(|&variable| solution.is_live(variable))?;
+            let age = history.iter().position(|&variable| is_live(solution, variable))?;
             Some((Point::from(*position), age as u8 + 1))
         }))
     }

@@ -11,7 +11,7 @@ use life_core::{Cells, Pattern};
 
 use crate::control::{Control, Sink};
 use crate::error::SearchError;
-use crate::model::{Model, Solution};
+use crate::model::Model;
 use crate::parallel::Pool;
 use crate::parents::Parents;
 use crate::periodic::{self, Answers, Periodic, Region};
@@ -32,7 +32,6 @@ const MAX_ROWS_PARENT_AREA: i64 = 100;
 
 /// How a search is made. The methods find the same answers, but in different orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Method {
     /// Choose from the rule and the size of the box.
@@ -46,7 +45,6 @@ pub enum Method {
 
 /// What a running search tells its caller.
 #[derive(Debug)]
-#[non_exhaustive]
 #[expect(clippy::large_enum_variant, reason = "an event is passed on at once and never stored")]
 pub enum Event {
     /// An answer, which the engine has confirmed.
@@ -57,7 +55,6 @@ pub enum Event {
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Outcome {
     /// Every possibility was tried, so there is no other answer.
     Complete,
@@ -134,14 +131,8 @@ impl Searcher {
         let control = self.new_control(uses_rows);
         let mut answers = Answers::new(&goal, &control);
         let row_model = if uses_rows { periodic::build_row_model(&region) } else { None };
-        self.solve(
-            &model,
-            row_model.as_ref(),
-            uses_rows,
-            &control,
-            &mut |cells| answers.answer(cells),
-            &mut report,
-        )
+        let mut answer = |cells| answers.answer(cells);
+        self.solve(&model, row_model.as_ref(), uses_rows, &control, &mut answer, &mut report)
     }
 
     /// Searches for parents. `report` can return `Break` to end the search.
@@ -242,7 +233,7 @@ impl Reporter<'_> {
 }
 
 impl Sink for Reporter<'_> {
-    fn accept(&mut self, solution: &Solution) -> ControlFlow<()> {
+    fn accept(&mut self, solution: &[u64]) -> ControlFlow<()> {
         match self.model.cells(solution).map_err(SearchError::from).and_then(&mut *self.answer) {
             Ok(Some(pattern)) => self.send(Event::Answer(pattern)),
             Ok(None) => {}

@@ -56,7 +56,6 @@ impl fmt::Display for Symmetry {
 /// The text is not the name of a [`Symmetry`].
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[error("expected one of {}", groups().map(SymmetryGroup::name).collect::<Vec<_>>().join(", "))]
-#[non_exhaustive]
 pub struct ParseSymmetryError;
 
 impl FromStr for Symmetry {

@@ -4,6 +4,19 @@ use std::num::NonZeroUsize;
 
 use life_core::{Cells, EngineKind, LimitError, Pattern, UniverseBuilder};
 
+use crate::position::{Position, add};
+
+/// The cells of one generation with their states, in reading order.
+pub(crate) type Phase = Vec<(Position, u8)>;
+
+pub(crate) fn phase(cells: &Cells) -> Phase {
+    cells.states().map(|(point, state)| (point.into(), state)).collect()
+}
+
+pub(crate) fn moved(phase: &Phase, shift: Position) -> Phase {
+    phase.iter().map(|&(position, state)| (add(position, shift), state)).collect()
+}
+
 /// The cells of a pattern now and after each of `count` generations.
 pub(crate) fn generations(pattern: &Pattern, count: u64) -> Result<Vec<Cells>, LimitError> {
     let builder = UniverseBuilder::default().engine(EngineKind::Reference).threads(NonZeroUsize::MIN);

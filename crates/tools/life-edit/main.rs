@@ -92,10 +92,8 @@ impl FromArgMatches for OrderedEdits {
 }
 
 fn axis(text: &str) -> Option<Axis> {
-    [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)]
-        .into_iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(text))
-        .map(|(_, axis)| axis)
+    let index = ["x", "y", "z"].iter().position(|name| name.eq_ignore_ascii_case(text))?;
+    Some([Axis::X, Axis::Y, Axis::Z][index])
 }
 
 fn parse_turn(text: &str) -> Result<Edit, &'static str> {

@@ -1,13 +1,13 @@
 //! `life-play --terminal`: runs and edits a session with the keyboard.
 
-use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+use std::{io, mem};
 
 use anyhow::{Context, Result};
 use crossterm::event::KeyCode;
-use life_cli::terminal::{Input, Screen, Stream, describe_view, move_view};
+use life_cli::terminal::{Input, Screen, describe_view, full_screen_picture, move_view};
 use life_core::{Cells, Pattern, Point, Rule, Tiling};
 use life_draw::{RenderOptions, TerminalRenderer, Theme};
 use life_session::{Session, Speed, centre};
@@ -26,8 +26,18 @@ const KEY_HELP_3D: &str = "  v view  < > layer";
 
 /// Lets the user work on `session` in the terminal of standard error, until they quit or `stop` is raised.
 pub(crate) fn edit(session: &mut Session, stop: &AtomicBool) -> Result<()> {
-    let mut screen = Screen::enter(Stream::Error)?;
-    let mut editor = Editor::new(session);
+    let mut screen = Screen::enter(io::stderr)?;
+    let mut editor = Editor {
+        session,
+        renderer: new_renderer(),
+        shown_version: None,
+        needs_redraw: true,
+        cursor: Point::default(),
+        has_cursor_moved: false,
+        shows_layer: false,
+        message: String::new(),
+    };
+    editor.centre_cursor();
     while !stop.load(Ordering::Relaxed) {
         if let Err(error) = editor.session.poll(MAX_STEP_WAIT) {
             editor.message = error.to_string();
@@ -72,22 +82,7 @@ fn new_renderer() -> TerminalRenderer {
     TerminalRenderer::new(&options)
 }
 
-impl<'a> Editor<'a> {
-    fn new(session: &'a mut Session) -> Self {
-        let mut editor = Self {
-            session,
-            renderer: new_renderer(),
-            shown_version: None,
-            needs_redraw: true,
-            cursor: Point::default(),
-            has_cursor_moved: false,
-            shows_layer: false,
-            message: String::new(),
-        };
-        editor.centre_cursor();
-        editor
-    }
-
+impl Editor<'_> {
     fn pattern(&self) -> &Arc<Pattern> {
         self.session.pattern()
     }
@@ -145,9 +140,13 @@ impl<'a> Editor<'a> {
         Ok(self.session.paint(&[self.cursor], next_state as u8, false)?)
     }
 
+    /// The cells, unless the pattern is too large to list.
+    fn cells(&self) -> Option<&Cells> {
+        Some(self.pattern()).filter(|pattern| !pattern.prefers_quadtree())?.cells().ok()
+    }
+
     fn cursor_state(&self) -> Option<u8> {
-        let pattern = Some(self.pattern()).filter(|pattern| !pattern.prefers_quadtree())?;
-        Some(pattern.cells().ok()?.state_at(self.cursor))
+        Some(self.cells()?.state_at(self.cursor))
     }
 
     /// Moves the cursor, but not off the grid.
@@ -165,9 +164,7 @@ impl<'a> Editor<'a> {
     }
 
     fn centre_cursor(&mut self) {
-        let pattern = Some(self.pattern()).filter(|pattern| !pattern.prefers_quadtree());
-        let centre = pattern.and_then(|pattern| pattern.cells().ok()).map(centre);
-        self.place_cursor(centre.unwrap_or_default().into());
+        self.place_cursor(self.cells().map(centre).unwrap_or_default().into());
     }
 
     fn change_layer(&mut self, offset: i64) {
@@ -189,32 +186,30 @@ impl<'a> Editor<'a> {
             return Ok(Pattern::clone(self.pattern()));
         }
         let layer = self.pattern().cells()?.points().filter(|point| point.z == self.cursor.z);
-        Ok(Pattern::try_new(
-            Cells::from_points(layer.map(|point| Point::new(point.x, point.y)))?,
-            Rule::default(),
-        )?)
+        let cells = Cells::from_points(layer.map(|point| Point::new(point.x, point.y)))?;
+        Ok(Pattern::try_new(cells, Rule::default())?)
     }
 
-    fn draw(&mut self, screen: &mut Screen) -> Result<()> {
+    fn draw(&mut self, screen: &mut Screen<io::Stderr>) -> Result<()> {
         if self.shown_version != Some(self.session.version()) {
             let is_first = self.renderer.pattern().is_none();
             self.renderer.update(self.visible_pattern()?)?;
             // A view of nothing would be fitted to the first cell that is drawn, and so would jump.
             if is_first && self.renderer.pattern().is_some_and(|pattern| pattern.display_rect().is_none()) {
-                Screen::picture(&mut self.renderer, FOOTER_LINES)?;
+                full_screen_picture(&mut self.renderer, FOOTER_LINES)?;
                 self.renderer.centre_on(self.cursor);
             }
             self.shown_version = Some(self.session.version());
         } else if !self.needs_redraw {
             return Ok(());
         }
-        let mut lines = Screen::picture(&mut self.renderer, FOOTER_LINES)?;
+        let mut lines = full_screen_picture(&mut self.renderer, FOOTER_LINES)?;
         if self.has_cursor_moved
             && self.cursor_state().is_some()
             && self.renderer.position_of(self.cursor).is_none()
         {
             self.renderer.centre_on(self.cursor);
-            lines = Screen::picture(&mut self.renderer, FOOTER_LINES)?;
+            lines = full_screen_picture(&mut self.renderer, FOOTER_LINES)?;
         }
         self.has_cursor_moved = false;
         self.needs_redraw = false;

@@ -13,7 +13,7 @@ pub(crate) const MIN_FRAME_RATE: f64 = 0.01;
 /// The fastest animation. APNG stores 100 times the rate in 16 bits.
 const MAX_FRAME_RATE: f64 = 600.0;
 /// Far more than any useful angle. The limit exists to reject infinity.
-const MAX_DEGREES: f64 = 1e6;
+const DEGREES: RangeInclusive<f64> = -1e6..=1e6;
 
 /// Draw patterns as text, images, animations or a web page, or play them in the terminal
 ///
@@ -132,7 +132,7 @@ pub(crate) struct AppearanceArgs {
     caption: bool,
 
     /// The speed of an animation in frames per second, from 0.01 to 600; a GIF shows at most 50 [default: 10]
-    #[arg(long, value_name = "N", value_parser = parse_frame_rate)]
+    #[arg(long, value_name = "N", value_parser = number_in(MIN_FRAME_RATE..=MAX_FRAME_RATE))]
     fps: Option<f64>,
 
     /// Play an animation N times, up to 65535; 0 repeats it forever [default: 0]
@@ -140,24 +140,16 @@ pub(crate) struct AppearanceArgs {
     loops: Option<u16>,
 
     /// Rotate a 3D pattern about the vertical axis by this angle; 0 is the front view [default: 30]
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = parse_degrees)]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number_in(DEGREES))]
     yaw: Option<f64>,
 
     /// Tilt a 3D pattern toward the viewer by this angle; 90 is the view from above [default: 25]
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = parse_degrees)]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number_in(DEGREES))]
     pitch: Option<f64>,
 }
 
-fn parse_frame_rate(text: &str) -> Result<f64, String> {
-    parse_in_range(text, MIN_FRAME_RATE..=MAX_FRAME_RATE)
-}
-
-fn parse_degrees(text: &str) -> Result<f64, String> {
-    parse_in_range(text, -MAX_DEGREES..=MAX_DEGREES)
-}
-
-fn parse_in_range(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
-    match text.parse() {
+fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| match text.parse() {
         Ok(number) if range.contains(&number) => Ok(number),
         _ => Err(format!("expected a number from {} to {}", range.start(), range.end())),
     }

@@ -265,20 +265,14 @@ impl RenderJob {
         if let Some(whole) = renderer.uncropped_view()
             && !std::mem::replace(&mut self.has_warned_of_cropping, true)
         {
-            let size = whole.size();
-            warn(format_args!(
-                "escaping spaceships are left out of the picture; --view {},{}x{} shows them",
-                whole.top_left(),
-                size.width(),
-                size.height()
-            ));
+            let view = format!("{},{}x{}", whole.top_left(), whole.size().width(), whole.size().height());
+            warn(format_args!("escaping spaceships are left out of the picture; --view {view} shows them"));
         }
         self.warn_if_scaled(renderer.scale(), "the image", "--view or --cell-size shows every cell");
     }
 
     fn warn_if_scaled(&mut self, scale: u64, container: &str, hint: &str) {
-        if scale > 1 && !self.has_warned_of_scaling {
-            self.has_warned_of_scaling = true;
+        if scale > 1 && !std::mem::replace(&mut self.has_warned_of_scaling, true) {
             warn(format_args!("the picture is scaled down 1:{scale} to fit {container}; {hint}"));
         }
     }

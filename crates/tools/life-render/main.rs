@@ -9,7 +9,6 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use args::{Args, OutputFormat};
-use frames::Frames;
 use job::RenderJob;
 use life_cli::{usage_error, warn};
 use life_core::format::StripWriter;
@@ -42,8 +41,7 @@ fn render(args: Args) -> Result<()> {
     }
     let format = choose_format(&args)?;
     let generations = args.generations()?;
-    let is_text_by_default = format == OutputFormat::Text && args.to.is_none();
-    if is_text_by_default {
+    if format == OutputFormat::Text && args.to.is_none() {
         args.output.check_extension(&["png", "svg", "gif", "apng", "html", "txt", "cells"])?;
     }
     let output = args.output.open(format.extensions())?;
@@ -52,33 +50,24 @@ fn render(args: Args) -> Result<()> {
     }
     let ignored_flags = args.appearance.flags_ignored_by(format);
     if !ignored_flags.is_empty() {
-        warn(format_args!(
-            "a .{} picture has no use for {}",
-            format.extensions()[0],
-            ignored_flags.join(" or ")
-        ));
+        let extension = format.extensions()[0];
+        warn(format_args!("a .{extension} picture has no use for {}", ignored_flags.join(" or ")));
     }
 
-    let frames = Frames::new(args.input.records(&output)?, generations);
+    let frames = frames::frames(args.input.records(&output)?, generations);
     let mut job = RenderJob::new(frames, &args.appearance, output.clone());
-    if args.plot {
-        job.write_plot(format.image_format())?;
-    } else if let Some(image_format) = format.image_format() {
-        match args.output.path() {
-            _ if args.strip => job.write_image_strips(image_format)?,
-            Some(path) if output.is_file() && !args.sheet => {
-                return job.write_image_files(image_format, path);
-            }
-            _ => job.write_sheet(image_format)?,
-        }
-    } else {
-        match format {
-            OutputFormat::Gif => job.write_animation(AnimationFormat::Gif)?,
-            OutputFormat::Apng => job.write_animation(AnimationFormat::Apng)?,
-            OutputFormat::Html => job.write_page()?,
-            _ if args.strip => job.write_text_strips()?,
-            _ => job.write_text()?,
-        }
+    match (format, format.image_format()) {
+        (_, image) if args.plot => job.write_plot(image)?,
+        (_, Some(image)) if args.strip => job.write_image_strips(image)?,
+        (_, Some(image)) => match args.output.path() {
+            Some(path) if output.is_file() && !args.sheet => return job.write_image_files(image, path),
+            _ => job.write_sheet(image)?,
+        },
+        (OutputFormat::Gif, _) => job.write_animation(AnimationFormat::Gif)?,
+        (OutputFormat::Apng, _) => job.write_animation(AnimationFormat::Apng)?,
+        (OutputFormat::Html, _) => job.write_page()?,
+        _ if args.strip => job.write_text_strips()?,
+        _ => job.write_text()?,
     }
     output.finish()
 }

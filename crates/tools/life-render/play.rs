@@ -7,12 +7,12 @@ use std::{mem, thread};
 
 use anyhow::{Context, Result, bail};
 use crossterm::event::KeyCode;
-use life_cli::terminal::{Input, Screen, Stream, describe_view, move_view};
+use life_cli::terminal::{Input, Screen, describe_view, full_screen_picture, move_view};
 use life_cli::{InterruptGuard, Interrupted, Output, Record, hold_warnings, usage_error};
 use life_draw::{TerminalRenderer, Theme};
 
 use crate::args::{Args, MIN_FRAME_RATE};
-use crate::frames::Frames;
+use crate::frames::frames;
 
 /// One refresh of a 60 Hz screen. At a higher frame rate, several frames are read for each one that is drawn.
 const REDRAW_INTERVAL: Duration = Duration::from_millis(16);
@@ -50,19 +50,27 @@ pub(crate) fn play(args: Args) -> Result<()> {
 
     // The screen is declared second and so dropped first: held warnings then appear on the normal screen.
     let _warnings = hold_warnings();
-    let mut screen = Screen::enter(Stream::Output).context("cannot take over the terminal")?;
+    let mut screen = Screen::enter(io::stdout).context("cannot take over the terminal")?;
     let (sender, records) = mpsc::sync_channel(READ_AHEAD_RECORDS);
-    let read = move || {
-        Frames::new(sources.records(|| {}), generations)
-            .try_for_each(|record| sender.send(record).map_err(drop))
-    };
+    let send = move |record| sender.send(record).map_err(drop);
+    let read = move || frames(sources.records(|| {}), generations).try_for_each(send);
     thread::Builder::new().spawn(read).context("cannot start a thread")?;
 
-    let mut player = Player::new(TerminalRenderer::new(&options), records, options.frame_rate);
+    let mut player = Player {
+        renderer: TerminalRenderer::new(&options),
+        records,
+        frame_rate: options.frame_rate,
+        is_paused: false,
+        has_input_ended: false,
+        frames_shown: 0,
+        pending_steps: 1,
+        next_frame_time: Instant::now(),
+        needs_redraw: true,
+    };
     while !interrupt.is_interrupted() {
         player.read_due_frames()?;
         if mem::take(&mut player.needs_redraw) {
-            let picture = Screen::picture(&mut player.renderer, FOOTER_LINES)?;
+            let picture = full_screen_picture(&mut player.renderer, FOOTER_LINES)?;
             let has_one_frame = player.has_input_ended && player.frames_shown == 1;
             let help = if has_one_frame { ONE_FRAME_HELP } else { KEY_HELP };
             screen.draw(picture, &[player.status(), help.to_owned()], None)?;
@@ -97,20 +105,6 @@ struct Player {
 }
 
 impl Player {
-    fn new(renderer: TerminalRenderer, records: Receiver<Result<Record>>, frame_rate: f64) -> Self {
-        Self {
-            renderer,
-            records,
-            frame_rate,
-            is_paused: false,
-            has_input_ended: false,
-            frames_shown: 0,
-            pending_steps: 1,
-            next_frame_time: Instant::now(),
-            needs_redraw: true,
-        }
-    }
-
     fn is_frame_due(&self, now: Instant) -> bool {
         !self.has_input_ended && (self.pending_steps > 0 || (!self.is_paused && self.next_frame_time <= now))
     }

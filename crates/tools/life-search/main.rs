@@ -30,7 +30,7 @@ fn search(mut args: Args) -> Result<()> {
         Ok(Outcome::Complete | Outcome::Satisfied) => return results.finish(),
         Ok(Outcome::OutOfTime) => "it reached --max-time",
         Ok(Outcome::OutOfMemory) => "it needs more memory than --max-memory allows",
-        Ok(_) => "it was interrupted",
+        Ok(Outcome::Interrupted) => "it was interrupted",
         Err(error) => return Err(error),
     };
     let kept = results.keep_partial()?;

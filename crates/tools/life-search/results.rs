@@ -42,7 +42,6 @@ impl Results {
         match event {
             Event::Answer(pattern) => self.error = self.write(&pattern).err(),
             Event::Progress(fraction_done) => self.show_progress(fraction_done),
-            _ => {}
         }
         if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

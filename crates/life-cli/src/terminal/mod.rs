@@ -3,5 +3,5 @@
 mod screen;
 mod view;
 
-pub use screen::{DEFAULT_COLUMNS, DEFAULT_ROWS, Input, Screen, Stream};
+pub use screen::{DEFAULT_COLUMNS, DEFAULT_ROWS, Input, Screen, full_screen_picture};
 pub use view::{describe_view, move_view};

@@ -34,24 +34,6 @@ fn colour_depth() -> ColourDepth {
     }
 }
 
-/// The stream that leads to the terminal.
-#[derive(Clone, Copy, Debug)]
-pub enum Stream {
-    /// Standard output.
-    Output,
-    /// Standard error, for a tool whose standard output carries data.
-    Error,
-}
-
-impl Stream {
-    fn writer(self) -> Box<dyn Write> {
-        match self {
-            Self::Output => Box::new(io::stdout()),
-            Self::Error => Box::new(io::stderr()),
-        }
-    }
-}
-
 /// What the user did.
 pub enum Input {
     /// Pressed a key that the screen does not handle itself.
@@ -65,15 +47,15 @@ pub enum Input {
 }
 
 /// The terminal in full-screen mode. Its normal state is restored when this value is dropped, and on a panic.
-pub struct Screen {
-    stream: Stream,
+pub struct Screen<W: Write> {
+    stream: fn() -> W,
     /// The lines on the screen, kept so that only changed lines are redrawn.
     lines: Vec<String>,
 }
 
-impl Screen {
-    /// Switches the terminal to full-screen mode.
-    pub fn enter(stream: Stream) -> io::Result<Self> {
+impl<W: Write + 'static> Screen<W> {
+    /// Switches to full-screen mode the terminal that `stream`, such as [`io::stderr`], leads to.
+    pub fn enter(stream: fn() -> W) -> io::Result<Self> {
         // A release build aborts on a panic without running `Drop`, so a panic hook restores the terminal.
         let previous_hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -116,16 +98,10 @@ impl Screen {
     fn enable_full_screen(&mut self) -> io::Result<()> {
         terminal::enable_raw_mode()?;
         self.lines.clear();
-        execute!(self.stream.writer(), EnterAlternateScreen, Hide, DisableLineWrap, Clear(ClearType::All))
+        execute!((self.stream)(), EnterAlternateScreen, Hide, DisableLineWrap, Clear(ClearType::All))
     }
 
-    /// The lines of a picture that fills the terminal above a footer of `footer_lines`.
-    pub fn picture(renderer: &mut TerminalRenderer, footer_lines: usize) -> Result<Vec<String>, DrawError> {
-        let (columns, rows) = size();
-        renderer.lines(columns, rows.saturating_sub(footer_lines), colour_depth())
-    }
-
-    /// Shows the lines of a [picture](Self::picture) and a footer, in a single write to avoid flicker. The
+    /// Shows the lines of a [picture](full_screen_picture) and a footer, in a single write to avoid flicker. The
     /// terminal's cursor is shown at the column and row of `cursor`, if there is one.
     pub fn draw(
         &mut self,
@@ -149,22 +125,31 @@ impl Screen {
         }
         queue!(bytes, EndSynchronizedUpdate)?;
         self.lines = lines;
-        let mut out = self.stream.writer();
+        let mut out = (self.stream)();
         out.write_all(&bytes)?;
         out.flush()
     }
 }
 
-impl Drop for Screen {
+impl<W: Write> Drop for Screen<W> {
     fn drop(&mut self) {
         restore(self.stream);
     }
 }
 
-fn restore(stream: Stream) {
+fn restore<W: Write>(stream: fn() -> W) {
     // Errors are ignored: if the terminal has been closed, there is nothing to restore.
-    _ = execute!(stream.writer(), ResetColor, EnableLineWrap, Show, LeaveAlternateScreen);
+    _ = execute!(stream(), ResetColor, EnableLineWrap, Show, LeaveAlternateScreen);
     _ = terminal::disable_raw_mode();
+}
+
+/// The lines of a picture that fills the terminal above a footer of `footer_lines`.
+pub fn full_screen_picture(
+    renderer: &mut TerminalRenderer,
+    footer_lines: usize,
+) -> Result<Vec<String>, DrawError> {
+    let (columns, rows) = size();
+    renderer.lines(columns, rows.saturating_sub(footer_lines), colour_depth())
 }
 
 /// The columns and rows of the terminal.

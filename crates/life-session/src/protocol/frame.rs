@@ -5,21 +5,17 @@ use std::collections::BTreeSet;
 use life_core::{Cells, DotView, Dots, Pattern, Tiling};
 use serde_json::{Value, json};
 
+use super::Reply;
 use crate::error::{Result, SessionError};
 use crate::session::{Session, as_float, cells};
 
 /// The most cubes that the page draws. A larger pattern is sent as cubes that each stand for several cells.
 const MAX_CUBES: usize = 6000;
 
-/// The fields of the reply, and the dots that follow them.
-pub(super) fn reply(
-    session: &Session,
-    view: DotView,
-    known_version: Option<u64>,
-) -> Result<(Value, Vec<u8>)> {
+pub(super) fn reply(session: &Session, view: DotView, known_version: Option<u64>) -> Result<Reply> {
     let mut fields = status(session);
     if known_version == Some(session.version()) {
-        return Ok((fields, Vec::new()));
+        return Ok(fields.into());
     }
     let pattern = session.pattern();
     let mut dots =
@@ -38,7 +34,7 @@ pub(super) fn reply(
         "populations": session.timeline.populations,
         "cubes": (pattern.rule().tiling() == Tiling::Cubic).then(|| cubes(pattern)).transpose()?,
     });
-    Ok((fields, dots.into_bytes()))
+    Ok(Reply(fields, dots.into_bytes()))
 }
 
 fn status(session: &Session) -> Value {

@@ -154,7 +154,7 @@ impl Controller {
         match command {
             Command::Frame { view, known_version } => {
                 session.poll(MAX_WAIT)?;
-                return frame::reply(session, view, known_version).map(|(fields, dots)| Reply(fields, dots));
+                return frame::reply(session, view, known_version);
             }
             Command::Constants => return Ok(describe::constants().into()),
             Command::DescribeRule => return Ok(describe::rule(session.pattern().rule()).into()),

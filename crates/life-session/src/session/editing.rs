@@ -32,11 +32,6 @@ impl Session {
         Ok(())
     }
 
-    /// Replaces the whole session with another pattern and its rule.
-    pub(crate) fn open(&mut self, pattern: Pattern) {
-        self.restart(Arc::new(pattern));
-    }
-
     /// Removes the selected cells. Without a selection, starts again with an empty grid.
     pub(crate) fn clear(&mut self) -> Result<()> {
         if self.selection.is_none() {

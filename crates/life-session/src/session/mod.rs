@@ -163,7 +163,7 @@ impl Session {
     pub fn reset(&mut self) {
         self.pause();
         if self.can_reset() {
-            self.restart(self.timeline.start.clone());
+            self.open(self.timeline.start.clone());
         }
     }
 
@@ -269,12 +269,12 @@ impl Session {
         self.timeline.edit(pattern);
     }
 
-    /// Starts a new timeline from `pattern`.
-    fn restart(&mut self, pattern: Arc<Pattern>) {
+    /// Starts a new timeline from `pattern`, under its rule.
+    pub(crate) fn open(&mut self, pattern: impl Into<Arc<Pattern>>) {
         self.begin_change(Action::Other);
         self.forget_universe();
         self.selection = None;
-        self.timeline = Timeline::new(pattern);
+        self.timeline = Timeline::new(pattern.into());
     }
 
     /// Pauses, switches to `timeline`, and returns the one that it replaces.

@@ -7,22 +7,11 @@ use rustc_hash::FxHashSet;
 use super::Goal;
 use crate::control::Control;
 use crate::error::SearchError;
-use crate::position::{AXES, Position, add, scale};
-use crate::verify::generations;
+use crate::position::{AXES, Position, scale};
+use crate::verify::{Phase, generations, moved, phase};
 
 /// The memory that the set of answers takes for each one beyond its cells, with room for the set to grow.
 const BYTES_PER_ANSWER: u64 = 80;
-
-/// The cells of one generation with their states, in reading order.
-type Phase = Vec<(Position, u8)>;
-
-fn phase(cells: &Cells) -> Phase {
-    cells.states().map(|(point, state)| (point.into(), state)).collect()
-}
-
-fn moved(phase: &Phase, shift: Position) -> Phase {
-    phase.iter().map(|&(position, state)| (add(position, shift), state)).collect()
-}
 
 pub(crate) struct Answers<'a> {
     goal: &'a Goal,

@@ -85,34 +85,8 @@ impl<'a> Region<'a> {
             (sweep.rank(goal, cell), table_width.map(|_| generation), across, generation)
         });
         let bounds = Cuboid::around(cells.iter().map(|&(position, _)| position)).unwrap_or_default();
-        let mut region = Self {
-            goal,
-            sweep,
-            is_sheared,
-            table_width,
-            bounds,
-            cells,
-            variables: FxHashMap::default(),
-            row_starts: vec![DEAD, LIVE],
-        };
-        region.number_cells();
-        region
-    }
-
-    /// Gives each cell a variable, which it shares with its images under the required symmetry.
-    fn number_cells(&mut self) {
-        let rank = |cell: &Cell| self.sweep.rank(self.goal, *cell);
-        for row in self.cells.chunk_by(|a, b| rank(a) == rank(b)) {
-            let row_start = self.row_starts.len() as Variable;
-            for &(position, generation) in row {
-                if !self.variables.contains_key(&(position, generation)) {
-                    let variable = self.row_starts.len() as Variable;
-                    self.row_starts.push(row_start);
-                    self.variables
-                        .extend(self.goal.images(position).map(|image| ((image, generation), variable)));
-                }
-            }
-        }
+        let (variables, row_starts) = number_cells(goal, sweep, &cells);
+        Self { goal, sweep, is_sheared, table_width, bounds, cells, variables, row_starts }
     }
 
     /// The variable of a cell in any generation.
@@ -127,6 +101,23 @@ impl<'a> Region<'a> {
         let is_halved = !self.goal.keeps_symmetry(along(self.sweep.axis, 1));
         variables / if is_halved { (length + 1) / 2 } else { length }.max(1)
     }
+}
+
+/// Gives each cell a variable, which it shares with its images under the required symmetry, and lists the row starts.
+fn number_cells(goal: &Goal, sweep: Sweep, cells: &[Cell]) -> (FxHashMap<Cell, Variable>, Vec<Variable>) {
+    let mut variables = FxHashMap::default();
+    let mut row_starts = vec![DEAD, LIVE];
+    for row in cells.chunk_by(|&a, &b| sweep.rank(goal, a) == sweep.rank(goal, b)) {
+        let row_start = row_starts.len() as Variable;
+        for &(position, generation) in row {
+            if !variables.contains_key(&(position, generation)) {
+                let variable = row_starts.len() as Variable;
+                row_starts.push(row_start);
+                variables.extend(goal.images(position).map(|image| ((image, generation), variable)));
+            }
+        }
+    }
+    (variables, row_starts)
 }
 
 pub(super) fn cells_within(goal: &Goal, bounds: Cuboid) -> impl Iterator<Item = Cell> {

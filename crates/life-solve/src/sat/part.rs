@@ -4,7 +4,7 @@ use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lb
 
 use super::formula::{Formula, literal};
 use crate::control::Control;
-use crate::model::{Model, Solution, Variable};
+use crate::model::{Model, Solution, Variable, is_live};
 use crate::parallel::Outbox;
 
 /// Estimates of the solver's memory, with room for its arrays to grow and be compacted.
@@ -76,13 +76,12 @@ pub(super) struct Part<'a> {
 impl<'a> Part<'a> {
     /// The whole search.
     pub(super) fn new(model: &'a Model, formula: &'a Formula, control: &'a Control) -> Self {
-        let extra_clauses = Vec::new();
         Self {
             model,
             formula,
             control,
             solver: None,
-            extra_clauses,
+            extra_clauses: Vec::new(),
             loaded: 0,
             splits: 0,
             is_finished: false,
@@ -145,12 +144,12 @@ impl<'a> Part<'a> {
             let is_live = solver.value_lit(literal(variable, true)) == lbool::TRUE;
             words[variable as usize / 64] |= u64::from(is_live) << (variable % 64);
         }
-        Solution(words)
+        words
     }
 
     /// The clause that generation 0 differs from the solution's. The later generations follow from it.
-    fn clause_against(&self, solution: &Solution) -> Vec<Lit> {
+    fn clause_against(&self, solution: &[u64]) -> Vec<Lit> {
         let variables = self.model.histories.iter().flat_map(|(_, history)| history);
-        variables.map(|&variable| literal(variable, !solution.is_live(variable))).collect()
+        variables.map(|&variable| literal(variable, !is_live(solution, variable))).collect()
     }
 }

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use life_core::geometry::Cuboid;
 use life_core::{Cells, Pattern, Point, Rule, Tiling};
 
-use super::{METHODS, Shape, find_parents, find_periodic, random_rule, shape, sorted_shapes};
+use super::{Phase, find_parents, find_periodic, random_rule, searchers, shape, sorted_shapes};
 use crate::position::{Position, add, scale};
-use crate::verify::generations;
-use crate::{Parents, Periodic, Searcher};
+use crate::verify::{generations, moved, phase};
+use crate::{Parents, Periodic};
 
 const MAX_PERIOD: usize = 4;
 const RULES_PER_TEMPLATE: u64 = 4;
@@ -26,13 +26,8 @@ fn every_fill(rule: &Rule, bounds: Cuboid) -> impl Iterator<Item = Pattern> {
     })
 }
 
-fn run(pattern: &Pattern, count: usize) -> Vec<Shape> {
-    let as_shape = |cells: &Cells| cells.states().map(|(point, state)| (point.into(), state)).collect();
-    generations(pattern, count as u64).unwrap().iter().map(as_shape).collect()
-}
-
-fn moved(shape: &Shape, shift: Position) -> Shape {
-    shape.iter().map(|&(position, state)| (add(position, shift), state)).collect()
+fn run(pattern: &Pattern, count: usize) -> Vec<Phase> {
+    generations(pattern, count as u64).unwrap().iter().map(phase).collect()
 }
 
 /// The nearest shift to `shift` that keeps the tiling.
@@ -50,13 +45,13 @@ fn cycle(rule: &Rule) -> usize {
 }
 
 /// The same shape for every phase and position of a periodic pattern.
-fn canonical(rule: &Rule, phases: &[Shape]) -> Shape {
-    let at_origin = |phase: &Shape| moved(phase, on_lattice(rule.tiling(), scale(phase[0].0, -1)));
+fn canonical(rule: &Rule, phases: &[Phase]) -> Phase {
+    let at_origin = |phase: &Phase| moved(phase, on_lattice(rule.tiling(), scale(phase[0].0, -1)));
     phases.iter().step_by(cycle(rule)).map(at_origin).min().unwrap()
 }
 
 /// The least period and the displacement, if the phases repeat.
-fn motion(rule: &Rule, phases: &[Shape]) -> Option<(usize, Position)> {
+fn motion(rule: &Rule, phases: &[Phase]) -> Option<(usize, Position)> {
     let (first, _) = phases[0].first()?;
     (cycle(rule)..phases.len()).step_by(cycle(rule)).find_map(|period| {
         let shift = on_lattice(rule.tiling(), add(phases[period].first()?.0, scale(*first, -1)));
@@ -65,7 +60,7 @@ fn motion(rule: &Rule, phases: &[Shape]) -> Option<(usize, Position)> {
 }
 
 /// For each period and displacement: each answer, with the least population of a phase from which it fits the box.
-type Census = BTreeMap<(usize, Position), BTreeMap<Shape, usize>>;
+type Census = BTreeMap<(usize, Position), BTreeMap<Phase, usize>>;
 
 fn census(rule: &Rule, bounds: Cuboid) -> Census {
     let mut census: Census = [2, 4].map(|period| ((period, [0; 3]), BTreeMap::new())).into();
@@ -89,23 +84,16 @@ fn check_periodic(rule: &Rule, sides: Position) -> usize {
     for (&(period, shift), expected) in &census {
         let periodic = Periodic::new(rule.clone(), sides.map(|side| side as u64));
         let periodic = periodic.period(period as u64).displacement(shift.into());
-        for searcher in METHODS.map(|method| Searcher::default().method(method)) {
-            let found = |searcher: Searcher| {
-                let answers = find_periodic(&searcher.all(true), &periodic);
-                let mut shapes: Vec<_> =
-                    answers.iter().map(|own| canonical(rule, &run(own, period - 1))).collect();
-                shapes.sort();
-                shapes
-            };
-            let up_to =
-                |most| expected.iter().filter(move |&(_, &cells)| cells <= most).map(|(own, _)| own.clone());
-            assert_eq!(
-                found(searcher.clone()),
-                Vec::from_iter(up_to(usize::MAX)),
-                "{searcher:?} {periodic:?}"
-            );
-            let small = found(searcher.clone().max_cells(MAX_CELLS as u64));
-            assert_eq!(small, Vec::from_iter(up_to(MAX_CELLS)), "{searcher:?} {periodic:?}");
+        for searcher in searchers() {
+            let limited = searcher.clone().max_cells(MAX_CELLS as u64);
+            for (searcher, most) in [(searcher.clone(), usize::MAX), (limited, MAX_CELLS)] {
+                let answers = find_periodic(&searcher.clone().all(true), &periodic);
+                let mut found =
+                    Vec::from_iter(answers.iter().map(|own| canonical(rule, &run(own, period - 1))));
+                found.sort();
+                let wanted = expected.iter().filter(|&(_, &cells)| cells <= most).map(|(own, _)| own.clone());
+                assert_eq!(found, Vec::from_iter(wanted), "{searcher:?} {periodic:?}");
+            }
             assert_eq!(find_periodic(&searcher, &periodic).len(), expected.len().min(1), "{periodic:?}");
         }
     }
@@ -161,7 +149,7 @@ fn periodic_patterns_with_a_longer_range() {
 /// Checks the parents of some of the patterns that the fills of `bounds` become.
 fn check_parents(rule: &Rule, bounds: Cuboid, steps: usize) {
     const CHILDREN: usize = 6;
-    let mut families = BTreeMap::<Shape, Vec<Pattern>>::new();
+    let mut families = BTreeMap::<Phase, Vec<Pattern>>::new();
     for fill in every_fill(rule, bounds) {
         families.entry(run(&fill, steps).remove(steps)).or_default().push(fill);
     }
@@ -179,7 +167,7 @@ fn check_parents(rule: &Rule, bounds: Cuboid, steps: usize) {
             shapes.retain(|shape| shape.iter().all(|&(position, _)| bounds.contains(position)));
             shapes
         };
-        for searcher in METHODS.map(|method| Searcher::default().method(method).all(true)) {
+        for searcher in searchers().map(|searcher| searcher.all(true)) {
             let found = find_parents(&searcher, &parents);
             assert_eq!(within(&found, bounds), within(fills, searched), "{searcher:?} {parents:?}");
             let small: Vec<_> = found.into_iter().filter(|parent| shape(parent).len() <= 3).collect();

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use life_core::{Point, Rule};
 
-use super::{METHODS, collect_into, find_periodic};
+use super::{collect_into, find_periodic, searchers};
 use crate::{Event, Outcome, Periodic, SearchError, Searcher};
 
 fn in_box(rule: &str, side: u64) -> Periodic {
@@ -38,7 +38,7 @@ fn impossible_searches_are_refused() {
 
 #[test]
 fn extreme_searches_have_no_answer() {
-    for searcher in METHODS.map(|method| Searcher::default().method(method)) {
+    for searcher in searchers() {
         for distance in [3, i64::MAX, i64::MIN] {
             let too_fast = in_box("B2/S", 6).period(2).displacement(Point::new(distance, 0));
             assert!(find_periodic(&searcher, &too_fast).is_empty());
@@ -51,7 +51,7 @@ fn extreme_searches_have_no_answer() {
 #[test]
 fn a_limit_is_never_reported_as_a_complete_search() {
     let endless = Periodic::new(Rule::default(), [12, 12, 1]);
-    for searcher in METHODS.map(|method| Searcher::default().method(method).all(true)) {
+    for searcher in searchers().map(|searcher| searcher.all(true)) {
         let late = searcher.clone().deadline(Instant::now());
         assert_eq!(late.find_periodic(&endless, |_| ControlFlow::Continue(())).unwrap(), Outcome::OutOfTime);
 

@@ -8,20 +8,24 @@ mod tables;
 
 use std::ops::ControlFlow;
 
-use life_core::Pattern;
+use life_core::{Pattern, Point};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::position::Position;
+use crate::verify::{Phase, phase};
 use crate::{Event, Method, Outcome, Parents, Periodic, Searcher};
 
-const METHODS: [Method; 2] = [Method::Rows, Method::Sat];
+/// A searcher for each method.
+fn searchers() -> [Searcher; 2] {
+    [Method::Rows, Method::Sat].map(|method| Searcher::default().method(method))
+}
 
-/// The cells of a pattern with their states, in reading order.
-type Shape = Vec<(Position, u8)>;
+fn periodic(rule: &str, [width, height]: [u64; 2], period: u64, [x, y]: [i64; 2]) -> Periodic {
+    Periodic::new(rule.parse().unwrap(), [width, height, 1]).period(period).displacement(Point::new(x, y))
+}
 
-fn shape(pattern: &Pattern) -> Shape {
-    pattern.cells().unwrap().states().map(|(point, state)| (point.into(), state)).collect()
+fn shape(pattern: &Pattern) -> Phase {
+    phase(pattern.cells().unwrap())
 }
 
 fn collect_into(answers: &mut Vec<Pattern>) -> impl FnMut(Event) -> ControlFlow<()> {
@@ -47,7 +51,7 @@ fn find_parents(searcher: &Searcher, parents: &Parents) -> Vec<Pattern> {
     answers
 }
 
-fn sorted_shapes(patterns: &[Pattern]) -> Vec<Shape> {
+fn sorted_shapes(patterns: &[Pattern]) -> Vec<Phase> {
     let mut shapes: Vec<_> = patterns.iter().map(shape).collect();
     shapes.sort();
     shapes

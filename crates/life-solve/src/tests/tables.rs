@@ -2,11 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use life_core::Point;
-
-use super::random_rule;
+use super::{periodic, random_rule};
 use crate::control::{Control, Sink};
-use crate::model::{Model, Solution};
+use crate::model::{Model, is_live};
 use crate::parallel::Pool;
 use crate::periodic::{Region, build_model, build_row_model};
 use crate::row_model::{MAX_WIDTH, RowModel};
@@ -21,9 +19,9 @@ struct Collector<'a> {
 }
 
 impl Sink for Collector<'_> {
-    fn accept(&mut self, solution: &Solution) -> ControlFlow<()> {
+    fn accept(&mut self, solution: &[u64]) -> ControlFlow<()> {
         self.solutions
-            .push((0..self.model.cells_end).filter(|&variable| solution.is_live(variable)).collect());
+            .push((0..self.model.cells_end).filter(|&variable| is_live(solution, variable)).collect());
         if self.solutions.len() < MAX_SOLUTIONS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
@@ -51,10 +49,6 @@ fn compare(periodic: &Periodic) -> usize {
     compare_with(false) + compare_with(true)
 }
 
-fn ships(rule: &str, [width, height]: [u64; 2], period: u64, [x, y]: [i64; 2]) -> Periodic {
-    Periodic::new(rule.parse().unwrap(), [width, height, 1]).period(period).displacement(Point::new(x, y))
-}
-
 #[test]
 fn tables_agree_with_cells_in_every_direction_and_symmetry() {
     // Two rules with no symmetry, under which a ship moves two cells in three generations.
@@ -75,7 +69,7 @@ fn tables_agree_with_cells_in_every_direction_and_symmetry() {
     ];
     for (template, sides, period, shift, symmetry) in searches {
         let count = |seed| {
-            let periodic = ships(&random_rule(template, seed), sides, period, shift);
+            let periodic = periodic(&random_rule(template, seed), sides, period, shift);
             compare(&periodic.symmetry(symmetry.parse().unwrap()))
         };
         assert!((0..3).map(count).sum::<usize>() > 0, "no solution for {template} in {sides:?}");
@@ -85,7 +79,7 @@ fn tables_agree_with_cells_in_every_direction_and_symmetry() {
 #[test]
 fn tables_agree_with_cells_at_every_width() {
     for width in 1..=u64::from(MAX_WIDTH) {
-        let count = compare(&ships("B3/S23", [width, 7], 4, [0, 2]));
+        let count = compare(&periodic("B3/S23", [width, 7], 4, [0, 2]));
         assert_eq!(count > 0, width >= 5, "the lightweight spaceship needs 5 columns, and has {width}");
     }
 }

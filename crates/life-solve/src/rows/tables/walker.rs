@@ -184,6 +184,6 @@ impl<const WORDS: usize> Walk for RowWalker<'_, WORDS> {
     }
 
     fn solution(&self) -> Solution {
-        Solution(self.live_bits.clone())
+        self.live_bits.clone()
     }
 }
