@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::Path;
 
-use crate::shell::{ROOT, transcript};
+use crate::shell::{ROOT, printed_by, transcript};
 
 type Rgb = [u8; 3];
 
@@ -27,7 +27,7 @@ fn brightness([_, green, _]: Rgb) -> u8 {
     green
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Image {
     width: usize,
     pixels: Vec<Rgb>,
@@ -72,6 +72,7 @@ impl Image {
 }
 
 /// A decoded GIF, PNG or APNG. A single image is an animation of one frame.
+#[derive(PartialEq)]
 struct Animation {
     /// Each frame as a viewer shows it, drawn over the earlier frames.
     frames: Vec<Image>,
@@ -116,12 +117,8 @@ fn decode_png(file: BufReader<File>) -> Animation {
     for _ in 0..animation_control.map_or(1, |control| control.num_frames) {
         let frame = reader.next_frame(&mut rgba).unwrap();
         let control = reader.info().frame_control.unwrap_or_default();
-        image.overlay(
-            control.x_offset as usize,
-            control.y_offset as usize,
-            frame.width as usize,
-            &rgba[..frame.buffer_size()],
-        );
+        let [left, top, width] = [control.x_offset, control.y_offset, frame.width].map(|px| px as usize);
+        image.overlay(left, top, width, &rgba[..frame.buffer_size()]);
         frames.push(image.clone());
         duration_secs += f64::from(control.delay_num) / f64::from(control.delay_den);
     }
@@ -248,8 +245,7 @@ fn the_boxes_of_a_sheet_are_equal_and_small_patterns_share_a_scale() {
 
 #[test]
 fn a_sheet_says_which_thumbnails_are_cropped() {
-    let folder = tempfile::tempdir().unwrap();
-    let svg = transcript("life-step r-pentomino block -n 1103 | life-render --to svg", folder.path());
+    let svg = printed_by("life-step r-pentomino block -n 1103 | life-render --to svg");
     assert_eq!(svg.matches(">generation 1103, cropped<").count(), 1);
     assert_eq!(svg.matches(">generation 1103<").count(), 1);
 }
@@ -485,10 +481,8 @@ fn a_plot_rises_and_falls_with_the_population() {
 
 #[test]
 fn svg_has_the_cells_and_escapes_names_and_comments() {
-    let folder = tempfile::tempdir().unwrap();
-    let svg = transcript(
+    let svg = printed_by(
         r#"printf '#N <script>&"\n#C a]]>b\n2ob$2bo!' | life-render --to svg --cell-size 4 --caption"#,
-        folder.path(),
     );
     let document = roxmltree::Document::parse(&svg).unwrap();
     let element = |tag: &'static str| document.descendants().find(|node| node.has_tag_name(tag)).unwrap();
@@ -504,10 +498,8 @@ fn svg_has_the_cells_and_escapes_names_and_comments() {
 
 #[test]
 fn an_svg_hexagon_of_any_size_has_six_corners_and_smooth_edges() {
-    let folder = tempfile::tempdir().unwrap();
     for flags in ["--no-grid-lines", "--cell-size 1"] {
-        let script = format!("echo o! | life-render -r {HEXAGONAL_RULE} --to svg {flags}");
-        let svg = transcript(&script, folder.path());
+        let svg = printed_by(&format!("echo o! | life-render -r {HEXAGONAL_RULE} --to svg {flags}"));
         let document = roxmltree::Document::parse(&svg).unwrap();
         let coordinates = document.descendants().find_map(|node| node.attribute("d")).unwrap().split(' ');
         assert_eq!(coordinates.count(), 2 * 6, "{flags}");
@@ -517,28 +509,6 @@ fn an_svg_hexagon_of_any_size_has_six_corners_and_smooth_edges() {
 
 fn file_names(folder: &Path) -> BTreeSet<OsString> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name()).collect()
-}
-
-/// Compares SVG files as text, and other files by their decoded pixels and timing, so compression may differ.
-fn assert_same_picture(actual_path: &Path, expected_path: &Path) {
-    let message = format!("{} is out of date; run `make gallery`", expected_path.display());
-    if expected_path.extension().unwrap() == "svg" {
-        assert_eq!(
-            fs::read_to_string(actual_path).unwrap(),
-            fs::read_to_string(expected_path).unwrap(),
-            "{message}"
-        );
-        return;
-    }
-    let actual = decode(actual_path);
-    let expected = decode(expected_path);
-    assert_eq!(actual.frames.len(), expected.frames.len(), "frame count: {message}");
-    assert_eq!(actual.duration_secs, expected.duration_secs, "duration: {message}");
-    assert_eq!(actual.loops, expected.loops, "loops: {message}");
-    for (index, (actual, expected)) in actual.frames.iter().zip(&expected.frames).enumerate() {
-        // `assert_eq` would print every pixel.
-        assert!(actual == expected, "frame {index}: {message}");
-    }
 }
 
 #[test]
@@ -553,7 +523,13 @@ fn the_gallery_matches_the_output_of_its_commands() {
     let names = file_names(&gallery);
     assert_eq!(file_names(folder.path()), names);
     for name in &names {
-        assert_same_picture(&folder.path().join(name), &gallery.join(name));
+        let [actual, expected] = [folder.path().join(name), gallery.join(name)];
+        // Other pictures are compared by their pixels and timing, so their compression may differ.
+        let is_same = match expected.extension().unwrap() == "svg" {
+            true => fs::read(&actual).unwrap() == fs::read(&expected).unwrap(),
+            false => decode(&actual) == decode(&expected),
+        };
+        assert!(is_same, "{} is out of date; run `make gallery`", expected.display());
     }
 }
 

@@ -16,18 +16,16 @@ const GLIDER_DISTANCE: i64 = ASH_PERIOD / 4;
 /// The position and state of each live cell.
 type Shape = HashSet<([i64; 3], u8)>;
 
+fn built_in() -> impl Iterator<Item = (&'static str, Pattern)> {
+    life_patterns::all().map(|(name, rle)| (name, rle.parse().unwrap()))
+}
+
 /// The cells of a pattern after it has run for some generations.
 fn after(pattern: &Pattern, generations: i64) -> Shape {
     let mut universe = UniverseBuilder::default().start(pattern.clone()).unwrap();
     universe.step(generations as u64).unwrap();
-    universe
-        .pattern()
-        .unwrap()
-        .cells()
-        .unwrap()
-        .states()
-        .map(|(point, state)| (point.into(), state))
-        .collect()
+    let pattern = universe.pattern().unwrap();
+    pattern.cells().unwrap().states().map(|(point, state)| (point.into(), state)).collect()
 }
 
 fn moved(shape: &Shape, [dx, dy, dz]: [i64; 3]) -> Shape {
@@ -94,30 +92,24 @@ fn assert_claim(pattern: &Pattern) {
     let numbers: Vec<i64> = claim.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
     // The claim without its numbers selects the check, which is why the strings below have double spaces.
     let words: String = claim.chars().filter(|c| !c.is_ascii_digit() && *c != '-').collect();
+    let motion = || period_and_displacement(pattern).unwrap();
+    let population = |generation| after(pattern, generation).len() as i64;
     match (words.as_str(), &numbers[..]) {
-        ("Still life of  cells", &[cells]) => {
-            assert_eq!(period_and_displacement(pattern), Some((1, [0; 3])));
-            assert_eq!(after(pattern, 0).len() as i64, cells);
-        }
-        ("Oscillator of period ", &[period]) => {
-            assert_eq!(period_and_displacement(pattern), Some((period, [0; 3])))
-        }
+        ("Still life of  cells", &[cells]) => assert_eq!((motion(), population(0)), ((1, [0; 3]), cells)),
+        ("Oscillator of period ", &[period]) => assert_eq!(motion(), (period, [0; 3])),
         ("Oscillator of period  with  cells", &[period, cells]) => {
-            assert_eq!(period_and_displacement(pattern), Some((period, [0; 3])));
-            assert_eq!(after(pattern, 0).len() as i64, cells);
+            assert_eq!((motion(), population(0)), ((period, [0; 3]), cells));
         }
         ("Seed that has  cells at generation ", &[cells, generation]) => {
-            assert_eq!(after(pattern, generation).len() as i64, cells)
+            assert_eq!(population(generation), cells)
         }
-        ("Spaceship of period , moving ,", &[period, dx, dy]) => {
-            assert_eq!(period_and_displacement(pattern), Some((period, [dx, dy, 0])));
-        }
+        ("Spaceship of period , moving ,", &[period, dx, dy]) => assert_eq!(motion(), (period, [dx, dy, 0])),
         ("Spaceship of period , moving ,,", &[period, dx, dy, dz]) => {
-            assert_eq!(period_and_displacement(pattern), Some((period, [dx, dy, dz])));
+            assert_eq!(motion(), (period, [dx, dy, dz]))
         }
         ("Methuselah that settles at generation  with  cells", &[generation, cells]) => {
             assert!(is_ash(pattern, generation) && !is_ash(pattern, generation - 1));
-            assert_eq!(after(pattern, generation).len() as i64, cells);
+            assert_eq!(population(generation), cells);
         }
         ("Methuselah that vanishes at generation ", &[generation]) => {
             assert!(after(pattern, generation).is_empty() && !after(pattern, generation - 1).is_empty());
@@ -138,30 +130,25 @@ fn assert_claim(pattern: &Pattern) {
 #[test]
 fn every_pattern_matches_its_comment() {
     assert!(life_patterns::all().count() >= 50);
-    let is_wrong = |&(name, rle): &(&str, &str)| {
-        let pattern: Pattern = rle.parse().unwrap();
-        pattern.name() != Some(name) || std::panic::catch_unwind(|| assert_claim(&pattern)).is_err()
+    let is_wrong = |(name, pattern): &(&str, Pattern)| {
+        pattern.name() != Some(*name) || std::panic::catch_unwind(|| assert_claim(pattern)).is_err()
     };
-    let wrong: Vec<_> = life_patterns::all().filter(is_wrong).map(|(name, _)| name).collect();
+    let wrong: Vec<_> = built_in().filter(is_wrong).map(|(name, _)| name).collect();
     assert!(wrong.is_empty(), "false claims: {wrong:?}");
 }
 
 #[test]
 fn the_classifier_knows_every_object_in_every_phase() {
     let mut classifier = Classifier::default();
-    for (name, rle) in life_patterns::all() {
-        let pattern: Pattern = rle.parse().unwrap();
+    for (name, pattern) in built_in() {
         let Some((period, offset)) = period_and_displacement(&pattern) else { continue };
         let mut universe = UniverseBuilder::default().start(pattern).unwrap();
         let mut censuses = HashSet::new();
         for _ in 0..period {
             let ending = classifier.classify(&universe.pattern().unwrap());
             assert_eq!((ending.generation, ending.period), (0, Some(period as u64)), "{name}");
-            assert_eq!(
-                ending.displacement,
-                (ending.end == EndingKind::Spaceship).then_some(Point::from(offset)),
-                "{name}"
-            );
+            let displacement = (ending.end == EndingKind::Spaceship).then_some(Point::from(offset));
+            assert_eq!(ending.displacement, displacement, "{name}");
             censuses.insert(ending.objects);
             universe.step(1).unwrap();
         }
@@ -173,8 +160,7 @@ fn the_classifier_knows_every_object_in_every_phase() {
 fn every_object_of_life_has_its_name_in_a_census() {
     let mut classifier = Classifier::default();
     let mut checked = 0;
-    for (name, rle) in life_patterns::all() {
-        let pattern: Pattern = rle.parse().unwrap();
+    for (name, pattern) in built_in() {
         if *pattern.rule() != Rule::default() || period_and_displacement(&pattern).is_none() {
             continue;
         }
@@ -193,12 +179,11 @@ fn every_object_of_life_has_its_name_in_a_census() {
 #[test]
 fn the_search_in_a_comment_finds_that_pattern() {
     let mut checked = 0;
-    for (name, rle) in life_patterns::all() {
-        let pattern: Pattern = rle.parse().unwrap();
+    for (name, pattern) in built_in() {
         let Some(command) = pattern.comments().find_map(|line| line.strip_prefix("Found by: ")) else {
             continue;
         };
-        let found: Pattern = crate::shell::transcript(command, &std::env::temp_dir()).parse().unwrap();
+        let found: Pattern = crate::shell::printed_by(command).parse().unwrap();
         assert_eq!(found.cells().unwrap(), pattern.cells().unwrap(), "{name}");
         checked += 1;
     }
@@ -207,8 +192,7 @@ fn the_search_in_a_comment_finds_that_pattern() {
 
 #[test]
 fn every_tiling_has_a_dozen_patterns() {
-    let tilings: Vec<_> =
-        life_patterns::all().map(|(_, rle)| rle.parse::<Pattern>().unwrap().rule().tiling()).collect();
+    let tilings: Vec<_> = built_in().map(|(_, pattern)| pattern.rule().tiling()).collect();
     for tiling in [Tiling::Hexagonal, Tiling::Triangular, Tiling::Pentagonal, Tiling::Cubic] {
         assert!(tilings.iter().filter(|&&other| other == tiling).count() >= 12, "{tiling:?}");
     }

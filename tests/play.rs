@@ -9,9 +9,10 @@ use std::thread;
 use std::time::Duration;
 
 use pty_process::Size;
-use pty_process::blocking::{Command, Pty};
+use pty_process::blocking::Pty;
 
-use crate::shell::path_with_tools;
+use crate::shell::printed_by;
+use crate::terminal::spawn_on_terminal;
 
 const COLUMNS: u16 = 80;
 const ROWS: u16 = 20;
@@ -40,19 +41,10 @@ struct Session {
 impl Session {
     /// Starts a pipeline. When it ends, the shell prints "restored, exit N" if the terminal settings are unchanged.
     fn start(pipeline: &str) -> Self {
-        let (pty, terminal) = pty_process::blocking::open().unwrap();
-        pty.resize(Size::new(ROWS, COLUMNS)).unwrap();
         let script = format!(
             r#"before=$(stty -g); {pipeline}; code=$?; [ "$before" = "$(stty -g)" ] && echo "restored, exit $code""#
         );
-        let child = Command::new("bash")
-            .args(["-c", &script])
-            .env("PATH", path_with_tools())
-            .env("TERM", "xterm")
-            .env_remove("NO_COLOR")
-            .env_remove("COLORTERM")
-            .spawn(terminal)
-            .unwrap();
+        let (pty, child) = spawn_on_terminal(&script, ROWS, COLUMNS);
         let pty = Arc::new(pty);
         let reader = pty.clone();
         let (sender, output_chunks) = mpsc::channel();
@@ -62,13 +54,8 @@ impl Session {
                 _ = sender.send(buffer[..length].to_vec());
             }
         });
-        Self {
-            pty,
-            child,
-            output_chunks,
-            emulator: vt100::Parser::new(ROWS, COLUMNS, 0),
-            raw_output: Vec::new(),
-        }
+        let emulator = vt100::Parser::new(ROWS, COLUMNS, 0);
+        Self { pty, child, output_chunks, emulator, raw_output: Vec::new() }
     }
 
     fn raw_text(&self) -> Cow<'_, str> {
@@ -112,7 +99,7 @@ impl Session {
 }
 
 /// The block characters on a screen: the position of the first, and their number.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Drawing {
     column: usize,
     row: usize,
@@ -120,19 +107,11 @@ struct Drawing {
 }
 
 fn find_drawing(screen: &str) -> Drawing {
-    let mut drawing = Drawing::default();
-    for (row, line) in screen.lines().enumerate() {
-        for (column, character) in line.chars().enumerate() {
-            if "▀▄█".contains(character) {
-                if drawing.char_count == 0 {
-                    drawing.column = column;
-                    drawing.row = row;
-                }
-                drawing.char_count += 1;
-            }
-        }
-    }
-    drawing
+    let is_block = |character: char| "▀▄█".contains(character);
+    let first =
+        screen.lines().enumerate().find_map(|(row, line)| Some((line.chars().position(is_block)?, row)));
+    let (column, row) = first.unwrap_or_default();
+    Drawing { column, row, char_count: screen.matches(is_block).count() }
 }
 
 /// The generation in the status line.
@@ -191,8 +170,7 @@ fn the_terminal_is_restored_after_a_signal() {
     let output = session.raw_text();
     let (_, rest) = output.split_once("process ").unwrap();
     let (process_id, _) = rest.split_once('.').unwrap();
-    let kill = std::process::Command::new("bash").args(["-c", &format!("kill -TERM {process_id}")]).status();
-    assert!(kill.unwrap().success());
+    printed_by(&format!("kill -TERM {process_id}"));
     session.expect_exit(TERMINATED_EXIT_CODE);
 }
 

@@ -29,3 +29,8 @@ pub(crate) fn transcript(script: &str, folder: &Path) -> String {
     assert!(output.status.success(), "{}\n{script}\nprinted:\n{text}", output.status);
     text
 }
+
+/// The [`transcript`] of a script in an empty folder.
+pub(crate) fn printed_by(script: &str) -> String {
+    transcript(script, tempfile::tempdir().unwrap().path())
+}

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use crate::shell::{ROOT, bash, transcript};
+use crate::shell::{ROOT, bash, printed_by};
 
 /// Far longer than any line should take. The timeout only turns a hang into a failure.
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -38,7 +38,6 @@ fn a_record_comes_through_while_the_input_is_still_open() {
 #[cfg(unix)]
 #[test]
 fn an_interrupted_count_is_printed_and_marked_partial() {
-    let folder = tempfile::tempdir().unwrap();
     // The rows exceed the capacity of a pipe, so once `cat` has finished, `life-stats` has started counting.
     let script = "mkfifo rows
         life-stats --format json < rows > partial.json 2> stderr &
@@ -51,5 +50,5 @@ fn an_interrupted_count_is_printed_and_marked_partial() {
         life-stats partial.json > report || head -n 1 report";
     let expected = "exit 143\n1\n1\nlife-stats: these totals are partial: the count was interrupted; --allow-partial accepts that\n\
                 These totals are partial: the count was interrupted.\n";
-    assert_eq!(transcript(script, folder.path()), expected);
+    assert_eq!(printed_by(script), expected);
 }

@@ -1,21 +1,25 @@
 //! What the tools do differently on a terminal, tested through a pseudo-terminal.
 
 use std::io::Read;
+use std::process::Child;
 
-use pty_process::blocking::Command;
+use pty_process::blocking::{Command, Pty};
 
 use crate::shell::path_with_tools;
 
 const SCREEN_ROWS: u16 = 12;
 const SCREEN_COLUMNS: u16 = 70;
 
+pub(crate) fn spawn_on_terminal(script: &str, rows: u16, columns: u16) -> (Pty, Child) {
+    let (screen, terminal) = pty_process::blocking::open().unwrap();
+    screen.resize(pty_process::Size::new(rows, columns)).unwrap();
+    let bash = Command::new("bash").args(["-c", script]).env("PATH", path_with_tools()).env("TERM", "xterm");
+    (screen, bash.env_remove("NO_COLOR").env_remove("COLORTERM").spawn(terminal).unwrap())
+}
+
 /// Runs a script on a terminal until it exits or prints the text `stop_at`. Returns its output and exit code.
 fn on_terminal(script: &str, stop_at: Option<&str>) -> (String, Option<i32>) {
-    let (mut screen, terminal) = pty_process::blocking::open().unwrap();
-    screen.resize(pty_process::Size::new(SCREEN_ROWS, SCREEN_COLUMNS)).unwrap();
-    let command =
-        Command::new("bash").args(["-c", script]).env("PATH", path_with_tools()).env("TERM", "xterm");
-    let mut child = command.spawn(terminal).unwrap();
+    let (mut screen, mut child) = spawn_on_terminal(script, SCREEN_ROWS, SCREEN_COLUMNS);
     let mut printed = Vec::new();
     let mut buffer = [0; 4096];
     while let Ok(length @ 1..) = screen.read(&mut buffer) {

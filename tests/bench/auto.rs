@@ -60,12 +60,8 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
     );
     for comparison in comparisons.iter().take(WORST_SHOWN) {
         let Comparison { label, best_secs, auto_secs } = comparison;
-        println!(
-            "| {label} | {} | {} | {} |",
-            rounded(*best_secs),
-            rounded(*auto_secs),
-            rounded(comparison.ratio())
-        );
+        let figures = [*best_secs, *auto_secs, comparison.ratio()].map(rounded);
+        println!("| {label} | {} |", figures.join(" | "));
     }
     Ok(())
 }

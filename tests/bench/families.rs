@@ -45,12 +45,8 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
         bench.shell(&format!("life-soup --seed 1 --size {size} --grid torus --rule '{rule}' > in.rle"))?;
         let ours = updates_per_second(bench, "tiles", 1000)?;
         let reference = updates_per_second(bench, "reference", 2)?;
-        println!(
-            "| {family} | `{}` | {} | {} |",
-            if rule.len() > MAX_RULE_WIDTH { "MAP..." } else { rule },
-            rounded(ours / 1e6),
-            rounded(ours / reference)
-        );
+        let rule = if rule.len() > MAX_RULE_WIDTH { "MAP..." } else { rule };
+        println!("| {family} | `{rule}` | {} | {} |", rounded(ours / 1e6), rounded(ours / reference));
     }
     Ok(())
 }

@@ -24,23 +24,16 @@ pub(crate) fn run(bench: &Bench, has_bgolly: bool, is_chosen: impl Fn(&str) -> b
         let ours = |engine| {
             bench.time(&format!("life-step in.rle -n {generations} --engine {engine} --threads 1 -o out.mc"))
         };
-        let auto = ours("auto")?;
+        let auto = rounded(ours("auto")?.cpu_seconds);
         let hashlife = ours("hashlife")?;
         let tiles = if tiles_can_finish { rounded(ours("tiles")?.cpu_seconds) } else { String::new() };
         let bgolly = if has_bgolly {
-            let cost = bench
-                .time(&format!("bgolly -q -q -a {algorithm} -m {generations} -i {generations} in.rle"))?;
-            format!("{} | {}", rounded(cost.cpu_seconds), cost.megabytes)
+            let command = format!("bgolly -q -q -a {algorithm} -m {generations} -i {generations} in.rle");
+            bench.time(&command)?.to_string()
         } else {
             "|".to_owned()
         };
-        println!(
-            "| {name} | 2^{} | {} | {tiles} | {} | {} | {bgolly} |",
-            generations.ilog2(),
-            rounded(auto.cpu_seconds),
-            rounded(hashlife.cpu_seconds),
-            hashlife.megabytes
-        );
+        println!("| {name} | 2^{} | {auto} | {tiles} | {hashlife} | {bgolly} |", generations.ilog2());
     }
     Ok(())
 }

@@ -81,22 +81,12 @@ fn main() -> Result<()> {
         let seconds = if workload.all_cores { ours.wall_seconds } else { ours.cpu_seconds };
         let bgolly = if has_bgolly && workload.with_bgolly {
             let bgolly = run_bgolly(&bench, workload)?;
-            format!(
-                "{} | {} | {}",
-                rounded(bgolly.cpu_seconds),
-                bgolly.megabytes,
-                rounded(bgolly.cpu_seconds / seconds)
-            )
+            format!("{bgolly} | {}", rounded(bgolly.cpu_seconds / seconds))
         } else {
             "| |".to_owned()
         };
-        println!(
-            "| {} | {} | {} | {} | {bgolly} |",
-            workload.name,
-            workload.generations,
-            rounded(seconds),
-            ours.megabytes
-        );
+        let Workload { name, generations, .. } = workload;
+        println!("| {name} | {generations} | {} | {} | {bgolly} |", rounded(seconds), ours.megabytes);
     }
     hashlife::run(&bench, has_bgolly, is_chosen)?;
     auto::run(&bench, is_chosen)?;

@@ -1,15 +1,14 @@
 //! Runs commands in a scratch folder and measures whole processes.
 
-use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, fmt, thread};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
-use wait4::Wait4;
+use wait4::{ResUse, Wait4};
 
 /// Every command is run at least this many times.
 const MIN_RUNS: usize = 3;
@@ -22,6 +21,17 @@ pub(crate) struct Cost {
     pub(crate) cpu_seconds: f64,
     pub(crate) wall_seconds: f64,
     pub(crate) megabytes: u64,
+}
+
+/// The two columns of a table for CPU seconds and megabytes.
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} | {}", rounded(self.cpu_seconds), self.megabytes)
+    }
+}
+
+fn cpu_seconds(outcome: &ResUse) -> f64 {
+    (outcome.rusage.utime + outcome.rusage.stime).as_secs_f64()
 }
 
 /// A figure to two significant digits, since a shared machine gives no more.
@@ -78,10 +88,7 @@ impl Bench {
         let start = Instant::now();
         while start.elapsed() < limit {
             if let Some(outcome) = child.try_wait4()? {
-                return Ok(outcome
-                    .status
-                    .success()
-                    .then(|| (outcome.rusage.utime + outcome.rusage.stime).as_secs_f64()));
+                return Ok(outcome.status.success().then(|| cpu_seconds(&outcome)));
             }
             thread::sleep(Duration::from_millis(1));
         }
@@ -101,8 +108,7 @@ impl Bench {
             let outcome = command.spawn()?.wait4()?;
             ensure!(outcome.status.success(), "`{line}` failed");
             least.wall_seconds = least.wall_seconds.min(start.elapsed().as_secs_f64());
-            least.cpu_seconds =
-                least.cpu_seconds.min((outcome.rusage.utime + outcome.rusage.stime).as_secs_f64());
+            least.cpu_seconds = least.cpu_seconds.min(cpu_seconds(&outcome));
             least.megabytes = least.megabytes.min(outcome.rusage.maxrss.div_ceil(1_000_000));
             runs += 1;
         }

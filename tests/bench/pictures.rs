@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::measure::{Bench, rounded};
+use crate::measure::Bench;
 
 /// Each row: a name, a command that prints the frames, and the picture's file extension. In a command, `in.rle`
 /// holds the frames of the row before.
@@ -32,7 +32,7 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
     {
         bench.shell(&format!("{records} > next.rle && mv next.rle in.rle"))?;
         let cost = bench.time(&format!("life-render in.rle -o out.{extension}"))?;
-        println!("| {name} | {} | {} |", rounded(cost.cpu_seconds), cost.megabytes);
+        println!("| {name} | {cost} |");
     }
     Ok(())
 }

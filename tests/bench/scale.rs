@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::measure::{Bench, rounded};
+use crate::measure::Bench;
 
 /// Each row: a name, the smaller size, a command that prints the input, and the command to time. In both commands,
 /// `{}` is replaced by the size.
@@ -42,7 +42,7 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
         for size in [size, 10 * size].map(|size| size.to_string()) {
             bench.shell(&format!("{} > in", input.replace("{}", &size)))?;
             let cost = bench.time(&format!("{} -o out", command.replace("{}", &size)))?;
-            print!(" {} | {} |", rounded(cost.cpu_seconds), cost.megabytes);
+            print!(" {cost} |");
         }
         println!();
     }

@@ -72,16 +72,12 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
             "|".to_owned()
         };
         let shape = if is_mirrored { ", mirrored" } else { "" };
-        println!(
-            "| {name} | {width}x{height}{shape} | {} | {} | {peer} |",
-            rounded(cost.cpu_seconds),
-            cost.megabytes
-        );
+        println!("| {name} | {width}x{height}{shape} | {cost} | {peer} |");
     }
     for (name, child) in CHILDREN.iter().filter(|(name, _)| is_chosen(name)) {
         bench.shell(&format!("{child} > child.rle"))?;
         let cost = bench.time("life-search --threads 1 --parent child.rle")?;
-        println!("| {name} | 22x22 | {} | {} | | |", rounded(cost.cpu_seconds), cost.megabytes);
+        println!("| {name} | 22x22 | {cost} | | |");
     }
     if !ratios.is_empty() {
         let mean_log = ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64;

@@ -52,13 +52,9 @@ pub(crate) fn run(is_chosen: impl Fn(&str) -> bool) -> Result<()> {
         let count = |kind| ends.iter().filter(|&&end| end == kind).count();
         let mean = times.iter().map(|&(time, _)| time).sum::<Duration>() / SOUPS;
         let (slowest, number) = times.into_iter().max().unwrap_or_default();
-        println!(
-            "| `{rule}` | {} | {} | {} | {} | soup-1-{number} |",
-            count(EndingKind::Growth),
-            count(EndingKind::Undecided),
-            rounded(mean.as_secs_f64() * 1e3),
-            rounded(slowest.as_secs_f64() * 1e3)
-        );
+        let [growth, undecided] = [EndingKind::Growth, EndingKind::Undecided].map(count);
+        let [mean, slowest] = [mean, slowest].map(|time| rounded(time.as_secs_f64() * 1e3));
+        println!("| `{rule}` | {growth} | {undecided} | {mean} | {slowest} | soup-1-{number} |");
     }
     Ok(())
 }
