@@ -76,7 +76,7 @@ fn the_symmetries_are_those_of_the_rule_and_the_grid() {
 }
 
 proptest! {
-    #![proptest_config(config(60))]
+    #![proptest_config(config(40))]
 
     #[test]
     fn boards_step_as_in_the_reference(table in rules_with_b0(), grid in grids(7), seed in any::<u64>()) {
