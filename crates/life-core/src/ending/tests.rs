@@ -229,7 +229,7 @@ fn the_published_gliders_of_every_tiling_are_found() {
             (EndingKind::Spaceship, 0, Some(period), Some(displacement.into())),
             "{rule}"
         );
-        assert_eq!(ending.apgcode.is_some(), rule.ends_with('H') && !rule.starts_with("3D"), "{rule}");
+        assert!(ending.apgcode.is_some(), "{rule}");
     }
 }
 
