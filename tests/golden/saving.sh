@@ -83,3 +83,8 @@ echo '-- a picture of another rule than Life runs on as its pattern does'
 for pattern in replicator strobe-ship; do
     cmp <(life-step $pattern | life-render | life-step -n 3 | life-render) <(life-step $pattern -n 4 | life-render | sed "s/$pattern: //")
 done
+
+echo '-- a run that fails keeps its earlier results, and an empty pipe replaces nothing'
+fails life-step glider nothing -o early.rle
+cmp early.partial.rle <(life-step glider)
+true | fails life-edit glider - --merge -o mine.rle

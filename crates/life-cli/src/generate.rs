@@ -9,7 +9,7 @@ use clap_mangen::roff::{Roff, bold, roman};
 
 const FLAG: &str = "generate";
 
-const TOOLS: [&str; 9] = [
+const TOOLS: [&str; 10] = [
     "life-parse",
     "life-soup",
     "life-search",
@@ -18,6 +18,7 @@ const TOOLS: [&str; 9] = [
     "life-step",
     "life-classify",
     "life-stats",
+    "life-census",
     "life-render",
 ];
 

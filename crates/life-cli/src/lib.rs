@@ -26,8 +26,8 @@ mod soup_args;
 mod sweep;
 #[cfg(unix)]
 mod system;
-mod totals;
 pub mod terminal;
+mod totals;
 
 pub use errors::{Interrupted, usage_error};
 pub use input::{InputArgs, LiveArgs, Record, Records, Sources, input_would_be_lost, or_standard_input};

@@ -90,11 +90,11 @@ fn this_process(system: &mut System) -> Option<&Process> {
 
 /// The least of the machine's memory, the limit of this process's control group, and its `ulimit`s.
 fn available_bytes() -> u64 {
-    let mut limits = Vec::new();
     #[cfg(unix)]
-    for resource in [rustix::process::Resource::As, rustix::process::Resource::Data] {
-        limits.push(rustix::process::getrlimit(resource).current);
-    }
+    let limits = [rustix::process::Resource::As, rustix::process::Resource::Data]
+        .map(|resource| rustix::process::getrlimit(resource).current);
+    #[cfg(not(unix))]
+    let limits = [None];
     limits.into_iter().flatten().fold(physical_bytes().unwrap_or(ASSUMED_TOTAL_BYTES), u64::min)
 }
 

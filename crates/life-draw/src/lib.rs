@@ -39,13 +39,13 @@ pub use options::{Colouring, RenderOptions, Sizing, TextStyle, Theme};
 pub use output::animation::AnimationFormat;
 pub use output::ansi::ColourDepth;
 pub use output::chart::write_chart;
-#[doc(hidden)]
-pub use output::web;
 pub use output::plot::Plot;
 pub use output::renderer::Renderer;
 pub use output::sheet::write_sheet;
 pub use output::strip::{write_strip_text, write_strips};
 pub use output::terminal::TerminalRenderer;
 pub use output::text::{write_sequence_text, write_text};
+#[doc(hidden)]
+pub use output::web;
 pub use render::surface::ImageFormat;
 pub use sequence::FrameSequence;

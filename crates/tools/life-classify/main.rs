@@ -153,8 +153,12 @@ fn write_patterns(args: Args, settings: Settings) -> Result<()> {
             Ok(())
         }
     })?;
-    drain(results, &output, |kept| kept.iter().flatten().try_for_each(|pattern| saver.write_work(pattern)))?;
-    saver.finish()
+    match drain(results, &output, |kept| {
+        kept.iter().flatten().try_for_each(|pattern| saver.write_work(pattern))
+    }) {
+        Ok(()) => saver.finish(),
+        Err(error) => Err(saver.abandon(error)),
+    }
 }
 
 /// The objects that `pattern` ends as. Each is named by its apgcode or kind, and a comment says where it came from.

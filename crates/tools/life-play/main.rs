@@ -118,11 +118,17 @@ fn play(mut args: Args) -> Result<()> {
     finished.or_else(|error| rescue(&pattern, has_file, error)).and(later_records)
 }
 
-/// Writes a pattern to standard output as a stream, if it was meant for a file and could not be saved there.
+/// Keeps a pattern that could not be saved: on standard output if it was meant for a file, or else in a temporary file.
 fn rescue(pattern: &Pattern, has_file: bool, error: anyhow::Error) -> Result<()> {
+    let text = pattern.to_string();
     // An `Output` would take a closed pipe for success, and hide `error`.
-    let is_rescued = has_file && io::stdout().write_all(pattern.to_string().as_bytes()).is_ok();
-    Err(if is_rescued { error.context("the pattern is on standard output") } else { error })
+    if has_file && io::stdout().write_all(text.as_bytes()).is_ok() {
+        return Err(error.context("the pattern is on standard output"));
+    }
+    let (mut file, path) = tempfile::Builder::new().prefix("life-play-").suffix(".rle").tempfile()?.keep()?;
+    file.write_all(text.as_bytes())?;
+    note(format_args!("the pattern could not be passed on, so it is in {}", path.display()));
+    Err(error)
 }
 
 /// Passes on the records that were not played.

@@ -31,7 +31,7 @@ fn search(mut args: Args) -> Result<()> {
         Ok(Outcome::OutOfTime) => "it reached --max-time",
         Ok(Outcome::OutOfMemory) => "it needs more memory than --max-memory allows",
         Ok(Outcome::Interrupted) => "it was interrupted",
-        Err(error) => return Err(error),
+        Err(error) => return Err(results.abandon(error)),
     };
     let kept = results.keep_partial()?;
     bail!("the search is incomplete because {cause}; {kept}")

@@ -80,6 +80,11 @@ impl Results {
         self.saver.finish()
     }
 
+    /// Keeps the answers of a search that ended with `error`, and returns that.
+    pub(crate) fn abandon(self, error: Error) -> Error {
+        self.saver.abandon(error)
+    }
+
     /// Keeps the answers of an incomplete search, and says how many there are.
     pub(crate) fn keep_partial(self) -> Result<String> {
         let count = self.total_answers;

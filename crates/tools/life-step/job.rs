@@ -67,10 +67,17 @@ impl Job {
             if self.interrupt.is_interrupted() {
                 return self.finish_interrupted(Some(record), "stopped between two patterns".to_owned());
             }
-            let Record { pattern, origin } = record?;
-            if let Some(reached) = self.run_pattern(pattern, &origin).with_context(|| origin.clone())? {
-                let next = self.records.next();
-                return self.finish_interrupted(next, format!("{origin}: stopped at generation {reached}"));
+            let stopped = record.and_then(|Record { pattern, origin }| {
+                let reached = self.run_pattern(pattern, &origin).with_context(|| origin.clone())?;
+                Ok(reached.map(|reached| format!("{origin}: stopped at generation {reached}")))
+            });
+            match stopped {
+                Ok(None) => {}
+                Ok(Some(message)) => {
+                    let next = self.records.next();
+                    return self.finish_interrupted(next, message);
+                }
+                Err(error) => return Err(self.saver.abandon(error)),
             }
         }
         if self.records.may_be_truncated() {

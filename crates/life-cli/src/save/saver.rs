@@ -1,5 +1,7 @@
 //! Writes patterns, and warns of or refuses what their format would lose.
 
+use std::io;
+
 use anyhow::{Context, Result};
 use life_core::Pattern;
 use life_core::format::{Format, WriteError, Writer};
@@ -54,7 +56,7 @@ impl Saver {
         Ok(())
     }
 
-    /// Writes a pattern that took work. If the file cannot hold it, it and the earlier ones are kept beside the file.
+    /// Writes a pattern that took work. If the file cannot hold it, it is kept beside the file.
     pub fn write_work(&mut self, pattern: &Pattern) -> Result<()> {
         self.write(pattern).or_else(|error| self.keep_refused(pattern, error))
     }
@@ -68,11 +70,17 @@ impl Saver {
         let mut beside = Self::new(Format::Stream, Output::create(&path)?);
         beside.write(pattern)?;
         beside.output.commit()?;
-        if !self.is_empty {
-            self.finish_writer()?;
-            self.output.clone().finish_beside()?;
-        }
         Err(error).with_context(|| format!("the result is in {}", path.display()))
+    }
+
+    /// Keeps the patterns so far beside the file, after `error` has ended the work. Returns that error.
+    pub fn abandon(mut self, error: anyhow::Error) -> anyhow::Error {
+        let can_write = !matches!(error.downcast_ref(), Some(WriteError::Io(_))) && !error.is::<io::Error>();
+        if self.is_saved_whole && !self.is_empty && can_write {
+            let kept = self.finish_writer().and_then(|()| self.output.finish_beside());
+            kept.unwrap_or_else(|failure| warn(format_args!("{failure:#}")));
+        }
+        error
     }
 
     /// As [`Output::finish`].

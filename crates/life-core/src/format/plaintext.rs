@@ -156,6 +156,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
     let mut origin = Point::default();
     let mut is_dblife = false;
     let mut has_caption_rule = false;
+    let mut has_comment = false;
     let mut rule = None;
     // The first line that calls for each warning.
     let mut rule_line = None;
@@ -175,8 +176,10 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
                 rule = Some((text.to_owned(), line.number));
                 continue;
             }
+            // A caption below another `!` line is an old one, which the pattern has carried as a comment.
+            let is_first_comment = !std::mem::replace(&mut has_comment, true);
             if let Some((generation, corner, text)) =
-                parse_caption_with_rule(comment).filter(|_| !replaces_rule)
+                parse_caption_with_rule(comment).filter(|_| is_first_comment && !replaces_rule)
             {
                 record.generation = parse_generation(generation).at(line.number)?;
                 origin = corner;

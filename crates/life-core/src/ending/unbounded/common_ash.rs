@@ -15,6 +15,7 @@ use crate::ending::periodicity::{self, PopulationTrend};
 use crate::ending::verdict::{Budget, CONFIRMATION_GENERATIONS, Ending};
 use crate::engine::{BoardEngine, Frame, SAMPLE_INTERVAL, SavedBoard};
 use crate::geometry::{Box2, Point};
+use crate::limits::MAX_COORDINATE;
 
 /// The generations between checkpoints, which is how often the engine measures its bounds anyway, and the number
 /// of recent ones that are kept.
@@ -130,6 +131,10 @@ impl CommonAshClassifier {
             Some(cells.population()).filter(|&population| population <= MAX_START_POPULATION)?;
         let longest_run = budget.generations.saturating_add(2 * CONFIRMATION_GENERATIONS);
         let mut work = 0;
+        // The general path reports a run that crosses the limit on coordinates.
+        if cells.corner().x.abs().max(cells.corner().y.abs()) > MAX_COORDINATE / 2 {
+            return None;
+        }
         self.engine.restart(0, cells)?;
         self.populations.clear();
         let mut next_examination = 0;

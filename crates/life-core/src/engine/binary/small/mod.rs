@@ -7,7 +7,7 @@
 //! The cells are stored on one [`board`], one bit each, which grows as needed. Escaped
 //! [`spaceships`](super::spaceships) are removed from the board so that it stays small. Every few passes,
 //! [`BoardEngine::update`] removes and reinserts spaceships and resizes the board.
-//! A pattern that outgrows the largest board moves to the [`Tiles`] engine.
+//! A pattern that outgrows the largest board, or explodes, moves to the [`Tiles`] engine.
 
 mod board;
 mod edge;
@@ -17,7 +17,7 @@ use fearless_simd::Level;
 use super::envelope::{Envelope, MIN_SEPARATION};
 use super::spaceships::{Phases, Spaceship};
 use super::tiles::{Tiles, Topology};
-use crate::cells::{Builder, Cells, shifted};
+use crate::cells::{Builder, Cells};
 use crate::engine::kernel::active_rows::SQUARE_SIDE;
 use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::kernel::pass::{HALO, Pass};
@@ -40,6 +40,9 @@ const ESCAPE_GAP: i64 = MIN_SEPARATION + HALO as i64;
 /// In a pattern with no side longer than this, only a spaceship with an edge to itself is removed, which is quick to
 /// test. In a larger one, spaceships that fly together would keep each other on the board, and it would grow without end.
 const MAX_SIDE_FOR_LONE_SHIPS: i64 = 160;
+
+/// The most live cells on a board of which more than an eighth is live.
+const MAX_DENSE_POPULATION: u64 = 4096;
 
 /// The most spaceships kept off the board. There is a limit because each update checks all of them.
 const MAX_SHIPS: usize = 128;
@@ -98,7 +101,7 @@ impl Engine for SmallEngine {
             Self::Board(engine) => engine,
         };
         let remaining = engine.run(generations);
-        if remaining == 0 {
+        if remaining == 0 && !engine.is_large_and_dense() {
             return Ok(());
         }
         *self = Self::on_tiles(&engine.rule, engine.parity, &engine.cells()?)?;
@@ -167,6 +170,14 @@ impl BoardEngine {
         Some(())
     }
 
+    /// Whether so much is happening that tiles, which have less halo, would be faster.
+    fn is_large_and_dense(&self) -> bool {
+        let area = |[columns, rows]: &Box2| ((columns.end - columns.start) * (rows.end - rows.start)) as u64;
+        let population = self.board.population();
+        population > MAX_DENSE_POPULATION
+            && self.bounds.as_ref().is_some_and(|bounds| 8 * population > area(bounds))
+    }
+
     fn clear(&mut self) {
         self.board.clear(self.loose_bounds().as_ref());
         self.ships.clear();
@@ -213,7 +224,9 @@ impl BoardEngine {
     }
 
     pub(crate) fn is_live(&self, x: i64, y: i64) -> bool {
-        let has_cell = |(left, row, bits): (i64, i64, u64)| row == y && shifted(bits, left - x) & 1 == 1;
+        let has_cell = |(left, row, bits): (i64, i64, u64)| {
+            row == y && (0..64).contains(&(x - left)) && bits >> (x - left) & 1 == 1
+        };
         self.board.is_live(x, y) || self.removed_ships().flatten().any(has_cell)
     }
 
