@@ -8,7 +8,7 @@ refused '0,1\n1,l\n'
 refused '[M2]\n4 0 0 7 0\n'
 refused 'x = 1, y = 1, rule = B3/S23:K8*,8*\no!'
 
-echo '-- the records before it are written, and a file is left alone'
+echo '-- the records before it are written, beside a file and not over it'
 printf 'x = 1, y = 1\no!\nx = 1, y = 1\n?!' > half.rle
 fails life-step -n 0 half.rle -o /dev/stdout
 echo precious > kept.rle

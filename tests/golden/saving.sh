@@ -2,6 +2,7 @@ echo '-- a name that promises another format is a usage error, and a workbook is
 fails life-soup --seed 1 -o soup.gif
 fails life-parse glider --to cells -o glider.rle
 fails life-render glider -o glider.jpg
+fails life-census -o chart.jpg
 cp "$TESTS/boards/plain.xlsx" workbook
 fails life-step workbook -o workbook
 cmp workbook "$TESTS/boards/plain.xlsx"

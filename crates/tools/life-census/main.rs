@@ -7,7 +7,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use clap::Parser;
 use life_cli::{
     InterruptGuard, Interrupted, LimitArgs, MemoryArgs, Progress, ReportArgs, Series, SoupArgs, Soups,
@@ -122,8 +122,8 @@ fn census(args: &'static Args) -> Result<()> {
     if let Some(file) = file.as_mut().filter(|_| is_interrupted) {
         file.save(&checkpoint, &tally)?;
         let (games, name) = (format_thousands(checkpoint.games), file.name());
-        return Err(anyhow!(Interrupted)
-            .context(format!("{name} has {games} games, and the same command goes on from there")));
+        note(format_args!("{name} has {games} games, and the same command goes on from there"));
+        return Err(Interrupted.into());
     }
     let report = report.map_or_else(|| args.report.open(), Ok)?;
     report.write(Totals { tally, ..Totals::default() }, is_interrupted)

@@ -63,7 +63,9 @@ impl<'a> SavedTotals<'a> {
         }
         let Some(checkpoint) = self.checkpoint.take() else {
             if !plan.is_finished_in(&text) {
-                bail!("{name} holds something other than this census; remove it, or save under another name");
+                bail!(
+                    "{name} is not a census of these same soups, limits and groups; save under another name"
+                );
             }
             note(format_args!("{name} already holds the whole of this census"));
             return Ok(None);

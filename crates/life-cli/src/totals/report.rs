@@ -84,6 +84,10 @@ impl ReportArgs {
 
     /// Opens the output.
     pub fn open(&self) -> Result<Report> {
+        if self.format.is_none() {
+            let texts: &[_] = if self.summary { &["txt", "tsv"] } else { &["txt"] };
+            self.output.check_extension(&[texts, &["json", "csv", "png", "svg"]].concat())?;
+        }
         let format = self.format.or(self.output.implied()).unwrap_or(ReportFormat::Text);
         let output = self.output.open(match format {
             ReportFormat::Text if self.summary => &["txt", "tsv"],

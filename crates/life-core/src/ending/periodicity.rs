@@ -102,7 +102,12 @@ pub(super) fn apparent_growth(populations: &[u64]) -> Option<ApparentGrowth> {
         return None;
     }
     // If the gain is a power of time, each rise of the mean is 2 to that power times the one before.
-    match ((means[3] - means[2]) / (means[2] - means[1])).log2() {
+    let power = |span: usize| ((means[span] - means[span - 1]) / (means[span - 1] - means[span - 2])).log2();
+    // A methuselah can fit some power by chance, but seldom the same one twice.
+    if (power(3) - power(2)).abs() > 0.5 {
+        return None;
+    }
+    match power(3) {
         0.7..1.3 => Some(ApparentGrowth::Linear),
         1.7..2.3 => Some(ApparentGrowth::Quadratic),
         2.7..3.3 => Some(ApparentGrowth::Cubic),
@@ -144,6 +149,7 @@ mod tests {
         assert_eq!(suggested(|index| index.pow(3)), Some(ApparentGrowth::Cubic));
         assert_eq!(suggested(|index| 12 << index.count_ones()), Some(ApparentGrowth::Replicator));
         assert_eq!(suggested(|index| 10 * index.min(300)), None);
+        assert_eq!(suggested(|index| [0, 400, 450, 450, 650][(index / 125).min(4) as usize]), None);
         assert_eq!(suggested(|index| 10 + index % 50 * 40), None);
     }
 

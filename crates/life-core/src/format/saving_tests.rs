@@ -57,6 +57,7 @@ fn small_soup(rule: &Rule, random: &mut Xoshiro256PlusPlus) -> Pattern {
     for (y, z) in layers.flat_map(|z| rows.clone().map(move |y| (y, z))) {
         points.extend((left..left + 4).map(|x| Point::new_3d(x, y, z)).filter(|_| random.random_bool(0.55)));
     }
+    points.retain(|&point| rule.grid().locate(point) == Some(point));
     Pattern::try_new(Cells::from_points(points).unwrap(), rule.clone()).unwrap()
 }
 
