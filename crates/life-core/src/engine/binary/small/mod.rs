@@ -7,7 +7,7 @@
 //! The cells are stored on one [`board`], one bit each, which grows as needed. Escaped
 //! [`spaceships`](super::spaceships) are removed from the board so that it stays small. Every few passes,
 //! [`BoardEngine::update`] removes and reinserts spaceships and resizes the board.
-//! A pattern that outgrows the largest board, or explodes, moves to the [`Tiles`] engine.
+//! A pattern that outgrows the largest board moves to the [`Tiles`] engine.
 
 mod board;
 mod edge;
@@ -40,9 +40,6 @@ const ESCAPE_GAP: i64 = MIN_SEPARATION + HALO as i64;
 /// In a pattern with no side longer than this, only a spaceship with an edge to itself is removed, which is quick to
 /// test. In a larger one, spaceships that fly together would keep each other on the board, and it would grow without end.
 const MAX_SIDE_FOR_LONE_SHIPS: i64 = 160;
-
-/// The most live cells on a board of which more than an eighth is live.
-const MAX_DENSE_POPULATION: u64 = 4096;
 
 /// The most spaceships kept off the board. There is a limit because each update checks all of them.
 const MAX_SHIPS: usize = 128;
@@ -101,7 +98,7 @@ impl Engine for SmallEngine {
             Self::Board(engine) => engine,
         };
         let remaining = engine.run(generations);
-        if remaining == 0 && !engine.is_large_and_dense() {
+        if remaining == 0 {
             return Ok(());
         }
         *self = Self::on_tiles(&engine.rule, engine.parity, &engine.cells()?)?;
@@ -168,14 +165,6 @@ impl BoardEngine {
         self.bounds = bounds;
         self.parity = self.rule.parity(generation);
         Some(())
-    }
-
-    /// Whether so much is happening that tiles, which have less halo, would be faster.
-    fn is_large_and_dense(&self) -> bool {
-        let area = |[columns, rows]: &Box2| ((columns.end - columns.start) * (rows.end - rows.start)) as u64;
-        let population = self.board.population();
-        population > MAX_DENSE_POPULATION
-            && self.bounds.as_ref().is_some_and(|bounds| 8 * population > area(bounds))
     }
 
     fn clear(&mut self) {
