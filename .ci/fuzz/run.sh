@@ -2,6 +2,8 @@
 # Runs each fuzz target with these flags of libFuzzer, from seeds that the tools on PATH make.
 set -euo pipefail
 cd "$(dirname "$0")"
+# The targets use the versions of the dependencies that the tools do.
+cp ../../Cargo.lock .
 host=$(rustc --print host-tuple)
 coverage=(level=4 inline-8bit-counters pc-table)
 RUSTFLAGS="-Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}" \

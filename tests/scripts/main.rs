@@ -14,6 +14,8 @@ use libtest_mimic::{Arguments, Trial};
 use crate::shell::ROOT;
 
 fn main() {
+    #[cfg(unix)]
+    stop_ignoring_signals();
     let pages = files("docs", "md").into_iter().chain([Path::new(ROOT).join("README.md")]);
     let mut trials = Vec::new();
     trials
@@ -21,6 +23,15 @@ fn main() {
     trials.extend(pages.map(|page| trial("docs", page, docs::check_page)));
     trials.extend(docs::TOOLS.map(|tool| trial("help", tool.into(), docs::check_help)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// Under `nohup` or in the background, the scripts would inherit these signals as ignored, and those that interrupt
+/// a tool would wait for ever. A signal that has a handler is reset to its default in a child.
+#[cfg(unix)]
+fn stop_ignoring_signals() {
+    for signal in [signal_hook::consts::SIGHUP, signal_hook::consts::SIGINT] {
+        signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into())).unwrap();
+    }
 }
 
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {

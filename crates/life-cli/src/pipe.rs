@@ -63,7 +63,6 @@ impl Read for Pipe {
 }
 
 #[derive(PartialEq)]
-#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix can poll a pipe"))]
 enum Readiness {
     Empty,
     Readable,
