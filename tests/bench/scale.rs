@@ -8,6 +8,7 @@ use crate::measure::Bench;
 /// `{}` is replaced by the size.
 const JOBS: &[(&str, u64, &str, &str)] = &[
     ("life-soup, records", 100_000, "true", "life-soup --seed 1 --count {}"),
+    ("life-soup, collisions", 100_000, "true", "life-soup --seed 1 --gliders 3 --count {}"),
     ("life-parse, records", 30_000, "life-soup --seed 1 --count {}", "life-parse in"),
     ("life-parse, rows of cells", 1000, "life-soup --seed 1 --size 4096x{}", "life-parse in"),
     ("life-edit, rows of cells", 200, "life-soup --seed 1 --size 4096x{}", "life-edit in --turn 90"),
@@ -17,6 +18,18 @@ const JOBS: &[(&str, u64, &str, &str)] = &[
         2000,
         "life-soup --seed 1 --size 1024 --rule 34/34 --grid torus",
         "life-step in --threads 1 -n {}",
+    ),
+    (
+        "life-step, pairs of 32x32 to an array",
+        10_000,
+        "life-soup --seed 1 --size 32 --grid torus --count {}",
+        "life-step in --every 1 --to npy",
+    ),
+    (
+        "life-classify, collisions",
+        10_000,
+        "life-soup --seed 1 --gliders 3 --count {}",
+        "life-classify in --threads 1",
     ),
     ("life-classify, records", 500, "life-soup --seed 1 --count {}", "life-classify in --threads 1"),
     (

@@ -31,7 +31,7 @@ pub use family::RuleFamily;
 pub(crate) use file::{defines_rule, is_rule_heading};
 pub(crate) use grid::{Boundary, GridAxis, Lattice};
 pub use grid::{Grid, GridSpec, Tiling, TwistedGrid};
-pub use names::{Character, NamedRule, named_rules};
+pub use names::{Character, NamedRule, RuleStart, named_rules};
 pub(crate) use resolver::{Resolver, is_redefinable};
 pub use resolver::{RuleFile, RuleSource};
 pub use space::RuleRange;

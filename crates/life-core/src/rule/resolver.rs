@@ -13,6 +13,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::file::{self, defines_rule, has_transitions};
+use super::names::lifeviewer::meaning_in_rle;
 use super::spec::{RuleSpec, is_name, parse_body, split_suffix};
 use super::{Rule, RuleError, RuleFamily};
 use crate::text::printable;
@@ -103,6 +104,16 @@ pub(crate) struct Resolver {
 }
 
 impl Resolver {
+    /// Like [`resolve`](Self::resolve), but a name that no file defines means what it does in LifeViewer.
+    pub(crate) fn resolve_in_rle(&self, name: &str, embedded: &str) -> Result<RuleSpec, RuleError> {
+        let spec = self.resolve(name, embedded);
+        let is_built_in = match &spec {
+            Ok(spec) => is_name(name) && spec.rule().family_kind() != RuleFamily::RuleFile,
+            Err(error) => matches!(error, RuleError::Unknown { .. }),
+        };
+        is_built_in.then(|| meaning_in_rle(name)).flatten().map_or(spec, str::parse)
+    }
+
     /// The rule of a record that names `name`, and whose header has the file `embedded`, which may be empty.
     pub(crate) fn resolve(&self, name: &str, embedded: &str) -> Result<RuleSpec, RuleError> {
         if defines_rule(embedded, name) {

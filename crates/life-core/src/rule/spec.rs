@@ -94,6 +94,8 @@ pub(crate) fn is_name(text: &str) -> bool {
     let (family, name) = split_prefix(split_suffix(text).0);
     let base = history::split(name).map(|(base, _)| base).filter(|base| !base.eq_ignore_ascii_case("Life"));
     names::find(base.unwrap_or(name), family).is_some()
+        || names::lifeviewer::meaning_in_rle(name).is_some()
+        || names::elementary(name).is_some()
 }
 
 /// Splits a rule into its body and its grid suffix. The colon of a family prefix does not split it.
@@ -163,7 +165,11 @@ fn parse_single(body: &str) -> Result<(Definition, Option<String>), RuleError> {
     if parsed.is_err()
         && let Some(rulestring) = names::find(text, family)
     {
-        return parse_single(rulestring);
+        let (definition, _) = parse_single(rulestring)?;
+        return Ok((definition, names::lifeviewer::note(body)));
+    }
+    if let Some(rulestring) = names::elementary(body) {
+        return parse_single(&rulestring);
     }
     if matches!(parsed, Err(ParseFailure::NoMatch)) {
         if body.bytes().all(|byte| byte.is_ascii_digit()) {

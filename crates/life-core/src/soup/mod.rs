@@ -4,12 +4,14 @@
 
 mod bits;
 mod catagolue;
+mod collision;
 mod error;
 mod shard;
 mod spec;
 mod states;
 mod symmetry;
 
+pub use collision::{CollisionError, CollisionGenerator, CollisionSpec};
 pub use error::SoupError;
 pub use shard::Shard;
 pub use spec::SoupSpec;
@@ -17,7 +19,7 @@ pub(crate) use spec::split_name;
 pub use symmetry::Symmetry;
 
 use crate::cells::Cells;
-use crate::geometry::Point;
+use crate::geometry::{Cuboid, Point};
 use crate::pattern::CellStorage;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::{Grid, Rule, Tiling};
@@ -68,6 +70,13 @@ impl SoupGenerator {
     /// The rule of the soups, with their grid.
     pub fn rule(&self) -> &Rule {
         &self.rule
+    }
+
+    /// The box that every soup fills.
+    pub fn area(&self) -> Cuboid {
+        let sides =
+            [self.spec.size.width(), self.spec.size.height(), self.spec.depth].map(|side| side as i64);
+        Cuboid { start: self.corner.into(), end: self.corner.plus(sides.into()).into() }
     }
 
     /// Soup `number`, counted from 0. Each soup is made independently, so soups can be made in any order.

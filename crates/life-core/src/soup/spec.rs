@@ -188,7 +188,7 @@ impl SoupSpec {
     }
 
     /// The chance that a cell is live, or `None` if the series has every soup.
-    pub(crate) fn density(&self) -> Option<f64> {
+    pub fn density(&self) -> Option<f64> {
         match self.fill {
             Fill::Random { density: Some(density), .. } => Some(density),
             Fill::Exhaustive { .. } => None,
@@ -220,7 +220,7 @@ pub(crate) fn split_name(name: &str) -> Option<(&str, u128)> {
     let hyphen = name.bytes().rposition(|byte| byte == b'-')?;
     let series = &name[..hyphen];
     let digits = &name[hyphen + 1..];
-    let kinds = ["soup-", "all-", "catagolue-", "catagolue_", "apgsearch-", "apgsearch_"];
+    let kinds = ["soup-", "all-", "catagolue-", "catagolue_", "apgsearch-", "apgsearch_", "gliders-"];
     if !kinds.iter().any(|kind| series.starts_with(kind)) {
         return None;
     }

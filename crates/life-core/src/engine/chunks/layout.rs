@@ -63,26 +63,36 @@ struct Segment {
     length: usize,
 }
 
-/// The division of a grid into chunks. Chunk 0 begins at the start of each axis. The last chunk on a bounded axis
-/// may extend past the edge of the grid.
+/// The division of a grid into chunks. On a bounded axis chunk 0 begins at the start, and the last chunk may extend
+/// past the edge. On an unbounded axis chunk 0 is centred on the origin, so that a small soup needs only that chunk.
 #[derive(Clone, Copy)]
 pub(super) struct ChunkLayout {
     axes: [GridAxis; 3],
     chunk_size: [i64; 3],
     /// The rule's range along each axis, in cells.
-    halo: Offset,
+    range: Offset,
     twist: Option<TwistedGrid>,
 }
 
 impl ChunkLayout {
-    pub(super) fn new(grid: Grid, preferred_size: Dim3, halo: Offset) -> Self {
-        let axes = grid.axes();
+    pub(super) fn new(grid: Grid, preferred_size: Dim3, range: Offset) -> Self {
+        let mut axes = grid.axes();
         let chunk_size = [0, 1, 2].map(|axis| {
             let preferred = preferred_size[axis] as i64;
             let is_bounded = axes[axis].cells().is_some();
             if is_bounded { preferred.min(axes[axis].length) } else { preferred }
         });
-        Self { axes, chunk_size, halo, twist: grid.twist() }
+        for (axis, length) in axes.iter_mut().zip(chunk_size) {
+            if axis.boundary == Boundary::Unbounded {
+                axis.start = -(length / 2);
+            }
+        }
+        Self { axes, chunk_size, range, twist: grid.twist() }
+    }
+
+    /// Whether a halo may be wider than the rule's range. A twisted grid supplies only one row beyond its edges.
+    pub(super) fn allows_long_passes(&self) -> bool {
+        self.twist.is_none()
     }
 
     /// The size of every chunk in memory.
@@ -119,14 +129,31 @@ impl ChunkLayout {
         count
     }
 
-    /// The box, in grid coordinates, that holds a region of a chunk and every cell within range of that region.
-    pub(super) fn with_halo(&self, coord: ChunkCoord, region: Region) -> Box3 {
+    /// The box, in grid coordinates, that holds a region of a chunk and every cell that can interact with it in
+    /// so many `generations`.
+    #[inline]
+    pub(super) fn with_halo(&self, coord: ChunkCoord, region: Region, generations: usize) -> Box3 {
         let origin: [i64; 3] = self.origin(coord).into();
         [0, 1, 2].map(|axis| {
             let start = origin[axis] + region.start[axis] as i64;
             let end = origin[axis] + region.end[axis] as i64;
-            start - self.halo[axis]..end + self.halo[axis]
+            let halo = self.range[axis] * generations as i64;
+            start - halo..end + halo
         })
+    }
+
+    /// The part of a window on `bounds` that is on the grid, or `None` if no part lies beyond a dead edge.
+    #[inline]
+    pub(super) fn clip(&self, bounds: &Box3) -> Option<Region> {
+        let size = bounds.clone().map(|side| (side.end - side.start) as usize);
+        let mut on_grid = Region { start: [0; 3], end: size };
+        for (axis, (grid, side)) in self.axes.iter().zip(bounds).enumerate() {
+            if grid.boundary == Boundary::Dead {
+                on_grid.start[axis] = (grid.start - side.start).max(0) as usize;
+                on_grid.end[axis] -= (side.end - (grid.start + grid.length)).max(0) as usize;
+            }
+        }
+        (on_grid.size() != size).then_some(on_grid)
     }
 
     /// Converts a grid position on one axis to a chunk number and a position within that chunk.

@@ -23,8 +23,8 @@ fn rulestrings() -> impl Strategy<Value = String> {
         "B[0-4]{1,3}/S[0-4]{0,3}[HVP]?",
         "B[0-8]{1,4}/S[0-8]{0,5}",
         "B[0-3]{1,2}/S[0-3]{0,2}L[EVIOBR]",
-        "B[3-9xyz]{1,5}/S[0-9xyz]{0,6}L",
-        "[0-6]{0,4}/[1-6]{1,3}/(2|3|4|5|8|25|256)[HLP]?",
+        "B[0-9xyz]{1,5}/S[0-9xyz]{0,6}L|B[0-6]{1,3}/S[0-6]{0,4}L[VIOB]|B[0-7]{1,3}/S[0-7]{0,4}P",
+        "[0-6]{0,4}/[1-6]{1,3}/(2|3|4|5|8|12|25|40|100|256)[HLP]?",
         "[0-8]{0,2}2-?[aceikn]{1,3}/3-?[aceijknqry]{1,4}/(3|7)",
         "MAP[A-Za-z0-9+/]{86}",
         "R[1-9],C(0|3|20),S[0-2]-[3-4],B[1-2]-3,N[MNC2BD+X*#HALG]",
@@ -34,7 +34,7 @@ fn rulestrings() -> impl Strategy<Value = String> {
         "R2,C[03],S[0-2]-4,B[1-3]-4,N(@F[0-9A-F]{5}|W7[0-9A-F]{24}|W7F[0-9A-F]{48})[HL]?",
         "R1,C3,S[0-9]-1[0-9],B[1-9]-14,NW77[0-9A-F]{7},0[1-9A-F]{2}",
         "3D([0-9],){0,3}[4-9]/[4-9](,2[0-6])?",
-        "3D[0-6]/[2-4][FECH]",
+        "3D[0-6]/[2-4][FECH]|3D[0-8],[0-9]/[1-8],1[0-2][EH]|3D[0-9]\\.\\.1[0-9]/1[0-9],2[0-6]",
         "vote:[0-9]{1,6}",
         "weighted:NW-?[0-9],ME-?[0-9],SS[0-9],HI[04](,R[SB][0-9]){3,9}",
         "table:[12],[01],[01](,[0-5]){5,55}",
@@ -51,7 +51,7 @@ fn rulestrings() -> impl Strategy<Value = String> {
 
 /// Lengths for the sides of a grid: tiny ones, and ones close to a multiple of a chunk's width or height.
 fn side_lengths() -> impl Strategy<Value = u64> {
-    prop_oneof![1_u64..=9, 12_u64..=30, 56_u64..=68, 120_u64..=134]
+    prop_oneof![1_u64..=9, 12_u64..=30, 52_u64..=66, 110_u64..=130]
 }
 
 /// A rule of any family, on any kind of grid that the rule supports.
@@ -156,7 +156,7 @@ proptest! {
         seed in any::<u64>(),
         density in prop_oneof![Just(0.02), Just(0.4)],
         generation in 0_u64..2,
-        steps in prop::collection::vec(0_u64..4, 1..4),
+        steps in prop::collection::vec(0_u64..5, 1..4),
     ) {
         let steps = if rule.schedule().range() >= LONG_RANGE { vec![1, 1] } else { steps };
         assert_agrees_with_reference(&rule, generation, &soup_for(&rule, density, seed), &steps);
@@ -169,6 +169,9 @@ fn patterns_that_settle_or_travel_agree_with_the_reference() {
         "B346/S23P",
         "B4/S456L",
         "3D4,5/5",
+        "B345/S345L:P20,520",
+        "B03/S23P:T58,40",
+        "23/3/5:P120,0",
         "345/2/4:T70,20",
         "Bosco:T40,70",
         "B026/S1",
@@ -176,7 +179,7 @@ fn patterns_that_settle_or_travel_agree_with_the_reference() {
         "Rule 110:P200,1",
     ] {
         let rule: Rule = rulestring.parse().unwrap();
-        assert_agrees_with_reference(&rule, 0, &soup_for(&rule, 0.4, 1), &[37, 2, 21]);
+        assert_agrees_with_reference(&rule, 0, &soup_for(&rule, 0.4, 1), &[37, 2, 8, 13]);
     }
 }
 

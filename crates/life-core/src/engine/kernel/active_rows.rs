@@ -26,8 +26,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u16x32, u32x8, u32x16, u64x4};
 use fearless_simd_macros::simd;
 
+use super::aligned::AlignedVec;
 use super::binary_rule::Logic;
-use super::circuit::{Circuit, Row, Scratch, with_circuit};
+use super::circuit::{Circuit, Scratch, with_circuit};
 use super::group_set::{GROUPS_PER_MASK, GroupSet};
 use super::pass::{HALO, Pass};
 use super::table::ShuffleTable;
@@ -66,7 +67,7 @@ const LIST_STEP: usize = 16;
 #[derive(Default)]
 pub(crate) struct Workspace {
     segments: Vec<Segment>,
-    buffer: Vec<u32>,
+    buffer: AlignedVec<u32>,
     /// For each pair of groups in the buffer, halos included, its first row on the board.
     sources: Vec<u32>,
     /// For each pair of groups in a segment, the index of the pair in the buffer that ends with its first group.
@@ -100,7 +101,7 @@ pub(crate) fn advance<S: Simd>(
     let pairs = take_segments(changed, &mut workspace.segments);
     list_pairs(simd, pairs, workspace);
     let Workspace { segments, buffer, sources, targets, unchanged } = workspace;
-    let buffer = aligned_buffer(buffer, (pairs + segments.len()) * PAIR_ROWS);
+    let buffer = buffer.resize_for_overwrite((pairs + segments.len()) * PAIR_ROWS + TRAILING_ROWS);
     let load = |rows: &[u32], start: usize| u32x8::from_slice(simd, &rows[start..start + PAIR_ROWS]);
 
     for (target, &row) in buffer.chunks_exact_mut(PAIR_ROWS).zip(&sources[..pairs + segments.len()]) {
@@ -213,18 +214,6 @@ fn take_segments(changed: &mut GroupSet, segments: &mut Vec<Segment>) -> usize {
     total_pairs
 }
 
-/// A vector-aligned slice of `buffer` with space for `rows` rows, and for the trailing rows.
-#[inline(always)]
-fn aligned_buffer(buffer: &mut Vec<u32>, rows: usize) -> &mut [u32] {
-    const ALIGNMENT_ROWS: usize = 16;
-    let length = rows + TRAILING_ROWS;
-    if buffer.len() < length + ALIGNMENT_ROWS {
-        buffer.resize(4 * length, 0);
-    }
-    let skipped = buffer.as_ptr().align_offset(size_of::<[u32; ALIGNMENT_ROWS]>()) % ALIGNMENT_ROWS;
-    &mut buffer[skipped..][..length]
-}
-
 /// Advances `buffer`, except its trailing rows, by one generation. The result for each row is stored one
 /// row higher, so that no row is overwritten while it is still needed.
 #[inline(always)]
@@ -272,19 +261,7 @@ fn step_by_circuit<S: Simd, C: Circuit>(simd: S, circuit: C, buffer: &mut [u32])
         simd,
         buffer,
         #[inline(always)]
-        |[above, middle, below]| {
-            let middle = Row::of_three(above, middle, below);
-            let west = middle.map(
-                #[inline(always)]
-                |cells| cells + cells,
-            );
-            let east = middle.map(
-                #[inline(always)]
-                |cells| cells >> 1,
-            );
-            // Only the first of the circuit's two results is needed; the compiler removes the second.
-            circuit.next([west, middle, east, east], &mut scratch)[0]
-        },
+        |rows| circuit.next_transposed(rows, &mut scratch),
     );
 }
 

@@ -10,9 +10,9 @@ use super::circuit::AnyCircuit;
 use super::table::{Shuffle, ShuffleTable};
 use crate::rule::transition::{MooreTable, Transition, TransitionSchedule};
 
-/// The most exceptions to a Life-like rule for which a circuit is faster than a table read by narrow shuffles.
+/// The most gates for exceptions with which a circuit is faster than a table read by narrow shuffles.
 /// A table read by wide shuffles is faster than any circuit with exceptions.
-const MAX_EXCEPTIONS_FOR_NARROW_SHUFFLE: usize = 12;
+const MAX_EXCEPTION_GATES_FOR_NARROW_SHUFFLE: usize = 64;
 
 /// How one transition is computed.
 #[derive(Clone)]
@@ -27,14 +27,14 @@ pub(crate) enum Logic {
 
 impl Logic {
     /// The faster form for an instruction set with this `shuffle`. Both forms are correct on every instruction set.
-    fn new(table: &MooreTable, shuffle: Shuffle) -> Self {
-        let max_exceptions = match shuffle {
+    pub(crate) fn new(table: &MooreTable, shuffle: Shuffle) -> Self {
+        let max_gates = match shuffle {
             Shuffle::Wide => 0,
-            Shuffle::Narrow => MAX_EXCEPTIONS_FOR_NARROW_SHUFFLE,
+            Shuffle::Narrow => MAX_EXCEPTION_GATES_FOR_NARROW_SHUFFLE,
             Shuffle::Scalar => usize::MAX,
         };
         let circuit = AnyCircuit::new(table);
-        if circuit.exception_count() <= max_exceptions
+        if circuit.exception_gates() <= max_gates
             && let Some(transposed) = table.transformed(|[x, y, z]| [y, x, z])
         {
             let transposed =
@@ -76,6 +76,11 @@ impl BinaryRule {
             Some(odd) if generation % 2 == 1 => odd,
             _ => &self.even,
         }
+    }
+
+    /// Whether the rule has the short circuit of a rule that only counts neighbours. Any other costs several times as much.
+    pub(crate) fn is_totalistic(&self) -> bool {
+        matches!(&self.even, Logic::Circuit { circuit, .. } if circuit.exception_gates() == 0)
     }
 
     /// The logic of every generation, unless the rule alternates.

@@ -18,6 +18,8 @@ use std::sync::Arc;
 
 use fearless_simd::{Simd, SimdInt};
 
+use super::exceptions::ExceptionGroup;
+use super::ternary::{add3, ternary};
 use crate::rule::transition::{MooreTable, Totalistic};
 
 /// A row of cells, with the two neighbours of each cell along the row and the sum of all three.
@@ -70,13 +72,6 @@ impl<V> Row<V> {
     }
 }
 
-/// A full adder. Returns the sum and the carry.
-#[inline(always)]
-fn add3<S: Simd, V: SimdInt<S>>(a: V, b: V, c: V) -> (V, V) {
-    let odd = a ^ b;
-    (odd ^ c, (a & b) | (odd & c))
-}
-
 /// One table for each of a circuit's two output rows, holding the four Boolean functions of a cell: never,
 /// if dead, if alive and always. Create it outside the loop, so that the constant entries are stored once.
 pub(crate) struct Scratch<V>([[V; 4]; 2]);
@@ -95,12 +90,41 @@ impl<V> Scratch<V> {
         let never = V::splat(simd, Default::default());
         Self([[never, never, never, !never]; 2])
     }
+
+    /// The four functions of `cells`, for a circuit with one output row.
+    #[inline(always)]
+    pub(crate) fn functions_of<S: Simd>(&mut self, cells: V) -> &[V; 4]
+    where
+        V: SimdInt<S>,
+    {
+        let functions = &mut self.0[0];
+        functions[IF_DEAD] = !cells;
+        functions[IF_ALIVE] = cells;
+        functions
+    }
 }
 
 /// A two-state rule on the 3x3 neighbourhood, as operations on bit-sliced rows.
 pub(crate) trait Circuit: Copy + Send + Sync {
     /// The next generation of the middle two of four rows.
     fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2];
+
+    /// The next generation of the middle one of three rows, if `self` is the circuit of the transposed rule (x and y
+    /// exchanged). Summing the columns first saves shifts where the rows above and below are plain loads.
+    #[inline(always)]
+    fn next_transposed<S: Simd, V: SimdInt<S>>(self, rows: [V; 3], scratch: &mut Scratch<V>) -> V {
+        let middle = Row::of_three(rows[0], rows[1], rows[2]);
+        let west = middle.map(
+            #[inline(always)]
+            |cells| cells + cells,
+        );
+        let east = middle.map(
+            #[inline(always)]
+            |cells| cells >> 1,
+        );
+        // Only the first of the two results is needed; the compiler removes the second.
+        self.next([west, middle, east, east], scratch)[0]
+    }
 }
 
 /// The smallest circuit for a given two-state rule without B0.
@@ -113,21 +137,18 @@ pub(crate) enum AnyCircuit {
     FullLifeLike(LifeLike<true>),
     PartialMoore(PartialMoore),
     /// The fields of a [`NonTotalistic`] circuit: the nearest Life-like rule and the exceptions to it.
-    NonTotalistic(LifeLike<true>, Arc<[u16]>),
+    NonTotalistic(LifeLike<true>, Arc<[ExceptionGroup]>),
 }
 
 impl AnyCircuit {
     pub(crate) fn new(table: &MooreTable) -> Self {
-        const NEIGHBOURHOODS: u16 = 1 << 9;
         let nearest = table.nearest_totalistic(MooreTable::MOORE);
-        let is_exception =
-            |&index: &u16| table.lives(index.into()) != nearest.lives(index.into(), MooreTable::MOORE);
-        let exceptions: Arc<[u16]> = (0..NEIGHBOURHOODS).filter(is_exception).collect();
+        let exceptions = ExceptionGroup::between(table, nearest);
         let life_like = LifeLike::new(nearest);
         if !exceptions.is_empty() {
             return match PartialMoore::new(table) {
                 Some(circuit) => Self::PartialMoore(circuit),
-                None => Self::NonTotalistic(life_like, exceptions),
+                None => Self::NonTotalistic(life_like, exceptions.into()),
             };
         }
         if nearest == Totalistic::CONWAY {
@@ -139,10 +160,10 @@ impl AnyCircuit {
         }
     }
 
-    /// The number of neighbourhoods that the circuit corrects one by one.
-    pub(crate) fn exception_count(&self) -> usize {
+    /// The gates that the circuit spends on exceptions to a totalistic rule.
+    pub(crate) fn exception_gates(&self) -> usize {
         match self {
-            Self::NonTotalistic(_, exceptions) => exceptions.len(),
+            Self::NonTotalistic(_, exceptions) => exceptions.iter().map(ExceptionGroup::gate_count).sum(),
             _ => 0,
         }
     }
@@ -173,7 +194,7 @@ macro_rules! with_circuit {
 pub(crate) use with_circuit;
 
 /// B3/S23 in 12 gates per row. The circuit never computes the total, because it only has to distinguish
-/// totals of 3 and 4 from all others.
+/// totals of 3 and 4 from all others. With [ternary] gates it takes 6, and a row sum takes 2 in place of 5.
 #[derive(Clone, Copy)]
 pub(crate) struct Conway;
 
@@ -188,11 +209,26 @@ impl Conway {
         let k = outer.low & total_is_odd;
         (total_is_odd | cells) & !(q ^ k ^ outer.high) & (r ^ (outer.high & k))
     }
+
+    /// The next state of the middle row by ternary gates. binary-banter found this circuit with a SAT solver.
+    #[inline(always)]
+    fn by_ternary_gates<S: Simd, V: SimdInt<S>>([above, own, below]: [Row<V>; 3]) -> Option<V> {
+        let (odd, carry) = add3(above.low, own.before, own.after);
+        let first = ternary::<0x3e, S, V>(below.low, odd, own.cells)?;
+        let second = ternary::<0x5b, S, V>(first, own.cells, carry)?;
+        let third = ternary::<0x91, S, V>(second, below.high, above.high)?;
+        ternary::<0x58, S, V>(third, first, second)
+    }
 }
 
 impl Circuit for Conway {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4], _: &mut Scratch<V>) -> [V; 2] {
+        if let Some(upper) = Self::by_ternary_gates([a, b, c])
+            && let Some(lower) = Self::by_ternary_gates([b, c, d])
+        {
+            return [upper, lower];
+        }
         let t = (b.low | c.low) ^ b.high;
         let middle = [b.low ^ c.low, t ^ c.high, (b.high ^ c.high) | t];
         [Self::finish(middle, a, b.cells), Self::finish(middle, d, c.cells)]
@@ -210,32 +246,40 @@ impl Circuit for Conway {
 /// gates for those totals are then left out.
 #[derive(Clone, Copy)]
 pub(crate) struct LifeLike<const EXTREMES: bool> {
-    /// Entry `i` is the coefficient of the product of the total's bits that are set in `i`. Bit 0 of an entry
-    /// is its value for a dead cell and bit 1 for a live cell, so the entry is an index into [`Scratch`].
+    /// See [`normal_form`].
     coefficients: [u8; 10],
+}
+
+/// The algebraic normal form of `next(is_alive, total)`, for totals below `N`.
+///
+/// Entry `i` is the coefficient of the product of the total's bits that are set in `i`. Bit 0 of an entry is its
+/// value for a dead cell and bit 1 for a live cell, so the entry is an index into a table of [`Scratch`].
+pub(crate) fn normal_form<const N: usize>(next: impl Fn(bool, usize) -> bool) -> [u8; N] {
+    let mut coefficients: [u8; N] =
+        std::array::from_fn(|total| u8::from(next(false, total)) | u8::from(next(true, total)) << 1);
+    // The Möbius transform turns a truth table into the coefficients.
+    for bit in (0..=N.ilog2()).map(|digit| 1 << digit) {
+        for total in (0..N).filter(|total| total & bit != 0) {
+            coefficients[total] ^= coefficients[total ^ bit];
+        }
+    }
+    coefficients
 }
 
 impl LifeLike<true> {
     fn new(rule: Totalistic) -> Self {
-        let mut coefficients: [u8; 10] = std::array::from_fn(|total| {
-            let if_dead = rule.next(false, total);
-            let if_alive = total > 0 && rule.next(true, total - 1);
-            u8::from(if_dead) | u8::from(if_alive) << 1
-        });
-        // The Möbius transform turns a truth table into the coefficients of its algebraic normal form.
-        for bit in [1, 2, 4, 8] {
-            for total in (0..10).filter(|total| total & bit != 0) {
-                coefficients[total] ^= coefficients[total ^ bit];
-            }
-        }
-        Self { coefficients }
+        let next = |is_alive: bool, total: usize| {
+            total.checked_sub(is_alive.into()).is_some_and(|neighbours| rule.next(is_alive, neighbours))
+        };
+        Self { coefficients: normal_form(next) }
     }
 
     /// The smaller circuit for this rule, if totals of 1, 8 and 9 always give a dead cell.
+    #[inline(always)]
     fn without_extremes(self) -> Option<LifeLike<false>> {
         // These three coefficients are all 0 exactly when the truth table is 0 for the same three totals.
         let coefficients = self.coefficients;
-        ([1, 8, 9].map(|total| coefficients[total]) == [0; 3]).then_some(LifeLike { coefficients })
+        (coefficients[1] | coefficients[8] | coefficients[9] == 0).then_some(LifeLike { coefficients })
     }
 }
 
@@ -249,13 +293,7 @@ impl<const EXTREMES: bool> LifeLike<EXTREMES> {
         outer: Row<V>,
         functions: &[V; 4],
     ) -> V {
-        // `ones`, `twos`, `fours` and `eights` are the binary digits of the total.
-        let ones = odd ^ outer.low;
-        let carry = odd & outer.low;
-        let twos_before_carry = odd_pairs ^ outer.high;
-        let twos = twos_before_carry ^ carry;
-        let fours = (twos_before_carry & (odd_pairs ^ carry)) ^ one_or_two_pairs;
-
+        let [ones, twos, fours] = low_digits([odd, odd_pairs, one_or_two_pairs], outer);
         // Masking the index removes the bounds check.
         let term = |i: usize| functions[usize::from(self.coefficients[i] & 3)];
         let below_four = twos & (term(2) ^ (ones & term(3)));
@@ -328,51 +366,42 @@ impl Circuit for PartialMoore {
     }
 }
 
-/// Any function of the 3x3 neighbourhood: a Life-like rule, and the neighbourhoods for which its result
-/// is inverted. Each exception costs three gates, so a rule with many is faster as a [table](super::table).
+/// Any function of the 3x3 neighbourhood: a Life-like rule, and the [neighbourhoods](super::exceptions) for which its
+/// result is inverted. A rule with many of those is faster as a [table](super::table).
 #[derive(Clone, Copy)]
 pub(crate) struct NonTotalistic<'a> {
     pub(crate) nearest: LifeLike<true>,
-    /// Indexes into a [`MooreTable`]: three bits per row, with the top row in the highest bits.
-    pub(crate) exceptions: &'a [u16],
+    pub(crate) exceptions: &'a [ExceptionGroup],
 }
 
 impl Circuit for NonTotalistic<'_> {
     #[inline(always)]
-    fn next<S: Simd, V: SimdInt<S>>(self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
-        let [mut upper, mut lower] = self.nearest.next(rows, scratch);
-        let a = minterms(rows[0]);
-        let b = minterms(rows[1]);
-        let c = minterms(rows[2]);
-        let d = minterms(rows[3]);
-        for &index in self.exceptions {
-            let top = usize::from(index >> 6 & 0b111);
-            let middle = usize::from(index >> 3 & 0b111);
-            let bottom = usize::from(index & 0b111);
-            upper ^= a[top] & b[middle] & c[bottom];
-            lower ^= b[top] & c[middle] & d[bottom];
+    fn next<S: Simd, V: SimdInt<S>>(self, [a, b, c, d]: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2] {
+        let block = [
+            a.before, a.cells, a.after, b.before, b.cells, b.after, c.before, c.cells, c.after, d.before,
+            d.cells, d.after,
+        ];
+        let [mut upper, mut lower] = match self.nearest.without_extremes() {
+            Some(reduced) => reduced.next([a, b, c, d], scratch),
+            None => self.nearest.next([a, b, c, d], scratch),
+        };
+        let digits = [low_digits(pair_sum(b, c), a), low_digits(pair_sum(b, c), d)];
+        for group in self.exceptions {
+            let matches = group.matches(&block, digits);
+            upper ^= matches[0];
+            lower ^= matches[1];
         }
         [upper, lower]
     }
 }
 
-/// Entry `i` has a bit set wherever `before`, `cells` and `after`, read as a binary number, equal `i`.
+/// The ones, twos and fours of the total, given the [`pair_sum`] of two rows and the third.
 #[inline(always)]
-fn minterms<S: Simd, V: SimdInt<S>>(Row { before, cells, after, .. }: Row<V>) -> [V; 8] {
-    let neither = !(before | cells);
-    let only_cell = !before & cells;
-    let only_before = before & !cells;
-    let both = before & cells;
-    [
-        neither & !after,
-        neither & after,
-        only_cell & !after,
-        only_cell & after,
-        only_before & !after,
-        only_before & after,
-        both & !after,
-        both & after,
-    ]
+fn low_digits<S: Simd, V: SimdInt<S>>([odd, odd_pairs, one_or_two_pairs]: [V; 3], outer: Row<V>) -> [V; 3] {
+    let carry = odd & outer.low;
+    let twos_before_carry = odd_pairs ^ outer.high;
+    let fours = (twos_before_carry & (odd_pairs ^ carry)) ^ one_or_two_pairs;
+    [odd ^ outer.low, twos_before_carry ^ carry, fours]
 }
 
 /// Adds the sums of two rows. The result, 0 to 6, is a remainder and 0 to 3 pairs, encoded in three bits:

@@ -49,7 +49,7 @@ static SELECTORS: [Entries; 4] = {
 pub(crate) enum Shuffle {
     /// One instruction reads a table of 64 bytes: AVX-512 and NEON.
     Wide,
-    /// One instruction reads a table of 16 bytes: AVX2.
+    /// One instruction reads a table of 16 bytes: AVX2 and WebAssembly.
     Narrow,
     /// There is none, and a table is read one cell at a time.
     Scalar,
@@ -65,6 +65,8 @@ impl Shuffle {
             _ if level.as_sse4_2().is_some() => Self::Narrow,
             #[cfg(target_arch = "aarch64")]
             _ if level.as_neon().is_some() => Self::Wide,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            _ if level.as_wasm_simd128().is_some() => Self::Narrow,
             _ => Self::Scalar,
         }
     }
@@ -74,9 +76,23 @@ impl Shuffle {
 #[repr(align(64))]
 pub(crate) struct ShuffleTable {
     /// Indexed by the cell's own row and the row below it. The row above selects the bit.
-    upper: Entries,
+    upper: Lookup,
     /// Indexed by the row above the cell and its own row. The row below selects the bit.
-    lower: Entries,
+    lower: Lookup,
+}
+
+/// One table, in the forms for both widths of shuffle.
+struct Lookup {
+    entries: Entries,
+    /// Each entry XOR the one that is a [`BLOCK`] before it.
+    differences: Entries,
+}
+
+impl Lookup {
+    fn new(entries: Entries) -> Self {
+        let before = |index: usize| index.checked_sub(BLOCK).map_or(0, |index| entries[index]);
+        Self { entries, differences: std::array::from_fn(|index| entries[index] ^ before(index)) }
+    }
 }
 
 impl ShuffleTable {
@@ -97,7 +113,7 @@ impl ShuffleTable {
                 lower[index] |= u8::from(lives([b, c, outer])) << outer;
             }
         }
-        Self { upper, lower }
+        Self { upper: Lookup::new(upper), lower: Lookup::new(lower) }
     }
 
     /// The next generation of the middle two of four rows.
@@ -135,70 +151,69 @@ impl ShuffleTable {
 fn look_up<S: Simd, const N: usize>(
     simd: S,
     [b, c]: [S::u64s; 2],
-    outputs: [(&Entries, S::u64s); N],
+    outputs: [(&Lookup, S::u64s); N],
 ) -> [S::u64s; N] {
     let mut next = [S::u64s::splat(simd, 0); N];
-    let shuffle = Shuffle::of(simd.level());
-    if shuffle == Shuffle::Scalar {
-        for (next, (entries, outer)) in next.iter_mut().zip(outputs) {
+    if Shuffle::of(simd.level()) == Shuffle::Scalar {
+        for (next, (Lookup { entries, .. }, outer)) in next.iter_mut().zip(outputs) {
             *next = S::u64s::from_fn(simd, |lane| look_up_word(entries, [b[lane], c[lane]], outer[lane]));
         }
         return next;
     }
-    for half in 0..2 {
-        // Two short loops, because the compiler does not unroll one long one and the shifts must be constants.
-        for round in 4 * half..4 * half + 4 {
-            let index = Index::<S>::new([b, c], round);
-            let cell = S::u8s::splat(simd, 1 << round);
-            for output in 0..N {
-                let (entries, outer) = outputs[output];
-                let results = match shuffle {
-                    Shuffle::Wide => shuffle_wide(simd, entries, index.bits),
-                    _ => index.shuffle_in_quarters(simd, entries),
-                };
-                let is_dead = (results & selectors(simd, outer, round)).simd_eq(0);
-                let bytes = next[output].to_bytes();
-                next[output] = Bytes::from_bytes(bytes + is_dead.select(S::u8s::splat(simd, 0), cell));
-            }
-        }
+    // The compiler does not unroll so long a loop, and the shifts must be constants.
+    macro_rules! rounds {
+        ($($round:literal)*) => { $(add_round(simd, $round, [b, c], outputs, &mut next);)* };
     }
+    rounds!(0 1 2 3 4 5 6 7);
     next
 }
 
-/// The table index of each byte's cell in one round.
-#[derive(Clone, Copy)]
-struct Index<S: Simd> {
-    /// The index is the low six bits. The other two are arbitrary.
-    bits: S::u8s,
-    /// Bits 4 and 5 of the index, which choose a quarter of the table.
-    quarter: [S::mask8s; 2],
+/// Sets bit `round` of each byte of `next` where the cell lives.
+#[inline(always)]
+fn add_round<S: Simd, const N: usize>(
+    simd: S,
+    round: i32,
+    rows: [S::u64s; 2],
+    outputs: [(&Lookup, S::u64s); N],
+    next: &mut [S::u64s; N],
+) {
+    let index = indexes::<S>(rows, round);
+    let cell = S::u8s::splat(simd, 1 << round);
+    for output in 0..N {
+        let (lookup, outer) = outputs[output];
+        let results = match Shuffle::of(simd.level()) {
+            Shuffle::Wide => shuffle_wide(simd, &lookup.entries, index),
+            // WebAssembly's shuffle gives 0 for every index outside its quarter, so nothing has to cancel.
+            _ if cfg!(target_arch = "wasm32") => shuffle_in_quarters(simd, &lookup.entries, index),
+            _ => shuffle_in_quarters(simd, &lookup.differences, index),
+        };
+        let is_dead = (results & selectors(simd, outer, round)).simd_eq(0);
+        let bytes = next[output].to_bytes();
+        next[output] = Bytes::from_bytes(bytes + is_dead.select(S::u8s::splat(simd, 0), cell));
+    }
 }
 
-impl<S: Simd> Index<S> {
-    #[inline(always)]
-    fn new([b, c]: [S::u64s; 2], round: i32) -> Self {
-        let west = round - 1;
-        Self {
-            bits: move_bit::<S>(b, west, 0) & TRIPLE | move_bit::<S>(c, west, 3) & !TRIPLE,
-            quarter: [is_set::<S>(c, round), is_set::<S>(c, round + 1)],
-        }
-    }
+/// The table index of each byte's cell in one round.
+#[inline(always)]
+fn indexes<S: Simd>([b, c]: [S::u64s; 2], round: i32) -> S::u8s {
+    let west = round - 1;
+    move_bit::<S>(b, west, 0) & TRIPLE | move_bit::<S>(c, west, 3) & (TRIPLE << 3)
+}
 
-    /// Reads `entries` with four narrow shuffles.
-    #[inline(always)]
-    fn shuffle_in_quarters(self, simd: S, entries: &Entries) -> S::u8s {
-        let quarters = entries.as_chunks::<BLOCK>().0;
-        let [is_odd, is_in_second_half] = self.quarter;
-        let first_half = is_odd.select(
-            shuffle_narrow(simd, &quarters[1], self.bits),
-            shuffle_narrow(simd, &quarters[0], self.bits),
-        );
-        let second_half = is_odd.select(
-            shuffle_narrow(simd, &quarters[3], self.bits),
-            shuffle_narrow(simd, &quarters[2], self.bits),
-        );
-        is_in_second_half.select(second_half, first_half)
+/// Reads [`Lookup::differences`] with four narrow shuffles.
+///
+/// `pshufb` gives 0 for a negative index, and otherwise ignores the high bits. So the shuffles for the quarters up to
+/// the index's own give their entries, which cancel except for the last. That needs no blends, which Intel's
+/// processors split into three operations.
+#[inline(always)]
+fn shuffle_in_quarters<S: Simd>(simd: S, differences: &Entries, indexes: S::u8s) -> S::u8s {
+    let mut results = S::u8s::splat(simd, 0);
+    for quarter in 0..ENTRIES / BLOCK {
+        let start = quarter * BLOCK;
+        let entries = S::u8s::block_splat(u8x16::from_slice(simd, &differences[start..start + BLOCK]));
+        results ^= entries.swizzle_dyn_within_blocks(indexes - start as u8);
     }
+    results
 }
 
 /// For each byte's cell in `round`, a byte whose only set bit is numbered by the cell's triple in `row`.
@@ -219,12 +234,6 @@ fn selectors<S: Simd>(simd: S, row: S::u64s, round: i32) -> S::u8s {
 fn move_bit<S: Simd>(row: S::u64s, from: i32, to: i32) -> S::u8s {
     let shifted = if from < to { row << (to - from) as u32 } else { row >> (from - to) as u32 };
     shifted.to_bytes()
-}
-
-/// Whether `bit` of each byte is set. It is moved to the sign, which is what x86's blend tests.
-#[inline(always)]
-fn is_set<S: Simd>(row: S::u64s, bit: i32) -> S::mask8s {
-    S::i8s::from_bytes(move_bit::<S>(row, bit, 7)).simd_lt(0)
 }
 
 /// Replaces each byte with the entry that its low six bits select.

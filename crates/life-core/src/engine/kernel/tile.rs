@@ -213,7 +213,7 @@ pub(crate) fn step<S: Simd, C: Circuit>(
 }
 
 /// Turns a window back into a full-size tile. Returns the tiles whose windows hold a cell that differs
-/// from `old`, the same tile before the pass.
+/// from `old`, the same tile at an earlier pass.
 #[inline(always)]
 pub(crate) fn trim<S: Simd>(simd: S, window: &mut Window, old: &Tile) -> NeighbourMask {
     let mut changed = u32x8::splat(simd, 0);

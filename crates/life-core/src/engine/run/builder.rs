@@ -4,7 +4,8 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::compiled_rule::CompiledRule;
 use super::resources::{MemoryLimit, Resources};

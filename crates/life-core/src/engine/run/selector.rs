@@ -109,6 +109,10 @@ impl EngineSelector {
         }
         self.tile_population = population();
         let is_dying_down = self.tile_population < DYING_DOWN_SHARE * self.initial_population;
+        // Ash sleeps in the tile engine, so HashLife needs many generations to repay the switch.
+        if is_dying_down && batch.remaining < LONG_RUN_GENERATIONS {
+            return false;
+        }
         let is_long_run = batch.remaining >= LONG_RUN_GENERATIONS && !is_dying_down;
         let share = if is_long_run { LONG_RUN_SHARE_OF_REMAINING } else { TRIAL_SHARE_OF_REMAINING };
         let cost_factor = if is_dying_down { ASH_SWITCH_FACTOR } else { 1.0 };

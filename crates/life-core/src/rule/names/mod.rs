@@ -1,10 +1,13 @@
 //! The names of well-known rules, which are listed in `names.txt`, and how soups behave under some of them.
 
+pub(super) mod lifeviewer;
 mod listing;
+mod starts;
 
 use std::fmt;
 
 pub use listing::{NamedRule, named_rules};
+pub use starts::RuleStart;
 
 use super::family::RuleFamily;
 use crate::text::{self, name_key};
@@ -98,6 +101,13 @@ pub(super) fn find(typed: &str, family: Option<RuleFamily>) -> Option<&'static s
         )
     })?;
     Some(best.rulestring)
+}
+
+/// The rulestring for a name such as `Rule 126`, which is Wolfram's for an elementary automaton.
+pub(super) fn elementary(typed: &str) -> Option<String> {
+    let number: u8 =
+        text::strip_prefix_any_case(typed, "rule")?.trim_start_matches([' ', '-', '_']).parse().ok()?;
+    Some(format!("1d-binary:R1,W{number:X}"))
 }
 
 /// The number of punctuation marks at the end of `name`.

@@ -60,8 +60,8 @@ const UNPREFIXED: [Notation; 6] = [
     birth_survival::parse,
     map::parse,
     wolfram::parse,
-    larger_than_life::parse,
     three_d::parse,
+    larger_than_life::parse,
     margolus::parse_lifeviewer,
 ];
 

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `3D5..7/6` | Golly's: survival, then birth, then an optional neighbourhood letter |
 //! | `3D5766` | Carter Bays's: the minimum and maximum for survival, then for birth |
-//! | `3D(6,6,7,5)` | the minimum and maximum for birth, then the maximum and minimum for survival |
+//! | `3D(6,6,7,5)` or `R(6,6,7,5)` | the minimum and maximum for birth, then the maximum and minimum for survival |
 
 use std::ops::RangeInclusive;
 
@@ -57,8 +57,11 @@ fn parenthesised_form(input: &str) -> IResult<&str, RawCounts> {
 }
 
 pub(super) fn parse(text: &str) -> Parsed {
-    strip_prefix_any_case(text, "3D").ok_or(ParseFailure::NoMatch)?;
-    let counts = preceded(tag_no_case("3D"), alt((golly_form, bays_form, parenthesised_form)));
+    strip_prefix_any_case(text, "3D").or(strip_prefix_any_case(text, "R(")).ok_or(ParseFailure::NoMatch)?;
+    let counts = preceded(
+        alt((tag_no_case("3D"), tag_no_case("R"))),
+        alt((golly_form, bays_form, parenthesised_form)),
+    );
     let letter = opt(satisfy(|c| "FVECHfvech".contains(c)).map(|c| c.to_ascii_uppercase()));
     let Ok((_, (raw, letter))) = all_consuming((counts, letter)).parse(text) else {
         return invalid(

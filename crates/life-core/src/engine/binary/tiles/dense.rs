@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::axis::TiledAxis;
 use super::seam::{BitAddress, BitCopy, Seam, push_cell};
 use crate::cells::{Builder, Cells, low_bits};
+use crate::engine::kernel::aligned::AlignedVec;
 use crate::engine::kernel::pass::{HALO, Pass, STRIP_WIDTH, own_columns};
 use crate::engine::kernel::strip::{self, Outside, StripLayout, StripView};
 use crate::engine::kernel::tile::{TILE_SIDE, WINDOW_SIDE};
@@ -28,16 +29,27 @@ pub(super) struct DenseStore {
     rows: Range<i64>,
     layout: StripLayout,
     /// The strips, from west to east.
-    current: Vec<u64>,
+    current: AlignedVec<u64>,
     /// The strips as they were one pass ago. Empty before the first pass and after the board grows.
-    previous: Vec<u64>,
+    previous: AlignedVec<u64>,
+    /// The passes after which the sparse store would notice a repeat, and the passes run so far modulo that.
+    sleep_period: usize,
+    phase: usize,
+    /// The strips as they were when `phase` last left 0. Empty if `previous` serves instead.
+    snapshot: Vec<u64>,
     /// On a twisted grid, the copies within `current` that fill the halo beyond the edges. Otherwise empty.
     seam_copies: Vec<BitCopy>,
 }
 
 impl DenseStore {
     /// A board with the given columns and rows, which must contain all of `cells`.
-    pub(super) fn new(level: Level, [columns, rows]: Box2, boundary: Boundary, cells: &Cells) -> Self {
+    pub(super) fn new(
+        level: Level,
+        [columns, rows]: Box2,
+        boundary: Boundary,
+        sleep_period: usize,
+        cells: &Cells,
+    ) -> Self {
         fn lane_count<S: Simd>(_: S) -> usize {
             S::u64s::LEN
         }
@@ -45,7 +57,7 @@ impl DenseStore {
         let lanes = dispatch!(level, simd => lane_count(simd));
         let layout = StripLayout::new((rows.end - rows.start) as usize, boundary, lanes);
         let strip_words = layout.word_count();
-        let mut current = vec![0; columns.piece_count() as usize * strip_words];
+        let mut current = AlignedVec::zeroed(columns.piece_count() as usize * strip_words);
         for row in cells.words().chunk_by(|a, b| a.y == b.y) {
             let index = layout.index_of_row((row[0].y - rows.start) as usize);
             for &word in row {
@@ -57,7 +69,17 @@ impl DenseStore {
         for strip in current.chunks_exact_mut(strip_words) {
             layout.refresh_halo_rows(strip);
         }
-        Self { columns, rows, layout, current, previous: Vec::new(), seam_copies: Vec::new() }
+        Self {
+            columns,
+            rows,
+            layout,
+            current,
+            previous: AlignedVec::default(),
+            sleep_period,
+            phase: 0,
+            snapshot: Vec::new(),
+            seam_copies: Vec::new(),
+        }
     }
 
     /// Joins the edges of the board, if there is a seam.
@@ -136,7 +158,11 @@ impl DenseStore {
         }
         let outside = if self.seam_copies.is_empty() { Outside::Dead } else { Outside::Halo };
         let mut next = mem::take(&mut self.previous);
-        next.resize(self.current.len(), 0);
+        next.resize_for_overwrite(self.current.len());
+        if self.sleep_period > 1 && self.phase == 0 {
+            self.current[..].clone_into(&mut self.snapshot);
+        }
+        self.phase = (self.phase + 1) % self.sleep_period;
         let advance_strip = |(index, next): (usize, &mut [u64])| {
             let neighbour =
                 |offset| self.columns.neighbour(index as i64, offset).map(|index| self.strip(index));
@@ -184,8 +210,7 @@ impl DenseStore {
             .collect();
 
         let mut grown = mem::take(&mut self.previous);
-        grown.clear();
-        grown.resize(self.columns.piece_count() as usize * layout.word_count(), 0);
+        grown.resize_for_overwrite(self.columns.piece_count() as usize * layout.word_count()).fill(0);
         let new_strips = grown.chunks_exact_mut(layout.word_count()).skip(left as usize / STRIP_WIDTH);
         for (new, old) in new_strips.zip(self.current.chunks_exact(self.layout.word_count())) {
             for &(old_index, new_index) in &old_and_new_indexes {
@@ -194,16 +219,18 @@ impl DenseStore {
             layout.refresh_halo_rows(new);
         }
         self.previous = mem::replace(&mut self.current, grown);
-        self.previous.clear();
+        self.previous.resize_for_overwrite(0);
+        self.snapshot.clear();
         self.layout = layout;
     }
 
-    /// Estimates how many tiles would be active in the sparse store, by sampling the changes that the last
-    /// pass made. Returns `None` if there is no previous board to compare with.
+    /// Estimates how many tiles would be active in the sparse store, by sampling the changes since an earlier
+    /// board. Returns `None` if there is none to compare with.
     pub(super) fn estimate_active_tiles(&self) -> Option<usize> {
         let lanes = self.layout.lanes;
         let strip_words = self.layout.word_count();
-        let strips = self.current.chunks_exact(strip_words).zip(self.previous.chunks_exact(strip_words));
+        let earlier = if self.snapshot.is_empty() { &self.previous[..] } else { &self.snapshot };
+        let strips = self.current.chunks_exact(strip_words).zip(earlier.chunks_exact(strip_words));
         let strips_per_sampled_strip = (self.columns.piece_count() as usize).isqrt();
         let mut samples = 0;
         let mut changed_samples = 0;

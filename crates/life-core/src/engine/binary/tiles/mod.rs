@@ -34,11 +34,8 @@ use crate::engine::kernel::pass::Pass;
 use crate::engine::run::resources::Resources;
 use crate::engine::{Engine, simd};
 use crate::limits::LimitError;
-use store::{REVIEW_INTERVAL, Store, StoreKind};
+use store::{Store, StoreKind, Tuning};
 pub(crate) use topology::Topology;
-
-/// The cost of moving the cells to the other store, in review intervals of running in that store.
-const SWITCH_COST_INTERVALS: u128 = 3;
 
 /// A pass with a lower [cost](Store::cost) than this ends before a second thread could help.
 const MIN_THREADED_COST: u128 = 600_000;
@@ -50,6 +47,7 @@ pub(crate) struct Tiles {
     parity: u64,
     topology: Topology,
     level: Level,
+    tuning: Tuning,
     resources: Resources,
     /// [`MIN_THREADED_COST`], except in tests, which use threads on small patterns too.
     min_threaded_cost: u128,
@@ -68,12 +66,15 @@ impl Tiles {
         resources: Resources,
     ) -> Result<Self, LimitError> {
         let level = simd::level();
-        let store = Store::new(StoreKind::best_for(topology.grid, cells), level, topology, cells)?;
+        let tuning = Tuning::of(&rule);
+        let store =
+            Store::new(StoreKind::best_for(topology.grid, tuning, cells), level, topology, tuning, cells)?;
         Ok(Self {
             parity: rule.parity(generation),
             rule,
             topology,
             level,
+            tuning,
             resources,
             min_threaded_cost: MIN_THREADED_COST,
             store,
@@ -84,7 +85,8 @@ impl Tiles {
 
     /// Advances the store by `generations`, on several threads if there is enough work.
     fn advance_store(&mut self, pass_length: usize, generations: u64) {
-        let pool = if self.store.cost() >= self.min_threaded_cost { self.resources.pool() } else { None };
+        let pool =
+            if self.store.cost(self.tuning) >= self.min_threaded_cost { self.resources.pool() } else { None };
         let full_pass = Pass::full(&self.rule, self.parity, self.level);
         let pass = Pass { generations: pass_length, threaded: pool.is_some(), ..full_pass };
         match pool {
@@ -94,7 +96,7 @@ impl Tiles {
         self.parity = self.rule.parity(self.parity + generations);
     }
 
-    /// Prepares for the next [`REVIEW_INTERVAL`] generations: checks the limits, chooses the store, and
+    /// Prepares for the generations until the next review: checks the limits, chooses the store, and
     /// leaves room for the pattern to grow.
     fn review(&mut self) -> Result<(), LimitError> {
         self.store.check_size()?;
@@ -104,26 +106,26 @@ impl Tiles {
             && self.topology.is_infinite()
         {
             // A pattern grows by at most one cell per generation.
-            dense.ensure_padding(REVIEW_INTERVAL as usize);
+            dense.ensure_padding(self.tuning.review_interval as usize);
         }
-        self.generations_until_review = REVIEW_INTERVAL;
+        self.generations_until_review = self.tuning.review_interval;
         Ok(())
     }
 
     /// Moves the cells to the other store once the current store has lost as much time as the move takes.
     /// Waiting that long ensures that switching back and forth is never most of the work.
     fn switch_store_if_slower(&mut self) -> Result<(), LimitError> {
-        let Some(other_cost) = self.store.cost_in_other_store(self.topology.grid) else {
+        let Some(other_cost) = self.store.cost_in_other_store(self.topology.grid, self.tuning) else {
             self.excess_cost = 0;
             return Ok(());
         };
-        self.excess_cost = (self.excess_cost + self.store.cost()).saturating_sub(other_cost);
-        if self.excess_cost > SWITCH_COST_INTERVALS * other_cost {
+        self.excess_cost = (self.excess_cost + self.store.cost(self.tuning)).saturating_sub(other_cost);
+        if self.excess_cost > self.tuning.switch_intervals * other_cost {
             let other_kind = match self.store {
                 Store::Sparse(_) => StoreKind::Dense,
                 Store::Dense(_) => StoreKind::Sparse,
             };
-            self.store = Store::new(other_kind, self.level, self.topology, &self.cells()?)?;
+            self.store = Store::new(other_kind, self.level, self.topology, self.tuning, &self.cells()?)?;
             self.excess_cost = 0;
         }
         Ok(())
@@ -143,7 +145,7 @@ impl Engine for Tiles {
                     remaining = ship_search.run_if_due(sparse, pass, remaining)?;
                 }
                 if sparse.is_settled(pass) {
-                    remaining %= pass_length as u64;
+                    remaining %= (pass_length * sparse.sleep_period()) as u64;
                 }
             }
             if self.generations_until_review < remaining.min(pass_length as u64) {

@@ -80,11 +80,12 @@ fn run_without_ships(store: &mut SparseStore, pass: Pass<'_>, max_passes: u64) -
         if ships.is_empty() {
             break;
         }
-        for _ in 0..interval {
-            if store.is_settled(pass) {
-                break;
-            }
+        let mut remaining = interval;
+        while remaining > 0
+            && !(store.is_settled(pass) && remaining.is_multiple_of(store.sleep_period() as u64))
+        {
             store.advance(pass);
+            remaining -= 1;
         }
         for ship in &mut ships {
             ship.translate(interval)?;
@@ -155,7 +156,7 @@ fn find_ships(store: &SparseStore, ships: &mut Vec<Ship>, pass: Pass<'_>) -> Opt
 
 /// Runs `cells` alone for a full pass, and returns them if they are a spaceship.
 fn identify(cells: Cells, pass: Pass<'_>) -> Option<Ship> {
-    let mut alone = SparseStore::new(Topology::INFINITE, &cells).ok()?;
+    let mut alone = SparseStore::new(Topology::INFINITE, 1, &cells).ok()?;
     alone.advance(pass);
     let shift = alone.cells().ok()?.translation_from(&cells)?;
     let velocity = [shift.x, shift.y];

@@ -9,25 +9,45 @@ use super::dense::DenseStore;
 use super::sparse::SparseStore;
 use super::topology::Topology;
 use crate::cells::Cells;
+use crate::engine::kernel::binary_rule::BinaryRule;
 use crate::engine::kernel::pass::{Pass, STRIP_WIDTH};
 use crate::engine::kernel::tile::TILE_SIDE;
 use crate::geometry::Box2;
 use crate::limits::{LimitError, MAX_BOARD_CELLS};
 use crate::rule::{Boundary, Grid};
 
-/// The generations between two reviews of which store is faster.
-pub(super) const REVIEW_INTERVAL: u64 = 48;
+/// The settings that depend on how much a rule costs to compute, compared with the bookkeeping of the stores.
+#[derive(Clone, Copy)]
+pub(super) struct Tuning {
+    /// The cost of one active tile in the sparse store.
+    tile_cost: u128,
+    /// The generations between two reviews of which store is faster.
+    pub(super) review_interval: u64,
+    /// The cost of moving the cells to the other store, in review intervals of running in that store.
+    pub(super) switch_intervals: u128,
+    /// A tile sleeps if it repeats after this many passes. Three catch periods 3, 6 and 12, which are common under
+    /// isotropic rules, but keep a tile awake for longer after a change and take three times the memory.
+    pub(super) sleep_period: usize,
+}
 
-/// The cost of one active tile in the sparse store.
-const TILE_COST: u128 = 2000;
+impl Tuning {
+    pub(super) fn of(rule: &BinaryRule) -> Self {
+        if rule.is_totalistic() {
+            Self { tile_cost: 2000, review_interval: 48, switch_intervals: 3, sleep_period: 1 }
+        } else {
+            Self { tile_cost: 1200, review_interval: 24, switch_intervals: 1, sleep_period: 3 }
+        }
+    }
+}
 
 /// The fixed cost of a strip in the dense store, as a number of extra rows.
 const STRIP_OVERHEAD_ROWS: u128 = 64;
 
-/// The memory for one tile of the sparse store, including the copy made when the arena grows.
+/// The memory for one tile of the sparse store and each pass that it remembers, including the copy made when the
+/// arena grows.
 const PEAK_BYTES_PER_TILE: u128 = 500;
 
-/// The dense store holds two generations at one bit per cell, and up to twice that while it grows.
+/// The dense store holds two or three generations at one bit per cell, with room to grow.
 const DENSE_CELLS_PER_PEAK_BYTE: u128 = 2;
 
 /// If fewer than one tile in this many is active, the sparse store is assumed to be the faster one.
@@ -41,11 +61,12 @@ pub(super) enum StoreKind {
 
 impl StoreKind {
     /// The faster store for `cells`, assuming that every word with a live cell will keep changing.
-    pub(super) fn best_for(grid: Grid, cells: &Cells) -> Self {
+    pub(super) fn best_for(grid: Grid, tuning: Tuning, cells: &Cells) -> Self {
         let tiles = cells.words().len() * u64::BITS as usize / (TILE_SIDE * TILE_SIDE);
-        let sparse_cost = tiles as u128 * TILE_COST;
-        let is_dense_faster =
-            cells.bounds_2d().is_some_and(|bounds| dense_cost(&dense_extent(grid, bounds)) < sparse_cost);
+        let sparse_cost = tiles as u128 * tuning.tile_cost;
+        let is_dense_faster = cells
+            .bounds_2d()
+            .is_some_and(|bounds| dense_cost(&dense_extent(grid, tuning, bounds)) < sparse_cost);
         if is_dense_faster { Self::Dense } else { Self::Sparse }
     }
 }
@@ -62,6 +83,7 @@ impl Store {
         kind: StoreKind,
         level: Level,
         topology: Topology,
+        tuning: Tuning,
         cells: &Cells,
     ) -> Result<Self, LimitError> {
         let grid = topology.grid;
@@ -69,10 +91,16 @@ impl Store {
         let boundary = if matches!(grid, Grid::Torus(_)) { Boundary::Periodic } else { Boundary::Dead };
         Ok(match (kind, cells.bounds_2d()) {
             (StoreKind::Dense, Some(bounds)) => {
-                let dense = DenseStore::new(level, dense_extent(grid, bounds), boundary, cells);
+                let dense = DenseStore::new(
+                    level,
+                    dense_extent(grid, tuning, bounds),
+                    boundary,
+                    tuning.sleep_period,
+                    cells,
+                );
                 Self::Dense(Box::new(dense.with_seam(topology.seam)))
             }
-            _ => Self::Sparse(Box::new(SparseStore::new(topology, cells)?)),
+            _ => Self::Sparse(Box::new(SparseStore::new(topology, tuning.sleep_period, cells)?)),
         })
     }
 
@@ -88,7 +116,10 @@ impl Store {
     /// An estimate of the store's peak memory, including the copy that it makes when it grows.
     pub(super) fn peak_bytes(&self) -> u128 {
         match self {
-            Self::Sparse(sparse) => sparse.tile_count() as u128 * PEAK_BYTES_PER_TILE + sparse.seam_bytes(),
+            Self::Sparse(sparse) => {
+                (sparse.tile_count() * sparse.sleep_period()) as u128 * PEAK_BYTES_PER_TILE
+                    + sparse.seam_bytes()
+            }
             Self::Dense(dense) => {
                 dense_cost(&dense.extent()) / DENSE_CELLS_PER_PEAK_BYTE + dense.seam_bytes()
             }
@@ -96,7 +127,7 @@ impl Store {
     }
 
     /// The estimated cost of a pass in the other store. `None` if it is unknown or unlikely to be lower.
-    pub(super) fn cost_in_other_store(&self, grid: Grid) -> Option<u128> {
+    pub(super) fn cost_in_other_store(&self, grid: Grid, tuning: Tuning) -> Option<u128> {
         match self {
             // Finding the extent visits every tile, which is too slow when only a few gliders are active.
             Self::Sparse(sparse)
@@ -104,15 +135,17 @@ impl Store {
             {
                 None
             }
-            Self::Sparse(sparse) => sparse.extent().map(|bounds| dense_cost(&dense_extent(grid, bounds))),
-            Self::Dense(dense) => dense.estimate_active_tiles().map(|tiles| tiles as u128 * TILE_COST),
+            Self::Sparse(sparse) => {
+                sparse.extent().map(|bounds| dense_cost(&dense_extent(grid, tuning, bounds)))
+            }
+            Self::Dense(dense) => dense.estimate_active_tiles().map(|tiles| tiles as u128 * tuning.tile_cost),
         }
     }
 
     /// The estimated cost of the next pass.
-    pub(super) fn cost(&self) -> u128 {
+    pub(super) fn cost(&self, tuning: Tuning) -> u128 {
         match self {
-            Self::Sparse(sparse) => sparse.active_count() as u128 * TILE_COST,
+            Self::Sparse(sparse) => sparse.active_count() as u128 * tuning.tile_cost,
             Self::Dense(dense) => dense_cost(&dense.extent()),
         }
     }
@@ -133,11 +166,11 @@ impl Store {
 
 /// The rectangle that a dense store needs for live cells within `bounds`. On a bounded grid this is the whole
 /// grid. On the infinite plane it has room to grow until the next review, rounded up to whole strips.
-fn dense_extent(grid: Grid, bounds: Box2) -> Box2 {
+fn dense_extent(grid: Grid, tuning: Tuning, bounds: Box2) -> Box2 {
     match grid {
         Grid::Infinite => bounds.map(|side| {
-            let padded_length = (side.end - side.start) as u64 + 2 * REVIEW_INTERVAL;
-            let start = side.start - REVIEW_INTERVAL as i64;
+            let padded_length = (side.end - side.start) as u64 + 2 * tuning.review_interval;
+            let start = side.start - tuning.review_interval as i64;
             start..start + padded_length.next_multiple_of(STRIP_WIDTH as u64) as i64
         }),
         _ => TiledAxis::<1>::pair(grid).map(TiledAxis::cells),

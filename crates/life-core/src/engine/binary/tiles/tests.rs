@@ -4,13 +4,17 @@ use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
 
+use super::sparse::SparseStore;
 use super::*;
 use crate::engine::simd;
 use crate::engine::testing::{
     as_rule, binary_rule, config, conway, history, levels, life_like, reference, rules_with_b0, soup, traffic,
 };
-use crate::rule::transition::MooreTable;
+use crate::rule::transition::{MooreTable, Transition};
 use crate::{Grid, Point, Size};
+
+const PULSAR: &str =
+    "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
 
 /// Side lengths that are tiny, or close to a multiple of the width of a tile (24) or a strip (56).
 fn sides() -> impl Strategy<Value = u64> {
@@ -65,14 +69,9 @@ fn engine_in(
     threads: usize,
 ) -> Tiles {
     let engine = engine(rule, grid, cells, threads);
-    let store = Store::new(kind, level, engine.topology, cells).unwrap();
-    Tiles {
-        rule: binary_rule(rule, level),
-        level,
-        store,
-        generations_until_review: REVIEW_INTERVAL,
-        ..engine
-    }
+    let rule = binary_rule(rule, level);
+    let store = Store::new(kind, level, engine.topology, engine.tuning, cells).unwrap();
+    Tiles { rule, level, store, generations_until_review: engine.tuning.review_interval, ..engine }
 }
 
 proptest! {
@@ -143,8 +142,38 @@ fn a_soup_starts_dense_and_its_ash_has_no_active_tiles() {
     assert!(is_dense(&engine));
     let expected = reference(conway(), grid, &cells, &[5000]);
     assert!(history(&mut engine, &[5000]) == expected);
-    assert_eq!(engine.store.cost(), 0);
+    assert_eq!(engine.store.cost(engine.tuning), 0);
     assert!(history(&mut engine, &[10_u64.pow(18)]) == expected);
+}
+
+fn table_of(rulestring: &str) -> MooreTable {
+    match rulestring.parse::<crate::Rule>().unwrap().schedule().at(0) {
+        &Transition::MooreTable(table) => table,
+        _ => panic!("{rulestring} is not a 3x3 rule"),
+    }
+}
+
+#[test]
+fn isotropic_ash_of_many_periods_agrees_with_the_reference() {
+    let grid = Grid::Torus(Size::new(130, 110).unwrap());
+    let cells = soup(130, 110, 0.3, 4, grid.bounds().unwrap().top_left());
+    let steps = [120, 1, 44, 6, 13, 64];
+    for rulestring in ["B2-a/S12", "B2-a3-i/S01c", "B2n3/S23-q", "B2e3/S23-a"] {
+        let rule = table_of(rulestring);
+        let actual = history(&mut engine_in(StoreKind::Sparse, simd::level(), rule, grid, &cells, 1), &steps);
+        assert!(actual == reference(rule, grid, &cells, &steps), "{rulestring}");
+    }
+}
+
+#[test]
+fn a_pulsar_sleeps_under_an_isotropic_rule() {
+    let rule = table_of("B3/S236n");
+    let pulsar: crate::Pattern = PULSAR.parse().unwrap();
+    let cells = pulsar.cells().unwrap();
+    let mut engine = engine(rule, Grid::Infinite, cells, 1);
+    // 10^18 + 4 is 2 modulo 3.
+    assert_eq!(history(&mut engine, &[10_u64.pow(18) + 4]), reference(rule, Grid::Infinite, cells, &[2]));
+    assert_eq!(history(&mut engine, &[1]).pop().as_ref(), Some(cells));
 }
 
 #[test]
@@ -217,13 +246,24 @@ proptest! {
     /// These patterns spread too far for the reference engine. The oracle is the sparse store without
     /// spaceship removal, which the tests above compare with the reference engine.
     #[test]
-    fn removing_spaceships_changes_nothing(cells in traffic(400), passes in 64_u64..1500, extra in 0_u64..4) {
+    fn removing_spaceships_changes_nothing(
+        objects in traffic(400),
+        passes in 64_u64..1500,
+        extra in 0_u64..4,
+        sleep_period in prop_oneof![Just(1), Just(3)],
+    ) {
+        // The pulsar sleeps only with the longer sleep period.
+        let pulsar: crate::Pattern = PULSAR.parse().unwrap();
+        let pulsar = pulsar.cells().unwrap().points().map(|cell| cell.plus(Point::new(190, 205)));
+        let cells = Cells::from_points(objects.points().chain(pulsar)).unwrap();
         let rule = binary_rule(conway(), simd::level());
         let pass = Pass::full(&rule, 0, simd::level());
-        let mut plain = Store::new(StoreKind::Sparse, pass.level, Topology::INFINITE, &cells).unwrap();
+        let mut plain = Store::new(StoreKind::Sparse, pass.level, Topology::INFINITE, Tuning::of(&rule), &cells).unwrap();
         plain.advance(pass, 4 * passes + extra);
         let expected = Tiles { store: plain, ..engine(conway(), Grid::Infinite, &cells, 1) }.cells();
-        let actual = history(&mut engine(conway(), Grid::Infinite, &cells, 1), &[4 * passes + extra]);
+        let store = Store::Sparse(Box::new(SparseStore::new(Topology::INFINITE, sleep_period, &cells).unwrap()));
+        let mut engine = Tiles { store, ..engine(conway(), Grid::Infinite, &cells, 1) };
+        let actual = history(&mut engine, &[4 * passes + extra]);
         prop_assert!(actual == [expected.unwrap()]);
     }
 }

@@ -1,62 +1,22 @@
-//! Builds the network of gates that computes a transition.
+//! Builds the network of gates for a transition that has no compiled step.
 //!
 //! Two terms recur. A cell is *firing* if it is in state 1, the only state that counts as a live neighbour.
 //! A cell's *class* is `x % 2 + 2 * (y % 2)`; Margolus, triangular and pentagonal neighbourhoods depend on it.
 
 use super::gates::{Network, Operation, Signal};
 use super::program::Program;
-use crate::engine::kernel::table::Shuffle;
-use crate::engine::simd;
-use crate::rule::transition::{
-    BirthSurvival, Margolus, MooreTable, Neighbourhood, Offset, Transition, WeightedSum,
-};
+use super::rows::{ALL_CLASSES, ODD_COLUMNS, ODD_ROWS};
+use crate::rule::transition::{BirthSurvival, Margolus, MooreTable, Neighbourhood, Offset, WeightedSum};
 
 /// Beyond this range, the byte kernel's prefix sums are faster than adders.
 const MAX_RANGE: i64 = 4;
 /// If the greatest sum exceeds the least by more than this (10 bits), the byte kernel is faster than adders.
 const MAX_SUM_SPAN: i64 = 1023;
 
-/// If a rule reads no more neighbours than this, its decision tree is always faster than a table look-up.
-const MAX_NEIGHBOURS_FOR_DECISION_TREE: u32 = 4;
-
-// Masks for `Operation::Classes`.
-const ALL_CLASSES: u8 = 0b1111;
-const ODD_COLUMNS: u8 = 0b1010;
-const ODD_ROWS: u8 = 0b1100;
-
 /// An unsigned number for each cell, as one signal per bit with the least significant first.
 type Number = Vec<Signal>;
 
-/// Compiles a transition to a program whose outputs are the `planes` bits of each cell's next state.
-/// Returns `None` if the transition suits the byte kernel better.
-pub(super) fn compile(transition: &Transition, planes: usize) -> Option<Program> {
-    let mut network = Network::new();
-    let state: Number = (0..planes).map(|plane| network.gate(Operation::Plane(plane), [])).collect();
-    let is_above_one = network.any(&state[1..]);
-    let has_three_states = match transition {
-        Transition::MooreTable(table) => table.states == 3,
-        Transition::WeightedSum(rule) => rule.states() == 3,
-        _ => false,
-    };
-    // Among the states 0, 1 and 2, only state 1 has its low bit set, which saves a gate.
-    let firing = if has_three_states { state[0] } else { network.and_not(state[0], is_above_one) };
-    let (lives, state_count) = match transition {
-        Transition::MooreTable(table) => (moore_table_lives(&mut network, table, firing)?, table.states),
-        Transition::WeightedSum(rule) if suits_adders(rule) => {
-            (weighted_sum_lives(&mut network, rule, firing)?, rule.states())
-        }
-        Transition::Margolus(margolus) => {
-            let mut next = state.clone();
-            next[0] = margolus_low_bit(&mut network, margolus, state[0], is_above_one);
-            return Some(Program::new(&network, &next));
-        }
-        Transition::WeightedSum(_) | Transition::Cyclic(_) | Transition::MultistateTable(_) => return None,
-    };
-    let next = next_state(&mut network, &state, is_above_one, lives, state_count);
-    Some(Program::new(&network, &next))
-}
-
-fn suits_adders(rule: &WeightedSum) -> bool {
+pub(super) fn suits_adders(rule: &WeightedSum) -> bool {
     let [range_x, range_y, _] = rule.neighbourhood.radii();
     let sums = rule.sums();
     // A 1D rule has a window of one word, which is too little work for an instruction.
@@ -161,26 +121,21 @@ fn weighted_neighbours(
     terms
 }
 
-/// Adds the terms of each row, then the rows of each layer, then the layers. In that order, rows or layers of the
-/// same shape share their gates.
+/// Adds the terms of each row, and then the rows. In that order, rows of the same shape share their gates.
 fn add_by_rows(network: &mut Network, terms: &[(Offset, Number)]) -> Number {
     let mut row_sums = Vec::new();
     for row in terms.chunk_by(|(a, _), (b, _)| a[1..] == b[1..]) {
-        let ([_, _, z], _) = row[0];
         let numbers: Vec<_> = row.iter().map(|(_, number)| number.clone()).collect();
-        row_sums.push((z, add(network, &numbers)));
+        row_sums.push(add(network, &numbers));
     }
-    let mut layer_sums = Vec::new();
-    for layer in row_sums.chunk_by(|(a, _), (b, _)| a == b) {
-        let numbers: Vec<_> = layer.iter().map(|(_, number)| number.clone()).collect();
-        layer_sums.push(add(network, &numbers));
-    }
-    add(network, &layer_sums)
+    add(network, &row_sums)
 }
 
 /// Whether each cell meets the survival condition (if it is firing) or the birth condition (if it is not).
-/// Returns `None` if the rule is not one of birth and survival by firing neighbours.
-fn weighted_sum_lives(network: &mut Network, rule: &WeightedSum, firing: Signal) -> Option<Signal> {
+/// Returns `None` if the rule is not one of birth and survival by firing neighbours. The rule must be 2D.
+pub(super) fn weighted_sum(rule: &WeightedSum) -> Option<Program> {
+    let network = &mut Network::new();
+    let firing = network.gate(Operation::Plane(0), []);
     let rule = rule.with_centre_counted();
     let BirthSurvival { birth, survival, .. } = rule.state_one_conditions()?;
     let terms = weighted_neighbours(network, &rule.neighbourhood, firing);
@@ -190,28 +145,21 @@ fn weighted_sum_lives(network: &mut Network, rule: &WeightedSum, firing: Signal)
     let max_sum = rule.neighbourhood.size();
     sum.truncate((max_sum - min_sum).max(1).ilog2() as usize + 1);
     let input = [&[firing], &sum[..]].concat();
-    Some(boolean_function(network, &input, |bits| {
+    let lives = boolean_function(network, &input, |bits| {
         let condition = if bits & 1 == 1 { survival } else { birth };
         let sum = (bits >> 1) as i64 + min_sum;
         (sum <= max_sum).then(|| condition.contains(sum))
-    }))
+    });
+    Some(Program::new(network, lives))
 }
 
-/// Whether each cell is born or survives under a 3x3 rule. A totalistic rule uses adders, which need fewer gates.
-fn moore_table_lives(network: &mut Network, table: &MooreTable, firing: Signal) -> Option<Signal> {
-    if let Some(totalistic) = table.totalistic(table.mask()) {
-        let counts = |is_alive| (0..=8).filter(|&count| totalistic.next(is_alive, count as usize)).collect();
-        let decay = BirthSurvival { birth: counts(false), survival: counts(true), states: table.states };
-        let rule = WeightedSum::counting_state_one(Transition::MooreTable(*table).neighbourhood(), decay);
-        return weighted_sum_lives(network, &rule, firing);
-    }
-    if table.mask().count_ones() > MAX_NEIGHBOURS_FOR_DECISION_TREE
-        && Shuffle::of(simd::level()) != Shuffle::Scalar
-    {
-        return Some(network.look_up(table, firing));
-    }
+/// Whether each cell is born or survives under a 3x3 rule.
+pub(super) fn moore_table(table: &MooreTable) -> Program {
+    let network = &mut Network::new();
+    let firing = network.gate(Operation::Plane(0), []);
     let cells: Vec<_> = (0..9).map(|bit| network.neighbour(firing, MooreTable::offset(bit))).collect();
-    Some(boolean_function(network, &cells, |index| Some(table.lives(index))))
+    let lives = boolean_function(network, &cells, |index| Some(table.lives(index)));
+    Program::new(network, lives)
 }
 
 /// Where each cell lies in its 2x2 Margolus block.
@@ -248,7 +196,10 @@ impl BlockPosition {
 
 /// The low bit of each cell's next state under a Margolus rule. A *wall* is a cell above state 1, and a block that
 /// contains a wall does not change.
-fn margolus_low_bit(network: &mut Network, margolus: &Margolus, low_bit: Signal, is_wall: Signal) -> Signal {
+pub(super) fn margolus(margolus: &Margolus, has_walls: bool) -> Program {
+    let network = &mut Network::new();
+    let low_bit = network.gate(Operation::Plane(0), []);
+    let is_wall = if has_walls { network.gate(Operation::Plane(1), []) } else { Signal::ZERO };
     let position = BlockPosition::new(network, margolus);
     let cells = position.block_values(network, low_bit);
     let walls = position.block_values(network, is_wall);
@@ -261,42 +212,6 @@ fn margolus_low_bit(network: &mut Network, margolus: &Margolus, low_bit: Signal,
             (0..cells.len()).map(|partner| ((bits >> partner) & 1) << (corner ^ partner)).sum();
         Some((margolus.blocks[block] >> corner) & 1 == 1)
     });
-    network.select(has_wall, low_bit, substituted)
-}
-
-/// Each cell's next state, as in Generations rules. A cell in state 0 or 1 goes to state 1 if `lives` is set.
-/// Otherwise state 0 stays 0, and any other state increases by 1, wrapping from the last state to 0.
-fn next_state(
-    network: &mut Network,
-    state: &[Signal],
-    is_above_one: Signal,
-    lives: Signal,
-    state_count: u16,
-) -> Number {
-    let will_fire = network.and_not(lives, is_above_one);
-    match *state {
-        [_] => return vec![will_fire],
-        [low_bit, _] if state_count == 3 => return vec![will_fire, network.and_not(low_bit, lives)],
-        _ => {}
-    }
-    let is_occupied = network.or(state[0], is_above_one);
-    let decays = network.and_not(is_occupied, will_fire);
-    // No state is above the last, so a state that has all the 1 bits of the last state is the last state.
-    let last_state = usize::from(state_count) - 1;
-    let mut is_last = Signal::ONE;
-    for (plane, &bit) in state.iter().enumerate() {
-        if (last_state >> plane) & 1 == 1 {
-            is_last = network.and(is_last, bit);
-        }
-    }
-    let increments = network.and_not(decays, is_last);
-    let mut carry = Signal::ONE;
-    let mut next = Vec::new();
-    for &bit in state {
-        let incremented_bit = network.xor(bit, carry);
-        next.push(network.and(incremented_bit, increments));
-        carry = network.and(carry, bit);
-    }
-    next[0] = network.or(next[0], will_fire);
-    next
+    let next = network.select(has_wall, low_bit, substituted);
+    Program::new(network, next)
 }

@@ -9,11 +9,12 @@ use crate::rule::transition::Cyclic;
 /// Writes the next states of the window's cells at `indices` to `next`, from index 0.
 #[inline(always)]
 pub(super) fn step<T: Sum>(rule: &Cyclic, window: &Window<u8>, indices: Range<usize>, next: &mut [u8]) {
+    let states = &window.units[..];
     let last_state = (rule.states - 1) as u8;
     // A threshold that can never be reached is lowered to the least such value, so that it fits in `T`.
     let threshold = T::truncate(rule.threshold.min(rule.neighbourhood.size() as u16 + 1).into());
     for (next, start) in next.as_chunks_mut::<BATCH>().0.iter_mut().zip(indices.step_by(BATCH)) {
-        let read = |distance: i64| &window.units[start.wrapping_add_signed(distance as isize)..][..BATCH];
+        let read = |distance: i64| &states[start.wrapping_add_signed(distance as isize)..][..BATCH];
         let mut successors = [0; BATCH];
         successors.iter_mut().zip(read(0)).for_each(|(successor, &state)| {
             *successor = if state == last_state { 0 } else { state.wrapping_add(1) }

@@ -96,6 +96,11 @@ impl<T: Sum> Kernel for ByteKernel<T> {
     type Unit = u8;
     type Scratch = Scratch<T>;
 
+    /// Bytes take so much longer to compute than to copy that a wider halo would not pay.
+    fn max_pass_length(&self) -> usize {
+        1
+    }
+
     /// Chunks grow with the rule's range, so that the halo does not dominate a window.
     fn preferred_chunk_size(&self) -> Dim3 {
         match self.halo {
@@ -133,9 +138,9 @@ impl<T: Sum> Kernel for ByteKernel<T> {
     }
 
     #[inline(always)]
-    fn population(&self, chunk: &[u8]) -> u64 {
+    fn population(&self, chunk: &[u8], [width, ..]: Dim3, Region { start, end }: Region) -> u64 {
         let mut total = 0;
-        for group in chunk.chunks(POPULATION_GROUP) {
+        for group in chunk[start[1] * width..end[1] * width].chunks(POPULATION_GROUP) {
             total +=
                 u64::from(group.iter().fold(0_u8, |count, &state| count.wrapping_add((state != 0).into())));
         }
@@ -157,8 +162,9 @@ impl<T: Sum> Kernel for ByteKernel<T> {
     }
 
     #[inline(always)]
-    fn copy_to_window(
+    fn copy_to_window<S: Simd>(
         &self,
+        _: S,
         chunk: &[u8],
         [chunk_width, ..]: Dim3,
         copy: &CopyRegion,
@@ -182,7 +188,7 @@ impl<T: Sum> Kernel for ByteKernel<T> {
     fn step<S: Simd>(
         &self,
         simd: S,
-        window: &Window<u8>,
+        window: &mut Window<u8>,
         scratch: &mut Scratch<T>,
         chunk: &mut [u8],
         [chunk_width, ..]: Dim3,
@@ -195,6 +201,7 @@ impl<T: Sum> Kernel for ByteKernel<T> {
         let first = self.halo[1] * stride + self.halo[0];
         let indices = first..first + (height - 1) * stride + width;
         scratch.next.resize(indices.len().next_multiple_of(BATCH), 0);
+        let states = &window.units[..];
         match transition {
             CompiledTransition::BoxSum(rule) => {
                 rule.step(simd, window, &mut scratch.column_sums, &mut scratch.next)
@@ -206,7 +213,7 @@ impl<T: Sum> Kernel for ByteKernel<T> {
                 .next
                 .iter_mut()
                 .zip(indices)
-                .for_each(|(next, index)| *next = cache.next(&window.units, index, stride)),
+                .for_each(|(next, index)| *next = cache.next(states, index, stride)),
             CompiledTransition::Cyclic(rule) => cyclic::step::<T>(rule, window, indices, &mut scratch.next),
         }
         write_back(simd, &scratch.next, stride, chunk, chunk_width, region)

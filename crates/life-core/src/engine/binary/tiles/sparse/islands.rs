@@ -28,14 +28,14 @@ impl SparseStore {
     /// Kills every cell of `island`.
     pub(crate) fn remove(&mut self, island: &Island) {
         for &id in &island.ids {
-            self.activate_around_live_cells(id as TileId);
-            self.tiles[id] = Tile::default();
+            self.activate_for_edit(id as TileId);
+            self.history.iter_mut().chain([&mut self.tiles]).for_each(|tiles| tiles[id] = Tile::default());
         }
     }
 
     /// Divides the non-empty tiles into islands, by breadth-first search.
     pub(crate) fn islands(&self) -> Vec<Island> {
-        let mut is_unassigned: Vec<_> = self.tiles.iter().map(|tile| !tile.is_empty()).collect();
+        let mut is_unassigned: Vec<_> = (0..self.tiles.len()).map(|id| !self.is_always_empty(id)).collect();
         let mut islands = Vec::new();
         for first in 1..is_unassigned.len() {
             if !mem::take(&mut is_unassigned[first]) {

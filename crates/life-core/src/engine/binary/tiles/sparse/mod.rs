@@ -1,9 +1,9 @@
 //! The store for sparse patterns: 24x24 tiles that exist only near live cells, and run only near changes.
 //!
 //! A tile's next state depends only on its *window*: the tile with its halo. If the window is the same as
-//! one pass ago, the result will be the same too, and the tile already holds that result. So a tile is
-//! *active*, and is computed, only if a cell of its window changed in the last pass. A pass is four
-//! generations, so still lifes and oscillators of period 2 and 4 cost nothing.
+//! one *sleep period* ago, the result will be the same too, and the store still holds that result. So a tile is
+//! *active*, and is computed, only if a cell of its window differs from then. A pass is four generations, so with a
+//! sleep period of one pass, oscillators of period 2 and 4 cost nothing; with three, nor do periods 3, 6 and 12.
 //!
 //! Tiles are stored in an arena and refer to their neighbours by index. The hash map from coordinates to
 //! indexes is used only when adding tiles or cells.
@@ -75,6 +75,11 @@ pub(super) struct SparseStore {
     links: Vec<Links>,
     coords: Vec<TileCoord>,
     ids: FxHashMap<TileCoord, TileId>,
+    /// `tiles` as it was at the other passes of the sleep period, the oldest first.
+    history: Vec<Vec<Tile>>,
+    /// Bit `n` is set if the tiles computed `n` passes from now must stay active for one more. That overwrites
+    /// a history which does not lead to the current cells, as after an edit.
+    keep_active: u8,
     /// The tiles to compute in the next pass.
     active: Vec<TileId>,
     /// The kind of the last pass, or `None` before the first. `active` is valid only for another of that kind.
@@ -89,9 +94,9 @@ pub(super) struct SparseStore {
 }
 
 impl SparseStore {
-    pub(super) fn new(topology: Topology, cells: &Cells) -> Result<Self, LimitError> {
+    pub(super) fn new(topology: Topology, sleep_period: usize, cells: &Cells) -> Result<Self, LimitError> {
         let [columns, rows] = TiledAxis::pair(topology.grid);
-        let mut store = Self::empty(columns, rows, topology.seam);
+        let mut store = Self::empty(columns, rows, topology.seam, sleep_period);
         store.add(cells)?;
         store.schedule_compaction();
         Ok(store)
@@ -101,6 +106,7 @@ impl SparseStore {
         columns: TiledAxis<{ TILE_SIDE as i64 }>,
         rows: TiledAxis<{ TILE_SIDE as i64 }>,
         seam: Option<Seam>,
+        sleep_period: usize,
     ) -> Self {
         Self {
             columns,
@@ -111,6 +117,8 @@ impl SparseStore {
             links: vec![Links::default()],
             coords: vec![TileCoord::default()],
             ids: FxHashMap::default(),
+            history: vec![vec![Tile::default()]; sleep_period - 1],
+            keep_active: 0,
             active: Vec::new(),
             last_pass: None,
             compact_at: COMPACTION_SLACK,
@@ -132,7 +140,7 @@ impl SparseStore {
                 self.tiles[id as usize].add_to_row(y, height, bits as u32);
                 // The first pass activates every tile anyway.
                 if self.last_pass.is_some() {
-                    self.activate_around_live_cells(id);
+                    self.activate_for_edit(id);
                 }
             });
             self.check_size()?;
@@ -178,7 +186,21 @@ impl SparseStore {
         if self.last_pass.is_none() { self.ids.len() } else { self.active.len() }
     }
 
-    /// Whether repeating `pass` would change nothing, neither the cells nor the parity.
+    /// The passes after which a sleeping tile repeats.
+    pub(super) fn sleep_period(&self) -> usize {
+        1 + self.history.len()
+    }
+
+    /// Tile `id` at each pass of the sleep period.
+    fn phases(&self, id: usize) -> impl Iterator<Item = &Tile> {
+        self.history.iter().chain([&self.tiles]).map(move |tiles| &tiles[id])
+    }
+
+    fn is_always_empty(&self, id: usize) -> bool {
+        self.phases(id).all(Tile::is_empty)
+    }
+
+    /// Whether repeating `pass` for a sleep period would change nothing, neither the cells nor the parity.
     pub(super) fn is_settled(&self, pass: Pass<'_>) -> bool {
         self.last_pass == Some(pass.kind()) && pass.final_parity() == pass.parity && self.active.is_empty()
     }
@@ -211,12 +233,19 @@ impl SparseStore {
         }
     }
 
-    /// Activates every tile whose window contains a live cell of tile `id`.
+    /// Activates, for a whole sleep period, the tiles that are affected if the cells of tile `id` are added or removed.
+    fn activate_for_edit(&mut self, id: TileId) {
+        self.activate_around_live_cells(id);
+        self.keep_active |= (1 << self.history.len()) - 1;
+    }
+
+    /// Activates every tile whose window contains a cell of tile `id` that is live at any pass of the sleep period.
     fn activate_around_live_cells(&mut self, id: TileId) {
         let coord = self.coords[id as usize];
         let width = self.columns.size(coord.column);
         let height = self.rows.size(coord.row);
-        let affected = self.tiles[id as usize].affected_tiles(&Tile::default(), width, height);
+        let affected = (self.phases(id as usize))
+            .fold(0, |affected, tile| affected | tile.affected_tiles(&Tile::default(), width, height));
         for direction in directions(affected) {
             self.activate_neighbour(id, direction);
         }
@@ -237,7 +266,7 @@ impl SparseStore {
         let id = *self.ids.entry(coord).or_insert(self.tiles.len() as TileId);
         if id as usize == self.tiles.len() {
             let is_at_edge = !(self.rows.is_regular(coord.row) && self.columns.is_regular(coord.column));
-            self.tiles.push(Tile::default());
+            self.history.iter_mut().chain([&mut self.tiles]).for_each(|tiles| tiles.push(Tile::default()));
             self.links.push(Links { is_at_edge, ..Links::default() });
             self.coords.push(coord);
             if let Some(seam) = self.seam.filter(|_| is_at_edge) {
@@ -258,12 +287,16 @@ impl SparseStore {
     /// Frees the tiles that are empty and inactive, by copying the others to a new arena. Copying in
     /// reading order also puts adjacent tiles close together in memory.
     fn compact(&mut self) {
-        let mut compacted =
-            Self { last_pass: self.last_pass, ..Self::empty(self.columns, self.rows, self.seam) };
-        let kept = (1..self.tiles.len()).filter(|&id| self.links[id].is_active || !self.tiles[id].is_empty());
+        let mut compacted = Self {
+            last_pass: self.last_pass,
+            keep_active: self.keep_active,
+            ..Self::empty(self.columns, self.rows, self.seam, self.sleep_period())
+        };
+        let kept = (1..self.tiles.len()).filter(|&id| self.links[id].is_active || !self.is_always_empty(id));
         for old in self.in_reading_order(kept) {
             let new = compacted.get_or_insert(self.coords[old]);
-            compacted.tiles[new as usize] = self.tiles[old];
+            let phases = compacted.history.iter_mut().chain([&mut compacted.tiles]);
+            phases.zip(self.phases(old)).for_each(|(tiles, tile)| tiles[new as usize] = *tile);
             if self.links[old].is_active {
                 compacted.activate(new);
             }

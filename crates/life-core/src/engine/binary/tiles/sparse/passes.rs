@@ -20,7 +20,7 @@ impl SparseStore {
     /// Runs one pass.
     pub(crate) fn advance(&mut self, pass: Pass<'_>) {
         if self.last_pass.replace(pass.kind()) != Some(pass.kind()) {
-            (1..self.tiles.len() as TileId).for_each(|id| self.activate_around_live_cells(id));
+            self.restart();
         }
         mem::swap(&mut self.active, &mut self.running);
         // Take the buffers, so that they can be written while the store is borrowed.
@@ -45,7 +45,16 @@ impl SparseStore {
             batches.for_each(|((ids, results), affected)| run_batch(ids, results, affected));
         }
 
+        // The oldest tiles become the current ones. Those that were not computed are already right.
+        if let Some(oldest) = self.history.first_mut() {
+            mem::swap(oldest, &mut self.tiles);
+            self.history.rotate_left(1);
+        }
         dispatch!(pass.level, simd => commit(simd, self, &running, &results, &affected));
+        if self.keep_active & 1 == 1 {
+            running.iter().for_each(|&id| self.activate(id));
+        }
+        self.keep_active >>= 1;
         if self.seam.is_some() {
             for (&id, &mask) in running.iter().zip(&affected) {
                 if mask != 0 && self.links[id as usize].is_at_edge {
@@ -59,6 +68,16 @@ impl SparseStore {
         if self.tiles.len() >= self.compact_at {
             self.compact();
         }
+    }
+
+    /// Activates every tile, and replaces the history with one in which nothing has changed. That history is true
+    /// for the tiles that this pass leaves asleep, so only the others must stay active until it is overwritten.
+    fn restart(&mut self) {
+        let history = mem::take(&mut self.history);
+        (1..self.tiles.len() as TileId).for_each(|id| self.activate_around_live_cells(id));
+        self.history = history;
+        self.history.iter_mut().for_each(|tiles| tiles.clone_from(&self.tiles));
+        self.keep_active = ((1 << self.history.len()) - 1) & !1;
     }
 
     /// A tile and its eight neighbours, indexed by direction.
@@ -125,8 +144,9 @@ fn run_tiles<S: Simd>(
             }
         }
     }
+    let oldest = store.history.first().unwrap_or(&store.tiles);
     for ((&id, window), mask) in ids.iter().zip(results).zip(affected) {
-        let old = &store.tiles[id as usize];
+        let old = &oldest[id as usize];
         *mask = if !edge_tiles.is_empty() && store.links[id as usize].is_at_edge {
             store.edge_tile(id).trim(window, old)
         } else {
