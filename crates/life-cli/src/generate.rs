@@ -9,7 +9,7 @@ use clap_mangen::roff::{Roff, bold, roman};
 
 const FLAG: &str = "generate";
 
-const TOOLS: [&str; 10] = [
+const TOOLS: [&str; 11] = [
     "life-parse",
     "life-soup",
     "life-search",
@@ -20,14 +20,11 @@ const TOOLS: [&str; 10] = [
     "life-stats",
     "life-census",
     "life-render",
+    "life-diff",
 ];
 
-const EXIT_STATUSES: [(&str, &str); 4] = [
-    ("0", "Success, or the program reading the output has closed the pipe."),
-    ("1", "Bad input, an unknown rule, or a run that failed."),
-    ("2", "Bad usage, such as an unknown flag."),
-    ("130", "Interrupted by a signal."),
-];
+/// What a tool means by the exit codes 0, 1 and 2.
+pub(crate) type ExitMeanings = [&'static str; 3];
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Document {
@@ -52,7 +49,7 @@ impl Document {
         matches.get_one(FLAG).copied()
     }
 
-    pub(crate) fn print(self, mut command: Command) -> io::Result<()> {
+    pub(crate) fn print(self, mut command: Command, exits: ExitMeanings) -> io::Result<()> {
         let name = command.get_name().to_owned();
         let mut text = Vec::new();
         match self {
@@ -60,7 +57,7 @@ impl Document {
             Self::Zsh => clap_complete::generate(Shell::Zsh, &mut command, name, &mut text),
             Self::Fish => clap_complete::generate(Shell::Fish, &mut command, name, &mut text),
             Self::Man => {
-                let closing_sections = closing_sections(&command);
+                let closing_sections = closing_sections(&command, exits);
                 Man::new(command.arg(Self::flag())).render(&mut text)?;
                 closing_sections.to_writer(&mut text)?;
             }
@@ -70,7 +67,7 @@ impl Document {
 }
 
 /// The sections of a manual page that clap_mangen does not write.
-fn closing_sections(command: &Command) -> Roff {
+fn closing_sections(command: &Command, exits: ExitMeanings) -> Roff {
     let mut page = Roff::new();
     page.control("SH", ["EXAMPLES"]).control("nf", []);
     let examples = command.get_before_help().map(ToString::to_string).unwrap_or_default();
@@ -79,7 +76,9 @@ fn closing_sections(command: &Command) -> Roff {
         page.text([roman(example.trim())]);
     }
     page.control("fi", []).control("SH", ["EXIT STATUS"]);
-    for (status, meaning) in EXIT_STATUSES {
+    for (status, meaning) in
+        ["0", "1", "2"].into_iter().zip(exits).chain([("130", "Interrupted by a signal.")])
+    {
         page.control("TP", []).text([bold(status)]).text([roman(meaning)]);
     }
     page.control("SH", ["ENVIRONMENT"]).control("TP", []).text([bold("LIFE_PATH")]);

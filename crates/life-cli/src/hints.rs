@@ -2,13 +2,18 @@
 
 use life_core::format::{ReadErrorKind, WarningKind, WriteError};
 use life_core::tally::TallyError;
-use life_core::{EditError, GridMismatch, LimitError, RuleError};
+use life_core::{CollisionError, EditError, GridMismatch, LimitError, RuleError};
 
 const LIVE_MARK_HINT: &str = "--live MARK names the live one";
+const CELLS_HINT: &str = "`life-parse --cells B2:E5` reads exactly that range";
 
 /// Advice to print after a warning.
 pub(crate) fn hint_for_warning(kind: WarningKind) -> Option<&'static str> {
-    (kind == WarningKind::GuessedLiveMark).then_some(LIVE_MARK_HINT)
+    match kind {
+        WarningKind::GuessedLiveMark => Some(LIVE_MARK_HINT),
+        WarningKind::GuessedBoard => Some(CELLS_HINT),
+        WarningKind::Other => None,
+    }
 }
 
 /// Advice to print after an error, chosen by its typed cause.
@@ -23,6 +28,8 @@ pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
                 Some("choose a larger grid, or cut the pattern down with life-edit --crop")
             }
             ReadErrorKind::UnknownLiveMark(_) => Some(LIVE_MARK_HINT),
+            ReadErrorKind::UnknownBoard(_) => Some(CELLS_HINT),
+            ReadErrorKind::UnknownBoardSize(_) => Some("`life-parse --flattened WxH` gives the size"),
             _ => None,
         };
     }
@@ -34,6 +41,12 @@ pub(crate) fn hint_for(error: &anyhow::Error) -> Option<&'static str> {
     }
     if let Some(TallyError::Mismatch { .. }) = error.downcast_ref() {
         return Some("give every shard the same --count, and the same N in --shard");
+    }
+    match error.downcast_ref() {
+        Some(CollisionError::NotAShip { .. }) => return Some("--ship names one that is"),
+        Some(CollisionError::Target) => return Some("`life-step --to-end` runs a pattern until it settles"),
+        Some(CollisionError::Bounded) => return Some("add --grid infinite"),
+        _ => {}
     }
     match error.downcast_ref() {
         Some(EditError::ChangesMeaning(_)) => return Some("--force makes the edit anyway"),

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::vec;
 
 use anyhow::{Result, anyhow, bail};
-use life_core::Pattern;
-use life_core::format::{Format, ReadError, ReadErrorKind, ReadOptions};
+use life_core::format::{CellRange, Format, ReadError, ReadErrorKind, ReadOptions};
+use life_core::{BigUint, Pattern, Size};
 use life_import::Reader;
 
 use crate::errors::{UsageError, with_location};
@@ -17,13 +17,14 @@ use crate::hints::hint_for_warning;
 use crate::interrupt::time_since_signal;
 use crate::lookup::{self, Contents};
 use crate::messages::warn;
+use crate::number::parse_size;
 use crate::pipe::Pipe;
 use crate::rule_args::RuleArgs;
 use crate::rule_folders::RuleFolders;
 use crate::save::{InputFailure, Output, Saver};
 
 /// The operands of a tool that reads patterns, and the flags that change how they are read.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct InputArgs {
     /// Pattern files in any format, names of built-in patterns, or apgcodes [default: standard input, also written -]
     #[arg(value_name = "PATTERN")]
@@ -33,12 +34,36 @@ pub struct InputArgs {
     #[command(flatten)]
     pub rule: RuleArgs,
 
+    /// Put the input's cell 0,0 in the top-left corner of --grid, instead of centring each pattern
+    #[arg(long, requires = "grid")]
+    zero_based: bool,
+
     #[command(flatten)]
     live: LiveArgs,
+
+    /// What to take from each input. Only a tool that has these flags sets this.
+    #[arg(skip)]
+    pub selection: SelectionArgs,
+}
+
+/// The flags that take only a part of each input, or say how its boards are laid out.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct SelectionArgs {
+    /// Take only the first record of each run; a run goes on while the generation increases, as in a game's row of boards
+    #[arg(long)]
+    starts: bool,
+
+    /// Read this part of a workbook or a table as one board, as in B9:E12 or 'Games!B9:E12'; or the boards of one sheet, by its name [default: every board that is found]
+    #[arg(long, value_name = "RANGE")]
+    cells: Option<CellRange>,
+
+    /// Read each row of a table or an array as a whole board of this size [default: only under a header such as cell_0,cell_1,...]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    flattened: Option<Size>,
 }
 
 /// The `--live` flag.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct LiveArgs {
     /// The mark of a live cell in a board drawn in two marks, such as X or ⬛; for an image, dark or light [default: the one that is not a usual mark of a dead cell, such as . or 0]
     #[arg(long = "live", value_name = "MARK", value_parser = clap::builder::NonEmptyStringValueParser::new())]
@@ -48,7 +73,12 @@ pub struct LiveArgs {
 impl InputArgs {
     /// For a tool that takes its patterns from a flag.
     pub fn new(patterns: Vec<PathBuf>, rule: RuleArgs, live: LiveArgs) -> Self {
-        Self { patterns, rule, live }
+        Self { patterns, rule, zero_based: false, live, selection: SelectionArgs::default() }
+    }
+
+    /// The same flags, with `operand` as the only operand.
+    pub fn only(&self, operand: &Path) -> Self {
+        Self { patterns: vec![operand.to_owned()], ..self.clone() }
     }
 
     /// The operands as they were typed.
@@ -88,6 +118,12 @@ impl InputArgs {
         mut prepare_update: impl FnMut() -> Option<Format>,
     ) -> Result<Sources> {
         let options = self.rule.options_for(&self.patterns)?;
+        let options = if self.zero_based { options.zero_based() } else { options };
+        let SelectionArgs { starts, cells, flattened } = self.selection;
+        let is_whole = !starts && cells.is_none() && flattened.is_none();
+        let options = cells.into_iter().fold(options, ReadOptions::cells);
+        let options = flattened.into_iter().fold(options, ReadOptions::flattened);
+        let mut prepare_update = || is_whole.then(&mut prepare_update).flatten();
         let target = output.target();
         let is_replaced = |operand: &Path| {
             target.is_some() && lookup::file_of(operand).is_some_and(|file| output.replaces(&file))
@@ -104,6 +140,7 @@ impl InputArgs {
         Ok(Sources {
             options: self.live.mark.iter().fold(options, |options, mark| options.live_mark(mark)),
             operands,
+            takes_only_starts: starts,
             output_file: target,
             failure: output.input_failure(),
         })
@@ -134,6 +171,7 @@ pub fn or_standard_input(operands: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
 pub struct Sources {
     operands: Vec<Operand>,
     options: ReadOptions,
+    takes_only_starts: bool,
     output_file: Option<PathBuf>,
     failure: InputFailure,
 }
@@ -157,6 +195,7 @@ impl Sources {
             is_in_place: self.operands.iter().any(|operand| operand.replacement.is_some()),
             operands: self.operands.into_iter(),
             options: self.options,
+            takes_only_starts: self.takes_only_starts,
             before_wait: Rc::new(before_wait),
             current: None,
             output_file: self.output_file,
@@ -184,6 +223,7 @@ pub struct Records {
     operands: vec::IntoIter<Operand>,
     is_in_place: bool,
     has_several_operands: bool,
+    takes_only_starts: bool,
     options: ReadOptions,
     before_wait: Rc<dyn Fn()>,
     current: Option<OpenInput>,
@@ -198,6 +238,8 @@ struct OpenInput {
     reader: Reader<'static>,
     origin: Arc<str>,
     is_pipe: bool,
+    /// The generation of the previous record, if only the starts of runs are taken.
+    last_generation: Option<BigUint>,
     /// Whether a record with no name takes `origin` as its name, so that several files can be told apart.
     names_records: bool,
     /// Whether it is an error for the input to end now, with no record. It is for a named file, and for a pipe whose
@@ -242,6 +284,7 @@ impl Records {
             reader: Reader::new(bytes, options).map_err(|error| with_location(&name, error))?,
             origin: name.into(),
             is_pipe: pipe.is_some(),
+            last_generation: None,
             names_records: is_file && self.has_several_operands,
             needs_record: is_file
                 || pipe.is_some() && self.has_several_operands && self.output_file.is_some(),
@@ -282,6 +325,15 @@ impl Iterator for Records {
             let mut record = input.reader.next();
             input.print_warnings();
             if let Some(Ok(pattern)) = &mut record {
+                let generation = pattern.generation();
+                if self.takes_only_starts
+                    && input
+                        .last_generation
+                        .replace(generation.clone())
+                        .is_some_and(|last| last < *generation)
+                {
+                    continue;
+                }
                 if input.names_records && pattern.name().is_none() {
                     pattern.set_name(&input.origin);
                 }

@@ -4,6 +4,7 @@
 //! `life-core` and `life-draw`.
 
 mod allocator;
+mod collision_args;
 mod errors;
 mod generate;
 mod hints;
@@ -29,8 +30,11 @@ mod system;
 pub mod terminal;
 mod totals;
 
+pub use collision_args::{CollisionArgs, Collisions};
 pub use errors::{Interrupted, usage_error};
-pub use input::{InputArgs, LiveArgs, Record, Records, Sources, input_would_be_lost, or_standard_input};
+pub use input::{
+    InputArgs, LiveArgs, Record, Records, SelectionArgs, Sources, input_would_be_lost, or_standard_input,
+};
 pub use interrupt::InterruptGuard;
 pub use limit_args::LimitArgs;
 pub use lookup::has_piped_input;
@@ -41,10 +45,13 @@ pub use number::{
 };
 pub use parallel::{Next, OrderedResults, ThreadArgs};
 pub use progress::Progress;
-pub use report::run;
-pub use rows::{Answer, ENDING_KEYS, IDENTITY_KEYS, Row, RowFormat, TableFormat, TableWriter, Value};
+pub use report::{Agreement, run, run_comparison};
+pub use rows::{
+    Answer, ColumnArgs, ENDING_KEYS, IDENTITY_KEYS, Row, RowFormat, TableFormat, TableWriter, Value,
+    find_column,
+};
 pub use rule_args::RuleArgs;
-pub use save::{Output, OutputArgs, Saver};
+pub use save::{Output, OutputArgs, PatternFormat, SaveArgs, Saver};
 pub use soup_args::{Series, SoupArgs, Soups};
 pub use sweep::Rules;
 pub use totals::{Report, ReportArgs, ReportFormat, Totals, read_totals};

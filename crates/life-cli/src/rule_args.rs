@@ -13,7 +13,7 @@ use crate::messages::warn;
 use crate::rule_folders::RuleFolders;
 
 /// The flags that replace a record's rule and grid.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct RuleArgs {
     /// Use this rule: a rulestring (B36/S23, 23/36), a name (highlife) or a .rule file; a suffix such as :T64,64 adds a grid [default: the pattern's own rule, or B3/S23]
     #[arg(short, long)]
@@ -29,6 +29,11 @@ pub struct RuleArgs {
 }
 
 impl RuleArgs {
+    /// The value of `--rule`, as it was typed.
+    pub fn rule_text(&self) -> Option<&str> {
+        self.rule.as_deref()
+    }
+
     pub(crate) fn neighbours_file(&self) -> Option<&PathBuf> {
         self.neighbours.as_ref()
     }

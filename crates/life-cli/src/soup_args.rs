@@ -32,7 +32,7 @@ pub struct SoupArgs {
 
     /// How many soups to make (at each point of a range), written like 1000, 1_000, 1e6 or 2^20
     #[arg(long, value_name = "N", default_value = "1")]
-    count: Count,
+    pub(crate) count: Count,
 
     /// Make symmetric soups; C1 means no symmetry
     ///
@@ -47,7 +47,7 @@ pub struct SoupArgs {
     /// Make every possible pattern of --size, not random ones; each is on a bounded grid of that size unless
     /// you give --grid
     #[arg(long, conflicts_with_all = ["density", "count"])]
-    all: bool,
+    pub(crate) all: bool,
 
     /// Make the same soups as Catagolue, the online census, whose seeds are the text PREFIX followed by 0, 1,
     /// 2 and so on; they are 16x16, or up to 32x32 with --symmetry
@@ -57,12 +57,12 @@ pub struct SoupArgs {
     /// Split the soups into N parts and make only part I, from 1 to N, such as 3/8; random soups also need
     /// --seed [default: make all the soups]
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
-    shard: Option<(u64, u64)>,
+    pub(crate) shard: Option<(u64, u64)>,
 
     /// Make the one soup that has this name, such as soup-1-7; give the same --rule and --grid as when it
     /// was first made
     #[arg(long, conflicts_with_all = ["size", "density", "seed", "count", "symmetry", "all", "catagolue", "shard", "rules"])]
-    name: Option<String>,
+    pub(crate) name: Option<String>,
 
     /// Make the same soups under every rule that has all the births and survivals of LOW and none that HIGH
     /// lacks, as in B3/S23..B36/S238 [default: only --rule]
@@ -74,7 +74,7 @@ pub struct SoupArgs {
     sample: Option<Count>,
 
     #[command(flatten)]
-    rule: RuleArgs,
+    pub(crate) rule: RuleArgs,
 }
 
 fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
@@ -117,8 +117,23 @@ impl SoupArgs {
     /// As [`soups`](Self::soups), with a seed to use if the flags give none.
     pub fn soups_with_seed(&self, default_seed: Option<u64>) -> Result<Soups<'_>> {
         let options = self.rule.options()?;
+        let seed = self.choose_seed(default_seed)?;
+        let rules = match &self.rules {
+            Some(range) => Rules::in_range(range, self.sample.as_ref(), seed)?,
+            None => Rules::Kept(vec![options.default_rule()]),
+        };
+        let soups = Soups { args: self, rules, grid: options.chosen_grid(), seed };
+        // A size that cannot be made is refused now, and not after the sizes before it have run.
+        for rule in soups.rules.iter().take(1) {
+            self.size.iter().try_for_each(|sides| soups.point(&rule, sides, None).map(drop))?;
+        }
+        Ok(soups)
+    }
+
+    /// The seed of `--seed`, or else `default_seed`, or else a random one.
+    pub(crate) fn choose_seed(&self, default_seed: Option<u64>) -> Result<u64> {
         let is_random = self.sample.is_some() || !(self.all || self.catagolue.is_some());
-        let seed = match &self.seed {
+        Ok(match &self.seed {
             Some(_) if !is_random => {
                 return Err(usage_error(
                     "--seed cannot be used with --all or --catagolue, except to fix --sample",
@@ -132,17 +147,7 @@ impl SoupArgs {
             }
             // 32 bits keep the soups' names short.
             None => default_seed.unwrap_or_else(|| rand::random::<u32>().into()),
-        };
-        let rules = match &self.rules {
-            Some(range) => Rules::in_range(range, self.sample.as_ref(), seed)?,
-            None => Rules::Kept(vec![options.default_rule()]),
-        };
-        let soups = Soups { args: self, rules, grid: options.chosen_grid(), seed };
-        // A size that cannot be made is refused now, and not after the sizes before it have run.
-        for rule in soups.rules.iter().take(1) {
-            self.size.iter().try_for_each(|sides| soups.point(&rule, sides, None).map(drop))?;
-        }
-        Ok(soups)
+        })
     }
 }
 

@@ -16,8 +16,9 @@
 //! | To | Use |
 //! |---|---|
 //! | read and write files | [`format::Reader`], [`format::Writer`], or `parse` and `to_string` on a [`Pattern`] |
-//! | make a pattern | [`Cells`], [`Rule`] and [`Pattern`]; [`SoupGenerator`] for random ones |
-//! | move, turn, crop or combine | [`Edit`], [`Merger`] |
+//! | make a pattern | [`Cells`], [`Rule`] and [`Pattern`]; [`SoupGenerator`] for random ones; [`CollisionGenerator`] |
+//! | move, turn, crop or combine | [`Edit`], [`Merger`], [`Arranger`] |
+//! | compare patterns, or check a run | [`compare::compare`], [`compare::RunChecker`] |
 //! | run | [`UniverseBuilder`], [`Universe`] |
 //! | find how it ends | [`Classifier`], [`Ending`] |
 //! | add up many endings | [`tally::Tally`] |
@@ -26,8 +27,10 @@
 //! The `examples` folder has short programs for these jobs.
 
 mod apgcode;
+mod arrange;
 mod cells;
 pub mod census;
+pub mod compare;
 mod edit;
 mod ending;
 mod engine;
@@ -43,6 +46,7 @@ pub mod tally;
 pub mod text;
 
 pub use apgcode::{Apgcode, ApgcodeError, apgcode_named, common_name};
+pub use arrange::Arranger;
 pub use cells::{Cells, Run};
 pub use edit::{Axis, Edit, EditError, Merger};
 pub use ending::{
@@ -56,6 +60,8 @@ pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{DotView, Dots, Downsampler, Pattern, PatternError};
 pub use rule::{
     Character, CustomNeighbourhood, Grid, GridMismatch, GridSpec, NamedRule, Rule, RuleError, RuleFamily,
-    RuleFile, RuleRange, RuleSource, RuleSpec, Tiling, TwistedGrid, local_rule, named_rules,
+    RuleFile, RuleRange, RuleSource, RuleSpec, RuleStart, Tiling, TwistedGrid, local_rule, named_rules,
 };
-pub use soup::{Shard, SoupError, SoupGenerator, SoupSpec, Symmetry};
+pub use soup::{
+    CollisionError, CollisionGenerator, CollisionSpec, Shard, SoupError, SoupGenerator, SoupSpec, Symmetry,
+};

@@ -34,6 +34,9 @@ pub enum DrawError {
     /// A plot was given too many runs, or a number that is too large. The string is the message.
     #[error("{0}")]
     Plot(&'static str),
+    /// The games do not fit in a workbook. The string is the message.
+    #[error("{0}")]
+    Workbook(String),
     /// A frame or a space-time diagram has too many cells to store.
     #[error(transparent)]
     Limit(#[from] LimitError),

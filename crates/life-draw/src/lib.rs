@@ -39,6 +39,7 @@ pub use options::{Colouring, RenderOptions, Sizing, TextStyle, Theme};
 pub use output::animation::AnimationFormat;
 pub use output::ansi::ColourDepth;
 pub use output::chart::write_chart;
+pub use output::difference::{difference_size, write_difference};
 pub use output::plot::Plot;
 pub use output::renderer::Renderer;
 pub use output::sheet::write_sheet;
@@ -47,5 +48,7 @@ pub use output::terminal::TerminalRenderer;
 pub use output::text::{write_sequence_text, write_text};
 #[doc(hidden)]
 pub use output::web;
+#[cfg(feature = "workbook")]
+pub use output::workbook::GameWorkbook;
 pub use render::surface::ImageFormat;
 pub use sequence::FrameSequence;

@@ -18,8 +18,8 @@ use crate::render::frame::Frame;
 use crate::render::palette::Palette;
 use crate::render::viewport::{BoundingBox, listed_cells, shape_depends_on_parity};
 
-/// The frames move from memory to a temporary file once their RLE is longer than this.
-const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
+/// The frames move from memory to a temporary file once their RLE is longer than this. A browser has no files.
+const MAX_BYTES_IN_MEMORY: usize = if cfg!(target_arch = "wasm32") { usize::MAX } else { 1 << 20 };
 const WRITE_BUFFER_BYTES: usize = 1 << 16;
 /// The default number of dots along the longer side of a downsampled frame.
 const DEFAULT_DOWNSAMPLE_DOTS: u32 = 1024;

@@ -14,6 +14,15 @@ const RULE_KINDS: [(&str, &str); 3] = [("tree", "@TREE\n"), ("table", "@TABLE\n"
 /// The extensions of the files that Golly's archives hold besides patterns and rules.
 const OTHER_EXTENSIONS: [&str; 7] = ["colors", "icons", "htm", "html", "lua", "pl", "py"];
 
+/// The extensions of files that are meant to be patterns, so that a fault in one is an error.
+const PATTERN_EXTENSIONS: [&str; 23] = [
+    "rle", "rle3", "mc", "cells", "lif", "life", "l", "mcl", "gz", "csv", "tsv", "txt", "json", "xlsx",
+    "xls", "ods", "npy", "png", "gif", "bmp", "pbm", "pgm", "ppm",
+];
+
+/// The names of the text files that come with patterns.
+const NOTES: [&str; 5] = ["readme", "license", "licence", "notes", "index"];
+
 pub(crate) struct Member {
     /// The file's path within the archive.
     pub(crate) name: String,
@@ -21,6 +30,11 @@ pub(crate) struct Member {
 }
 
 impl Member {
+    pub(crate) fn is_named_like_pattern(&self) -> bool {
+        let mut stems = PATTERN_EXTENSIONS.iter().filter_map(|extension| self.stem(extension));
+        stems.any(|stem| !NOTES.contains(&stem.to_lowercase().as_str()))
+    }
+
     fn file_name(&self) -> &str {
         self.name.rsplit(['/', '\\']).next().unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! Reads Game of Life patterns from any file: workbooks, images, zip archives, and every text format of
+//! Reads Game of Life patterns from any file: workbooks, arrays, images, zip archives, and every text format of
 //! [`life_core::format`].
 //!
 //! ```
@@ -13,15 +13,17 @@
 //! | Input | Becomes |
 //! |---|---|
 //! | a workbook (xlsx, xls, ods) | a [`Table`](life_core::format::Table) for each sheet |
-//! | a PNG or PBM image | a plaintext picture |
+//! | a numpy array (`.npy`) | a board for each first index, through an [`ArrayReader`](life_core::format::ArrayReader) |
+//! | a PNG, GIF, BMP, PBM, PGM or PPM image | a plaintext picture |
 //! | a zip archive | its files, each read with the archive's `.rule` files |
 //!
-//! RLE and the other pattern formats are read as they arrive, and a text of boards is read whole. The inputs above are
+//! Arrays, RLE and the other pattern formats are read as they arrive, and a text of boards is read whole. The rest are
 //! held in memory, and may take at most 128 MiB, packed or unpacked.
 
 mod archive;
 mod error;
 mod image;
+mod npy;
 mod reader;
 mod workbook;
 

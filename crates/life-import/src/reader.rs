@@ -8,8 +8,10 @@ use life_core::format::{self, FileKind, ReadError, ReadErrorKind, ReadOptions, W
 
 use crate::MAX_BYTES;
 use crate::archive::{Archive, Member};
+use crate::error::{error_within, warning_within};
 use crate::image::{self, Picture};
-use crate::workbook::{self, Sheet};
+use crate::npy::Arrays;
+use crate::workbook::{self, Sheet, sheet_name};
 
 /// An iterator over the patterns in a file or a pipe, in any format. The iteration ends after the first error.
 ///
@@ -23,6 +25,7 @@ enum Source<'a> {
     Text(Box<format::Reader<'a>>),
     /// The patterns of an image or a workbook.
     Patterns(vec::IntoIter<Pattern>),
+    Arrays(Box<Arrays<'a>>),
     Archive(Box<OpenArchive>),
 }
 
@@ -32,20 +35,24 @@ struct OpenArchive {
     /// The name of the current member.
     name: String,
     reader: Option<Reader<'static>>,
+    /// Whether neither the name of the current member nor a record from it has shown that it is a pattern.
+    may_be_stray: bool,
     has_several_members: bool,
     has_given_pattern: bool,
 }
 
 impl<'a> Reader<'a> {
-    /// Creates a reader. This reads the first few bytes of a text, and the whole of any other file.
+    /// Creates a reader. This reads the first few bytes of a text or an array, and the whole of any other file.
     pub fn new(input: impl Read + 'a, options: ReadOptions) -> Result<Self, ReadError> {
         Self::open(Box::new(input), options, false)
     }
 
     /// Removes and returns the warnings collected since the previous call.
     pub fn warnings(&mut self) -> impl Iterator<Item = Warning> + '_ {
-        if let Source::Text(reader) = &mut self.source {
-            self.warnings.extend(reader.warnings());
+        match &mut self.source {
+            Source::Text(reader) => self.warnings.extend(reader.warnings()),
+            Source::Arrays(arrays) => self.warnings.extend(arrays.warnings()),
+            Source::Patterns(_) | Source::Archive(_) => {}
         }
         self.warnings.drain(..)
     }
@@ -53,21 +60,30 @@ impl<'a> Reader<'a> {
     fn open(input: Box<dyn Read + 'a>, options: ReadOptions, is_member: bool) -> Result<Self, ReadError> {
         let (kind, input) = FileKind::detect(input).map_err(ReadErrorKind::from)?;
         let live = options.chosen_live_mark();
+        let is_workbook = matches!(kind, FileKind::Zip | FileKind::Xls);
+        let is_text = matches!(kind, FileKind::Text | FileKind::Gzip);
+        if options.chosen_cells().is_some() && !is_workbook && !is_text {
+            return refuse("this is an image or an array, so it has no sheets or ranges of cells");
+        }
         match kind {
             FileKind::Text | FileKind::Gzip => Self::of_text(input, options),
             FileKind::Zip => Self::of_zip(&read_all(input)?, options, is_member),
-            FileKind::Xls => Self::of_sheets(workbook::read_xls(&read_all(input)?)?, options),
-            FileKind::Png => Self::of_picture(image::read_png(&read_all(input)?, live)?, options),
-            FileKind::Pbm => {
+            FileKind::Xls => {
+                Self::of_sheets(workbook::read_xls(&read_all(input)?, sheet_name(&options))?, &options)
+            }
+            FileKind::Npy => {
+                let source = Source::Arrays(Box::new(Arrays::new(Box::new(input), options)));
+                Ok(Self { source, warnings: Vec::new() })
+            }
+            FileKind::Image => Self::of_picture(image::read(&read_all(input)?, live)?, options),
+            FileKind::Netpbm => {
                 let bytes = read_all(input)?;
-                match image::read_pbm(&bytes, live)? {
+                match image::read_netpbm(&bytes, live)? {
                     Some(picture) => Self::of_picture(picture, options),
                     None => Self::of_text(Cursor::new(bytes), options),
                 }
             }
-            FileKind::OtherImage => {
-                refuse("this is a GIF or JPEG image; of images, only PNG and PBM can be read")
-            }
+            FileKind::Jpeg => refuse("this is a JPEG image, which blurs the cells; save the original as PNG"),
         }
     }
 
@@ -78,7 +94,7 @@ impl<'a> Reader<'a> {
 
     /// The lines of the plaintext mean nothing to the user, so they are left out of messages.
     fn of_picture(
-        Picture { plaintext, mut warnings }: Picture,
+        Picture { plaintext, mut warnings, .. }: Picture,
         options: ReadOptions,
     ) -> Result<Self, ReadError> {
         let mut reader = format::Reader::new(&plaintext[..], options)?;
@@ -87,35 +103,18 @@ impl<'a> Reader<'a> {
         Ok(Self { source: Source::Patterns(patterns.into_iter()), warnings })
     }
 
-    fn of_sheets(sheets: Vec<Sheet>, options: ReadOptions) -> Result<Self, ReadError> {
-        let mut warnings = Vec::new();
-        let mut boards = Vec::new();
-        for Sheet { name, table } in sheets {
-            let mut reader = format::Reader::from_table(table, options.clone());
-            for board in &mut reader {
-                boards.push((board.map_err(|error| error_within(error, &name))?, name.clone()));
-            }
-            warnings.extend(reader.warnings().map(|warning| warning_within(warning, &name)));
-        }
-        let Some((_, first_sheet)) = boards.first() else {
-            return refuse(
-                "no sheet of the workbook holds a board of 0 and 1 or of two marks; \
-                 only the values of cells are read, and not their colours",
-            );
-        };
-        let has_several_sheets = boards.iter().any(|(_, sheet)| sheet != first_sheet);
-        let patterns =
-            boards.into_iter().map(|(board, sheet)| named(board, has_several_sheets.then_some(&sheet)));
-        Ok(Self { source: Source::Patterns(Vec::from_iter(patterns).into_iter()), warnings })
+    fn of_sheets(sheets: Vec<Sheet>, options: &ReadOptions) -> Result<Self, ReadError> {
+        let (boards, warnings) = workbook::boards(sheets, options)?;
+        Ok(Self { source: Source::Patterns(boards.into_iter()), warnings })
     }
 
     fn of_zip(bytes: &[u8], options: ReadOptions, is_member: bool) -> Result<Self, ReadError> {
         let archive = Archive::unpack(bytes)?;
-        if archive.file("xl/workbook.xml").is_some() {
-            return Self::of_sheets(workbook::read_xlsx(bytes)?, options);
+        if let Some(settings) = archive.file("xl/workbook.xml") {
+            return Self::of_sheets(workbook::read_xlsx(bytes, settings, sheet_name(&options))?, &options);
         }
         if let Some(content) = archive.file("content.xml") {
-            return Self::of_sheets(workbook::read_ods(bytes, content)?, options);
+            return Self::of_sheets(workbook::read_ods(bytes, content, sheet_name(&options))?, &options);
         }
         if archive.file("[Content_Types].xml").is_some() {
             return refuse(
@@ -133,6 +132,7 @@ impl<'a> Reader<'a> {
             members: members.into_iter(),
             name: String::new(),
             reader: None,
+            may_be_stray: false,
             has_given_pattern: false,
         };
         Ok(Self { source: Source::Archive(Box::new(archive)), warnings: Vec::new() })
@@ -144,31 +144,31 @@ impl Iterator for Reader<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        match &mut self.source {
-            Source::Text(reader) => reader.next(),
-            Source::Patterns(patterns) => patterns.next().map(Ok),
-            Source::Archive(archive) => {
-                let record = archive.read(&mut self.warnings).transpose();
-                if !matches!(record, Some(Ok(_))) {
-                    self.source = Source::Patterns(vec::IntoIter::default());
-                }
-                record
-            }
+        let record = match &mut self.source {
+            Source::Text(reader) => return reader.next(),
+            Source::Patterns(patterns) => return patterns.next().map(Ok),
+            Source::Arrays(arrays) => arrays.read().transpose(),
+            Source::Archive(archive) => archive.read(&mut self.warnings).transpose(),
+        };
+        if !matches!(record, Some(Ok(_))) {
+            self.source = Source::Patterns(vec::IntoIter::default());
         }
+        record
     }
 }
 
 impl OpenArchive {
-    /// Reads the next pattern. A member that is in no known format, such as a page of help, is skipped.
+    /// Reads the next pattern. A member is skipped if it is in no known format, or is faulty and not named like a pattern.
     fn read(&mut self, warnings: &mut Vec<Warning>) -> Result<Option<Pattern>, ReadError> {
         loop {
             let record = if let Some(reader) = &mut self.reader {
                 let record = reader.next().transpose();
                 warnings.extend(reader.warnings().map(|warning| warning_within(warning, &self.name)));
                 record
-            } else if let Some(Member { name, bytes }) = self.members.next() {
-                self.name = name;
-                match Reader::open(Box::new(Cursor::new(bytes)), self.options.clone(), true) {
+            } else if let Some(member) = self.members.next() {
+                self.may_be_stray = !member.is_named_like_pattern();
+                self.name = member.name;
+                match Reader::open(Box::new(Cursor::new(member.bytes)), self.options.clone(), true) {
                     Ok(reader) => {
                         self.reader = Some(reader);
                         continue;
@@ -181,15 +181,21 @@ impl OpenArchive {
                 return refuse("the zip archive holds no pattern");
             };
             match record.map_err(|error| error_within(error, &self.name)) {
-                Ok(Some(pattern)) => {
-                    self.has_given_pattern = true;
-                    return Ok(Some(named(pattern, self.has_several_members.then_some(&self.name))));
+                Ok(Some(mut pattern)) => {
+                    (self.has_given_pattern, self.may_be_stray) = (true, false);
+                    if self.has_several_members && pattern.name().is_none() {
+                        pattern.set_name(&self.name);
+                    }
+                    return Ok(Some(pattern));
                 }
                 Ok(None) => {}
-                Err(ReadError { location, kind: ReadErrorKind::Format(cause), .. }) => {
-                    let mut warning = Warning::new(WarningKind::Other, format!("skipped: {cause}"));
-                    warning.location = location;
-                    warnings.push(warning);
+                Err(ReadError { location, kind })
+                    if self.may_be_stray || matches!(kind, ReadErrorKind::Format(_)) =>
+                {
+                    warnings.push(Warning {
+                        location,
+                        ..Warning::new(WarningKind::Other, format!("skipped: {kind}"))
+                    });
                 }
                 Err(error) => return Err(error),
             }
@@ -210,22 +216,4 @@ fn read_all(input: impl Read) -> Result<Vec<u8>, ReadErrorKind> {
 
 fn refuse<T>(cause: &str) -> Result<T, ReadError> {
     Err(ReadErrorKind::Format(cause.into()).into())
-}
-
-/// Gives `name` to a pattern that has none of its own.
-fn named(mut pattern: Pattern, name: Option<&str>) -> Pattern {
-    if let (None, Some(name)) = (pattern.name(), name) {
-        pattern.set_name(name);
-    }
-    pattern
-}
-
-fn error_within(mut error: ReadError, part: &str) -> ReadError {
-    error.location.put_within(part);
-    error
-}
-
-fn warning_within(mut warning: Warning, part: &str) -> Warning {
-    warning.location.put_within(part);
-    warning
 }

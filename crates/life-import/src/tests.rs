@@ -1,5 +1,6 @@
 use std::io::{Cursor, Write};
 
+use ::image::{ImageFormat, RgbaImage};
 use life_core::format::{Format, ReadError, ReadOptions, Writer};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
@@ -43,11 +44,13 @@ fn png(rows: &str, side: usize, [dead, live]: [[u8; 4]; 2], line: Option<[u8; 4]
     };
     let samples: Vec<_> =
         (0..width * height).flat_map(|index| colour(index % width, index / width)).collect();
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header().unwrap().write_image_data(&samples).unwrap();
-    bytes
+    encode(RgbaImage::from_vec(width as u32, height as u32, samples).unwrap(), ImageFormat::Png)
+}
+
+fn encode(image: RgbaImage, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
 }
 
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {

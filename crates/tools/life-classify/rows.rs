@@ -3,15 +3,15 @@
 use std::io::Write;
 
 use anyhow::Result;
-use life_cli::{Answer, ENDING_KEYS, IDENTITY_KEYS, Output, RowFormat, TableFormat, TableWriter};
+use life_cli::{Answer, ColumnArgs, ENDING_KEYS, IDENTITY_KEYS, Output, RowFormat, TableFormat, TableWriter};
 use life_core::tally::SearchNote;
 use life_core::{Pattern, Rule};
 
 use crate::sentence::sentence;
 
-/// The minimum width on a terminal, in characters, of the columns from `name` to `apgcode`. Rows are printed as
-/// they arrive, so room for typical values is reserved in advance. With 0, the heading sets the width.
-const MIN_COLUMN_WIDTHS: [usize; 11] = [20, 8, 11, 5, 0, 0, 0, 0, 0, 0, 12];
+/// The columns that a narrow terminal shows first, without and with `--identify`.
+const ENDING_ESSENTIALS: &[&str] = &["name", "end", "period", "objects"];
+const IDENTITY_ESSENTIALS: &[&str] = &["name", "kind", "period", "dx", "dy", "heat", "symmetry"];
 
 /// A pattern with its ending, not yet formatted.
 struct Classified {
@@ -61,25 +61,31 @@ impl RowFormatter {
 pub(crate) struct Rows {
     table: TableWriter,
     output: Output,
-    /// Whether the next unformatted result may become a sentence: it is the first, and no format was requested.
+    /// Whether the next unformatted result may become a sentence: it is the first, and no format or column was requested.
     may_write_sentence: bool,
     /// The first result, held back until it is known whether a second one follows.
     held_back: Option<Classified>,
     wrote_sentence: bool,
+    wrote_row: bool,
 }
 
 impl Rows {
-    pub(crate) fn new(format: Option<TableFormat>, identifies: bool, output: &Output) -> Self {
+    pub(crate) fn new(
+        format: Option<TableFormat>,
+        identifies: bool,
+        columns: &ColumnArgs,
+        output: &Output,
+    ) -> Result<Self> {
         let keys = ENDING_KEYS.into_iter().chain(IDENTITY_KEYS.into_iter().filter(|_| identifies));
-        let mut table = TableWriter::new(format.unwrap_or_default(), keys, output);
-        table.make_room_for(&MIN_COLUMN_WIDTHS.map(|width| "-".repeat(width).into()));
-        Self {
-            table,
+        let table = TableWriter::new(format.unwrap_or_default(), keys, columns, output)?;
+        Ok(Self {
+            table: table.preferring(if identifies { IDENTITY_ESSENTIALS } else { ENDING_ESSENTIALS }),
             output: output.clone(),
-            may_write_sentence: format.is_none(),
+            may_write_sentence: format.is_none() && columns.names().next().is_none(),
             held_back: None,
             wrote_sentence: false,
-        }
+            wrote_row: false,
+        })
     }
 
     /// A formatter for one worker thread.
@@ -87,10 +93,10 @@ impl Rows {
         RowFormatter { format: self.table.layout(), last_rule: None }
     }
 
-    /// Writes the next batch. `None` means that no batch has arrived for a while, so a result that was held back
-    /// is written as a sentence without further waiting.
+    /// Writes the next batch. `None` means that no batch has arrived for a while, so whatever was held back
+    /// is written without further waiting.
     pub(crate) fn write(&mut self, batch: Option<RowBatch>) -> Result<()> {
-        let Some(batch) = batch else { return self.write_held_back_as_sentence() };
+        let Some(batch) = batch else { return self.flush() };
         for result in batch.unformatted {
             if self.may_write_sentence {
                 self.may_write_sentence = false;
@@ -107,14 +113,20 @@ impl Rows {
 
     /// Writes any result that was held back. If the run succeeded without any results, writes the table's header.
     pub(crate) fn finish(mut self, succeeded: bool) -> Result<()> {
-        self.write_held_back_as_sentence()?;
-        if succeeded && !self.wrote_sentence {
+        self.flush()?;
+        if succeeded && (self.wrote_row || !self.wrote_sentence) {
             self.table.finish()?;
         }
         Ok(())
     }
 
+    fn flush(&mut self) -> Result<()> {
+        self.write_held_back_as_sentence()?;
+        Ok(self.table.flush()?)
+    }
+
     fn write_row(&mut self, result: Classified) -> Result<()> {
+        self.wrote_row = true;
         let rulestring = result.pattern.rule().to_string();
         Ok(self.table.row(&result.answer.row(&result.pattern, &rulestring, result.note))?)
     }

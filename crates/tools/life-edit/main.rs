@@ -1,11 +1,12 @@
 //! `life-edit`: moves, turns, crops and joins patterns.
 
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, FromArgMatches, Parser};
-use life_cli::{InputArgs, OutputArgs, Record, parse_bounds, parse_offsets};
-use life_core::{Axis, Edit, Merger};
+use life_cli::{InputArgs, Record, SaveArgs, parse_bounds, parse_offsets};
+use life_core::{Arranger, Axis, Edit, Merger};
 
 /// Move, turn, flip, crop and join patterns
 ///
@@ -21,6 +22,10 @@ struct Args {
     #[arg(long)]
     merge: bool,
 
+    /// After the edits, lay all the patterns out as one, in rows of COLUMNS, so that still lifes and oscillators do not touch
+    #[arg(long, value_name = "COLUMNS", conflicts_with = "merge")]
+    arrange: Option<NonZeroUsize>,
+
     /// Make an edit even if the pattern will then evolve differently
     #[arg(long)]
     force: bool,
@@ -29,13 +34,14 @@ struct Args {
     input: InputArgs,
 
     #[command(flatten)]
-    output: OutputArgs,
+    output: SaveArgs,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   life-edit lwss --turn 90 --move 10,-5 | life-render
   life-edit glider --flip x --move 12,1 | life-edit glider - --merge | life-classify
+  life-edit block pulsar toad beacon --arrange 2 | life-render
   life-step acorn -n 5206 | life-edit --crop -100,-100,200x200 | life-parse --info";
 
 #[derive(clap::Args)]
@@ -116,11 +122,12 @@ fn main() -> ExitCode {
 }
 
 fn edit(args: Args) -> Result<()> {
-    let mut saver = args.output.open_patterns(None)?;
+    let mut saver = args.output.open()?;
     let records = args.input.records_to_update(&mut saver)?;
-    let keeps_notes = args.merge && records.is_in_place();
+    let keeps_notes = (args.merge || args.arrange.is_some()) && records.is_in_place();
     let mut notes = Vec::new();
     let mut merger: Option<Merger> = None;
+    let mut arranger = Arranger::default();
     for record in records {
         let Record { pattern, origin } = record?;
         let edited = args.edits.0.iter().try_fold(pattern, |pattern, edit| {
@@ -135,13 +142,17 @@ fn edit(args: Args) -> Result<()> {
         }
         match &mut merger {
             Some(merger) => merger.add(pattern).context(origin)?,
+            None if args.arrange.is_some() => arranger.add(pattern).context(origin)?,
             None if args.merge => merger = Some(Merger::new(pattern).context(origin)?),
             None => saver.write(&pattern).context(origin)?,
         }
     }
-    if let Some(merger) = merger {
-        let mut merged = merger.finish()?;
-        // Parts that differ in their notes give the whole none, and the file that had them is about to be replaced.
+    let whole = match args.arrange {
+        Some(columns) => arranger.finish(columns)?,
+        None => merger.map(Merger::finish).transpose()?,
+    };
+    if let Some(mut merged) = whole {
+        // The whole has none of the notes of its parts, and the file that had them is about to be replaced.
         if keeps_notes && merged.name().or(merged.author()).or(merged.comments().next()).is_none() {
             merged.set_comments(notes);
         }

@@ -1,39 +1,69 @@
 //! The reports of `life-parse`: `--info`, `--explain`, `--list` and `--to apgcode`.
 
+use std::cell::RefCell;
 use std::io::Write;
+use std::rc::Rc;
 
 use anyhow::{Result, bail};
-use life_cli::{Output, Record, TableFormat, TableWriter, Value, warn};
+use life_cli::{ColumnArgs, Output, Record, Rules, Sources, TableFormat, TableWriter, Value, warn};
 use life_core::{BigRect, Classifier, Grid, NamedRule, Pattern, Rule, Tiling};
 
-pub(crate) fn records(
-    records: impl Iterator<Item = Result<Record>>,
-    format: TableFormat,
-    output: &Output,
-) -> Result<()> {
-    let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
-    let mut table = TableWriter::new(format, keys, output);
-    // Typical widths of the first columns, so that most rows line up on a terminal.
-    table.make_room_for(&[20, 8, 0, 0, 6, 6].map(|width| "-".repeat(width).into()));
-    for record in records {
-        let pattern = record?.pattern;
-        let bounds = pattern.bounds();
-        let [width, height] = size(bounds.as_ref());
-        let layers = (pattern.rule().tiling() == Tiling::Cubic).then(|| pattern.cells().ok()?.layers());
-        table.row(&[
-            pattern.name().into(),
-            pattern.rule().to_string().into(),
-            pattern.generation().into(),
-            (&pattern.population()).into(),
-            bounds.as_ref().map(BigRect::x).into(),
-            bounds.as_ref().map(BigRect::y).into(),
-            width,
-            height,
-            layers.clone().flatten().map(|layers| *layers.start()).into(),
-            layers.map(|layers| layers.map_or(0, |layers| layers.end() - layers.start() + 1)).into(),
-        ])?;
+use crate::rule_range;
+
+/// The flags that shape a table, and where it goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a> {
+    pub(crate) format: Option<TableFormat>,
+    pub(crate) columns: &'a ColumnArgs,
+    pub(crate) output: &'a Output,
+}
+
+impl Table<'_> {
+    fn start(self, keys: impl IntoIterator<Item = &'static str>) -> Result<TableWriter> {
+        let writer = TableWriter::new(self.format.unwrap_or_default(), keys, self.columns, self.output)?;
+        Ok(writer.preferring(&["name", "description", "rule"]))
     }
-    Ok(table.finish()?)
+
+    fn write(self, keys: impl IntoIterator<Item = &'static str>, rows: &[Vec<Value<'_>>]) -> Result<()> {
+        let mut writer = self.start(keys)?;
+        rows.iter().try_for_each(|row| writer.row(row))?;
+        Ok(writer.finish()?)
+    }
+}
+
+pub(crate) fn records(sources: Sources, rules: Option<&Rules>, table: Table<'_>) -> Result<()> {
+    let keys = ["name", "rule", "generation", "population", "x", "y", "width", "height", "z", "depth"];
+    let writer = Rc::new(RefCell::new(table.start(keys)?));
+    let (waiting, output) = (writer.clone(), table.output.clone());
+    let records = sources.records(move || {
+        // An output that has failed fails again at the next write.
+        _ = waiting.borrow_mut().flush();
+        output.flush_before_wait();
+    });
+    let written = rule_range::expand(records, rules)
+        .try_for_each(|record| -> Result<()> { Ok(writer.borrow_mut().row(&info(&record?.pattern))?) });
+    // The rows before an error are written all the same.
+    writer.borrow_mut().flush()?;
+    written?;
+    Ok(writer.borrow_mut().finish()?)
+}
+
+fn info(pattern: &Pattern) -> [Value<'_>; 10] {
+    let bounds = pattern.bounds();
+    let [width, height] = size(bounds.as_ref());
+    let layers = (pattern.rule().tiling() == Tiling::Cubic).then(|| pattern.cells().ok()?.layers());
+    [
+        pattern.name().into(),
+        pattern.rule().to_string().into(),
+        pattern.generation().into(),
+        (&pattern.population()).into(),
+        bounds.as_ref().map(BigRect::x).into(),
+        bounds.as_ref().map(BigRect::y).into(),
+        width,
+        height,
+        layers.clone().flatten().map(|layers| *layers.start()).into(),
+        layers.map(|layers| layers.map_or(0, |layers| layers.end() - layers.start() + 1)).into(),
+    ]
 }
 
 pub(crate) fn apgcodes(records: impl Iterator<Item = Result<Record>>, mut output: Output) -> Result<()> {
@@ -82,18 +112,19 @@ pub(crate) fn apgcodes(records: impl Iterator<Item = Result<Record>>, mut output
     Ok(())
 }
 
-pub(crate) fn rule(rule: &Rule, format: Option<TableFormat>, output: &Output) -> Result<()> {
+pub(crate) fn rule(rule: &Rule, table: Table<'_>) -> Result<()> {
     let facts = rule.explain();
-    if let Some(format) = format {
-        let one_line =
-            |text: String| if format == TableFormat::Json { text } else { text.replace('\n', " | ") };
+    if table.format.is_some() || table.columns.names().next().is_some() {
+        let one_line = |text: String| {
+            if table.format == Some(TableFormat::Json) { text } else { text.replace('\n', " | ") }
+        };
         let (keys, row): (Vec<_>, _) =
             facts.into_iter().map(|(key, text)| (key, one_line(text).into())).unzip();
-        return listing(format, keys, &[row], output);
+        return table.write(keys, &[row]);
     }
     for (heading, text) in facts {
         writeln!(
-            output.clone(),
+            table.output.clone(),
             "{:12}{}",
             format!("{heading}:"),
             text.replace('\n', &format!("\n{:12}", ""))
@@ -102,7 +133,7 @@ pub(crate) fn rule(rule: &Rule, format: Option<TableFormat>, output: &Output) ->
     Ok(())
 }
 
-pub(crate) fn library(words: &[String], format: TableFormat, output: &Output) -> Result<()> {
+pub(crate) fn library(words: &[String], table: Table<'_>) -> Result<()> {
     let mut rows = Vec::new();
     for (name, rle) in life_patterns::all() {
         let pattern: Pattern = rle.parse()?;
@@ -117,17 +148,17 @@ pub(crate) fn library(words: &[String], format: TableFormat, output: &Output) ->
         ]);
     }
     keep_matching(&mut rows, words);
-    listing(format, ["name", "rule", "population", "width", "height", "description"], &rows, output)
+    table.write(["name", "rule", "population", "width", "height", "description"], &rows)
 }
 
-pub(crate) fn named_rules(words: &[String], format: TableFormat, output: &Output) -> Result<()> {
+pub(crate) fn named_rules(words: &[String], table: Table<'_>) -> Result<()> {
     let row = |NamedRule { name, rule, .. }| {
         let character = rule.character().map(|character| character.to_string());
         vec![name.into(), rule.to_string().into(), rule.family_kind().name().into(), character.into()]
     };
     let mut rows: Vec<_> = life_core::named_rules().into_iter().map(row).collect();
     keep_matching(&mut rows, words);
-    listing(format, ["name", "rule", "family", "character"], &rows, output)
+    table.write(["name", "rule", "family", "character"], &rows)
 }
 
 fn size(bounds: Option<&BigRect>) -> [Value<'static>; 2] {
@@ -145,18 +176,4 @@ fn keep_matching(rows: &mut Vec<Vec<Value<'_>>>, words: &[String]) {
     if rows.is_empty() {
         warn(format_args!("nothing in the list matches `{}`", words.join(" ")));
     }
-}
-
-/// Writes a table whose rows are all known, so that on a terminal it can be aligned and fitted.
-fn listing(
-    format: TableFormat,
-    keys: impl IntoIterator<Item = &'static str>,
-    rows: &[Vec<Value<'_>>],
-    output: &Output,
-) -> Result<()> {
-    let mut table = TableWriter::new(format, keys, output);
-    rows.iter().for_each(|row| table.make_room_for(row));
-    table.fit_to_terminal();
-    rows.iter().try_for_each(|row| table.row(row))?;
-    Ok(table.finish()?)
 }

@@ -4,23 +4,28 @@ mod describe;
 mod rule_range;
 
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use clap::builder::PossibleValue;
 use clap::{ArgGroup, Parser, ValueEnum};
-use life_cli::{InputArgs, OutputArgs, Record, TableFormat};
-use life_core::format::Format;
+use life_cli::{ColumnArgs, InputArgs, OutputArgs, PatternFormat, Record, SelectionArgs, TableFormat};
 use rule_range::RuleRangeArgs;
 
 /// Read patterns in any format, and convert or describe them
 ///
-/// Reads RLE, RLE3, macrocell (.mc), plaintext (.cells), Life 1.05 and 1.06, MCell (.mcl), apgcodes and spreadsheet matrices,
-/// with or without gzip. The format is detected from the content, not from the file name.
+/// Reads RLE, RLE3, macrocell (.mc), plaintext (.cells), Life 1.05 and 1.06, MCell (.mcl), apgcodes, tables, workbooks,
+/// numpy's arrays (.npy), images and zip archives. The format is detected from the content, not from the file name.
 #[derive(Parser)]
 #[command(name = "life-parse", version, before_help = EXAMPLES, after_help = CREDIT)]
 #[command(group = ArgGroup::new("report").conflicts_with("to"))]
+#[command(group = ArgGroup::new("table").arg("columns").requires("report"))]
 struct Args {
     #[command(flatten)]
     input: InputArgs,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
 
     /// The format to write [default: from the extension of -o; otherwise rle, or mc for a very large pattern]
     #[arg(long, value_name = "FORMAT")]
@@ -43,6 +48,9 @@ struct Args {
     format: Option<TableFormat>,
 
     #[command(flatten)]
+    columns: ColumnArgs,
+
+    #[command(flatten)]
     rule_range: RuleRangeArgs,
 
     #[command(flatten)]
@@ -58,42 +66,33 @@ Examples:
   life-parse gosper-gun --to cells
   life-parse --info --format json glider acorn xq4_6frc
   life-parse glider --rules B3/S23..B36/S238 | life-classify
+  life-parse --starts games.xlsx | life-classify
   life-parse --list patterns gun
   life-parse --explain highlife";
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy)]
 enum To {
-    /// Golly's extended RLE, which loses nothing
-    Rle,
-    /// A picture in . and O
-    Cells,
-    /// Life 1.05: pictures in . and * at their positions
-    Life105,
-    /// Life 1.06: a list of coordinates
-    Life106,
-    /// A table of cell states, for a spreadsheet
-    Csv,
-    /// Catagolue's code for a still life, oscillator or spaceship
+    Format(PatternFormat),
+    /// Apgcodes are found, and not just written.
     Apgcode,
-    /// Golly's macrocell, a quadtree that holds patterns of any size
-    Mc,
-    /// MCell's format, for the rules that MCell has
-    Mcl,
 }
 
-impl To {
-    /// `None` for apgcodes, which are found and not just written.
-    fn format(self) -> Option<Format> {
-        Some(match self {
-            Self::Rle => Format::Rle,
-            Self::Cells => Format::Plaintext,
-            Self::Life105 => Format::Life105,
-            Self::Life106 => Format::Life106,
-            Self::Csv => Format::Csv,
-            Self::Mcl => Format::Mcell,
-            Self::Mc => Format::Macrocell,
-            Self::Apgcode => return None,
-        })
+impl ValueEnum for To {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<To>> = LazyLock::new(|| {
+            PatternFormat::value_variants().iter().copied().map(To::Format).chain([To::Apgcode]).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Format(format) => format.to_possible_value(),
+            Self::Apgcode => Some(
+                PossibleValue::new("apgcode")
+                    .help("Catagolue's code for a still life, oscillator or spaceship"),
+            ),
+        }
     }
 }
 
@@ -107,17 +106,19 @@ fn main() -> ExitCode {
     life_cli::run(parse)
 }
 
-fn parse(args: Args) -> Result<()> {
+fn parse(mut args: Args) -> Result<()> {
+    args.input.selection = args.selection;
     let rules = args.rule_range.rules()?;
     if !args.info && args.explain.is_none() && args.list.is_none() {
-        let format = match args.to.map(To::format) {
-            Some(None) => {
+        let format = match args.to {
+            Some(To::Apgcode) => {
                 let output = args.output.open(&["txt"])?;
                 let records = rule_range::expand(args.input.records(&output)?, rules.as_ref());
                 describe::apgcodes(records, output.clone())?;
                 return output.finish();
             }
-            format => format.flatten(),
+            Some(To::Format(format)) => Some(format.into()),
+            None => None,
         };
         let mut saver = args.output.open_patterns(format)?;
         for record in rule_range::expand(args.input.records_to_update(&mut saver)?, rules.as_ref()) {
@@ -127,18 +128,14 @@ fn parse(args: Args) -> Result<()> {
         return saver.finish();
     }
     let chosen = args.format.or(args.output.implied());
-    let table = chosen.unwrap_or_default();
-    let output = args.output.open(table.extensions())?;
+    let output = args.output.open(chosen.unwrap_or_default().extensions())?;
+    let table = describe::Table { format: chosen, columns: &args.columns, output: &output };
     let words: Vec<_> = args.input.operands().iter().map(|word| word.display().to_string()).collect();
     match (&args.explain, args.list) {
-        (Some(rule), _) => describe::rule(args.input.rule.parse_rule(rule)?.rule(), chosen, &output)?,
-        (_, Some(List::Patterns)) => describe::library(&words, table, &output)?,
-        (_, Some(List::Rules)) => describe::named_rules(&words, table, &output)?,
-        _ => describe::records(
-            rule_range::expand(args.input.records(&output)?, rules.as_ref()),
-            table,
-            &output,
-        )?,
+        (Some(rule), _) => describe::rule(args.input.rule.parse_rule(rule)?.rule(), table)?,
+        (_, Some(List::Patterns)) => describe::library(&words, table)?,
+        (_, Some(List::Rules)) => describe::named_rules(&words, table)?,
+        _ => describe::records(args.input.sources(&output)?, rules.as_ref(), table)?,
     }
     output.finish()
 }

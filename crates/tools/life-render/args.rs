@@ -31,15 +31,16 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(crate) input: InputArgs,
 
-    /// Run each pattern for N generations and draw them all, from the start: 100, 1e4 or 2^10 [default: 0]
+    /// Run each pattern for N generations and draw them all, from the start: 100, 1e4 or 2^10 [default: 0, but
+    /// --play runs a single pattern until you quit]
     #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
-    generations: Option<Count>,
+    pub(crate) generations: Option<Count>,
 
     /// The output format [default: from the extension of the -o file, or else text]
     #[arg(long, value_name = "FORMAT")]
     pub(crate) to: Option<OutputFormat>,
 
-    /// Draw the generations of each run side by side, numbered and joined by arrows (text, PNG or SVG)
+    /// Draw the generations of each run side by side, numbered and joined by arrows (text, PNG, SVG, CSV or a workbook)
     #[arg(long, group = "kind")]
     pub(crate) strip: bool,
 
@@ -170,6 +171,8 @@ pub(crate) enum OutputFormat {
     /// A web page that plays the frames and works offline
     #[value(alias = "htm")]
     Html,
+    /// A workbook with each run as a row of boards, as with --strip
+    Xlsx,
 }
 
 impl OutputFormat {
@@ -182,6 +185,7 @@ impl OutputFormat {
             Self::Gif => &["gif"],
             Self::Apng => &["apng", "png"],
             Self::Html => &["html"],
+            Self::Xlsx => &["xlsx"],
         }
     }
 
@@ -226,7 +230,8 @@ impl AppearanceArgs {
 
     /// The flags that were given but have no effect on `format`.
     pub(crate) fn flags_ignored_by(&self, format: OutputFormat) -> Vec<&'static str> {
-        let is_text = format == OutputFormat::Text;
+        let is_workbook = format == OutputFormat::Xlsx;
+        let is_text = format == OutputFormat::Text || is_workbook;
         let is_animated = matches!(format, OutputFormat::Gif | OutputFormat::Apng | OutputFormat::Html);
         let flags = [
             ("--cell-size", self.cell_size.is_some() && (is_text || format == OutputFormat::Html)),
@@ -236,7 +241,10 @@ impl AppearanceArgs {
             ("--grid-lines", self.grid_lines && is_text),
             ("--yaw", self.yaw.is_some() && is_text),
             ("--pitch", self.pitch.is_some() && is_text),
-            ("--style", self.style.is_some() && !is_text),
+            ("--style", self.style.is_some() && format != OutputFormat::Text),
+            ("--view", self.view.is_some() && is_workbook),
+            ("--follow", self.follow && is_workbook),
+            ("--fit", self.fit.is_some() && is_workbook),
             ("--fps", self.fps.is_some() && !is_animated),
             ("--loops", self.loops.is_some() && !is_animated),
         ];

@@ -10,7 +10,10 @@ use life_core::{BigUint, Universe, UniverseBuilder};
 pub(crate) type Frames = Box<dyn Iterator<Item = Result<Record>>>;
 
 /// Each record, followed by `generations` more of its run. A generation is computed only when it is asked for.
-pub(crate) fn frames(mut records: Records, generations: BigUint) -> Frames {
+pub(crate) fn frames(
+    mut records: impl Iterator<Item = Result<Record>> + 'static,
+    generations: BigUint,
+) -> Frames {
     let builder = UniverseBuilder::default();
     let mut run: Option<(Universe, BigUint, Arc<str>)> = None;
     let mut read = move || -> Result<Option<Record>> {
@@ -30,4 +33,22 @@ pub(crate) fn frames(mut records: Records, generations: BigUint) -> Frames {
         Ok(Some(Record { pattern, origin }))
     };
     Box::new(iter::from_fn(move || read().transpose()))
+}
+
+/// The records as they are, except that a single one is run on and on.
+pub(crate) fn records_or_endless_run(mut records: Records) -> Frames {
+    let first = records.next();
+    let copy = first
+        .iter()
+        .flatten()
+        .map(|record| Record { pattern: record.pattern.clone(), origin: record.origin.clone() })
+        .next();
+    // The second record is not waited for until the first has been shown.
+    let rest = iter::once_with(move || -> Frames {
+        match records.next() {
+            Some(second) => Box::new(iter::once(second).chain(records)),
+            None => Box::new(frames(copy.into_iter().map(Ok), u64::MAX.into()).skip(1)),
+        }
+    });
+    Box::new(first.into_iter().chain(rest.flatten()))
 }

@@ -23,7 +23,7 @@ const RESERVED_LINES: u16 = 2;
 /// A plot on a terminal is at most this many lines high.
 const MAX_PLOT_LINES: u64 = 30;
 const MAX_GIF_FRAME_RATE: f64 = 50.0;
-const NO_PATTERN: &str = "there is no pattern to draw";
+pub(crate) const NO_PATTERN: &str = "there is no pattern to draw";
 
 /// Which records go into one [`FrameSequence`].
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,12 +7,13 @@ mod play;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use args::{Args, OutputFormat};
-use job::RenderJob;
-use life_cli::{usage_error, warn};
+use frames::Frames;
+use job::{NO_PATTERN, RenderJob};
+use life_cli::{Output, Record, usage_error, warn};
 use life_core::format::StripWriter;
-use life_draw::{AnimationFormat, DrawError};
+use life_draw::{AnimationFormat, DrawError, GameWorkbook};
 
 fn main() -> ExitCode {
     life_cli::run(|args| render(args).map_err(with_hint))
@@ -42,11 +43,14 @@ fn render(args: Args) -> Result<()> {
     let format = choose_format(&args)?;
     let generations = args.generations()?;
     if format == OutputFormat::Text && args.to.is_none() {
-        args.output.check_extension(&["png", "svg", "gif", "apng", "html", "txt", "cells"])?;
+        args.output.check_extension(&["png", "svg", "gif", "apng", "html", "xlsx", "txt", "cells"])?;
     }
     let output = args.output.open(format.extensions())?;
     if output.is_terminal() && matches!(format, OutputFormat::Png | OutputFormat::Gif | OutputFormat::Apng) {
         return Err(usage_error("an image is not for a terminal; use -o FILE, a pipe, or --play"));
+    }
+    if output.is_terminal() && format == OutputFormat::Xlsx {
+        return Err(usage_error("a workbook is not for a terminal; use -o FILE.xlsx"));
     }
     let ignored_flags = args.appearance.flags_ignored_by(format);
     if !ignored_flags.is_empty() {
@@ -55,6 +59,9 @@ fn render(args: Args) -> Result<()> {
     }
 
     let frames = frames::frames(args.input.records(&output)?, generations);
+    if format == OutputFormat::Xlsx {
+        return write_workbook(frames, output);
+    }
     let mut job = RenderJob::new(frames, &args.appearance, output.clone());
     match (format, format.image_format()) {
         (_, image) if args.plot => job.write_plot(image)?,
@@ -76,10 +83,23 @@ fn render(args: Args) -> Result<()> {
 fn write_csv_strips(args: Args) -> Result<()> {
     let output = args.output.open(&["csv"])?;
     let mut writer = StripWriter::new(output.clone());
-    for record in args.input.records(&output)? {
+    let generations = args.generations()?;
+    for record in frames::frames(args.input.records(&output)?, generations) {
         writer.push(record?.pattern)?;
     }
     writer.finish()?;
+    output.finish()
+}
+
+fn write_workbook(frames: Frames, output: Output) -> Result<()> {
+    let mut frames = frames.peekable();
+    frames.peek().context(NO_PATTERN)?;
+    let mut workbook = GameWorkbook::default();
+    for record in frames {
+        let Record { pattern, origin } = record?;
+        workbook.push(pattern).context(origin)?;
+    }
+    workbook.write(output.clone())?;
     output.finish()
 }
 
@@ -89,6 +109,7 @@ fn choose_format(args: &Args) -> Result<OutputFormat> {
     let is_compatible = match format {
         OutputFormat::Png | OutputFormat::Svg => true,
         OutputFormat::Text => !args.sheet,
+        OutputFormat::Xlsx => !(args.sheet || args.plot),
         OutputFormat::Gif | OutputFormat::Apng | OutputFormat::Html => {
             !(args.sheet || args.strip || args.plot)
         }

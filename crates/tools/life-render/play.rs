@@ -12,7 +12,7 @@ use life_cli::{InterruptGuard, Interrupted, Output, Record, hold_warnings, usage
 use life_draw::{TerminalRenderer, Theme};
 
 use crate::args::{Args, MIN_FRAME_RATE};
-use crate::frames::frames;
+use crate::frames::{frames, records_or_endless_run};
 
 /// One refresh of a 60 Hz screen. At a higher frame rate, several frames are read for each one that is drawn.
 const REDRAW_INTERVAL: Duration = Duration::from_millis(16);
@@ -29,7 +29,6 @@ const MAX_FRAME_RATE: f64 = 20_480.0;
 /// The lines under the picture: the status and [`KEY_HELP`].
 const FOOTER_LINES: usize = 2;
 const KEY_HELP: &str = "space pause  n step  [ ] speed  arrows pan  + - zoom  f fit  q quit";
-const ONE_FRAME_HELP: &str = "only one frame: add -n 100 to run it  arrows pan  + - zoom  f fit  q quit";
 
 /// Plays the input in the terminal until the user quits or a signal arrives.
 pub(crate) fn play(args: Args) -> Result<()> {
@@ -42,7 +41,7 @@ pub(crate) fn play(args: Args) -> Result<()> {
     if args.appearance.theme.is_none() {
         options.theme = Theme::Dark;
     }
-    let generations = args.generations()?;
+    let generations = args.generations.is_some().then(|| args.generations()).transpose()?;
     let output = Output::standard();
     let sources = args.input.sources(&output)?;
     // The guard lets the terminal be restored before the program exits.
@@ -53,7 +52,10 @@ pub(crate) fn play(args: Args) -> Result<()> {
     let mut screen = Screen::enter(io::stdout).context("cannot take over the terminal")?;
     let (sender, records) = mpsc::sync_channel(READ_AHEAD_RECORDS);
     let send = move |record| sender.send(record).map_err(drop);
-    let read = move || frames(sources.records(|| {}), generations).try_for_each(send);
+    let read = move || match generations {
+        Some(generations) => frames(sources.records(|| {}), generations).try_for_each(send),
+        None => records_or_endless_run(sources.records(|| {})).try_for_each(send),
+    };
     thread::Builder::new().spawn(read).context("cannot start a thread")?;
 
     let mut player = Player {
@@ -62,7 +64,6 @@ pub(crate) fn play(args: Args) -> Result<()> {
         frame_rate: options.frame_rate,
         is_paused: false,
         has_input_ended: false,
-        frames_shown: 0,
         pending_steps: 1,
         next_frame_time: Instant::now(),
         needs_redraw: true,
@@ -71,9 +72,7 @@ pub(crate) fn play(args: Args) -> Result<()> {
         player.read_due_frames()?;
         if mem::take(&mut player.needs_redraw) {
             let picture = full_screen_picture(&mut player.renderer, FOOTER_LINES)?;
-            let has_one_frame = player.has_input_ended && player.frames_shown == 1;
-            let help = if has_one_frame { ONE_FRAME_HELP } else { KEY_HELP };
-            screen.draw(picture, &[player.status(), help.to_owned()], None)?;
+            screen.draw(picture, &[player.status(), KEY_HELP.to_owned()], None)?;
         }
         let mut wait = player.key_wait();
         while let Some(input) = screen.next_input(mem::take(&mut wait))? {
@@ -97,7 +96,6 @@ struct Player {
     frame_rate: f64,
     is_paused: bool,
     has_input_ended: bool,
-    frames_shown: u64,
     /// Frames to show without waiting for their time: the first frame, and those requested with the step key.
     pending_steps: u32,
     next_frame_time: Instant,
@@ -115,10 +113,7 @@ impl Player {
         while self.is_frame_due(now) && now.elapsed() < REDRAW_INTERVAL {
             self.next_frame_time = self.next_frame_time.max(now.checked_sub(MAX_LAG).unwrap_or(now));
             match self.records.recv_timeout(MAX_RECORD_WAIT) {
-                Ok(record) => {
-                    self.renderer.show(record?.pattern)?;
-                    self.frames_shown += 1;
-                }
+                Ok(record) => self.renderer.show(record?.pattern)?,
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) if self.renderer.pattern().is_none() => {
                     bail!("there is no pattern to play")

@@ -1,12 +1,14 @@
-//! `life-soup`: makes starting patterns, either random ones or every pattern of a given size.
+//! `life-soup`: makes starting patterns: random ones, every pattern of a given size, or collisions.
 
+use std::ops::Range;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use life_cli::{OutputArgs, Progress, Series, SoupArgs, format_thousands};
+use life_cli::{CollisionArgs, Collisions, Progress, SaveArgs, Saver, Series, SoupArgs, format_thousands};
+use life_core::{Pattern, Shard};
 
-/// Make starting patterns (soups): random ones, or every pattern of a given size
+/// Make starting patterns (soups): random ones, every pattern of a given size, or collisions of gliders
 ///
 /// Each soup has a name, such as soup-1-7 (seed 1, soup number 7). Give that name to --name to make the same
 /// soup again.
@@ -17,7 +19,10 @@ struct Args {
     soups: SoupArgs,
 
     #[command(flatten)]
-    output: OutputArgs,
+    output: SaveArgs,
+
+    #[command(flatten, next_help_heading = "Collisions")]
+    collisions: CollisionArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -26,6 +31,7 @@ Examples:
   life-soup --seed 1 --count 1000 --symmetry D8_1 | life-classify | life-stats
   life-soup --all --size 4x4 | life-classify | life-stats
   life-soup --seed 1 --count 100 --density 10%..90%:20% | life-classify | life-stats --by density
+  life-soup --gliders 1 --target block --all | life-classify
   life-soup --name soup-1-7 | life-render";
 
 /// The most soups that `--all` makes in one run. At a million a second, this many take over an hour.
@@ -36,6 +42,14 @@ fn main() -> ExitCode {
 }
 
 fn soup(args: Args) -> Result<()> {
+    let saver = args.output.open()?;
+    if let Some(Collisions { generator, numbers, shard }) =
+        args.collisions.collisions(&args.soups, saver.output())?
+    {
+        let mut writer = SeriesWriter::new(saver, numbers.end - numbers.start);
+        writer.write(numbers, shard, |number| Ok(generator.collision(number)?))?;
+        return writer.saver.finish();
+    }
     let soups = args.soups.soups()?;
     let mut exhaustive =
         soups.series().map_while(Result::ok).take_while(|series| series.generator.spec().count().is_some());
@@ -43,26 +57,49 @@ fn soup(args: Args) -> Result<()> {
         exhaustive.try_for_each(|series| check_run_length(&series))?;
     }
 
-    let mut saver = args.output.open_patterns(None)?;
-    // In a pipeline, a later tool does most of the work and shows the progress.
-    let mut progress = saver.output().is_file().then(|| Progress::new("soup", soups.count().try_into().ok()));
-    let mut made = 0;
+    let mut writer = SeriesWriter::new(saver, soups.count());
     for series in soups.series() {
-        let Series { generator, numbers, mut shard } = series?;
+        let Series { generator, numbers, shard } = series?;
+        writer.saver.reserve(generator.area());
+        writer.write(numbers, shard, |number| Ok(generator.soup(number)?))?;
+    }
+    writer.saver.finish()
+}
+
+/// Writes numbered patterns, and shows the progress of them all.
+struct SeriesWriter {
+    saver: Saver,
+    progress: Option<Progress>,
+    made: u64,
+}
+
+impl SeriesWriter {
+    fn new(saver: Saver, total: u128) -> Self {
+        // In a pipeline, a later tool does most of the work and shows the progress.
+        let progress = saver.output().is_file().then(|| Progress::new("soup", total.try_into().ok()));
+        Self { saver, progress, made: 0 }
+    }
+
+    fn write(
+        &mut self,
+        numbers: Range<u128>,
+        mut shard: Option<Shard>,
+        make: impl Fn(u128) -> Result<Pattern>,
+    ) -> Result<()> {
         for number in numbers {
-            let mut soup = generator.soup(number)?;
+            let mut pattern = make(number)?;
             // The first soup says which shard it starts, so that `life-stats` can tell whether any soups are missing.
             if let Some(shard) = shard.take() {
-                shard.mark(&mut soup);
+                shard.mark(&mut pattern);
             }
-            saver.write(&soup)?;
-            made += 1;
-            if let Some(progress) = &mut progress {
-                progress.update(made);
+            self.saver.write(&pattern)?;
+            self.made += 1;
+            if let Some(progress) = &mut self.progress {
+                progress.update(self.made);
             }
         }
+        Ok(())
     }
-    saver.finish()
 }
 
 /// Fails if a series of `--all` has more than [`MAX_EXHAUSTIVE_SOUPS`] soups.

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use job::{Job, Schedule};
-use life_cli::{Count, InputArgs, InterruptGuard, MemoryArgs, OutputArgs, ThreadArgs, usage_error};
+use life_cli::{Count, InputArgs, InterruptGuard, MemoryArgs, SaveArgs, ThreadArgs, usage_error};
 use life_core::{BigUint, Classifier, EngineKind};
 
 /// Run patterns forward by a number of generations
@@ -43,7 +43,7 @@ struct Args {
     threads: ThreadArgs,
 
     #[command(flatten)]
-    output: OutputArgs,
+    output: SaveArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -88,7 +88,7 @@ fn step(args: Args) -> Result<()> {
     if let Some(threads) = args.threads.limit() {
         builder = builder.threads(threads);
     }
-    let mut saver = args.output.open_patterns(None)?;
+    let mut saver = args.output.open()?;
     let records = args.input.records_to_update(&mut saver)?;
     let max_generations = u64::try_from(&generations).unwrap_or(u64::MAX);
     let classifier = args

@@ -173,13 +173,24 @@ fn push_number(number: i128, line: &mut String) {
 #[derive(Clone, Debug)]
 pub struct RowFormat {
     pub(super) format: TableFormat,
+    /// The keys of the columns that are written.
     pub(super) keys: Vec<&'static str>,
+    /// Where their values are in a row, unless they are the whole row.
+    pub(super) selection: Option<Vec<usize>>,
 }
 
 impl RowFormat {
-    /// Appends a row, which has a value for each column, and its line end.
+    /// The values of a whole row that are written.
+    #[inline]
+    pub(super) fn select<'a>(&self, row: &'a [Value<'a>]) -> Cow<'a, [Value<'a>]> {
+        let selected = |selection: &Vec<usize>| selection.iter().map(|&index| row[index].clone()).collect();
+        self.selection.as_ref().map_or(Cow::Borrowed(row), selected)
+    }
+
+    /// Appends the selected values of a whole row, and a line end.
     #[inline]
     pub fn push_row(&self, row: &[Value<'_>], text: &mut String) -> io::Result<()> {
+        let row = &*self.select(row);
         let separator = match self.format {
             TableFormat::Tsv => '\t',
             TableFormat::Csv => ',',

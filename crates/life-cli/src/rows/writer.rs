@@ -1,90 +1,104 @@
-//! Writes a table a row at a time.
+//! Writes a table a row at a time, with all its columns or those of `--columns`.
 
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthStr;
+use anyhow::Result;
+use life_core::text::{excerpt, nearest};
 
+use super::aligned::AlignedTable;
 use super::format::{RowFormat, TableFormat, Value};
+use crate::errors::usage_error;
+use crate::messages::note;
 use crate::save::Output;
+use crate::terminal::DEFAULT_COLUMNS;
 
-const COLUMN_GAP: usize = 2;
+/// The `--columns` flag.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct ColumnArgs {
+    /// Write only these columns of the table, in this order, as in name,rule [default: all, or on a terminal as many as fit]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    columns: Vec<String>,
+}
+
+impl ColumnArgs {
+    /// The names that were given, if any.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|name| name.trim())
+    }
+}
+
+/// The position of `name` among `keys`, or a message that suggests another name.
+pub fn find_column(name: &str, keys: &[&str]) -> Result<usize, String> {
+    keys.iter().position(|&key| key == name).ok_or_else(|| {
+        let advice = match nearest(name, keys.iter().copied()).first() {
+            Some(near) => format!("did you mean {near}?"),
+            None => format!("the columns are {}", keys.join(", ")),
+        };
+        format!("there is no column `{}`; {advice}", excerpt(name))
+    })
+}
 
 /// A table that is written a row at a time, with its header before the first.
 pub struct TableWriter {
     layout: RowFormat,
     output: Output,
-    /// On a terminal, the width of each column so far.
-    widths: Option<Vec<usize>>,
-    are_widths_fixed: bool,
+    /// Present on a terminal.
+    aligned: Option<AlignedTable>,
     has_header: bool,
 }
 
 impl TableWriter {
-    /// A table with these columns.
-    pub fn new(format: TableFormat, keys: impl IntoIterator<Item = &'static str>, output: &Output) -> Self {
-        let keys: Vec<_> = keys.into_iter().collect();
-        let is_aligned = format == TableFormat::Tsv && output.is_terminal();
-        let widths = is_aligned.then(|| keys.iter().map(|key| key.len()).collect());
-        Self {
-            layout: RowFormat { format, keys },
+    /// A table whose rows have these keys. Fails if `columns` names any other.
+    pub fn new(
+        format: TableFormat,
+        keys: impl IntoIterator<Item = &'static str>,
+        columns: &ColumnArgs,
+        output: &Output,
+    ) -> Result<Self> {
+        let mut keys = Vec::from_iter(keys);
+        let selection: Vec<_> = columns
+            .names()
+            .map(|name| find_column(name, &keys))
+            .collect::<Result<_, _>>()
+            .map_err(usage_error)?;
+        let selection = (!selection.is_empty()).then_some(selection);
+        if let Some(selection) = &selection {
+            keys = selection.iter().map(|&index| keys[index]).collect();
+        }
+        let aligned = (format == TableFormat::Tsv && output.is_terminal()).then(|| {
+            let width = terminal_size::terminal_size().map_or(DEFAULT_COLUMNS, |(width, _)| width.0);
+            AlignedTable::new(&keys, selection.is_none().then_some(width.into()))
+        });
+        Ok(Self {
+            layout: RowFormat { format, keys, selection },
             output: output.clone(),
-            widths,
-            are_widths_fixed: false,
+            aligned,
             has_header: false,
+        })
+    }
+
+    /// Names the columns that a narrow terminal shows first, in order of importance.
+    #[must_use]
+    pub fn preferring(mut self, keys: &'static [&'static str]) -> Self {
+        if let Some(aligned) = &mut self.aligned {
+            aligned.preferred = keys;
         }
+        self
     }
 
-    /// Widens the columns for a row that will be written later. Rows are never held back to align them.
-    pub fn make_room_for(&mut self, row: &[Value<'_>]) {
-        for (width, value) in self.widths.iter_mut().flatten().zip(row) {
-            *width = value.to_text().width().max(*width);
-        }
-    }
-
-    /// The width of the terminal that the table is aligned on, if it is on one.
-    fn terminal_width(&self) -> Option<usize> {
-        const ASSUMED_WIDTH: usize = 80;
-        self.widths.as_ref()?;
-        Some(terminal_size::terminal_size().map_or(ASSUMED_WIDTH, |(width, _)| width.0.into()))
-    }
-
-    /// On a terminal, narrows the widest columns until the table fits. Longer fields are then cut short.
-    pub fn fit_to_terminal(&mut self) {
-        let Some(available) = self.terminal_width() else { return };
-        let Some(widths) = &mut self.widths else { return };
-        let gaps = COLUMN_GAP * widths.len().saturating_sub(1);
-        while widths.iter().sum::<usize>() + gaps > available
-            && let Some(widest) = widths.iter_mut().max().filter(|width| **width > 1)
-        {
-            *widest -= 1;
-        }
-        self.are_widths_fixed = true;
-    }
-
-    /// Writes a row, which has a value for each column.
+    /// Writes a row, which has a value for each key. On a terminal it may be held until a [`flush`](Self::flush).
     pub fn row(&mut self, row: &[Value<'_>]) -> io::Result<()> {
-        if !self.are_widths_fixed {
-            self.make_room_for(row);
-        }
-        self.header()?;
-        let mut line = String::new();
-        match &self.widths {
-            None => self.layout.push_row(row, &mut line)?,
-            Some(widths) => {
-                for (field, width) in row.iter().map(Value::to_text).zip(widths) {
-                    let field = truncate(field, *width);
-                    line.extend([field.as_str(), &" ".repeat(width + COLUMN_GAP - field.width())]);
-                }
-                line.truncate(line.trim_end().len());
-                line.push('\n');
-            }
-        }
-        self.output.write_all(line.as_bytes())
+        let Some(aligned) = &mut self.aligned else {
+            let mut line = String::new();
+            self.layout.push_row(row, &mut line)?;
+            return self.rows(&line);
+        };
+        if aligned.push(&self.layout.select(row)) { self.flush() } else { Ok(()) }
     }
 
-    /// The format, for making rows on other threads. `None` on a terminal, where rows are aligned with earlier ones.
+    /// The format, for making rows on other threads. `None` on a terminal, where rows are aligned with one another.
     pub fn layout(&self) -> Option<RowFormat> {
-        self.widths.is_none().then(|| self.layout.clone())
+        self.aligned.is_none().then(|| self.layout.clone())
     }
 
     /// Writes rows that were made with the [`layout`](Self::layout).
@@ -95,24 +109,30 @@ impl TableWriter {
         self.output.write_all(rows.as_bytes())
     }
 
+    /// Writes the rows that are held for a terminal. Call it before a wait, and after an error.
+    pub fn flush(&mut self) -> io::Result<()> {
+        let Some(aligned) = &mut self.aligned else { return Ok(()) };
+        self.output.write_all(aligned.take_lines(false).as_bytes())
+    }
+
     /// Ends the table, which has its header even if it has no rows.
-    pub fn finish(mut self) -> io::Result<()> {
-        self.header()
+    pub fn finish(&mut self) -> io::Result<()> {
+        let Some(aligned) = &mut self.aligned else { return self.header() };
+        self.output.write_all(aligned.take_lines(true).as_bytes())?;
+        let hidden = aligned.hidden_keys();
+        if !hidden.is_empty() {
+            note(format_args!("--columns can also show {}", hidden.join(", ")));
+        }
+        Ok(())
     }
 
     fn header(&mut self) -> io::Result<()> {
-        if std::mem::replace(&mut self.has_header, true) || self.layout.format == TableFormat::Json {
-            return Ok(());
-        }
-        self.row(&self.layout.keys.iter().map(|&key| key.into()).collect::<Vec<_>>())
+        let separator = match self.layout.format {
+            _ if std::mem::replace(&mut self.has_header, true) => return Ok(()),
+            TableFormat::Json => return Ok(()),
+            TableFormat::Tsv => "\t",
+            TableFormat::Csv => ",",
+        };
+        self.output.write_all((self.layout.keys.join(separator) + "\n").as_bytes())
     }
-}
-
-/// Cuts a field to `width` columns, with an ellipsis if anything was cut.
-fn truncate(mut field: String, width: usize) -> String {
-    if field.width() > width {
-        while field.width() >= width && field.pop().is_some() {}
-        field.push('…');
-    }
-    field
 }

@@ -16,7 +16,7 @@ const KNOWN_EXTENSIONS: &str = "7z apng bmp bz2 cells csv docx gif gz htm html j
     zip zst";
 
 /// The extensions of each format for patterns. The first format with an extension is the one that it implies.
-const PATTERN_EXTENSIONS: [(Format, &[&str]); 8] = [
+const PATTERN_EXTENSIONS: [(Format, &[&str]); 9] = [
     (Format::Rle, &["rle"]),
     (Format::Macrocell, &["mc"]),
     (Format::Plaintext, &["cells"]),
@@ -24,7 +24,8 @@ const PATTERN_EXTENSIONS: [(Format, &[&str]); 8] = [
     (Format::Life106, &["lif", "life"]),
     (Format::Csv, &["csv"]),
     (Format::Mcell, &["mcl"]),
-    (Format::Stream, &["rle", "mc", "cells", "lif", "mcl", "csv"]),
+    (Format::Npy, &["npy"]),
+    (Format::Stream, &["rle", "mc", "cells", "lif", "mcl", "csv", "npy"]),
 ];
 
 /// The `-o` flag.
@@ -58,7 +59,12 @@ impl OutputArgs {
             PATTERN_EXTENSIONS.iter().find(|(_, extensions)| extensions.contains(&extension.as_str()));
         let format = chosen.or(implied.map(|&(format, _)| format)).unwrap_or_default();
         let extensions = PATTERN_EXTENSIONS.iter().find(|&&(listed, _)| listed == format);
-        Ok(Saver::new(format, self.open(extensions.map_or(&[], |(_, extensions)| extensions))?))
+        let output = self.open(extensions.map_or(&[], |(_, extensions)| extensions))?;
+        let mut saver = Saver::new(format, output);
+        if format == Format::Npy {
+            saver.prepare_array()?;
+        }
+        Ok(saver)
     }
 
     /// A usage error if the file's name promises a format that has none of these extensions.
@@ -78,7 +84,8 @@ impl OutputArgs {
     pub fn open(&self, extensions: &[&str]) -> Result<Output> {
         let Some(path) = self.path() else { return Ok(Output::standard()) };
         self.check_extension(extensions)?;
-        let is_text = !extensions.iter().any(|extension| ["png", "gif"].contains(extension));
+        let is_text =
+            !extensions.first().is_some_and(|usual| ["png", "apng", "gif", "npy", "xlsx"].contains(usual));
         ensure!(
             !(is_text && is_imported_file(path)),
             "{} is a workbook, an archive or an image, and is not replaced by text; save under another name",

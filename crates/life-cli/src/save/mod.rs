@@ -9,12 +9,14 @@
 //! | [`replacement`] | a half-written file, and a finished one that cannot be put in place |
 
 mod args;
+mod format_args;
 mod output;
 mod replacement;
 mod saver;
 mod stream;
 
 pub use args::OutputArgs;
+pub use format_args::{PatternFormat, SaveArgs};
 pub(crate) use output::InputFailure;
 pub use output::Output;
 pub use saver::Saver;

@@ -45,7 +45,7 @@ pub(super) fn open(path: &Path) -> io::Result<(File, Option<Replacement>)> {
     Ok((file.try_clone()?, Some(Replacement { file, temporary, target })))
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 

@@ -5,9 +5,11 @@ use std::io;
 use anyhow::{Context, Result};
 use life_core::Pattern;
 use life_core::format::{Format, WriteError, Writer};
+use life_core::geometry::Cuboid;
 
 use super::output::Output;
-use super::replacement::unused_name;
+use super::replacement::{folder_of, unused_name};
+use crate::errors::usage_error;
 use crate::messages::warn;
 
 /// The writer of every pattern that a tool puts out. Standard output gets whatever its format can hold, and a file
@@ -26,8 +28,29 @@ impl Saver {
     pub fn new(format: Format, output: Output) -> Self {
         let is_saved_whole = output.target().is_some();
         let writer = if is_saved_whole { Writer::for_file(format) } else { Writer::new(format) };
-        output.mark_as_stream();
+        if format != Format::Npy {
+            output.mark_as_stream();
+        }
         Self { writer, output, reported_losses: 0, is_empty: true, is_saved_whole }
+    }
+
+    /// Gives the writer of an array a temporary file for its records, so that they need no memory.
+    pub(super) fn prepare_array(&mut self) -> Result<()> {
+        if self.output.is_terminal() {
+            return Err(usage_error("an array is not for a terminal; use -o FILE.npy, or a pipe"));
+        }
+        // The system's temporary folder may itself be in memory.
+        let folder =
+            self.output.target().map_or_else(std::env::temp_dir, |target| folder_of(&target).to_owned());
+        let file = tempfile::tempfile_in(&folder);
+        self.writer
+            .spool_to(file.with_context(|| format!("cannot make a temporary file in {}", folder.display()))?);
+        Ok(())
+    }
+
+    /// As [`Writer::reserve`].
+    pub fn reserve(&mut self, area: Cuboid) {
+        self.writer.reserve(area);
     }
 
     /// Where the patterns go.
@@ -96,6 +119,10 @@ impl Saver {
     }
 
     fn finish_writer(&mut self) -> Result<()> {
+        // An array has no way to tell the next tool that records are missing.
+        if self.writer.format() == Format::Npy && !self.is_saved_whole {
+            self.output.check_input()?;
+        }
         self.writer.finish(&mut self.output)?;
         self.report_losses();
         Ok(())

@@ -69,13 +69,20 @@ impl<W: Write + 'static> Screen<W> {
 
     /// Waits for an input for `timeout`, but never so long that a signal is noticed late. Ctrl-Z is handled here.
     pub fn next_input(&mut self, timeout: Duration) -> io::Result<Option<Input>> {
+        Ok(self.next_typed_input(timeout)?.map(|input| match input {
+            Input::Key(KeyCode::Char('q' | 'Q') | KeyCode::Esc) => Input::Quit,
+            input => input,
+        }))
+    }
+
+    /// Like [`next_input`](Self::next_input) while a text is being typed: Q and Escape are keys like any other.
+    pub fn next_typed_input(&mut self, timeout: Duration) -> io::Result<Option<Input>> {
         if !event::poll(timeout.min(MAX_KEY_WAIT))? {
             return Ok(None);
         }
         if let Event::Key(key) = event::read()? {
             match (key.code, key.modifiers == KeyModifiers::CONTROL) {
                 _ if key.kind == KeyEventKind::Release => {}
-                (KeyCode::Char('q' | 'Q') | KeyCode::Esc, _) => return Ok(Some(Input::Quit)),
                 (KeyCode::Char('c'), true) => return Ok(Some(Input::Interrupt)),
                 #[cfg(unix)]
                 (KeyCode::Char('z'), true) => self.suspend()?,

@@ -9,7 +9,7 @@ use life_core::text::printable;
 
 use self::Align::{Left, Right};
 use crate::number::format_thousands;
-use crate::rows::{TableFormat, TableWriter, Value};
+use crate::rows::{ColumnArgs, TableFormat, TableWriter, Value};
 use crate::save::Output;
 
 /// If no game is longer than this many steps, the histogram has one bar for each length.
@@ -30,18 +30,23 @@ pub(super) fn write_json(tallies: &GroupedTally, mut out: impl Write) -> io::Res
 }
 
 /// Writes one table, whose first column is the group if the totals are grouped.
-pub(super) fn write_csv(tallies: &GroupedTally, output: &Output) -> io::Result<()> {
+pub(super) fn write_csv(tallies: &GroupedTally, output: &Output) -> anyhow::Result<()> {
     let group_key = tallies.grouping().key();
     let first_column = usize::from(group_key.is_none());
     let keys = [group_key.unwrap_or_default(), "section", "key", "value", "name", "example"];
-    let mut table = TableWriter::new(TableFormat::Csv, keys.into_iter().skip(first_column), output);
+    let mut table = TableWriter::new(
+        TableFormat::Csv,
+        keys.into_iter().skip(first_column),
+        &ColumnArgs::default(),
+        output,
+    )?;
     for (group, tally) in tallies.groups() {
         write_csv_rows(tally, &tallies.coverage_of(tally).gaps(), |section, key, value, name, example| {
             table
                 .row(&[group.into(), section.into(), key, value, name.into(), example.into()][first_column..])
         })?;
     }
-    table.finish()
+    Ok(table.finish()?)
 }
 
 /// Calls `row` with the section, key, value, name and example of each figure.
@@ -86,12 +91,16 @@ fn write_csv_rows(
     Ok(())
 }
 
-/// Writes a table with one row for each group.
-pub(super) fn write_summary(tallies: &GroupedTally, format: TableFormat, output: &Output) -> io::Result<()> {
-    let grouping = tallies.grouping();
-    let keys = (grouping.key().into_iter().chain(["games"]))
+/// The keys of a summary.
+pub(super) fn summary_keys(grouping: Grouping) -> impl Iterator<Item = &'static str> {
+    (grouping.key().into_iter().chain(["games"]))
         .chain(EndingKind::ALL.iter().map(|end| end.as_str()))
-        .chain(["average_steps", "longest", "character"]);
+        .chain(["average_steps", "longest", "character"])
+}
+
+/// Writes one row for each group.
+pub(super) fn write_summary(tallies: &GroupedTally, mut table: TableWriter) -> io::Result<()> {
+    let grouping = tallies.grouping();
     let rows = || {
         tallies.groups().filter(|(_, tally)| tally.games() > 0 || grouping == Grouping::Pooled).map(
             |(label, tally)| {
@@ -111,8 +120,6 @@ pub(super) fn write_summary(tallies: &GroupedTally, format: TableFormat, output:
             },
         )
     };
-    let mut table = TableWriter::new(format, keys, output);
-    rows().for_each(|row| table.make_room_for(&row));
     rows().try_for_each(|row| table.row(&row))?;
     table.finish()
 }

@@ -14,8 +14,11 @@ use crate::errors::{Interrupted, usage_error};
 use crate::input::input_would_be_lost;
 use crate::messages::warn;
 use crate::number::format_thousands;
-use crate::rows::TableFormat;
+use crate::rows::{ColumnArgs, TableFormat, TableWriter};
 use crate::save::{Output, OutputArgs};
+
+/// The columns of a summary that a narrow terminal shows first.
+const SUMMARY_ESSENTIALS: &[&str] = &["rule", "density", "size", "population", "games", "character"];
 
 /// The `--format` of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -60,6 +63,9 @@ pub struct ReportArgs {
     #[arg(long)]
     summary: bool,
 
+    #[command(flatten)]
+    columns: ColumnArgs,
+
     /// Exit with success even if part of a search (see life-soup --shard) is missing or unfinished; the
     /// report still says that the totals are partial
     #[arg(long)]
@@ -101,15 +107,27 @@ impl ReportArgs {
             return Err(usage_error("a PNG cannot be written to the terminal; use -o FILE.png"));
         }
         let path = self.output.path().map(Path::to_owned);
-        let (is_summary, allow_partial) = (self.summary, self.allow_partial);
-        Ok(Report { format, is_summary, output, path, allow_partial, is_in_place: false })
+        let table_format = match format {
+            ReportFormat::Text if self.summary => Some(TableFormat::Tsv),
+            ReportFormat::Json if self.summary => Some(TableFormat::Json),
+            ReportFormat::Csv if self.summary => Some(TableFormat::Csv),
+            _ if self.columns.names().next().is_some() => {
+                return Err(usage_error("--columns picks from the table of --summary"));
+            }
+            _ => None,
+        };
+        let keys = || formats::summary_keys(self.grouping());
+        let summary = table_format.map(|format| TableWriter::new(format, keys(), &self.columns, &output));
+        let summary = summary.transpose()?.map(|table| table.preferring(SUMMARY_ESSENTIALS));
+        Ok(Report { format, summary, output, path, allow_partial: self.allow_partial, is_in_place: false })
     }
 }
 
 /// A report that is yet to be written.
 pub struct Report {
     format: ReportFormat,
-    is_summary: bool,
+    /// The table, if the report is a summary.
+    summary: Option<TableWriter>,
     output: Output,
     path: Option<PathBuf>,
     /// Whether a search with a part missing gets a warning and not an error.
@@ -120,7 +138,7 @@ pub struct Report {
 impl Report {
     /// Whether the report holds the whole totals as JSON, so that it can be read again.
     pub fn is_mergeable(&self) -> bool {
-        self.format == ReportFormat::Json && !self.is_summary
+        self.format == ReportFormat::Json && self.summary.is_none()
     }
 
     /// Where the report will go.
@@ -136,7 +154,7 @@ impl Report {
 
     /// Writes the report, and then fails if the totals are partial.
     pub fn write(self, totals: Totals, is_interrupted: bool) -> Result<()> {
-        let Self { format, output, path, allow_partial, is_in_place, is_summary, .. } = self;
+        let Self { format, output, path, allow_partial, is_in_place, summary } = self;
         let Totals { mut tally, has_merged, input_failure } = totals;
         let failure = if is_interrupted {
             Some(anyhow!(Interrupted))
@@ -150,15 +168,13 @@ impl Report {
         }
 
         let chart = |format| write_chart(&tally, &RenderOptions::default(), format, output.clone());
-        match format {
-            ReportFormat::Png => chart(ImageFormat::Png)?,
-            ReportFormat::Svg => chart(ImageFormat::Svg)?,
-            ReportFormat::Text if is_summary => formats::write_summary(&tally, TableFormat::Tsv, &output)?,
-            ReportFormat::Json if is_summary => formats::write_summary(&tally, TableFormat::Json, &output)?,
-            ReportFormat::Csv if is_summary => formats::write_summary(&tally, TableFormat::Csv, &output)?,
-            ReportFormat::Text => formats::write_text(&tally, output.clone())?,
-            ReportFormat::Json => formats::write_json(&tally, output.clone())?,
-            ReportFormat::Csv => formats::write_csv(&tally, &output)?,
+        match (summary, format) {
+            (Some(table), _) => formats::write_summary(&tally, table)?,
+            (None, ReportFormat::Png) => chart(ImageFormat::Png)?,
+            (None, ReportFormat::Svg) => chart(ImageFormat::Svg)?,
+            (None, ReportFormat::Text) => formats::write_text(&tally, output.clone())?,
+            (None, ReportFormat::Json) => formats::write_json(&tally, output.clone())?,
+            (None, ReportFormat::Csv) => formats::write_csv(&tally, &output)?,
         }
         if let Some(cause) = failure {
             output.finish_incomplete()?;

@@ -35,6 +35,7 @@ pub use error::ApgcodeError;
 pub(crate) use names::common_names;
 pub(crate) use names::home_rule;
 pub use names::{apgcode_named, common_name};
+pub(crate) use orientations::{CellMap, cubic_symmetries};
 
 use crate::cells::{Builder, Cells};
 use crate::rule::{Rule, Tiling};

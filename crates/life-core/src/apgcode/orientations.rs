@@ -3,7 +3,7 @@
 use crate::geometry::{Point, Transform};
 use crate::rule::{Rule, Tiling};
 
-type CellMap = fn(Point) -> Point;
+pub(crate) type CellMap = fn(Point) -> Point;
 
 /// Symmetries with their orders. Each element of the group is a product of one power of each.
 type Factors = [(CellMap, usize)];
@@ -53,13 +53,16 @@ impl Orientations {
             Tiling::Hexagonal => Self::Linear(all_or_identity(&Transform::HEX_ORIENTATIONS, rule)),
             Tiling::Triangular => Self::Composed(symmetries(TRIANGLES, rule)),
             Tiling::Pentagonal => Self::Composed(symmetries(PENTAGONS, rule)),
-            Tiling::Cubic => {
-                let [cubes, spheres] = [CUBES, SPHERES].map(|factors| symmetries(factors, rule));
-                Self::Composed(if spheres.len() > cubes.len() { spheres } else { cubes })
-            }
+            Tiling::Cubic => Self::Composed(cubic_symmetries(rule)),
             Tiling::Line => Self::Linear(Vec::new()),
         }
     }
+}
+
+/// The symmetries of a 3D rule, starting with the identity.
+pub(crate) fn cubic_symmetries(rule: &Rule) -> Vec<Vec<CellMap>> {
+    let [cubes, spheres] = [CUBES, SPHERES].map(|factors| symmetries(factors, rule));
+    if spheres.len() > cubes.len() { spheres } else { cubes }
 }
 
 pub(super) fn apply(maps: &[CellMap], point: Point) -> Point {

@@ -237,6 +237,17 @@ impl Cells {
         builder.finish()
     }
 
+    /// The exclusive or of the states at each position, which is live exactly where the two differ.
+    pub(crate) fn xor(&self, other: &Self) -> Result<Self, LimitError> {
+        let mut words = [&self.words[..], &other.words].concat();
+        // The stable sort only has to merge the two lists.
+        words.sort_by_key(Word::key);
+        let pairs = words.chunk_by(|a, b| a.key() == b.key());
+        let combined =
+            pairs.map(|pair| Word { bits: pair.iter().fold(0, |bits, word| bits ^ word.bits), ..pair[0] });
+        Self::from_sorted_words(combined.filter(|word| word.bits != 0).collect())
+    }
+
     /// Keeps only the cells inside a 3D box.
     pub(crate) fn cropped(&self, [columns, rows, layers]: &Box3) -> Result<Self, LimitError> {
         let mut builder = Builder::default();

@@ -16,7 +16,8 @@ use crate::text::excerpt;
 /// Overlays patterns that have the same rule. Where two have a live cell, the later pattern's state wins.
 ///
 /// The result keeps the generation if all the patterns agree on it, and otherwise restarts at 0 (or at 1, for odd
-/// generations of a rule that alternates). It keeps the name, author and comments only if all agree on all three.
+/// generations of a rule that alternates). The name, author and comments of a part do not describe the whole, so
+/// they are kept only if there is just one pattern.
 ///
 /// ```
 /// let mut merger = life_core::Merger::new("2o!".parse()?)?;
@@ -63,9 +64,7 @@ impl Merger {
         if pattern.generation != self.generation {
             self.generation %= rule_period;
         }
-        if pattern.metadata != self.metadata {
-            self.metadata = Metadata::default();
-        }
+        self.metadata = Metadata::default();
         Ok(self.overlay(pattern.storage)?)
     }
 

@@ -9,7 +9,8 @@ mod translate;
 pub use merge::Merger;
 use num_bigint::BigInt;
 use thiserror::Error;
-use transform::Isometry;
+pub(crate) use transform::Isometry;
+pub(crate) use translate::{floor_to_lattice, translate};
 
 use crate::cells::Cells;
 use crate::geometry::BigRect;
@@ -93,7 +94,7 @@ impl Pattern {
                 if must_keep_behaviour {
                     translate::check_behaviour(offset, &self.rule)?;
                 }
-                translate::translate(self.storage, offset, &self.rule)?
+                translate(self.storage, offset, &self.rule)?
             }
             Edit::Crop(rect) => crop(self.storage, rect)?,
             Edit::Turn(..) | Edit::Flip(_) | Edit::Transpose => {
@@ -122,7 +123,7 @@ impl Cells {
     }
 }
 
-fn crop(storage: CellStorage, rect: &BigRect) -> Result<CellStorage, LimitError> {
+pub(crate) fn crop(storage: CellStorage, rect: &BigRect) -> Result<CellStorage, LimitError> {
     let cells = match storage {
         CellStorage::List(cells) => cells,
         CellStorage::Quadtree(tree) => return CellStorage::from_quadtree(tree.cropped(rect)?),

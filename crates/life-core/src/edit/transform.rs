@@ -1,6 +1,7 @@
 //! Rotations and reflections of a pattern, on every tiling and grid.
 
 use super::{Axis, Edit, EditError, impossible};
+use crate::apgcode::{CellMap, cubic_symmetries};
 use crate::cells::Cells;
 use crate::geometry::{Point, Transform};
 use crate::limits::LimitError;
@@ -17,6 +18,8 @@ enum Step {
     TurnTriangles,
     QuarterTurnAboutX,
     QuarterTurnAboutY,
+    /// Any other linear map of 3D cells.
+    Map(CellMap),
 }
 
 impl Step {
@@ -29,6 +32,7 @@ impl Step {
             Self::TurnTriangles => Point::new_3d((x - y).div_euclid(2) - y, (x + y + 1).div_euclid(2) - 1, z),
             Self::QuarterTurnAboutX => Point::new_3d(x, -z, y),
             Self::QuarterTurnAboutY => Point::new_3d(z, y, -x),
+            Self::Map(map) => map(point),
         }
     }
 }
@@ -42,7 +46,7 @@ struct SourceAxis {
 }
 
 /// A rotation or reflection of a tiling, as the steps that take a cell's coordinates to its new coordinates.
-pub(super) struct Isometry {
+pub(crate) struct Isometry {
     steps: Vec<Step>,
     /// The grid afterwards. An isometry that exchanges x and y exchanges the width and the height too.
     pub(super) grid: Grid,
@@ -57,6 +61,24 @@ impl Isometry {
             _ => transpose_steps(rule.tiling())?,
         };
         Self { steps, grid: rule.grid() }.fit_to_grid(rule)
+    }
+
+    /// Every rotation and reflection that the tiling and the grid of `rule` have, starting with the identity.
+    pub(crate) fn all(rule: &Rule) -> Vec<Self> {
+        let tiling = rule.tiling();
+        let mut all: Vec<Vec<Step>> = Vec::new();
+        if tiling == Tiling::Cubic {
+            all.extend(
+                cubic_symmetries(rule).into_iter().map(|maps| maps.into_iter().map(Step::Map).collect()),
+            );
+        } else {
+            let angles = (0..360).step_by(tiling.smallest_turn() as usize);
+            let turns = Vec::from_iter(angles.flat_map(|degrees| turn_steps(Axis::Z, degrees, rule)));
+            for reflection in [Ok(Vec::new()), transpose_steps(tiling)].into_iter().flatten() {
+                all.extend(turns.iter().map(|turn| [&turn[..], &reflection].concat()));
+            }
+        }
+        all.into_iter().flat_map(|steps| Self { steps, grid: rule.grid() }.fit_to_grid(rule)).collect()
     }
 
     /// Appends the translation that puts the image of a bounded grid in its standard position.
@@ -121,7 +143,7 @@ impl Isometry {
     }
 
     /// Whether the isometry commutes with `rule`: a transformed pattern evolves as the original does, transformed.
-    pub(super) fn is_symmetry_of(&self, rule: &Rule) -> bool {
+    pub(crate) fn is_symmetry_of(&self, rule: &Rule) -> bool {
         rule.schedule().is_invariant_under(|point| self.apply(point), rule.states())
             && rule.grid().twist().is_none_or(|twisted| self.preserves_joined_edges(twisted))
     }
@@ -143,7 +165,7 @@ impl Isometry {
     }
 
     /// Transforms whole words or quadtree nodes where possible, and otherwise single cells.
-    pub(super) fn apply_to(&self, storage: CellStorage) -> Result<CellStorage, LimitError> {
+    pub(crate) fn apply_to(&self, storage: CellStorage) -> Result<CellStorage, LimitError> {
         let Some(transform) = self.as_square_transform() else {
             let images = storage.cells()?.states().map(|(point, state)| (self.apply(point), state));
             return Cells::from_states(images).map(CellStorage::List);

@@ -46,8 +46,15 @@ pub(super) fn check_behaviour(offset: &[BigInt; 3], rule: &Rule) -> Result<(), E
     Ok(())
 }
 
+/// The move that keeps the parity of the cells under `rule`, and is `offset` or else one cell left of it or above.
+pub(crate) fn floor_to_lattice([x, y, z]: [BigInt; 3], rule: &Rule) -> [BigInt; 3] {
+    let parities = Point::new(x.bit(0).into(), y.bit(0).into());
+    let correction = rule.lattice().floor(parities).minus(parities);
+    [x + correction.x, y + correction.y, z]
+}
+
 /// Moves the cells by `offset`. On the infinite plane, a list that would pass the coordinate limit becomes a quadtree.
-pub(super) fn translate(
+pub(crate) fn translate(
     storage: CellStorage,
     offset: &[BigInt; 3],
     rule: &Rule,

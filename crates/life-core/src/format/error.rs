@@ -104,6 +104,13 @@ pub enum ReadErrorKind {
     /// [`ReadOptions::live_mark`](super::ReadOptions::live_mark) settles it.
     #[error("{0}")]
     UnknownLiveMark(String),
+    /// A table does not show where its board is. [`ReadOptions::cells`](super::ReadOptions::cells) settles it.
+    #[error("{0}")]
+    UnknownBoard(String),
+    /// A table has a board on each row, but does not show its size.
+    /// [`ReadOptions::flattened`](super::ReadOptions::flattened) settles it.
+    #[error("{0}")]
+    UnknownBoardSize(String),
 }
 
 impl ReadErrorKind {
@@ -154,6 +161,8 @@ pub enum WarningKind {
     /// Either of two marks could be the live cell. [`ReadOptions::live_mark`](super::ReadOptions::live_mark)
     /// settles it.
     GuessedLiveMark,
+    /// A board could begin or end elsewhere. [`ReadOptions::cells`](super::ReadOptions::cells) settles it.
+    GuessedBoard,
     /// Any other doubt.
     Other,
 }
@@ -166,6 +175,10 @@ impl Warning {
 
     pub(super) fn at(line: u64, message: impl Into<String>) -> Self {
         Self { location: Location::at_line(line), message: message.into(), kind: WarningKind::Other }
+    }
+
+    pub(super) fn of(self, kind: WarningKind) -> Self {
+        Self { kind, ..self }
     }
 }
 
@@ -189,6 +202,9 @@ pub enum WriteError {
     /// The pattern would run differently once it was read back.
     #[error("this format would lose the {0}, so the pattern would run differently; use RLE")]
     WouldLose(Loss),
+    /// The boards of an array differ in size, or in their number of dimensions.
+    #[error("an array holds boards of only one size, and this one differs from the first")]
+    MixedGrids,
     /// The rule is in none of MCell's families.
     #[error("MCell has no rule like `{0}`; use RLE")]
     NotInMcell(String),

@@ -23,6 +23,9 @@ pub enum Format {
     Csv,
     /// MCell's `.mcl`.
     Mcell,
+    /// One array of numpy's for all the records, with a byte for each cell. It is written by
+    /// [`Writer::finish`](super::Writer::finish).
+    Npy,
 }
 
 /// A part of a pattern that is gone once the pattern has been written and read back.

@@ -16,6 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod array;
+mod cell_range;
 mod detect;
 mod error;
 mod input;
@@ -35,6 +37,8 @@ mod plaintext;
 mod rle;
 
 pub use apgcode::is_apgcode;
+pub use array::ArrayReader;
+pub use cell_range::CellRange;
 pub use board::{StripWriter, Table};
 pub use error::{Location, ReadError, ReadErrorKind, Warning, WarningKind, WriteError};
 pub use input::file_kind::FileKind;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::cell_range::CellRange;
 use super::kinds::Format;
+use crate::geometry::Size;
 use crate::rule::{CustomNeighbourhood, GridSpec, Resolver, Rule, RuleError, RuleFile, RuleSource, RuleSpec};
 
 /// Overrides for each record's rule and grid, and where `.rule` files come from.
@@ -19,10 +21,13 @@ use crate::rule::{CustomNeighbourhood, GridSpec, Resolver, Rule, RuleError, Rule
 pub struct ReadOptions {
     pub(super) rule: Option<Rule>,
     pub(super) grid: Option<GridSpec>,
+    pub(super) is_zero_based: bool,
     /// A custom neighbourhood, and B3/S23 on that neighbourhood for records that name no rule.
     pub(super) neighbours: Option<(CustomNeighbourhood, Rule)>,
     pub(super) resolver: Resolver,
     live_mark: Option<String>,
+    cells: Option<CellRange>,
+    flattened: Option<Size>,
     pub(super) is_input_complete: bool,
     /// The format of the file that will replace the input.
     pub(super) replacement: Option<Format>,
@@ -44,6 +49,13 @@ impl ReadOptions {
     #[must_use]
     pub fn grid(self, grid: GridSpec) -> Self {
         Self { grid: Some(grid), ..self }
+    }
+
+    /// Puts cell (0, 0) of a record that has no grid of its own in the top-left corner of the new [`grid`](Self::grid),
+    /// instead of centring the record.
+    #[must_use]
+    pub fn zero_based(self) -> Self {
+        Self { is_zero_based: true, ..self }
     }
 
     /// Runs each record's own rule on this neighbourhood. A rule set with [`rule`](Self::rule) is not affected.
@@ -77,6 +89,32 @@ impl ReadOptions {
     /// The mark that was set with [`live_mark`](Self::live_mark).
     pub fn chosen_live_mark(&self) -> Option<&str> {
         self.live_mark.as_deref()
+    }
+
+    /// Reads only this part of a workbook or a table. Any other input is then an error.
+    #[must_use]
+    pub fn cells(self, cells: CellRange) -> Self {
+        Self { cells: Some(cells), ..self }
+    }
+
+    /// The part that was set with [`cells`](Self::cells).
+    pub fn chosen_cells(&self) -> Option<&CellRange> {
+        self.cells.as_ref()
+    }
+
+    /// Declares that each row of a table or an array is a whole board of this size, row after row.
+    #[must_use]
+    pub fn flattened(self, size: Size) -> Self {
+        Self { flattened: Some(size), ..self }
+    }
+
+    /// The size that was set with [`flattened`](Self::flattened).
+    pub fn flattened_size(&self) -> Option<Size> {
+        self.flattened
+    }
+
+    pub(super) fn expects_table(&self) -> bool {
+        self.cells.is_some() || self.flattened.is_some()
     }
 
     /// Declares that reading the input never waits, as with a file. The reader may then look past the end of an

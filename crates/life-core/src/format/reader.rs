@@ -10,8 +10,9 @@ use super::input::context::ReadContext;
 use super::input::lines::{Lines, NOT_UTF8, UNDECODED};
 use super::kinds::{Format, Loss};
 use super::options::ReadOptions;
-use super::{Table, apgcode, board, life_10x, macrocell, mcell, plaintext, rle};
+use super::{CellRange, Table, apgcode, board, life_10x, macrocell, mcell, plaintext, rle};
 use crate::pattern::Pattern;
+use crate::text::excerpt;
 
 /// A format that a [`Reader`] can detect. The formats that can be written are in [`Format`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +73,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Creates a reader of the boards on one sheet of a workbook. A sheet with no board gives no pattern.
-    pub fn from_table(table: Table, options: ReadOptions) -> Self {
+    pub fn from_table(mut table: Table, options: ReadOptions) -> Self {
+        table.is_sheet = true;
         let context = ReadContext::new(Lines::new(Box::new(io::empty())), options);
         Self { context, state: State::Sheet(Box::new(table)), format: None }
     }
@@ -126,7 +128,7 @@ impl<'a> Reader<'a> {
             State::Done => return Ok(None),
             State::Boards(boards) => return Ok(boards.next()),
             State::Sheet(table) => {
-                let boards = board::read_table(context, mem::take(table), true)?;
+                let boards = board::read_table(context, mem::take(table))?;
                 return Ok(self.first_board(boards));
             }
             State::After(InputKind::Rle | InputKind::HeaderlessRle | InputKind::Macrocell) => {
@@ -142,6 +144,7 @@ impl<'a> Reader<'a> {
             detect(&mut context.lines, context.options.chosen_live_mark())?
         };
         let Some(kind) = kind else { return Ok(None) };
+        let kind = if context.options.expects_table() { as_table(kind, context)? } else { kind };
         self.state = State::After(kind);
 
         let (pattern, format) = match kind {
@@ -194,6 +197,19 @@ impl<'a> Reader<'a> {
         self.state = State::Boards(boards);
         self.format = Some(InputFormat::Matrix);
         Some(first)
+    }
+}
+
+/// The kind of a text for which the options give a range or a flattened size. Only a table can have those.
+#[cold]
+fn as_table(kind: InputKind, context: &ReadContext<'_>) -> Result<InputKind, ReadErrorKind> {
+    match (kind, context.options.chosen_cells().and_then(CellRange::sheet)) {
+        (_, Some(sheet)) => Err(ReadErrorKind::Format(format!(
+            "this is not a workbook, so it has no sheet `{}`; a range is written B9:E12",
+            excerpt(sheet)
+        ))),
+        (InputKind::Boards | InputKind::Plaintext(_) | InputKind::Life106, _) => Ok(InputKind::Boards),
+        _ => Err(ReadErrorKind::Format("this is a pattern, and not a table with rows and columns".into())),
     }
 }
 

@@ -148,6 +148,12 @@ impl Pattern {
         self.metadata.comments.iter().map(String::as_str)
     }
 
+    /// Whether this passes for a later step of the same run as `earlier`: it has the same name and rule, and a higher
+    /// generation.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        self.generation > earlier.generation && self.name() == earlier.name() && self.rule == earlier.rule
+    }
+
     /// Replaces the rule and its grid, without moving any cell. After an error the pattern is unchanged.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), PatternError> {
         let rule = rule.clone().with_grid(rule.grid())?;

@@ -73,6 +73,17 @@ impl CellStorage {
         }
     }
 
+    /// Cells that are live exactly where the two differ. A quadtree is not expanded, unless the other cells are 3D.
+    pub(crate) fn xor(&self, other: &Self) -> Result<Self, LimitError> {
+        let lists = [self, other].map(Self::as_list);
+        let has_depth =
+            lists.iter().flatten().flat_map(|cells| cells.layers()).any(|layers| layers != (0..=0));
+        if has_depth || lists.iter().all(Option::is_some) {
+            return self.cells()?.xor(other.cells()?).map(Self::List);
+        }
+        Self::from_quadtree(self.to_quadtree()?.xor(&*other.to_quadtree()?)?)
+    }
+
     pub(crate) fn population(&self) -> BigUint {
         match self {
             Self::List(cells) => cells.population().into(),

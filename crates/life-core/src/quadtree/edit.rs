@@ -1,4 +1,4 @@
-//! Moves, transforms, crops and overlays quadtrees.
+//! Moves, transforms, crops and combines quadtrees.
 //!
 //! Each operation memoises its result for every node, so its time depends on the number of distinct nodes and not
 //! on the number of cells.
@@ -158,8 +158,8 @@ impl MemoTransform<(NodeId, Edges)> {
 }
 
 impl MemoTransform<[NodeId; 2]> {
-    /// Combines two nodes of one level. Where both have a live cell, the state in `upper` wins.
-    fn overlay(&mut self, lower: NodeId, upper: NodeId) -> NodeId {
+    /// Combines two nodes of one level. Where one is empty the result is the other, and `join` combines two leaves.
+    fn combine(&mut self, lower: NodeId, upper: NodeId, join: fn(&Leaf, &Leaf) -> Leaf) -> NodeId {
         if lower == EMPTY {
             return upper;
         }
@@ -169,13 +169,11 @@ impl MemoTransform<[NodeId; 2]> {
         self.memoised([lower, upper], |this| {
             let (_, is_leaf) = split_id(lower);
             if is_leaf {
-                let lower = this.arena.leaf(lower);
-                let upper = this.arena.leaf(upper);
-                let leaf = array::from_fn(|plane| lower[plane] & !occupied(upper) | upper[plane]);
+                let leaf = join(this.arena.leaf(lower), this.arena.leaf(upper));
                 return this.arena.intern_leaf(leaf);
             }
             this.build_node(|this, quadrant| {
-                this.overlay(this.arena.children(lower)[quadrant], this.arena.children(upper)[quadrant])
+                this.combine(this.arena.children(lower)[quadrant], this.arena.children(upper)[quadrant], join)
             })
         })
     }
@@ -232,13 +230,24 @@ impl Quadtree {
 
     /// The cells of both trees. Where both have a live cell, the state in `upper` wins.
     pub(crate) fn overlaid_with(&self, upper: &Self) -> Result<Self, LimitError> {
+        self.combined(upper, |lower, upper| {
+            array::from_fn(|plane| lower[plane] & !occupied(upper) | upper[plane])
+        })
+    }
+
+    /// The exclusive or of the states at each position.
+    pub(crate) fn xor(&self, other: &Self) -> Result<Self, LimitError> {
+        self.combined(other, |own, other| array::from_fn(|plane| own[plane] ^ other[plane]))
+    }
+
+    fn combined(&self, upper: &Self, join: fn(&Leaf, &Leaf) -> Leaf) -> Result<Self, LimitError> {
         let level = self.level.max(upper.level);
         let mut copier = MemoTransform::<NodeId>::new(self.arena.clone());
         let upper_copy = copier.copy(&upper.arena, upper.root, Transform::IDENTITY, upper.planes);
         let mut memo = MemoTransform::<[NodeId; 2]>::new(copier.arena);
         let lower_root = memo.expand_by(self.root, level - self.level);
         let upper_root = memo.expand_by(upper_copy, level - upper.level);
-        let root = memo.overlay(lower_root, upper_root);
+        let root = memo.combine(lower_root, upper_root, join);
         Self::new(memo.arena, root, level)
     }
 }

@@ -25,3 +25,38 @@ pub fn split_quoted(line: &str, separator: char) -> Vec<String> {
 pub fn quote_field(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
+
+/// Calls `visit` with the text of each field. A run of spaces is one separator.
+pub(crate) fn for_each_field(line: &str, separator: char, visit: impl FnMut(&str)) {
+    let line = line.trim_matches(' ');
+    // Quotes that do not pair up are ordinary text.
+    let quotes = line.matches('"').count();
+    if quotes > 0 && quotes.is_multiple_of(2) {
+        split_quoted(line, separator).iter().map(String::as_str).for_each(visit);
+    } else if separator == ' ' {
+        line.split(' ').filter(|text| !text.is_empty()).for_each(visit);
+    } else {
+        line.split(separator).for_each(visit);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_fields_may_be_padded_and_hold_separators() {
+        for (line, separator, middle) in [
+            (r#""","a,""b""",1"#, ',', r#"a,"b""#),
+            (r#" "" , "a,b" , "1" "#, ',', "a,b"),
+            (r#"""   "a b"  1"#, ' ', "a b"),
+            (r#",a"b"c,1"#, ',', r#"a"b"c"#),
+            (r#"§"a§b"§"1""#, '§', "a§b"),
+            (r#","1,1"#, ',', r#""1"#),
+        ] {
+            let mut fields = Vec::new();
+            for_each_field(line, separator, |text| fields.push(text.trim().to_owned()));
+            assert_eq!(fields, ["", middle, "1"], "{line}");
+        }
+    }
+}

@@ -9,8 +9,11 @@
 //! ```
 
 mod fields;
+mod symbols;
 
+pub(crate) use fields::for_each_field;
 pub use fields::{quote_field, split_quoted};
+pub(crate) use symbols::symbols;
 
 /// Text longer than this many bytes gets no suggestions, which bounds the cost of computing edit distances.
 const MAX_TYPED_BYTES: usize = 64;

@@ -1,8 +1,10 @@
-//! The output formats: images, animations, the data of web pages, text, terminal lines, contact sheets, strips, plots and charts.
+//! The output formats: images, animations, the data of web pages, text, terminal lines, contact sheets, strips, plots, charts,
+//! differences and workbooks.
 
 pub(crate) mod animation;
 pub(crate) mod ansi;
 pub(crate) mod chart;
+pub(crate) mod difference;
 mod framing;
 mod lzw;
 pub(crate) mod plot;
@@ -13,3 +15,5 @@ pub(crate) mod terminal;
 pub(crate) mod text;
 mod thumbnail;
 pub mod web;
+#[cfg(feature = "workbook")]
+pub(crate) mod workbook;

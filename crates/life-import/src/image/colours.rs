@@ -11,7 +11,7 @@ const WHITE: u32 = 3 * 255;
 const MAX_FAINT_CONTRAST: u32 = WHITE / 4;
 
 /// Whether the user's word for the live cells means the dark ones. `None` if it names no shade.
-pub(super) fn means_dark(word: &str) -> Option<bool> {
+pub(crate) fn means_dark(word: &str) -> Option<bool> {
     match word.to_ascii_lowercase().as_str() {
         "dark" | "black" => Some(true),
         "light" | "white" => Some(false),
@@ -42,6 +42,7 @@ pub(super) fn live_colour(
     };
     if dark == light {
         let is_live = match is_dark_live {
+            _ if dark == TRANSPARENT => false,
             Some(is_dark_live) => is_dark_live == (brightness(dark) < WHITE / 2),
             None if brightness(dark) == WHITE || has_faint_lines(dark) => false,
             None if line_colour.is_some() => true,
@@ -53,8 +54,9 @@ pub(super) fn live_colour(
         return Ok(is_live.then_some(dark));
     }
     let is_dark_live = match is_dark_live {
+        // The background shows through what is transparent, so that is light only beside cells that are nearly black.
+        _ if light == TRANSPARENT => is_dark_live != Some(false) || brightness(dark) > MAX_FAINT_CONTRAST / 2,
         Some(is_dark_live) => is_dark_live,
-        None if light == TRANSPARENT => true,
         // Grid lines are usually close to the background, but a worksheet has dark lines on white.
         None if has_faint_lines(dark) != has_faint_lines(light)
             && has_faint_lines(light) == is_light_purer(dark, light) =>

@@ -1,12 +1,6 @@
-//! A rectangle of colours, and its decoding from PNG.
+//! A rectangle of colours.
 
-use std::io::Cursor;
-
-use life_core::format::ReadErrorKind;
-use png::{Decoder, Transformations};
-
-use super::check_size;
-use crate::error::damaged;
+use image::DynamicImage;
 
 /// Red, green, blue and opacity.
 pub(super) type Colour = [u8; 4];
@@ -21,25 +15,12 @@ pub(super) struct Pixels {
 }
 
 impl Pixels {
-    /// Decodes a PNG, or the first frame of an animated one.
-    pub(super) fn from_png(bytes: &[u8]) -> Result<Self, ReadErrorKind> {
-        let unreadable = |error| damaged("PNG image", error);
-        let mut decoder = Decoder::new(Cursor::new(bytes));
-        decoder.set_transformations(Transformations::normalize_to_color8());
-        let header = decoder.read_header_info().map_err(unreadable)?;
-        check_size(header.width, header.height)?;
-        let mut reader = decoder.read_info().map_err(unreadable)?;
-        let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
-        let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
-        let pixels = samples[..frame.buffer_size()].chunks_exact(frame.color_type.samples());
-        let colours = pixels.map(|pixel| match *pixel {
-            [grey] => [grey, grey, grey, u8::MAX],
-            [grey, opacity @ 1..=u8::MAX] => [grey, grey, grey, opacity],
-            [red, green, blue] => [red, green, blue, u8::MAX],
-            [red, green, blue, opacity @ 1..=u8::MAX] => [red, green, blue, opacity],
-            _ => TRANSPARENT,
-        });
-        Ok(Self { width: frame.width as usize, colours: colours.collect() })
+    /// `None` if the image has no pixels.
+    pub(super) fn new(image: DynamicImage) -> Option<Self> {
+        let image = image.into_rgba8();
+        let visible = |&colour: &Colour| if colour[3] == 0 { TRANSPARENT } else { colour };
+        let colours: Vec<_> = image.as_chunks().0.iter().map(visible).collect();
+        (!colours.is_empty()).then_some(Self { width: image.width() as usize, colours })
     }
 
     pub(super) fn height(&self) -> usize {

@@ -1,85 +1,105 @@
-//! A table that lists the live cells under a header such as `x,y` or `row,column`.
+//! A table that lists the live cells: under a header such as `x,y` or `row,column`, or as bare pairs.
 
+use rustc_hash::FxHashSet;
+
+use super::marks::is_among;
 use super::table::{Field, Row, Table};
 use crate::format::error::{AtLine, ReadError, ReadErrorKind};
 use crate::format::input::context::{RawRecord, check_state};
 use crate::geometry::Point;
 use crate::rule::Rule;
 
-const X_NAMES: [&str; 3] = ["x", "col", "column"];
-const Y_NAMES: [&str; 2] = ["y", "row"];
-const STATE_NAMES: [&str; 4] = ["state", "alive", "live", "value"];
+/// The names of the columns for x, for y and for the state.
+const NAMES: [&[&str]; 3] = [&["x", "col", "column"], &["y", "row"], &["state", "alive", "live", "value"]];
 
-fn is_among(names: &[&str], word: &str) -> bool {
-    names.iter().any(|name| name.eq_ignore_ascii_case(word))
+/// Where the words name x, y and the state, if they name both coordinates.
+pub(super) fn named_columns(words: &[&str]) -> Option<(usize, usize, Option<usize>)> {
+    let [x, y, state] = NAMES.map(|names| words.iter().position(|word| is_among(names, word)));
+    Some((x?, y?, state))
 }
 
-/// Whether the words name the two coordinates, and perhaps the state. A data frame's index has an empty name.
-pub(super) fn is_header<'a>(words: impl Iterator<Item = &'a str>) -> bool {
-    let mut counts = [0; 3];
-    for word in words.filter(|word| !word.is_empty()) {
-        let lists: [&[&str]; 3] = [&X_NAMES, &Y_NAMES, &STATE_NAMES];
-        let Some(index) = lists.iter().position(|names| is_among(names, word)) else { return false };
-        counts[index] += 1;
-    }
-    matches!(counts, [1, 1, 0 | 1])
-}
-
-/// Reads the table as a list of cells, or returns `None` if it has no header above rows of numbers.
+/// Reads the table as a list of cells, or returns `None` if it is not one.
 pub(super) fn read(table: &Table, rule: &Rule) -> Result<Option<RawRecord>, ReadError> {
-    let has_numbers = |row: &Row| row.filled().any(|field| integer(table, field).is_some());
-    let headings = table.rows.iter().take_while(|row| !has_numbers(row)).count();
-    let header = table.rows[..headings].iter().rfind(|row| row.filled().next().is_some());
-    let Some(header) = header else { return Ok(None) };
-    let column = |names| header.fields.iter().position(|&field| is_among(names, table.text(field)));
-    let (Some(x), Some(y)) = (column(&X_NAMES), column(&Y_NAMES)) else { return Ok(None) };
-    if headings == table.rows.len() {
+    let rows: Vec<_> = table.rows.iter().filter(|row| !row.is_blank()).collect();
+    let has_numbers = |row: &&Row| row.filled().any(|field| integer(table, field).is_some());
+    let Some((headings, rows)) = rows.iter().position(has_numbers).map(|top| rows.split_at(top)) else {
         return Ok(None);
-    }
-    if !is_header(header.filled().map(|field| table.text(field))) {
+    };
+    let is_coordinate = |field: Field| integer(table, field).is_some() && !field.is_state(rule.states());
+    let words: Vec<_> =
+        headings.last().iter().flat_map(|row| &row.fields).map(|&field| table.text(field)).collect();
+    // A data frame's index has an empty name.
+    let word_count = words.iter().filter(|word| !word.is_empty()).count();
+    let (rows, (x, y, state_column)) = match named_columns(&words) {
+        Some(columns @ (.., state)) if word_count == 2 + state.iter().len() => (rows, columns),
         // Letters such as W, X and Y may label the columns of a board, whose values are then all states.
-        let is_coordinate =
-            |field| integer(table, field).is_some_and(|n| !(0..rule.states().into()).contains(&n));
-        if table.rows[headings..]
-            .iter()
-            .any(|row| [x, y].iter().any(|&column| is_coordinate(row.field(column))))
+        Some((x, y, _))
+            if rows.iter().any(|row| is_coordinate(row.field(x)) || is_coordinate(row.field(y))) =>
         {
             let cause = "a list of cells can have only the columns x, y and state; remove the others";
-            return Err(ReadErrorKind::Syntax(cause.into()).at(header.line));
+            return Err(ReadErrorKind::Syntax(cause.into()).at(headings[headings.len() - 1].line));
         }
-        return Ok(None);
-    }
-    let state_column = column(&STATE_NAMES);
-
+        _ if table.is_sheet || table.is_picture => return Ok(None),
+        _ if let Some(pairs) = bare_pairs(table, rows, word_count > 1, rule.states())? => {
+            (pairs, (0, 1, None))
+        }
+        _ => return Ok(None),
+    };
     let mut record = RawRecord::default();
-    for row in table.rows[headings..].iter().filter(|row| row.filled().next().is_some()) {
-        let error = |column, cause| ReadErrorKind::Syntax(format!("{} {cause}", table.describe(row, column)));
-        if let Some(extra) = (header.fields.len()..row.fields.len()).find(|&at| row.field(at) != Field::Empty)
-        {
-            return Err(error(extra, "has no heading").at(row.line));
+    for row in rows {
+        let error =
+            |x, cause| ReadErrorKind::Syntax(format!("{} {cause}", table.describe(row, x))).at(row.line);
+        if let Some(extra) = (words.len().max(2)..row.fields.len()).find(|&x| row.field(x).is_filled()) {
+            return Err(error(extra, "has no heading"));
         }
-        let number = |column| {
-            integer(table, row.field(column))
-                .ok_or_else(|| error(column, "is not a whole number").at(row.line))
-        };
-        let state = match state_column {
-            Some(column) => {
-                let state = number(column)?.try_into().unwrap_or(u16::MAX);
-                check_state(rule, state, || table.describe(row, column)).at(row.line)?
-            }
-            None => 1,
-        };
+        let number = |x| integer(table, row.field(x)).ok_or_else(|| error(x, "is not a whole number"));
+        let state = state_column.map_or(Ok(1), |x| {
+            let state = number(x)?.try_into().unwrap_or(u16::MAX);
+            check_state(rule, state, || table.describe(row, x)).at(row.line)
+        })?;
         record.cells.put_run(Point::new(number(x)?, number(y)?), 1, state).at(row.line)?;
     }
     Ok(Some(record))
 }
 
-fn integer(table: &Table, field: Field) -> Option<i64> {
-    match field {
-        Field::Number(number) => Some(number.into()),
-        _ => {
-            let text = table.text(field).replace('−', "-");
-            text.strip_suffix(".0").unwrap_or(&text).parse().ok()
-        }
+/// The pairs of a list with no header, which may start with their number. `None` if they could be a narrow board.
+fn bare_pairs<'a>(
+    table: &Table,
+    rows: &'a [&Row],
+    has_header: bool,
+    states: u16,
+) -> Result<Option<&'a [&'a Row]>, ReadError> {
+    let count = integer(table, rows[0].field(0)).filter(|_| rows[0].filled().count() == 1);
+    let pairs = &rows[count.iter().len()..];
+    let is_pair =
+        |row: &&Row| row.filled().count() == 2 && (0..2).all(|x| integer(table, row.field(x)).is_some());
+    let coordinates =
+        |rows: &[&Row]| rows.iter().flat_map(|row| row.filled()).filter(|f| !f.is_state(states)).count();
+    let is_size = rows[0].fields.contains(&Field::Number(2))
+        && rows[0].fields.contains(&Field::Number(rows.len() as u32 - 1));
+    if !pairs.iter().all(is_pair)
+        || count.is_none() && (has_header || is_size && coordinates(&rows[1..]) == 0)
+    {
+        return Ok(None);
     }
+    // One number that is not a state is a mistake in a board, unless there are three rows or more and all differ.
+    let are_distinct =
+        pairs.iter().map(|row| row.slice(&(0..2))).collect::<FxHashSet<_>>().len() == pairs.len().max(3);
+    let is_counted = count.is_none_or(|count| count == pairs.len() as i64);
+    let is_list =
+        coordinates(pairs) > 1 || are_distinct && (coordinates(pairs) == 1 || count.is_some() && is_counted);
+    if is_list && !is_counted {
+        let cause = format!("this line should give the number of cells, but {} are listed", pairs.len());
+        return Err(ReadErrorKind::Syntax(cause).at(rows[0].line));
+    }
+    Ok(is_list.then_some(pairs))
+}
+
+fn integer(table: &Table, field: Field) -> Option<i64> {
+    if let Field::Number(number) = field {
+        return Some(number.into());
+    }
+    // 01 is a row of cells.
+    let text = Some(table.text(field)).filter(|text| !text.starts_with('0'))?.replace('−', "-");
+    text.strip_suffix(".0").unwrap_or(&text).parse().ok()
 }

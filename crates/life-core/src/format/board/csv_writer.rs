@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use num_bigint::BigUint;
 
 use crate::format::error::WriteError;
-use crate::format::output::losses::offset_from_centre;
+use crate::format::output::losses::padded;
 use crate::format::syntax::picture;
-use crate::geometry::{Point, Rect, Size};
+use crate::geometry::{Rect, Size};
 use crate::limits::MAX_BOX_CELLS;
 use crate::pattern::Pattern;
-use crate::rule::{Rule, Tiling};
+use crate::rule::Tiling;
 use crate::text::quote_field;
 
 /// The field between two steps of a game. Without the space, a spreadsheet would take it for a formula.
@@ -98,16 +98,6 @@ impl CsvWriter {
     }
 }
 
-/// Adds two columns or rows where the grid is unbounded, if centring `area` would change the parity of its cells.
-fn padded(area: Rect, rule: &Rule) -> Rect {
-    let [columns, rows, _] = rule.grid().axes().map(|axis| if axis.cells().is_none() { 2 } else { 0 });
-    [(0, 0), (columns, 0), (0, rows), (columns, rows)]
-        .into_iter()
-        .filter_map(|(x, y)| Rect::spanning(area.top_left(), area.bottom_right().plus(Point::new(x, y))))
-        .find(|&area| rule.lattice().allows(offset_from_centre(area)))
-        .unwrap_or(area)
-}
-
 /// A CSV field for a name. A name that could be taken for a cell, a label or a formula gets a prefix.
 fn name_as_title(name: &str) -> String {
     let is_word = name.chars().take(3).filter(|c| c.is_alphabetic()).count() == 3;
@@ -167,12 +157,7 @@ impl<W: Write> StripWriter<W> {
         if pattern.rule().tiling() == Tiling::Cubic {
             return Err(WriteError::Layers);
         }
-        let starts_game = self.game.last().is_some_and(|last| {
-            pattern.generation() <= last.generation()
-                || pattern.name() != last.name()
-                || pattern.rule() != last.rule()
-        });
-        if starts_game {
+        if self.game.last().is_some_and(|last| !pattern.continues(last)) {
             self.write_game()?;
         }
         self.area = self.area.into_iter().chain(picture::rect_to_write(&pattern)?).reduce(Rect::union);

@@ -1,25 +1,23 @@
 //! Finds the lists of rows in JSON, in source code, and in what numpy prints.
 //!
 //! ```text
-//! grid = [[0, 1, 0],      [[0 1 0]      [".#.",
-//!         [0, 0, 1]]       [0 0 1]]      "..#"]
+//! grid = [[0, 1, 0],      [[0 1 0]      [".#.",      [{"x": 1, "y": 0},
+//!         [0, 0, 1]]       [0 0 1]]      "..#"]       {"x": 2, "y": 1}]
 //! ```
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_till};
 use nom::character::complete::{char, multispace1, one_of};
-use nom::combinator::recognize;
+use nom::combinator::{recognize, verify};
 use nom::multi::{many0_count, many1};
 use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
-use super::symbols::symbols;
+use super::cell_list::named_columns;
 use super::table::Table;
 use crate::format::error::{ReadError, ReadErrorKind};
 use crate::format::input::lines::Line;
-
-const OPENING: &str = "[({";
-const CLOSING: &str = "])}";
+use crate::text::symbols;
 
 /// A list of rows, each as the text between its brackets or quotes.
 type Rows<'a> = Vec<&'a str>;
@@ -44,11 +42,20 @@ pub(super) fn tables(lines: &[Line], states: u16) -> Result<Vec<Table>, ReadErro
     let to_table = |rows: Rows<'_>| {
         let mut table = Table::default();
         table.is_picture = has_strings;
-        if !has_strings && are_coordinates(&rows, &text[..offset_of(rows[0])], states) {
+        let keys = keys(rows[0]).filter(|_| !has_strings);
+        if let Some(keys) = &keys {
+            table.push_row(line_of(rows[0]), keys);
+        } else if !has_strings && are_coordinates(&rows, &text[..offset_of(rows[0])], states) {
             table.push_row(line_of(rows[0]), ["x", "y"]);
         }
         for row in rows {
-            table.push_row(line_of(row), if has_strings { symbols(row).collect() } else { items(row) });
+            let items = if has_strings { symbols(row).collect() } else { items(row) };
+            let value =
+                |key: &&str| items.chunks_exact(2).find(|pair| pair[0] == *key).map_or("", |pair| pair[1]);
+            table.push_row(
+                line_of(row),
+                keys.as_ref().map_or(items.clone(), |keys| keys.iter().map(value).collect()),
+            );
         }
         table
     };
@@ -81,7 +88,7 @@ fn find_lists<'a>(text: &'a str, row: fn(&str) -> IResult<&str, &str>) -> Result
             rest = if is_comment { rest.trim_start_matches(|c| c != '\n') } else { rest };
             continue;
         }
-        let starts_with_list = rest.trim_start().starts_with('[');
+        let starts_with_list = rest.trim_start().starts_with(['[', '{']);
         rest = filler(rest).map_or(rest, |(after, _)| after);
         let Ok((after, rows)) = many1(terminated(row, filler)).parse(rest) else { continue };
         // `zeros((5, 5))` and `grid["a"]` are not boards.
@@ -103,7 +110,14 @@ fn filler(text: &str) -> IResult<&str, usize> {
 }
 
 fn bracketed_row(text: &str) -> IResult<&str, &str> {
-    delimited(one_of(OPENING), is_not("[](){}:"), one_of(CLOSING)).parse(text)
+    let inside = verify(is_not("[](){}"), |row: &str| !row.contains(':') || keys(row).is_some());
+    delimited(one_of("[({"), inside, one_of("])}")).parse(text)
+}
+
+/// The keys of an object that gives the coordinates of a cell.
+fn keys(row: &str) -> Option<Vec<&str>> {
+    let keys: Vec<_> = items(row).into_iter().step_by(2).collect();
+    (row.contains(':') && named_columns(&keys).is_some()).then_some(keys)
 }
 
 fn string_row(text: &str) -> IResult<&str, &str> {
@@ -111,10 +125,10 @@ fn string_row(text: &str) -> IResult<&str, &str> {
     alt((quoted('"'), quoted('\''))).parse(text)
 }
 
-/// The items of a row without their quotes. They are separated by commas, or else by white space.
+/// The items of a row without their quotes. They are separated by commas, colons or white space.
 fn items(row: &str) -> Vec<&str> {
     let mut items = Vec::new();
-    let is_separator = |c: char| c == ',' || c.is_whitespace();
+    let is_separator = |c: char| c == ',' || c == ':' || c.is_whitespace();
     let mut rest = row.trim_start_matches(is_separator);
     while !rest.is_empty() {
         let (after, item) = string_row(rest).unwrap_or_else(|_| {

@@ -1,13 +1,12 @@
 //! Rows of fields: what every kind of board becomes before anything is known about its cells.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::format::error::{Warning, WarningKind};
 use crate::text::excerpt;
-
-/// Row or column numbers are recognised only in a run this long, since `0,1` is a row of cells.
-const MIN_LABELS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Field {
@@ -16,11 +15,47 @@ pub(super) enum Field {
     Number(u32),
     /// Any other text, as an index into the table's texts.
     Text(u32),
+    /// A spreadsheet's error value, such as `#REF!`, as an index into the texts.
+    Error(u32),
     /// An arrow between two boards.
     Arrow,
     /// The number or letter of a row or a column.
     Label,
+    /// A number that gives the height or the width of the boards below it.
+    Side(u32),
+    /// Any other number that is not a cell, such as a total.
+    Figure(u32),
 }
+
+impl Field {
+    pub(super) const DEAD: Self = Self::Number(0);
+
+    /// An error value counts, so that it is reported as a part of the board that it touches.
+    pub(super) fn is_cell(self) -> bool {
+        matches!(self, Self::Number(..256) | Self::Error(_))
+    }
+
+    /// Whether this is a cell under a rule with so many states.
+    pub(super) fn is_state(self, states: u16) -> bool {
+        self.is_cell() && !matches!(self, Self::Number(state) if state >= states.into())
+    }
+
+    pub(super) fn is_filled(self) -> bool {
+        self != Self::Empty
+    }
+
+    /// What a cell-like field becomes once it is known not to be a cell.
+    pub(super) fn into_figure(self) -> Self {
+        match self {
+            Self::Number(number) => Self::Figure(number),
+            Self::Error(index) => Self::Text(index),
+            _ => self,
+        }
+    }
+}
+
+/// The columns of a whole row.
+pub(super) const ALL: Range<usize> = 0..usize::MAX;
 
 #[derive(Clone, Debug)]
 pub(super) struct Row {
@@ -41,7 +76,28 @@ impl Row {
     }
 
     pub(super) fn filled(&self) -> impl Iterator<Item = Field> + '_ {
-        self.fields.iter().copied().filter(|&field| field != Field::Empty)
+        self.fields.iter().copied().filter(|field| field.is_filled())
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.filled().next().is_none()
+    }
+
+    pub(super) fn has_cells(&self) -> bool {
+        self.fields.iter().any(|field| field.is_cell())
+    }
+
+    pub(super) fn replace(&mut self, columns: Range<usize>, replace: impl Fn(Field) -> Field) {
+        self.fields
+            .iter_mut()
+            .take(columns.end)
+            .skip(columns.start)
+            .for_each(|field| *field = replace(*field));
+    }
+
+    /// A warning that a board could begin or end elsewhere than this row suggests.
+    pub(super) fn doubt(&self, message: impl Into<String>) -> Warning {
+        Warning::at(self.line, message).of(WarningKind::GuessedBoard)
     }
 }
 
@@ -67,11 +123,16 @@ pub struct Table {
     pub(super) first_column: usize,
     /// Whether the fields were typed with at most blanks between them, and not as a table.
     pub(super) is_picture: bool,
+    /// Whether the table is a sheet of a workbook, which need not hold a board.
+    pub(in crate::format) is_sheet: bool,
     texts: Vec<String>,
-    text_indices: FxHashMap<String, u32>,
+    fields_of_texts: FxHashMap<String, Field>,
 }
 
 impl Table {
+    /// The value to give for a formula that was never computed. It is an error within a board.
+    pub const UNCOMPUTED: &str = "#UNCOMPUTED!";
+
     /// A table whose rows start in this column of the sheet, counted from 0. Messages give the sheet's columns.
     pub fn starting_at_column(first_column: usize) -> Self {
         Self { first_column, ..Self::default() }
@@ -85,31 +146,28 @@ impl Table {
 
     /// The field for `text`, which is stored if it is new.
     pub(super) fn parse(&mut self, text: &str) -> Field {
-        self.find(text).unwrap_or_else(|| {
-            let index = self.texts.len() as u32;
-            self.texts.push(normalise(text).to_owned());
-            self.text_indices.insert(normalise(text).to_owned(), index);
-            Field::Text(index)
-        })
-    }
-
-    /// The field for `text`, unless that is text which the table does not hold.
-    pub(super) fn find(&self, text: &str) -> Option<Field> {
         if let [digit @ b'0'..=b'9'] = text.as_bytes() {
-            return Some(Field::Number(u32::from(digit - b'0')));
+            return Field::Number(u32::from(digit - b'0'));
         }
         match normalise(text) {
-            "" => Some(Field::Empty),
-            text if let Some(&index) = self.text_indices.get(text) => Some(Field::Text(index)),
-            text if is_arrow(text) => Some(Field::Arrow),
-            text => parse_number(text).map(Field::Number),
+            "" => Field::Empty,
+            text if let Some(&field) = self.fields_of_texts.get(text) => field,
+            text if is_arrow(text) => Field::Arrow,
+            text if let Some(number) = parse_number(text) => Field::Number(number),
+            text => {
+                let index = self.texts.len() as u32;
+                let field = if is_error(text) { Field::Error(index) } else { Field::Text(index) };
+                self.texts.push(text.to_owned());
+                self.fields_of_texts.insert(text.to_owned(), field);
+                field
+            }
         }
     }
 
-    /// The text of a [`Field::Text`], and an empty string for any other field.
+    /// The text of a field, which is empty for a number or any other field that is not stored as text.
     pub(super) fn text(&self, field: Field) -> &str {
         match field {
-            Field::Text(index) => &self.texts[index as usize],
+            Field::Text(index) | Field::Error(index) => &self.texts[index as usize],
             _ => "",
         }
     }
@@ -117,9 +175,10 @@ impl Table {
     /// A field as messages name it.
     pub(super) fn quote(&self, field: Field) -> String {
         match field {
-            Field::Number(number) => format!("`{number}`"),
+            Field::Number(number) | Field::Side(number) | Field::Figure(number) => format!("`{number}`"),
             Field::Arrow => "the arrow".into(),
             Field::Label => "the label".into(),
+            _ if self.text(field) == Self::UNCOMPUTED => "the formula".into(),
             _ => format!("`{}`", excerpt(self.text(field))),
         }
     }
@@ -130,80 +189,48 @@ impl Table {
         format!("{field} in row {}, column {}", row.line, self.first_column + column + 1)
     }
 
-    pub(super) fn width(&self) -> usize {
-        self.rows.iter().map(|row| row.fields.len()).max().unwrap_or(0)
+    /// Whether a field is text that nobody would have typed for a cell.
+    pub(super) fn is_word(&self, field: Field) -> bool {
+        matches!(field, Field::Text(_)) && (has_word(self.text(field)) || self.text(field).ends_with(':'))
     }
 
-    /// Replaces the numbers and letters of rows and columns by [`Field::Label`]. Numbers that are all below
-    /// `states` may be cells, and are kept.
-    pub(super) fn find_labels(&mut self, states: u16) {
-        let mut is_above_cells = true;
-        for index in 0..self.rows.len() {
-            let fields = &self.rows[index].fields;
-            let has_corner = is_above_cells && fields.first() == Some(&Field::Empty);
-            if self.is_column_labels(fields, if has_corner { 0 } else { states }) {
-                let filled = self.rows[index].fields.iter_mut().filter(|field| **field != Field::Empty);
-                filled.for_each(|field| *field = Field::Label);
-            }
-            is_above_cells &= !self.rows[index].filled().any(|field| matches!(field, Field::Number(..256)));
-        }
-        let mut top = 0;
-        while top < self.rows.len() {
-            top += self.find_row_labels(top, states);
-        }
+    pub(super) fn has(&self, field: Field) -> bool {
+        self.rows.iter().any(|row| row.fields.contains(&field))
     }
 
-    /// Whether a row holds only runs that count up, and perhaps a word before each.
-    fn is_column_labels(&self, fields: &[Field], states: u16) -> bool {
-        let is_word = |field: &Field| *field == Field::Empty || self.text(*field).chars().nth(1).is_some();
-        let mut runs = fields.split(is_word).filter(|run| !run.is_empty()).peekable();
-        runs.peek().is_some() && runs.all(|run| self.count_labels(run.iter().copied(), states) == run.len())
-    }
-
-    /// Marks the row labels that start in row `top`. Returns the number of rows that need no further search.
-    fn find_row_labels(&mut self, top: usize, states: u16) -> usize {
-        let is_number = |field| matches!(field, Field::Number(_));
-        let width = self.rows[top].fields.len();
-        let mut height = 1;
-        // With fewer than two columns after it, a column that counts up may hold coordinates.
-        for column in 0..width.saturating_sub(2) {
-            let follows_number = column > 0 && is_number(self.rows[top].field(column - 1))
-                || top > 0 && is_number(self.rows[top - 1].field(column));
-            if follows_number || column > 0 && self.rows[top].field(column - 1) != Field::Empty {
-                continue;
-            }
-            let count = self.count_labels(self.rows[top..].iter().map(|row| row.field(column)), states);
-            if count > 0 && !self.rows.get(top + count).is_some_and(|row| is_number(row.field(column))) {
-                self.rows[top..top + count].iter_mut().for_each(|row| row.fields[column] = Field::Label);
-                height = height.max(count);
-            }
-        }
-        height
-    }
-
-    /// How many of `fields` count up from 0, 1 or A. Returns 0 if they are too few, or could all be cells.
-    fn count_labels(&self, fields: impl Iterator<Item = Field>, states: u16) -> usize {
-        let mut fields = fields.peekable();
-        let (count, may_be_cells) = match fields.peek() {
-            Some(&Field::Number(first @ (0 | 1))) => {
-                let count = fields.zip(first..).take_while(|&(field, n)| field == Field::Number(n)).count();
-                (count, first as usize + count <= states.into())
-            }
-            _ => {
-                let is_letter = |field, letter| self.text(field).as_bytes().eq_ignore_ascii_case(&[letter]);
-                (
-                    fields.zip(b'A'..=b'Z').take_while(|&(field, letter)| is_letter(field, letter)).count(),
-                    false,
-                )
-            }
+    /// Keeps only these rows and columns of the sheet, counted from 0. They may reach beyond the table.
+    pub(super) fn crop(&mut self, rows: Range<usize>, columns: &Range<usize>) {
+        let top = self.rows.first().filter(|_| self.is_sheet).map_or(0, |row| row.line.saturating_sub(1));
+        let left = std::mem::replace(&mut self.first_column, columns.start);
+        let crop_row = |y: usize| {
+            let row = self.rows.get(y.wrapping_sub(top as usize));
+            let fields = row.map(|row| repeat_n(Field::Empty, left).chain(row.fields.iter().copied()));
+            let fields = fields.into_iter().flatten().take(columns.end).skip(columns.start).collect();
+            Row { line: row.map_or(y as u64 + 1, |row| row.line), fields }
         };
-        if count < MIN_LABELS || may_be_cells { 0 } else { count }
+        self.rows = rows.map(crop_row).collect();
     }
 }
 
 /// Removes blanks, and the selectors that only choose between the plain and the coloured form of an emoji.
 fn normalise(text: &str) -> &str {
     text.trim().trim_end_matches(['\u{fe0e}', '\u{fe0f}'])
+}
+
+/// Whether `text` has three different letters. A row of cells has at most two.
+pub(super) fn has_word(text: &str) -> bool {
+    let mut letters = text.chars().filter(|c| c.is_alphabetic());
+    let first = letters.next();
+    let second = letters.find(|&c| Some(c) != first);
+    letters.any(|c| Some(c) != first && Some(c) != second)
+}
+
+/// Whether `text` is an error value in any language, such as `#REF!`, `#NAME?`, `#N/A` or LibreOffice's `Err:502`.
+fn is_error(text: &str) -> bool {
+    let name = text.strip_prefix('#').and_then(|name| name.strip_suffix(['!', '?'])).unwrap_or_default();
+    has_word(name) && !name.contains(|c: char| c.is_lowercase() || c == ' ')
+        || ["#N/A", "#NV", "#N/D", "#N/B"].contains(&text)
+        || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
 /// Whether `text` is an arrow such as `--->`, `=>` or `→`.

@@ -7,31 +7,54 @@
 //! 0 1 0       0 0 0         -X-
 //! ```
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::symbols::{is_one_symbol, symbols};
+use super::blocks::runs;
+use super::marks::{is_usually_dead, may_be_mark};
 use super::table::{Field, Row, Table, is_arrow, parse_number};
-use super::{cell_list, delimited, marks};
 use crate::format::input::lines::Line;
+use crate::text::{for_each_field, symbols};
 
 /// Boards with blanks between their cells are separate if at least this many blanks part them in every row.
 const MIN_BOARD_GAP: usize = 3;
 
 pub(super) fn table(mut lines: Vec<Line>, states: u16) -> Table {
-    for line in lines.iter_mut().filter(|line| line.text.contains('>') || !line.text.is_ascii()) {
-        let blank_out = |word: &str| " ".repeat(symbols(word).count());
-        let words =
-            line.text.split(' ').map(|word| if is_arrow(word) { blank_out(word) } else { word.into() });
-        line.text = words.collect::<Vec<String>>().join(" ");
-    }
+    let arrows: Vec<_> = lines.iter_mut().map(|line| remove_arrows(&mut line.text)).collect();
+    let texts: Vec<_> = lines.iter().map(|line| line.text.as_str()).collect();
     let mut table = Table::default();
     table.is_picture = true;
-    if has_blanks_between_cells(&lines, states) {
-        split_words(&lines, &mut table);
-    } else {
-        split_symbols(&lines, &mut table);
+    let is_spaced = has_blanks_between_cells(&texts, states);
+    let rows = if is_spaced { split_words(&texts, &mut table) } else { split_symbols(&texts, &mut table) };
+    let first_row = rows.iter().flatten().find(|fields| fields.len() > 2);
+    let starts: Vec<_> =
+        runs(first_row.map_or(&[][..], Vec::as_slice), |f| f.is_filled()).map(|run| run.start).collect();
+    for ((Line { number, text }, fields), arrows) in lines.iter().zip(rows).zip(arrows) {
+        let mut fields = fields.unwrap_or_else(|| caption_fields(text, &starts, &mut table));
+        // Blanks that are dead cells keep their columns. Elsewhere an arrow takes the gaps between the boards.
+        let keeps_columns = !is_spaced && fields.len() == symbols(text).count();
+        fields.resize(fields.len().max(arrows.len().min(1)), Field::Empty);
+        let gaps =
+            fields.iter_mut().enumerate().filter(|(_, field)| !field.is_filled() && !arrows.is_empty());
+        gaps.filter(|(x, _)| !keeps_columns || arrows.contains(x)).for_each(|(_, gap)| *gap = Field::Arrow);
+        table.rows.push(Row { line: *number, fields });
     }
     table
+}
+
+/// Replaces the arrows by blanks, and returns their columns. A `>` may only quote the line.
+fn remove_arrows(text: &mut String) -> Vec<usize> {
+    let mut arrows = Vec::new();
+    if text.contains('>') || !text.is_ascii() {
+        let mut x = 0;
+        let words = text.split(' ').map(|word| {
+            let width = symbols(word).count();
+            arrows.extend((is_arrow(word) && word != ">").then_some(x));
+            x += width + 1;
+            if is_arrow(word) { " ".repeat(width) } else { word.into() }
+        });
+        *text = words.collect::<Vec<_>>().join(" ");
+    }
+    arrows
 }
 
 /// Parses a line such as `4 5` or `4x5`. Two numbers that are both 0 or 1 are cells.
@@ -62,47 +85,41 @@ fn is_digits(text: &str) -> bool {
 /// Whether a word can be a whole cell, and is not a row of cells such as `110`.
 fn is_cell_word(word: &str, states: u16) -> bool {
     let word = word.trim_matches('"');
-    is_one_symbol(word)
-        || marks::is_known_word(word)
-        || parse_number(word).is_some_and(|number| number < states.into() || !is_digits(word))
+    may_be_mark(word) || parse_number(word).is_some_and(|number| number < states.into() || !is_digits(word))
 }
 
 /// Whether more lines are words that are each a cell than are runs of marks.
-fn has_blanks_between_cells(lines: &[Line], states: u16) -> bool {
-    let mut spaced_rows = 0;
-    let mut dense_rows = 0;
-    let mut first_word = None;
-    // In a picture whose only mark is the live one, the blanks are the dead cells.
-    let mut has_dead_mark = false;
-    for Line { text, .. } in lines {
-        let words = || text.split_whitespace();
-        if cell_list::is_header(words()) {
-            return true;
-        }
-        let is_spaced = (words().nth(1).is_some() || !is_one_symbol(text.trim()) && !is_digits(text.trim()))
-            && words().all(|word| is_cell_word(word, states));
-        if is_spaced && let Some(word) = words().next() {
-            let first = *first_word.get_or_insert(word);
-            spaced_rows += 1;
-            has_dead_mark |= parse_number(word.trim_matches('"')).is_some()
-                || marks::is_usually_dead(word)
-                || words().any(|word| word != first);
-        } else if words().next().is_some() && parse_size(text).is_none() {
-            dense_rows += usize::from(few_symbols(text).is_some() || is_digits(text.trim()));
-        }
-    }
-    has_dead_mark && spaced_rows > dense_rows
+fn has_blanks_between_cells(texts: &[&str], states: u16) -> bool {
+    let texts = || texts.iter().map(|text| text.trim_end()).filter(|text| !text.is_empty());
+    let is_one_run = |text: &str| symbols(text.trim()).nth(1).is_none() || is_digits(text.trim());
+    let is_spaced =
+        |text: &&str| !is_one_run(text) && text.split_whitespace().all(|w| is_cell_word(w, states));
+    let (spaced, dense): (Vec<_>, Vec<_>) =
+        texts().filter(|text| parse_size(text).is_none()).partition(is_spaced);
+    let dense = dense.iter().filter(|text| few_symbols(text).is_some() || is_digits(text.trim()));
+
+    // In a picture whose only mark is the live one, the blanks are dead cells. Only evenly spaced ones are a matrix.
+    let longest = spaced.iter().max_by_key(|text| text.len()).unwrap_or(&"");
+    let gaps: FxHashSet<_> = longest.trim().split('1').filter(|gap| !gap.is_empty()).collect();
+    let mut ones = texts().filter(|text| text.trim_matches([' ', '1']).is_empty());
+    let is_even = gaps.len() == 1 && ones.all(|text| longest.starts_with(text));
+    let mut words = spaced.iter().flat_map(|text| text.split_whitespace());
+    let first = words.next().unwrap_or_default();
+    let is_number = parse_number(first.trim_matches('"')).is_some() && (first != "1" || is_even);
+    (is_number || is_usually_dead(first) || words.any(|word| word != first)) && spaced.len() > dense.count()
 }
 
-/// The fields of a caption: one, or one for each board where several stand side by side.
-fn caption_fields(text: &str, board_columns: &[usize], table: &mut Table) -> Vec<Field> {
+/// The fields of a line that is not a row: a size, a caption, or a caption for each board that `starts` a column.
+fn caption_fields(text: &str, starts: &[usize], table: &mut Table) -> Vec<Field> {
     let parts: Vec<_> = text.split("  ").filter(|part| !part.trim().is_empty()).collect();
-    if parts.len() < 2 || parts.len() != board_columns.len() {
-        return vec![table.parse(text)];
+    if let Some(size) = parse_size(text) {
+        return size.map(Field::Number).into();
+    } else if parts.len() < 2 || parts.len() != starts.len() {
+        return Vec::from_iter(parts.first().map(|_| table.parse(text)));
     }
     let mut fields = Vec::new();
-    for (part, &column) in parts.into_iter().zip(board_columns) {
-        fields.resize(column, Field::Empty);
+    for (part, &start) in parts.into_iter().zip(starts) {
+        fields.resize(start, Field::Empty);
         fields.push(table.parse(part));
     }
     fields
@@ -115,43 +132,31 @@ fn wide_gaps(text: &str) -> Vec<usize> {
     (1..).zip(gaps()).filter(|&(_, gap)| gap >= MIN_BOARD_GAP.max(2 * narrowest)).map(|(at, _)| at).collect()
 }
 
-fn split_words(lines: &[Line], table: &mut Table) {
+/// The fields of each line that is a row, with an empty one between two boards.
+fn split_words(texts: &[&str], table: &mut Table) -> Vec<Option<Vec<Field>>> {
     let is_row = |text: &str| {
-        let words = text.split_whitespace().count();
         let cells =
             text.split_whitespace().filter(|word| is_cell_word(word, 2) || word.parse::<f64>().is_ok());
-        2 * cells.count() > words && !text.trim_end().ends_with(':')
+        2 * cells.count() > text.split_whitespace().count() && !text.trim_end().ends_with(':')
     };
-    let rows = lines.iter().filter(|line| is_row(&line.text) && parse_size(&line.text).is_none());
-    let mut gaps_of_rows = rows.map(|line| wide_gaps(&line.text));
-    let mut gaps = gaps_of_rows.next().unwrap_or_default();
+    let mut gaps_of_rows =
+        texts.iter().filter(|text| is_row(text) && parse_size(text).is_none()).map(|text| wide_gaps(text));
     // One wide gap after the first word only sets off the row's label.
-    if gaps.first() == Some(&1) || !gaps.is_empty() && !gaps_of_rows.all(|other| other == gaps) {
-        gaps.clear();
-    }
-    let board_columns: Vec<_> = [0].into_iter().chain((1..).zip(&gaps).map(|(n, gap)| gap + n)).collect();
-
-    for Line { number, text } in lines {
+    let gaps = gaps_of_rows.next().filter(|gaps| gaps.first().is_some_and(|&first| first > 1));
+    let gaps = gaps.filter(|gaps| gaps_of_rows.all(|other| other == *gaps)).unwrap_or_default();
+    let mut split = |text| {
         let mut fields = Vec::new();
-        if is_row(text) || cell_list::is_header(text.split_whitespace()) {
-            delimited::for_each_field(text, ' ', |word| {
-                if !fields.is_empty() && board_columns.binary_search(&(fields.len() + 1)).is_ok() {
-                    fields.push(Field::Empty);
-                }
-                fields.push(table.parse(word));
-            });
-        } else if let Some(size) = parse_size(text) {
-            fields.extend(size.map(Field::Number));
-        } else if !text.trim().is_empty() {
-            fields = caption_fields(text, &board_columns, table);
-        }
-        table.rows.push(Row { line: *number, fields });
-    }
+        for_each_field(text, ' ', |word| fields.push(table.parse(word)));
+        let length = fields.len();
+        gaps.iter().rev().filter(|&&gap| gap < length).for_each(|&gap| fields.insert(gap, Field::Empty));
+        fields
+    };
+    texts.iter().map(|text| is_row(text).then(|| split(text))).collect()
 }
 
 /// The commonest symbol in the lines that have at most two, and the commonest that shares a line with it.
-fn picture_marks(lines: &[Line]) -> Vec<&str> {
-    let rows: Vec<_> = lines.iter().filter_map(|line| Some((few_symbols(&line.text)?, &line.text))).collect();
+fn picture_marks<'a>(texts: &[&'a str]) -> Vec<&'a str> {
+    let rows: Vec<_> = texts.iter().filter_map(|text| Some((few_symbols(text)?, text))).collect();
     let commonest = |partner: Option<&str>, excluded: Option<&str>| {
         let mut counts = FxHashMap::<&str, usize>::default();
         for (found, text) in rows.iter().filter(|(found, _)| partner.is_none_or(|mark| found.contains(&mark)))
@@ -163,46 +168,29 @@ fn picture_marks(lines: &[Line]) -> Vec<&str> {
         counts.into_iter().max_by_key(|&(symbol, count)| (count, symbol)).map(|(symbol, _)| symbol)
     };
     let first = commonest(None, None);
-    let second = commonest(first, first).or_else(|| commonest(None, first));
-    first.into_iter().chain(second).collect()
+    first.into_iter().chain(commonest(first, first).or_else(|| commonest(None, first))).collect()
 }
 
-fn split_symbols(lines: &[Line], table: &mut Table) {
-    let marks = picture_marks(lines);
+/// The fields of each line that is a row, one for each symbol.
+fn split_symbols(texts: &[&str], table: &mut Table) -> Vec<Option<Vec<Field>>> {
+    let marks = picture_marks(texts);
     let is_numeric = marks.iter().any(|mark| is_digits(mark)) || marks.is_empty();
-    // A row with a mistake in it is still a row, so that the mistake is reported.
-    let is_row = |text: &str| {
-        let filled = symbols(text).filter(|symbol| !symbol.trim().is_empty());
-        let lead: i64 = filled
-            .map(|symbol| if marks.contains(&symbol) || is_numeric && is_digits(symbol) { 1 } else { -1 })
-            .sum();
-        text.trim().is_empty() || lead > 0 && (marks.contains(&":") || !text.trim_end().ends_with(':'))
-    };
-    let first_row = lines.iter().find(|line| !line.text.trim().is_empty() && is_row(&line.text));
-    let board_columns = first_row.map(|line| word_columns(&line.text)).unwrap_or_default();
     // The dead cells of a row of digits are written out, so its indent means nothing.
     let ignores_indent = marks.contains(&"0") || marks.is_empty();
-
-    for (index, Line { number, text }) in lines.iter().enumerate() {
-        let starts_list = lines.get(index + 1).is_some_and(|next| parse_size(&next.text).is_some());
-        let size = parse_size(text).filter(|_| !starts_list && (text.contains(' ') || !marks.contains(&"x")));
-        let fields = match size {
-            Some(size) => size.map(Field::Number).into(),
-            None if is_row(text) => {
-                let text = if ignores_indent { text.trim() } else { text };
-                symbols(text).map(|symbol| table.parse(symbol)).collect()
-            }
-            None => caption_fields(text, &board_columns, table),
-        };
-        table.rows.push(Row { line: *number, fields });
-    }
-}
-
-/// The columns at which the words of a line start.
-fn word_columns(text: &str) -> Vec<usize> {
-    let mut is_after_blank = true;
-    let starts = symbols(text)
-        .enumerate()
-        .filter(|&(_, symbol)| std::mem::replace(&mut is_after_blank, symbol == " ") && symbol != " ");
-    starts.map(|(column, _)| column).collect()
+    let split = |(index, &text): (usize, &&str)| {
+        // A row with a mistake in it is still a row, so that the mistake is reported.
+        let vote = |symbol| if marks.contains(&symbol) || is_numeric && is_digits(symbol) { 1 } else { -1 };
+        let lead: i64 = symbols(text).filter(|symbol| !symbol.trim().is_empty()).map(vote).sum();
+        let is_row =
+            text.trim().is_empty() || lead > 0 && (marks.contains(&":") || !text.trim_end().ends_with(':'));
+        // `11 11` may be a row, if it is as long as the next or the previous line.
+        let neighbours = texts.iter().take(index + 2).skip(index.saturating_sub(1));
+        let is_aligned = neighbours.filter(|other| other.trim().len() == text.trim().len()).count() > 1;
+        let is_marks = symbols(text).all(|symbol| symbol == " " || marks.contains(&symbol));
+        let is_size =
+            parse_size(text).is_some() && !(is_marks && (is_aligned || marks == ["1"] || text.contains('x')));
+        let text = if ignores_indent { text.trim() } else { text };
+        (is_row && !is_size).then(|| symbols(text).map(|symbol| table.parse(symbol)).collect())
+    };
+    texts.iter().enumerate().map(split).collect()
 }

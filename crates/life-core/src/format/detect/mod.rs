@@ -121,15 +121,18 @@ fn has_record_among_prose(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
     Ok(found.is_some())
 }
 
-/// Whether the data is all pairs of integers. Pairs of only 0 and 1 are a matrix with two columns instead.
+/// Whether the data is all pairs of integers. Pairs of only 0 and 1 are a matrix with two columns instead, and
+/// numbers such as 1 and 11 alone are a picture.
 fn is_coordinate_list(lines: &mut Lines<'_>) -> Result<bool, ReadError> {
     let mut is_binary = true;
+    let mut has_only_ones = true;
     let all_pairs = every_line(lines, |text| match life_10x::parse_point(text) {
         Some(point) => {
             is_binary &= matches!((point.x, point.y), (0 | 1, 0 | 1));
+            has_only_ones &= consists_of(text, "1 ");
             true
         }
         None => text.is_empty() || text.starts_with('#'),
     })?;
-    Ok(all_pairs && !is_binary)
+    Ok(all_pairs && !is_binary && !has_only_ones)
 }

@@ -16,7 +16,10 @@ use crate::geometry::Rect;
 use crate::pattern::history::{has_history, has_walls, without_history};
 use crate::pattern::{CellStorage, Metadata, Pattern};
 use crate::quadtree::Quadtree;
-use crate::rule::{self, Grid, GridSpec, Rule, RuleError, RuleFile, Tiling, defines_rule, is_rule_heading};
+use crate::rule::{
+    self, Grid, GridSpec, Resolver, Rule, RuleError, RuleFile, RuleSpec, Tiling, defines_rule,
+    is_rule_heading,
+};
 use crate::text::excerpt;
 
 /// A record as its file describes it, before it is placed on a grid.
@@ -82,14 +85,20 @@ impl<'a> ReadContext<'a> {
 
     /// The rule for a record that names `text`, on the record's own grid.
     pub(crate) fn rule(&mut self, text: &str, line: u64) -> Result<Rule, ReadError> {
-        self.rule_with_file(text, "", line)
+        self.rule_with_file(text, "", line, Resolver::resolve)
     }
 
     /// The rule for a record that names `text` and embeds the `.rule` file `file`, which may be empty.
     ///
     /// A History or Super rule is returned even if a two-state rule replaces it, so that its states can be read.
     /// [`finish`](Self::finish) then keeps only the live cells.
-    pub(crate) fn rule_with_file(&mut self, text: &str, file: &str, line: u64) -> Result<Rule, ReadError> {
+    pub(crate) fn rule_with_file(
+        &mut self,
+        text: &str,
+        file: &str,
+        line: u64,
+        resolve: fn(&Resolver, &str, &str) -> Result<RuleSpec, RuleError>,
+    ) -> Result<Rule, ReadError> {
         if let Some(cached) = &self.cached_rule
             && cached.text == text
             // With AVX-512, `memcmp` takes hundreds of cycles on empty strings that were never allocated.
@@ -107,7 +116,7 @@ impl<'a> ReadContext<'a> {
             None => {
                 let mut spec = match &self.options.neighbours {
                     Some((neighbours, _)) => neighbours.rule(name),
-                    None => self.options.resolver.resolve(name, file),
+                    None => resolve(&self.options.resolver, name, file),
                 };
                 if matches!(spec, Err(RuleError::Unknown { .. }))
                     && let Some(trailing_file) = self.find_trailing_rule_file(name)?
@@ -242,8 +251,7 @@ impl<'a> ReadContext<'a> {
             let rule = rule.with_grid(Grid::Infinite).at(line)?;
             return Ok(Pattern { storage, rule, generation, metadata });
         }
-        let (mut cells, rule) =
-            place(storage.into_cells().at(line)?, frame, rule, self.options.grid).at(line)?;
+        let (mut cells, rule) = place(storage.into_cells().at(line)?, frame, rule, &self.options).at(line)?;
         if !rule.grid().contains_all(&cells) {
             cells = self.crop_to_grid(cells, rule.grid(), line)?;
         }

@@ -22,7 +22,7 @@ pub(super) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, ReadErrorKind> {
         input = match kind {
             FileKind::Gzip => Box::new(GzipReader::new(BufReader::new(whole))),
             // Other text may start as a bitmap does.
-            FileKind::Text | FileKind::Pbm => {
+            FileKind::Text | FileKind::Netpbm => {
                 return Ok(Box::new(
                     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole),
                 ));
@@ -32,7 +32,10 @@ pub(super) fn decode(mut input: Bytes<'_>) -> Result<Bytes<'_>, ReadErrorKind> {
                     "this is a zip archive or a workbook, where text is needed; unpack it, or save it as CSV",
                 );
             }
-            FileKind::Png | FileKind::OtherImage => return refuse("this is an image, where text is needed"),
+            FileKind::Npy => {
+                return refuse("this is a numpy array, where text is needed; if it is packed, unpack it");
+            }
+            FileKind::Image | FileKind::Jpeg => return refuse("this is an image, where text is needed"),
         };
     }
     refuse(&format!("gzip is nested more than {MAX_GZIP_LAYERS} deep"))

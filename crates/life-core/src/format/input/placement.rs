@@ -5,6 +5,7 @@
 
 use crate::cells::Cells;
 use crate::format::error::ReadErrorKind;
+use crate::format::options::ReadOptions;
 use crate::geometry::{Box3, Point, Rect, Size, union};
 use crate::rule::{Grid, GridSpec, Lattice, Rule, Tiling};
 
@@ -12,7 +13,7 @@ use crate::rule::{Grid, GridSpec, Lattice, Rule, Tiling};
 /// either way.
 const LATTICE_PADDING: u64 = 2;
 
-/// Returns the cells centred on the `requested` grid, and the rule on that grid. Some cells may still lie
+/// Returns the cells on the grid that `options` request, and the rule on that grid. Some cells may still lie
 /// outside the grid.
 ///
 /// `rule` is on the file's own grid, which has not been checked against the rule. `frame` is the rectangle
@@ -22,14 +23,15 @@ pub(crate) fn place(
     cells: Cells,
     frame: Option<Rect>,
     rule: Rule,
-    requested: Option<GridSpec>,
+    options: &ReadOptions,
 ) -> Result<(Cells, Rule), ReadErrorKind> {
+    let requested = options.grid;
     let cells = flatten(cells, &rule)?;
     let own_grid = rule.grid();
     if requested.is_none() && rule.checked_grid(own_grid)? == own_grid {
         return Ok((cells, rule));
     }
-    move_to_grid(cells, frame, &rule, requested.unwrap_or(GridSpec::Exactly(own_grid)))
+    move_to_grid(cells, frame, &rule, requested.unwrap_or(GridSpec::Exactly(own_grid)), options.is_zero_based)
 }
 
 fn move_to_grid(
@@ -37,6 +39,7 @@ fn move_to_grid(
     frame: Option<Rect>,
     rule: &Rule,
     spec: GridSpec,
+    is_zero_based: bool,
 ) -> Result<(Cells, Rule), ReadErrorKind> {
     let own_grid = rule.grid();
     let first_layer = cells.corner().z..cells.corner().z + 1;
@@ -53,6 +56,15 @@ fn move_to_grid(
     let (Some(live_box), Some(full_box)) = (live_box, full_box) else { return Ok((cells, placed)) };
     if placed.grid() == own_grid {
         return Ok((cells, placed));
+    }
+
+    if is_zero_based && own_grid == Grid::Infinite {
+        let corner = Point::from(placed.grid().axes().map(|axis| axis.start));
+        if !rule.lattice().allows(corner) {
+            let cause = "the cells of this rule alternate, and the corner of this grid is not of the same kind as 0,0";
+            return Err(ReadErrorKind::Syntax(cause.into()));
+        }
+        return Ok((cells.moved(Point::default(), corner)?, placed));
     }
 
     // The dead cells that the file draws count in the centring, provided that they fit.

@@ -33,7 +33,7 @@ use crate::geometry::Point;
 use crate::limits::{LimitError, MAX_LEVEL};
 use crate::pattern::{CellStorage, Pattern};
 use crate::quadtree::{LEAF_LEVEL, Leaf, NodeArena, NodeId, Quadtree, set_state, split_id, state_at};
-use crate::rule::split_suffix;
+use crate::rule::{Resolver, split_suffix};
 
 /// Cells along the side of a leaf.
 const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
@@ -221,7 +221,7 @@ pub(super) fn read(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> 
         return Err(ReadErrorKind::Incomplete(message).at(line));
     }
     let rule = match rule_line {
-        Some((text, number)) => context.rule_with_file(&text, &rule_file, number)?,
+        Some((text, number)) => context.rule_with_file(&text, &rule_file, number, Resolver::resolve)?,
         None => default_rule,
     };
     let (state, state_line) = reader.highest_state;

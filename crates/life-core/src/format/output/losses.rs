@@ -4,7 +4,7 @@ use crate::format::kinds::{Format, Loss};
 use crate::format::life_10x;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
-use crate::rule::Grid;
+use crate::rule::{Grid, Rule};
 
 impl Format {
     /// What would be lost by converting `pattern` to this format and reading it back.
@@ -29,11 +29,16 @@ impl Format {
         matches!(self, Self::Plaintext | Self::Life105 | Self::Life106)
     }
 
+    /// Whether every cell of a rectangle is written, to be read back as a bounded plane.
+    pub(crate) fn is_matrix(self) -> bool {
+        matches!(self, Self::Csv | Self::Npy)
+    }
+
     fn list_losses(self, pattern: &Pattern) -> Vec<Loss> {
         let rule = pattern.rule();
         let metadata = &pattern.metadata;
         let has_comments = metadata.author.is_some() || !metadata.comments.is_empty();
-        let holds_metadata = !matches!(self, Self::Life106 | Self::Csv);
+        let holds_metadata = !matches!(self, Self::Life106 | Self::Csv | Self::Npy);
         let holds_comments = holds_metadata && (self != Self::Life105 || life_10x::has_room_for(metadata));
         let holds_rule = self == Self::Mcell || self == Self::Life105 && rule.file().is_empty();
         let parity_matters = pattern.parity() == 1 && rule.schedule().period() == 2;
@@ -55,7 +60,7 @@ impl Format {
             Self::Stream | Self::Rle | Self::Macrocell => true,
             Self::Plaintext | Self::Life105 | Self::Life106 => grid == Grid::Infinite,
             Self::Mcell => !matches!(grid, Grid::Strip { .. } | Grid::Twisted(_)),
-            Self::Csv => matches!(grid, Grid::Plane(_)),
+            Self::Csv | Self::Npy => matches!(grid, Grid::Plane(_)),
         }
     }
 
@@ -72,13 +77,13 @@ impl Format {
             }
             Self::Plaintext if is_bounded => return Some(Loss::Position),
             Self::Plaintext => lattice.floor(live.top_left()),
-            Self::Csv => offset_from_centre(drawn),
+            Self::Csv | Self::Npy => offset_from_centre(drawn),
             Self::Life105 | Self::Life106 if !is_bounded => return None,
             _ => offset_from_centre(live),
         };
         if shift == Point::default() {
             None
-        } else if is_bounded && self != Self::Csv {
+        } else if is_bounded && !self.is_matrix() {
             Some(Loss::PlaceOnGrid)
         } else if lattice.allows(shift) {
             Some(Loss::Position)
@@ -89,6 +94,16 @@ impl Format {
 }
 
 /// How far `area` lies from a centred rectangle of its size.
-pub(crate) fn offset_from_centre(area: Rect) -> Point {
+fn offset_from_centre(area: Rect) -> Point {
     area.top_left().minus(area.size().centred().top_left())
+}
+
+/// Adds two columns or rows where the grid is unbounded, if centring `area` would change the parity of its cells.
+pub(crate) fn padded(area: Rect, rule: &Rule) -> Rect {
+    let [columns, rows, _] = rule.grid().axes().map(|axis| if axis.cells().is_none() { 2 } else { 0 });
+    [(0, 0), (columns, 0), (0, rows), (columns, rows)]
+        .into_iter()
+        .filter_map(|(x, y)| Rect::spanning(area.top_left(), area.bottom_right().plus(Point::new(x, y))))
+        .find(|&area| rule.lattice().allows(offset_from_centre(area)))
+        .unwrap_or(area)
 }

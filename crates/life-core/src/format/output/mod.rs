@@ -2,4 +2,5 @@
 
 pub(super) mod bands;
 pub(super) mod losses;
+mod npy;
 pub(super) mod writer;

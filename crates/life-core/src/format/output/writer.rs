@@ -1,13 +1,16 @@
 //! Writes records in a chosen format: for a file, either so that they run on unchanged or not at all.
 
 use std::fmt;
+use std::fs::File;
 use std::io::Write;
 
+use super::npy::NpyWriter;
 use crate::cells::Cells;
 use crate::format::board::CsvWriter;
 use crate::format::error::WriteError;
 use crate::format::kinds::{Format, Loss};
 use crate::format::{life_10x, macrocell, mcell, plaintext, rle};
+use crate::geometry::Cuboid;
 use crate::pattern::history::{has_history, without_history};
 use crate::pattern::{CellStorage, Pattern};
 use crate::rule::Tiling;
@@ -30,6 +33,7 @@ pub struct Writer {
     losses: Vec<Loss>,
     rle: rle::Encoder,
     csv: CsvWriter,
+    npy: NpyWriter,
 }
 
 impl Writer {
@@ -45,6 +49,7 @@ impl Writer {
             losses: Vec::new(),
             rle: rle::Encoder::default(),
             csv: CsvWriter::default(),
+            npy: NpyWriter::default(),
         }
     }
 
@@ -58,6 +63,17 @@ impl Writer {
     /// Makes a writer [for a file](Self::for_file) put each name in CSV as a title, even where none is needed.
     pub fn keep_titles(&mut self) {
         self.csv.keeps_names = true;
+    }
+
+    /// Gives the writer an empty file in which to keep the records of an [array](Format::Npy) until the last has come.
+    /// Without one, it keeps them in memory.
+    pub fn spool_to(&mut self, file: File) {
+        self.npy.file = Some(file);
+    }
+
+    /// Makes the boards of an [array](Format::Npy) on an unbounded grid cover `area`, even where no cell is live.
+    pub fn reserve(&mut self, area: Cuboid) {
+        self.npy.reserve(area);
     }
 
     /// The format that is written.
@@ -88,8 +104,12 @@ impl Writer {
         Ok(())
     }
 
-    /// Writes what is still held back: in CSV, the second record decides whether the first needs a title.
+    /// Writes what is still held back: the whole of an array or, in CSV, the first record until a second shows
+    /// whether it needs a title.
     pub fn finish(&mut self, mut out: impl Write) -> Result<(), WriteError> {
+        if self.format == Format::Npy {
+            std::mem::take(&mut self.npy).finish(self.is_for_file, &mut out)?;
+        }
         self.csv.finish(&mut out)?;
         self.add_losses(Vec::from_iter(self.csv.has_dropped_name.then_some(Loss::Name)));
         Ok(())
@@ -102,7 +122,8 @@ impl Writer {
 
     #[inline]
     fn accepted_losses(&self, pattern: &Pattern) -> Result<Vec<Loss>, WriteError> {
-        if pattern.rule().tiling() == Tiling::Cubic && !matches!(self.format, Format::Stream | Format::Rle) {
+        let has_layers = matches!(self.format, Format::Stream | Format::Rle | Format::Npy);
+        if pattern.rule().tiling() == Tiling::Cubic && !has_layers {
             return Err(WriteError::Layers);
         }
         if self.format == Format::Mcell {
@@ -113,8 +134,11 @@ impl Writer {
             return Ok(losses);
         }
         if self.format == Format::Csv {
-            // `CsvWriter` pads for the parity, and knows which names it has dropped.
+            // `CsvWriter` knows which names it has dropped.
             losses.retain(|&loss| loss != Loss::Name);
+        }
+        if self.format.is_matrix() {
+            // A matrix is padded to keep the parity.
             losses
                 .iter_mut()
                 .filter(|loss| **loss == Loss::PositionParity)
@@ -158,6 +182,7 @@ impl Writer {
             Format::Life106 => life_10x::write_106(pattern, out),
             Format::Csv if self.is_for_file => self.csv.save(pattern, out),
             Format::Csv => self.csv.convert(pattern, out),
+            Format::Npy => self.npy.push(pattern),
         }
     }
 }

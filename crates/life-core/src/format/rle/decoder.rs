@@ -116,7 +116,7 @@ impl<'a> Decoder<'a> {
                     match byte {
                         b'0'..=b'9' => self.push_digit(byte - b'0')?,
                         b'b' | b'.' => self.put_run(false)?,
-                        b'o' => self.put_run(true)?,
+                        b'o' | b'z' => self.put_run(true)?,
                         b'p'..=b'y' => self.prefix = Some(byte),
                         b'$' => self.end_row()?,
                         b'/' if self.has_layers => self.end_layer()?,
@@ -293,7 +293,7 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    /// Reads a prefix that no capital follows as a live cell. Old files mark groups of cells with `x` and `y`.
+    /// Reads a prefix that no capital follows as a live cell. Old files mark groups of cells with `x`, `y` and `z`.
     fn flush_prefix(&mut self) -> Result<(), ReadErrorKind> {
         self.prefix.take().map_or(Ok(()), |_| self.put_run(true))
     }

@@ -1,7 +1,8 @@
 //! Parses the `x = ...` header and the `#CXRLE` line of an RLE record.
 
-use nom::character::complete::{char, digit1, i64 as integer};
-use nom::combinator::all_consuming;
+use nom::character::complete::{alpha1, char, digit1, i64 as integer, space0};
+use nom::combinator::{all_consuming, verify};
+use nom::multi::many0_count;
 use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 use num_bigint::BigUint;
@@ -12,6 +13,9 @@ use crate::format::syntax::rle_header::key;
 use crate::geometry::{Point, Size};
 use crate::limits::LimitError;
 use crate::rule;
+
+/// No rule has a name of more words, even with some blanks doubled.
+const MAX_NAME_WORDS: usize = 8;
 
 /// Whether `text` holds nothing but the runs of a two-state pattern.
 pub(in crate::format) fn is_plain_runs(text: &str) -> bool {
@@ -60,7 +64,7 @@ impl<'a> Header<'a> {
         let size =
             width.parse().ok().zip(height.parse().ok()).and_then(|(width, height)| Size::new(width, height));
 
-        let Ok((rest, ())) = key("rule").parse(rest) else {
+        let Ok((rest, ())) = preceded(other_fields, key("rule")).parse(rest) else {
             // A rule that is misplaced or has no `=` must not be ignored as an unknown field.
             let fields = rest.split('!').next().unwrap_or(rest);
             if fields.to_ascii_lowercase().contains("rule") || fields.contains('/') {
@@ -68,13 +72,30 @@ impl<'a> Header<'a> {
             }
             return Ok(Self { size, rule: None, runs: without_extra_fields(rest) });
         };
-        let first_word = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
-        let (rule, rest) = match first_word {
-            // A rule's name may have several words, as in `Conway's Life`.
-            (_, more) if !more.is_empty() && rule::is_name(rest.trim_end()) => (rest.trim_end(), ""),
-            (word, rest) => word.strip_suffix(',').map_or((word, rest), |rule| (rule, "")),
-        };
+        let (rule, rest) = split_rule(rest);
         Ok(Self { size, rule: Some(rule), runs: without_extra_fields(rest) })
+    }
+}
+
+/// Fields of whole numbers, such as the `h = -1, v = -1` with which some programs give the position.
+fn other_fields(text: &str) -> IResult<&str, usize> {
+    let name = verify(alpha1, |name: &str| !name.eq_ignore_ascii_case("rule"));
+    many0_count((space0, char(','), space0, name, space0, char('='), space0, integer)).parse(text)
+}
+
+/// Splits what follows `rule =` into the rule and the rest of the line.
+fn split_rule(text: &str) -> (&str, &str) {
+    let word_ends = || text.match_indices(char::is_whitespace).map(|(end, _)| end).chain([text.len()]);
+    // A rule's name may have several words, as in `Conway's Life`.
+    let is_name = |&end: &usize| rule::is_name(text[..end].trim_end_matches(','));
+    let end = word_ends().take(MAX_NAME_WORDS).skip(1).filter(is_name).last().or(word_ends().next());
+    let (rule, rest) = text.split_at(end.unwrap_or(0));
+    // A number after a name is the end of a longer name, and not the count of a run on the next line.
+    let ends_name = !rule.contains('/') && rest.trim().parse::<u64>().is_ok();
+    match rule.strip_suffix(',') {
+        Some(rule) => (rule, ""),
+        None if ends_name => (text.trim_end(), ""),
+        None => (rule.trim_end(), rest),
     }
 }
 

@@ -14,7 +14,7 @@ use crate::format::syntax::rle_header::{is_header, starts_like_header};
 use crate::format::{macrocell, mcell};
 use crate::geometry::{Point, Rect, Size};
 use crate::pattern::{Metadata, Pattern};
-use crate::rule::{Grid, Rule, is_rule_heading};
+use crate::rule::{Grid, Resolver, Rule, is_rule_heading};
 
 const SKIPPED_WARNING: &str =
     "skipped what looks like another pattern: only RLE whose header starts a line is read here";
@@ -237,7 +237,9 @@ fn resolve_rule(
     preamble: &Preamble,
 ) -> Result<Rule, ReadError> {
     let rule = match rule_text {
-        Some((text, number)) => context.rule_with_file(text, &preamble.rule_file, number)?,
+        Some((text, number)) => {
+            context.rule_with_file(text, &preamble.rule_file, number, Resolver::resolve_in_rle)?
+        }
         None if preamble.grid_3d.is_some() && !context.replaces_rule() => {
             let kind = ReadErrorKind::Syntax("a 3D header must name its rule".into());
             return Err(kind.at(context.lines.number()));

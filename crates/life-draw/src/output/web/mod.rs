@@ -8,7 +8,8 @@ use life_core::{Point, Rule, Tiling};
 pub use replay::Replay;
 use serde_json::{Value, json};
 
-use crate::options::{RenderOptions, Theme};
+use crate::options::{Colouring, RenderOptions, Theme};
+use crate::render::ages::MAX_AGE;
 use crate::render::cells::cubes;
 use crate::render::cells::tiling::{TilingLayout, cell_corners};
 use crate::render::palette::{ACCENT, BACKGROUND, BORDER, CUBE_SHADES, GRID_LINE, Palette, Rgb, TEXT, mix};
@@ -40,10 +41,15 @@ pub fn tilings() -> Value {
         .collect()
 }
 
-/// The `Colours` object of `canvas.js` for a rule, in the light theme and in the dark one.
+/// The `Colours` object of `canvas.js` for a rule, with the colours of ages, in the light and the dark theme.
 pub fn colours(rule: &Rule) -> Value {
     let of_theme = |theme| {
-        palette_colours(&Palette::new(&RenderOptions { theme, ..RenderOptions::default() }, rule), rule)
+        let palette =
+            |colouring| Palette::new(&RenderOptions { theme, colouring, ..RenderOptions::default() }, rule);
+        let mut colours = palette_colours(&palette(Colouring::State), rule);
+        let ages = palette(Colouring::Age);
+        colours["ages"] = json!(Vec::from_iter((1..=MAX_AGE).map(|age| ages.colour(ages.state_index(age)))));
+        colours
     };
     json!({ "light": of_theme(Theme::Light), "dark": of_theme(Theme::Dark) })
 }

@@ -14,6 +14,9 @@ use crate::render::palette::Palette;
 use crate::render::surface::escape_markup;
 use crate::sequence::FrameSequence;
 
+/// A page offers the RLE of its first pattern if that has at most this many cells, so that the page stays small.
+const MAX_RLE_CELLS: u32 = 20_000;
+
 /// A sequence, ready to be written into a page.
 pub struct Replay {
     pub(crate) sequence: FrameSequence,
@@ -30,6 +33,13 @@ impl Replay {
             false => (format!("{} patterns", summary.frame_count), String::new()),
         };
         (escape_markup(&title), escape_markup(&about))
+    }
+
+    /// The first pattern as RLE, escaped for HTML. It is empty if the pattern is large.
+    pub fn rle(&self) -> String {
+        let first = self.sequence.first();
+        let is_small = !first.prefers_quadtree() && first.population() <= MAX_RLE_CELLS.into();
+        if is_small { escape_markup(&first.to_string()) } else { String::new() }
     }
 
     /// The `settings` object of the player. The comment at the top of `page.js` describes each key.

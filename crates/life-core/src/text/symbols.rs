@@ -1,10 +1,10 @@
-//! Symbols: the characters of a typed board as a reader sees them.
+//! Symbols: the characters of a text as a reader sees them.
 
 /// Joins two emoji into one.
 const ZERO_WIDTH_JOINER: char = '\u{200d}';
 
 /// Splits text into characters, but keeps an emoji together with its modifiers.
-pub(super) fn symbols(mut text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn symbols(mut text: &str) -> impl Iterator<Item = &str> {
     let is_modifier = |c| matches!(c, '\u{fe0e}' | '\u{fe0f}' | '🏻'..='🏿' | '\u{20e3}' | ZERO_WIDTH_JOINER);
     std::iter::from_fn(move || {
         let mut characters = text.char_indices();
@@ -16,8 +16,4 @@ pub(super) fn symbols(mut text: &str) -> impl Iterator<Item = &str> {
         text = rest;
         Some(symbol)
     })
-}
-
-pub(super) fn is_one_symbol(text: &str) -> bool {
-    symbols(text).take(2).count() == 1
 }
