@@ -136,7 +136,7 @@ fn an_endless_run_starts_at_once_in_colour_and_responds_to_keys() {
 
 #[test]
 fn panning_zooming_and_resizing_work_without_colour() {
-    let mut session = Session::start("NO_COLOR=1 life-render block --play");
+    let mut session = Session::start("NO_COLOR=1 life-render block -n 0 --play");
     let fitted = find_drawing(&session.wait_for("ended"));
     // One step is four cells of two pixels each.
     let panned = Drawing { column: fitted.column - 8, ..fitted };
@@ -165,7 +165,7 @@ fn the_terminal_is_restored_after_bad_input() {
 
 #[test]
 fn the_terminal_is_restored_after_a_signal() {
-    let mut session = Session::start(r#"bash -c 'echo "process $$."; exec life-render block --play'"#);
+    let mut session = Session::start(r#"bash -c 'echo "process $$."; exec life-render block -n 0 --play'"#);
     session.wait_for("ended");
     let output = session.raw_text();
     let (_, rest) = output.split_once("process ").unwrap();
@@ -191,4 +191,32 @@ fn ctrl_c_ends_life_play_and_not_the_rest_of_its_pipeline() {
     session.wait_for("http://127.0.0.1:");
     let screen = session.press(CTRL_C).expect_exit(0);
     assert!(screen.contains("glider,B3/S23,spaceship"), "{screen}");
+}
+
+#[test]
+fn a_single_pattern_plays_on_with_no_count() {
+    let mut session = Session::start("life-render --play glider --fps 100");
+    session.wait_until(|screen| shown_generation(screen) > Some(8));
+    session.press("q").expect_exit(0);
+}
+
+#[test]
+fn the_terminal_player_lists_its_keys_changes_the_rule_and_fills_at_random() {
+    let mut session =
+        Session::start("life-play --terminal --grid torus:20x20 | life-parse --info --format csv");
+    session.wait_for("population 0");
+    session.press("?").wait_for("change the rule");
+    session.press("qRnonsense\r").wait_for("nonsense`");
+    session.press("RB3/S2-i34q\r").wait_for("B3/S2-i34q:T20,20");
+    session.press("s").wait_until(|screen| !screen.contains("population 0"));
+    session.press("cxn").wait_for("died out at generation 1");
+    assert!(session.press("q").expect_exit(0).contains("B3/S2-i34q:T20,20"));
+}
+
+#[test]
+fn a_rule_that_is_given_by_name_opens_running_on_its_start() {
+    let mut session = Session::start("life-play --terminal --rule 'cyclic spirals' > /dev/null");
+    let screen = session.wait_until(|screen| shown_generation(screen) > Some(2));
+    assert!(screen.contains("running") && screen.contains("NM:T160,100"), "{screen}");
+    session.press("q").expect_exit(0);
 }

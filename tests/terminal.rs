@@ -54,10 +54,11 @@ fn a_large_picture_is_scaled_to_the_screen_and_says_so() {
 
 #[test]
 fn a_table_is_aligned_and_escape_codes_in_names_are_neutralised() {
-    let (printed, _) = on_terminal(r"printf '#N \033[2Jx\no!' | life-parse --info - glider", None);
+    let (printed, _) = on_terminal(r"life-parse --info - glider <<< $'#N \033[2Jx\no!'", None);
     // Where the second column starts: at `rule` in the header, and at `B3/S23` in the rows.
     let column = |line: &str| line.split("B3").next().unwrap().split("rule").next().unwrap().chars().count();
-    assert_eq!(printed.lines().map(column).collect::<Vec<_>>(), [22; 3]);
+    let table = printed.lines().filter(|line| !line.is_empty());
+    assert_eq!(table.map(column).collect::<Vec<_>>(), [8; 3], "{printed}");
     assert!(!printed.contains(['\x1b', '\t']));
 }
 
@@ -86,6 +87,29 @@ fn one_ending_is_a_sentence_and_several_are_a_table() {
         "blinker: oscillation, period 2, a game of 3 steps, 3 cells: blinker, xp2_7",
     ];
     assert_eq!(on_terminal(script, None).0.lines().collect::<Vec<_>>(), expected);
-    let (table, _) = on_terminal("life-classify glider block --threads 1", None);
+    let (table, _) = on_terminal("life-classify glider block --threads 1 2> /dev/null", None);
     assert!(table.starts_with("name  ") && table.lines().count() == 3, "{table}");
+}
+
+#[test]
+fn a_table_fits_the_screen_and_names_the_columns_that_it_leaves_out() {
+    for (command, hidden) in [
+        ("life-soup --seed 1 --count 30 | life-classify", "population"),
+        ("life-classify --identify glider pulsar", "volatility"),
+        ("life-soup --seed 1 --count 3 --size 30 --grid torus --density 0.3 | life-parse --info", "height"),
+        ("life-parse --list patterns", "width"),
+        ("life-census --seed 1 --count 50 --size 4..6 --by size --summary", "longest"),
+    ] {
+        let (printed, _) = on_terminal(command, None);
+        let (table, note) = printed.rsplit_once("\nlife-").unwrap();
+        assert!(table.lines().all(|line| line.chars().count() <= SCREEN_COLUMNS.into()), "{printed}");
+        assert!(note.contains("--columns") && note.contains(hidden), "{printed}");
+    }
+}
+
+#[test]
+fn an_array_or_a_workbook_is_not_written_to_a_terminal() {
+    for command in ["life-soup --to npy", "life-render glider --to xlsx"] {
+        assert_eq!(on_terminal(command, None).1, Some(2));
+    }
 }

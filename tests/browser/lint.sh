@@ -10,9 +10,10 @@ PATH=$PWD/$work/node_modules/.bin:$PATH
 # The scripts are checked as the browser gets them, which is after life-web has joined some of them.
 rm -rf $work/pages
 cp -r $web/play $work/pages
+cp -r $web/static $work/pages
 cat $web/drawing/{canvas,flat,cubes,gestures}.js > $work/pages/drawing.js
 echo 'const { settings, frames } = /** @type {Replay} */ (JSON.parse(""));' |
     cat - $work/pages/drawing.js $web/replay/page.js > $work/pages/replay.js
 
-tsc --noEmit --checkJs --strict --skipLibCheck --target es2022 --module es2022 $work/pages/*.js
-oxlint --deny-warnings --no-ignore $work/pages/*.js tests/browser/*.cjs
+tsc --noEmit --checkJs --strict --skipLibCheck --target es2022 --module es2022 $work/pages/{.,static}/*.js
+oxlint --deny-warnings --no-ignore $work/pages/{.,static}/*.js tests/browser/*.cjs

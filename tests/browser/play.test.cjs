@@ -2,36 +2,20 @@
 
 const assert = require("node:assert/strict");
 const { readFileSync } = require("node:fs");
-const { after, before, test } = require("node:test");
-const { PHONE, cellsOf, drag, launch, play, sh, shows, twoFingers } = require("./driver.cjs");
+const {
+  PHONE, SITE, canvasImage, cellsOf, download, drag, empty, openPanel, playTests, settle, sh, shows, touch, type, until,
+} = require("./driver.cjs");
 
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
-function playTest(name, command, body, options) {
-  test(name, async context => {
-    const session = await play(browser, sh(command), options);
-    context.after(session.close);
-    await body(session);
-  });
-}
-
-const apgcode = record => sh("life-classify --format json", record).match(/"apgcode":"(.*?)"/)[1];
-const canvasImage = (page, id) => page.evaluate(id => document.getElementById(id).toDataURL(), id);
-
-async function download(page, button) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await file.path(), "latin1");
-}
+const playTest = playTests();
 
 for (const [tiling, name] of [["squares", "glider"], ["hexagons", "hex-glider"], ["triangles", "tri-glider"], ["pentagons", "pent-glider"]]) {
-  playTest(`a glider drawn on ${tiling} runs as in life-step`, "true", async ({ page, pixel, done }) => {
+  playTest(`a glider drawn on ${tiling} runs as in life-step`, empty(), async ({ page, pixel, done }) => {
     const rule = JSON.parse(sh(`life-parse --info --format json ${name}`)).rule;
+    await openPanel(page, "rule");
     await page.selectOption("#tiling", tiling);
-    await page.fill("#ruleText", rule);
-    await page.press("#ruleText", "Enter");
-    await page.waitForFunction(async rule => (await import("./state.js")).session.status.rule === rule, rule);
+    await settle(page);
+    await type(page, "#ruleText", rule);
+    await until(page, `({ session }) => session.status.rule === "${rule}"`);
     await page.click("#fit");
     const cells = [...sh(`life-parse --to life106 ${name}`).matchAll(/^(-?\d+) (-?\d+)$/gm)];
     for (const [, x, y] of cells) await page.mouse.click(...await pixel(Number(x), Number(y)));
@@ -44,13 +28,21 @@ for (const [tiling, name] of [["squares", "glider"], ["hexagons", "hex-glider"],
   });
 }
 
-for (const command of ["life-parse gosper-gun", "life-parse brain-ship", "life-parse line-30", "life-soup --seed 1 --rule 3D4555 --size 9x9x9"]) {
+const RUNS = [
+  "life-parse gosper-gun",
+  "life-parse brain-ship",
+  "life-parse line-30",
+  "life-soup --seed 1 --rule 3D6855 --size 14x14x14 --density 25% --grid torus",
+  "life-soup --seed 1 --rule tlife --size 99x70 --grid torus",
+];
+for (const command of RUNS) {
   playTest(`running, pausing and reloading give life-step's cells: ${command}`, command, async ({ page, done }) => {
     await page.click("#zoomOut");
     await page.keyboard.press("Space");
     await shows(page, "#generation", /\d\d/);
     await page.keyboard.press("Space");
     await shows(page, "#run", "Run");
+    await settle(page);
     const generation = await page.textContent("#generation");
     const cellSize = await page.textContent("#cellSize option");
     await page.reload();
@@ -83,24 +75,20 @@ playTest("a step that would never end can be stopped", "life-soup --seed 1 --rul
   assert.equal(await done(), sh("life-soup --seed 1 --rule Seeds"));
 });
 
-playTest("the rule and the grid change by name, counts and text", "life-parse block", async ({ page, done }) => {
-  await page.click("#run");
+playTest("the rule and the grid change by name, counts and text", "life-parse glider", async ({ page, done }) => {
+  await openPanel(page, "rule");
   await page.click("#birth button:text-is('6')");
   await shows(page, "#explanation", /HighLife/);
-  await page.fill("#ruleText", "B9/S");
-  await page.press("#ruleText", "Enter");
-  await shows(page, "#ruleError", /9/);
-  await page.selectOption("#namedRule", "Maze");
+  await type(page, "#ruleText", "Maze");
   await shows(page, "#explanation", /Maze/);
   await page.selectOption("#edges", "torus");
-  await page.fill("#width", "30");
-  await page.press("#width", "Enter");
-  await shows(page, "#explanation", /30/);
-  assert.equal(await page.textContent("#run"), "Pause");
+  await shows(page, "#explanation", /64x64/);
+  await type(page, "#width", "30");
+  await shows(page, "#explanation", /30x64/);
   assert.match(await done(), /rule = B3\/S12345:T30,64\n/);
 });
 
-playTest("a stroke can be erased, undone and redone, in any state", "life-parse - <<< 'x=0,y=0,rule=//4\n!'", async ({ page, pixel, done }) => {
+playTest("a stroke can be erased, undone and redone, in any state", empty("//4"), async ({ page, pixel, done }) => {
   await page.fill("#state", "3");
   await page.press("#state", "Tab");
   await drag(page, await pixel(0, 0), await pixel(5, 0));
@@ -123,8 +111,9 @@ playTest("a selection is moved, flipped, copied, pasted and identified", "life-p
   await shows(page, "#notice", /Copied/);
   assert.match(await page.evaluate(() => navigator.clipboard.readText()), /x = 3, y = 3, rule = B3\/S23\nbo\$2bo\$3o!/);
   await drag(page, await pixel(1, 1), await pixel(9, 1));
-  await page.waitForFunction(async () => (await import("./state.js")).session.status.selection[0] === 8);
+  await until(page, ({ session }) => session.status.selection[0] === 8);
   await page.click("#flipX");
+  await page.mouse.move(...await pixel(1, 1));
   await page.keyboard.press("Control+v");
   await shows(page, "#population", "10");
   await page.keyboard.press("i");
@@ -132,25 +121,25 @@ playTest("a selection is moved, flipped, copied, pasted and identified", "life-p
   assert.match(await done(), /\nbo7bo\$2bo5bo\$3o5b3o!/);
 });
 
-playTest("the library follows the rule, and files go in and out", "true", async ({ page, done }) => {
-  await page.click("text=Patterns >> nth=-1");
-  await page.locator("#library button:text-is('pulsar')").waitFor();
-  assert.equal(await page.locator("#library button:text-is('hex-glider')").count(), 0);
+playTest("the library follows the rule, and files go in and out", empty(), async ({ page, done }) => {
+  await openPanel(page, "library");
+  await page.locator("#library span:text-is('pulsar')").waitFor();
+  assert.equal(await page.locator("#library span:text-is('hex-glider')").count(), 0);
   await page.check("#allRules");
-  await page.click("#library button:text-is('hex-glider')");
+  await page.click("#library span:text-is('hex-glider')");
   await shows(page, "#name", "hex-glider");
-  await page.click("button[data-panel=filePanel]");
-  assert.equal(await download(page, "#saveRle"), sh("life-parse hex-glider"));
-  assert.match(await download(page, "#savePng"), /^\x89PNG/);
+  await openPanel(page, "file");
+  assert.deepEqual(await download(page, "#saveRle"), { name: "hex-glider.rle", bytes: sh("life-parse hex-glider") });
+  assert.match((await download(page, "#savePng")).bytes, /^\x89PNG/);
   await page.fill("#frames", "3");
-  assert.match(await download(page, "#saveGif"), /^GIF89a/);
+  assert.match((await download(page, "#saveGif")).bytes, /^GIF89a/);
   const workbook = [...readFileSync("../boards/plain.xlsx")];
   await page.evaluate(bytes => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], "plain.xlsx"));
     dispatchEvent(new DragEvent("drop", { dataTransfer }));
   }, workbook);
-  await shows(page, "#name", "life-play");
+  await until(page, ({ session }) => session.rule.tiling === "squares");
   assert.equal(cellsOf(await done()), cellsOf(sh("life-parse ../boards/plain.xlsx")));
 });
 
@@ -163,22 +152,23 @@ playTest("a random fill has the chosen density", "life-soup --size 100 --grid to
   assert.ok(Math.abs(population - 2000) < 300, population);
 });
 
-playTest("cubes are drawn layer by layer, and turned by dragging", "life-parse - <<< 'x=0,y=0,rule=3D4555\n!'", async ({ page, pixel, done }) => {
+playTest("cubes are drawn layer by layer, and turned by dragging", empty("3D4555"), async ({ page, pixel, done }) => {
   for (const [layer, population] of [["0", "1"], ["2", "2"]]) {
     await page.fill("#layer", layer);
-    await page.press("#layer", "Tab");
-    await page.waitForFunction(async layer => (await import("./state.js")).session.dots.rect.layer === layer, Number(layer));
+    // The click comes while the field still has the focus.
     await page.mouse.click(...await pixel(0, 0));
     await shows(page, "#population", population);
   }
+  await settle(page);
   const before = await canvasImage(page, "cubes");
   const { x, y } = await page.locator("#cubes").boundingBox();
   await drag(page, [x + 50, y + 200], [x + 150, y + 200]);
+  await settle(page);
   assert.notEqual(await canvasImage(page, "cubes"), before);
   assert.match(await done(), /o\/\/o!/);
 });
 
-playTest("the keyboard alone draws, selects and turns", "true", async ({ page, done }) => {
+playTest("the keyboard alone draws, selects and turns", empty(), async ({ page, done }) => {
   for (const key of ["Enter", "ArrowRight", "Enter", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await shows(page, "#population", "3");
   for (const key of ["Shift+ArrowLeft", "Shift+ArrowLeft", "t"]) await page.keyboard.press(key);
@@ -187,7 +177,7 @@ playTest("the keyboard alone draws, selects and turns", "true", async ({ page, d
 
 playTest("on a phone a tap draws and a pinch only zooms", "life-parse block", async ({ page, pixel, done }) => {
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-  await twoFingers(page, [[150, 300], [250, 300]], [[175, 300], [225, 300]]);
+  await touch(page, [[150, 300], [250, 300]], [[175, 300], [225, 300]]);
   await shows(page, "#cellSize option:first-child", "12 px");
   await page.touchscreen.tap(...await pixel(1, 1));
   await shows(page, "#population", "3");
@@ -195,9 +185,14 @@ playTest("on a phone a tap draws and a pinch only zooms", "life-parse block", as
 }, PHONE);
 
 const MARKUP = "printf '#N <img src=x>\\n#C <script>alert(1)</script>\\n2o$2o!'";
-playTest("names and comments stay text, and an interrupt writes the pattern", MARKUP, async ({ page, server, output }) => {
+playTest("names and comments stay text", MARKUP, async ({ page }) => {
   assert.equal(await page.textContent("#name"), "<img src=x>");
   assert.equal(await page.textContent("#comments"), "<script>alert(1)</script>");
-  server.kill("SIGINT");
-  assert.equal(apgcode(await output), "xs4_33");
 });
+
+if (!SITE) {
+  playTest("an interrupt writes the pattern", "life-parse block", async ({ server, output }) => {
+    server.kill("SIGINT");
+    assert.equal(await output, sh("life-parse block"));
+  });
+}

@@ -2,7 +2,7 @@
 
 const assert = require("node:assert/strict");
 const { after, before, test } = require("node:test");
-const { PHONE, drag, launch, newPage, sh, shows, twoFingers } = require("./driver.cjs");
+const { PHONE, drag, launch, newPage, sh, shows, touch } = require("./driver.cjs");
 
 let browser;
 before(async () => (browser = await launch()));
@@ -15,7 +15,7 @@ function pageTest(name, command, body, options) {
     await shows(page, "#caption", /generation/);
     await body(page);
     assert.deepEqual(page.errors, []);
-    await page.close();
+    await page.context().close();
   });
 }
 
@@ -52,6 +52,18 @@ pageTest("one frame has a hint in place of Play", "life-render glider", async pa
   assert.deepEqual([await page.isVisible("#hint"), await page.isVisible("#play")], [true, false]);
 });
 
+for (const [name, key] of [["glider", "Shift+ArrowDown"], ["glider-4555", "Shift+ArrowLeft"], ["glider-4555", "h"]]) {
+  pageTest(`${key} moves or turns ${name}, and its RLE is there to copy`, `life-render ${name} -n 4`, async page => {
+    assert.equal(await page.isVisible("#turnHint"), name === "glider-4555");
+    const before = await image(page);
+    await page.keyboard.press(key);
+    assert.notEqual(await image(page), before);
+    await page.click("summary");
+    await page.click("#copy");
+    assert.equal(await page.textContent("#rle"), sh(`life-parse ${name}`));
+  }, STILL);
+}
+
 pageTest("unrelated patterns each have their own title", "life-render glider block", async page => {
   await page.click("#forward");
   await shows(page, "#title", /block \(2 of 2\)/);
@@ -69,7 +81,7 @@ pageTest("a phone gets sharp cells, large buttons, the dark theme and a pinch", 
   assert.ok(board.ratio === 2 && board.red < 60, JSON.stringify(board));
   assert.ok((await page.locator("#forward").boundingBox()).height >= 44);
   const drawn = await countDrawnPixels(page);
-  await twoFingers(page, [[150, 300], [250, 300]], [[175, 300], [225, 300]]);
+  await touch(page, [[150, 300], [250, 300]], [[175, 300], [225, 300]]);
   assert.ok(await countDrawnPixels(page) < drawn / 2);
 }, { ...PHONE, ...STILL, colorScheme: "dark" });
 

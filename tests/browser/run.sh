@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the tests of the two web pages in headless Chromium, or with an argument runs that script, such as speed.cjs.
-# Needs the life tools, Node.js 20 and Chromium on PATH. $CHROMIUM can name another Chromium.
+# Needs the life tools, Node.js 20 and Chromium on PATH. $CHROMIUM can name another Chromium, and $FIREFOX the path of
+# a Firefox to use in its place. $SITE can name the folder of `make web`, which is then tested in place of life-play.
 set -euo pipefail
 cd "$(dirname "$0")"
 modules=$PWD/../../target/browser

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use crate::shell::transcript;
 
-pub(crate) const TOOLS: [&str; 10] = [
+pub(crate) const TOOLS: [&str; 11] = [
     "life-census",
     "life-classify",
+    "life-diff",
     "life-edit",
     "life-parse",
     "life-play",

@@ -37,9 +37,17 @@ pub enum SessionError {
     /// A picture cannot be drawn.
     #[error(transparent)]
     Draw(#[from] DrawError),
-    /// The host could not start a job.
+    /// The host could not start a worker.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// A job failed. The text says why.
+    #[error("{0}")]
+    Job(String),
+}
+
+impl SessionError {
+    pub(crate) const NO_PATTERN: Self = Self::Refused("there is no pattern in that");
+    pub(crate) const TOO_LARGE_TO_WRITE: Self = Self::Refused("the pattern is too large to write");
 }
 
 pub(crate) type Result<T, E = SessionError> = std::result::Result<T, E>;

@@ -3,26 +3,38 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{io, mem};
+use std::{io, iter, mem};
 
 use anyhow::{Context, Result};
 use crossterm::event::KeyCode;
 use life_cli::terminal::{Input, Screen, describe_view, full_screen_picture, move_view};
-use life_core::{Cells, Pattern, Point, Rule, Tiling};
+use life_core::{Cells, Pattern, Point, Rect, Rule, Size, Tiling};
 use life_draw::{RenderOptions, TerminalRenderer, Theme};
-use life_session::{Session, Speed, centre};
+use life_session::{Session, Speed, Start, centre};
 
 /// The shortest wait for a key. It is not zero, so that the terminal is always read.
 const MIN_KEY_WAIT: Duration = Duration::from_millis(1);
 /// The longest wait for a step, so that keys still work during a slow one.
 const MAX_STEP_WAIT: Duration = Duration::from_millis(8);
-/// The lines under the picture: two of status and two of [`KEY_HELP`].
-const FOOTER_LINES: usize = 4;
-const KEY_HELP: [&str; 2] = [
-    "space run  n step  b back  r reset  [ ] speed  u undo  U redo  q done",
-    "arrows cursor  enter toggle  h j k l pan  + - zoom  f fit",
-];
-const KEY_HELP_3D: &str = "  v view  < > layer";
+/// The lines under the picture: two of status and [`KEY_HINT`].
+const FOOTER_LINES: usize = 3;
+const KEY_HINT: &str = "space run  n step  enter toggle  s random  R rule  ? all keys  q done";
+const KEY_HELP: &str = "\
+space     run or pause
+n  b  r   step, step back, reset
+[  ]      slower, faster
+arrows    move the cursor, or turn the cubes
+enter     change the cell at the cursor
+s  c      fill at random, clear
+R         change the rule
+e         run an example of the rule
+u  U      undo, redo
+h j k l   move the view
++  -  f   zoom in, zoom out, fit
+v  <  >   in 3D: cubes or one layer, change the layer
+q         finish, and pass the pattern on";
+/// The width and the height of a random fill on an unbounded grid.
+const FILLED_SIDES: [u64; 2] = [48, 32];
 
 /// Lets the user work on `session` in the terminal of standard error, until they quit or `stop` is raised.
 pub(crate) fn edit(session: &mut Session, stop: &AtomicBool) -> Result<()> {
@@ -36,6 +48,9 @@ pub(crate) fn edit(session: &mut Session, stop: &AtomicBool) -> Result<()> {
         has_cursor_moved: false,
         shows_layer: false,
         message: String::new(),
+        typed_rule: None,
+        shows_keys: false,
+        shows_ending: false,
     };
     editor.centre_cursor();
     while !stop.load(Ordering::Relaxed) {
@@ -45,12 +60,12 @@ pub(crate) fn edit(session: &mut Session, stop: &AtomicBool) -> Result<()> {
         }
         editor.draw(&mut screen)?;
         let mut wait = editor.session.time_to_next_step().unwrap_or(Duration::MAX);
-        while let Some(input) = screen.next_input(mem::take(&mut wait).max(MIN_KEY_WAIT))? {
+        while let Some(input) = editor.next_input(&mut screen, mem::take(&mut wait).max(MIN_KEY_WAIT))? {
             editor.needs_redraw = true;
             match input {
                 Input::Key(key) => {
-                    editor.message =
-                        editor.handle_key(key).err().map(|error| error.to_string()).unwrap_or_default()
+                    let error = editor.handle_key(key).err().map(|error| error.to_string());
+                    editor.message = error.or(editor.session.take_notice()).unwrap_or_default();
                 }
                 Input::Redraw => {}
                 Input::Quit | Input::Interrupt => return Ok(()),
@@ -72,8 +87,13 @@ struct Editor<'a> {
     has_cursor_moved: bool,
     /// Whether a 3D pattern is shown as the cursor's layer, and not as cubes.
     shows_layer: bool,
-    /// The last error, which is shown until the next key.
+    /// The last error or notice, which is shown until the next key.
     message: String,
+    /// The rule that is being typed.
+    typed_rule: Option<String>,
+    /// Whether the list of keys is shown in place of the picture.
+    shows_keys: bool,
+    shows_ending: bool,
 }
 
 fn new_renderer() -> TerminalRenderer {
@@ -95,7 +115,18 @@ impl Editor<'_> {
         self.is_3d() && !self.shows_layer
     }
 
+    fn next_input(&self, screen: &mut Screen<io::Stderr>, timeout: Duration) -> io::Result<Option<Input>> {
+        let takes_every_key = self.typed_rule.is_some() || self.shows_keys;
+        if takes_every_key { screen.next_typed_input(timeout) } else { screen.next_input(timeout) }
+    }
+
     fn handle_key(&mut self, key: KeyCode) -> Result<()> {
+        if let Some(text) = self.typed_rule.take() {
+            return self.type_rule(text, key);
+        }
+        if mem::take(&mut self.shows_keys) {
+            return Ok(());
+        }
         // With cubes on the screen, the arrows turn them.
         let has_cursor = !self.shows_cubes();
         let level = self.session.speed().level();
@@ -106,7 +137,15 @@ impl Editor<'_> {
             KeyCode::Char(' ' | 'p') => self.session.run(),
             KeyCode::Char('n' | '.') => self.session.step()?,
             KeyCode::Char('b' | ',') => self.session.step_back()?,
-            KeyCode::Char('r') => self.session.reset(),
+            KeyCode::Char('r') => self.session.reset()?,
+            KeyCode::Char('s') => self.fill()?,
+            KeyCode::Char('c') => self.session.clear()?,
+            KeyCode::Char('R') => self.typed_rule = Some(String::new()),
+            KeyCode::Char('e') => {
+                self.session.run_start(Start::of(self.pattern().rule())?);
+                self.refit();
+            }
+            KeyCode::Char('?') => self.shows_keys = true,
             KeyCode::Char(']') => self.session.set_speed(Speed::new(level + 1)),
             KeyCode::Char('[') => self.session.set_speed(Speed::new(level.saturating_sub(1))),
             KeyCode::Char('u') => self.session.undo(),
@@ -126,6 +165,40 @@ impl Editor<'_> {
             _ => move_view(&mut self.renderer, key),
         }
         Ok(())
+    }
+
+    fn type_rule(&mut self, mut text: String, key: KeyCode) -> Result<()> {
+        match key {
+            KeyCode::Esc => return Ok(()),
+            KeyCode::Enter if text.trim().is_empty() => return Ok(()),
+            KeyCode::Enter => return Ok(self.session.set_rule(text.trim())?),
+            KeyCode::Backspace => _ = text.pop(),
+            KeyCode::Char(character) if !character.is_control() => text.push(character),
+            _ => {}
+        }
+        self.typed_rule = Some(text);
+        Ok(())
+    }
+
+    fn fill(&mut self) -> Result<()> {
+        let [width, height] = FILLED_SIDES;
+        let corner = Point::new(self.cursor.x - width as i64 / 2, self.cursor.y - height as i64 / 2);
+        let rect = Size::new(width, height).and_then(|size| Rect::new(corner, size));
+        self.session.fill(
+            rect.context("the cursor is too far from the origin")?,
+            None,
+            rand::random::<u32>().into(),
+        )?;
+        self.refit();
+        Ok(())
+    }
+
+    /// Shows the pattern as if it had just been opened.
+    fn refit(&mut self) {
+        self.renderer = new_renderer();
+        self.shows_layer &= self.is_3d();
+        self.shown_version = None;
+        self.centre_cursor();
     }
 
     /// Gives the cell at the cursor its next state.
@@ -191,7 +264,17 @@ impl Editor<'_> {
     }
 
     fn draw(&mut self, screen: &mut Screen<io::Stderr>) -> Result<()> {
+        // An ending is found in the background, and so can arrive with no new pattern.
+        let has_ending = self.session.ending_in_words().is_some();
+        self.needs_redraw |= mem::replace(&mut self.shows_ending, has_ending) != has_ending;
         if self.shown_version != Some(self.session.version()) {
+            let grid_of = |rule: &Rule| (rule.tiling(), rule.grid());
+            let shown_grid = self.renderer.pattern().map(|shown| grid_of(shown.rule()));
+            let has_new_grid = shown_grid.is_some_and(|grid| grid != grid_of(self.pattern().rule()));
+            // A layer is drawn as a flat pattern, so its grid always differs.
+            if has_new_grid && !(self.shows_layer && self.is_3d()) {
+                self.refit();
+            }
             let is_first = self.renderer.pattern().is_none();
             self.renderer.update(self.visible_pattern()?)?;
             // A view of nothing would be fitted to the first cell that is drawn, and so would jump.
@@ -214,6 +297,10 @@ impl Editor<'_> {
         self.has_cursor_moved = false;
         self.needs_redraw = false;
         let cursor = self.renderer.position_of(self.cursor).filter(|_| !self.session.is_running());
+        if self.shows_keys {
+            let padded = KEY_HELP.lines().chain(iter::repeat("")).take(lines.len()).map(str::to_owned);
+            return Ok(screen.draw(Vec::new(), &Vec::from_iter(padded.chain(self.footer())), None)?);
+        }
         Ok(screen.draw(lines, &self.footer(), cursor)?)
     }
 
@@ -224,11 +311,11 @@ impl Editor<'_> {
             (_, true) => "computing",
             _ => "paused",
         };
+        let pace = self.session.ending_in_words().map_or(self.session.speed().to_string(), str::to_owned);
         let status = format!(
-            "generation {}  population {}  {activity}  {}",
+            "generation {}  population {}  {activity}  {pace}",
             pattern.generation(),
-            pattern.population(),
-            self.session.speed()
+            pattern.population()
         );
         let cell = self.cursor_state().map(|state| format!("cell {} is {state}  ", self.cursor));
         let details = match self.message.as_str() {
@@ -237,7 +324,11 @@ impl Editor<'_> {
             }
             message => message.to_owned(),
         };
-        let help_3d = if self.is_3d() { KEY_HELP_3D } else { "" };
-        [status, details, KEY_HELP[0].to_owned(), format!("{}{help_3d}", KEY_HELP[1])]
+        let hint = match &self.typed_rule {
+            Some(text) => format!("rule (enter sets, esc cancels): {text}_"),
+            None if self.shows_keys => "press any key to go on".to_owned(),
+            None => KEY_HINT.to_owned(),
+        };
+        [status, details, hint]
     }
 }

@@ -19,8 +19,9 @@ use life_cli::{
     usage_error, warn,
 };
 use life_core::format::{ReadOptions, Reader};
-use life_core::{Pattern, UniverseBuilder};
-use life_session::Session;
+use life_core::text::name_key;
+use life_core::{Pattern, Rule, UniverseBuilder, named_rules};
+use life_session::{Session, Start};
 
 use crate::interrupt_key::InterruptKey;
 use crate::server::Server;
@@ -31,7 +32,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// Draw, run and experiment by hand, in a browser or in the terminal
 ///
 /// When you press Done or Ctrl-C, the pattern is written as you left it. With no input you go on with the file
-/// of -o if it exists, and otherwise start on an empty grid.
+/// of -o if it exists. Otherwise a rule that is given by name opens running, on a start that suits it, and so does
+/// Life if there are no flags for a rule, a grid or a file. A rulestring or --grid gives an empty grid.
 /// Only the first pattern is played, and any others are passed on unchanged.
 #[derive(Parser)]
 #[command(name = "life-play", version, before_help = EXAMPLES)]
@@ -63,6 +65,8 @@ struct Args {
 
 const EXAMPLES: &str = "\
 Examples:
+  life-play
+  life-play --rule 'Cyclic spirals'
   life-play gosper-gun | life-classify
   life-play --rule B2/S35H -o drawing.rle
   life-soup --size 256 --grid torus | life-play
@@ -90,15 +94,30 @@ fn play(mut args: Args) -> Result<()> {
         has_input = true;
     }
     let empty_grid_options = args.input.operands().is_empty().then(|| args.input.rule.options());
+    let rule_text = args.input.rule.rule_text().map(str::to_owned);
+    let has_file = saver.output().target().is_some();
     let mut records =
         has_input.then(|| args.input.records_to_update(&mut saver)).transpose()?.into_iter().flatten();
-    let pattern = match records.next() {
-        Some(record) => record?.pattern,
-        None => empty_pattern(empty_grid_options.context("the input holds no pattern")??)?,
+    let host = host::Threads::new(builder);
+    let session = match records.next() {
+        Some(record) => Session::new(record?.pattern, host),
+        None => {
+            let options = empty_grid_options.context("the input holds no pattern")??;
+            let rule = options.default_rule();
+            let wants_start = match &rule_text {
+                Some(text) => is_name_of(&rule, text),
+                None => rule.is_life() && !has_file,
+            };
+            if wants_start && options.chosen_grid().is_none() {
+                Session::running(Start::of(&rule)?, host)
+            } else {
+                Session::new(empty_pattern(options)?, host)
+            }
+        }
     };
 
     let interrupt = InterruptGuard::at_once();
-    let mut session = Session::new(pattern, builder, &host::Threads).max_history_memory(max_bytes / 4);
+    let mut session = session.max_history_memory(max_bytes / 4);
     let (pattern, played) = if args.terminal {
         let played = editor::edit(&mut session, &interrupt.flag());
         session.pause();
@@ -108,7 +127,6 @@ fn play(mut args: Args) -> Result<()> {
     };
 
     // The user's work exists nowhere else, so it is written out whatever fails from here on.
-    let has_file = saver.output().target().is_some();
     let later_records = match saver.write(&pattern) {
         Ok(()) => played.and_then(|()| copy_records(records, &mut saver, &interrupt)),
         Err(error) => return rescue(&pattern, has_file, error),
@@ -145,6 +163,14 @@ fn copy_records(
         saver.write(&record?.pattern)?;
     }
     Ok(())
+}
+
+/// Whether `text` is one of the names of `rule`, with or without its family's prefix.
+fn is_name_of(rule: &Rule, text: &str) -> bool {
+    let key = |name: &str| name.rsplit(':').next().map(name_key);
+    named_rules().iter().any(|named| {
+        named.rule.rulestring() == rule.rulestring() && named.name.as_deref().and_then(key) == key(text)
+    })
 }
 
 /// A pattern with no cells, on the rule and the grid that the flags ask for.

@@ -1,25 +1,37 @@
 //! What the page is told about rules and patterns, apart from the cells in view.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-use life_core::{Classifier, Grid, Pattern, Rule, named_rules};
+use life_core::{Grid, Pattern, Rule, named_rules};
 use life_draw::web;
 use serde_json::{Value, json};
 
-use crate::session::Speed;
+use crate::cells::wraps;
+use crate::jobs::library_entry;
+use crate::start::usual_density;
 
-/// The shapes of the tilings, the named rules and the range of speeds.
-pub(super) fn constants() -> Value {
-    let rules: Vec<_> = named_rules()
-        .into_iter()
-        .filter_map(|named| {
-            let rule = &named.rule;
-            let tiling = web::tiling_name(rule.tiling());
-            Some(json!({ "name": named.name?, "text": rule.to_string(), "family": rule.family_kind().name(), "tiling": tiling }))
-        })
-        .collect();
-    json!({ "tilings": web::tilings(), "rules": rules, "maxSpeed": Speed::MAX_LEVEL })
+/// The shapes of the tilings.
+pub(super) fn tilings() -> Value {
+    json!({ "tilings": web::tilings() })
+}
+
+/// Each named rule once, with all its names.
+pub(super) fn rules() -> Value {
+    let mut rules: Vec<(Rule, Vec<String>)> = Vec::new();
+    for named in named_rules() {
+        match rules.iter_mut().find(|(rule, _)| *rule == named.rule) {
+            Some((_, names)) => names.extend(named.name),
+            None => rules.push((named.rule, Vec::from_iter(named.name))),
+        }
+    }
+    let describe = |(rule, names): &(Rule, Vec<String>)| {
+        Some(json!({
+            "name": rule.start()?.name,
+            "names": names,
+            "text": rule.rulestring(),
+            "family": rule.family_kind().name(),
+            "tiling": web::tiling_name(rule.tiling()),
+        }))
+    };
+    json!({ "rules": Vec::from_iter(rules.iter().filter_map(describe)) })
 }
 
 /// All that the page shows or needs to know about a rule and its grid.
@@ -36,42 +48,26 @@ pub(super) fn rule(rule: &Rule) -> Value {
     json!({
         "fullText": rule.to_string(),
         "text": rule.rulestring(),
+        "name": rule.start().map(|start| start.name),
         "tiling": web::tiling_name(rule.tiling()),
         "states": rule.states(),
         "edges": edges,
+        "wraps": wraps(rule),
         "ranges": rule.extent().map(|range| range.map(|range| [range.start, range.end])),
         "moveStep": if rule.depends_on_parity() { 2 } else { 1 },
+        "density": usual_density(rule).unwrap_or(1.0 - 1.0 / f64::from(rule.soup_states())),
         "counts": counts,
         "explanation": rule.explain(),
         "colours": web::colours(rule),
     })
 }
 
-/// The built-in patterns of `current`, or of all rules, each with the cells for its thumbnail.
+/// The built-in patterns of `current`, or of all rules.
 pub(super) fn library(current: &Rule, all_rules: bool) -> Value {
-    let patterns: Vec<_> = life_patterns::all()
-        .filter_map(|(name, rle)| {
-            let pattern: Pattern = rle.parse().ok()?;
-            let rule = pattern.rule().rulestring();
-            if !all_rules && rule != current.rulestring() {
-                return None;
-            }
-            let runs = pattern.cells().ok()?.runs();
-            let runs: Vec<_> =
-                runs.map(|run| (run.start.x, run.start.y, run.start.z, run.length, run.state)).collect();
-            Some(json!({
-                "name": name,
-                "about": pattern.comments().collect::<Vec<_>>().join(" "),
-                "rule": rule,
-                "tiling": web::tiling_name(pattern.rule().tiling()),
-                "runs": runs,
-            }))
-        })
-        .collect();
-    json!({ "patterns": patterns })
-}
-
-/// What a pattern is, as pairs of a label and a text.
-pub(super) fn identity(pattern: &Pattern, stop: Arc<AtomicBool>) -> Value {
-    json!({ "card": Classifier::default().stop_flag(stop).identify(pattern).card() })
+    let entry = |(name, rle): (&str, &str)| {
+        let pattern: Pattern = rle.parse().ok()?;
+        (all_rules || pattern.rule().rulestring() == current.rulestring())
+            .then(|| library_entry(name, &pattern))?
+    };
+    json!({ "patterns": Vec::from_iter(life_patterns::all().filter_map(entry)) })
 }

@@ -1,24 +1,22 @@
-//! The files that the page opens and saves. They are only ever bytes in memory.
+//! The files, pasted texts and links that the page opens. They are only ever bytes in memory.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use life_core::format::{Format, ReadOptions, Writer};
-use life_core::{Pattern, UniverseBuilder};
-use life_draw::{AnimationFormat, FrameSequence, ImageFormat, RenderOptions, Renderer, Theme};
+use life_core::Pattern;
+use life_core::format::ReadOptions;
 use life_import::Reader;
-use serde::Deserialize;
 
 use crate::error::{Result, SessionError};
 
-const MAX_GIF_FRAMES: u32 = 1000;
+/// The most text in a link, once it is unpacked. `link.js` has the same limit.
+const MAX_LINK_BYTES: usize = 1 << 20;
+/// The most live cells in a link: a full square of 2048 cells a side.
+const MAX_LINK_CELLS: u64 = 1 << 22;
 
 /// The first pattern in a dropped file or a pasted text, and the warnings about it.
 ///
 /// The default options name no folder of rules, so nothing in `bytes` can make the server read a file.
 pub(super) fn read_pattern(bytes: &[u8]) -> Result<(Pattern, Vec<String>)> {
     let mut reader = Reader::new(bytes, ReadOptions::default())?;
-    let pattern = reader.next().ok_or(SessionError::Refused("there is no pattern in that"))??;
+    let pattern = reader.next().ok_or(SessionError::NO_PATTERN)??;
     let mut warnings: Vec<_> = reader.warnings().map(|warning| warning.message).collect();
     if reader.next().is_some() {
         warnings.push("only the first of several patterns was read".to_owned());
@@ -26,61 +24,51 @@ pub(super) fn read_pattern(bytes: &[u8]) -> Result<(Pattern, Vec<String>)> {
     Ok((pattern, warnings))
 }
 
-/// A pattern as the text that the page copies or saves.
-pub(super) fn as_text(pattern: &Pattern) -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    Writer::for_file(Format::Stream)
-        .write(pattern, &mut text)
-        .map_err(|_| SessionError::Refused("the pattern is too large to write"))?;
-    Ok(text)
+/// Refuses the text of a link if reading it could take much time or memory. Anyone can send a link, and a few bytes
+/// of RLE, macrocell or gzip can stand for thousands of millions of cells.
+pub(super) fn check_link(bytes: &[u8]) -> Result<()> {
+    const TOO_LARGE: SessionError = SessionError::Refused(
+        "the pattern is too large for a link: the limit is 1 MiB of RLE, and 2^22 live cells",
+    );
+    let is_text = |text: &&str| !text.contains(|c: char| c.is_control() && !c.is_ascii_whitespace());
+    let text = str::from_utf8(bytes).ok().filter(is_text).ok_or(SessionError::NO_PATTERN)?;
+    let is_macrocell = text.lines().any(|line| !line.starts_with('#') && line.contains("[M"));
+    if bytes.len() > MAX_LINK_BYTES || is_macrocell || cells_in_long_runs(text) > MAX_LINK_CELLS {
+        return Err(TOO_LARGE);
+    }
+    Ok(())
 }
 
-/// The RLE of a built-in pattern.
-pub(super) fn built_in(name: &str) -> Result<&'static [u8]> {
-    let found = life_patterns::all().find(|(own_name, _)| *own_name == name);
-    found.map(|(_, rle)| rle.as_bytes()).ok_or(SessionError::Refused("no built-in pattern has that name"))
-}
-
-/// A picture to save: a PNG, or a GIF if it has a number of frames.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Picture {
-    frames: Option<u32>,
-    is_dark: bool,
-    /// The yaw and the pitch of a 3D pattern, in degrees.
-    angles: [f64; 2],
-}
-
-impl Picture {
-    /// The bytes of the file.
-    pub(super) fn draw(&self, pattern: &Pattern, stop: Arc<AtomicBool>) -> Result<Vec<u8>> {
-        let mut options = RenderOptions::default();
-        options.theme = if self.is_dark { Theme::Dark } else { Theme::Light };
-        [options.yaw, options.pitch] = self.angles;
-        let mut bytes = Vec::new();
-        match self.frames {
-            Some(frames) => Renderer::for_animation(run(pattern, frames, stop)?, &options)?
-                .write_animation(AnimationFormat::Gif, &mut bytes)?,
-            None => Renderer::for_images(FrameSequence::new(pattern.clone()), &options)?
-                .for_each_image(ImageFormat::Png, |write| write(&mut bytes))?,
+/// The sum of the counts before the live states of RLE.
+fn cells_in_long_runs(text: &str) -> u64 {
+    let is_header = |line: &str| ["#", "x =", "x=", "3D version"].iter().any(|start| line.starts_with(start));
+    let body = text.split(['\n', '\r']).filter(|line| !is_header(line)).flat_map(str::chars);
+    let (mut total, mut count) = (0_u64, 0_u64);
+    for character in body.filter(|character| character.is_ascii_graphic()) {
+        match character.to_digit(10) {
+            Some(digit) => count = count.saturating_mul(10).saturating_add(digit.into()),
+            None if "b.$/".contains(character) => count = 0,
+            None => total = total.saturating_add(std::mem::take(&mut count)),
         }
-        Ok(bytes)
     }
+    total
 }
 
-/// The first `frames` generations of `pattern`.
-fn run(pattern: &Pattern, frames: u32, stop: Arc<AtomicBool>) -> Result<FrameSequence> {
-    if !(1..=MAX_GIF_FRAMES).contains(&frames) {
-        return Err(SessionError::Refused("a GIF has from 1 to 1000 frames"));
-    }
-    let mut sequence = FrameSequence::new(pattern.clone());
-    let mut universe = UniverseBuilder::default().stop_flag(stop.clone()).start(pattern.clone())?;
-    for _ in 1..frames {
-        universe.step(1)?;
-        if stop.load(Ordering::Relaxed) {
-            return Err(SessionError::Refused("the computation was stopped"));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_may_be_sparse_but_not_full() {
+        assert!(check_link(b"#C 99999999 cells wide\nx = 99999999, y = 1\no99999997bo!").is_ok());
+        for text in [
+            "99999999o!",
+            "9999\n9999 o!",
+            "x = 0, y = 0\n3000000A$3000000pA!",
+            "[M2]\n*$\n4 1 1 1 1",
+            "\x1f\x08",
+        ] {
+            assert!(check_link(text.as_bytes()).is_err(), "{text}");
         }
-        sequence.push(universe.pattern()?)?;
     }
-    Ok(sequence)
 }

@@ -1,123 +1,50 @@
-//! The commands of the page.
+//! Carries out the commands of the page.
 //!
-//! A message in either direction is one line of JSON, which may be followed by a payload of raw bytes: a file, or the
-//! dots of a frame. Every command gets exactly one reply, which has the key `error` if the command failed.
+//! Every command gets exactly one reply. That has the key `error` if the command failed, and `notice` if the user must
+//! be told something.
 
+mod command;
 mod describe;
 mod files;
 mod frame;
 
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use life_core::{Axis, DotView, Pattern, Point, Rect};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use command::{Command, Queue, RectFields, Subject};
+use life_core::{Cells, Pattern, Point, Rect};
+use serde_json::json;
 
-use self::files::Picture;
+use crate::cells::{rect_at, state_at};
 use crate::error::{Result, SessionError};
-use crate::host::Task;
-use crate::session::cells::rect_at;
-use crate::session::{Session, Speed};
+use crate::host::Worker;
+use crate::jobs::{Job, Work};
+use crate::message::{self, Message};
+use crate::session::Session;
+use crate::speed::Speed;
+use crate::start::{Start, built_in};
 
-/// How long a command may wait for a computation. The commands behind it wait as long.
+/// How long a frame may wait for a step. The commands behind it wait as long.
 const MAX_WAIT: Duration = Duration::from_millis(8);
 /// The most cells in one `paint` command. `tools.js` splits a longer stroke.
-const MAX_PAINTED_CELLS: usize = 1024;
+const MAX_PAINTED_CELLS: usize = 4096;
 
-/// The left column, the top row, the width and the height of a rectangle.
-type RectFields = (i64, i64, u64, u64);
-
-#[derive(Deserialize)]
-#[serde(tag = "command", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
-enum Command {
-    /// The status, with the cells in `view` unless the pattern is still the one of `known_version`.
-    Frame {
-        view: DotView,
-        known_version: Option<u64>,
-    },
-    /// What never changes: the shapes of the tilings and the named rules.
-    Constants,
-    DescribeRule,
-    Library {
-        all_rules: bool,
-    },
-    Run,
-    Pause,
-    Step,
-    StepBack,
-    Reset,
-    Speed {
-        level: u32,
-    },
-    Undo,
-    Redo,
-    Paint {
-        cells: Vec<[i64; 3]>,
-        state: u8,
-        continues: bool,
-    },
-    Fill {
-        view: RectFields,
-        density: f64,
-        seed: u64,
-    },
-    Clear,
-    Rule {
-        text: String,
-    },
-    Counts {
-        birth: Vec<u32>,
-        survival: Vec<u32>,
-    },
-    Grid {
-        text: String,
-    },
-    Select {
-        rect: Option<RectFields>,
-    },
-    Move {
-        corner: [i64; 3],
-    },
-    Turn {
-        axis: Axis,
-    },
-    Flip {
-        axis: Axis,
-    },
-    /// Opens the built-in pattern `name`, or else the payload. With `at`, adds it to the pattern instead.
-    Load {
-        name: Option<String>,
-        at: Option<[i64; 3]>,
-    },
-    /// Starts a task that writes the selection, or the whole pattern, as RLE.
-    Text {
-        whole: bool,
-    },
-    /// Starts a task that draws the selection or the pattern.
-    Picture(Picture),
-    /// Starts a task that identifies the selection or the pattern.
-    Identify,
-    /// The result of the task, or `pending` if it has not finished.
-    TaskResult,
-    StopTask,
-    Done,
+/// What belongs to one tab and not to the session: its tasks. Dropping it stops them.
+#[derive(Default)]
+pub struct Client {
+    tasks: HashMap<Queue, Task>,
 }
 
-/// A JSON object, and the payload that follows it.
-struct Reply(Value, Vec<u8>);
-
-impl From<Value> for Reply {
-    fn from(fields: Value) -> Self {
-        Self(fields, Vec::new())
-    }
+struct Task {
+    worker: Box<dyn Worker>,
+    /// The session's count of edits when the task began, by which the page can tell that its result is out of date.
+    edit_count: u64,
 }
 
-/// Applies the page's commands to a session.
+/// Applies the commands of any number of tabs to a session.
 pub struct Controller {
     session: Session,
-    task: Option<Task<Reply>>,
     /// Whether the user has finished, after which every command is refused.
     pub is_done: bool,
 }
@@ -125,28 +52,28 @@ pub struct Controller {
 impl Controller {
     /// Takes charge of `session`.
     pub fn new(session: Session) -> Self {
-        Self { session, task: None, is_done: false }
+        Self { session, is_done: false }
     }
 
     /// Refuses all further commands, and returns the final pattern.
     pub fn finish(&mut self) -> Arc<Pattern> {
         self.is_done = true;
-        self.task = None;
         self.session.pause();
         self.session.pattern().clone()
     }
 
     /// Carries out the command in `message`, and returns the reply.
-    pub fn answer(&mut self, message: &[u8]) -> Vec<u8> {
-        let mut parts = message.splitn(2, |&byte| byte == b'\n');
-        let command = serde_json::from_slice(parts.next().unwrap_or_default()).map_err(SessionError::from);
-        let result = command.and_then(|command| self.execute(command, parts.next().unwrap_or_default()));
-        let Reply(fields, payload) =
-            result.unwrap_or_else(|error| json!({ "error": error.to_string() }).into());
-        [fields.to_string().as_bytes(), b"\n", &payload].concat()
+    pub fn answer(&mut self, client: &mut Client, message: &[u8]) -> Vec<u8> {
+        let result =
+            message::parse(message).and_then(|(command, payload)| self.execute(client, command, payload));
+        let mut reply = result.unwrap_or_else(Message::from);
+        if let Some(notice) = self.session.take_notice() {
+            reply.0["notice"] = notice.into();
+        }
+        reply.to_bytes()
     }
 
-    fn execute(&mut self, command: Command, payload: &[u8]) -> Result<Reply> {
+    fn execute(&mut self, client: &mut Client, command: Command, payload: &[u8]) -> Result<Message> {
         if self.is_done {
             return Err(SessionError::Refused("the session has ended"));
         }
@@ -156,7 +83,8 @@ impl Controller {
                 session.poll(MAX_WAIT)?;
                 return frame::reply(session, view, known_version);
             }
-            Command::Constants => return Ok(describe::constants().into()),
+            Command::Tilings => return Ok(describe::tilings().into()),
+            Command::NamedRules => return Ok(describe::rules().into()),
             Command::DescribeRule => return Ok(describe::rule(session.pattern().rule()).into()),
             Command::Library { all_rules } => {
                 return Ok(describe::library(session.pattern().rule(), all_rules).into());
@@ -165,76 +93,97 @@ impl Controller {
             Command::Pause => session.pause(),
             Command::Step => session.step()?,
             Command::StepBack => session.step_back()?,
-            Command::Reset => session.reset(),
+            Command::Reset => session.reset()?,
             Command::Speed { level } => session.set_speed(Speed::new(level)),
             Command::Undo => session.undo(),
             Command::Redo => session.redo(),
-            Command::Paint { cells, state, continues } => {
-                session.paint(&to_points(cells)?, state, continues)?
+            Command::Paint { cells, state, toggles, continues } => {
+                let points = to_points(cells)?;
+                let erases = toggles
+                    && points.first().is_some_and(|&first| state_at(session.pattern(), first) == state);
+                let state = if erases { 0 } else { state };
+                session.paint(&points, state, continues)?;
+                return Ok(json!({ "state": state }).into());
             }
+            Command::CancelStroke => session.cancel_stroke(),
             Command::Fill { view, density, seed } => session.fill(to_rect(view)?, density, seed)?,
             Command::Clear => session.clear()?,
-            Command::Rule { text } => return session.set_rule(&text).map(report_dropped),
-            Command::Counts { birth, survival } => {
-                return session.set_counts(&birth, &survival).map(report_dropped);
+            Command::ClearSelection => session.clear_selection()?,
+            Command::Rule { text } => session.set_rule(&text)?,
+            Command::Counts { birth, survival } => session.set_counts(&birth, &survival)?,
+            Command::Grid { edges, sides } => session.set_grid(edges, sides)?,
+            Command::Start { name, is_upright } => {
+                let start =
+                    name.map_or_else(|| Start::of(session.pattern().rule()), |name| Start::named(&name))?;
+                session.run_start(if is_upright { start.upright() } else { start });
             }
-            Command::Grid { text } => return session.set_grid(&text).map(report_dropped),
             Command::Select { rect } => session.select(rect.map(to_rect).transpose()?),
-            Command::Move { corner } => session.move_selection(corner.into())?,
+            Command::SelectAll => session.select_all()?,
+            Command::Move { corner, continues } => session.move_selection(corner.into(), continues)?,
             Command::Turn { axis } => session.turn_selection(axis)?,
             Command::Flip { axis } => session.flip_selection(axis)?,
             Command::Load { name, at } => return self.load(name.as_deref(), payload, at.map(Point::from)),
-            Command::Text { whole } => {
-                let pattern = if whole { session.pattern().clone() } else { session.selected_pattern()? };
-                self.start_task(move |_| Ok(Reply(json!({}), files::as_text(&pattern)?)))?;
+            Command::CheckLink => files::check_link(payload)?,
+            Command::Store => {
+                let patterns = [&*session.timeline.start, &**session.pattern()];
+                return Ok(Message(json!({}), message::write_stream(patterns)?));
             }
-            Command::Picture(picture) => {
-                let pattern = session.selected_pattern()?;
-                self.start_task(move |stop| Ok(Reply(json!({}), picture.draw(&pattern, stop)?)))?;
+            Command::Resume => {
+                let patterns = message::read_stream(payload)?.try_into();
+                let [start, current]: [Pattern; 2] = patterns.map_err(|_| SessionError::NO_PATTERN)?;
+                session.resume(start, current);
             }
-            Command::Identify => {
-                let pattern = session.selected_pattern()?;
-                self.start_task(move |stop| Ok(describe::identity(&pattern, stop).into()))?;
+            Command::Task { queue, work, subject } => {
+                let edit_count = session.edit_count;
+                client.tasks.insert(queue, Task { worker: self.start_task(work, subject)?, edit_count });
             }
-            Command::TaskResult => return self.task_result(),
-            Command::StopTask => self.task = None,
+            Command::TaskResult { queue } => return task_result(client, queue),
+            Command::StopTask { queue } => _ = client.tasks.remove(&queue),
             Command::Done => _ = self.finish(),
         }
         Ok(json!({}).into())
     }
 
-    fn load(&mut self, name: Option<&str>, payload: &[u8], at: Option<Point>) -> Result<Reply> {
-        let bytes = name.map(files::built_in).transpose()?.unwrap_or(payload);
-        let (pattern, mut warnings) = files::read_pattern(bytes)?;
+    fn load(&mut self, name: Option<&str>, payload: &[u8], at: Option<Point>) -> Result<Message> {
+        let rle =
+            name.map(|name| built_in(name).ok_or(SessionError::Refused("no built-in pattern has that name")));
+        let (pattern, warnings) = files::read_pattern(rle.transpose()?.map_or(payload, str::as_bytes))?;
         let own_rule = pattern.rule().rulestring().to_owned();
+        let session = &mut self.session;
         match at {
-            Some(centre) => self.session.place(pattern, centre)?,
-            None => self.session.open(pattern),
+            Some(centre) => session.place(pattern, centre)?,
+            None => session.open(pattern),
         }
-        if own_rule != self.session.pattern().rule().rulestring() {
-            warnings
-                .push(format!("that pattern is for the rule {own_rule}, and may behave differently here"));
+        warnings.into_iter().for_each(|warning| session.tell(warning));
+        if own_rule != session.pattern().rule().rulestring() {
+            session.tell(format!("that pattern is for the rule {own_rule}, and may behave differently here"));
         }
-        let is_placed = self.session.selection.is_some();
-        Ok(json!({ "notice": warnings.join("; "), "isPlaced": is_placed }).into())
+        Ok(json!({ "isPlaced": session.selection.is_some() }).into())
     }
 
-    /// Starts a task in place of any other. `work` gets the flag that tells it to stop.
-    fn start_task(
-        &mut self,
-        work: impl FnOnce(Arc<AtomicBool>) -> Result<Reply> + Send + 'static,
-    ) -> Result<()> {
-        let stop = Arc::<AtomicBool>::default();
-        self.task = Some(Task::start(self.session.host, stop.clone(), move || work(stop))?);
-        Ok(())
+    fn start_task(&self, work: Work, subject: Subject) -> Result<Box<dyn Worker>> {
+        let current = self.session.pattern();
+        let pattern = match subject {
+            Subject::Pattern => current.clone(),
+            Subject::Selection => self.session.selected_pattern()?,
+            Subject::Rule => Arc::new(Pattern::try_new(Cells::default(), current.rule().clone())?),
+        };
+        let mut worker = self.session.host.start_worker()?;
+        worker.post(Job { work, pattern: Some(pattern) });
+        Ok(worker)
     }
+}
 
-    fn task_result(&mut self) -> Result<Reply> {
-        let task = self.task.as_mut().ok_or(SessionError::Refused("the computation was stopped"))?;
-        let Some(result) = task.wait(MAX_WAIT) else { return Ok(json!({ "pending": true }).into()) };
-        self.task = None;
-        result
-    }
+fn task_result(client: &mut Client, queue: Queue) -> Result<Message> {
+    let task = client.tasks.get_mut(&queue).ok_or(SessionError::Refused("the computation was stopped"))?;
+    let Some(outcome) = task.worker.take(Duration::ZERO) else {
+        return Ok(json!({ "pending": true }).into());
+    };
+    let edit_count = task.edit_count;
+    client.tasks.remove(&queue);
+    let mut result = outcome.into_message()?;
+    result.0["editCount"] = edit_count.into();
+    Ok(result)
 }
 
 fn to_rect((x, y, width, height): RectFields) -> Result<Rect> {
@@ -246,13 +195,4 @@ fn to_points(cells: Vec<[i64; 3]>) -> Result<Vec<Point>> {
         return Err(SessionError::Refused("that is too many cells to paint at once"));
     }
     Ok(cells.into_iter().map(Point::from).collect())
-}
-
-fn report_dropped(cell_count: u64) -> Reply {
-    let notice = match cell_count {
-        0 => String::new(),
-        1 => "1 cell did not fit and was removed; Undo brings it back".to_owned(),
-        _ => format!("{cell_count} cells did not fit and were removed; Undo brings them back"),
-    };
-    json!({ "notice": notice }).into()
 }

@@ -30,11 +30,19 @@ fn estimated_bytes(pattern: &Pattern, population: &BigUint) -> u64 {
     population.to_u64().unwrap_or(u64::MAX).min(words_in_box) * planes * WORD_BYTES
 }
 
+/// How a checkpoint came about. Only a step can be computed again from an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Step,
+    RuleChange,
+    /// The first pattern, or a change to the cells.
+    Edit,
+}
+
 #[derive(Clone)]
 struct Checkpoint {
     pattern: Arc<Pattern>,
-    /// True for the starting pattern and for edits, which cannot be computed from an earlier checkpoint.
-    is_edit: bool,
+    origin: Origin,
     bytes: u64,
     /// Counting the cells of a large pattern takes as long as a step, so it is done once.
     population: BigUint,
@@ -43,25 +51,25 @@ struct Checkpoint {
 /// The current pattern and its past.
 #[derive(Clone)]
 pub(crate) struct Timeline {
-    /// The pattern that a reset returns to.
-    pub(super) start: Arc<Pattern>,
+    /// The pattern that a reset returns to: the last one whose cells were edited.
+    pub(crate) start: Arc<Pattern>,
     current: Checkpoint,
-    /// In order of generation. The first is always an edit, so every later generation can be computed again.
+    /// In order of generation. The first is never a step, so every later generation can be computed again.
     earlier: VecDeque<Checkpoint>,
     /// The generation and the population after each recent step.
     pub(crate) populations: VecDeque<[f64; 2]>,
 }
 
 impl Checkpoint {
-    fn new(pattern: Arc<Pattern>, is_edit: bool) -> Self {
+    fn new(pattern: Arc<Pattern>, origin: Origin) -> Self {
         let population = pattern.population();
-        Self { bytes: estimated_bytes(&pattern, &population), pattern, is_edit, population }
+        Self { bytes: estimated_bytes(&pattern, &population), pattern, origin, population }
     }
 }
 
 impl Timeline {
     pub(super) fn new(start: Arc<Pattern>) -> Self {
-        let current = Checkpoint::new(start.clone(), true);
+        let current = Checkpoint::new(start.clone(), Origin::Edit);
         let mut timeline = Self { start, current, earlier: VecDeque::new(), populations: VecDeque::new() };
         timeline.record_population();
         timeline
@@ -87,31 +95,50 @@ impl Timeline {
 
     /// Replaces the current pattern with an edited one of the same generation.
     pub(super) fn edit(&mut self, pattern: Pattern) {
-        self.current = Checkpoint::new(Arc::new(pattern), true);
-        if self.current().generation() == self.start.generation() {
-            self.start = self.current().clone();
+        self.current = Checkpoint::new(Arc::new(pattern), Origin::Edit);
+        self.start = self.current().clone();
+        self.record_population();
+    }
+
+    /// Replaces the current pattern with one of the same or a later generation, which a reset does not return to.
+    pub(super) fn change_rule(&mut self, pattern: Pattern) {
+        if pattern.generation() <= self.start.generation() {
+            return self.edit(pattern);
         }
+        if pattern.generation() > self.current().generation() {
+            self.earlier.push_back(self.current.clone());
+        }
+        self.current = Checkpoint::new(Arc::new(pattern), Origin::RuleChange);
         self.record_population();
     }
 
     /// Moves to a computed generation, which may be later or earlier than the current one.
     pub(super) fn move_to(&mut self, pattern: Pattern) {
         self.earlier.push_back(self.current.clone());
-        // Checkpoints at or after the new generation are dropped. Stepping back onto an edit keeps it marked as one.
-        let mut is_edit = false;
+        // Checkpoints at or after the new generation are dropped. Stepping back onto one keeps its origin.
+        let mut origin = Origin::Step;
         while let Some(dropped) =
             self.earlier.pop_back_if(|checkpoint| checkpoint.pattern.generation() >= pattern.generation())
         {
-            is_edit = dropped.is_edit && dropped.pattern.generation() == pattern.generation();
+            origin = if dropped.pattern.generation() == pattern.generation() {
+                dropped.origin
+            } else {
+                Origin::Step
+            };
         }
-        self.current = Checkpoint::new(Arc::new(pattern), is_edit);
+        self.current = Checkpoint::new(Arc::new(pattern), origin);
+        if self.current().generation() < self.start.generation() {
+            let checkpoints = self.earlier.iter().chain([&self.current]);
+            let last_edit = checkpoints.rev().find(|checkpoint| checkpoint.origin == Origin::Edit);
+            self.start = last_edit.unwrap_or(&self.current).pattern.clone();
+        }
         self.record_population();
     }
 
     /// A copy without the checkpoints that can be computed again, to keep for undo.
     pub(super) fn compact_copy(&self) -> Self {
         let mut copy = self.clone();
-        copy.earlier.retain(|checkpoint| checkpoint.is_edit);
+        copy.earlier.retain(|checkpoint| checkpoint.origin != Origin::Step);
         copy
     }
 
@@ -123,7 +150,8 @@ impl Timeline {
     /// Drops old checkpoints until the rest are within the limits. An edit is dropped only if no computed one is left.
     pub(super) fn trim(&mut self, max_bytes: u64) {
         while self.earlier.len() > 1 && (self.earlier.len() > MAX_CHECKPOINTS || self.bytes() > max_bytes) {
-            let oldest_computed = self.earlier.iter().position(|checkpoint| !checkpoint.is_edit);
+            let oldest_computed =
+                self.earlier.iter().position(|checkpoint| checkpoint.origin == Origin::Step);
             self.earlier.remove(oldest_computed.unwrap_or(0));
         }
     }

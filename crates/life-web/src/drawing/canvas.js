@@ -11,6 +11,7 @@
  * @property {Rgb} border
  * @property {Rgb} accent
  * @property {Rgb[]} states The colour of each state. A higher state gets the last colour.
+ * @property {Rgb[]} [ages] The colour of each age, from the youngest.
  * @property {CubeStyle} cubes
  */
 
@@ -31,6 +32,9 @@ export const clamp = (value, min, max) => Math.min(Math.max(value, min), max);
 
 /** @type {(colour: Rgb, opacity?: number) => string} */
 export const css = (colour, opacity = 1) => `rgb(${colour.join(" ")} / ${opacity})`;
+
+/** @type {(from: Rgb, to: Rgb, share: number) => Rgb} */
+export const mix = (from, to, share) => from.map((level, channel) => Math.round(level + (to[channel] - level) * share));
 
 /** @type {(colours: Colours, state: number) => Rgb} */
 export const stateColour = (colours, state) => colours.states[Math.min(state, colours.states.length - 1)];

@@ -17,21 +17,27 @@ export const MIN_SHAPED_CELL_PX = 4; // A smaller cell is drawn as a plain recta
 export const DEFAULT_GRID_MIN_CELL_PX = 8; // By default, a smaller cell has no grid lines.
 const SEAM_PX = 0.6; // Without grid lines, a polygon is drawn this much wider, so that no seams show.
 const GRID_GAP_PX = 1.2; // With grid lines, it is drawn this much narrower.
+const HEAVY_LINE_CELLS = 10; // On squares, the grid line of every such column and row is darker.
 const OFFSCREEN_CELLS = 2; // Cells this far outside the canvas are drawn too, as a polygon can reach into it.
 
 /** @type {(tiling: Tiling, x: number, y: number) => Vector} */
 export const planePosition = ({ step, shear }, x, y) => [x * step[0] - y * shear, y * step[1]];
 
+/** @type {(tiling: Tiling, rect: CellRect) => number[]} The left, top, width and height of some cells on the plane. */
+export function planeBox(tiling, [x, y, columns, rows]) {
+  const { step, shear, cellSpan } = tiling;
+  const [left] = planePosition(tiling, x, y + rows - 1);
+  return [left, y * step[1], (columns - 1) * step[0] + (rows - 1) * shear + cellSpan[0], (rows - 1) * step[1] + cellSpan[1]];
+}
+
 /**
  * The camera that shows all of `rect` in `size` pixels.
  * @type {(tiling: Tiling, rect: CellRect, size: Vector, maxCellPx: number) => FlatCamera}
  */
-export function fitCamera(tiling, [x, y, columns, rows], [width, height], maxCellPx) {
-  const { step, shear, cellSpan } = tiling;
-  const span = [(columns - 1) * step[0] + (rows - 1) * shear + cellSpan[0], (rows - 1) * step[1] + cellSpan[1]];
-  const [left] = planePosition(tiling, x, y + rows - 1);
+export function fitCamera(tiling, rect, [width, height], maxCellPx) {
+  const [left, top, ...span] = planeBox(tiling, rect);
   const cellPx = Math.min(Math.max(width, 1) / span[0], Math.max(height, 1) / span[1], maxCellPx);
-  return { centre: [left + span[0] / 2, y * step[1] + span[1] / 2], cellPx };
+  return { centre: [left + span[0] / 2, top + span[1] / 2], cellPx };
 }
 
 /**
@@ -180,14 +186,20 @@ export function drawCells(surface, view, hasGridLines, forEachRun) {
 
 /** @type {(surface: Surface, view: FlatView, rect: CellRect) => void} */
 function drawSquareGrid(surface, view, [x, y, columns, rows]) {
-  const { context, pixelRatio } = surface;
+  const { context, colours, pixelRatio } = surface;
   const linePx = Math.max(Math.floor(pixelRatio), 1) / pixelRatio;
   const [left, top, width] = runBox(surface, view, x, y, columns);
   const [, bottom] = runBox(surface, view, x, y + rows, 1);
-  for (let column = 0; column <= columns; column++) {
-    context.fillRect(runBox(surface, view, x + column, y, 1)[0], top, linePx, bottom - top);
+  for (const isHeavy of [false, true]) {
+    context.fillStyle = css(isHeavy ? colours.border : colours.gridLine);
+    const isDue = (/** @type {number} */ coordinate) => (coordinate % HEAVY_LINE_CELLS === 0) === isHeavy;
+    for (let column = 0; column <= columns; column++) {
+      if (isDue(x + column)) context.fillRect(runBox(surface, view, x + column, y, 1)[0], top, linePx, bottom - top);
+    }
+    for (let row = 0; row <= rows; row++) {
+      if (isDue(y + row)) context.fillRect(left, runBox(surface, view, x, y + row, 1)[1], width, linePx);
+    }
   }
-  for (let row = 0; row <= rows; row++) context.fillRect(left, runBox(surface, view, x, y + row, 1)[1], width, linePx);
 }
 
 /** @type {(surface: Surface, view: FlatView, rect: CellRect) => void} */
@@ -212,7 +224,6 @@ export function drawGridLines(surface, view, rect) {
   if (cells[2] === 0 || cells[3] === 0) return;
   const { context, colours, width, height, pixelRatio } = surface;
   if (view.isSquare) {
-    context.fillStyle = css(colours.gridLine);
     drawSquareGrid(surface, view, cells);
     return;
   }

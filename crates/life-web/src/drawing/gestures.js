@@ -8,6 +8,7 @@
  * @property {(position: Vector, event: PointerEvent) => Drag} drag Starts a drag of one pointer.
  * @property {(factor: number, anchor: Vector) => void} zoom
  * @property {(offset: Vector) => void} pan Called for a drag of two fingers.
+ * @property {() => boolean} [takesWheel] If it gives false, the wheel scrolls the page.
  */
 
 const MAX_WHEEL_DELTA = 120; // One notch of a typical mouse wheel.
@@ -64,6 +65,7 @@ export function watchGestures(canvas, handlers) {
   }
 
   canvas.addEventListener("wheel", event => {
+    if (handlers.takesWheel?.() === false) return;
     event.preventDefault();
     const isInPixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL;
     const delta = clamp(isInPixels ? event.deltaY : event.deltaY * MAX_WHEEL_DELTA, -MAX_WHEEL_DELTA, MAX_WHEEL_DELTA);

@@ -1,53 +1,54 @@
 // What each button does. A key does the same through `keyboard.js`.
 
 import { clamp } from "./drawing.js";
-import { fit, flatView } from "./camera.js";
-import { send } from "./connection.js";
-import { all, byId, setPressed, showFacts } from "./dom.js";
-import { copy, paste, saveGif, savePng, saveRle } from "./files.js";
+import { fit, flatView, follow } from "./camera.js";
+import { byId, randomSeed } from "./dom.js";
+import { copy, load, paste, saveGif, savePng, saveRle } from "./files.js";
 import { perform, refit, showCameraChange } from "./frames.js";
-import { showLibrary } from "./library.js";
+import { runStart } from "./gallery.js";
+import { copyEmbedCode, share } from "./link.js";
+import { identify } from "./panels.js";
 import { is3d, session, settings } from "./state.js";
-import { runTask, stopTask } from "./tasks.js";
-import { zoom } from "./tools.js";
+import { SLIDER_LEVELS } from "./status.js";
+import { chooseLayer, chooseTool, showLayer, zoom, zoomCubes } from "./tools.js";
+import { updateAges } from "./view.js";
 
 const BUTTON_ZOOM_FACTOR = 1.5;
 /** The share of the view's width and height that a random fill takes, which leaves the soup room to spread. */
 const FILLED_SHARE = 0.6;
 const MAX_FILLED_SIDE = 4096;
-
-/** @type {(id: string | null) => void} Opens one panel, or with null closes them all. */
-export function showPanel(id) {
-  settings.panel = id;
-  for (const button of all("button[data-panel]")) {
-    const isOpen = button.dataset.panel === id;
-    setPressed(button, isOpen);
-    byId(String(button.dataset.panel)).hidden = !isOpen;
-  }
-  showLibrary();
-}
-
-async function identify() {
-  showPanel("identifyPanel");
-  const { selection, generation } = session.status;
-  byId("identified").textContent = `The ${selection ? "selection" : "pattern"}, counting from generation ${generation}:`;
-  showFacts(byId("card"), []);
-  const reply = await runTask("Identifying…", "identify");
-  if (reply) showFacts(byId("card"), reply.card);
-}
+const EMPTY_LIFE = "x = 0, y = 0, rule = B3/S23\n!\n";
 
 async function fill() {
+  if (!byId("density").reportValidity()) return;
   const [left, top, columns, rows] = flatView().visibleCells();
   const [width, height] = [columns, rows].map(side => clamp(Math.round(side * FILLED_SHARE), 1, MAX_FILLED_SIDE));
   const view = [left + Math.floor((columns - width) / 2), top + Math.floor((rows - height) / 2), width, height];
-  const density = clamp(byId("density").valueAsNumber || 0, 0, 100) / 100;
-  const [seed] = crypto.getRandomValues(new Uint32Array(1));
-  const isFilled = await perform("fill", { view, density, seed });
+  // An empty field leaves the density to the rule.
+  const density = byId("density").value === "" ? null : byId("density").valueAsNumber / 100;
+  const isFilled = await perform("fill", { view, density, seed: randomSeed() });
   if (isFilled && is3d() && !session.status.selection) refit();
 }
 
 /** @type {(level: number) => unknown} */
 const setSpeed = level => perform("speed", { level: Math.max(level, 0) });
+
+/** @type {(factor: number) => void} Zooms the cubes if they are all that is shown. */
+const zoomShown = factor => (getComputedStyle(byId("flat")).visibility === "hidden" ? zoomCubes(factor) : zoom(factor));
+
+/** @type {(offset: number) => void} A selection moves to the new layer too. */
+function changeLayer(offset) {
+  if (!is3d()) return;
+  const { selection } = session.status;
+  if (selection) perform("move", { corner: [selection[0], selection[1], offset], continues: false });
+  chooseLayer(settings.layer + offset);
+}
+
+async function finish() {
+  if (!await perform("done")) return;
+  document.body.classList.add("done");
+  byId("ended").showModal();
+}
 
 /** @type {Record<string, () => unknown>} A button gets the action that has its id. */
 export const actions = {
@@ -60,9 +61,14 @@ export const actions = {
   undo: () => perform("undo"),
   redo: () => perform("redo"),
   fill,
-  clear: () => perform("clear"),
-  clearSelection: () => session.status.selection && perform("clear"),
-  selectAll: () => perform("select", { rect: session.status.bounds }),
+  clear: () => perform(session.status.selection ? "clearSelection" : "clear"),
+  clearSelection: () => session.status.selection && perform("clearSelection"),
+  blank: async () => await load(new Blob([EMPTY_LIFE]), true) && chooseTool("draw"),
+  example: () => runStart(null),
+  selectAll: () => {
+    perform("pause");
+    perform("selectAll");
+  },
   deselect: () => perform("select", { rect: null }),
   turn: () => perform("turn", { axis: "z" }),
   turnAboutY: () => perform("turn", { axis: "y" }),
@@ -71,8 +77,8 @@ export const actions = {
   copy: () => copy(false),
   cut: () => copy(Boolean(session.status.selection)),
   paste,
-  zoomIn: () => zoom(BUTTON_ZOOM_FACTOR),
-  zoomOut: () => zoom(1 / BUTTON_ZOOM_FACTOR),
+  zoomIn: () => zoomShown(BUTTON_ZOOM_FACTOR),
+  zoomOut: () => zoomShown(1 / BUTTON_ZOOM_FACTOR),
   fit: () => {
     Object.assign(settings.cubeCamera, { zoom: 1, pan: [0, 0] });
     fit();
@@ -80,20 +86,30 @@ export const actions = {
   },
   follow: () => {
     settings.followsPattern = !settings.followsPattern;
-    actions.fit();
+    if (settings.followsPattern) follow();
+    showCameraChange();
   },
+  ages: () => {
+    settings.coloursByAge = !settings.coloursByAge;
+    updateAges("restart");
+    showCameraChange();
+  },
+  previousLayer: () => changeLayer(-1),
+  nextLayer: () => changeLayer(1),
+  switchView: () => showLayer(!settings.showsLayer),
   identify,
-  stop: stopTask,
   open: () => byId("file").click(),
   saveRle,
   savePng,
   saveGif,
+  share,
+  copyEmbedCode,
   showHelp: () => byId("help").showModal(),
-  done: () => send("done"),
+  done: finish,
 };
 
 export function setUpActions() {
-  for (const [id, action] of Object.entries(actions)) byId(id)?.addEventListener("click", () => action());
-  byId("speed").oninput = () => setSpeed(byId("speed").valueAsNumber);
+  for (const [id, action] of Object.entries(actions)) byId(id)?.addEventListener("click", () => session.status && action());
+  byId("speed").oninput = () => setSpeed(SLIDER_LEVELS[byId("speed").valueAsNumber]);
   byId("cellSize").onchange = () => byId("cellSize").value && zoom(byId("cellSize").value / flatView().cellPx);
 }

@@ -15,7 +15,9 @@ export const element = (tag, properties = {}) => Object.assign(document.createEl
 export const isPressed = button => button.getAttribute("aria-pressed") === "true";
 
 /** @type {(button: Element, pressed: boolean) => void} */
-export const setPressed = (button, pressed) => button.setAttribute("aria-pressed", String(pressed));
+export const setPressed = (button, pressed) => {
+  if (button.getAttribute("aria-pressed") !== String(pressed)) button.setAttribute("aria-pressed", String(pressed));
+};
 
 /** @type {(target: Node, text: string) => void} Leaves an unchanged text alone, which saves a layout. */
 export function setText(target, text) {
@@ -30,7 +32,18 @@ export function showFacts(list, facts) {
   ]));
 }
 
-/** @type {(message: string) => string} The server's messages start in lower case, as on the command line. */
+/** @type {(number: number) => string} */
+export const withCommas = new Intl.NumberFormat("en").format;
+
+/** @type {(text: string, query: string) => boolean} Whether a text has every word of a query, spaces and case aside. */
+export function matchesSearch(text, query) {
+  const squeezed = text.toLowerCase().replaceAll(" ", "");
+  return query.toLowerCase().split(/\s+/).every(word => squeezed.includes(word));
+}
+
+export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
+
+/** @type {(message: string) => string} The session's messages start in lower case, as on the command line. */
 export const asSentence = message => message.charAt(0).toUpperCase() + message.slice(1);
 
 /** @type {number | undefined} */

@@ -1,12 +1,12 @@
 // The keys. The help in index.html lists them.
 
-import { clamp } from "./drawing.js";
 import { actions } from "./actions.js";
-import { board, gridRect, middleCell, reveal } from "./camera.js";
+import { board, middleCell, nearestOnGrid, reveal } from "./camera.js";
 import { byId } from "./dom.js";
 import { perform, showCameraChange } from "./frames.js";
-import { is3d, overlay, session, settings } from "./state.js";
-import { chooseLayer, chooseTool, rectBetween, stateToPaint, toPoint, turnCubes } from "./tools.js";
+import { selectionBetween } from "./selection.js";
+import { isEmbedded, overlay, session } from "./state.js";
+import { brush, chooseTool, toPoint, turnCubes } from "./tools.js";
 
 /** An arrow key turns the cubes as far as a drag of this length. */
 const TURN_PX = 20;
@@ -37,46 +37,45 @@ const PLAIN_KEYS = {
   "=": actions.zoomIn,
   "-": actions.zoomOut,
   f: actions.fit,
+  g: actions.follow,
+  a: actions.ages,
   i: actions.identify,
   "?": actions.showHelp,
-  pageup: () => changeLayer(1),
-  pagedown: () => changeLayer(-1),
+  pageup: actions.nextLayer,
+  pagedown: actions.previousLayer,
 };
 
 /** @type {Record<string, () => unknown>} With Ctrl or Command. Pasting is the browser's own event. */
 const CONTROL_KEYS = { z: actions.undo, y: actions.redo, a: actions.selectAll, c: actions.copy, x: actions.cut, s: actions.saveRle };
+
+/** The embedded player cannot edit. */
+const EMBEDDED_KEYS = new Set(" nbr[]+=-f");
 
 /** @type {number[] | null} The cell at which a selection by Shift and the arrows began. */
 let selectionStart = null;
 
 function paintAtCursor() {
   const cell = (overlay.cursor ??= middleCell());
-  perform("paint", { cells: [toPoint(cell)], state: stateToPaint(cell), continues: false });
-}
-
-/** @type {(offset: number) => void} A selection moves to the new layer too. */
-function changeLayer(offset) {
-  if (!is3d()) return;
-  const { selection } = session.status;
-  if (selection) perform("move", { corner: [selection[0], selection[1], offset] });
-  chooseLayer(settings.layer + offset);
+  reveal(cell);
+  perform("paint", { cells: [toPoint(cell)], ...brush() });
+  showCameraChange();
 }
 
 /** @type {(offset: number[], selects: boolean) => void} */
 function moveCursor(offset, selects) {
   const from = overlay.cursor ?? middleCell();
-  const grid = gridRect();
-  overlay.cursor = from.map((at, axis) => {
-    return grid ? clamp(at + offset[axis], grid[axis], grid[axis] + grid[axis + 2] - 1) : at + offset[axis];
-  });
+  overlay.cursor = nearestOnGrid(from.map((at, axis) => at + offset[axis]));
   selectionStart = selects ? selectionStart ?? from : null;
-  if (selectionStart) perform("select", { rect: rectBetween(selectionStart, overlay.cursor) });
+  if (selectionStart) {
+    perform("pause");
+    perform("select", { rect: selectionBetween(selectionStart, overlay.cursor) });
+  }
   reveal(overlay.cursor);
   showCameraChange();
 }
 
-/** @type {(offset: number[], selects: boolean) => void} */
-function pressArrow(offset, selects) {
+/** @type {(offset: number[], selects: boolean, isHeld: boolean) => void} */
+function pressArrow(offset, selects, isHeld) {
   if (document.activeElement === byId("cubes")) return turnCubes(offset.map(sign => sign * TURN_PX));
   board.focus();
   const { selection } = session.status;
@@ -84,7 +83,9 @@ function pressArrow(offset, selects) {
   overlay.cursor = selectionStart = null;
   // The status is changed at once, so that a quick second press starts from the new place.
   for (const axis of [0, 1]) selection[axis] += offset[axis] * session.rule.moveStep;
-  perform("move", { corner: [selection[0], selection[1], 0] });
+  perform("move", { corner: [selection[0], selection[1], 0], continues: isHeld });
+  reveal([0, 1].map(axis => selection[axis] + Math.floor(selection[axis + 2] / 2)));
+  showCameraChange();
 }
 
 /** @type {(event: KeyboardEvent) => boolean} Whether a dialog, the focused control or selected text needs the key. */
@@ -99,11 +100,12 @@ function isTaken({ key, ctrlKey, metaKey }) {
 /** @type {(event: KeyboardEvent) => (() => unknown) | undefined} */
 function actionFor(event) {
   const key = event.key.toLowerCase();
+  if (isEmbedded && !EMBEDDED_KEYS.has(key)) return undefined;
   // AltGr, which many layouts need for brackets, is reported as Ctrl and Alt together.
   const hasControl = event.metaKey || (event.ctrlKey && !event.altKey);
   if (hasControl) return key === "z" && event.shiftKey ? actions.redo : CONTROL_KEYS[key];
   if (event.altKey && key !== "[" && key !== "]") return undefined;
-  return key in ARROWS ? () => pressArrow(ARROWS[key], event.shiftKey) : PLAIN_KEYS[key];
+  return key in ARROWS ? () => pressArrow(ARROWS[key], event.shiftKey, event.repeat) : PLAIN_KEYS[key];
 }
 
 export function setUpKeyboard() {

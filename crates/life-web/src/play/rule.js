@@ -1,8 +1,8 @@
 // The panel that shows and changes the rule and the grid.
 
 import { send } from "./connection.js";
-import { asSentence, byId, element, isPressed, notify, setPressed, showFacts } from "./dom.js";
-import { refit, refresh } from "./frames.js";
+import { asSentence, byId, element, isPressed, setPressed, showFacts } from "./dom.js";
+import { refresh } from "./frames.js";
 import { events, is3d, isLine, session } from "./state.js";
 
 /** @type {Record<string, string>} The rule that each tiling starts with. */
@@ -15,20 +15,20 @@ const FIRST_RULES = {
   line: "Rule 30",
 };
 const COUNT_KINDS = ["birth", "survival"];
-const DEFAULT_CUBE_SIDE = 24;
 
-/** @type {(errorId: string, command: string, fields: object) => Promise<void>} A refusal is shown in the panel. */
+/**
+ * Every control then shows the session's rule again, except a text with a mistake, which stays beside its error.
+ * @type {(errorId: string, command: string, fields: object) => Promise<void>}
+ */
 async function change(errorId, command, fields) {
-  byId("ruleError").textContent = byId("gridError").textContent = "";
-  try {
-    const { notice } = await send(command, fields);
-    if (notice) notify(notice);
-    if (command === "grid") refit();
-    else refresh();
-  } catch (error) {
-    byId(errorId).textContent = asSentence(/** @type {Error} */ (error).message);
-    showChoices();
-  }
+  const mistake = await send(command, fields).then(() => "", error => asSentence(error.message));
+  const typed = byId("ruleText").value;
+  // A new rule is shown when its frame arrives.
+  const { fullText } = await send("describeRule").catch(() => session.rule);
+  if (fullText === session.rule.fullText) showRule();
+  if (mistake && "text" in fields) byId("ruleText").value = typed;
+  byId(errorId).textContent = mistake;
+  refresh();
 }
 
 /** @type {(text: string) => Promise<void>} */
@@ -41,11 +41,13 @@ function changeCounts() {
   change("ruleError", "counts", { birth, survival });
 }
 
-function changeGrid() {
-  const edges = byId("edges").value;
-  const width = byId("width").value;
-  const sides = is3d() ? [width, width, width] : [width, isLine() ? 1 : byId("height").value];
-  change("gridError", "grid", { text: edges === "infinite" ? edges : `${edges}:${sides.join("x")}` });
+/** Takes the size once all of it has been typed, so that no cell is lost to a size that the user never meant. */
+function changeSize() {
+  const fields = is3d() || isLine() ? [byId("width")] : [byId("width"), byId("height")];
+  if (!fields.every(field => field.reportValidity())) return;
+  const [width, height = is3d() ? width : 1] = fields.map(field => field.valueAsNumber);
+  const edges = session.rule.edges === "plane" ? "plane" : "torus";
+  change("gridError", "grid", { edges, sides: [width, height] });
 }
 
 /** @type {(count: number) => HTMLElement} */
@@ -71,49 +73,26 @@ function showCounts() {
   }
 }
 
-/** Lists the named rules of the current tiling, by family. */
-function showNames() {
-  const { text, tiling } = session.rule;
-  /** @type {{ name: string, text: string, family: string, tiling: string }[]} */
-  const rules = session.constants.rules.filter((/** @type {any} */ rule) => rule.tiling === tiling);
-  const groups = [...new Set(rules.map(rule => rule.family))].map(family => {
-    const group = element("optgroup", { label: family });
-    group.append(...rules.filter(rule => rule.family === family).map(rule => new Option(rule.name)));
-    return group;
-  });
-  const unnamed = element("option", { textContent: "Choose a rule…", value: "", disabled: true });
-  byId("namedRule").replaceChildren(unnamed, ...groups);
-  byId("namedRule").value = rules.find(rule => rule.text === text)?.name ?? "";
-}
-
-/** Sets every control to the current rule, except the text, which may hold a mistake that the user is correcting. */
-function showChoices() {
-  const { tiling, edges, ranges } = session.rule;
+function showRule() {
+  const { text, fullText, tiling, edges, ranges, explanation } = session.rule;
+  byId("ruleText").value = edges === "other" ? fullText : text;
+  byId("ruleError").textContent = byId("gridError").textContent = "";
   byId("tiling").value = tiling;
-  showNames();
   showCounts();
   byId("edges").value = edges;
-  byId("edges").querySelector("[value=plane]").disabled = is3d();
-  byId("sizeField").hidden = edges === "infinite" || edges === "other";
+  Object.assign(byId("edges").querySelector("[value=plane]"), { hidden: is3d(), disabled: is3d() });
   byId("heightField").hidden = is3d() || isLine();
-  if (ranges[0]) byId("width").value = ranges[0][1] - ranges[0][0];
-  else if (is3d()) byId("width").value = DEFAULT_CUBE_SIDE;
-  if (ranges[1] && !isLine()) byId("height").value = ranges[1][1] - ranges[1][0];
-}
-
-function showRule() {
-  const { text, fullText, edges, explanation } = session.rule;
-  byId("ruleText").value = edges === "other" ? fullText : text;
-  byId("ruleError").textContent = "";
-  showChoices();
+  byId("width").placeholder = is3d() ? "N" : "width";
+  ["width", "height"].forEach((id, axis) => (byId(id).value = ranges[axis] ? ranges[axis][1] - ranges[axis][0] : ""));
   showFacts(byId("explanation"), explanation.filter((/** @type {string[]} */ [heading]) => heading !== "rule"));
 }
 
 export function setUpRule() {
   byId("tiling").append(...Object.keys(FIRST_RULES).map(tiling => new Option(asSentence(tiling), tiling)));
   byId("tiling").onchange = () => changeRule(FIRST_RULES[byId("tiling").value]);
-  byId("namedRule").onchange = () => changeRule(byId("namedRule").value);
-  byId("ruleText").onchange = () => changeRule(byId("ruleText").value.trim());
-  for (const id of ["edges", "width", "height"]) byId(id).onchange = changeGrid;
+  byId("ruleText").onchange = () => changeRule(byId("ruleText").value.trim() || session.rule.text);
+  byId("edges").onchange = () => change("gridError", "grid", { edges: byId("edges").value, sides: null });
+  byId("resize").onclick = changeSize;
+  for (const id of ["width", "height"]) byId(id).onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && changeSize();
   events.addEventListener("rule", showRule);
 }

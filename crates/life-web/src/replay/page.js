@@ -201,6 +201,7 @@ function panBy(offset) {
 /** @type {(offset: Vector) => void} */
 function turnBy(offset) {
   camera = turnCamera(camera, offset);
+  byId("turnHint").hidden = true;
   draw();
 }
 
@@ -212,6 +213,18 @@ function resetCamera() {
 // ---- Controls ----
 
 const BUTTON_ZOOM_FACTOR = 1.5;
+const KEY_DRAG_PX = 30; // A key moves or turns the pattern as far as a drag of this length.
+/** @type {Record<string, Vector>} With Shift, an arrow does what a drag does. The letters always move the view. */
+const KEY_DIRECTIONS = {
+  ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], h: [1, 0], l: [-1, 0], k: [0, 1], j: [0, -1],
+};
+
+/** Selects the text too, so that the user can copy it if the browser keeps a local file from the clipboard. */
+async function copyRle() {
+  getSelection()?.selectAllChildren(byId("rle"));
+  const isCopied = await navigator.clipboard?.writeText(byId("rle").textContent).then(() => true, () => false);
+  byId("copy").textContent = isCopied ? "Copied" : "Now press Ctrl+C";
+}
 
 /** @type {Record<string, () => void>} The action of each button, by its id. */
 const actions = {
@@ -221,6 +234,7 @@ const actions = {
   in: () => zoomBy(BUTTON_ZOOM_FACTOR),
   out: () => zoomBy(1 / BUTTON_ZOOM_FACTOR),
   fit: resetCamera,
+  copy: copyRle,
 };
 /** @type {Record<string, string>} */
 const buttonForKey = { " ": "play", ArrowLeft: "back", ArrowRight: "forward", "+": "in", "=": "in", "-": "out", 0: "fit" };
@@ -233,15 +247,20 @@ byId("speed").onchange = () => {
 };
 byId("playback").hidden = lastFrame === 0;
 byId("hint").hidden = lastFrame > 0;
+byId("turnHint").hidden = !settings.angles;
+byId("source").hidden = !isOneRun || !byId("rle").textContent;
 if (settings.scheme) document.documentElement.style.colorScheme = settings.scheme;
 
 addEventListener("keydown", event => {
   // A focused control keeps the keys that it handles itself, and so do the browser's shortcuts.
   const isForFocusedControl = document.activeElement?.matches(event.key === " " ? "button, summary, select" : "select");
   const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
-  if (!(event.key in buttonForKey) || isForFocusedControl || hasModifier) return;
+  const offset = KEY_DIRECTIONS[event.key]?.map(sign => sign * KEY_DRAG_PX);
+  const button = offset && event.shiftKey ? undefined : buttonForKey[event.key];
+  if (!(button || offset) || isForFocusedControl || hasModifier) return;
   event.preventDefault();
-  actions[buttonForKey[event.key]]();
+  if (button) actions[button]();
+  else (settings.angles && event.key.startsWith("Arrow") ? turnBy : panBy)(offset);
 });
 releaseFocusAfterClicks();
 

@@ -3,8 +3,8 @@
 //! | Check | Keeps out |
 //! |---|---|
 //! | the path starts with a random token | other users and programs, which can find the port |
-//! | `Host` is this server | a site whose name has been pointed at 127.0.0.1 (DNS rebinding) |
-//! | `Origin`, if present, is this server | the scripts of other sites |
+//! | `Host` names the loopback interface, on any port so that a tunnel works | a site whose name has been pointed at 127.0.0.1 (DNS rebinding) |
+//! | `Origin`, if present, is that host and port | the scripts of other sites |
 
 use std::io;
 
@@ -30,18 +30,19 @@ impl Access {
 
     /// The part of the path after the token, if the request passes every check.
     pub(super) fn admit<'a>(&self, request: &'a Request) -> Option<&'a str> {
-        let (token, path) = request.path.strip_prefix('/')?.split_once('/')?;
-        let is_own_origin =
-            |origin: &String| origin.strip_prefix("http://").is_some_and(|host| self.is_own(host));
+        let (token, path) = request.path.split('?').next()?.strip_prefix('/')?.split_once('/')?;
+        let host = request.headers.get("host")?;
+        let name = host
+            .rsplit_once(':')
+            .filter(|(_, port)| port.parse::<u16>().is_ok())
+            .map_or(&**host, |(name, _)| name);
         let is_admitted = self.is_token(token)
-            && request.headers.get("host").is_some_and(|host| self.is_own(host))
-            && request.headers.get("origin").is_none_or(is_own_origin);
+            && matches!(name, "127.0.0.1" | "localhost" | "[::1]")
+            && request
+                .headers
+                .get("origin")
+                .is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
         is_admitted.then_some(path)
-    }
-
-    fn is_own(&self, host: &str) -> bool {
-        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-        matches!(name, "127.0.0.1" | "localhost") && port == self.port.to_string()
     }
 
     /// Compares every byte, so that the time taken does not tell how much of a guess is right.

@@ -15,7 +15,7 @@ use std::time::Duration;
 use access::Access;
 use http::Request;
 use life_core::Pattern;
-use life_session::{Controller, Session};
+use life_session::{Client, Controller, Session};
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
@@ -114,6 +114,7 @@ fn converse(stream: TcpStream, server: &Server) -> tungstenite::Result<()> {
     let limit = Some(MAX_MESSAGE_BYTES);
     let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
     let mut socket = WebSocket::from_raw_socket(stream, Role::Server, Some(config));
+    let mut client = Client::default();
     loop {
         let message = match socket.read() {
             Ok(message @ (Message::Text(_) | Message::Binary(_))) => message.into_data(),
@@ -125,7 +126,7 @@ fn converse(stream: TcpStream, server: &Server) -> tungstenite::Result<()> {
             Err(error) => return Err(error),
         };
         let mut controller = server.controller();
-        let reply = controller.answer(&message);
+        let reply = controller.answer(&mut client, &message);
         // After Done the lock is held until the reply has gone, because the process ends as soon as it is free.
         let _last_reply = controller.is_done.then_some(controller);
         socket.send(Message::binary(reply))?;

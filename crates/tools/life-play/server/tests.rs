@@ -9,7 +9,7 @@ use super::*;
 /// A server of a glider, with the host and the path of its page.
 fn start() -> (Arc<Server>, String, String) {
     let session =
-        Session::new("bo$2bo$3o!".parse().unwrap(), UniverseBuilder::default(), &crate::host::Threads);
+        Session::new("bo$2bo$3o!".parse().unwrap(), crate::host::Threads::new(UniverseBuilder::default()));
     let server = Server::start(session, 0).unwrap();
     let url = server.url();
     let (host, path) = url.strip_prefix("http://").unwrap().split_once('/').unwrap();
@@ -45,6 +45,8 @@ fn a_request_needs_the_token_the_host_and_the_origin() {
     assert_eq!(status(&host, "/", &own_host), "403");
     assert_eq!(status(&host, &format!("/{:032x}/", 0), &own_host), "403");
     assert_eq!(status(&host, &path, "Host: example.org"), "403");
+    assert_eq!(status(&host, &path, "Host: localhost:9000\r\nOrigin: http://localhost:9000"), "200");
+    assert_eq!(status(&host, &path, "Host: localhost:9000\r\nOrigin: http://localhost:9001"), "403");
     assert_eq!(status(&host, &path, &format!("{own_host}\r\nOrigin: http://example.org")), "403");
     assert_eq!(status(&host, &format!("{path}../Cargo.toml"), &own_host), "404");
     let no_origin = format!("{own_host}\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==");
@@ -58,11 +60,15 @@ fn bad_commands_get_an_error_and_change_nothing() {
     for message in [
         "",
         r#"{"command":"unknown"}"#,
+        r#"{"command":"clearSelection"}"#,
+        r#"{"command":"grid","edges":"torus","sides":[0,5]}"#,
+        r#"{"command":"start","name":"nonsense","isUpright":false}"#,
+        r#"{"command":"resume"}"#,
         r#"{"command":"rule","text":"../Cargo.toml"}"#,
         r#"{"command":"load","name":"../Cargo.toml","at":null}"#,
         "{\"command\":\"load\",\"name\":null,\"at\":null}\nx = 1, y = 1\n?!",
-        r#"{"command":"paint","cells":[[0,0,0]],"state":7,"continues":false}"#,
-        r#"{"command":"paint","cells":[[9223372036854775807,0,0]],"state":1,"continues":false}"#,
+        r#"{"command":"paint","cells":[[0,0,0]],"state":7,"toggles":false,"continues":false}"#,
+        r#"{"command":"paint","cells":[[9223372036854775807,0,0]],"state":1,"toggles":false,"continues":false}"#,
         r#"{"command":"select","rect":[9223372036854775807,0,9,9]}"#,
         r#"{"command":"fill","view":[0,0,999999,999999],"density":0.5,"seed":1}"#,
         r#"{"command":"frame","view":{"left":0,"top":0,"width":99999,"height":1,"level":0,"layer":0}}"#,

@@ -27,18 +27,25 @@ impl Speed {
         Self(level.min(Self::MAX_LEVEL))
     }
 
+    /// The slowest speed that runs at least this many generations in a second.
+    pub(crate) fn of_rate(generations_per_second: u32) -> Self {
+        let is_enough =
+            |speed: &Self| speed.stride() * speed.steps_per_second() >= generations_per_second.into();
+        (0..Self::MAX_LEVEL).map(Self).find(is_enough).unwrap_or(Self(Self::MAX_LEVEL))
+    }
+
     /// The level, counted from 0.
     pub fn level(self) -> u32 {
         self.0
     }
 
     /// The generations in one step.
-    pub(super) fn stride(self) -> BigUint {
+    pub(crate) fn stride(self) -> BigUint {
         BigUint::from(1_u8) << self.log2_stride()
     }
 
     /// The time from one step to the next.
-    pub(super) fn interval(self) -> Duration {
+    pub(crate) fn interval(self) -> Duration {
         Duration::from_secs(1) / self.steps_per_second()
     }
 
