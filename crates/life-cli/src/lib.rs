@@ -51,7 +51,7 @@ pub use rows::{
     find_column,
 };
 pub use rule_args::RuleArgs;
-pub use save::{Output, OutputArgs, PatternFormat, SaveArgs, Saver};
-pub use soup_args::{Series, SoupArgs, Soups};
+pub use save::{Output, OutputArgs, PatternFormat, SaveArgs, SaveTimer, Saver};
+pub use soup_args::{Series, SoupArgs, Soups, parse_shard};
 pub use sweep::Rules;
 pub use totals::{Report, ReportArgs, ReportFormat, Totals, read_totals};

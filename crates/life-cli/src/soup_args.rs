@@ -77,7 +77,8 @@ pub struct SoupArgs {
     pub(crate) rule: RuleArgs,
 }
 
-fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
+/// Parses the value of `--shard`.
+pub fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
     let parse_number = |text: &str| text.parse::<Count>().ok()?.get("--shard").ok();
     if let Some((index, count)) = text.split_once('/')
         && let Some(index) = parse_number(index)

@@ -130,7 +130,7 @@ fn bitmaps_are_plain_or_packed() {
     assert_reads(b"P1\n# a comment\n3 2\n0 1 0\n110", ".O./OO.");
     assert_reads(b"P4 9 2\n\x20\x80\x0a\x00", "..O.....O/....O.O..");
     assert_reads(b"P1\n0,1\n1,1\n", ".O/OO");
-    assert!(error_of(b"P1 3 2 010").contains("but has 3"));
+    assert!(error_of(b"P1 3 2 010").contains("fewer pixels"));
     assert!(error_of(b"P4 99999 99999 ").contains("limit"));
 }
 

@@ -41,9 +41,13 @@ impl Control {
     /// Counts memory that the search cannot do without, and halts the search if that passes the budget.
     pub(crate) fn reserve(&self, bytes: u64) {
         if self.used_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > self.max_bytes {
-            self.is_out_of_memory.store(true, Ordering::Relaxed);
-            self.halt();
+            self.run_out_of_memory();
         }
+    }
+
+    pub(crate) fn run_out_of_memory(&self) {
+        self.is_out_of_memory.store(true, Ordering::Relaxed);
+        self.halt();
     }
 
     /// Gives back memory that was reserved.

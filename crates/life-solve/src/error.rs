@@ -1,9 +1,10 @@
 //! The limits of a search, and the reasons for refusing one.
 
 use life_core::local_rule::LocalRuleError;
-use life_core::{LimitError, PatternError};
+use life_core::{LimitError, PatternError, Point};
 use thiserror::Error;
 
+use crate::strips::StateError;
 use crate::symmetry::Symmetry;
 
 /// The most cells in a search, counting every generation and the border that the rule's range adds.
@@ -20,6 +21,9 @@ pub(crate) const MAX_TABLE_NEIGHBOURS: usize = 10;
 
 /// The most states. Each state of decay is an input of a counting gate.
 pub(crate) const MAX_STATES: u16 = MAX_COUNTED_NEIGHBOURS as u16;
+
+/// The most shards of a search. The nodes that they share out are found by each of them, and held in memory.
+pub(crate) const MAX_SHARDS: u64 = 1 << 14;
 
 /// Why a search could not be made.
 #[derive(Debug, Error)]
@@ -63,6 +67,41 @@ pub enum SearchError {
     /// The symmetry would change the direction of the displacement.
     #[error("a pattern with the symmetry {0} cannot move in that direction")]
     MoveSymmetry(Symmetry),
+    /// No glide reflection of the rule gives the displacement in half the period.
+    #[error(
+        "no glide reflection of this rule makes that move: the period must be even, and half the move must be a whole \
+         step along a mirror line"
+    )]
+    Glide,
+    /// A search of one width has no move, or one that is not along an axis.
+    #[error("a search with no limit on length needs a move along one axis, such as 0,-1")]
+    Direction,
+    /// A search of one width was given a setting that only a box can have, or the other way round.
+    #[error("{0}")]
+    Setting(&'static str),
+    /// The search is not one of this many shards.
+    #[error("a search can be split into from 1 to {MAX_SHARDS} shards")]
+    Shard,
+    /// A known cell is in a state that the rule lacks.
+    #[error("a known cell is in state {0}, which this rule does not have")]
+    KnownState(u8),
+    /// The picture's middle is not that of the symmetry.
+    #[error("the middle of this picture cannot be the centre of the symmetry {0}; add or remove a column or a row")]
+    KnownSymmetry(Symmetry),
+    /// There is no answer, because the known cells up to this one cannot all be as they are.
+    #[error(
+        "the known cell at {},{}{} of generation {generation} contradicts those before it, so there is no such pattern",
+        cell.x, cell.y, if cell.z == 0 { String::new() } else { format!(",{}", cell.z) }
+    )]
+    Contradiction {
+        /// The position in the picture, counted from 0.
+        cell: Point,
+        /// The number of the picture, counted from 0.
+        generation: u64,
+    },
+    /// The search cannot go on from the state that it was given.
+    #[error(transparent)]
+    State(#[from] StateError),
     /// A pattern went past one of `life-core`'s limits.
     #[error(transparent)]
     Limit(#[from] LimitError),

@@ -23,28 +23,37 @@
 //! | Stage | Modules | Work |
 //! |---|---|---|
 //! | describe | `periodic`, `parents` | turns the question into a `model`: Boolean variables and the gates between them |
-//! | solve | `rows`, `sat` | finds the model's solutions, knowing nothing of tilings or generations |
+//! | solve | `rows`, `sat`, `strips` | finds the model's solutions, knowing nothing of tilings or generations; `strips` has no limit on length |
 //! | check | `periodic::answers`, `parents` | runs each solution with `life-core`, and drops repeats |
 
 mod control;
 mod error;
 mod function;
+mod known;
 mod model;
 mod parallel;
 mod parents;
 mod periodic;
 mod position;
+mod propagator;
+mod reporter;
 mod row_model;
 mod rows;
 mod sat;
 mod searcher;
+mod strip_model;
+mod strips;
 mod symmetry;
+mod tables;
 mod verify;
 
 pub use error::SearchError;
+pub use known::{Known, ParseKnownError};
 pub use parents::Parents;
 pub use periodic::Periodic;
-pub use searcher::{Event, Method, Outcome, Searcher};
+pub use reporter::{Event, Outcome};
+pub use searcher::{Method, Searcher};
+pub use strips::{SearchState, StateError};
 pub use symmetry::{ParseSymmetryError, Symmetry};
 
 #[cfg(test)]

@@ -133,6 +133,12 @@ impl SearchRule {
         i64::from(self.local.rule().states().max(2)) - 1
     }
 
+    /// The values that say that a cell is in `state`, each with the number of generations back that it has them.
+    pub(crate) fn history_of(&self, state: u8) -> impl Iterator<Item = (i64, bool)> + use<> {
+        let known = if state == 0 { self.history_len() } else { state.into() };
+        (0..known).map(move |age| (age, age + 1 == i64::from(state)))
+    }
+
     /// Whether a dead cell with no live neighbour stays dead.
     pub(crate) fn keeps_space_empty(&self) -> bool {
         (0..self.local.cycle()).all(|generation| !self.local.lives(generation, false, 0))
@@ -244,9 +250,7 @@ impl<'a, F: Fn(Position, i64) -> Variable> ModelBuilder<'a, F> {
 
     /// Requires a cell to be in `state`.
     pub(crate) fn require_state(&mut self, position: Position, generation: i64, state: u8) {
-        let history = self.history(position, generation);
-        let known = if state == 0 { history.len() } else { state.into() };
-        let values = history.into_iter().zip(1..).map(|(variable, own_state)| (variable, own_state == state));
-        self.model.fixed.extend(values.take(known));
+        let values = self.rule.history_of(state);
+        self.model.fixed.extend(values.map(|(age, is_live)| ((self.cell)(position, generation - age), is_live)));
     }
 }

@@ -3,19 +3,23 @@
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Instant;
 
 use life_core::{Cells, Pattern};
 
 use crate::control::{Control, Sink};
-use crate::error::SearchError;
+use crate::error::{MAX_SHARDS, SearchError};
 use crate::model::Model;
 use crate::parallel::Pool;
 use crate::parents::Parents;
-use crate::periodic::{self, Answers, Periodic, Region};
+use crate::periodic::{self, Answers, Goal, Periodic, Region, Strip};
+use crate::position::{Position, add};
+use crate::reporter::{Event, Outcome, Report, Reporter, ToAnswer, Until};
 use crate::row_model::RowModel;
+use crate::strips::{self, SearchState};
+use crate::verify::phase;
 use crate::{rows, sat};
 
 const DEFAULT_MAX_BYTES: u64 = 2 << 30;
@@ -30,6 +34,9 @@ const MAX_ROWS_BREADTH: i64 = 1000;
 /// The automatic method lists all parents by rows if their box has at most this many cells.
 const MAX_ROWS_PARENT_AREA: i64 = 100;
 
+/// One search with these settings.
+type Search<'a> = dyn Fn(&Searcher, &mut Report<'_>) -> Result<Outcome, SearchError> + 'a;
+
 /// How a search is made. The methods find the same answers, but in different orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
@@ -43,48 +50,33 @@ pub enum Method {
     Sat,
 }
 
-/// What a running search tells its caller.
-#[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "an event is passed on at once and never stored")]
-pub enum Event {
-    /// An answer, which the engine has confirmed.
-    Answer(Pattern),
-    /// Sent many times a second. It has a rough fraction of the search that is done, if the method can tell.
-    Progress(Option<f64>),
-}
-
-/// How a search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// Every possibility was tried, so there is no other answer.
-    Complete,
-    /// One answer was wanted and has been found, or the caller asked for no more.
-    Satisfied,
-    /// The stop flag was raised.
-    Interrupted,
-    /// The time limit was reached.
-    OutOfTime,
-    /// The memory limit was reached.
-    OutOfMemory,
-}
-
 /// The settings for searches. The answers and their order do not depend on the threads or the limits, unless a limit
-/// ends the search.
+/// ends the search or a search of one width fills its memory.
 #[derive(Clone, Debug, Default)]
 pub struct Searcher {
-    wants_all: bool,
+    until: Until,
+    wants_fewest: bool,
     max_cells: Option<u64>,
     method: Method,
+    shard: Option<(u64, u64)>,
     threads: Option<NonZeroUsize>,
     max_bytes: Option<u64>,
-    deadline: Option<Instant>,
-    stop: Arc<AtomicBool>,
 }
 
 impl Searcher {
     /// Whether to find every answer. By default a search stops at the first.
     pub fn all(self, wants_all: bool) -> Self {
-        Self { wants_all, ..self }
+        Self { until: Until { wants_all, ..self.until }, ..self }
+    }
+
+    /// Whether to give only answers with the fewest cells. If a limit ends the search, it gives the best so far.
+    pub fn fewest(self, wants_fewest: bool) -> Self {
+        Self { wants_fewest, ..self }
+    }
+
+    /// Does only part `index` of a search [of one width](Periodic::of_width) that is split into `count`, counted from 1.
+    pub fn shard(self, index: u64, count: u64) -> Self {
+        Self { shard: Some((index, count)), ..self }
     }
 
     /// Accepts only answers of at most this many cells, dying ones included. An oscillator or spaceship is given in
@@ -110,29 +102,46 @@ impl Searcher {
 
     /// Ends any search that is still running at this time.
     pub fn deadline(self, deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..self }
+        Self { until: Until { deadline: Some(deadline), ..self.until }, ..self }
     }
 
     /// Sets a flag that another thread can raise to end a search.
     pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop, ..self }
+        Self { until: Until { stop, ..self.until }, ..self }
     }
 
     /// Searches for still lifes, oscillators or spaceships. `report` can return `Break` to end the search.
     pub fn find_periodic(
         &self,
         periodic: &Periodic,
+        report: impl FnMut(Event) -> ControlFlow<()>,
+    ) -> Result<Outcome, SearchError> {
+        self.resume(periodic, &mut SearchState::default(), report, |_| {})
+    }
+
+    /// Like [`find_periodic`](Self::find_periodic), but a search [of one width](Periodic::of_width) goes on from `state`,
+    /// and first reports the answers that it has had. It calls `checkpoint` many times a second, with a state to save.
+    pub fn resume(
+        &self,
+        periodic: &Periodic,
+        state: &mut SearchState,
         mut report: impl FnMut(Event) -> ControlFlow<()>,
+        mut checkpoint: impl FnMut(&SearchState),
     ) -> Result<Outcome, SearchError> {
         let goal = periodic.check()?;
-        let region = Region::new(&goal, self.max_cells.is_none());
-        let uses_rows = self.uses_rows(region.breadth() <= MAX_ROWS_BREADTH);
-        let model = periodic::build_model(&region, self.max_cells, uses_rows && !self.wants_all);
-        let control = self.new_control(uses_rows);
-        let mut answers = Answers::new(&goal, &control);
-        let row_model = if uses_rows { periodic::build_row_model(&region) } else { None };
-        let mut answer = |cells| answers.answer(cells);
-        self.solve(&model, row_model.as_ref(), uses_rows, &control, &mut answer, &mut report)
+        if let Some(strip) = Strip::new(&goal) {
+            return self.search_strip(periodic, &goal, &strip, state, &mut report, &mut checkpoint);
+        }
+        self.search(&mut report, &|searcher, report| {
+            let smaller = if searcher.until.wants_all { Vec::new() } else { periodic.smaller_boxes(&goal) };
+            for (inner, place) in &smaller {
+                match searcher.search_box(inner, *place, &goal, report)? {
+                    Outcome::Complete => {}
+                    outcome => return Ok(outcome),
+                }
+            }
+            searcher.search_box(&goal, [0; 3], &goal, report)
+        })
     }
 
     /// Searches for parents. `report` can return `Break` to end the search.
@@ -142,10 +151,116 @@ impl Searcher {
         mut report: impl FnMut(Event) -> ControlFlow<()>,
     ) -> Result<Outcome, SearchError> {
         let goal = parents.check()?;
-        let uses_rows = self.uses_rows(self.wants_all && goal.area() <= MAX_ROWS_PARENT_AREA);
-        let model = goal.build_model(self.max_cells);
+        self.search(&mut report, &|searcher, report| {
+            let uses_rows = searcher.uses_rows(searcher.until.wants_all && goal.area() <= MAX_ROWS_PARENT_AREA);
+            let model = goal.build_model(searcher.max_cells);
+            let mut answer = |solution: &[u64]| goal.answer(model.cells(solution)?).map(Some);
+            searcher.solve(&model, None, uses_rows, &searcher.new_control(uses_rows), &mut answer, report)
+        })
+    }
+
+    /// Runs a search in a box once, or as often as it takes to find the fewest cells by bisection.
+    fn search(&self, report: &mut Report<'_>, search: &Search<'_>) -> Result<Outcome, SearchError> {
+        if self.shard.is_some() {
+            return Err(SearchError::Setting("only a search with no limit on length can be split"));
+        } else if !self.wants_fewest {
+            return search(self, report);
+        }
+        let mut trial = self.clone().all(false);
+        let mut best: Option<(Pattern, u64)> = None;
+        // No answer has fewer cells than this.
+        let mut least = 0;
+        let outcome = loop {
+            let mut found = None;
+            let outcome = search(&trial, &mut |event| match event {
+                Event::Answer(pattern) => {
+                    found = Some(pattern);
+                    ControlFlow::Continue(())
+                }
+                progress => report(progress),
+            })?;
+            match (found, trial.max_cells) {
+                (Some(pattern), _) => {
+                    let count = pattern.cells()?.states().count() as u64;
+                    best = Some((pattern, count));
+                }
+                (None, Some(most)) if outcome == Outcome::Complete => least = most.saturating_add(1),
+                (None, _) => break outcome,
+            }
+            match best {
+                Some((_, count)) if least < count => trial.max_cells = Some((least + count - 1) / 2),
+                Some((_, count)) if self.until.wants_all => return search(&self.clone().max_cells(count), report),
+                Some(_) => break Outcome::Satisfied,
+                None => break outcome,
+            }
+        };
+        if let Some((pattern, _)) = best {
+            let _ = report(Event::Answer(pattern));
+        }
+        Ok(outcome)
+    }
+
+    /// Searches the box of `inner`, which lies at `place` in that of `goal`.
+    fn search_box(
+        &self,
+        inner: &Goal,
+        place: Position,
+        goal: &Goal,
+        report: &mut Report<'_>,
+    ) -> Result<Outcome, SearchError> {
+        let wants_all = self.until.wants_all;
+        let region = Region::new(inner, self.max_cells.is_some());
+        // A SAT solver starts from the known cells, wherever they are.
+        let uses_rows = self.uses_rows(region.breadth() <= MAX_ROWS_BREADTH && (wants_all || !goal.has_known_cells()));
+        let model = periodic::build_model(&region, self.max_cells, uses_rows && !wants_all)?;
         let control = self.new_control(uses_rows);
-        self.solve(&model, None, uses_rows, &control, &mut |cells| goal.answer(cells).map(Some), &mut report)
+        let mut answers = Answers::new(goal, &control);
+        let row_model = if uses_rows { periodic::build_row_model(&region) } else { None };
+        let mut answer = |solution: &[u64]| {
+            let cells = phase(&model.cells(solution)?).into_iter();
+            answers.answer(Cells::from_states(cells.map(|(position, state)| (add(position, place).into(), state)))?)
+        };
+        self.solve(&model, row_model.as_ref(), uses_rows, &control, &mut answer, report)
+    }
+
+    fn search_strip(
+        &self,
+        periodic: &Periodic,
+        goal: &Goal,
+        strip: &Strip<'_>,
+        state: &mut SearchState,
+        report: &mut Report<'_>,
+        checkpoint: &mut dyn FnMut(&SearchState),
+    ) -> Result<Outcome, SearchError> {
+        let (wants_all, shard @ (index, count)) = (self.until.wants_all, self.shard.unwrap_or((1, 1)));
+        if self.wants_fewest || self.max_cells.is_some() || self.method == Method::Sat {
+            return Err(SearchError::Setting("a search with no limit on length cannot count cells or use SAT"));
+        } else if !(1..=count).contains(&index) || count > MAX_SHARDS {
+            return Err(SearchError::Shard);
+        } else if strip.is_empty() {
+            return Ok(Outcome::Complete);
+        }
+        let control = Control::new(self.budget_bytes() / 4);
+        let max_bytes = self.budget_bytes() - if wants_all { self.budget_bytes() / 4 } else { 0 };
+        let row_rule = strip.row_rule().filter(|rule| strips::has_room_for_tables(rule, max_bytes));
+        let model = strip.build_model(row_rule, !wants_all)?;
+        let wanted = if wants_all { "all" } else { "one" };
+        state.bind(format!("{wanted} {index}/{count} {}", periodic.description()), model.shape)?;
+
+        let mut answers = Answers::new(goal, &control);
+        let mut answer = |solution: &[u64]| answers.answer(strip.cells(solution)?);
+        let mut reporter = Reporter::new(&self.until, &control, &mut answer, report);
+        let options = strips::Options { wants_all, shard, max_bytes, checkpoint };
+        strips::solve(&model, state, &mut self.pool(&control, &mut reporter), options)?;
+        let outcome = reporter.outcome();
+        let longest = phase(&strip.cells(&state.longest)?);
+        state.partial = (!longest.is_empty()).then(|| answers.in_picture(&longest)).transpose()?;
+        outcome
+    }
+
+    fn pool<'a>(&self, control: &'a Control, sink: &'a mut dyn Sink) -> Pool<'a> {
+        let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
+        Pool { threads, control, sink }
     }
 
     fn uses_rows(&self, suits_rows: bool) -> bool {
@@ -173,82 +288,20 @@ impl Searcher {
         row_model: Option<&RowModel>,
         uses_rows: bool,
         control: &Control,
-        answer: &mut dyn FnMut(Cells) -> Result<Option<Pattern>, SearchError>,
-        report: &mut dyn FnMut(Event) -> ControlFlow<()>,
+        answer: &mut ToAnswer<'_>,
+        report: &mut Report<'_>,
     ) -> Result<Outcome, SearchError> {
-        let mut reporter =
-            Reporter { searcher: self, model, control, answer, report, end: None, is_closed: false };
+        let mut reporter = Reporter::new(&self.until, control, answer, report);
         reporter.tick(None);
         control.reserve(model.bytes());
         if !control.is_halted() {
-            let threads =
-                self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
-            let mut pool = Pool { threads, control, sink: &mut reporter };
+            let mut pool = self.pool(control, &mut reporter);
             if uses_rows {
                 rows::solve(model, row_model, &mut pool, self.cache_bytes(uses_rows))?;
             } else {
                 sat::solve(model, &mut pool)?;
             }
         }
-        let unless_ended = if control.is_out_of_memory() { Outcome::OutOfMemory } else { Outcome::Complete };
-        reporter.end.unwrap_or(Ok(unless_ended))
-    }
-
-    fn limit_reached(&self) -> Option<Outcome> {
-        if self.stop.load(Ordering::Relaxed) {
-            return Some(Outcome::Interrupted);
-        }
-        self.deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Outcome::OutOfTime)
-    }
-}
-
-/// Turns solutions into events, and ends the search when there is a reason to.
-struct Reporter<'a> {
-    searcher: &'a Searcher,
-    model: &'a Model,
-    control: &'a Control,
-    /// Checks a solution, and gives its answer unless it is to be skipped.
-    answer: &'a mut dyn FnMut(Cells) -> Result<Option<Pattern>, SearchError>,
-    report: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
-    /// The first reason to end. Solutions that were found before a limit are still reported after it.
-    end: Option<Result<Outcome, SearchError>>,
-    /// Whether the caller wants no more events.
-    is_closed: bool,
-}
-
-impl Reporter<'_> {
-    fn end_with(&mut self, outcome: Outcome) {
-        let is_out_of_memory = self.control.is_out_of_memory();
-        self.end.get_or_insert(Ok(if is_out_of_memory { Outcome::OutOfMemory } else { outcome }));
-        self.control.halt();
-    }
-
-    fn send(&mut self, event: Event) {
-        let is_last = matches!(event, Event::Answer(_)) && !self.searcher.wants_all;
-        if !self.is_closed && ((self.report)(event).is_break() || is_last) {
-            self.is_closed = true;
-            self.end_with(Outcome::Satisfied);
-        }
-    }
-}
-
-impl Sink for Reporter<'_> {
-    fn accept(&mut self, solution: &[u64]) -> ControlFlow<()> {
-        match self.model.cells(solution).map_err(SearchError::from).and_then(&mut *self.answer) {
-            Ok(Some(pattern)) => self.send(Event::Answer(pattern)),
-            Ok(None) => {}
-            Err(error) => {
-                self.end = Some(Err(error));
-                self.is_closed = true;
-            }
-        }
-        if self.is_closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    fn tick(&mut self, fraction_done: Option<f64>) {
-        self.send(Event::Progress(fraction_done));
-        if let Some(limit) = self.searcher.limit_reached() {
-            self.end_with(limit);
-        }
+        reporter.outcome()
     }
 }

@@ -2,24 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use life_cli::{Output, Series, Soups, format_thousands, note};
+use life_cli::{SaveTimer, Series, Soups, format_thousands, note};
 use life_core::census::{Checkpoint, Plan};
 use life_core::tally::{GameLimits, GroupedTally, Grouping};
-
-const FIRST_SAVE: Duration = Duration::from_secs(1);
-const SAVE_INTERVAL: Duration = Duration::from_secs(3);
-/// Large totals are saved less often, so that saving takes at most one part in this many of the time.
-const WORK_PER_SAVE: u32 = 20;
 
 pub(crate) struct SavedTotals<'a> {
     path: &'a Path,
     /// What the file held at the start, with its checkpoint split off.
     checkpoint: Option<Checkpoint>,
     text: String,
-    next_save: Instant,
+    timer: SaveTimer,
 }
 
 impl<'a> SavedTotals<'a> {
@@ -31,7 +25,7 @@ impl<'a> SavedTotals<'a> {
             }
         };
         let (checkpoint, totals) = Checkpoint::from_text(&text).unzip();
-        Ok(Self { path, checkpoint, text: totals.unwrap_or(text), next_save: Instant::now() + FIRST_SAVE })
+        Ok(Self { path, checkpoint, text: totals.unwrap_or(text), timer: SaveTimer::start() })
     }
 
     pub(crate) fn name(&self) -> std::path::Display<'a> {
@@ -83,15 +77,10 @@ impl<'a> SavedTotals<'a> {
     }
 
     pub(crate) fn is_due(&self) -> bool {
-        Instant::now() >= self.next_save
+        self.timer.is_due()
     }
 
     pub(crate) fn save(&mut self, checkpoint: &Checkpoint, totals: &GroupedTally) -> Result<()> {
-        let started = Instant::now();
-        let mut output = Output::create(self.path)?;
-        output.write_all(checkpoint.to_text(totals).as_bytes())?;
-        output.finish()?;
-        self.next_save = started + SAVE_INTERVAL.max(WORK_PER_SAVE * started.elapsed());
-        Ok(())
+        self.timer.save(self.path, |output| output.write_all(checkpoint.to_text(totals).as_bytes()))
     }
 }

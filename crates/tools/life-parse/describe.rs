@@ -21,7 +21,7 @@ pub(crate) struct Table<'a> {
 impl Table<'_> {
     fn start(self, keys: impl IntoIterator<Item = &'static str>) -> Result<TableWriter> {
         let writer = TableWriter::new(self.format.unwrap_or_default(), keys, self.columns, self.output)?;
-        Ok(writer.preferring(&["name", "description", "rule"]))
+        Ok(writer.preferring(&["name", "description", "rule", "population"]))
     }
 
     fn write(self, keys: impl IntoIterator<Item = &'static str>, rows: &[Vec<Value<'_>>]) -> Result<()> {

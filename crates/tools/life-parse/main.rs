@@ -66,7 +66,7 @@ Examples:
   life-parse gosper-gun --to cells
   life-parse --info --format json glider acorn xq4_6frc
   life-parse glider --rules B3/S23..B36/S238 | life-classify
-  life-parse --starts games.xlsx | life-classify
+  life-step acorn -n 9 --every 1 | life-parse --starts
   life-parse --list patterns gun
   life-parse --explain highlife";
 

@@ -4,21 +4,40 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Parser;
-use life_cli::{Count, LiveArgs, MemoryArgs, OutputArgs, RuleArgs, ThreadArgs, parse_offsets, parse_sides};
+use life_cli::{Count, LiveArgs, MemoryArgs, OutputArgs, RuleArgs, ThreadArgs, parse_offsets, parse_shard, parse_sides};
 use life_core::Point;
 use life_solve::{Method, Symmetry};
 
-/// Find still lifes, oscillators and spaceships in a box, or the parents of a pattern
+/// Find still lifes, oscillators and spaceships, complete a pattern, or find its parents
 ///
 /// Every answer is run before it is written. If there is no answer, the tool says so and exits with 0. If it gives up
-/// at a limit or on Ctrl-C, it keeps the answers found so far and exits with 1.
+/// at a limit or on Ctrl-C, it keeps the answers found so far, or with --width its longest partial result, and exits
+/// with 1.
 #[derive(Parser)]
 #[command(name = "life-search", version, before_help = EXAMPLES)]
 pub(crate) struct Args {
     /// The box that every generation must fit: WIDTHxHEIGHT, WIDTHxHEIGHTxDEPTH for a 3D rule, or one number for
     /// a square (a row under a 1D rule, a cube under a 3D rule)
-    #[arg(long, value_parser = parse_sides, required_unless_present = "parent")]
+    #[arg(long, value_parser = parse_sides, required_unless_present_any = ["parent", "width", "known"])]
     pub(crate) size: Option<(u64, Option<u64>, Option<u64>)>,
+
+    /// Find a spaceship of any length that is at most W cells wide across its move, which must be along one axis
+    ///
+    /// With -o FILE the search saves itself in FILE.state as it goes, and the same command resumes it.
+    #[arg(long, value_name = "W", conflicts_with_all = ["size", "max_cells", "fewest", "method"])]
+    pub(crate) width: Option<Count>,
+
+    /// Complete the picture in this file, or - for standard input: . is dead, O is live and ? is free
+    ///
+    /// The picture is generation 0 and gives the box. Further pictures, after empty lines, are the next generations.
+    /// With --width, it is the front of the spaceship.
+    #[arg(long, value_name = "FILE", conflicts_with = "size")]
+    pub(crate) known: Option<PathBuf>,
+
+    /// Split a search with --width into N parts and do only part I, from 1 to N, such as 3/8 [default: do it all]
+    #[arg(long, value_name = "I/N", value_parser = parse_shard, requires = "width")]
+    #[arg(conflicts_with_all = ["size", "parent"])]
+    pub(crate) shard: Option<(u64, u64)>,
 
     /// The least period of an answer, from 1 to 256
     #[arg(long, value_name = "P", default_value = "1")]
@@ -29,8 +48,8 @@ pub(crate) struct Args {
     #[arg(allow_hyphen_values = true)]
     pub(crate) displacement: Point,
 
-    /// Find only answers with this symmetry about the middle of the box; mirror means left and right alike, and C1
-    /// means none
+    /// Find only answers with this symmetry about the middle of the box; mirror means left and right alike, gutter
+    /// is mirror with an empty middle column, glide means mirrored after half the period, and C1 means none
     ///
     /// The other names are those of apgsearch, as in life-soup: C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2 (top
     /// and bottom alike), D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 and D8_4. The box shrinks if the symmetry
@@ -40,16 +59,17 @@ pub(crate) struct Args {
 
     /// Find a pattern that becomes exactly this one: a file in any format, the name of a built-in pattern, an
     /// apgcode, or - for standard input; each record is searched in turn
-    #[arg(long, value_name = "PATTERN", conflicts_with_all = ["size", "period", "displacement", "symmetry"])]
+    #[arg(long, value_name = "PATTERN")]
+    #[arg(conflicts_with_all = ["size", "width", "known", "period", "displacement", "symmetry"])]
     pub(crate) parent: Option<PathBuf>,
 
     /// How many cells a parent may extend beyond the pattern's bounding box; on a bounded grid it may use the whole
     /// grid
-    #[arg(long, value_name = "M", default_value = "1", conflicts_with = "size")]
+    #[arg(long, value_name = "M", default_value = "1", conflicts_with_all = ["size", "width", "known"])]
     pub(crate) margin: Count,
 
     /// How many generations a parent takes to become the pattern, from 1 to 256
-    #[arg(short = 'n', long, value_name = "N", default_value = "1", conflicts_with = "size")]
+    #[arg(short = 'n', long, value_name = "N", default_value = "1", conflicts_with_all = ["size", "width", "known"])]
     pub(crate) generations: Count,
 
     /// Write every answer, each once whatever its position and phase [default: stop at the first]
@@ -59,6 +79,10 @@ pub(crate) struct Args {
     /// Find only answers that have at most N cells, in the phase that is written [default: no limit]
     #[arg(long, value_name = "N")]
     pub(crate) max_cells: Option<Count>,
+
+    /// Find the answer with the fewest cells, or with --all every one that has that many
+    #[arg(long)]
+    pub(crate) fewest: bool,
 
     /// How to search; the methods find the same answers, in different orders
     #[arg(long, default_value = "auto")]
@@ -87,6 +111,8 @@ pub(crate) struct Args {
 const EXAMPLES: &str = "\
 Examples:
   life-search --period 3 --move 0,-1 --size 16x6 | life-render
+  life-search --period 4 --move 0,-1 --width 13 --symmetry mirror | life-render
+  printf 'OO..\\nO???\\n.???\\n.???\\n' | life-search --known - --fewest | life-render
   life-search --period 2 --size 5x5 --all | life-classify
   life-search --rule B4/S456L --period 3 --move 2,0 --size 10x5
   life-search --parent glider --all | life-render -o parents.png";

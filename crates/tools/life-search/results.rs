@@ -1,16 +1,22 @@
 //! Writes the answers as they come, and shows progress between them.
 
+use std::fs::File;
 use std::io::Write;
 use std::mem;
 use std::ops::ControlFlow;
 
 use anyhow::{Error, Result};
 use life_cli::{Output, OutputArgs, Progress, Saver, format_thousands};
+use life_core::format::{ReadOptions, Reader};
 use life_core::{Cells, Pattern, Rule};
 use life_solve::Event;
 
 /// The number of steps in the progress bar.
 const PROGRESS_STEPS: u64 = 1000;
+
+/// The name and the comment that mark a partial result.
+const PARTIAL_NAME: &str = "partial";
+const PARTIAL_COMMENT: &str = "Partial result of an incomplete search: the front of a spaceship, with no back.";
 
 pub(crate) struct Results {
     saver: Saver,
@@ -18,6 +24,8 @@ pub(crate) struct Results {
     progress: Option<(Progress, bool)>,
     total_answers: u64,
     answers_in_search: u64,
+    /// The length of the longest partial result, in a search that has such.
+    longest: Option<u64>,
     /// The failure to write that ended the current search.
     error: Option<Error>,
 }
@@ -25,7 +33,7 @@ pub(crate) struct Results {
 impl Results {
     pub(crate) fn open(args: &OutputArgs) -> Result<Self> {
         let saver = args.open_patterns(None)?;
-        Ok(Self { saver, progress: None, total_answers: 0, answers_in_search: 0, error: None })
+        Ok(Self { saver, progress: None, total_answers: 0, answers_in_search: 0, longest: None, error: None })
     }
 
     pub(crate) fn output(&self) -> &Output {
@@ -58,15 +66,22 @@ impl Results {
         Ok(self.output().clone().flush()?)
     }
 
+    pub(crate) fn set_longest(&mut self, length: u64) {
+        if self.longest.replace(length).is_none() {
+            self.progress = None;
+        }
+    }
+
     fn show_progress(&mut self, fraction_done: Option<f64>) {
+        let unit = if self.longest.is_some() { "searching; longest partial:" } else { "searching; answers:" };
         let has_total = fraction_done.is_some();
         self.progress.take_if(|(_, had_total)| *had_total != has_total);
         let (progress, _) = self.progress.get_or_insert_with(|| match has_total {
             true => (Progress::new("part", Some(PROGRESS_STEPS)), true),
-            false => (Progress::new("searching; answers:", None), false),
+            false => (Progress::new(unit, None), false),
         });
         let steps_done = fraction_done.map(|fraction| (fraction * PROGRESS_STEPS as f64) as u64);
-        progress.update(steps_done.unwrap_or(self.answers_in_search));
+        progress.update(steps_done.or(self.longest).unwrap_or(self.answers_in_search));
     }
 
     /// Clears the progress bar, and returns the number of answers that the search gave.
@@ -80,16 +95,31 @@ impl Results {
         self.saver.finish()
     }
 
+    /// Whether the file of the output holds just the partial result of an earlier run.
+    fn replaces_partial(&self) -> bool {
+        let file = self.output().target().and_then(|target| File::open(target).ok());
+        file.and_then(|file| Reader::new(file, ReadOptions::default()).ok()).is_some_and(|mut records| {
+            let first = records.next().and_then(Result::ok);
+            first.is_some_and(|first| first.comments().eq([PARTIAL_COMMENT])) && records.next().is_none()
+        })
+    }
+
     /// Keeps the answers of a search that ended with `error`, and returns that.
     pub(crate) fn abandon(self, error: Error) -> Error {
         self.saver.abandon(error)
     }
 
-    /// Keeps the answers of an incomplete search, and says how many there are.
-    pub(crate) fn keep_partial(self) -> Result<String> {
+    /// Keeps the answers of an incomplete search, or else its partial result, and says what there is.
+    pub(crate) fn keep_partial(mut self, partial: Option<&Pattern>) -> Result<String> {
         let count = self.total_answers;
         if count > 0 {
             self.saver.finish_incomplete()?;
+        } else if let Some(mut partial) = partial.cloned() {
+            partial.set_name(PARTIAL_NAME);
+            partial.set_comments([PARTIAL_COMMENT]);
+            self.saver.write_work(&partial)?;
+            if self.replaces_partial() { self.saver.finish() } else { self.saver.finish_incomplete() }?;
+            return Ok("it found no answer, and its longest partial result is kept".to_owned());
         }
         Ok(match count {
             0 => "it found no answer, but there may be one".to_owned(),

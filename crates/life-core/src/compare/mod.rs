@@ -20,7 +20,7 @@ use num_bigint::BigInt;
 pub use run::{RunChecker, RunError, Verdict};
 
 use crate::cells::Cells;
-use crate::edit::{EditError, Isometry, floor_to_lattice, translate};
+use crate::edit::{Axis, Edit, EditError, Isometry, floor_to_lattice, translate};
 use crate::geometry::Point;
 use crate::pattern::{CellStorage, Pattern};
 use crate::rule::{Grid, Rule, Tiling};
@@ -70,6 +70,10 @@ impl<'a> Aligner<'a> {
     fn new(expected: &'a CellStorage, rule: &Rule, ignore: Ignore) -> Self {
         let unbounded = rule.clone().with_grid_unchecked(Grid::Infinite);
         let mut orientations = Isometry::all(rule);
+        if rule.tiling() == Tiling::Triangular {
+            // Triangles turn about a corner, and this mirror line runs through the middle of the cell at the origin.
+            orientations.extend(Isometry::new(&Edit::Flip(Axis::X), rule));
+        }
         if !ignore.orientation {
             orientations.truncate(1);
         } else if ignore.position && rule.grid() != Grid::Infinite {

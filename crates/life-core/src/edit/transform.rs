@@ -54,7 +54,7 @@ pub(crate) struct Isometry {
 
 impl Isometry {
     /// The isometry for `edit`, which must be a turn, a flip or a transpose.
-    pub(super) fn new(edit: &Edit, rule: &Rule) -> Result<Self, EditError> {
+    pub(crate) fn new(edit: &Edit, rule: &Rule) -> Result<Self, EditError> {
         let steps = match *edit {
             Edit::Turn(axis, degrees) => turn_steps(axis, degrees, rule)?,
             Edit::Flip(axis) => flip_steps(axis, rule)?,

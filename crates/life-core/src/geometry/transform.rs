@@ -36,7 +36,7 @@ impl Transform {
     /// Reflects hexagons left to right, as they are drawn.
     pub const HEX_FLIP_X: Self = Self::new([-1, 0], [1, 1]);
     /// Reflects hexagons top to bottom, as they are drawn.
-    pub(crate) const HEX_FLIP_Y: Self = Self::new([1, 0], [-1, -1]);
+    pub const HEX_FLIP_Y: Self = Self::new([1, 0], [-1, -1]);
 
     /// The rotations by 0, 90, 180 and 270 degrees, and then each rotation followed by a transpose.
     pub(crate) const SQUARE_ORIENTATIONS: [Self; 8] = Self::orientations(Self::QUARTER_TURN);
@@ -110,6 +110,11 @@ impl Transform {
     #[inline]
     pub(crate) const fn reverses_x(self) -> bool {
         self.x_image[0] + self.y_image[0] < 0
+    }
+
+    /// Whether the transform turns the plane over.
+    pub const fn is_reflection(self) -> bool {
+        self.x_image[0] * self.y_image[1] < self.x_image[1] * self.y_image[0]
     }
 
     /// Whether the transform negates z.

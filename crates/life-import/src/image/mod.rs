@@ -99,6 +99,9 @@ pub(crate) fn read_netpbm(bytes: &[u8], live: Option<&str>) -> Result<Option<Pic
         let has_more_pixels = rest.trim_ascii_start().first().is_some_and(|byte| !b"P#".contains(byte));
         match result {
             _ if is_first && (result.is_err() || has_more_pixels) && is_text(sides) => return Ok(None),
+            Err(_) if rest.is_empty() && sides != (0, 0) && picture.pixels_read <= MAX_PIXELS => {
+                return Err(unreadable("it has fewer pixels than its size needs"));
+            }
             Ok(()) if has_more_pixels => return Err(unreadable("it has more pixels than its size allows")),
             result => result?,
         }

@@ -29,6 +29,9 @@ impl<'a> Answers<'a> {
     pub(crate) fn answer(&mut self, cells: Cells) -> Result<Option<Pattern>, SearchError> {
         let rule = self.goal.rule.local.rule();
         let phases = self.run(&Pattern::try_new(cells, rule.clone())?)?;
+        if self.goal.known.is_some() {
+            return self.in_picture(&phases[0]).map(Some);
+        }
         let Some(chosen) = self.choose_phase(phases) else { return Ok(None) };
         let key = self.key(&chosen);
         let bytes = BYTES_PER_ANSWER + size_of_val(&*key) as u64;
@@ -36,12 +39,17 @@ impl<'a> Answers<'a> {
             return Ok(None);
         }
         self.control.reserve(bytes);
-        let cells =
-            Cells::from_states(chosen.into_iter().map(|(position, state)| (Point::from(position), state)))?;
-        let pattern = Pattern::try_new(cells, rule.clone())?;
+        let pattern = self.in_picture(&chosen)?;
         let phases = self.run(&pattern)?;
-        let is_in_box = phases.iter().flatten().all(|&(position, _)| self.goal.bounds.contains(position));
+        let is_in_box = phases.iter().flatten().all(|&(position, _)| self.goal.contains(position));
         if is_in_box { Ok(Some(pattern)) } else { Err(SearchError::Unverified) }
+    }
+
+    /// The cells of the box as a pattern whose origin is the first of the known cells, if there are any.
+    pub(crate) fn in_picture(&self, cells: &Phase) -> Result<Pattern, SearchError> {
+        let cells = moved(cells, scale(self.goal.known_origin, -1));
+        let cells = Cells::from_states(cells.into_iter().map(|(position, state)| (Point::from(position), state)))?;
+        Ok(Pattern::try_new(cells, self.goal.rule.local.rule().clone())?)
     }
 
     /// Generations 0 to `period - 1`, once the engine has confirmed the least period and the displacement.
@@ -75,13 +83,19 @@ impl<'a> Answers<'a> {
 
     /// The first allowed shift, in reading order, that puts `used` inside the box.
     fn shift_into_box(&self, used: Cuboid) -> Option<Position> {
-        let end = AXES.map(|axis| self.goal.bounds.end[axis] - used.end[axis] + 1);
+        let end = AXES.map(|axis| match self.goal.open_axis {
+            // A tiling repeats within two cells.
+            Some(open) if open == axis => 2 - used.start[axis],
+            _ => self.goal.bounds.end[axis] - used.end[axis] + 1,
+        });
         Cuboid { start: scale(used.start, -1), end }.positions().find(|&shift| self.goal.allows_shift(shift))
     }
 
     fn key(&self, phase: &Phase) -> Box<[u32]> {
-        let [width, height, _] = self.goal.bounds.sides();
-        let index = |[x, y, z]: Position| (x + width * (y + height * z)) as u32;
+        let sides = self.goal.bounds.sides();
+        let first = self.goal.open_axis.unwrap_or_default();
+        let axes = AXES.map(|turn| (first + turn) % AXES.len());
+        let index = |position: Position| axes.iter().fold(0, |index, &axis| index * sides[axis] + position[axis]) as u32;
         phase.iter().map(|&(position, state)| index(position) << u8::BITS | u32::from(state)).collect()
     }
 }

@@ -3,6 +3,8 @@
 use life_core::geometry::Transform;
 
 use super::Region;
+use super::known_cells::forced_values;
+use crate::error::SearchError;
 use crate::model::{Comparison, DEAD, FIRST_CELL, Model, ModelBuilder, Variable};
 use crate::position::{AXES, Position, add, along};
 
@@ -10,21 +12,34 @@ use crate::position::{AXES, Position, add, along};
 const MAX_SYMMETRIES: usize = 20;
 
 /// `skips_reflections` lets a solver find only one of an answer and its mirror image.
-pub(crate) fn build_model(region: &Region<'_>, max_cells: Option<u64>, skips_reflections: bool) -> Model {
+pub(crate) fn build_model(
+    region: &Region<'_>,
+    max_cells: Option<u64>,
+    skips_reflections: bool,
+) -> Result<Model, SearchError> {
+    let goal = region.goal;
     let mut model = gates(region);
+    let mut edges = Vec::new();
+    if goal.known.is_some() {
+        let values = forced_values(goal, &model, |(position, generation)| region.variable(position, generation))?;
+        model.fixed.extend((0..).zip(values).filter_map(|(variable, value)| Some((variable, value?))));
+    } else {
+        // A pattern that is pushed against one side of the box has its mirror image against the other side.
+        let is_wanted = |&axis: &usize| !skips_reflections || axis == region.sweep.axis;
+        edges.extend(AXES.into_iter().filter(is_wanted).filter_map(|axis| edge(region, axis)));
+        model.symmetries = symmetries(region, &edges, max_cells.is_none(), skips_reflections);
+    }
     model.limit_population(max_cells);
 
-    // A pattern that is pushed against one side of the box has its mirror image against the other side.
-    let is_wanted = |&axis: &usize| !skips_reflections || axis == region.sweep.axis;
-    let edges: Vec<_> = AXES.into_iter().filter(is_wanted).filter_map(|axis| edge(region, axis)).collect();
-    model.symmetries = symmetries(region, &edges, max_cells.is_none(), skips_reflections);
     let against_dead = |variables: &[Variable]| variables.iter().map(|&variable| [variable, DEAD]).collect();
     model.distinctions.extend(edges.iter().map(|edge| against_dead(edge)));
     if edges.is_empty() {
         model.distinctions.push(against_dead(&Vec::from_iter(FIRST_CELL..model.cells_end)));
     }
-    model.distinctions.extend(shorter_periods(region));
-    model
+    for (delay, shift) in goal.shorter_periods() {
+        model.distinctions.push(pair_cells(region, |position| add(position, shift), delay));
+    }
+    Ok(model)
 }
 
 fn gates(region: &Region<'_>) -> Model {
@@ -82,17 +97,6 @@ fn edge(region: &Region<'_>, axis: usize) -> Option<Vec<Variable>> {
     variables.sort_unstable();
     variables.dedup();
     Some(variables)
-}
-
-/// For each greatest proper divisor of the period: the cells paired with those that would equal them at that period.
-fn shorter_periods(region: &Region<'_>) -> impl Iterator<Item = Comparison> {
-    let period = region.goal.period;
-    let is_prime = |number: i64| (2..number).all(|divisor| number % divisor != 0);
-    let primes = (2..=period).filter(move |&factor| period % factor == 0 && is_prime(factor));
-    primes.filter_map(move |prime| {
-        let shift = region.goal.shift_after(period / prime)?;
-        Some(pair_cells(region, |position| add(position, shift), period / prime))
-    })
 }
 
 /// Each cell's variable, paired with that of the cell to which `map` takes it, `delay` generations later.

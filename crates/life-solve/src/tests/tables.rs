@@ -7,7 +7,8 @@ use crate::control::{Control, Sink};
 use crate::model::{Model, is_live};
 use crate::parallel::Pool;
 use crate::periodic::{Region, build_model, build_row_model};
-use crate::row_model::{MAX_WIDTH, RowModel};
+use crate::row_model::RowModel;
+use crate::tables::MAX_WIDTH;
 use crate::{Periodic, rows};
 
 const MAX_SOLUTIONS: usize = 300;
@@ -38,10 +39,10 @@ fn solutions(model: &Model, row_model: Option<&RowModel>, threads: usize) -> Vec
 /// Checks that both ways give the same solutions in the same order, and returns their number.
 fn compare(periodic: &Periodic) -> usize {
     let goal = periodic.check().unwrap();
-    let region = Region::new(&goal, true);
+    let region = Region::new(&goal, false);
     let row_model = build_row_model(&region).unwrap_or_else(|| panic!("no tables for {periodic:?}"));
     let compare_with = |skips_reflections| {
-        let model = build_model(&region, None, skips_reflections);
+        let model = build_model(&region, None, skips_reflections).unwrap();
         let expected = solutions(&model, None, 1);
         assert_eq!(solutions(&model, Some(&row_model), 2), expected, "{periodic:?}");
         expected.len()

@@ -13,11 +13,8 @@
 //!
 //! Rows are tried from the greatest value down, so solutions come in the same order as they do cell by cell.
 
-mod row_set;
-mod transitions;
 mod walker;
 
-use transitions::Transitions;
 use walker::RowWalker;
 
 use super::plan::Plan;
@@ -25,6 +22,7 @@ use super::subtrees;
 use crate::error::SearchError;
 use crate::parallel::Pool;
 use crate::row_model::RowModel;
+use crate::tables::{Transitions, for_width};
 
 /// The most memory for the tables. Larger ones would take longer to build than most searches take to run.
 const MAX_TABLE_BYTES: u64 = 128 << 20;
@@ -36,14 +34,7 @@ pub(super) fn solve(
     pool: &mut Pool<'_>,
     cache_bytes: u64,
 ) -> Option<Result<(), SearchError>> {
-    let solve = match model.width {
-        ..=6 => solve_with::<1>,
-        7 => solve_with::<2>,
-        8 => solve_with::<4>,
-        9 => solve_with::<8>,
-        _ => solve_with::<16>,
-    };
-    solve(model, plan, pool, cache_bytes)
+    for_width!(model.rule.width, solve_with)(model, plan, pool, cache_bytes)
 }
 
 fn solve_with<const WORDS: usize>(
@@ -52,13 +43,11 @@ fn solve_with<const WORDS: usize>(
     pool: &mut Pool<'_>,
     cache_bytes: u64,
 ) -> Option<Result<(), SearchError>> {
-    let table_bytes: u64 =
-        model.layouts.iter().map(|layout| Transitions::<WORDS>::bytes(model, layout)).sum();
+    let table_bytes = Transitions::<WORDS>::bytes(&model.rule);
     if table_bytes > MAX_TABLE_BYTES.min(cache_bytes / 2) {
         return None;
     }
-    let tables: Vec<_> =
-        model.layouts.iter().map(|layout| Transitions::<WORDS>::new(model, layout)).collect();
+    let tables = Transitions::<WORDS>::all(&model.rule);
     let control = pool.control;
     let new_walker = |dead_ends| RowWalker::new(model, &tables, plan, control, dead_ends);
     Some(subtrees::walk_all(pool, cache_bytes - table_bytes, new_walker))

@@ -1,13 +1,12 @@
 //! The depth-first walk over whole rows.
 
-use super::row_set::RowSet;
-use super::transitions::Transitions;
 use crate::control::Control;
 use crate::model::{FIRST_CELL, LIVE, Solution, Variable, is_live};
-use crate::row_model::{Row, RowModel, Step};
+use crate::row_model::{RowModel, Step};
 use crate::rows::dead_ends::{DeadEnds, Key};
 use crate::rows::plan::{Cursor, Plan};
 use crate::rows::subtrees::{Choice, Walk};
+use crate::tables::{Row, RowSet, Transitions};
 
 /// A dead end is remembered only if it took this many rows to refute. Others are quicker to refute again.
 const MIN_REMEMBERED_ROWS: u64 = 4;
@@ -108,7 +107,7 @@ impl<'a, const WORDS: usize> RowWalker<'a, WORDS> {
             let step @ Step { parents, .. } = &self.model.steps[depth];
             let decision = &mut self.decisions[depth];
             let open = decision.open;
-            let Some(row) = decision.untried.pop() else {
+            let Some(row) = decision.untried.pop_greatest() else {
                 let was_costly = self.rows_entered - decision.rows_entered >= MIN_REMEMBERED_ROWS;
                 let is_dead_end = depth >= prefix_len && decision.leaves_seen == self.leaves_seen;
                 if was_costly
@@ -143,7 +142,7 @@ impl<'a, const WORDS: usize> RowWalker<'a, WORDS> {
     fn store_bits(&mut self, Step { variables, .. }: &Step, row: Row) {
         let index = variables.start as usize / 64;
         let shift = variables.start % 64;
-        let bits = u128::from(row.reverse_bits() >> (Row::BITS - self.model.width)) << shift;
+        let bits = u128::from(row.reverse_bits() >> (Row::BITS - self.model.rule.width)) << shift;
         self.live_bits[index] = self.live_bits[index] & !(u64::MAX << shift) | bits as u64;
         self.live_bits[index + 1] = (bits >> 64) as u64;
     }

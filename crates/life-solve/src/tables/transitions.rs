@@ -9,11 +9,13 @@
 //!   high half    x x x x x
 //! ```
 
-use super::row_set::RowSet;
-use crate::row_model::{Column, Row, RowModel};
+use super::{Column, Row, RowRule, RowSet};
 
 /// The number of values that the two bits of the overlap can have.
 const OVERLAPS: usize = 4;
+
+/// Up to this width, the children of every pair of whole rows are worked out in advance. That takes 16 MB here.
+const MAX_JOINED_WIDTH: u32 = 9;
 
 /// Some adjacent bits of a row.
 #[derive(Clone, Copy)]
@@ -102,18 +104,18 @@ struct HalfTables<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> HalfTables<WORDS> {
-    fn new(model: &RowModel, half: &Half<'_>) -> Self {
+    fn new(rule: &RowRule, half: &Half<'_>) -> Self {
         let Half { inputs, outputs, overlap, .. } = *half;
         let mut children = vec![[RowSet::NONE; OVERLAPS]; half.pair_count()];
         let mut rows_below = vec![RowSet::NONE; half.pair_count() << outputs.bits];
-        let input_sets = inputs.sets(model.width);
-        let output_sets = outputs.sets(model.width);
+        let input_sets = inputs.sets(rule.width);
+        let output_sets = outputs.sets(rule.width);
         let column_inputs = half.column_inputs();
         let pairs =
             column_inputs.iter().flat_map(|above| column_inputs.iter().map(move |middle| (above, middle)));
         for (pair, (above, middle)) in pairs.enumerate() {
             for (row, below) in inputs.rows().zip(&column_inputs) {
-                if let Some(child) = half.next_row(&model.next_values, [above, middle, below]) {
+                if let Some(child) = half.next_row(&rule.next_values, [above, middle, below]) {
                     children[pair][overlap.get(row)] |= output_sets[outputs.get(child)];
                     rows_below[pair << outputs.bits | outputs.get(child)] |= input_sets[inputs.get(row)];
                 }
@@ -129,23 +131,53 @@ impl<const WORDS: usize> HalfTables<WORDS> {
 }
 
 /// The tables of one layout of the columns.
-pub(super) struct Transitions<const WORDS: usize>([HalfTables<WORDS>; 2]);
+pub(crate) struct Transitions<const WORDS: usize> {
+    halves: [HalfTables<WORDS>; 2],
+    width: u32,
+    /// The children of each pair of whole rows, or nothing if the rows are too wide.
+    joined: Vec<RowSet<WORDS>>,
+}
+
+fn joined_len(width: u32) -> usize {
+    if width <= MAX_JOINED_WIDTH { 1 << (2 * width) } else { 0 }
+}
 
 impl<const WORDS: usize> Transitions<WORDS> {
-    pub(super) fn new(model: &RowModel, layout: &[Column]) -> Self {
-        Self(Half::both(layout, model.width).each_ref().map(|half| HalfTables::new(model, half)))
+    /// The tables of each layout.
+    pub(crate) fn all(rule: &RowRule) -> Vec<Self> {
+        rule.layouts.iter().map(|layout| Self::new(rule, layout)).collect()
     }
 
-    /// The memory that [`new`](Self::new) would take.
-    pub(super) fn bytes(model: &RowModel, layout: &[Column]) -> u64 {
-        let sets = |half: &Half<'_>| half.pair_count() as u64 * (OVERLAPS as u64 + (1 << half.outputs.bits));
-        Half::both(layout, model.width).iter().map(sets).sum::<u64>() * size_of::<RowSet<WORDS>>() as u64
+    fn new(rule: &RowRule, layout: &[Column]) -> Self {
+        let width = rule.width;
+        let halves = Half::both(layout, width).each_ref().map(|half| HalfTables::new(rule, half));
+        let tables = Self { halves, width, joined: Vec::new() };
+        let children = |pair: usize| tables.join_children((pair >> width) as Row, (pair % (1 << width)) as Row);
+        Self { joined: (0..joined_len(width)).map(children).collect(), ..tables }
+    }
+
+    /// The memory that [`all`](Self::all) would take.
+    pub(crate) fn bytes(rule: &RowRule) -> u64 {
+        let in_half = |half: &Half<'_>| half.pair_count() * (OVERLAPS + (1 << half.outputs.bits));
+        let in_layout = |layout: &Vec<Column>| {
+            Half::both(layout, rule.width).iter().map(in_half).sum::<usize>() + joined_len(rule.width)
+        };
+        (rule.layouts.iter().map(in_layout).sum::<usize>() * size_of::<RowSet<WORDS>>()) as u64
     }
 
     /// The rows that `middle` can become, whatever lies below it.
+    #[inline(always)]
+    pub(crate) fn children(&self, above: Row, middle: Row) -> RowSet<WORDS> {
+        if 64 * WORDS <= 1 << MAX_JOINED_WIDTH {
+            self.joined[usize::from(above) << self.width | usize::from(middle)]
+        } else {
+            self.join_children(above, middle)
+        }
+    }
+
     #[inline]
-    pub(super) fn children(&self, above: Row, middle: Row) -> RowSet<WORDS> {
-        let [low, high] = self.0.each_ref().map(|half| &half.children[half.pair(above, middle)]);
+    fn join_children(&self, above: Row, middle: Row) -> RowSet<WORDS> {
+        let [low, high] = self.halves.each_ref().map(|half| &half.children[half.pair(above, middle)]);
         let mut children = RowSet::NONE;
         for (&low, &high) in low.iter().zip(high) {
             children |= low & high;
@@ -154,9 +186,9 @@ impl<const WORDS: usize> Transitions<WORDS> {
     }
 
     /// The rows below `middle` that make it become `child`.
-    #[inline]
-    pub(super) fn rows_below(&self, above: Row, middle: Row, child: Row) -> RowSet<WORDS> {
-        let [low, high] = self.0.each_ref().map(|half| {
+    #[inline(always)]
+    pub(crate) fn rows_below(&self, above: Row, middle: Row, child: Row) -> RowSet<WORDS> {
+        let [low, high] = self.halves.each_ref().map(|half| {
             &half.rows_below[half.pair(above, middle) << half.outputs.bits | half.outputs.get(child)]
         });
         *low & *high

@@ -18,7 +18,7 @@ struct Watch {
 }
 
 /// The model's gates, arranged for propagation. All threads share one.
-pub(super) struct Network<'a> {
+pub(crate) struct Network<'a> {
     model: &'a Model,
     /// The tables of all the functions, one after another, indexed by descriptor.
     statuses: Vec<u8>,
@@ -32,7 +32,7 @@ pub(super) struct Network<'a> {
 }
 
 impl<'a> Network<'a> {
-    pub(super) fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         let variables = model.variable_count as usize;
         let mut network = Self {
             model,
@@ -83,7 +83,7 @@ impl<'a> Network<'a> {
 
 /// A partial assignment in which no gate forces anything further.
 #[derive(Clone)]
-pub(super) struct Propagator<'a> {
+pub(crate) struct Propagator<'a> {
     network: &'a Network<'a>,
     values: Vec<Option<bool>>,
     /// One bit for each variable, set if it is known to be live.
@@ -100,7 +100,7 @@ pub(super) struct Propagator<'a> {
 
 impl<'a> Propagator<'a> {
     /// Assigns the constants and the given values. Returns `None` if they already contradict each other.
-    pub(super) fn new(network: &'a Network<'a>) -> Option<Self> {
+    pub(crate) fn new(network: &'a Network<'a>) -> Option<Self> {
         let model = network.model;
         let variables = model.variable_count as usize;
         let watch_count: usize = network.watches.iter().map(|[dead, _]| dead.len()).sum();
@@ -116,42 +116,43 @@ impl<'a> Propagator<'a> {
             max_population: model.max_population.unwrap_or(u32::MAX),
         };
         // Both constants are set before any propagation, which could otherwise give one of them the wrong value.
-        let mut is_consistent =
-            propagator.set(DEAD, false) && propagator.set(LIVE, true) && propagator.propagate();
-        for &(variable, is_live) in &model.fixed {
-            is_consistent = is_consistent
-                && match propagator.value(variable) {
-                    Some(value) => value == is_live,
-                    None => propagator.assign(variable, is_live),
-                };
-        }
+        let is_consistent = propagator.set(DEAD, false)
+            && propagator.set(LIVE, true)
+            && propagator.propagate()
+            && model.fixed.iter().all(|&(variable, is_live)| propagator.require(variable, is_live));
         is_consistent.then_some(propagator)
     }
 
     #[inline]
-    pub(super) fn value(&self, variable: Variable) -> Option<bool> {
+    pub(crate) fn value(&self, variable: Variable) -> Option<bool> {
         self.values[variable as usize]
     }
 
     /// One bit for each variable, set if it is known to be live, and then at least one spare word.
-    pub(super) fn live_bits(&self) -> &[u64] {
+    pub(crate) fn live_bits(&self) -> &[u64] {
         &self.live_bits
     }
 
-    pub(super) fn population(&self) -> u32 {
+    pub(crate) fn population(&self) -> u32 {
         self.population
     }
 
     /// The number of assigned variables, which [`undo_to`](Self::undo_to) can return to.
-    pub(super) fn assigned(&self) -> usize {
+    pub(crate) fn assigned(&self) -> usize {
         self.trail.len()
     }
 
     /// Assigns an unknown variable and all that follows. After a result of false, the caller must undo.
     #[inline]
-    pub(super) fn assign(&mut self, variable: Variable, is_live: bool) -> bool {
+    pub(crate) fn assign(&mut self, variable: Variable, is_live: bool) -> bool {
         self.pending_len = 0;
         self.set(variable, is_live) && self.propagate()
+    }
+
+    /// Like [`assign`](Self::assign), for a variable that may already have a value.
+    #[inline]
+    pub(crate) fn require(&mut self, variable: Variable, is_live: bool) -> bool {
+        self.value(variable).map_or_else(|| self.assign(variable, is_live), |value| value == is_live)
     }
 
     #[inline(always)]
@@ -205,7 +206,7 @@ impl<'a> Propagator<'a> {
 
     /// Takes back the latest assignments, until `assigned` remain.
     #[inline]
-    pub(super) fn undo_to(&mut self, assigned: usize) {
+    pub(crate) fn undo_to(&mut self, assigned: usize) {
         let network = self.network;
         let descriptors = &mut self.descriptors[..];
         for &variable in &self.trail[assigned..] {

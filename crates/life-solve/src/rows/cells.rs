@@ -1,10 +1,6 @@
 //! Decides one cell at a time, depth first. After each decision, every gate that it touches forces what it can, as
 //! in lifesrc.
 
-mod propagator;
-
-use propagator::{Network, Propagator};
-
 use super::dead_ends::{DeadEnds, Key};
 use super::plan::{Cursor, FIRST_VALUE, Plan};
 use super::subtrees::{self, Choice, Walk};
@@ -12,6 +8,7 @@ use crate::control::Control;
 use crate::error::SearchError;
 use crate::model::{Model, Solution};
 use crate::parallel::Pool;
+use crate::propagator::{Network, Propagator};
 
 /// A dead end is remembered only if it took this many decisions to refute. Others are quicker to refute again.
 const MIN_REMEMBERED_DECISIONS: u64 = 4;
