@@ -86,7 +86,9 @@ pub enum SearchError {
     #[error("a known cell is in state {0}, which this rule does not have")]
     KnownState(u8),
     /// The picture's middle is not that of the symmetry.
-    #[error("the middle of this picture cannot be the centre of the symmetry {0}; add or remove a column or a row")]
+    #[error(
+        "the middle of this picture cannot be the centre of the symmetry {0}; add or remove a column or a row"
+    )]
     KnownSymmetry(Symmetry),
     /// There is no answer, because the known cells up to this one cannot all be as they are.
     #[error(

@@ -32,7 +32,9 @@ type Layer = Vec<Vec<Option<u8>>>;
 #[non_exhaustive]
 pub enum ParseKnownError {
     /// A character is not a cell. A space is none either, since it could be a dead cell or a separator.
-    #[error("line {line}, column {column}: {found:?} is not a cell; expected . for dead, O for live or ? for free")]
+    #[error(
+        "line {line}, column {column}: {found:?} is not a cell; expected . for dead, O for live or ? for free"
+    )]
     Mark {
         /// The line, counted from 1.
         line: usize,
@@ -108,7 +110,9 @@ impl FromStr for Known {
             return Err(ParseKnownError::Height);
         }
         let width = generations.iter().flatten().flatten().map(Vec::len).max().unwrap_or_default();
-        if [width, height, depth].into_iter().fold(generations.len(), usize::saturating_mul) > MAX_CELLS as usize {
+        if [width, height, depth].into_iter().fold(generations.len(), usize::saturating_mul)
+            > MAX_CELLS as usize
+        {
             return Err(ParseKnownError::Size);
         }
         Ok(Self { generations, sides: [width, height, depth].map(|side| side as i64) })

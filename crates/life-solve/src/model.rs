@@ -251,6 +251,8 @@ impl<'a, F: Fn(Position, i64) -> Variable> ModelBuilder<'a, F> {
     /// Requires a cell to be in `state`.
     pub(crate) fn require_state(&mut self, position: Position, generation: i64, state: u8) {
         let values = self.rule.history_of(state);
-        self.model.fixed.extend(values.map(|(age, is_live)| ((self.cell)(position, generation - age), is_live)));
+        self.model
+            .fixed
+            .extend(values.map(|(age, is_live)| ((self.cell)(position, generation - age), is_live)));
     }
 }

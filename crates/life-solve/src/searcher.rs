@@ -152,7 +152,8 @@ impl Searcher {
     ) -> Result<Outcome, SearchError> {
         let goal = parents.check()?;
         self.search(&mut report, &|searcher, report| {
-            let uses_rows = searcher.uses_rows(searcher.until.wants_all && goal.area() <= MAX_ROWS_PARENT_AREA);
+            let uses_rows =
+                searcher.uses_rows(searcher.until.wants_all && goal.area() <= MAX_ROWS_PARENT_AREA);
             let model = goal.build_model(searcher.max_cells);
             let mut answer = |solution: &[u64]| goal.answer(model.cells(solution)?).map(Some);
             searcher.solve(&model, None, uses_rows, &searcher.new_control(uses_rows), &mut answer, report)
@@ -189,7 +190,9 @@ impl Searcher {
             }
             match best {
                 Some((_, count)) if least < count => trial.max_cells = Some((least + count - 1) / 2),
-                Some((_, count)) if self.until.wants_all => return search(&self.clone().max_cells(count), report),
+                Some((_, count)) if self.until.wants_all => {
+                    return search(&self.clone().max_cells(count), report);
+                }
                 Some(_) => break Outcome::Satisfied,
                 None => break outcome,
             }
@@ -211,14 +214,17 @@ impl Searcher {
         let wants_all = self.until.wants_all;
         let region = Region::new(inner, self.max_cells.is_some());
         // A SAT solver starts from the known cells, wherever they are.
-        let uses_rows = self.uses_rows(region.breadth() <= MAX_ROWS_BREADTH && (wants_all || !goal.has_known_cells()));
+        let uses_rows =
+            self.uses_rows(region.breadth() <= MAX_ROWS_BREADTH && (wants_all || !goal.has_known_cells()));
         let model = periodic::build_model(&region, self.max_cells, uses_rows && !wants_all)?;
         let control = self.new_control(uses_rows);
         let mut answers = Answers::new(goal, &control);
         let row_model = if uses_rows { periodic::build_row_model(&region) } else { None };
         let mut answer = |solution: &[u64]| {
             let cells = phase(&model.cells(solution)?).into_iter();
-            answers.answer(Cells::from_states(cells.map(|(position, state)| (add(position, place).into(), state)))?)
+            answers.answer(Cells::from_states(
+                cells.map(|(position, state)| (add(position, place).into(), state)),
+            )?)
         };
         self.solve(&model, row_model.as_ref(), uses_rows, &control, &mut answer, report)
     }
@@ -234,7 +240,9 @@ impl Searcher {
     ) -> Result<Outcome, SearchError> {
         let (wants_all, shard @ (index, count)) = (self.until.wants_all, self.shard.unwrap_or((1, 1)));
         if self.wants_fewest || self.max_cells.is_some() || self.method == Method::Sat {
-            return Err(SearchError::Setting("a search with no limit on length cannot count cells or use SAT"));
+            return Err(SearchError::Setting(
+                "a search with no limit on length cannot count cells or use SAT",
+            ));
         } else if !(1..=count).contains(&index) || count > MAX_SHARDS {
             return Err(SearchError::Shard);
         } else if strip.is_empty() {

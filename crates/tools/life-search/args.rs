@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Parser;
-use life_cli::{Count, LiveArgs, MemoryArgs, OutputArgs, RuleArgs, ThreadArgs, parse_offsets, parse_shard, parse_sides};
+use life_cli::{
+    Count, LiveArgs, MemoryArgs, OutputArgs, RuleArgs, ThreadArgs, parse_offsets, parse_shard, parse_sides,
+};
 use life_core::Point;
 use life_solve::{Method, Symmetry};
 

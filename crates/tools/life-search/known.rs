@@ -30,7 +30,8 @@ fn read_picture(path: &Path, options: &ReadOptions) -> Result<(Known, Rule)> {
         text.extend([line, "\n"]);
     }
     let known = text.parse()?;
-    let comments = text.lines().map(str::trim).filter(|line| line.starts_with('!') && !line.starts_with("!z="));
+    let comments =
+        text.lines().map(str::trim).filter(|line| line.starts_with('!') && !line.starts_with("!z="));
     let empty_picture = String::from_iter(comments.chain(["."]).flat_map(|line| [line, "\n"]));
     let record = Reader::new(empty_picture.as_bytes(), options.clone())?.next().transpose()?;
     Ok((known, record.map_or_else(|| options.default_rule(), |record| record.rule().clone())))

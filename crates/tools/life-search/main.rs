@@ -66,7 +66,8 @@ fn searcher(args: &Args) -> Result<Searcher> {
 /// The rule, and the patterns under it that the flags ask for.
 fn periodic(args: &Args, results: &Results) -> Result<(Rule, Periodic)> {
     let options = args.rule.options()?;
-    let picture = args.known.as_ref().map(|path| known::read(path, &options, results.output())).transpose()?;
+    let picture =
+        args.known.as_ref().map(|path| known::read(path, &options, results.output())).transpose()?;
     let (known, rule) = picture.map_or((None, options.default_rule()), |(known, rule)| (Some(known), rule));
     let sides = match (args.size, rule.tiling()) {
         (None, _) => known.as_ref().map_or([1; 3], |known| known.sides()),
@@ -84,11 +85,17 @@ fn periodic(args: &Args, results: &Results) -> Result<(Rule, Periodic)> {
         Some(width) => Periodic::of_width(rule.clone(), width.get("--width")?),
         None => Periodic::new(rule.clone(), sides),
     };
-    periodic = periodic.period(args.period.get("--period")?).displacement(args.displacement).symmetry(args.symmetry);
+    periodic =
+        periodic.period(args.period.get("--period")?).displacement(args.displacement).symmetry(args.symmetry);
     Ok((rule, known.into_iter().fold(periodic, Periodic::known)))
 }
 
-fn find_periodic(args: &Args, searcher: Searcher, results: &mut Results, saved: &mut SavedSearch) -> Result<Outcome> {
+fn find_periodic(
+    args: &Args,
+    searcher: Searcher,
+    results: &mut Results,
+    saved: &mut SavedSearch,
+) -> Result<Outcome> {
     let (rule, periodic) = periodic(args, results)?;
     results.check(&rule)?;
     let searcher = searcher.stop_flag(InterruptGuard::at_once().flag());
@@ -120,12 +127,18 @@ fn none_message(args: &Args) -> String {
         _ => "",
     };
     match (args.shard, &args.known, &args.width, symmetry.as_str()) {
-        (Some((index, count @ 2..)), ..) => format!("there is no such spaceship in shard {index}/{count}; {complete}"),
+        (Some((index, count @ 2..)), ..) => {
+            format!("there is no such spaceship in shard {index}/{count}; {complete}")
+        }
         (_, Some(_), ..) => format!("there is no such pattern with these known cells; {complete}"),
-        (_, _, Some(_), _) => format!("there is no such spaceship of this width, at any length; {complete}{parity}"),
+        (_, _, Some(_), _) => {
+            format!("there is no such spaceship of this width, at any length; {complete}{parity}")
+        }
         (.., "C1") => format!("there is no such pattern in this box; {complete}"),
         (.., "mirror") => {
-            format!("there is no such pattern with its mirror line in the middle of this box; {complete}{parity}")
+            format!(
+                "there is no such pattern with its mirror line in the middle of this box; {complete}{parity}"
+            )
         }
         (.., name) => format!(
             "there is no such pattern with the symmetry {name} about the middle of this box; {complete}{parity}"

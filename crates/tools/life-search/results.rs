@@ -16,7 +16,8 @@ const PROGRESS_STEPS: u64 = 1000;
 
 /// The name and the comment that mark a partial result.
 const PARTIAL_NAME: &str = "partial";
-const PARTIAL_COMMENT: &str = "Partial result of an incomplete search: the front of a spaceship, with no back.";
+const PARTIAL_COMMENT: &str =
+    "Partial result of an incomplete search: the front of a spaceship, with no back.";
 
 pub(crate) struct Results {
     saver: Saver,

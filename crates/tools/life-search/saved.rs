@@ -51,7 +51,8 @@ impl SavedSearch {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             file => Some(SearchState::read(file.with_context(|| path.display().to_string())?, max_bytes)),
         };
-        let file = StateFile { path, timer: SaveTimer::start(), is_resuming: state.is_some(), has_warned: false };
+        let file =
+            StateFile { path, timer: SaveTimer::start(), is_resuming: state.is_some(), has_warned: false };
         let saved = Self { file: Some(file), ..Self::default() };
         let state = state.transpose().map_err(|error| saved.refusal(error))?;
         Ok(Self { state: state.unwrap_or_default(), ..saved })

@@ -248,7 +248,10 @@ fn a_repeat_must_match_the_parity_of_the_generation() {
     // This square fills one block of the partition, so it is unchanged for one generation and then splits up.
     assert_eq!(summary("#CXRLE Pos=0,0\nx=2,y=2,rule=BBM:T8,8\n2o$2o!").0, EndingKind::Oscillation);
     assert_eq!(summary("x=1,y=1,rule=Sand:P4,4\nA$B!").0, EndingKind::Stable);
-    assert_eq!(summary("x=0,y=0,rule=margolus:Critters:T4,4\n!"), (EndingKind::Oscillation, 0, Some(2), None));
+    assert_eq!(
+        summary("x=0,y=0,rule=margolus:Critters:T4,4\n!"),
+        (EndingKind::Oscillation, 0, Some(2), None)
+    );
 }
 
 #[test]

@@ -38,8 +38,8 @@ mod rle;
 
 pub use apgcode::is_apgcode;
 pub use array::ArrayReader;
-pub use cell_range::CellRange;
 pub use board::{StripWriter, Table};
+pub use cell_range::CellRange;
 pub use error::{Location, ReadError, ReadErrorKind, Warning, WarningKind, WriteError};
 pub use input::file_kind::FileKind;
 pub use input::lines::INCOMPLETE_LINE;

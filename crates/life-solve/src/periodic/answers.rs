@@ -48,7 +48,8 @@ impl<'a> Answers<'a> {
     /// The cells of the box as a pattern whose origin is the first of the known cells, if there are any.
     pub(crate) fn in_picture(&self, cells: &Phase) -> Result<Pattern, SearchError> {
         let cells = moved(cells, scale(self.goal.known_origin, -1));
-        let cells = Cells::from_states(cells.into_iter().map(|(position, state)| (Point::from(position), state)))?;
+        let cells =
+            Cells::from_states(cells.into_iter().map(|(position, state)| (Point::from(position), state)))?;
         Ok(Pattern::try_new(cells, self.goal.rule.local.rule().clone())?)
     }
 
@@ -95,7 +96,9 @@ impl<'a> Answers<'a> {
         let sides = self.goal.bounds.sides();
         let first = self.goal.open_axis.unwrap_or_default();
         let axes = AXES.map(|turn| (first + turn) % AXES.len());
-        let index = |position: Position| axes.iter().fold(0, |index, &axis| index * sides[axis] + position[axis]) as u32;
+        let index = |position: Position| {
+            axes.iter().fold(0, |index, &axis| index * sides[axis] + position[axis]) as u32
+        };
         phase.iter().map(|&(position, state)| index(position) << u8::BITS | u32::from(state)).collect()
     }
 }

@@ -6,7 +6,7 @@ use super::Region;
 use super::known_cells::forced_values;
 use crate::error::SearchError;
 use crate::model::{Comparison, DEAD, FIRST_CELL, Model, ModelBuilder, Variable};
-use crate::position::{AXES, Position, add, along};
+use crate::position::{AXES, Position, add, along, scale};
 
 /// The most symmetries that are worth listing. A solver can follow only a few.
 const MAX_SYMMETRIES: usize = 20;
@@ -21,7 +21,8 @@ pub(crate) fn build_model(
     let mut model = gates(region);
     let mut edges = Vec::new();
     if goal.known.is_some() {
-        let values = forced_values(goal, &model, |(position, generation)| region.variable(position, generation))?;
+        let values =
+            forced_values(goal, &model, |(position, generation)| region.variable(position, generation))?;
         model.fixed.extend((0..).zip(values).filter_map(|(variable, value)| Some((variable, value?))));
     } else {
         // A pattern that is pushed against one side of the box has its mirror image against the other side.
@@ -47,7 +48,11 @@ fn gates(region: &Region<'_>) -> Model {
     let cell = |position, generation| region.variable(position, generation);
     let mut builder = ModelBuilder::new(&goal.rule, region.row_starts.clone(), 0, cell);
     let reach = region.bounds.widened(goal.rule.range);
-    for position in goal.bounds.positions().chain(reach.positions().filter(|&own| !goal.bounds.contains(own)))
+    // In a sheared region, the dying cells of a fast ship can trail beyond both the box and that reach.
+    let trail = goal.displacement.map(|distance| if region.is_sheared { distance.abs() } else { 0 });
+    let around = reach.widened(scale(trail, goal.rule.history_len() / goal.period + 1));
+    for position in
+        goal.bounds.positions().chain(around.positions().filter(|&own| !goal.bounds.contains(own)))
     {
         builder.add_answer_cell(position);
     }

@@ -53,9 +53,9 @@ impl Goal {
         let glides = shifts.flat_map(|shift| {
             reflections.clone().map(move |own| Glide { reflection: own.centred(self.bounds.sides()), shift })
         });
-        glides.filter(|glide| glide.apply(glide.apply([0; 3])) == self.displacement).find(|glide| {
-            self.rule.local.is_invariant_under(|point| glide.apply(point.into()).into())
-        })
+        glides
+            .filter(|glide| glide.apply(glide.apply([0; 3])) == self.displacement)
+            .find(|glide| self.rule.local.is_invariant_under(|point| glide.apply(point.into()).into()))
     }
 
     pub(crate) fn has_known_cells(&self) -> bool {
@@ -108,7 +108,8 @@ impl Goal {
     pub(super) fn keeps_rows(&self, axis: usize) -> bool {
         let mut transforms = self.transforms.iter().copied().chain(self.glide.map(|glide| glide.reflection));
         let offsets = AXES.map(|own| along(own, 1));
-        transforms.all(|transform| offsets.iter().all(|&offset| transform.apply(offset)[axis] == offset[axis]))
+        transforms
+            .all(|transform| offsets.iter().all(|&offset| transform.apply(offset)[axis] == offset[axis]))
     }
 
     pub(super) fn has_symmetry(&self) -> bool {

@@ -191,7 +191,8 @@ impl Periodic {
         if !goal.transforms.iter().all(|&transform| goal.rule_has(transform)) {
             return Err(SearchError::RuleSymmetry(self.symmetry));
         }
-        if !goal.keeps_symmetry(goal.displacement) || !goal.open_axis.is_none_or(|axis| goal.keeps_rows(axis)) {
+        if !goal.keeps_symmetry(goal.displacement) || !goal.open_axis.is_none_or(|axis| goal.keeps_rows(axis))
+        {
             return Err(SearchError::MoveSymmetry(self.symmetry));
         }
         Ok(())
@@ -222,11 +223,13 @@ impl Periodic {
     pub(crate) fn smaller_boxes(&self, goal: &Goal) -> Vec<(Goal, Position)> {
         let (sides, shortest) = (goal.bounds.sides(), goal.shortest_side());
         let is_large = shortest >= LARGE_SIDE && shortest * goal.period > LARGE_BREADTH;
-        if !is_large || goal.known.is_some() || AXES.into_iter().any(|axis| goal.table_width(axis).is_some()) {
+        if !is_large || goal.known.is_some() || AXES.into_iter().any(|axis| goal.table_width(axis).is_some())
+        {
             return Vec::new();
         }
         let smaller = |width: i64| {
-            let length = |axis| if self.axis_of_move() == Some(axis) { SHIP_ASPECT as i64 * width } else { width };
+            let length =
+                |axis| if self.axis_of_move() == Some(axis) { SHIP_ASPECT as i64 * width } else { width };
             // Equal margins keep the centre of a symmetry in its place.
             let margins = AXES.map(|axis| (sides[axis] - length(axis)).max(0) / 2);
             let sides = AXES.map(|axis| (sides[axis] - 2 * margins[axis]) as u64);
@@ -249,7 +252,11 @@ impl Periodic {
         if let Some(known) = &self.known {
             let [width, height, depth] = known.sides();
             text += &format!(" {width}x{height}x{depth}");
-            text.extend(known.cells().map(|([x, y, z], generation, state)| format!(" {x},{y},{z},{generation}={state}")));
+            text.extend(
+                known
+                    .cells()
+                    .map(|([x, y, z], generation, state)| format!(" {x},{y},{z},{generation}={state}")),
+            );
         }
         text
     }

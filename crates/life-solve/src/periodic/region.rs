@@ -55,7 +55,12 @@ impl<'a> Region<'a> {
         let table_width = table_width(sweep.axis);
         // Rows of different generations can share a rank. Mixing their cells is faster, but tables need whole rows.
         cells.sort_by_key(|&cell @ (position, generation)| {
-            (sweep.rank(goal, cell), table_width.map(|_| generation), sweep.place_in_row(position), generation)
+            (
+                sweep.rank(goal, cell),
+                table_width.map(|_| generation),
+                sweep.place_in_row(position),
+                generation,
+            )
         });
         let bounds = Cuboid::around(cells.iter().map(|&(position, _)| position)).unwrap_or_default();
         let (variables, row_starts) = number_cells(goal, sweep, &cells);

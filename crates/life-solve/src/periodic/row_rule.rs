@@ -21,7 +21,8 @@ pub(super) fn row_rule(goal: &Goal, sweep: Sweep, width: i64) -> RowRule {
 fn next_values(goal: &Goal, sweep: Sweep) -> Vec<bool> {
     const CENTRE_BIT: i64 = 4;
     let local = &goal.rule.local;
-    let bit = |offset: Position| CENTRE_BIT + 3 * sweep.direction * offset[sweep.axis] + offset[1 - sweep.axis];
+    let bit =
+        |offset: Position| CENTRE_BIT + 3 * sweep.direction * offset[sweep.axis] + offset[1 - sweep.axis];
     let next_value = |block: i64| {
         let neighbours = local.neighbours(Point::default()).iter();
         let sum = neighbours.map(|&(offset, weight)| (block >> bit(offset.into()) & 1) * weight).sum();

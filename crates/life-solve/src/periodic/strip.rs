@@ -36,7 +36,8 @@ impl<'a> Strip<'a> {
     pub(crate) fn new(goal: &'a Goal) -> Option<Self> {
         let sweep = Sweep::new(goal, goal.open_axis?);
         let step = if goal.allows_shift(sweep.down(1)) { 1 } else { 2 };
-        let mut strip = Self { goal, sweep, step, first_slab: 0, cells: Vec::new(), indices: FxHashMap::default() };
+        let mut strip =
+            Self { goal, sweep, step, first_slab: 0, cells: Vec::new(), indices: FxHashMap::default() };
         let mut cells = strip.slab(goal.bounds);
         cells.retain(|&cell| goal.can_live(cell));
         cells.sort_by_key(|&cell| (sweep.rank(goal, cell), cell.1, sweep.place_in_row(cell.0)));
@@ -156,8 +157,8 @@ impl<'a> Strip<'a> {
         let row_bits = rule.width as usize;
         let row = |cell| self.number(cell).unwrap_or_default().div_euclid(rule.width.into()) as isize;
         let parents_of = |cell @ (position, generation): Cell| {
-            let [above, middle, below] =
-                [-1, 0, 1].map(|rows| row((add(position, self.sweep.down(rows)), generation - 1)) - row(cell));
+            let [above, middle, below] = [-1, 0, 1]
+                .map(|rows| row((add(position, self.sweep.down(rows)), generation - 1)) - row(cell));
             Triple { above, middle, below, layout: if generation == 0 { rule.layouts.len() - 1 } else { 0 } }
         };
         let parents = Vec::from_iter(self.cells.iter().step_by(row_bits).map(|&cell| parents_of(cell)));
@@ -184,7 +185,8 @@ impl<'a> Strip<'a> {
     fn known_values(&self) -> Result<Vec<Option<bool>>, SearchError> {
         let Some(known) = &self.goal.known else { return Ok(Vec::new()) };
         let (cycle, margin) = (self.cells.len(), self.longest_gate());
-        let last_slab = known.cells().map(|(position, generation, _)| self.locate((position, generation)).0).max();
+        let last_slab =
+            known.cells().map(|(position, generation, _)| self.locate((position, generation)).0).max();
         let front = self.sweep.rank(self.goal, (self.known_front(), 0));
         let last_slab = last_slab.unwrap_or_default().max(self.locate((self.known_front(), 0)).0);
         let count = (last_slab + 1 - self.first_slab) as usize * cycle + margin;
@@ -231,7 +233,8 @@ impl<'a> Strip<'a> {
     pub(crate) fn cells(&self, solution: &[u64]) -> Result<Cells, LimitError> {
         let (goal, count) = (self.goal, 64 * solution.len() as i64);
         let is_live = |cell| {
-            self.number(cell).is_some_and(|own| (0..count).contains(&own) && is_live(solution, own as Variable))
+            self.number(cell)
+                .is_some_and(|own| (0..count).contains(&own) && is_live(solution, own as Variable))
         };
         // A cell that is dying in generation 0 was live at an earlier rank.
         let decay = goal.rule.history_len() * goal.displacement[self.sweep.axis].abs() / goal.period;

@@ -45,7 +45,8 @@ impl<const WORDS: usize> RowTables<WORDS> {
         let len = model.shape.buffer_len();
         let step = |index: usize| {
             let Triple { above, middle, below, layout } = parents[index % parents.len()];
-            let [above, middle, below] = [above, middle, below].map(|offset| index.saturating_add_signed(offset));
+            let [above, middle, below] =
+                [above, middle, below].map(|offset| index.saturating_add_signed(offset));
             Step { parents: Triple { above, middle, below, layout }, child: len, source: len }
         };
         let mut steps = Vec::from_iter((0..=len).map(step));
@@ -112,7 +113,8 @@ impl<'a, const WORDS: usize> RowWalker<'a, WORDS> {
     fn producible(&self, rows: &[Row], index: usize) -> RowSet<WORDS> {
         let (parents, table) = self.parents(index);
         let mut producible = RowSet::NONE;
-        self.candidates[parents.middle].for_each(|middle| producible |= table.children(rows[parents.above], middle));
+        self.candidates[parents.middle]
+            .for_each(|middle| producible |= table.children(rows[parents.above], middle));
         producible
     }
 

@@ -47,7 +47,8 @@ pub(super) fn expand(
             }
             let end = index + 1;
             let depth = task.depth as usize + end - first;
-            let is_whole = rows[end - window..end].iter().rev().all(|&row| row == 0) && depth >= model.min_depth;
+            let is_whole =
+                rows[end - window..end].iter().rev().all(|&row| row == 0) && depth >= model.min_depth;
             if !is_whole && end < level_end && budget > 0 {
                 index = end;
                 walker.enter(&rows, index);

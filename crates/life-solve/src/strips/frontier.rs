@@ -14,9 +14,12 @@ use super::nodes::{Node, Nodes, Status};
 use super::state::SearchState;
 use crate::strip_model::StripModel;
 
-fn env(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// The most tasks in a round.
+const MAX_TASKS: usize = 512;
+/// The number of levels that share a round. With far fewer, long ships are found late; with more, nothing is gained.
+const LEVELS_PER_ROUND: usize = 32;
+/// In a score, a cell in the newest quarter of the window counts this many times more.
+const NEWEST_WEIGHT: u32 = 3;
 
 /// More memory than this for the nodes would gain little, and make the saved state slow to write.
 const MAX_BYTES: u64 = 1 << 30;
@@ -40,16 +43,6 @@ pub(super) struct Frontier<'a> {
     /// The number of nodes at which the dead ends are next dropped.
     limit: usize,
     is_full: bool,
-    p: [usize; 8],
-    tasks: usize,
-}
-
-impl Drop for Frontier<'_> {
-    fn drop(&mut self) {
-        if env("V", 0) == 1 {
-            eprintln!("nodes {} tasks {} levels {}", self.state.nodes.len(), self.tasks, self.queues.len());
-        }
-    }
 }
 
 fn hash(node: Node, window: &[u64]) -> u64 {
@@ -57,17 +50,24 @@ fn hash(node: Node, window: &[u64]) -> u64 {
 }
 
 impl<'a> Frontier<'a> {
-    pub(super) fn new(model: &'a StripModel, state: &'a mut SearchState, wants_all: bool, max_bytes: u64) -> Self {
+    pub(super) fn new(
+        model: &'a StripModel,
+        state: &'a mut SearchState,
+        wants_all: bool,
+        max_bytes: u64,
+    ) -> Self {
         let words = model.shape.words();
         if state.nodes.is_empty() {
             state.nodes = Nodes::new(model.shape);
             let root = Node { parent: 0, depth: 0, open: model.comparisons, status: Status::Queued };
             state.nodes.push(root, &vec![0; words]);
         }
-        let capacity = MIN_CAPACITY.max((max_bytes.min(MAX_BYTES) / (BYTES_PER_NODE + 8 * words as u64)) as usize);
+        let capacity =
+            MIN_CAPACITY.max((max_bytes.min(MAX_BYTES) / (BYTES_PER_NODE + 8 * words as u64)) as usize);
         let (queues, stack, seen) = Default::default();
-        let p = [env("B", 256), env("N", 512), env("L", 32), env("H", 4), env("T", 0), env("D", 0), env("Q", 2), 0];
-        let mut frontier = Self { model, state, wants_all, queues, stack, seen, capacity, limit: capacity / 2, is_full: false, p, tasks: 0 };
+        let limit = capacity / 2;
+        let mut frontier =
+            Self { model, state, wants_all, queues, stack, seen, capacity, limit, is_full: false };
         frontier.index_all();
         frontier
     }
@@ -93,11 +93,6 @@ impl<'a> Frontier<'a> {
         true
     }
 
-    /// The number of rows that a task may enter.
-    pub(super) fn budget(&self) -> usize {
-        self.p[0]
-    }
-
     /// Leaves waiting only the nodes whose indices pass the test.
     pub(super) fn keep_waiting(&mut self, keeps: impl Fn(usize) -> bool) {
         let nodes = self.state.nodes.nodes.iter_mut().enumerate();
@@ -108,7 +103,7 @@ impl<'a> Frontier<'a> {
     /// The tasks of a round.
     pub(super) fn take_tasks(&mut self) -> Nodes {
         let room = self.capacity.saturating_sub(self.state.nodes.len());
-        let count = (room / ROOM_PER_TASK).clamp(1, self.p[1]);
+        let count = (room / ROOM_PER_TASK).clamp(1, MAX_TASKS);
         let mut ids = self.stack.split_off(self.stack.len().saturating_sub(count));
         if ids.is_empty() {
             let mut queues = Vec::from_iter(self.queues.iter_mut().filter(|queue| !queue.is_empty()));
@@ -116,17 +111,13 @@ impl<'a> Frontier<'a> {
                 // The deepest nodes have the smallest subtrees.
                 queues.drain(..queues.len().saturating_sub(1));
             }
-            queues.truncate(self.p[2].min(count));
-            let levels = queues.len();
-            for (rank, queue) in queues.into_iter().enumerate() {
-                let share = if self.p[5] == 0 { count / levels } else { (count / (self.p[5] + rank) ).max(1) };
-                let entries = std::iter::from_fn(|| queue.pop()).take(share);
-                let t = self.p[4];
-                ids.extend(entries.map(|Reverse(entry)| if t == 0 { entry as u32 } else { !(entry as u32) }));
+            queues.truncate(LEVELS_PER_ROUND.min(count));
+            let share = count / queues.len().max(1);
+            for queue in queues {
+                ids.extend(std::iter::from_fn(|| queue.pop()).take(share).map(|Reverse(entry)| entry as u32));
             }
         }
         let mut tasks = Nodes::new(self.model.shape);
-        self.tasks += ids.len();
         ids.into_iter().for_each(|id| self.move_to_tasks(id as usize, &mut tasks));
         tasks
     }
@@ -178,11 +169,13 @@ impl<'a> Frontier<'a> {
 
     fn is_repeat(&self, node: Node, window: &[u64]) -> bool {
         let nodes = &self.state.nodes;
-        let is_same = |&id: &u32| nodes.window(id as usize) == window && nodes.nodes[id as usize].open == node.open;
+        let is_same =
+            |&id: &u32| nodes.window(id as usize) == window && nodes.nodes[id as usize].open == node.open;
         if !self.has_state(node) {
             false
         } else if self.wants_all {
-            let ancestors = std::iter::successors(Some(node.parent), |&id| Some(nodes.nodes[id as usize].parent));
+            let ancestors =
+                std::iter::successors(Some(node.parent), |&id| Some(nodes.nodes[id as usize].parent));
             ancestors.take_while(|&id| self.has_state(nodes.nodes[id as usize])).any(|id| is_same(&id))
         } else {
             self.seen.find(hash(node, window), is_same).is_some()
@@ -208,7 +201,7 @@ impl<'a> Frontier<'a> {
                 if level >= self.queues.len() {
                     self.queues.resize_with(level + 1, BinaryHeap::new);
                 }
-                let entry = self.score(nodes.window(id)) << u32::BITS | if self.p[4] == 0 { id as u64 } else { !(id as u32) as u64 };
+                let entry = self.score(nodes.window(id)) << u32::BITS | id as u64;
                 self.queues[level].push(Reverse(entry));
             }
             Status::Stacked => self.stack.push(id as u32),
@@ -216,12 +209,12 @@ impl<'a> Frontier<'a> {
         }
     }
 
-    /// The cells in a window. Those of the newer half count more, since a ship ends by having none there.
+    /// The cells in a window. The newest count more, since a ship ends by having none there.
     fn score(&self, window: &[u64]) -> u64 {
-        let newer_bits = self.model.shape.window / self.p[6] * self.model.shape.row_bits;
+        let newer_bits = self.model.shape.window.div_ceil(4) * self.model.shape.row_bits;
         let in_word = |(index, word): (usize, &u64)| {
             let older = u64::MAX.unbounded_shl(newer_bits.saturating_sub(64 * index) as u32);
-            u64::from(word.count_ones() + self.p[3] as u32 * (word & !older).count_ones())
+            u64::from(word.count_ones() + NEWEST_WEIGHT * (word & !older).count_ones())
         };
         window.iter().enumerate().map(in_word).sum()
     }

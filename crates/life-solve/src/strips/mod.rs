@@ -44,12 +44,15 @@ use crate::tables::{RowRule, Transitions, Triple, for_width};
 /// The rounds between two chances to stop or save, at each of which the threads wait for the merge.
 const ROUNDS_PER_PAUSE: usize = 16;
 
+/// The rows that a task may enter. With more, the order is less nearly best first; with fewer, starting tasks costs more.
+const BUDGET: usize = 256;
+
 /// The tasks that a thread takes at a time.
 const TASKS_PER_CHUNK: usize = 16;
 
 /// Subtrees differ in size by orders of magnitude, so a shard needs many of them.
 const NODES_PER_SHARD: usize = 1024;
-const MAX_SHARED_NODES: usize = 1 << 18;
+const MAX_SHARED_NODES: usize = 1 << 17;
 
 /// How a search is run.
 pub(crate) struct Options<'a> {
@@ -107,7 +110,8 @@ fn solve_by_rows<const WORDS: usize>(
     options: Options<'_>,
 ) -> Result<(), SearchError> {
     let tables = RowTables::<WORDS>::new(model, rule, parents);
-    let expander = |tasks: &Nodes, range, budget| expand(model, RowWalker::new(&tables), tasks, range, budget);
+    let expander =
+        |tasks: &Nodes, range, budget| expand(model, RowWalker::new(&tables), tasks, range, budget);
     let max_bytes = options.max_bytes - Transitions::<WORDS>::bytes(rule);
     run(model, &expander, state, pool, Options { max_bytes, ..options })
 }
@@ -149,14 +153,14 @@ fn run(
 }
 
 fn run_rounds(frontier: &mut Frontier<'_>, expander: &Expander<'_>) {
-    let (budget, solutions) = (frontier.budget(), frontier.state.solutions.len());
+    let solutions = frontier.state.solutions.len();
     let mut tasks = frontier.take_tasks();
     let mut children = Vec::new();
     let mut rounds = 0;
     while !tasks.is_empty() {
         rounds += 1;
         let chunks = (0..tasks.len()).into_par_iter().step_by(TASKS_PER_CHUNK).with_max_len(1);
-        let expand_chunk = |start| expander(&tasks, start..tasks.len().min(start + TASKS_PER_CHUNK), budget);
+        let expand_chunk = |start| expander(&tasks, start..tasks.len().min(start + TASKS_PER_CHUNK), BUDGET);
         let merge = || {
             frontier.add(&children);
             let goes_on = rounds < ROUNDS_PER_PAUSE && frontier.state.solutions.len() == solutions;

@@ -123,7 +123,8 @@ impl SearchState {
         input.read_line(&mut description)?;
         description.pop();
         let mut small = || u32::try_from(read_word(input)?).map_err(|_| StateError::Damaged);
-        let shape = Shape { row_bits: small()? as usize, cycle: small()? as usize, window: small()? as usize };
+        let shape =
+            Shape { row_bits: small()? as usize, cycle: small()? as usize, window: small()? as usize };
         let greatest_depth = small()?;
         let longest = read_list(input)?;
         let solutions = (0..read_word(input)?).map(|_| read_list(input)).collect::<Result<_, _>>()?;

@@ -152,7 +152,8 @@ impl<const WORDS: usize> Transitions<WORDS> {
         let width = rule.width;
         let halves = Half::both(layout, width).each_ref().map(|half| HalfTables::new(rule, half));
         let tables = Self { halves, width, joined: Vec::new() };
-        let children = |pair: usize| tables.join_children((pair >> width) as Row, (pair % (1 << width)) as Row);
+        let children =
+            |pair: usize| tables.join_children((pair >> width) as Row, (pair % (1 << width)) as Row);
         Self { joined: (0..joined_len(width)).map(children).collect(), ..tables }
     }
 

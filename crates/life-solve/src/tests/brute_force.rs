@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use life_core::geometry::Cuboid;
 use life_core::{Cells, Pattern, Point, Rule, Tiling};
 
-use super::{Phase, find_parents, find_periodic, random_rule, searchers, shape, sorted_shapes};
+use super::{
+    Phase, canonical, collect_into, cycle, find_parents, find_periodic, on_lattice, random_rule, run,
+    searchers, shape, sorted_shapes,
+};
 use crate::position::{Position, add, scale};
-use crate::verify::{generations, moved, phase};
-use crate::{Parents, Periodic};
+use crate::verify::moved;
+use crate::{Known, Parents, Periodic, SearchError};
 
 const MAX_PERIOD: usize = 4;
 const RULES_PER_TEMPLATE: u64 = 4;
@@ -24,30 +27,6 @@ fn every_fill(rule: &Rule, bounds: Cuboid) -> impl Iterator<Item = Pattern> {
         let cells = bounds.positions().map(Point::from).zip(digits).filter(|&(_, state)| state != 0);
         Pattern::try_new(Cells::from_states(cells).unwrap(), rule.clone()).unwrap()
     })
-}
-
-fn run(pattern: &Pattern, count: usize) -> Vec<Phase> {
-    generations(pattern, count as u64).unwrap().iter().map(phase).collect()
-}
-
-/// The nearest shift to `shift` that keeps the tiling.
-fn on_lattice(tiling: Tiling, [x, y, z]: Position) -> Position {
-    match tiling {
-        Tiling::Triangular => [x - (x + y).rem_euclid(2), y, z],
-        Tiling::Pentagonal => [x & !1, y & !1, z],
-        _ => [x, y, z],
-    }
-}
-
-/// The number of generations in which the rule's background repeats.
-fn cycle(rule: &Rule) -> usize {
-    if rule.to_string().starts_with("B0") { 2 } else { 1 }
-}
-
-/// The same shape for every phase and position of a periodic pattern.
-fn canonical(rule: &Rule, phases: &[Phase]) -> Phase {
-    let at_origin = |phase: &Phase| moved(phase, on_lattice(rule.tiling(), scale(phase[0].0, -1)));
-    phases.iter().step_by(cycle(rule)).map(at_origin).min().unwrap()
 }
 
 /// The least period and the displacement, if the phases repeat.
@@ -95,6 +74,12 @@ fn check_periodic(rule: &Rule, sides: Position) -> usize {
                 assert_eq!(found, Vec::from_iter(wanted), "{searcher:?} {periodic:?}");
             }
             assert_eq!(find_periodic(&searcher, &periodic).len(), expected.len().min(1), "{periodic:?}");
+            let fewest = find_periodic(&searcher.fewest(true), &periodic);
+            assert_eq!(
+                fewest.first().map(|own| shape(own).len()),
+                expected.values().copied().min(),
+                "{periodic:?}"
+            );
         }
     }
     census.values().map(BTreeMap::len).sum()
@@ -146,6 +131,63 @@ fn periodic_patterns_with_a_longer_range() {
     check_template("R2,C0,S2-4,B4,NM", [3, 3, 1]);
 }
 
+/// Two generations of a pattern in `bounds`, of which only some cells are known.
+fn picture(phases: &[Phase], bounds: Cuboid, is_known: impl Fn(usize) -> bool) -> String {
+    let mut text = String::new();
+    let cells =
+        phases[..2].iter().flat_map(|phase| bounds.positions().map(move |position| (phase, position)));
+    for (index, (phase, position)) in cells.enumerate() {
+        text += match position {
+            [0, 0, 0] => "\n\n",
+            [0, 0, _] => "\n!z=\n",
+            [0, ..] => "\n",
+            _ => "",
+        };
+        let state = phase.iter().find(|cell| cell.0 == position).map_or(0, |cell| cell.1);
+        text.push(if is_known(index) { char::from(b'0' + state) } else { '?' });
+    }
+    text
+}
+
+#[test]
+fn known_cells_select_among_the_fills() {
+    for (rule, sides, period, shift) in [
+        ("B3/S23", [4, 3, 1], 1, [0; 3]),
+        ("B2/S0", [3, 3, 1], 2, [0; 3]),
+        ("B2/S", [4, 3, 1], 1, [0, -1, 0]),
+        ("B013/S2", [3, 3, 1], 2, [0; 3]),
+        ("012/2/3", [3, 2, 1], 1, [0; 3]),
+        ("B2/S34H", [3, 3, 1], 2, [0; 3]),
+        ("B4/S234L", [5, 2, 1], 1, [0; 3]),
+        ("B346/S23P", [3, 3, 1], 1, [0; 3]),
+        ("3D2,3/4", [2, 2, 2], 1, [0; 3]),
+    ] {
+        let (rule, bounds) = (rule.parse::<Rule>().unwrap(), Cuboid::at_origin(sides));
+        let runs = Vec::from_iter(every_fill(&rule, bounds).map(|fill| run(&fill, period)));
+        let answers = Vec::from_iter(runs.iter().filter(|phases| {
+            motion(&rule, phases) == Some((period, shift))
+                && phases[..period].iter().flatten().all(|&(position, _)| bounds.contains(position))
+        }));
+        assert!(!answers.is_empty(), "{rule}");
+        // The fills that are no answers give contradictions.
+        let samples = answers.iter().copied().step_by(answers.len().div_ceil(4));
+        for (seed, sample) in samples.chain(runs.iter().step_by(runs.len() / 3)).enumerate() {
+            let hide = |phases: &[Phase]| picture(phases, bounds, |index| (index * index + seed) % 5 < 2);
+            let known: Known = hide(sample).parse().unwrap();
+            let matching = answers.iter().filter(|phases| hide(phases) == hide(sample));
+            let expected = BTreeSet::from_iter(matching.map(|phases| phases[0].clone()));
+            let periodic = Periodic::new(rule.clone(), known.sides()).known(known);
+            let periodic = periodic.period(period as u64).displacement(shift.into());
+            for searcher in searchers() {
+                let mut found = Vec::new();
+                let outcome = searcher.all(true).find_periodic(&periodic, collect_into(&mut found));
+                assert!(matches!(outcome, Ok(_) | Err(SearchError::Contradiction { .. })), "{outcome:?}");
+                assert_eq!(sorted_shapes(&found), Vec::from_iter(expected.clone()), "{periodic:?}");
+            }
+        }
+    }
+}
+
 /// Checks the parents of some of the patterns that the fills of `bounds` become.
 fn check_parents(rule: &Rule, bounds: Cuboid, steps: usize) {
     const CHILDREN: usize = 6;
@@ -170,8 +212,15 @@ fn check_parents(rule: &Rule, bounds: Cuboid, steps: usize) {
         for searcher in searchers().map(|searcher| searcher.all(true)) {
             let found = find_parents(&searcher, &parents);
             assert_eq!(within(&found, bounds), within(fills, searched), "{searcher:?} {parents:?}");
-            let small: Vec<_> = found.into_iter().filter(|parent| shape(parent).len() <= 3).collect();
-            assert_eq!(sorted_shapes(&find_parents(&searcher.max_cells(3), &parents)), sorted_shapes(&small));
+            let small: Vec<_> = found.iter().filter(|parent| shape(parent).len() <= 3).cloned().collect();
+            assert_eq!(
+                sorted_shapes(&find_parents(&searcher.clone().max_cells(3), &parents)),
+                sorted_shapes(&small)
+            );
+            let mut fewest = sorted_shapes(&found);
+            let least = fewest.iter().map(Vec::len).min();
+            fewest.retain(|own| Some(own.len()) == least);
+            assert_eq!(sorted_shapes(&find_parents(&searcher.fewest(true), &parents)), fewest);
         }
     }
 }

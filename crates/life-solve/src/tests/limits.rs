@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use life_core::{Point, Rule};
 
-use super::{collect_into, find_periodic, searchers};
+use super::{collect_into, find_periodic, searchers, shape};
 use crate::{Event, Outcome, Periodic, SearchError, Searcher};
 
 fn in_box(rule: &str, side: u64) -> Periodic {
@@ -34,6 +34,18 @@ fn impossible_searches_are_refused() {
     assert!(matches!(refusal(in_box("B346/S23P", 4).symmetry(mirror)), SearchError::RuleSymmetry(_)));
     let sideways = in_box("B3/S23", 4).symmetry(mirror).displacement(right);
     assert!(matches!(refusal(sideways), SearchError::MoveSymmetry(_)));
+    let glide = in_box("B3/S23", 4).symmetry("glide".parse().unwrap());
+    assert!(matches!(refusal(glide.clone().period(3)), SearchError::Glide));
+    assert!(matches!(refusal(glide.period(4).displacement(right)), SearchError::Glide));
+    let wide = |width| Periodic::of_width(Rule::default(), width).period(4);
+    assert!(matches!(refusal(wide(5).displacement(Point::new(1, 1))), SearchError::Direction));
+    assert!(matches!(refusal(wide(u64::MAX).displacement(right)), SearchError::Size));
+    assert!(matches!(refusal(wide(5).displacement(Point::new(i64::MIN, 0))), SearchError::Size));
+    let known = |text: &str| in_box("B3/S23", 3).known(text.parse().unwrap());
+    assert!(matches!(refusal(known("2??")), SearchError::KnownState(2)));
+    assert!(matches!(refusal(known("??\n??").symmetry(mirror)), SearchError::KnownSymmetry(_)));
+    let crowded = refusal(known("???\nOOO\nOO?"));
+    assert!(matches!(crowded, SearchError::Contradiction { cell: Point { y: 1 | 2, .. }, generation: 0 }));
 }
 
 #[test]
@@ -46,6 +58,15 @@ fn extreme_searches_have_no_answer() {
         assert!(find_periodic(&searcher, &in_box("B3/S23", 1).symmetry("D8_4".parse().unwrap())).is_empty());
         assert!(find_periodic(&searcher.max_cells(0), &in_box("B3/S23", 5)).is_empty());
     }
+}
+
+#[test]
+fn a_large_box_starts_with_small_answers() {
+    let populations = |periodic| {
+        Vec::from_iter(find_periodic(&Searcher::default(), &periodic).iter().map(|own| shape(own).len()))
+    };
+    assert_eq!(populations(in_box("B3/S23", 100).period(4).displacement(Point::new(1, 1))), [5]);
+    assert_eq!(populations(in_box("B3/S23", 100).symmetry("D8_4".parse().unwrap())).len(), 1);
 }
 
 #[test]

@@ -67,8 +67,8 @@ fn the_order_of_answers_depends_on_neither_threads_nor_memory() {
 fn has_symmetry(shape: &Phase, symmetry: Symmetry) -> bool {
     let tiling = life_core::Tiling::Square;
     let sides = Cuboid::around(shape.iter().map(|&(position, _)| position)).unwrap().sides();
-    symmetry.fit(sides, tiling) == sides
-        && symmetry.transforms(sides, tiling).into_iter().all(|transform| {
+    symmetry.fit(sides, tiling, 0) == sides
+        && symmetry.transforms(sides, tiling, 0).into_iter().all(|transform| {
             shape.iter().all(|&(position, state)| shape.contains(&(transform.apply(position), state)))
         })
 }

@@ -4,15 +4,18 @@ mod brute_force;
 mod limits;
 mod methods;
 mod still_lifes;
+mod strips;
+mod symmetries;
 mod tables;
 
 use std::ops::ControlFlow;
 
-use life_core::{Pattern, Point};
+use life_core::{Pattern, Point, Rule, Tiling};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::verify::{Phase, phase};
+use crate::position::{Position, scale};
+use crate::verify::{Phase, generations, moved, phase};
 use crate::{Event, Method, Outcome, Parents, Periodic, Searcher};
 
 /// A searcher for each method.
@@ -26,6 +29,30 @@ fn periodic(rule: &str, [width, height]: [u64; 2], period: u64, [x, y]: [i64; 2]
 
 fn shape(pattern: &Pattern) -> Phase {
     phase(pattern.cells().unwrap())
+}
+
+fn run(pattern: &Pattern, count: usize) -> Vec<Phase> {
+    generations(pattern, count as u64).unwrap().iter().map(phase).collect()
+}
+
+/// The nearest shift to `shift` that keeps the tiling.
+fn on_lattice(tiling: Tiling, [x, y, z]: Position) -> Position {
+    match tiling {
+        Tiling::Triangular => [x - (x + y).rem_euclid(2), y, z],
+        Tiling::Pentagonal => [x & !1, y & !1, z],
+        _ => [x, y, z],
+    }
+}
+
+/// The number of generations in which the rule's background repeats.
+fn cycle(rule: &Rule) -> usize {
+    if rule.to_string().starts_with("B0") { 2 } else { 1 }
+}
+
+/// The same shape for every phase and position of a periodic pattern.
+fn canonical(rule: &Rule, phases: &[Phase]) -> Phase {
+    let at_origin = |phase: &Phase| moved(phase, on_lattice(rule.tiling(), scale(phase[0].0, -1)));
+    phases.iter().step_by(cycle(rule)).map(at_origin).min().unwrap()
 }
 
 fn collect_into(answers: &mut Vec<Pattern>) -> impl FnMut(Event) -> ControlFlow<()> {
