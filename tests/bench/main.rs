@@ -10,6 +10,7 @@ mod measure;
 mod pictures;
 mod scale;
 mod searching;
+mod ships;
 mod stalls;
 
 use std::env;
@@ -94,6 +95,7 @@ fn main() -> Result<()> {
     scale::run(&bench, is_chosen)?;
     census::run(&bench, is_chosen)?;
     searching::run(&bench, is_chosen)?;
+    ships::run(&bench, is_chosen)?;
     families::run(&bench, is_chosen)?;
     pictures::run(&bench, is_chosen)
 }

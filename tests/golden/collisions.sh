@@ -6,13 +6,14 @@ life-soup --gliders 2 --target blinker --seed 1 --count 100 | cksum
 life-diff <(life-soup --gliders 3 --seed 1 --count 8 --shard 8/8) <(life-soup --name gliders-3-1-7)
 
 echo '== other ships, rules and tilings: each starts as just its bodies'
-for ship in lwss hex-glider tri-glider glider-4555 strobe-ship margolus-ship; do
+for ship in lwss hex-glider tri-glider glider-4555 strobe-ship; do
     life-soup --gliders 2 --ship $ship --seed 1 --count 20 | life-parse --info --columns rule,population | sort -u | head -n 1
 done
 life-soup --gliders 2 --all --rule HighLife | grep -c '!'
 
 echo '== refusals'
 fails life-soup --gliders 1
+fails life-soup --gliders 2 --ship margolus-ship
 fails life-soup --gliders 3 --all
 fails life-soup --target block
 fails life-soup --gliders 2 --grid torus:50x50

@@ -24,3 +24,41 @@ fails life-search --size 5 --period 4 --move 1,1 --symmetry mirror
 
 echo '-- a format that loses the rule is reported'
 life-search --size 2 --rule highlife -o block.cells
+
+echo '-- with --width, none is a proof, and the mirror line follows the move'
+life-search --period 3 --move 0,-1 --width 10 --symmetry mirror
+life-search --period 3 --move 1,0 --width 12 --symmetry mirror | life-classify --columns end,period,dx,dy
+life-search --period 4 --move 0,-2 --width 5 --symmetry glide | life-parse --to apgcode
+fails life-search --period 4 --move 1,1 --width 5
+
+echo '-- a stopped search keeps its longest partial result, and its state for the same command'
+endless=(life-search --period 8 --move 0,-1 --width 16 --symmetry mirror --max-time 0.3 -o ship.rle)
+fails "${endless[@]}"
+fails "${endless[@]}"
+grep '^#[NC] ' ship.rle
+ls ship*
+fails life-search --period 4 --move 0,-2 --width 5 -o ship.rle
+echo 'cut short' > ship.rle.state
+fails "${endless[@]}"
+
+echo '-- a partial result never replaces an answer'
+life-search --size 2 -o ship.rle
+rm ship.rle.state
+fails "${endless[@]}"
+ls ship*
+
+echo '-- a stored search resumes, and its state goes when it ends'
+cp "$TESTS/golden/search-v1.state" stored.rle.state
+life-search --period 5 --move 0,-1 --width 9 --symmetry mirror --rule tlife -o stored.rle
+life-classify stored.rle --columns end,period,dy
+ls stored*
+
+echo '-- known cells'
+printf '\xef\xbb\xbfOO..\r\nO???\r\n.???\r\n.???\r\n' | life-search --known - --fewest
+printf '!Rule: B2/S\n???\n???\n???\n\nO??\n???\n???\n' | life-search --known - --period 2 --fewest
+printf '.....\n.OOO.\n.....\n' | life-search --known -
+life-parse glider | fails life-search --known -
+printf 'O O\n???\n' | fails life-search --known -
+echo 'O?' | tee picture.cells > /dev/null
+fails life-search --known picture.cells -o picture.cells
+life-search --parent block --fewest | life-parse --info --columns population
