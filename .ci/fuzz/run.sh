@@ -42,9 +42,7 @@ printf '@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\nvar a={
 printf '@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n' > corpus/rule_file/tree
 
 printf '.OOO?\nO??O?\n\n?????\n?????\n' > corpus/search/known
-life-search --period 4 --move 0,-2 --width 5 --max-time 1e-9 -o search.rle 2> /dev/null || true
-gzip -d < search.rle.state > corpus/search/state
-rm search.rle.state
+gzip -d < ../../tests/golden/search-v1.state > corpus/search/state
 
 for format in tsv csv json; do
     life-soup --seed 1 --count 6 --shard 1/2 | life-classify --format $format > corpus/stats/$format

@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 
 use flate2::Compression;
 use flate2::read::GzEncoder;
-use life_core::{Point, Rule};
+use life_core::Point;
 use life_solve::{Known, Periodic, SearchError, SearchState, Searcher};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let ships = Periodic::of_width(Rule::default(), 5).period(4).displacement(Point::new(0, -2));
+    let ships = Periodic::of_width("tlife".parse().unwrap(), 9).symmetry("mirror".parse().unwrap());
+    let ships = ships.period(5).displacement(Point::new(0, -1));
     let mut ticks = 0;
     let briefly = |_| {
         ticks += 1;

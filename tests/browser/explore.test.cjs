@@ -49,8 +49,10 @@ for (const rule of ["B3/S23", "B2/S35H", "B378/S2347"]) {
     await shows(page, "#discover", "Discover more");
     const counts = (await page.locator("#finds small").allTextContents()).map(text => Number(text.replace(/\D/g, "") || 1));
     assert.deepEqual(counts, counts.toSorted((a, b) => a - b));
+    // A find with a grid of its own is opened, and any other is pasted.
+    const hasOwnGrid = (await page.getAttribute("#finds button", "title")).includes("torus");
     await page.click("#finds button");
-    await page.locator("#selectionTools").waitFor();
+    await (hasOwnGrid ? shows(page, "#population", /[1-9]/) : page.locator("#selectionTools").waitFor());
     const ending = JSON.parse(sh("life-classify --format json", await done()));
     assert.ok(ending.period >= 1 && ending.generation === 0, JSON.stringify(ending));
   });

@@ -54,7 +54,7 @@ pageTest("one frame has a hint in place of Play", "life-render glider", async pa
 
 for (const [name, key] of [["glider", "Shift+ArrowDown"], ["glider-4555", "Shift+ArrowLeft"], ["glider-4555", "h"]]) {
   pageTest(`${key} moves or turns ${name}, and its RLE is there to copy`, `life-render ${name} -n 4`, async page => {
-    assert.equal(await page.isVisible("#turnHint"), name === "glider-4555");
+    assert.equal(await page.getAttribute("#turnHint", "hidden") === null, name === "glider-4555");
     const before = await image(page);
     await page.keyboard.press(key);
     assert.notEqual(await image(page), before);

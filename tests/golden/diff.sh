@@ -32,3 +32,23 @@ printf '#Life 1.06\n5 0\n' | fails life-diff --run --grid torus:5x5 --zero-based
 
 echo '== a difference is one even if nobody reads about it'
 { sleep 0.2; life-diff glider block || echo "exit $?" >&2; } | true
+
+echo '== in a run, an empty line ends a board of any shape, a picture and a list'
+for run in '0,0,0,0\n1,1,1,0\n0,0,0,0\n\n0,1,0,0\n0,1,0,0\n0,@,0,0\n' '...\nOOO\n...\n\n\n.O.\n.O.\n.@.\n\n' \
+    '...\n###\n...\n\n.#.\n.#.\n.@.\n' '1 2\n2 2\n3 2\n\n2 1\n2 2\n2 @\n'; do
+    case $run in 0*) marks=(1 0) ;; *O*) marks=(O .) ;; *#*) marks=('#' .) ;; *) marks=(3 4) ;; esac
+    printf "${run/@/${marks[0]}}" | life-diff --run
+    printf "${run/@/${marks[1]}}" | fails life-diff --run | sed -n '1p;$p'
+done
+printf '1 2\n2 2\n3 2\n\n2 1\n2 3\n' | life-parse
+
+echo '== a number that touches the last board, and captions in place of names'
+printf 't=0,,,,t=1,,,\n0,0,0,,0,0,0,\n0,1,0,-->,0,0,0,2\n0,0,0,,0,0,0,\n' > game.csv
+life-diff --run game.csv
+life-render --strip game.csv -o game-again.csv
+grep -c -- '->' game-again.csv
+
+echo '== a crowded torus is compared at once'
+full() { life-soup --size 300 --density 1 --grid torus --seed 1 | life-parse --to csv | sed "$1"; }
+full '9s/1/0/;200s/1/0/' 2> /dev/null > first.csv
+full '9s/1/0/;290s/1/0/' 2> /dev/null | fails life-diff first.csv - --grid torus --ignore position,orientation | tail -n 1

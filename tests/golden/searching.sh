@@ -47,6 +47,12 @@ rm ship.rle.state
 fails "${endless[@]}"
 ls ship*
 
+echo '-- a resumed list of answers takes the place of the shorter one'
+for _ in 1 2; do
+    life-search --period 5 --move 0,-1 --width 7 --symmetry mirror --rule tlife --all --max-time 1 -o all.rle 2> /dev/null || true
+done
+ls all*
+
 echo '-- a stored search resumes, and its state goes when it ends'
 cp "$TESTS/golden/search-v1.state" stored.rle.state
 life-search --period 5 --move 0,-1 --width 9 --symmetry mirror --rule tlife -o stored.rle
@@ -58,6 +64,9 @@ printf '\xef\xbb\xbfOO..\r\nO???\r\n.???\r\n.???\r\n' | life-search --known - --
 printf '!Rule: B2/S\n???\n???\n???\n\nO??\n???\n???\n' | life-search --known - --period 2 --fewest
 printf '.....\n.OOO.\n.....\n' | life-search --known -
 life-parse glider | fails life-search --known -
+printf '!rule B36/S23\nO?\n??\n' | fails life-search --known -
+printf 'O......O\n' | fails life-search --known - --period 3 --move 0,-1 --width 6
+life-step tri-glider -n 1 | life-render | life-search --known - --rule B4/S456L --period 3 --move 2,0 --width 9 | grep -c '!'
 printf 'O O\n???\n' | fails life-search --known -
 echo 'O?' | tee picture.cells > /dev/null
 fails life-search --known picture.cells -o picture.cells

@@ -60,6 +60,10 @@ pub struct SelectionArgs {
     /// Read each row of a table or an array as a whole board of this size [default: only under a header such as cell_0,cell_1,...]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     flattened: Option<Size>,
+
+    /// Whether each input is known to be the generations of a run.
+    #[arg(skip)]
+    pub is_run: bool,
 }
 
 /// The `--live` flag.
@@ -119,7 +123,8 @@ impl InputArgs {
     ) -> Result<Sources> {
         let options = self.rule.options_for(&self.patterns)?;
         let options = if self.zero_based { options.zero_based() } else { options };
-        let SelectionArgs { starts, cells, flattened } = self.selection;
+        let SelectionArgs { starts, cells, flattened, is_run } = self.selection;
+        let options = if is_run { options.run() } else { options };
         let is_whole = !starts && cells.is_none() && flattened.is_none();
         let options = cells.into_iter().fold(options, ReadOptions::cells);
         let options = flattened.into_iter().fold(options, ReadOptions::flattened);

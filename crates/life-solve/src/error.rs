@@ -76,9 +76,12 @@ pub enum SearchError {
     /// A search of one width has no move, or one that is not along an axis.
     #[error("a search with no limit on length needs a move along one axis, such as 0,-1")]
     Direction,
-    /// A search of one width was given a setting that only a box can have, or the other way round.
-    #[error("{0}")]
-    Setting(&'static str),
+    /// A search of one width was given a limit on the cells, or the SAT method.
+    #[error("a search with no limit on length cannot count cells or use SAT")]
+    NeedsBox,
+    /// A search in a box was to be split into shards.
+    #[error("only a search with no limit on length can be split")]
+    NeedsWidth,
     /// The search is not one of this many shards.
     #[error("a search can be split into from 1 to {MAX_SHARDS} shards")]
     Shard,
@@ -87,12 +90,17 @@ pub enum SearchError {
     KnownState(u8),
     /// The picture's middle is not that of the symmetry.
     #[error(
-        "the middle of this picture cannot be the centre of the symmetry {0}; add or remove a column or a row"
+        "the middle of this picture cannot be the centre of the symmetry {0}: one side is odd where it must be even, or \
+         the reverse, or differs in that from the width"
     )]
     KnownSymmetry(Symmetry),
+    /// A live cell of the picture lies outside the width.
+    #[error("with the picture in the middle, its live cells do not fit this width")]
+    KnownWidth,
     /// There is no answer, because the known cells up to this one cannot all be as they are.
     #[error(
-        "the known cell at {},{}{} of generation {generation} contradicts those before it, so there is no such pattern",
+        "the known cell at {},{}{} of generation {generation} contradicts the cells before it, the edges or the \
+         symmetry",
         cell.x, cell.y, if cell.z == 0 { String::new() } else { format!(",{}", cell.z) }
     )]
     Contradiction {

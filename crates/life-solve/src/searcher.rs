@@ -163,7 +163,7 @@ impl Searcher {
     /// Runs a search in a box once, or as often as it takes to find the fewest cells by bisection.
     fn search(&self, report: &mut Report<'_>, search: &Search<'_>) -> Result<Outcome, SearchError> {
         if self.shard.is_some() {
-            return Err(SearchError::Setting("only a search with no limit on length can be split"));
+            return Err(SearchError::NeedsWidth);
         } else if !self.wants_fewest {
             return search(self, report);
         }
@@ -191,7 +191,10 @@ impl Searcher {
             match best {
                 Some((_, count)) if least < count => trial.max_cells = Some((least + count - 1) / 2),
                 Some((_, count)) if self.until.wants_all => {
-                    return search(&self.clone().max_cells(count), report);
+                    break search(&self.clone().max_cells(count), &mut |event| {
+                        best.take_if(|_| matches!(event, Event::Answer(_)));
+                        report(event)
+                    })?;
                 }
                 Some(_) => break Outcome::Satisfied,
                 None => break outcome,
@@ -240,20 +243,27 @@ impl Searcher {
     ) -> Result<Outcome, SearchError> {
         let (wants_all, shard @ (index, count)) = (self.until.wants_all, self.shard.unwrap_or((1, 1)));
         if self.wants_fewest || self.max_cells.is_some() || self.method == Method::Sat {
-            return Err(SearchError::Setting(
-                "a search with no limit on length cannot count cells or use SAT",
-            ));
+            return Err(SearchError::NeedsBox);
         } else if !(1..=count).contains(&index) || count > MAX_SHARDS {
             return Err(SearchError::Shard);
-        } else if strip.is_empty() {
+        }
+        let wanted = if wants_all { "all" } else { "one" };
+        state.describe(format!("{wanted} {index}/{count} {}", periodic.description()))?;
+        if strip.is_empty() {
             return Ok(Outcome::Complete);
         }
         let control = Control::new(self.budget_bytes() / 4);
         let max_bytes = self.budget_bytes() - if wants_all { self.budget_bytes() / 4 } else { 0 };
-        let row_rule = strip.row_rule().filter(|rule| strips::has_room_for_tables(rule, max_bytes));
+        // Tables change the tree of the search, which must be the same in every shard and after a stop.
+        let row_rule = strip.row_rule().filter(|rule| match state.row_bits() {
+            Some(row_bits) => row_bits == rule.width as usize,
+            None => count > 1 || strips::table_bytes(rule) <= max_bytes / 2,
+        });
+        let Some(max_bytes) = max_bytes.checked_sub(row_rule.as_ref().map_or(0, strips::table_bytes)) else {
+            return Ok(Outcome::OutOfMemory);
+        };
         let model = strip.build_model(row_rule, !wants_all)?;
-        let wanted = if wants_all { "all" } else { "one" };
-        state.bind(format!("{wanted} {index}/{count} {}", periodic.description()), model.shape)?;
+        state.set_shape(model.shape)?;
 
         let mut answers = Answers::new(goal, &control);
         let mut answer = |solution: &[u64]| answers.answer(strip.cells(solution)?);

@@ -102,7 +102,8 @@ fn diff(args: Args, ignore: Ignore, output: &Output) -> Result<Option<Mismatch>>
     Ok(None)
 }
 
-fn check_run(args: Args, ignore: Ignore, output: &Output) -> Result<Option<Mismatch>> {
+fn check_run(mut args: Args, ignore: Ignore, output: &Output) -> Result<Option<Mismatch>> {
+    args.input.selection.is_run = true;
     let mut builder = args.memory.universe_builder()?;
     if let Some(threads) = args.threads.limit() {
         builder = builder.threads(threads);

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use args::Args;
-use life_cli::{InputArgs, InterruptGuard, note};
+use life_cli::{InputArgs, InterruptGuard, note, usage_error};
 use life_core::{Rule, Size, Tiling};
 use life_solve::{Outcome, Parents, Periodic, SearchError, Searcher};
 use results::Results;
@@ -25,7 +25,7 @@ fn main() -> ExitCode {
 
 fn search(mut args: Args) -> Result<()> {
     let searcher = searcher(&args)?;
-    let mut results = Results::open(&args.output)?;
+    let mut results = Results::open(&args.output, args.width.is_some())?;
     let file = results.output().target().and(args.output.path()).filter(|_| args.width.is_some());
     let mut saved = SavedSearch::open(file, args.memory.limit())?;
     let outcome = match args.parent.take() {
@@ -37,7 +37,10 @@ fn search(mut args: Args) -> Result<()> {
         Ok(Outcome::OutOfTime) => "it reached --max-time",
         Ok(Outcome::OutOfMemory) => "it needs more memory than --max-memory allows",
         Ok(Outcome::Interrupted) => "it was interrupted",
-        Err(error) => return Err(results.abandon(error)),
+        Err(error) => {
+            saved.save_for_later()?;
+            return Err(results.abandon(error));
+        }
     };
     let resumption = saved.save_for_later();
     let kept = results.keep_partial(saved.state.partial())?;
@@ -66,8 +69,11 @@ fn searcher(args: &Args) -> Result<Searcher> {
 /// The rule, and the patterns under it that the flags ask for.
 fn periodic(args: &Args, results: &Results) -> Result<(Rule, Periodic)> {
     let options = args.rule.options()?;
-    let picture =
-        args.known.as_ref().map(|path| known::read(path, &options, results.output())).transpose()?;
+    let picture = args
+        .known
+        .as_ref()
+        .map(|path| known::read(path, &options, args.rule.rule_text().is_some(), results.output()))
+        .transpose()?;
     let (known, rule) = picture.map_or((None, options.default_rule()), |(known, rule)| (Some(known), rule));
     let sides = match (args.size, rule.tiling()) {
         (None, _) => known.as_ref().map_or([1; 3], |known| known.sides()),
@@ -111,7 +117,14 @@ fn find_periodic(
     );
     let answers = results.end_search()?;
     match outcome {
-        Err(contradiction @ SearchError::Contradiction { .. }) => note(contradiction),
+        Err(contradiction @ SearchError::Contradiction { .. }) => note(format_args!(
+            "{contradiction}, so there is no such pattern of period {}{}",
+            args.period.get("--period")?,
+            if args.width.is_none() { " that fits the picture in every generation" } else { "" }
+        )),
+        Err(SearchError::Direction) => {
+            return Err(usage_error("--width needs a --move along one axis; c/3 is --period 3 --move 0,-1"));
+        }
         Err(SearchError::State(error)) => return Err(saved.refusal(error)),
         Ok(Outcome::Complete) if answers == 0 => note(none_message(args)),
         outcome => return Ok(outcome?),

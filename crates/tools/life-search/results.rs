@@ -19,6 +19,10 @@ const PARTIAL_NAME: &str = "partial";
 const PARTIAL_COMMENT: &str =
     "Partial result of an incomplete search: the front of a spaceship, with no back.";
 
+fn is_partial(pattern: &Pattern) -> bool {
+    pattern.comments().eq([PARTIAL_COMMENT])
+}
+
 pub(crate) struct Results {
     saver: Saver,
     /// The progress of the current search, and whether it has a known total.
@@ -27,14 +31,27 @@ pub(crate) struct Results {
     answers_in_search: u64,
     /// The length of the longest partial result, in a search that has such.
     longest: Option<u64>,
+    /// The rest of the file that the output will replace, as long as the answers have repeated its records.
+    earlier: Option<Reader<'static>>,
     /// The failure to write that ended the current search.
     error: Option<Error>,
 }
 
 impl Results {
-    pub(crate) fn open(args: &OutputArgs) -> Result<Self> {
+    /// `can_resume` says that the output's file may be what an earlier run of this search left.
+    pub(crate) fn open(args: &OutputArgs, can_resume: bool) -> Result<Self> {
         let saver = args.open_patterns(None)?;
-        Ok(Self { saver, progress: None, total_answers: 0, answers_in_search: 0, longest: None, error: None })
+        let file = saver.output().target().filter(|_| can_resume).and_then(|target| File::open(target).ok());
+        let earlier = file.and_then(|file| Reader::new(file, ReadOptions::default()).ok());
+        Ok(Self {
+            saver,
+            progress: None,
+            total_answers: 0,
+            answers_in_search: 0,
+            longest: None,
+            earlier,
+            error: None,
+        })
     }
 
     pub(crate) fn output(&self) -> &Output {
@@ -58,6 +75,9 @@ impl Results {
     fn write(&mut self, pattern: &Pattern) -> Result<()> {
         self.total_answers += 1;
         self.answers_in_search += 1;
+        self.earlier.take_if(|records| {
+            records.next().is_some_and(|own| !own.is_ok_and(|own| own == *pattern || is_partial(&own)))
+        });
         self.saver.write_work(pattern)?;
         if !self.output().is_file() {
             self.progress = None;
@@ -96,13 +116,13 @@ impl Results {
         self.saver.finish()
     }
 
-    /// Whether the file of the output holds just the partial result of an earlier run.
-    fn replaces_partial(&self) -> bool {
-        let file = self.output().target().and_then(|target| File::open(target).ok());
-        file.and_then(|file| Reader::new(file, ReadOptions::default()).ok()).is_some_and(|mut records| {
-            let first = records.next().and_then(Result::ok);
-            first.is_some_and(|first| first.comments().eq([PARTIAL_COMMENT])) && records.next().is_none()
-        })
+    /// Finishes an incomplete result. It replaces a file only if that holds nothing but what the result repeats.
+    fn finish_incomplete(mut self) -> Result<()> {
+        let loses_nothing = self
+            .earlier
+            .as_mut()
+            .is_some_and(|records| records.all(|own| own.is_ok_and(|own| is_partial(&own))));
+        if loses_nothing { self.saver.finish() } else { self.saver.finish_incomplete() }
     }
 
     /// Keeps the answers of a search that ended with `error`, and returns that.
@@ -114,12 +134,12 @@ impl Results {
     pub(crate) fn keep_partial(mut self, partial: Option<&Pattern>) -> Result<String> {
         let count = self.total_answers;
         if count > 0 {
-            self.saver.finish_incomplete()?;
+            self.finish_incomplete()?;
         } else if let Some(mut partial) = partial.cloned() {
             partial.set_name(PARTIAL_NAME);
             partial.set_comments([PARTIAL_COMMENT]);
             self.saver.write_work(&partial)?;
-            if self.replaces_partial() { self.saver.finish() } else { self.saver.finish_incomplete() }?;
+            self.finish_incomplete()?;
             return Ok("it found no answer, and its longest partial result is kept".to_owned());
         }
         Ok(match count {

@@ -71,8 +71,13 @@ impl SavedSearch {
 
     /// Saves a search that has been stopped, and gives the end of the message about it.
     pub(crate) fn save_for_later(&mut self) -> Result<String> {
-        let Some(file) = &mut self.file else { return Ok(String::new()) };
-        file.save(&self.state)?;
+        let Some(file) = self.file.as_mut().filter(|_| self.state.has_begun()) else {
+            return Ok(String::new());
+        };
+        // A search that has yet to say that it goes on has changed nothing.
+        if !file.is_resuming {
+            file.save(&self.state)?;
+        }
         Ok(format!("; the same command goes on from {}", file.path.display()))
     }
 

@@ -252,7 +252,7 @@ impl Cells {
     pub(crate) fn cropped(&self, [columns, rows, layers]: &Box3) -> Result<Self, LimitError> {
         let mut builder = Builder::default();
         for &word in &self.words {
-            if rows.contains(&word.y) && layers.contains(&word.z.into()) {
+            if rows.contains(&word.y) && layers.contains(&i64::from(word.z)) {
                 let left_of = |x: i64| low_bits((x - word.x).max(0) as u64);
                 let inside = left_of(columns.end) & !left_of(columns.start);
                 builder.put_word(Word { bits: word.bits & inside, ..word });

@@ -21,7 +21,6 @@ pub use run::{RunChecker, RunError, Verdict};
 
 use crate::cells::Cells;
 use crate::edit::{Axis, Edit, EditError, Isometry, floor_to_lattice, translate};
-use crate::geometry::Point;
 use crate::pattern::{CellStorage, Pattern};
 use crate::rule::{Grid, Rule, Tiling};
 
@@ -134,12 +133,19 @@ impl<'a> Aligner<'a> {
             return false;
         };
         let Some(first) = expected.points().next() else { return false };
+        let state_at =
+            |cells: &Cells, point| self.grid.locate(point).map_or(0, |point| cells.state_at(point));
+        // On a crowded torus, the cell of `found` that ruled out one move rules out most others at once.
+        let mut last_miss = first;
         let mut shifts = found.points().map(|point| point.minus(first));
         shifts.any(|shift| {
-            let has_image = |(point, state): (Point, u8)| {
-                self.grid.locate(point.plus(shift)).is_some_and(|image| found.state_at(image) == state)
-            };
-            self.rule.lattice().allows(shift) && expected.states().all(has_image)
+            if !self.rule.lattice().allows(shift)
+                || state_at(expected, last_miss.minus(shift)) != state_at(found, last_miss)
+            {
+                return false;
+            }
+            let miss = expected.states().find(|&(point, state)| state_at(found, point.plus(shift)) != state);
+            miss.inspect(|(point, _)| last_miss = point.plus(shift)).is_none()
         })
     }
 }

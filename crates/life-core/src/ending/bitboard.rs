@@ -31,7 +31,7 @@ impl BitboardSimulation<'_> {
     fn find_early_cycle(mut self, limits: Budget<'_>) -> Option<(Ending, Self)> {
         // The loop below ignores the limits. It runs fewer than 64 generations on at most 64 cells, so that is
         // safe if both limits are at least 64.
-        if limits.generations.min(limits.growth) < u64::BITS.into() {
+        if limits.generations.min(limits.growth) < u64::from(u64::BITS) {
             return None;
         }
         let mut history = [0; EARLY_GENERATIONS];

@@ -28,6 +28,7 @@ pub struct ReadOptions {
     live_mark: Option<String>,
     cells: Option<CellRange>,
     flattened: Option<Size>,
+    pub(super) is_run: bool,
     pub(super) is_input_complete: bool,
     /// The format of the file that will replace the input.
     pub(super) replacement: Option<Format>,
@@ -115,6 +116,13 @@ impl ReadOptions {
 
     pub(super) fn expects_table(&self) -> bool {
         self.cells.is_some() || self.flattened.is_some()
+    }
+
+    /// Declares that the input is the generations of a run, so that an empty line ends a board, a list of cells or a
+    /// picture wherever it can.
+    #[must_use]
+    pub fn run(self) -> Self {
+        Self { is_run: true, ..self }
     }
 
     /// Declares that reading the input never waits, as with a file. The reader may then look past the end of an

@@ -118,6 +118,7 @@ struct Extent {
     /// The width and the height with the blanks included.
     with_blanks: [u64; 2],
     has_dots: bool,
+    has_short_row: bool,
 }
 
 impl Extent {
@@ -128,11 +129,17 @@ impl Extent {
             self.with_blanks = [self.with_blanks[0].max(length + trailing_blanks), y + 1];
         }
         if length > 0 {
+            self.has_short_row |= self.marks.as_ref().is_some_and(|[columns, _]| columns.end != length);
             let indent = (text.len() - text.trim_start().len()) as u64;
             let [columns, rows] = self.marks.take().unwrap_or([indent..length, y..y]);
             self.marks = Some([columns.start.min(indent)..columns.end.max(length), rows.start..y + 1]);
             self.has_dots = self.has_dots || text.contains('.');
         }
+    }
+
+    /// Whether the rows so far have all their dead cells written out, so that an empty line is hardly a row.
+    fn is_board(&self) -> bool {
+        self.has_dots && !self.has_short_row
     }
 
     /// The rectangle that the picture draws. Blanks are part of it only if they are its dead cells.
@@ -153,6 +160,7 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
     let mut rows_read = 0;
     let mut extent = Extent::default();
     let replaces_rule = context.replaces_rule();
+    let is_run = context.options.is_run;
     let mut origin = Point::default();
     let mut is_dblife = false;
     let mut has_caption_rule = false;
@@ -195,6 +203,11 @@ pub(super) fn read(context: &mut ReadContext<'_>, dialect: Dialect) -> Result<Pa
         {
             (origin, is_dblife) = (position, true);
             rows_read = 0;
+        } else if text.is_empty() && is_run && !has_comment && extent.is_board() {
+            while context.lines.peek(0)?.is_some_and(|next| next.text.trim().is_empty()) {
+                context.lines.next()?;
+            }
+            break;
         } else if !text.is_empty() || !is_dblife {
             // A blank line is a row of dead cells, except in dblife files.
             let row = line.text.trim_end();

@@ -14,7 +14,7 @@ use crate::geometry::{BigRect, Point, Rect};
 use crate::limits::{LimitError, MAX_GENERATION_BITS};
 use crate::quadtree::Quadtree;
 use crate::rule::{Grid, Rule, RuleError, Tiling};
-use crate::text::printable;
+use crate::text::{parse_step, printable};
 
 /// Cells with their rule, grid and generation, and the name, author and comments from their file.
 ///
@@ -148,10 +148,11 @@ impl Pattern {
         self.metadata.comments.iter().map(String::as_str)
     }
 
-    /// Whether this passes for a later step of the same run as `earlier`: it has the same name and rule, and a higher
-    /// generation.
+    /// Whether this passes for a later step of the same run as `earlier`: it has the same rule, a higher generation, and
+    /// the same name or one such as `step 2`.
     pub fn continues(&self, earlier: &Self) -> bool {
-        self.generation > earlier.generation && self.name() == earlier.name() && self.rule == earlier.rule
+        let has_name = || self.name() == earlier.name() || self.name().and_then(parse_step).is_some();
+        self.generation > earlier.generation && has_name() && self.rule == earlier.rule
     }
 
     /// Replaces the rule and its grid, without moving any cell. After an error the pattern is unchanged.

@@ -185,7 +185,7 @@ impl Quadtree {
         // A root this many levels above both the old root and the offset is sure to hold the moved cells.
         const SPARE_LEVELS: u32 = 2;
         let bits = offset.iter().map(BigInt::bits).fold(self.level.into(), u64::max);
-        if bits > MAX_LEVEL.into() {
+        if bits > u64::from(MAX_LEVEL) {
             return Err(LimitError::Depth);
         }
         let level = bits as u32 + SPARE_LEVELS;

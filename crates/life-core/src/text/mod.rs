@@ -9,10 +9,12 @@
 //! ```
 
 mod fields;
+mod step;
 mod symbols;
 
 pub(crate) use fields::for_each_field;
 pub use fields::{quote_field, split_quoted};
+pub(crate) use step::{Step, parse_step};
 pub(crate) use symbols::symbols;
 
 /// Text longer than this many bytes gets no suggestions, which bounds the cost of computing edit distances.

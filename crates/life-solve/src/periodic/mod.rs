@@ -22,7 +22,7 @@ pub(crate) use whole_rows::build_row_model;
 use crate::error::{MAX_CELLS, MAX_GENERATIONS, SearchError};
 use crate::known::Known;
 use crate::model::SearchRule;
-use crate::position::{AXES, Position, along};
+use crate::position::{AXES, Position, add, along};
 use crate::symmetry::Symmetry;
 
 /// A box is large if its shortest side is at least this long...
@@ -215,6 +215,10 @@ impl Periodic {
         };
         if goal.has_symmetry() && origin.map(|distance| 2 * distance) != room {
             return Err(SearchError::KnownSymmetry(self.symmetry));
+        }
+        let mut live = known.cells().filter(|&(_, generation, state)| generation == 0 && state != 0);
+        if goal.open_axis.is_some() && !live.all(|(position, ..)| goal.contains(add(position, origin))) {
+            return Err(SearchError::KnownWidth);
         }
         Ok(origin)
     }

@@ -16,6 +16,8 @@ use crate::strip_model::StripModel;
 
 /// The most tasks in a round.
 const MAX_TASKS: usize = 512;
+/// With a larger window than this, a task takes much longer, so a round has fewer.
+const SMALL_WINDOW_WORDS: usize = 3;
 /// The number of levels that share a round. With far fewer, long ships are found late; with more, nothing is gained.
 const LEVELS_PER_ROUND: usize = 32;
 /// In a score, a cell in the newest quarter of the window counts this many times more.
@@ -103,7 +105,8 @@ impl<'a> Frontier<'a> {
     /// The tasks of a round.
     pub(super) fn take_tasks(&mut self) -> Nodes {
         let room = self.capacity.saturating_sub(self.state.nodes.len());
-        let count = (room / ROOM_PER_TASK).clamp(1, MAX_TASKS);
+        let most = MAX_TASKS * SMALL_WINDOW_WORDS.pow(2) / self.state.nodes.words.pow(2);
+        let count = (room / ROOM_PER_TASK).clamp(1, most.clamp(2, MAX_TASKS));
         let mut ids = self.stack.split_off(self.stack.len().saturating_sub(count));
         if ids.is_empty() {
             let mut queues = Vec::from_iter(self.queues.iter_mut().filter(|queue| !queue.is_empty()));

@@ -23,6 +23,7 @@ mod expand;
 mod frontier;
 mod nodes;
 mod state;
+mod state_file;
 
 use std::io;
 use std::ops::Range;
@@ -59,7 +60,7 @@ pub(crate) struct Options<'a> {
     pub(crate) wants_all: bool,
     /// The part to search, counted from 1, and the number of parts.
     pub(crate) shard: (u64, u64),
-    /// The memory for the tables and the nodes.
+    /// The memory beyond the tables.
     pub(crate) max_bytes: u64,
     /// Called many times a second, whenever the state can be saved.
     pub(crate) checkpoint: &'a mut dyn FnMut(&SearchState),
@@ -68,12 +69,12 @@ pub(crate) struct Options<'a> {
 /// Gives the children of some tasks, each of which may enter this many rows.
 type Expander<'a> = dyn Fn(&Nodes, Range<usize>, usize) -> Nodes + Sync + 'a;
 
-/// Whether the tables for `rule` leave half of `max_bytes` to the nodes.
-pub(crate) fn has_room_for_tables(rule: &RowRule, max_bytes: u64) -> bool {
+/// The memory that the tables for `rule` take.
+pub(crate) fn table_bytes(rule: &RowRule) -> u64 {
     fn bytes<const WORDS: usize>(rule: &RowRule) -> u64 {
         Transitions::<WORDS>::bytes(rule)
     }
-    for_width!(rule.width, bytes)(rule) <= max_bytes / 2
+    for_width!(rule.width, bytes)(rule)
 }
 
 /// Goes on from `state`, and sends the solutions to the pool's sink, those that it already holds first.
@@ -112,8 +113,7 @@ fn solve_by_rows<const WORDS: usize>(
     let tables = RowTables::<WORDS>::new(model, rule, parents);
     let expander =
         |tasks: &Nodes, range, budget| expand(model, RowWalker::new(&tables), tasks, range, budget);
-    let max_bytes = options.max_bytes - Transitions::<WORDS>::bytes(rule);
-    run(model, &expander, state, pool, Options { max_bytes, ..options })
+    run(model, &expander, state, pool, options)
 }
 
 fn run(
@@ -125,10 +125,11 @@ fn run(
 ) -> Result<(), SearchError> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(pool.threads).build();
     let threads = threads.map_err(|error| SearchError::Thread(io::Error::other(error)))?;
-    let is_new = state.nodes.is_empty();
+    let is_new = !state.has_begun();
     let mut frontier = Frontier::new(model, state, options.wants_all, options.max_bytes);
-    if is_new && options.shard.1 > 1 {
-        keep_shard(&mut frontier, expander, options.shard);
+    if is_new && options.shard.1 > 1 && !keep_shard(&mut frontier, expander, options.shard, pool) {
+        *state = SearchState::default();
+        return Ok(());
     }
     let mut reported = 0;
     loop {
@@ -172,11 +173,20 @@ fn run_rounds(frontier: &mut Frontier<'_>, expander: &Expander<'_>) {
 }
 
 /// Searches breadth first until there are nodes for every shard, and keeps this shard's. Every shard does the same, so
-/// what is found on the way belongs to the first.
-fn keep_shard(frontier: &mut Frontier<'_>, expander: &Expander<'_>, (index, count): (u64, u64)) {
+/// what is found on the way belongs to the first. Returns false if the search is halted meanwhile.
+fn keep_shard(
+    frontier: &mut Frontier<'_>,
+    expander: &Expander<'_>,
+    (index, count): (u64, u64),
+    pool: &mut Pool<'_>,
+) -> bool {
     let wanted = NODES_PER_SHARD.saturating_mul(count as usize).min(MAX_SHARED_NODES);
     let mut next = 0;
     while (1..wanted).contains(&(frontier.state.nodes.len() - next)) && next < wanted {
+        pool.sink.tick(None);
+        if pool.control.is_halted() {
+            return false;
+        }
         let task = frontier.take_task(next);
         frontier.add(&[expander(&task, 0..1, 0)]);
         next += 1;
@@ -185,4 +195,5 @@ fn keep_shard(frontier: &mut Frontier<'_>, expander: &Expander<'_>, (index, coun
     if index > 1 {
         frontier.state.solutions.clear();
     }
+    true
 }

@@ -160,6 +160,8 @@ fn a_saved_search_goes_on_as_if_it_had_not_stopped() {
     }
     assert_eq!(sorted_shapes(&found), sorted_shapes(&find_periodic(&Searcher::default(), &search)));
 
+    let no_room = run_a_little(&ships("B3/S23", 1, 4, -1, "gutter"), &mut state, &mut found);
+    assert!(matches!(no_room, Err(SearchError::State(StateError::OtherSearch))));
     let other = run_a_little(&search.period(5), &mut state, &mut found);
     assert!(matches!(other, Err(SearchError::State(StateError::OtherSearch))));
     assert!(matches!(SearchState::read(&bytes[..], 1000), Err(StateError::TooLarge)));

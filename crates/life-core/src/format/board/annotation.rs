@@ -1,9 +1,9 @@
 //! Sets aside the numbers that only look like cells: labels, size lines, totals and working.
 
 use super::blocks::{self, Block};
-use super::captions::parse_step;
 use super::table::{ALL, Field, Row, Table};
 use crate::format::error::Warning;
+use crate::text::parse_step;
 
 /// Row or column numbers are recognised only in a run this long, since `0,1` is a row of cells.
 const MIN_LABELS: usize = 3;
@@ -104,6 +104,7 @@ pub(super) fn mark_row_names(table: &mut Table) {
 
 /// The blocks that are boards or parts of boards. The numbers of the others become figures.
 pub(super) fn blocks_of_cells(table: &mut Table, states: u16, warnings: &mut Vec<Warning>) -> Vec<Block> {
+    mark_figures_beside_games(table);
     let mut blocks = blocks::find(table);
     let has_dead = |block: &Block| block.count(table, |field| field == Field::DEAD) > 0;
     if !blocks
@@ -129,6 +130,21 @@ pub(super) fn blocks_of_cells(table: &mut Table, states: u16, warnings: &mut Vec
         table.rows[rows].iter_mut().for_each(|row| row.replace(columns.clone(), Field::into_figure));
     }
     blocks
+}
+
+/// Marks a lone number that touches the right of a full board, in a table of games: it is the number of steps.
+fn mark_figures_beside_games(table: &mut Table) {
+    for Block { rows, columns } in if table.has(Field::Arrow) { blocks::find(table) } else { Vec::new() } {
+        let [board, beside] = [columns.start..columns.end - 1, columns.end - 1..columns.end]
+            .map(|columns| Block { rows: rows.clone(), columns });
+        let is_full = board.count(table, Field::is_cell) == board.area()
+            && board.count(table, |f| f == Field::DEAD) > 0;
+        if is_full && rows.len() > 2 && beside.count(table, Field::is_filled) == 1 {
+            table.rows[rows]
+                .iter_mut()
+                .for_each(|row| row.replace(beside.columns.clone(), Field::into_figure));
+        }
+    }
 }
 
 /// Whether most values of a block are states. Columns of other values that adjoin it belong to the same table.

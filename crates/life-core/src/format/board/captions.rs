@@ -6,30 +6,10 @@ use super::blocks::{Block, Board};
 use super::table::{Field, Row, Table};
 use crate::format::error::Warning;
 use crate::geometry::Size;
-use crate::text::strip_prefix_any_case;
+use crate::text::{Step, parse_step, strip_prefix_any_case};
 
 /// Where the captions are below the boards, the title of a game is at most this many rows above it.
 const MAX_TITLE_DISTANCE: usize = 2;
-
-/// A caption that gives the place of a board in its game.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Step {
-    /// `step 3`. Steps count from 1, unless there is a step 0.
-    Numbered(u32),
-    Generation(u32),
-    /// The step after the last, which shows how the game ends.
-    Extra,
-}
-
-pub(super) fn parse_step(text: &str) -> Option<Step> {
-    let after = |word| {
-        let rest = strip_prefix_any_case(text, word)?.trim_start_matches([' ', '.', ':', '#', '=']);
-        rest.split(|c: char| !c.is_alphanumeric()).next()?.parse().ok()
-    };
-    let generation = after("generation").or(after("gen")).map(Step::Generation);
-    let extra = strip_prefix_any_case(text, "extra step").map(|_| Step::Extra);
-    after("step").map(Step::Numbered).or(generation).or(extra)
-}
 
 /// The text that stands alone in these columns, without the punctuation of a comment or a Markdown heading.
 fn caption<'a>(table: &'a Table, row: &Row, columns: &Range<usize>) -> Option<&'a str> {

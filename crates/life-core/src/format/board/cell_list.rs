@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::marks::is_among;
 use super::table::{Field, Row, Table};
 use crate::format::error::{AtLine, ReadError, ReadErrorKind};
-use crate::format::input::context::{RawRecord, check_state};
+use crate::format::input::context::{RawRecord, ReadContext, check_state};
 use crate::geometry::Point;
 use crate::rule::Rule;
 
@@ -18,8 +18,12 @@ pub(super) fn named_columns(words: &[&str]) -> Option<(usize, usize, Option<usiz
     Some((x?, y?, state))
 }
 
-/// Reads the table as a list of cells, or returns `None` if it is not one.
-pub(super) fn read(table: &Table, rule: &Rule) -> Result<Option<RawRecord>, ReadError> {
+/// Reads the table as a list of cells, or as one for each generation of a run. Returns `None` if it is no list.
+pub(super) fn read(
+    table: &Table,
+    rule: &Rule,
+    context: &mut ReadContext<'_>,
+) -> Result<Option<Vec<RawRecord>>, ReadError> {
     let rows: Vec<_> = table.rows.iter().filter(|row| !row.is_blank()).collect();
     let has_numbers = |row: &&Row| row.filled().any(|field| integer(table, field).is_some());
     let Some((headings, rows)) = rows.iter().position(has_numbers).map(|top| rows.split_at(top)) else {
@@ -45,8 +49,17 @@ pub(super) fn read(table: &Table, rule: &Rule) -> Result<Option<RawRecord>, Read
         }
         _ => return Ok(None),
     };
-    let mut record = RawRecord::default();
+    let lists = Vec::from_iter(rows.chunk_by(|row, next| next.line <= row.line + 1));
+    // Lists of one cell each are one list with double spacing.
+    let has_gaps = lists.len() > 1 && lists.len() < rows.len();
+    if has_gaps && !context.options.is_run {
+        context.warn(lists[1][0].line, "the cells below an empty line are read as part of the same pattern");
+    }
+    let (mut records, mut record, mut next_line) = (Vec::new(), RawRecord::default(), u64::MAX);
     for row in rows {
+        if std::mem::replace(&mut next_line, row.line + 1) < row.line && has_gaps && context.options.is_run {
+            records.push(std::mem::take(&mut record));
+        }
         let error =
             |x, cause| ReadErrorKind::Syntax(format!("{} {cause}", table.describe(row, x))).at(row.line);
         if let Some(extra) = (words.len().max(2)..row.fields.len()).find(|&x| row.field(x).is_filled()) {
@@ -59,7 +72,8 @@ pub(super) fn read(table: &Table, rule: &Rule) -> Result<Option<RawRecord>, Read
         })?;
         record.cells.put_run(Point::new(number(x)?, number(y)?), 1, state).at(row.line)?;
     }
-    Ok(Some(record))
+    records.push(record);
+    Ok(Some(records))
 }
 
 /// The pairs of a list with no header, which may start with their number. `None` if they could be a narrow board.

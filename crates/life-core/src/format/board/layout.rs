@@ -21,11 +21,12 @@ const LONE_NUMBER: &str = "this lone number is read as a cell; if it is a counte
 
 type Warnings = Vec<Warning>;
 
-/// The boards of a table, in reading order.
+/// The boards of a table, in reading order. `is_run` says that boards of one size are expected.
 pub(super) fn boards(
     table: &Table,
     marks: &Marks,
     mut blocks: &[Block],
+    is_run: bool,
     warnings: &mut Warnings,
 ) -> Result<Vec<Block>, ReadError> {
     let has_dead = table.has(Field::DEAD);
@@ -34,7 +35,8 @@ pub(super) fn boards(
     for section in sections(table, has_dead) {
         let own = blocks.split_off(..blocks.partition_point(|block| block.rows.start < section.end));
         let Some(whole) = own.into_iter().flatten().cloned().reduce(|a, b| a.union(&b)) else { continue };
-        let found = own.filter(|_| has_dead).and_then(|own| written_out(table, own, &whole, warnings));
+        let found =
+            own.filter(|_| has_dead).and_then(|own| written_out(table, own, &whole, is_run, warnings));
         let found = found.unwrap_or_else(|| with_empty_cells(table, has_dead, &whole, &section, warnings));
         let headings = &table.rows[std::mem::replace(&mut previous_end, section.end)..section.start];
         headings.iter().try_for_each(|row| check_size(row, &found))?;
@@ -93,6 +95,7 @@ fn written_out(
     table: &Table,
     blocks: &[Block],
     whole: &Block,
+    is_run: bool,
     warnings: &mut Warnings,
 ) -> Option<Vec<Block>> {
     let fields = || table.rows[whole.rows.clone()].iter().flat_map(Row::filled);
@@ -106,8 +109,9 @@ fn written_out(
     if has_scraps || blocks.iter().any(has_holes) || overlap() {
         return None;
     }
-    let are_equal_squares = blocks.iter().all(|b| !b.is_thin() && b.sides() == [blocks[0].rows.len(); 2]);
-    if blocks.len() == 1 || are_side_by_side || are_equal_squares {
+    let [height, width] = blocks[0].sides();
+    let are_alike = blocks.iter().all(|block| block.sides() == [height, width]);
+    if blocks.len() == 1 || are_side_by_side || are_alike && (is_run || height == width && height > 1) {
         return Some(blocks.to_vec());
     }
     warnings.extend(table.rows.get(blocks[0].rows.end).map(|row| row.doubt(EMPTY_ROW)));

@@ -100,8 +100,8 @@ pub(super) fn read_table(context: &mut ReadContext<'_>, mut table: Table) -> Res
     let flattened_size = context.options.flattened_size();
     if let Some([rows, columns]) = &range {
         table.crop(rows.clone(), columns);
-    } else if let Some(record) = cell_list::read(&table, &rule)? {
-        return Ok(vec![context.finish(record, rule)?]);
+    } else if let Some(records) = cell_list::read(&table, &rule, context)? {
+        return records.into_iter().map(|record| context.finish(record, rule.clone())).collect();
     } else if let boards @ [_, ..] = &flattened::under_header(&table, flattened_size)?[..] {
         context.pass_over(first_line, || "its header".into())?;
         return boards.iter().map(|board| to_pattern(context, &table, &Marks::default(), board)).collect();
@@ -116,7 +116,7 @@ pub(super) fn read_table(context: &mut ReadContext<'_>, mut table: Table) -> Res
         annotation::mark_row_names(&mut table);
         layout::remove_double_spacing(&mut table);
         let blocks = annotation::blocks_of_cells(&mut table, rule.state_limit(), &mut context.warnings);
-        layout::boards(&table, &marks, &blocks, &mut context.warnings)?
+        layout::boards(&table, &marks, &blocks, context.options.is_run, &mut context.warnings)?
     };
     let Some(top) = blocks.first().map(|block| &table.rows[block.rows.start]) else { return Ok(Vec::new()) };
     marks.report_doubt(top.line, &mut context.warnings)?;

@@ -245,7 +245,7 @@ impl Sheets {
         self.working_rows += 1;
         let text =
             String::from_iter(['k'].into_iter().chain(states.iter().map(|state| char::from(b'0' + state))));
-        let so_far = outcome.filter(|outcome| outcome.evident_at <= step.index.into());
+        let so_far = outcome.filter(|outcome| outcome.evident_at <= u64::from(step.index));
         self.working.write_array_formula(row, 0, row, 0, saved(step.text(), Some(text)))?;
         self.working.write(row, 1, saved(step.end_so_far(), so_far.map(|outcome| outcome.end)))?;
         self.working.write(row, 2, saved(step.steps_so_far(), so_far.map(|outcome| outcome.steps)))?;
