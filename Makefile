@@ -20,11 +20,11 @@ demo: build
 	PATH="$(BIN):$$PATH" bash -o pipefail -c 'life-parse glider.rle | life-step -n 4 | life-render'
 
 # The page of life-play as static files in target/site. Needs `rustup target add wasm32-unknown-unknown`.
-# HashLife recurses deeply, so the module gets the stack of a main thread.
+# HashLife recurses deeply, so the module gets the stack of a main thread. Less inlining makes it a tenth smaller.
 SITE := $(CARGO_TARGET_DIR)/site
 PAGES := crates/life-web/src
 web:
-	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS='-C target-feature=+simd128 -C link-arg=-zstack-size=8388608' \
+	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS='-C target-feature=+simd128 -C link-arg=-zstack-size=8388608 -C llvm-args=-inline-threshold=30' \
 	    $(CARGO) build --locked --package life-wasm --target wasm32-unknown-unknown --profile web
 	rm -rf "$(SITE)"
 	$(CARGO) run --locked --package life-wasm --features bindings --example bindings --config profile.dev.opt-level=0 -- \
