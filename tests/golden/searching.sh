@@ -32,7 +32,7 @@ life-search --period 4 --move 0,-2 --width 5 --symmetry glide | life-parse --to 
 fails life-search --period 4 --move 1,1 --width 5
 
 echo '-- a stopped search keeps its longest partial result, and its state for the same command'
-endless=(life-search --period 8 --move 0,-1 --width 16 --symmetry mirror --max-time 0.3 -o ship.rle)
+endless=(life-search --period 14 --move 0,-1 --width 12 --symmetry mirror --max-time 1 -o ship.rle)
 fails "${endless[@]}"
 fails "${endless[@]}"
 grep '^#[NC] ' ship.rle
