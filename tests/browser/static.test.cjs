@@ -73,6 +73,16 @@ if (SITE) {
     }
   });
 
+  playTest("work that a link has replaced comes back by Undo after a reload", "life-parse glider", async ({ page, url }) => {
+    await page.goto(`${url}#pattern=pulsar`);
+    await shows(page, "#name", "pulsar");
+    await settle(page);
+    await page.reload();
+    await shows(page, "#name", "pulsar");
+    await page.click("#undo");
+    await shows(page, "#name", "glider");
+  });
+
   playTest("the embedded player runs a rule, stores nothing, and asks no other host", "life-parse glider", async ({ page, url }) => {
     const requests = [];
     page.context().on("request", request => requests.push(request.url()));

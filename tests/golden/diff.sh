@@ -40,7 +40,7 @@ for run in '0,0,0,0\n1,1,1,0\n0,0,0,0\n\n0,1,0,0\n0,1,0,0\n0,@,0,0\n' '...\nOOO\
     printf "${run/@/${marks[0]}}" | life-diff --run
     printf "${run/@/${marks[1]}}" | fails life-diff --run | sed -n '1p;$p'
 done
-printf '1 2\n2 2\n3 2\n\n2 1\n2 3\n' | life-parse
+printf '1,2\n2,2\n3,2\n\n2,1\n2,3\n' | life-parse
 
 echo '== a number that touches the last board, and captions in place of names'
 printf 't=0,,,,t=1,,,\n0,0,0,,0,0,0,\n0,1,0,-->,0,0,0,2\n0,0,0,,0,0,0,\n' > game.csv

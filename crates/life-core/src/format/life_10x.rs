@@ -48,7 +48,7 @@ fn expect_point(text: &str) -> Result<Point, ReadErrorKind> {
 }
 
 pub(super) fn read_105(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
-    read(context, |line, next_row, cells| {
+    read(context, false, |line, next_row, cells| {
         ALPHABET.read_row(line.trim_end(), line.len() - line.trim_start().len(), *next_row, cells)?;
         next_row.y = next_row.y.saturating_add(1);
         Ok(())
@@ -56,19 +56,21 @@ pub(super) fn read_105(context: &mut ReadContext<'_>) -> Result<Pattern, ReadErr
 }
 
 pub(super) fn read_106(context: &mut ReadContext<'_>) -> Result<Pattern, ReadError> {
-    read(context, |line, _, cells| Ok(cells.put_run(expect_point(line)?, 1, 1)?))
+    read(context, context.options.is_run, |line, _, cells| Ok(cells.put_run(expect_point(line)?, 1, 1)?))
 }
 
 /// Reads a record in either format. `read_data` is called for each line that is not a comment or a `#` line,
 /// with the position that the last `#P` line set.
 fn read(
     context: &mut ReadContext<'_>,
+    ends_at_empty_line: bool,
     read_data: impl Fn(&str, &mut Point, &mut Builder) -> Result<(), ReadErrorKind>,
 ) -> Result<Pattern, ReadError> {
     let mut record = RawRecord::default();
     let mut rule = context.default_rule();
     let mut position = Point::default();
     let mut is_first_line = true;
+    let mut has_data = false;
     while let Some(line) = context.lines.next()? {
         let number = line.number;
         let text = line.text.trim();
@@ -76,6 +78,7 @@ fn read(
         // A word such as `#Period` starts a comment, and is not the tag `#P`.
         let is_word = rest.starts_with(char::is_alphabetic);
         match tag {
+            "" if ends_at_empty_line && has_data => break,
             "" => continue,
             "#L" if rest.starts_with("ife 1.") => {
                 if !is_first_line {
@@ -94,7 +97,10 @@ fn read(
             "#D" | "#C" => read_comment(rest, &mut record.notes),
             _ if text.starts_with('#') => read_hash_line(text, &mut record.notes),
             _ if text.starts_with('!') => read_comment(&text[1..], &mut record.notes),
-            _ => read_data(&line.text, &mut position, &mut record.cells).at(number)?,
+            _ => {
+                read_data(&line.text, &mut position, &mut record.cells).at(number)?;
+                has_data = true;
+            }
         }
         is_first_line = false;
     }

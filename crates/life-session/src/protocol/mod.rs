@@ -124,15 +124,11 @@ impl Controller {
             Command::Flip { axis } => session.flip_selection(axis)?,
             Command::Load { name, at } => return self.load(name.as_deref(), payload, at.map(Point::from)),
             Command::CheckLink => files::check_link(payload)?,
-            Command::Store => {
-                let patterns = [&*session.timeline.start, &**session.pattern()];
-                return Ok(Message(json!({}), message::write_stream(patterns)?));
-            }
-            Command::Resume => {
-                let patterns = message::read_stream(payload)?.try_into();
-                let [start, current]: [Pattern; 2] = patterns.map_err(|_| SessionError::NO_PATTERN)?;
-                session.resume(start, current);
-            }
+            Command::Store => return Ok(Message(json!({}), message::write_stream(session.stored_work())?)),
+            Command::Resume => match message::read_stream(payload)?.as_chunks() {
+                (work @ [_, ..], []) => session.resume(work),
+                _ => return Err(SessionError::NO_PATTERN),
+            },
             Command::Task { queue, work, subject } => {
                 let edit_count = session.edit_count;
                 client.tasks.insert(queue, Task { worker: self.start_task(work, subject)?, edit_count });

@@ -34,6 +34,9 @@ const MAX_UNDO_STEPS: usize = 1000;
 
 /// The most memory for the past. Two thirds are for undo, and the rest for stepping back.
 const MAX_HISTORY_BYTES: u64 = 768 << 20;
+/// The steps of undo that are stored with the work. They are written again after every change.
+const MAX_STORED_STEPS: usize = 20;
+const MAX_STORED_STEP_BYTES: u64 = 64 << 10;
 
 /// A kind of change. Consecutive changes of one kind are undone together, except for `Other`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -174,22 +177,35 @@ impl Session {
         self.timeline = Timeline::new(pattern.into());
     }
 
-    /// Takes up work that was stored, with nothing to undo. A reset leads from `current` to `start`.
-    pub(crate) fn resume(&mut self, start: Pattern, current: Pattern) {
-        self.open(start);
-        self.timeline.change_rule(current);
-        self.undo.clear();
+    /// The work to store, as pairs of a start and a current pattern: the present, and then some steps of undo, newest
+    /// first. A large step is left out, so that it does not crowd out a small drawing before it.
+    pub(crate) fn stored_work(&self) -> impl Iterator<Item = &Pattern> {
+        let small = self.undo.iter().rev().filter(|snapshot| snapshot.bytes() <= MAX_STORED_STEP_BYTES);
+        let timelines = small.take(MAX_STORED_STEPS).map(|snapshot| &snapshot.timeline);
+        [&self.timeline].into_iter().chain(timelines).flat_map(|own| [&*own.start, &**own.current()])
+    }
+
+    /// Takes up what [`stored_work`](Self::stored_work) gave.
+    pub(crate) fn resume(&mut self, work: &[[Pattern; 2]]) {
+        for (index, [start, current]) in work.iter().rev().enumerate() {
+            self.open(start.clone());
+            self.timeline.change_rule(current.clone());
+            if index == 0 {
+                self.undo.clear();
+            }
+        }
     }
 
     pub(crate) fn tell(&mut self, notice: String) {
         self.notices.push(notice);
     }
 
-    fn tell_of_dropped_cells(&mut self, count: u64) {
+    /// `remedy` is what brings the cells back.
+    fn tell_of_dropped_cells(&mut self, count: u64, remedy: &str) {
         match count {
             0 => {}
-            1 => self.tell("1 cell did not fit and was removed; Undo brings it back".to_owned()),
-            _ => self.tell(format!("{count} cells did not fit and were removed; Undo brings them back")),
+            1 => self.tell(format!("1 cell did not fit and was removed; {remedy} brings it back")),
+            _ => self.tell(format!("{count} cells did not fit and were removed; {remedy} brings them back")),
         }
     }
 

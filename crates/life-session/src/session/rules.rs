@@ -84,9 +84,17 @@ impl Session {
 
     /// `pattern` under `rule`. The user is told of any cells for which the rule or its grid has no place.
     pub(super) fn converted(&mut self, pattern: &Pattern, rule: Rule) -> Result<Pattern> {
-        let converted = converted(pattern, rule)?;
+        let is_earlier = pattern.rule() != self.pattern().rule();
+        let mut converted = converted(pattern, rule)?;
+        let start =
+            pattern.rule().start().filter(|_| converted.rule().rulestring() != pattern.rule().rulestring());
+        if start.is_some_and(|start| pattern.name() == Some(start.name)) {
+            converted.set_name("");
+        }
+        let count = (pattern.population() - converted.population()).try_into().unwrap_or(u64::MAX);
         self.tell_of_dropped_cells(
-            (pattern.population() - converted.population()).try_into().unwrap_or(u64::MAX),
+            count,
+            if is_earlier { "undoing the change of rule or grid" } else { "Undo" },
         );
         Ok(converted)
     }

@@ -76,7 +76,7 @@ impl Session {
     /// Makes floating cells an ordinary part of the pattern.
     pub(super) fn anchor_selection(&mut self) {
         if let Some(floating) = self.selection.as_mut().and_then(|selection| selection.floating.take()) {
-            self.tell_of_dropped_cells(floating.unplaced);
+            self.tell_of_dropped_cells(floating.unplaced, "Undo");
         }
     }
 
@@ -142,7 +142,7 @@ impl Session {
             Region::around(&piece, &rule).ok_or(SessionError::Refused("that pattern has no live cells"))?;
         let unplaced = self.selection.as_ref().map_or(0, Selection::unplaced);
         self.put_down(Action::Other, Floating::new(piece, beneath), region)?;
-        self.tell_of_dropped_cells(unplaced);
+        self.tell_of_dropped_cells(unplaced, "Undo");
         Ok(())
     }
 

@@ -5,6 +5,9 @@ import { connect } from "./transport.js";
 
 /** @typedef {{ payload: Uint8Array<ArrayBuffer>, [key: string]: any }} Reply */
 
+/** After one of these, a notice about the cells is no longer true. */
+const REPLACING_COMMANDS = ["undo", "redo", "load", "start"];
+
 /** The server's limit on a message, less some room for the command. */
 export const MAX_PAYLOAD_BYTES = (32 << 20) - 1024;
 const NEWLINE = 10;
@@ -46,6 +49,7 @@ const post = connect({
 /** @type {(command: string, fields?: object, payload?: Uint8Array) => Promise<Reply>} */
 export function send(command, fields = {}, payload = new Uint8Array()) {
   if (!isOpen) return Promise.reject(new ConnectionError());
+  if (REPLACING_COMMANDS.includes(command)) notify("");
   const line = new TextEncoder().encode(`${JSON.stringify({ command, ...fields })}\n`);
   const message = new Uint8Array(line.length + payload.length);
   message.set(line);

@@ -8,7 +8,7 @@ import { notify } from "./dom.js";
 import { coalesced } from "./frames.js";
 import { events, session, settings } from "./state.js";
 
-/** @typedef {{ version: number, time: number, stream: Uint8Array, speed: number, isRunning: boolean }} Work */
+/** @typedef {{ version: number, time: number, stream: Uint8Array, speed: number, isRunning: boolean, unplacedCells?: number }} Work */
 
 const VERSION = 1;
 const STORE = "work";
@@ -45,6 +45,7 @@ async function resume(database) {
   await send("resume", {}, work.stream);
   await send("speed", { level: work.speed });
   if (work.isRunning) await send("run");
+  if (work.unplacedCells) notify(`the selection has ended, so its cells that did not fit the grid are gone: ${work.unplacedCells}`);
   return true;
 }
 
@@ -54,11 +55,11 @@ function storeChanges(database) {
   let nextRunningStore = 0;
   const store = coalesced(async () => {
     const started = performance.now();
-    const { speed, isRunning } = session.status;
+    const { speed, isRunning, unplacedCells } = session.status;
     try {
       const stream = (await send("store")).payload.slice();
       const transaction = database.transaction(STORE, "readwrite");
-      transaction.objectStore(STORE).put({ version: VERSION, time: Date.now(), stream, speed, isRunning }, key);
+      transaction.objectStore(STORE).put({ version: VERSION, time: Date.now(), stream, speed, isRunning, unplacedCells }, key);
       transaction.commit();
       settings.workKey = key;
       await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
