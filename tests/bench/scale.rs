@@ -53,7 +53,7 @@ pub(crate) fn run(bench: &Bench, is_chosen: impl Fn(&str) -> bool) -> Result<()>
     for &(name, size, input, command) in JOBS.iter().filter(|job| is_chosen(&format!("scale {}", job.0))) {
         print!("| {name} | {size} |");
         for size in [size, 10 * size].map(|size| size.to_string()) {
-            bench.shell(&format!("{} > in", input.replace("{}", &size)))?;
+            bench.shell(&format!("rm -f out; {} > in", input.replace("{}", &size)))?;
             let cost = bench.time(&format!("{} -o out", command.replace("{}", &size)))?;
             print!(" {cost} |");
         }
