@@ -289,7 +289,7 @@ fn a_start_loses_its_name_with_its_rule_and_a_reset_says_what_brings_cells_back(
     let mut session = session("#N Life\n2o$2o30$40bo!");
     advance(&mut session, 1);
     session.set_rule("B3/S238:T10,10").unwrap();
-    assert_eq!((session.pattern().name(), session.take_notice()), (None, None));
+    assert_eq!((session.take_notice(), session.pattern().name()), (None, None));
     session.reset().unwrap();
     assert!(session.take_notice().unwrap().contains("undoing the change of rule or grid"));
 }
