@@ -98,7 +98,7 @@ fn a_table_fits_the_screen_and_names_the_columns_that_it_leaves_out() {
         ("life-classify --identify glider pulsar", "volatility"),
         ("life-soup --seed 1 --count 3 --size 30 --grid torus --density 0.3 | life-parse --info", "height"),
         ("life-parse --list patterns", "height"),
-        ("life-census --seed 1 --count 50 --size 4..6 --by size --summary", "longest"),
+        ("life-census --seed 1 --count 50 --size 4..6 --by size --summary", "average_steps"),
     ] {
         let (printed, _) = on_terminal(command, None);
         let (table, note) = printed.rsplit_once("\nlife-").unwrap();

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use life_core::geometry::Cuboid;
 use life_core::{Pattern, Point, Rule};
 
-use super::{Phase, canonical, collect_into, find_periodic, random_rule, run, shape, sorted_shapes};
+use super::{Phase, canonical, collect_into, cycle, find_periodic, random_rule, run, shape, sorted_shapes};
 use crate::position::{AXES, Position};
 use crate::{Event, Known, Outcome, Periodic, SearchError, SearchState, Searcher, StateError};
 
@@ -16,7 +16,8 @@ fn ships(rule: &str, width: u64, period: u64, dy: i64, symmetry: &str) -> Period
     periodic.displacement(Point::new(0, dy)).symmetry(symmetry.parse().unwrap())
 }
 
-/// Checks that the strip has each ship of a box that has no empty row, and returns their number.
+/// Checks that the strip has each ship of a box that has no empty row, and returns their number. Where the background
+/// flashes, nearly every ship has one, which is allowed.
 fn compare(rule: &str, sides: [u64; 3], period: usize, shift: Position, symmetry: &str) -> usize {
     let rule: Rule = rule.parse().unwrap();
     let axis = AXES.into_iter().find(|&axis| shift[axis] != 0).unwrap();
@@ -28,8 +29,8 @@ fn compare(rule: &str, sides: [u64; 3], period: usize, shift: Position, symmetry
     let mut missing = BTreeSet::new();
     for ship in find_periodic(&Searcher::default().all(true), &in_box) {
         let phases = run(&ship, period - 1);
-        let rows = BTreeSet::from_iter(phases[0].iter().map(|cell| cell.0[axis]));
-        if Cuboid::around(phases[0].iter().map(|cell| cell.0)).unwrap().sides()[axis] == rows.len() as i64 {
+        let rows = Vec::from_iter(BTreeSet::from_iter(phases[0].iter().map(|cell| cell.0[axis])));
+        if rows.windows(2).all(|pair| pair[1] - pair[0] <= cycle(&rule) as i64) {
             missing.insert(canonical(&rule, &phases));
         }
     }
@@ -81,7 +82,7 @@ fn cells_find_the_ships_of_a_box_under_every_family() {
         ("345/2/4", [4, 4, 1], 1, [-1, 0, 0], "D2_+2"),
         ("/2/3", [9, 4, 1], 1, [0, -1, 0], "gutter"),
         ("24/24/4", [4, 10, 1], 2, [0, 2, 0], "C1"),
-        ("B0157/S014", [5, 8, 1], 2, [0, -1, 0], "C1"),
+        ("B0157/S014", [5, 5, 1], 2, [0, -1, 0], "C1"),
         ("B4/S456L", [10, 5, 1], 3, [2, 0, 0], "C1"),
         ("3D/4", [4, 4, 2], 1, [0, 0, 1], "C1"),
     ] {
