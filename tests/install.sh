@@ -7,14 +7,14 @@ trap 'rm -rf "$work"' EXIT
 
 works() {
     (cd "$work" && PATH="$1/bin:/usr/bin:/bin" && life-parse glider.rle | life-step -n 4 | life-render | grep -x OOO)
-    [[ $(find "$1/bin" -name 'life-*' | wc -l) -eq 10 ]]
+    [[ $(find "$1/bin" -name 'life-*' | wc -l) -eq 11 ]]
 }
 
 make install PREFIX="$work/with space"
 works "$work/with space"
 grep -q '^\.SH EXAMPLES' "$work/with space/share/man/man1/life-step.1"
 bash -n "$work/with space"/share/bash-completion/completions/life-step
-[[ $(find "$work/with space/share" -type f -size +0 | wc -l) -eq 40 ]]
+[[ $(find "$work/with space/share" -type f -size +0 | wc -l) -eq 44 ]]
 make uninstall PREFIX="$work/with space"
 [[ -z $(find "$work/with space" -type f) ]]
 
