@@ -41,8 +41,13 @@ playTest("a new grid has room for the pattern, and any change of size is announc
   await openPanel(page, "rule");
   await page.selectOption("#edges", "torus");
   await shows(page, "#explanation", /torus/);
-  await page.fill("#width", "101");
-  await type(page, "#height", "75");
+  await settle(page);
+  for (const [field, digits] of [["#width", "101"], ["#height", "75"]]) {
+    await page.focus(field);
+    await page.keyboard.press("ControlOrMeta+a");
+    await page.keyboard.type(digits);
+  }
+  await page.keyboard.press("Enter");
   await shows(page, "#explanation", /101x75/);
   await page.selectOption("#tiling", "triangles");
   await shows(page, "#notice", /102x76/);

@@ -19,8 +19,11 @@ const PHONE = { viewport: { width: 390, height: 760 }, ...TOUCH };
 const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
 const TIMEOUT_MS = 60_000;
 
+/** Without this, nothing in a headless Firefox has the focus. */
+const firefoxUserPrefs = { "focusmanager.testmode": true };
+
 const launch = () =>
-  FIREFOX ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX }) : chromium.launch({ executablePath: process.env.CHROMIUM });
+  FIREFOX ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs }) : chromium.launch({ executablePath: process.env.CHROMIUM });
 
 const sh = (command, input = "") =>
   execFileSync("bash", ["-o", "pipefail", "-c", command], { input, encoding: "latin1", maxBuffer: 1 << 28, stdio: "pipe" });
@@ -92,7 +95,13 @@ async function drag(page, from, to) {
 }
 
 async function type(page, selector, value) {
-  await page.fill(selector, value);
+  if (FIREFOX) {
+    // There `fill` appends, and does not count as an edit.
+    await page.press(selector, "ControlOrMeta+a");
+    await page.keyboard.type(value);
+  } else {
+    await page.fill(selector, value);
+  }
   await page.press(selector, "Enter");
   await page.locator(selector).blur();
 }
@@ -101,7 +110,19 @@ const openPanel = (page, id) => page.click(`button[data-panel=${id}Panel]`);
 
 const canvasImage = (page, id) => page.evaluate(id => document.getElementById(id).toDataURL(), id);
 
+/** Playwright sees no download in a stock Firefox, so there the file is taken from the link that would save it. */
+const interceptDownload = (page, button) => page.locator(button).evaluate(element => new Promise(resolve => {
+  let blob;
+  URL.createObjectURL = own => String(blob = own);
+  HTMLAnchorElement.prototype.click = async function () {
+    const bytes = new Uint8Array(await blob.arrayBuffer());
+    resolve({ name: this.download, bytes: Array.from(bytes, byte => String.fromCharCode(byte)).join("") });
+  };
+  element.click();
+}));
+
 async function download(page, button) {
+  if (FIREFOX) return interceptDownload(page, button);
   const [file] = await Promise.all([page.waitForEvent("download"), page.locator(button).dispatchEvent("click")]);
   return { name: file.suggestedFilename(), bytes: await readFile(await file.path(), "latin1") };
 }
@@ -182,7 +203,7 @@ function playTests() {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser.close());
-  return (name, command, body, options) => test(name, async context => {
+  return (name, command, body, options) => test(name, { skip: FIREFOX && options?.hasTouch && "needs Chromium's touch input" }, async context => {
     const game = await play(browser, sh(command), options);
     context.after(game.close);
     await body(game);

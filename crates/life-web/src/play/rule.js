@@ -93,6 +93,9 @@ export function setUpRule() {
   byId("ruleText").onchange = () => changeRule(byId("ruleText").value.trim() || session.rule.text);
   byId("edges").onchange = () => change("gridError", "grid", { edges: byId("edges").value, sides: null });
   byId("resize").onclick = changeSize;
-  for (const id of ["width", "height"]) byId(id).onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && changeSize();
+  // An `onkeydown` handler that gave false would cancel every other key.
+  for (const id of ["width", "height"]) {
+    byId(id).addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && changeSize());
+  }
   events.addEventListener("rule", showRule);
 }
