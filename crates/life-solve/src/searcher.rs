@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Instant;
 
-use life_core::{Cells, Pattern};
+use life_core::Pattern;
 
 use crate::control::{Control, Sink};
 use crate::error::{MAX_SHARDS, SearchError};
@@ -15,11 +15,11 @@ use crate::model::Model;
 use crate::parallel::Pool;
 use crate::parents::Parents;
 use crate::periodic::{self, Answers, Goal, Periodic, Region, Strip};
-use crate::position::{Position, add};
+use crate::position::Position;
 use crate::reporter::{Event, Outcome, Report, Reporter, ToAnswer, Until};
 use crate::row_model::RowModel;
 use crate::strips::{self, SearchState};
-use crate::verify::phase;
+use crate::verify::{cells_of, moved, phase};
 use crate::{rows, sat};
 
 const DEFAULT_MAX_BYTES: u64 = 2 << 30;
@@ -224,10 +224,8 @@ impl Searcher {
         let mut answers = Answers::new(goal, &control);
         let row_model = if uses_rows { periodic::build_row_model(&region) } else { None };
         let mut answer = |solution: &[u64]| {
-            let cells = phase(&model.cells(solution)?).into_iter();
-            answers.answer(Cells::from_states(
-                cells.map(|(position, state)| (add(position, place).into(), state)),
-            )?)
+            let cells = model.cells(solution)?;
+            answers.answer(if place == [0; 3] { cells } else { cells_of(moved(&phase(&cells), place))? })
         };
         self.solve(&model, row_model.as_ref(), uses_rows, &control, &mut answer, report)
     }

@@ -13,6 +13,11 @@ pub(crate) fn phase(cells: &Cells) -> Phase {
     cells.states().map(|(point, state)| (point.into(), state)).collect()
 }
 
+/// The inverse of [`phase`].
+pub(crate) fn cells_of(phase: Phase) -> Result<Cells, LimitError> {
+    Cells::from_states(phase.into_iter().map(|(position, state)| (position.into(), state)))
+}
+
 pub(crate) fn moved(phase: &Phase, shift: Position) -> Phase {
     phase.iter().map(|&(position, state)| (add(position, shift), state)).collect()
 }

@@ -1,14 +1,14 @@
 //! Turns the solutions of a periodic search into answers: one phase and position for each, checked by the engine.
 
 use life_core::geometry::Cuboid;
-use life_core::{Cells, Pattern, Point};
+use life_core::{Cells, Pattern};
 use rustc_hash::FxHashSet;
 
 use super::Goal;
 use crate::control::Control;
 use crate::error::SearchError;
 use crate::position::{AXES, Position, scale};
-use crate::verify::{Phase, generations, moved, phase};
+use crate::verify::{Phase, cells_of, generations, moved, phase};
 
 /// The memory that the set of answers takes for each one beyond its cells, with room for the set to grow.
 const BYTES_PER_ANSWER: u64 = 80;
@@ -47,9 +47,7 @@ impl<'a> Answers<'a> {
 
     /// The cells of the box as a pattern whose origin is the first of the known cells, if there are any.
     pub(crate) fn in_picture(&self, cells: &Phase) -> Result<Pattern, SearchError> {
-        let cells = moved(cells, scale(self.goal.known_origin, -1));
-        let cells =
-            Cells::from_states(cells.into_iter().map(|(position, state)| (Point::from(position), state)))?;
+        let cells = cells_of(moved(cells, scale(self.goal.known_origin, -1)))?;
         Ok(Pattern::try_new(cells, self.goal.rule.local.rule().clone())?)
     }
 

@@ -93,7 +93,7 @@ pub(crate) fn solve(
             let Some(root) = Propagator::new(&network) else { return Ok(()) };
             let expander = |tasks: &Nodes, range, budget| {
                 let walker = CellWalker::new(model, root.clone());
-                // A cell is decided much sooner than a row.
+                // Deciding a cell takes much less time than deciding a row.
                 expand(model, walker, tasks, range, 4 * budget)
             };
             let max_bytes = options.max_bytes.saturating_sub(gates.bytes());
