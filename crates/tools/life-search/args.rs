@@ -25,7 +25,7 @@ pub(crate) struct Args {
 
     /// Find a spaceship of any length that is at most W cells wide across its move, which must be along one axis
     ///
-    /// It cannot count cells. With -o FILE the search saves itself in FILE.state as it goes, and the same command resumes it.
+    /// --max-cells and --fewest need a box instead. With -o FILE the search saves itself in FILE.state as it goes, and the same command resumes it.
     #[arg(long, value_name = "W", conflicts_with_all = ["size", "max_cells", "fewest", "method"])]
     pub(crate) width: Option<Count>,
 

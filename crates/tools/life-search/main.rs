@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use args::Args;
-use life_cli::{InputArgs, InterruptGuard, note, usage_error};
+use life_cli::{InputArgs, InterruptGuard, note, usage_error, warn};
 use life_core::{Rule, Size, Tiling};
 use life_solve::{Outcome, Parents, Periodic, SearchError, Searcher};
 use results::Results;
@@ -24,10 +24,11 @@ fn main() -> ExitCode {
 }
 
 fn search(mut args: Args) -> Result<()> {
-    let searcher = searcher(&args)?;
+    let max_bytes = args.memory.enforce()?;
+    let searcher = searcher(&args)?.max_memory(max_bytes);
     let mut results = Results::open(&args.output, args.width.is_some())?;
     let file = results.output().target().and(args.output.path()).filter(|_| args.width.is_some());
-    let mut saved = SavedSearch::open(file, args.memory.limit())?;
+    let mut saved = SavedSearch::open(file, max_bytes)?;
     let outcome = match args.parent.take() {
         Some(operand) => find_parents(operand, args, searcher, &mut results),
         None => find_periodic(&args, searcher, &mut results, &mut saved),
@@ -38,7 +39,9 @@ fn search(mut args: Args) -> Result<()> {
         Ok(Outcome::OutOfMemory) => "it needs more memory than --max-memory allows",
         Ok(Outcome::Interrupted) => "it was interrupted",
         Err(error) => {
-            saved.save_for_later()?;
+            if let Err(failure) = saved.save_for_later() {
+                warn(format_args!("{failure:#}"));
+            }
             return Err(results.abandon(error));
         }
     };
@@ -52,8 +55,7 @@ fn searcher(args: &Args) -> Result<Searcher> {
         .all(args.all)
         .fewest(args.fewest)
         .method(args.method)
-        .threads(NonZeroUsize::new(args.threads.count()).unwrap_or(NonZeroUsize::MIN))
-        .max_memory(args.memory.enforce()?);
+        .threads(NonZeroUsize::new(args.threads.count()).unwrap_or(NonZeroUsize::MIN));
     if let Some(count) = &args.max_cells {
         searcher = searcher.max_cells(count.get("--max-cells")?);
     }
